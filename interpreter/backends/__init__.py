@@ -1,0 +1,24 @@
+"""Two ways to run the IR. A back end knows nothing of games."""
+
+from collections.abc import Iterable, Sequence
+from typing import Protocol
+
+from interpreter.ir import Array
+from interpreter.program import Slots
+
+
+class Backend(Protocol):
+    """A compiled unit and the one state that it works on."""
+
+    def run(self, entry: str, *args: int, on: Slots | None = None) -> int:
+        """Calls an entry point, on a copy of `on` if given. Raises `Trapped`."""
+
+    def slots(self) -> Slots:
+        """A copy of the state as the last call left it."""
+
+    def events(self) -> Sequence[int]:
+        """What the last call emitted."""
+
+    def read(self, array: Array, count: int) -> list[int]: ...
+
+    def write(self, array: Array, values: Iterable[int]) -> None: ...

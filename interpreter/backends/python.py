@@ -1,0 +1,199 @@
+"""The `python` engine: IR as generated Python source. It starts in milliseconds.
+
+Names in the source are made from counters, and everything else is a number.
+"""
+
+from array import array as packed
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from interpreter import ir
+from interpreter.errors import Trapped
+from interpreter.link import Key, Unit
+from interpreter.program import Slots
+
+# CPython refuses 20 nested loops and 100 indents, so deeper code goes into an inner function.
+MAX_LOOPS = 16
+MAX_INDENT = 60
+
+
+class PythonBackend:
+    def __init__(self, unit: Unit) -> None:
+        self._state = [0] * unit.state_size
+        self._events: list[int] = []
+        self._arrays = {array: f"a{n}" for n, array in enumerate(unit.shared)}
+        names = {key: f"f{n}" for n, key in enumerate(unit.functions)}
+        source = "\n".join(
+            _Writer(names, self._arrays, unit.tracking).function(names[key], function)
+            for key, function in unit.functions.items()
+        )
+        self._scope: dict[str, Any] = {
+            "s": self._state,
+            "emit": self._events.extend,
+            "Trapped": Trapped,
+        }
+        for array, name in self._arrays.items():
+            self._scope[name] = array.data or [0] * array.size
+        exec(compile(source, "<ruleset program>", "exec"), self._scope)
+        self._entries = {name: self._scope[names[name, ()]] for name in unit.entries}
+
+    def run(self, entry: str, *args: int, on: Slots | None = None) -> int:
+        if on is not None:
+            self._state[:] = on
+        self._events.clear()
+        return int(self._entries[entry](*args))
+
+    def slots(self) -> Slots:
+        return packed("i", self._state)
+
+    def events(self) -> Sequence[int]:
+        return packed("i", self._events)
+
+    def read(self, array: ir.Array, count: int) -> list[int]:
+        values: list[int] = self._scope[self._arrays[array]][:count]
+        return values
+
+    def write(self, array: ir.Array, values: Iterable[int]) -> None:
+        self._scope[self._arrays[array]][:] = values
+
+
+@dataclass(eq=False, repr=False)
+class _Level:
+    """A loop or a function that is being written, and the outer levels that jumps in it leave."""
+
+    loop: ir.Loop | None
+    leave: str
+    escapes: set[int] = field(default_factory=set)
+
+
+class _Writer:
+    """Writes one function. Python has no labelled break: `jump` names the level to leave."""
+
+    def __init__(self, names: dict[Key, str], arrays: dict[ir.Array, str], tracking: bool) -> None:
+        self.names = names
+        self.arrays = arrays
+        self.tracking = tracking
+        self.locals: dict[ir.Local, str] = {}
+        self.lines: list[str] = []
+        self.levels = [_Level(None, "return result")]
+        self.parts: list[list[str]] = []
+        self.jumps = False
+
+    def function(self, name: str, function: ir.Function) -> str:
+        params = [self.value(param) for param in function.params]
+        self.block(function.body, 1, 0)
+        head = [f"def {name}({', '.join(params)}):"]
+        if self.jumps:
+            head.append(" jump = 0")
+        if self.parts:
+            shared = ["jump", "result", *list(self.locals.values())]
+            head.append(f" {' = '.join(n for n in shared if n not in params)} = 0")
+            for number, part in enumerate(self.parts):
+                head += [f" def part{number}():", f"  nonlocal {', '.join(shared)}", *part]
+        return "\n".join([*head, *self.lines, " return 0"])
+
+    def line(self, indent: int, text: str) -> None:
+        self.lines.append(" " * indent + text)
+
+    def block(self, block: ir.Block, indent: int, loops: int) -> None:
+        start = len(self.lines)
+        if indent > MAX_INDENT or loops > MAX_LOOPS:
+            self.outline(block, indent)
+        else:
+            for statement in block:
+                self.statement(statement, indent, loops)
+        if len(self.lines) == start:
+            self.line(indent, "pass")
+
+    def outline(self, block: ir.Block, indent: int) -> None:
+        outer, self.lines = self.lines, []
+        self.levels.append(_Level(None, "return"))
+        self.block(block, 2, 0)
+        self.parts.append(self.lines)
+        self.lines = outer
+        self.line(indent, f"part{len(self.parts) - 1}()")
+        self.close_level(indent)
+
+    def close_level(self, indent: int) -> None:
+        escapes = self.levels.pop().escapes
+        if escapes:
+            here = len(self.levels)
+            self.line(indent, "if jump:")
+            if here in escapes:
+                self.line(indent + 1, f"if jump == {here}: jump = 0")
+            self.line(indent + 1, self.levels[-1].leave)
+            self.levels[-1].escapes |= escapes - {here}
+
+    def jump(self, level: int, indent: int) -> None:
+        """Leaves every level down to `level`, which counts from 1."""
+        if level != len(self.levels):
+            self.jumps = True
+            self.levels[-1].escapes.add(level)
+            self.line(indent, f"jump = {level}")
+        self.line(indent, self.levels[-1].leave)
+
+    def statement(self, node: ir.Stmt, indent: int, loops: int) -> None:
+        match node:
+            case ir.Set():
+                self.line(indent, f"{self.value(node.local)} = {self.value(node.value)}")
+            case ir.Store():
+                self.line(indent, f"{self.slot(node.array, node.index)} = {self.value(node.value)}")
+            case ir.If():
+                self.line(indent, f"if {self.value(node.test)}:")
+                self.block(node.then, indent + 1, loops)
+                if node.otherwise:
+                    self.line(indent, "else:")
+                    self.block(node.otherwise, indent + 1, loops)
+            case ir.Call():
+                call = f"{self.names[node.name, node.arrays]}({self.values(node.args)})"
+                self.line(indent, f"{self.value(node.result)} = {call}")
+            case ir.Loop():
+                self.line(indent, f"while {self.value(node.test)}:")
+                self.levels.append(_Level(node, "break"))
+                self.block(node.body, indent + 1, loops + 1)
+                self.close_level(indent)
+            case ir.Break():
+                self.jump([level.loop for level in self.levels].index(node.loop) + 1, indent)
+            case ir.Return() if all(level.loop for level in self.levels[1:]):
+                self.line(indent, f"return {self.value(node.value)}")
+            case ir.Return():
+                self.line(indent, f"result = {self.value(node.value)}")
+                self.jump(1, indent)
+            case ir.Trap():
+                self.line(indent, f"raise Trapped({self.value(node.site)})")
+            case ir.Emit() if self.tracking:
+                self.line(indent, f"emit(({self.values(node.values)},))")
+            case ir.Clear(array) if array.base is not None:
+                self.line(indent, f"{self.stretch(array, array.size)} = [{ir.NONE}] * {array.size}")
+            case ir.Copy(target, source):
+                size = target.size
+                self.line(indent, f"{self.stretch(target, size)} = {self.stretch(source, size)}")
+
+    def memory(self, array: ir.Array) -> str:
+        if array.base is not None:
+            return "s"
+        return self.arrays.setdefault(array, f"a{len(self.arrays)}")
+
+    def slot(self, array: ir.Array, index: ir.Expr) -> str:
+        return f"{self.memory(array)}[{self.value(index + (array.base or 0))}]"
+
+    def stretch(self, array: ir.Array, size: int) -> str:
+        start = array.base or 0
+        return f"{self.memory(array)}[{start}:{start + size}]"
+
+    def values(self, nodes: Iterable[ir.Expr]) -> str:
+        return ", ".join(map(self.value, nodes))
+
+    def value(self, node: ir.Expr) -> str:
+        if isinstance(node, ir.Local):
+            return self.locals.get(node) or self.locals.setdefault(node, f"v{len(self.locals)}")
+        if isinstance(node, ir.Const):
+            return str(node.value)
+        if isinstance(node, ir.Load):
+            return self.slot(node.array, node.index)
+        if isinstance(node, ir.Binary):
+            return f"({self.value(node.left)} {node.op} {self.value(node.right)})"
+        assert isinstance(node, ir.Select)
+        then, otherwise = self.value(node.then), self.value(node.otherwise)
+        return f"({then} if {self.value(node.test)} else {otherwise})"

@@ -1,0 +1,132 @@
+"""A compiled game, as plain data: code, the phase graph, the layout and the names."""
+
+from array import array
+from collections.abc import Sequence
+from typing import Literal, NamedTuple, TypeAlias
+
+from interpreter.ir import Array, Function
+
+# A whole position: the flow, the pieces, what each seat knows and the generator.
+Slots: TypeAlias = "array[int]"
+
+# How to read an integer.
+Sort = Literal["int", "bool", "enum", "player", "item", "zone", "phase", "action"]
+
+SKIP = 0  # the action that declines a `may`, and the code of its only move
+
+
+class Site(NamedTuple):
+    """A place in the spec, and what is wrong if play stops there."""
+
+    file: str
+    line: int
+    column: int
+    code: str
+    message: str
+
+
+class Edge(NamedTuple):
+    target: int
+    guard: str
+
+
+class Node(NamedTuple):
+    """A node of the phase graph. Its function runs it and returns the next node.
+
+    Play waits on reaching a decision; its function then carries out the chosen move.
+    """
+
+    kind: Literal["step", "decision", "end"]
+    phase: str | None
+    label: str
+    function: str
+    edges: tuple[Edge, ...]
+    offers: tuple[tuple[int, ...], ...]  # actions; a group counts if none before it has a move
+    site: int
+
+
+class Pick(NamedTuple):
+    name: str
+    sort: Sort
+    low: int
+    size: int
+
+
+class Action(NamedTuple):
+    """Its moves have the codes `offset + picks`, read as digits with the first pick highest."""
+
+    name: str
+    picks: tuple[Pick, ...]
+    offset: int
+    secret: bool
+
+
+class Item(NamedTuple):
+    id: str
+    kind: str
+
+
+class Zone(NamedTuple):
+    name: str
+    owner: int | None
+    board: str | None
+
+
+class Var(NamedTuple):
+    """A var, with a value for the game or for each of a run of players, items or cells."""
+
+    name: str
+    scope: Literal["game", "player", "item", "cell"]
+    first: int
+    sort: Sort
+    values: Array
+    visible: str
+
+
+class Board(NamedTuple):
+    name: str
+    shape: str
+    cells: range
+    columns: int
+    marks: dict[str, tuple[int, ...]]  # the cells that have each true-or-false attr
+
+
+class Sentence(NamedTuple):
+    """A `say` line: `texts` has one more entry than `sorts`, whose values go between them."""
+
+    texts: tuple[str, ...]
+    sorts: tuple[Sort, ...]
+
+
+class Program(NamedTuple):
+    name: str
+    players: int
+    functions: dict[str, Function]
+    memory: dict[str, Array | int]  # what `interpreter.runtime.memory` declares
+    initial: Slots
+    graph: tuple[Node, ...]
+    phases: dict[str, int]  # the node at which each begins
+    actions: tuple[Action, ...]
+    items: tuple[Item, ...]
+    zones: tuple[Zone, ...]
+    vars: tuple[Var, ...]
+    boards: tuple[Board, ...]
+    symbols: tuple[str, ...]
+    endings: tuple[str, ...]
+    ranks: tuple[str, ...]
+    sentences: Sequence[Sentence]
+    sites: Sequence[Site]
+
+    def array(self, name: str) -> Array:
+        found = self.memory[name]
+        assert isinstance(found, Array)
+        return found
+
+    def base(self, name: str) -> int:
+        """Where a part of the state begins."""
+        base = self.array(name).base
+        assert base is not None
+        return base
+
+    def read(self, slots: Slots, name: str, index: int = 0) -> int:
+        return slots[self.base(name) + index]

@@ -1,0 +1,45 @@
+"""Routines over buffers: sorting, and walking a board."""
+
+from interpreter.ir import NONE
+from interpreter.runtime.memory import Ints, m
+
+OPEN = -1  # a cell that a walk may enter, and has not yet reached
+
+
+def sort(values: Ints, keys: Ints, count: int) -> None:
+    """Insertion sort by key, which keeps equal ones in order."""
+    for index in range(1, count):
+        value = values[index]
+        key = keys[index]
+        at = index
+        while at > 0 and keys[at - 1] > key:
+            values[at] = values[at - 1]
+            keys[at] = keys[at - 1]
+            at -= 1
+        values[at] = value
+        keys[at] = key
+
+
+def spread(walks: Ints, starts: Ints, links: Ints, first: int, cells: int) -> None:
+    """Breadth-first search from the cells marked 0, through those marked OPEN.
+
+    The neighbours of cell `first + n` are `links[starts[n]:starts[n + 1]]`.
+    """
+    tail = 0
+    for cell in range(cells):
+        if walks[cell] == 0:
+            m.queue[tail] = cell
+            tail += 1
+    head = 0
+    while head < tail:
+        cell = m.queue[head]
+        head += 1
+        for link in range(starts[cell], starts[cell + 1]):
+            neighbor = links[link] - first
+            if walks[neighbor] == OPEN:
+                walks[neighbor] = walks[cell] + 1
+                m.queue[tail] = neighbor
+                tail += 1
+    for cell in range(cells):
+        if walks[cell] == OPEN:
+            walks[cell] = NONE

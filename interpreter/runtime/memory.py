@@ -1,0 +1,112 @@
+"""What the runtime expects of a program. The compiler binds each name in `Program.memory`."""
+
+from collections.abc import Callable, MutableSequence
+from enum import IntEnum
+
+Ints = MutableSequence[int]
+
+
+class Signal(IntEnum):
+    """The first word of each event, and the words that follow it."""
+
+    PHASE = 0  # phase
+    PHASE_END = 1  # size, then that many words of the state
+    TURN = 2  # player
+    CHOSE = 3  # action, player, then (audience, value) for each pick
+    SAID = 4  # sentence, audience, then for each blank any (audience, value) pairs and -1
+    CAPTION = 5  # as SAID, but it tells of the move just chosen
+    MOVED = 6  # item, audience, source, target
+    SHUFFLED = 7  # zone
+    REVEALED = 8  # item, audience
+    ELIMINATED = 9  # player
+
+
+class Memory:
+    """Sets of seats are bit masks. Absent players, items and zones are NONE."""
+
+    # Constants.
+    tracking: int  # whether to keep up knowledge and emit events
+    players: int
+    everyone: int
+    items: int
+    kinds: int
+    rank_keys: int
+    step_limit: int
+    state_size: int
+    item_slot_count: int
+    top_zone_count: int
+
+    # Tables.
+    face: Ints  # by item; copies share one
+    kind: Ints
+    first_item: Ints  # by kind, with one more entry at the end
+    viewers: Ints  # by zone: the seats that see all of it
+    shows_top: Ints
+    top_zones: Ints
+    hidden: Ints  # the zones that some seat cannot see, grouped by kind
+    first_hidden: Ints  # by kind, into `hidden`
+    maybe_row: Ints  # by hidden zone: add an item to index `maybe`
+    holds_site: Ints  # by kind: what to blame when hidden items fit nowhere
+    item_slots: Ints  # the vars and saved locals that refer to items
+    stops: Ints  # by node: whether play waits there
+
+    # The state.
+    state: Ints  # all of it
+    node: int
+    player: int  # who decides
+    current: int  # whose turn it is
+    next_player: int
+    leader: int  # who took the phase's first turn
+    starter: int  # who took the game's first turn
+    had_turn: int
+    phase: int
+    turn: int
+    round: int
+    decisions: int
+    ending: int
+    winners: int
+    generator: Ints
+    score: Ints
+    active: Ints
+    ranks: Ints  # by seat and key, once the game is over
+    top: Ints  # a zone is a linked list
+    bottom: Ints
+    count: Ints
+    zone: Ints
+    above: Ints
+    below: Ints
+    owner: Ints
+    known: Ints  # by item: the seats that know where it is
+    shown: Ints  # by item: the seats it was revealed to during this move
+    maybe: Ints  # the seats that have lost track of an item and think that it could be in a zone
+
+    # Work space.
+    steps: int  # what is left of the budget
+    idle: int  # turns since the last decision
+    quiet: int  # above 0 while a move is only being tried
+    watching: int  # whether to emit the state as each phase ends
+    chosen: int
+    move_count: int
+    moves: Ints
+    bots: Ints  # a generator for each seat
+    pile: Ints  # by item, for any one routine
+    pool: Ints
+    target: Ints
+    becomes: Ints
+    was_known: Ints
+    queue: Ints  # by zone, for any one routine
+    room: Ints
+    via: Ints
+
+    # Functions that the compiler writes.
+    run_node: Callable[[int], int]
+    list_moves: Callable[[], int]
+    holds: Callable[[int, int], int]
+    redraw_secrets: Callable[[int], int]
+
+    # IR statements.
+    emit: Callable[..., None]
+    trap: Callable[[int], None]
+
+
+m = Memory()

@@ -1,0 +1,91 @@
+"""Whose turn it is, and who has won."""
+
+from interpreter.ir import NONE
+from interpreter.runtime.memory import Signal, m
+
+
+def after(player: int) -> int:
+    """The next active player clockwise, or the same player if there is no other."""
+    other = player
+    for _ in range(m.players - 1):
+        other = 0 if other == m.players - 1 else other + 1
+        if m.active[other]:
+            return other
+    return player
+
+
+def begin_turns(first: int) -> int:
+    """Returns whether anyone is left to take a turn."""
+    m.next_player = first if m.active[first] else after(first)
+    m.leader = m.next_player
+    m.had_turn = 0
+    return m.active[m.next_player]
+
+
+def begin_turn() -> None:
+    m.current = m.next_player
+    m.next_player = after(m.current)
+    m.had_turn |= 1 << m.current
+    m.turn += 1
+    if m.starter == NONE:
+        m.starter = m.current
+    m.emit(Signal.TURN, m.current)
+
+
+def finish_turn() -> int:
+    """Returns whether anyone is left to take a turn."""
+    if not m.active[m.next_player]:
+        m.next_player = after(m.next_player)
+    if m.next_player == m.current:
+        # An extra turn stays in its round, unless there is nobody else to play.
+        m.round += after(m.current) == m.current
+    elif m.active[m.leader]:
+        m.round += m.next_player == m.leader
+    else:
+        m.round += 0 < seats_on(m.leader) < seats_on(m.next_player)
+    return m.active[m.next_player]
+
+
+def seats_on(player: int) -> int:
+    return (player - m.current) % m.players
+
+
+def all_have_played() -> int:
+    waiting = 0
+    for player in range(m.players):
+        waiting |= m.active[player] << player
+    return waiting & ~m.had_turn == 0
+
+
+def eliminate(player: int) -> None:
+    m.active[player] = 0
+    if not m.quiet:
+        m.emit(Signal.ELIMINATED, player)
+
+
+def end_phase() -> None:
+    if m.tracking:
+        size = m.state_size if m.watching else 0
+        m.emit(Signal.PHASE_END, size)
+        for slot in range(size):
+            m.emit(m.state[slot])
+
+
+def compare_ranks(first: int, second: int) -> int:
+    for key in range(m.rank_keys):
+        lead = m.ranks[first * m.rank_keys + key] - m.ranks[second * m.rank_keys + key]
+        if lead:
+            return lead
+    return 0
+
+
+def crown_winners() -> None:
+    best = 0
+    m.winners = 1
+    for player in range(1, m.players):
+        lead = compare_ranks(player, best)
+        if lead > 0:
+            best = player
+            m.winners = 0
+        if lead >= 0:
+            m.winners |= 1 << player
