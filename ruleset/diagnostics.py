@@ -1,0 +1,98 @@
+"""Errors with a place and a cause."""
+
+import difflib
+import unicodedata
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+EXCERPT_WIDTH = 160
+LISTED = 12
+
+
+class Diagnostic(NamedTuple):
+    """Lines and columns count from 1. `source` is the line, `width` how much of it is at fault."""
+
+    file: str
+    line: int
+    column: int
+    code: str
+    message: str
+    severity: str = "error"
+    source: str = ""
+    width: int = 1
+
+    def __str__(self) -> str:
+        place = f"{self.file}:{self.line}:{self.column}"
+        head = printable(f"{place}: {self.severity}[{self.code}] {self.message}")
+        if not self.source.strip():
+            return head
+        start = self.column - 1
+        before = printable(self.source[max(0, start - EXCERPT_WIDTH) : start].lstrip())
+        rest = self.source[start : start + EXCERPT_WIDTH]
+        underline = "^" * max(1, len(printable(rest[: self.width])))
+        return f"{head}\n    {before}{printable(rest)}\n    {' ' * len(before)}{underline}"
+
+
+class RulesetError(Exception):
+    """The base of every error that Ruleset raises on purpose."""
+
+
+class SpecError(RulesetError):
+    """A spec, or an option given for it, is wrong. `diagnostics` has every fault found."""
+
+    def __init__(self, diagnostics: Iterable[Diagnostic]) -> None:
+        unique = {(d.file, d.line, d.column, d.code): d for d in reversed(list(diagnostics))}
+        self.diagnostics = [unique[key] for key in sorted(unique)]
+        super().__init__(self.diagnostics)
+
+    def __str__(self) -> str:
+        return "\n".join(map(str, self.diagnostics))
+
+
+class PlayError(RulesetError):
+    """The rules could not go on. Playing `moves` from `seed` brings it about again."""
+
+    def __init__(self, diagnostic: Diagnostic, seed: int, moves: Sequence[str]) -> None:
+        super().__init__(diagnostic, seed, moves)
+        self.diagnostic = diagnostic
+        self.seed = seed
+        self.moves = list(moves)
+
+    def __str__(self) -> str:
+        moves = printable(", ".join(self.moves)) or "none"
+        return f"{self.diagnostic}\n  seed: {self.seed}\n  moves ({len(self.moves)}): {moves}"
+
+
+class IllegalMove(RulesetError, ValueError):
+    """The move cannot be played now. The message says why."""
+
+
+def printable(text: str) -> str:
+    """Spells out the characters that would steer a terminal or reorder the line."""
+    if text.isprintable():
+        return text
+    return "".join(f"\\u{ord(char):04x}" if _steers(char) else char for char in text)
+
+
+def _steers(char: str) -> bool:
+    harmless = "\u200c\u200d\u200e\u200f"  # joiners and marks that Persian text needs
+    return char not in harmless and unicodedata.category(char) in ("Cc", "Cf", "Cs", "Zl", "Zp")
+
+
+def nearest(word: str, choices: Iterable[str]) -> str | None:
+    by_case = {choice.lower(): choice for choice in choices}
+    close = difflib.get_close_matches(word.lower()[:100], by_case, n=1)
+    return by_case[close[0]] if close else None
+
+
+def suggestion(word: str, choices: Iterable[str], label: str = "") -> str:
+    """The end of a message: the nearest choice, or failing that all of them under `label`."""
+    choices = list(dict.fromkeys(choices))
+    if close := nearest(word, choices):
+        return f"; did you mean `{close}`?"
+    return f"; {label}: {listing(choices)}" if label and choices else ""
+
+
+def listing(names: Iterable[object]) -> str:
+    words = list(map(str, names))
+    return ", ".join(words[:LISTED]) + (", …" if len(words) > LISTED else "")

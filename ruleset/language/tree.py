@@ -1,0 +1,221 @@
+"""The typed tree: code with every name resolved, every type known and every check made explicit."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from ruleset.language.types import Type
+from ruleset.language.world import Field, World
+from ruleset.spec.text import Span, Text
+
+# Effects, as bits: what running a piece of code may do besides giving a value.
+WRITES, CHANCE, DECIDES, ENDS_TURN = 1, 2, 4, 8
+
+
+@dataclass(eq=False, repr=False)
+class Variable:
+    name: str
+    type: Type
+    assignable: bool = False
+    by_position: bool = False  # it names items by where they lie, so everyone can follow them
+
+
+@dataclass(eq=False, repr=False)
+class Expr:
+    type: Type
+    span: Span
+    effects: int
+
+
+@dataclass(eq=False, repr=False)
+class Const(Expr):
+    value: int
+
+
+@dataclass(eq=False, repr=False)
+class Constants(Expr):
+    values: tuple[int, ...]
+
+
+@dataclass(eq=False, repr=False)
+class Use(Expr):
+    variable: Variable
+    pick: str | None = None  # for one pick of a decision
+
+
+@dataclass(eq=False, repr=False)
+class Read(Expr):
+    field: Field
+    holder: Expr | None
+
+
+@dataclass(eq=False, repr=False)
+class Apply(Expr):
+    """An operator or a built-in. `ruleset.compiler` has a lowering for each `op`."""
+
+    op: str
+    args: tuple[Expr, ...]
+
+
+class Clause(NamedTuple):
+    """`for variable in value`, or with no variable `if value`."""
+
+    variable: Variable | None
+    value: Expr
+
+
+@dataclass(eq=False, repr=False)
+class Comprehension(Expr):
+    element: Expr
+    clauses: tuple[Clause, ...]
+    key: Expr | None
+
+
+Bindings = tuple[tuple[Variable, Expr], ...]
+
+
+@dataclass(eq=False, repr=False)
+class Inline(Expr):
+    """A use of a define: its arguments and `let` lines, then its value."""
+
+    bindings: Bindings
+    value: Expr
+
+
+@dataclass(eq=False, repr=False)
+class Decide(Expr):
+    player: Expr
+    offers: tuple[tuple["Action", ...], ...]
+    optional: bool
+    required: bool  # having no legal move is a fault
+
+
+@dataclass(eq=False, repr=False)
+class Stmt:
+    span: Span
+    effects: int
+
+
+Body = tuple[Stmt, ...]
+
+
+@dataclass(eq=False, repr=False)
+class Let(Stmt):
+    variable: Variable
+    value: Expr
+
+
+@dataclass(eq=False, repr=False)
+class Assign(Stmt):
+    """In `x += 1`, `value` reads the old value from `old`, so that `x` is worked out once."""
+
+    target: Expr
+    value: Expr
+    old: Variable | None
+
+
+@dataclass(eq=False, repr=False)
+class If(Stmt):
+    arms: tuple[tuple[Expr, Body], ...]
+    otherwise: Body
+
+
+@dataclass(eq=False, repr=False)
+class For(Stmt):
+    variable: Variable
+    source: Expr
+    body: Body
+
+
+@dataclass(eq=False, repr=False)
+class While(Stmt):
+    test: Expr
+    body: Body
+
+
+@dataclass(eq=False, repr=False)
+class Do(Stmt):
+    """A built-in statement, such as `move`."""
+
+    op: str
+    args: tuple[Expr, ...]
+
+
+@dataclass(eq=False, repr=False)
+class Say(Stmt):
+    texts: tuple[str, ...]
+    blanks: tuple[Expr, ...]
+
+
+@dataclass(eq=False, repr=False)
+class Run(Stmt):
+    """A use of a procedure."""
+
+    bindings: Bindings
+    body: Body
+
+
+@dataclass(eq=False, repr=False)
+class Action:
+    name: Text
+    index: int
+    secret: bool
+    picks: Bindings = ()
+    when: tuple[Expr, ...] = ()
+    say: Say | None = None
+    do: Body = ()
+    ensure: tuple[Expr, ...] = ()
+
+
+class Phase(NamedTuple):
+    name: Text
+    enter: Body
+    first: Expr | None
+    turn: Body | None
+    once_each: bool
+    until: Expr | None
+    exit: Body
+    next: Expr | None
+
+
+class Rules(NamedTuple):
+    world: World
+    setup: Body
+    phases: tuple[Phase, ...]
+    actions: tuple[Action, ...]
+    holds: dict[str, Expr]  # by zone; each reads IT, and ME if the zone has an owner
+    endings: dict[Text, Expr]
+    ranks: dict[str, Expr]
+    wins: Expr | None
+
+
+ME = Variable("me", Type("player"))
+IT = Variable("it", Type("item"))
+
+
+def effects_of(*parts: Iterable[Expr | Stmt | None]) -> int:
+    effects = 0
+    for part in parts:
+        for node in part:
+            effects |= node.effects if node else 0
+    return effects
+
+
+def apply(op: str, type: Type, span: Span, *args: Expr, effects: int = 0) -> Apply:
+    return Apply(type, span, effects | effects_of(args), op, args)
+
+
+def by_position(node: Expr) -> bool:
+    """Whether onlookers can tell which places the items come from, without seeing their faces."""
+    match node:
+        case Apply(op="need" | "items" | "first" | "single", args=(inner, *_)):
+            return inner.type.is_place or by_position(inner)
+        case Apply(op="top" | "bottom" | "top_few" | "bottom_few"):
+            return True
+        case Apply(op="if", args=(_, then, otherwise)):
+            return by_position(then) and by_position(otherwise)
+        case Use():
+            return node.variable.by_position
+        case Inline():
+            return by_position(node.value)
+    return False

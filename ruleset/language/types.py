@@ -1,0 +1,122 @@
+"""Static types, and how two of them combine."""
+
+from collections.abc import Iterable
+from typing import Literal, NamedTuple
+
+from interpreter.ir import LARGEST
+
+Kind = Literal[
+    "int", "bool", "enum", "player", "item", "zone", "cell", "phase", "action", "none", "list", "map"
+]
+
+
+class Type(NamedTuple):
+    kind: Kind
+    name: str = ""  # an item's kind, or the board of a cell or map
+    element: "Type | None" = None  # what a list, zone or cell holds
+    optional: bool = False  # whether it may be `none`
+    low: int = -LARGEST  # an int's bounds
+    high: int = LARGEST
+    values: frozenset[int] = frozenset()  # the possible enum values, phases or actions
+
+    @property
+    def present(self) -> "Type":
+        return self._replace(optional=False) if self.optional else self
+
+    @property
+    def or_none(self) -> "Type":
+        return self._replace(optional=True)
+
+    @property
+    def is_place(self) -> bool:
+        return self.kind in ("zone", "cell")
+
+    @property
+    def is_scalar(self) -> bool:
+        return self.kind not in ("list", "map")
+
+    def describe(self) -> str:
+        match self.kind:
+            case "item":
+                return article(self.name)
+            case "cell":
+                return f"a cell of {self.name}"
+            case "zone" if self.element:
+                return f"a zone of {self.element.name} items"
+            case "list" if self.element and self.element.kind != "none":
+                return f"a collection (each {self.element.describe()})"
+        return WORDS[self.kind]
+
+
+WORDS = {
+    "int": "a number",
+    "bool": "true or false",
+    "enum": "a named value",
+    "player": "a player",
+    "zone": "a zone",
+    "phase": "a phase",
+    "action": "an action",
+    "none": "none",
+    "list": "an empty collection",
+    "map": "a table of distances",
+}
+
+INT = Type("int")
+BOOL = Type("bool", low=0, high=1)
+PLAYER = Type("player")
+NONE = Type("none", optional=True)
+
+
+def article(noun: str) -> str:
+    return f"an {noun}" if noun[:1] in "aeiou" else f"a {noun}"
+
+
+def between(low: int, high: int) -> Type:
+    low, high = (max(-LARGEST, min(LARGEST, bound)) for bound in (low, high))
+    return Type("int", low=low, high=high)
+
+
+def enum_of(values: Iterable[int]) -> Type:
+    return Type("enum", values=frozenset(values))
+
+
+def list_of(element: Type) -> Type:
+    return Type("list", element=element)
+
+
+def unify(a: Type, b: Type) -> Type | None:
+    """The type that holds the values of both, if there is one."""
+    if a == b:
+        return a
+    if "none" in (a.kind, b.kind):
+        other = b if a.kind == "none" else a
+        return other.or_none if other.is_scalar else None
+    optional = a.optional or b.optional
+    if a.is_place and b.is_place and a.element == b.element:
+        same = (a.kind, a.name) == (b.kind, b.name)
+        return (a if same else Type("zone", element=a.element))._replace(optional=optional)
+    if (a.kind, a.name) != (b.kind, b.name) or a.is_place:
+        return None
+    if a.element and b.element:
+        element = unify(a.element, b.element)
+        return list_of(element) if element else None
+    low, high = min(a.low, b.low), max(a.high, b.high)
+    return a._replace(optional=optional, low=low, high=high, values=a.values | b.values)
+
+
+def arithmetic_bounds(op: str, a: Type, b: Type) -> tuple[int, int]:
+    """Bounds on the exact result. If they fit in 32 bits, nothing needs checking in play."""
+    if op == "+":
+        return a.low + b.low, a.high + b.high
+    if op == "-":
+        return a.low - b.high, a.high - b.low
+    if op == "*":
+        corners = [x * y for x in (a.low, a.high) for y in (b.low, b.high)]
+        return min(corners), max(corners)
+    if op == "%":
+        return min(0, b.low + 1), max(0, b.high - 1)
+    if b.low > 0:
+        corners = [x // y for x in (a.low, a.high) for y in (b.low, b.high)]
+        return min(corners), max(corners)
+    size = max(-a.low, a.high)
+    return -size, size

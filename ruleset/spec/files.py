@@ -1,0 +1,125 @@
+"""Finds a spec, reads it, and lays it over the specs that it extends."""
+
+import os
+from pathlib import Path
+
+from ruleset.diagnostics import SpecError, printable, suggestion
+from ruleset.spec.decode import decode
+from ruleset.spec.names import fold
+from ruleset.spec.text import Source, Text
+from ruleset.spec.tree import Mapping, Tree, parse
+
+MAX_BYTES = 1_000_000
+MAX_EXTENDS = 8
+
+_PACKAGE = Path(__file__).resolve().parent.parent
+# A wheel carries the games inside the package; a checkout keeps them beside it.
+BUNDLE = _PACKAGE / "specs" if (_PACKAGE / "specs").is_dir() else _PACKAGE.parent / "specs"
+
+
+def bundled() -> dict[str, Path]:
+    paths = sorted(BUNDLE.rglob("*.yaml"), key=lambda path: (len(path.parts), path))
+    return {path.stem: path for path in paths}
+
+
+def locate(spec: str | os.PathLike[str]) -> Path:
+    """A file, or failing that a bundled game's name."""
+    name = os.fspath(spec)
+    if os.path.isfile(name):
+        return Path(name)
+    games = bundled()
+    if name in games:
+        return games[name]
+    if os.path.exists(name):
+        message = "a spec must be a regular file, and this is not one"
+    else:
+        hint = suggestion(Path(name).stem, games, "the bundled games are")
+        message = f"there is no such file or bundled game{hint}"
+    raise Source(name, "").error(0, "no-spec", message)
+
+
+def read(path: Path) -> Mapping:
+    """The spec, merged with all that it extends."""
+    layers = [_read_one(path)]
+    root, seen = _project(path), [path.resolve()]
+    while (base := _take(layers[-1], "extends")) is not None:
+        path = _resolve(base, path, root)
+        if path.resolve() in seen:
+            raise base.error("extends", f"`{base}` leads back to a spec that extends it")
+        if len(seen) > MAX_EXTENDS:
+            raise base.error("limit", f"`extends` goes more than {MAX_EXTENDS} files deep")
+        seen.append(path.resolve())
+        layers.append(_read_one(path))
+    merged = layers.pop()
+    while layers:
+        merged = _overlay(merged, layers.pop())
+    return merged
+
+
+def _read_one(path: Path) -> Mapping:
+    try:
+        with path.open("rb") as file:
+            data = file.read(MAX_BYTES + 1)
+    except OSError as error:
+        raise _file_error(path, "no-spec", f"the file cannot be read: {error.strerror}") from None
+    if len(data) > MAX_BYTES:
+        raise _file_error(path, "limit", f"the file is larger than {MAX_BYTES:,} bytes")
+    tree = parse(decode(str(path), data))
+    if not isinstance(tree, Mapping):
+        raise tree.error("shape", "a spec is a list of `key: value` lines, from `ruleset: 1` on")
+    return tree
+
+
+def _file_error(path: Path, code: str, message: str) -> SpecError:
+    return Source(str(path), "").error(0, code, message)
+
+
+def _take(tree: Mapping, key: str) -> Text | None:
+    value = tree.pop(Text(key), None)
+    if value is None or isinstance(value, Text):
+        return value
+    raise value.error("shape", f"`{key}` takes one file name")
+
+
+def _project(path: Path) -> Path:
+    """The folder that a spec may read from, so that a stranger's spec is safe to load."""
+    folder = path.absolute().parent.resolve()
+    for parent in (folder, *folder.parents):
+        if (parent / ".git").exists():
+            return parent
+    return Path.cwd() if folder.is_relative_to(Path.cwd()) else folder
+
+
+def _resolve(name: Text, overlay: Path, root: Path) -> Path:
+    games = bundled()
+    if printable(name) != name:
+        raise name.error("extends", "a file name cannot hold control characters")
+    path = overlay.parent / name
+    if name in games and not os.path.isfile(path):
+        return games[name]
+    real = Path(os.path.realpath(path))
+    if not (real.is_relative_to(root) or real.is_relative_to(BUNDLE)):
+        message = f"`{name}` is outside this spec's project, {root}"
+        raise name.error("extends", f"{message}; run from a folder that holds both files")
+    if not os.path.isfile(real):
+        hint = suggestion(Path(name).stem, games)
+        raise name.error("extends", f"`{name}` is neither a file nor a bundled game{hint}")
+    tidy = Path(os.path.normpath(path))
+    return tidy if tidy.resolve() == real else path
+
+
+def _overlay(base: Mapping, over: Mapping) -> Mapping:
+    """Mappings merge, `null` removes, and anything else replaces."""
+    pairs: dict[str, tuple[Text, Tree]] = {fold(key): (key, value) for key, value in base.items()}
+    for key, value in over.items():
+        old = pairs[fold(key)][1] if fold(key) in pairs else None
+        if isinstance(value, Text) and not value.style and value in ("null", "~"):
+            if pairs.pop(fold(key), None) is None:
+                raise key.error("extends", f"there is no `{key}` to remove{suggestion(key, base)}")
+        elif isinstance(value, Mapping) and isinstance(old, Mapping):
+            pairs[fold(key)] = key, _overlay(old, value)
+        else:
+            pairs[fold(key)] = key, value
+    merged = Mapping(pairs.values())
+    merged.put(over.source, over.start, over.end)
+    return merged

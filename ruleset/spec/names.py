@@ -1,0 +1,43 @@
+"""What names and numbers look like, in any script."""
+
+import re
+import unicodedata
+
+# Python's `\w` leaves out joiners and the vowel marks of Arabic, Hebrew and Indic scripts.
+MARKS = "\u200c\u200d\u0300-\u036f\u05b0-\u05c7\u064b-\u065f\u0670\u0900-\u0963\u0966-\u0e4e"
+NAME = re.compile(rf"[^\W\d][\w{MARKS}]*")
+NUMBER = re.compile(r"-?\d[\d_]{0,20}")
+BOOLEANS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
+
+_FOLDS = str.maketrans(
+    "يكى۰۱۲۳۴۵۶۷۸۹٠١٢٣٤٥٦٧٨٩",
+    "یکی01234567890123456789",
+    "\u200c\u200d",
+)
+_LOOKALIKES = {"“": '"', "”": '"', "‘": "'", "’": "'", "–": "-", "—": "-", "−": "-", "،": ","}
+
+
+def fold(name: str) -> str:
+    """The form in which names are compared: spellings that look alike are one name."""
+    return str(name) if name.isascii() else unicodedata.normalize("NFC", name).translate(_FOLDS)
+
+
+def number(text: str) -> int | None:
+    return int(text.replace("_", "")) if NUMBER.fullmatch(text) else None
+
+
+def describe(char: str) -> str:
+    if char.isascii() and char.isprintable():
+        return "a space" if char == " " else f"`{char}`"
+    name = f"U+{ord(char):04X} {unicodedata.name(char, 'control character').lower()}"
+    return f"{name} (write `{_LOOKALIKES[char]}`)" if char in _LOOKALIKES else name
+
+
+def name_fault(text: str) -> str | None:
+    """Why the text is not a name, if it is not."""
+    match = NAME.match(text)
+    length = match.end() if match else 0
+    if match and length == len(text):
+        return None
+    rule = "a name is letters, digits and `_`, and starts with a letter"
+    return f"`{text}` cannot be a name, because of {describe(text[length])}: {rule}" if text else rule

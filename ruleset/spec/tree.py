@@ -1,0 +1,167 @@
+"""YAML as a tree of text that keeps its positions.
+
+The tree is built from the parser's events, because PyYAML's own constructor turns `no` into False,
+keeps the last of two equal keys, and drops positions. The pure-Python parser is used everywhere,
+since the C one accepts different files.
+"""
+
+import re
+from collections.abc import Iterator
+from typing import Any, TypeAlias
+
+import yaml
+
+from ruleset.diagnostics import SpecError
+from ruleset.spec.names import fold
+from ruleset.spec.text import Placed, Source, Text
+
+MAX_DEPTH = 64
+MAX_NODES = 100_000
+
+
+class Mapping(dict[Text, "Tree"], Placed):
+    flow = False
+
+
+class Sequence(list["Tree"], Placed):
+    flow = False
+
+
+Tree: TypeAlias = Text | Mapping | Sequence
+
+QUOTE_IT = "put the whole value in quotes, or on its own lines under `|`"
+# The start of PyYAML's complaint, and ours.
+PROBLEMS = {
+    "mapping values are not allowed": "YAML takes `: ` for the end of a key. If this is a key, "
+    f"check its indentation and the line above; if it is part of a value, {QUOTE_IT}",
+    "could not find expected ':'": "this line is not a `key: value`; check its colon and indentation",
+    "found character": f"a value cannot start with this character; {QUOTE_IT}",
+    "sequence entries are not allowed": f"YAML takes `- ` for the start of a list; {QUOTE_IT}",
+    "found unknown escape": "a backslash has a special meaning between double quotes",
+    "found unexpected end of stream": "this quote is never closed",
+    "expected <block end>, but found '<block": "this line's indentation matches no line above it",
+    "expected <block end>": "YAML did not expect this. Check the indentation; and if a value starts "
+    f"with a quote, `[` or `{{` and goes on after its partner, {QUOTE_IT}",
+    "expected ',' or": "this bracket is not closed, or a value inside it needs quotes or a comma",
+    "expected chomping": "nothing may follow `|` or `>` on its line",
+    "expected a comment or a line break": "nothing may follow `|` or `>` on its line",
+}
+AT_THE_OPENER = ("could not find", "found unexpected end", "expected ',' or")
+
+
+def parse(source: Source) -> Tree:
+    try:
+        return _Composer(source).document()
+    except yaml.MarkedYAMLError as error:
+        problem = error.problem or ""
+        mark = error.context_mark if problem.startswith(AT_THE_OPENER) else error.problem_mark
+        message = next((ours for key, ours in PROBLEMS.items() if problem.startswith(key)), problem)
+        raise source.error(mark.index if mark else 0, "yaml", message) from None
+    except (ValueError, OverflowError):
+        found = re.search(r"\\U|%YAML", source.text)
+        raise source.error(found.start() if found else 0, "yaml", "this number is too large") from None
+
+
+class _Composer:
+    def __init__(self, source: Source) -> None:
+        self.source = source
+        self.events: Iterator[Any] = yaml.parse(source.text, Loader=yaml.SafeLoader)
+        self.anchors: dict[str, tuple[Tree, int, int]] = {}  # with its nodes and its height
+        self.nodes = 0
+        self.deepest = 0
+
+    def error(self, event: Any, message: str, code: str = "yaml") -> SpecError:
+        return self.source.error(event.start_mark.index, code, message)
+
+    def document(self) -> Tree:
+        root = None
+        for event in self.events:
+            if isinstance(event, yaml.NodeEvent) and not _is_empty(event):
+                if root is not None:
+                    raise self.error(event, "a second YAML document starts here: one game a file")
+                root = self.node(event, 1)
+        if root is None:
+            raise self.source.error(0, "yaml", "the file is empty")
+        return root
+
+    def charge(self, event: Any, nodes: int, depth: int) -> None:
+        self.nodes += nodes
+        self.deepest = max(self.deepest, depth)
+        if self.nodes > MAX_NODES:
+            message = f"the file has more than {MAX_NODES:,} values, counting what aliases repeat"
+            raise self.error(event, message, "limit")
+        if depth > MAX_DEPTH:
+            raise self.error(event, f"nested more than {MAX_DEPTH} levels deep", "limit")
+
+    def node(self, event: Any, depth: int, in_flow: bool = False) -> Tree:
+        if isinstance(event, yaml.AliasEvent):
+            if event.anchor not in self.anchors:
+                message = f"`*{event.anchor}` is an alias, but no finished value above has that anchor"
+                raise self.error(event, f"{message}; for a plain `*`, {QUOTE_IT}")
+            tree, nodes, height = self.anchors[event.anchor]
+            self.charge(event, nodes, depth + height)
+            return tree
+        if event.tag is not None:
+            raise self.error(event, "YAML takes `!` for a tag; for negation, write `not`")
+        nodes_before, deepest_before, self.deepest = self.nodes, self.deepest, 0
+        self.charge(event, 1, depth)
+        if isinstance(event, yaml.ScalarEvent):
+            tree = self.scalar(event, in_flow)
+        else:
+            tree = self.collection(event, depth)
+        if event.anchor:
+            self.anchors[event.anchor] = tree, self.nodes - nodes_before, self.deepest - depth
+        self.deepest = max(self.deepest, deepest_before)
+        return tree
+
+    def scalar(self, event: Any, in_flow: bool) -> Text:
+        if _is_empty(event):
+            raise self.error(event, "no value is given here; check the indentation below")
+        start, end = event.start_mark.index, event.end_mark.index
+        text = Text.at(event.value, self.source, start, end, event.style or "")
+        if not text.style:
+            if found := re.search(r"\n *- ", self.source.text[start:end]):
+                message = "this entry is indented too far, so it joins the line above"
+                raise self.source.error(start + found.end() - 2, "yaml", message)
+            if in_flow and text.count("(") > text.count(")") and self.source.text[end:][:1] == ",":
+                message = f"inside `{{…}}` or `[…]` this comma ends the value; {QUOTE_IT}"
+                raise self.source.error(end, "yaml", message)
+        return text
+
+    def collection(self, opening: Any, depth: int) -> Mapping | Sequence:
+        flow = bool(opening.flow_style)
+        keyed = isinstance(opening, yaml.MappingStartEvent)
+        children: list[Tree] = []
+        for event in self.events:
+            if isinstance(event, yaml.CollectionEndEvent):
+                break
+            if keyed and len(children) % 2 and _is_empty(event):
+                hint = "write `key: value`" if flow else "check the indentation below, or write `{}`"
+                raise children[-1].error("yaml", f"no value is given for this key; {hint}")
+            children.append(self.node(event, depth + 1, flow))
+        tree = _mapping(children) if keyed else Sequence(children)
+        tree.put(self.source, opening.start_mark.index, event.end_mark.index)
+        tree.flow = flow
+        return tree
+
+
+def _is_empty(event: Any) -> bool:
+    return isinstance(event, yaml.ScalarEvent) and not (event.value or event.style or event.tag)
+
+
+def _mapping(children: list[Tree]) -> Mapping:
+    pairs: dict[str, tuple[Text, Tree]] = {}
+    for key, value in zip(children[::2], children[1::2], strict=True):
+        if not isinstance(key, Text):
+            raise key.error("yaml", f"a key must be plain text; if this is a value, {QUOTE_IT}")
+        if fold(key) in pairs:
+            line = pairs[fold(key)][0].diagnostic("", "").line
+            raise key.error("duplicate", f"`{key}` is already given, on line {line}")
+        pairs[fold(key)] = key, value
+    merged = pairs.pop("<<", (None, Sequence()))[1]
+    for other in merged if isinstance(merged, Sequence) else [merged]:
+        if not isinstance(other, Mapping):
+            raise other.error("yaml", "`<<` merges mappings, and this is not one")
+        for key, value in other.items():
+            pairs.setdefault(fold(key), (key, value))
+    return Mapping(pairs.values())
