@@ -1,7 +1,7 @@
 """The typed tree: code with every name resolved, every type known and every check made explicit."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from ruleset.language.types import Type
@@ -10,6 +10,7 @@ from ruleset.spec.text import Span, Text
 
 # Effects, as bits: what running a piece of code may do besides giving a value.
 WRITES, CHANCE, DECIDES, ENDS_TURN = 1, 2, 4, 8
+ASKS = 16  # it uses `can`, and so runs an action's own conditions
 
 
 @dataclass(eq=False, repr=False)
@@ -18,6 +19,7 @@ class Variable:
     type: Type
     assignable: bool = False
     by_position: bool = False  # it names items by where they lie, so everyone can follow them
+    picks: dict[str, Type] = field(default_factory=dict)  # if it keeps a decision
 
 
 @dataclass(eq=False, repr=False)
@@ -55,6 +57,12 @@ class Apply(Expr):
 
     op: str
     args: tuple[Expr, ...]
+
+
+@dataclass(eq=False, repr=False)
+class Can(Expr):
+    action: "Action"
+    player: Expr
 
 
 class Clause(NamedTuple):
@@ -155,13 +163,18 @@ class Run(Stmt):
     body: Body
 
 
+class Condition(NamedTuple):
+    test: Expr
+    depth: int  # how many picks must be made before it can be tested
+
+
 @dataclass(eq=False, repr=False)
 class Action:
     name: Text
     index: int
     secret: bool
     picks: Bindings = ()
-    when: tuple[Expr, ...] = ()
+    when: tuple[Condition, ...] = ()
     say: Say | None = None
     do: Body = ()
     ensure: tuple[Expr, ...] = ()
@@ -183,14 +196,13 @@ class Rules(NamedTuple):
     setup: Body
     phases: tuple[Phase, ...]
     actions: tuple[Action, ...]
-    holds: dict[str, Expr]  # by zone; each reads IT, and ME if the zone has an owner
+    holds: dict[str, tuple[Variable, Expr]]  # by pile: `it`, and the condition on it
     endings: dict[Text, Expr]
     ranks: dict[str, Expr]
     wins: Expr | None
 
 
 ME = Variable("me", Type("player"))
-IT = Variable("it", Type("item"))
 
 
 def effects_of(*parts: Iterable[Expr | Stmt | None]) -> int:
@@ -208,9 +220,9 @@ def apply(op: str, type: Type, span: Span, *args: Expr, effects: int = 0) -> App
 def by_position(node: Expr) -> bool:
     """Whether onlookers can tell which places the items come from, without seeing their faces."""
     match node:
-        case Apply(op="need" | "items" | "first" | "single", args=(inner, *_)):
-            return inner.type.is_place or by_position(inner)
-        case Apply(op="top" | "bottom" | "top_few" | "bottom_few"):
+        case Apply(op="need" | "first", args=(inner, *_)):
+            return by_position(inner)
+        case Apply(op="items" | "top" | "bottom" | "top_few" | "bottom_few"):
             return True
         case Apply(op="if", args=(_, then, otherwise)):
             return by_position(then) and by_position(otherwise)

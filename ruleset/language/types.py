@@ -15,7 +15,7 @@ class Type(NamedTuple):
     name: str = ""  # an item's kind, or the board of a cell or map
     element: "Type | None" = None  # what a list, zone or cell holds
     optional: bool = False  # whether it may be `none`
-    low: int = -LARGEST  # an int's bounds
+    low: int = -LARGEST  # bounds on an int, or on a list's length
     high: int = LARGEST
     values: frozenset[int] = frozenset()  # the possible enum values, phases or actions
 
@@ -35,6 +35,11 @@ class Type(NamedTuple):
     def is_scalar(self) -> bool:
         return self.kind not in ("list", "map")
 
+    @property
+    def each(self) -> "Type":
+        assert self.element
+        return self.element
+
     def describe(self) -> str:
         match self.kind:
             case "item":
@@ -53,6 +58,8 @@ WORDS = {
     "bool": "true or false",
     "enum": "a named value",
     "player": "a player",
+    "item": "an item",
+    "cell": "a cell",
     "zone": "a zone",
     "phase": "a phase",
     "action": "an action",
@@ -62,6 +69,7 @@ WORDS = {
 }
 
 INT = Type("int")
+COUNTER = Type("int", low=0)
 BOOL = Type("bool", low=0, high=1)
 PLAYER = Type("player")
 NONE = Type("none", optional=True)
@@ -80,8 +88,8 @@ def enum_of(values: Iterable[int]) -> Type:
     return Type("enum", values=frozenset(values))
 
 
-def list_of(element: Type) -> Type:
-    return Type("list", element=element)
+def list_of(element: Type, most: int) -> Type:
+    return Type("list", element=element, low=0, high=min(most, LARGEST))
 
 
 def unify(a: Type, b: Type) -> Type | None:
@@ -97,9 +105,13 @@ def unify(a: Type, b: Type) -> Type | None:
         return (a if same else Type("zone", element=a.element))._replace(optional=optional)
     if (a.kind, a.name) != (b.kind, b.name) or a.is_place:
         return None
+    if a.kind == "map":
+        return None
     if a.element and b.element:
+        if not (a.high and b.high):
+            return a if a.high else b
         element = unify(a.element, b.element)
-        return list_of(element) if element else None
+        return list_of(element, max(a.high, b.high)) if element else None
     low, high = min(a.low, b.low), max(a.high, b.high)
     return a._replace(optional=optional, low=low, high=high, values=a.values | b.values)
 

@@ -15,7 +15,10 @@ MAX_ITEMS = 4096
 MAX_CELLS = 4096
 
 COMPASS = ("north", "northeast", "east", "southeast", "south", "southwest", "west", "northwest")
-DIRECTIONS = (*COMPASS, "forward", "backward")
+DIRECTIONS = (*COMPASS, "forward", "backward")  # the first symbols of every game
+RESERVED = "me none true false not and or in if else for choose may".split()
+
+FieldScope = Literal["game", "player", "item", "cell"]
 
 
 @dataclass(eq=False, repr=False)
@@ -23,12 +26,13 @@ class Field:
     """An attr or a var: a value for the game, or for each of a run of players, items or cells."""
 
     name: str
-    scope: Literal["game", "player", "item", "cell"]
+    scope: FieldScope
     type: Type
     first: int
     values: list[int]  # fixed, or at the start
     changes: bool = False
     visible: str = "all"
+    read_only: bool = False  # it changes, but only the engine changes it
 
 
 Fields = dict[str, Field]
@@ -66,6 +70,7 @@ class Pile(NamedTuple):
     type: Type
     per_player: bool
     holds: Text | None
+    name: Text
 
 
 @dataclass(eq=False, repr=False)
@@ -100,6 +105,11 @@ class World:
             "seat": Field("seat", "player", types.between(0, players - 1), 0, [*range(players)]),
         }
         self.owner = Field("owner", "item", types.PLAYER.or_none, 0, [], changes=True)
+        self.flow: Fields = {
+            "next_player": Field("next_player", "game", types.PLAYER, 0, [0], changes=True),
+            "turn": Field("turn", "game", types.COUNTER, 0, [0], changes=True, read_only=True),
+            "round": Field("round", "game", types.COUNTER, 0, [0], changes=True, read_only=True),
+        }
         self.vars: list[Field] = []  # those that the spec declares
         self.values: dict[str, Expr] = {}  # what each top-level name stands for
         self.declared: dict[str, tuple[Text, str]] = {}
@@ -113,6 +123,19 @@ class World:
             self.symbols.append(str(name))
         return self.symbol_ids[fold(name)]
 
+    def declare(self, name: Text, what: str) -> str:
+        """Claims a top-level name, and returns the form in which it is looked up."""
+        key = fold(name)
+        if key in RESERVED:
+            raise name.error("name", f"`{name}` is a word of the language, so it cannot name {what}")
+        if key in self.declared:
+            first, other = self.declared[key]
+            place = first.diagnostic("", "")
+            where = f"line {place.line}" + ("" if first.source is name.source else f" of {place.file}")
+            raise name.error("duplicate", f"`{name}` already names {other}, on {where}")
+        self.declared[key] = name, what
+        return key
+
     def kind_of(self, item: Type) -> Kind:
         return self.kinds[fold(item.name)]
 
@@ -120,6 +143,5 @@ class World:
         return self.boards[fold(cell.name)]
 
     def enum_with(self, values: frozenset[int]) -> list[list[int]]:
-        """The enums, item ids included, that hold all of these values."""
-        ids = (list(dict.fromkeys(k.fields["id"].values)) for k in self.kinds.values() if k.fields)
-        return [order for order in (*self.enums.values(), *ids) if values.issubset(order)]
+        """The enums that hold all of these values. A kind's ids are one, and a param's options."""
+        return [order for order in self.enums.values() if values.issubset(order)]

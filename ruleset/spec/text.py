@@ -72,6 +72,10 @@ class Text(str, Placed):
         """Text that comes from no file, such as an expression passed to `eval`."""
         return cls.at(value, Source(name, value), 0, len(value))
 
+    def renamed(self, value: str) -> "Text":
+        """Other text that is blamed on the same place."""
+        return Text.at(value, self.source, self.start, self.end, self.style)
+
     @cached_property
     def _offsets(self) -> tuple[list[int], list[int]]:
         """Where the non-blank characters are, in the value and in the source.

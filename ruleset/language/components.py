@@ -1,0 +1,118 @@
+"""Fills the world from a spec's params and `components`."""
+
+from collections.abc import Mapping
+
+from ruleset.diagnostics import SpecError, suggestion
+from ruleset.language import boards, coerce, items, types
+from ruleset.language.expressions import ExpressionChecker
+from ruleset.language.tree import Const, Read
+from ruleset.language.types import Type
+from ruleset.language.variables import add_field, read_var
+from ruleset.language.world import Kind, Pile, World, Zone
+from ruleset.spec import model
+from ruleset.spec.names import fold
+from ruleset.spec.params import Value
+from ruleset.spec.text import Text
+
+MAX_PILES = 4096
+
+
+def add_params(world: World, params: dict[Text, model.Param], values: Mapping[str, Value]) -> None:
+    for name, param in params.items():
+        value = values[name]
+        if isinstance(value, str):
+            options = [coerce.name_symbol(world, option, "an option") for option in param.options]
+            world.enums[f"options of {name}"] = options
+            node = Const(types.enum_of(options), name.span, 0, world.symbol(value))
+        elif isinstance(value, bool):
+            node = coerce.truth(value, name.span)
+        else:
+            node = coerce.number(value, name.span)
+        world.values[world.declare(name, "a param")] = node
+
+
+def add_enums(world: World, enums: dict[Text, list[Text]]) -> None:
+    for name, values in enums.items():
+        order: dict[int, Text] = {}
+        for value in values:
+            if order.setdefault(coerce.name_symbol(world, value, "a value"), value) is not value:
+                raise value.error("duplicate", f"`{value}` is in `{name}` twice")
+        if not order:
+            raise name.error("shape", "an enum needs at least one value")
+        key = world.declare(name, "an enum")
+        world.enums[key] = list(order)
+        world.values[key] = coerce.constants(types.enum_of(order), order, name.span)
+
+
+def add_components(checker: ExpressionChecker, spec: model.Components) -> None:
+    """Each stage needs the one before it whole, so an error ends the check after its stage."""
+    world = checker.world
+    world.kinds = {fold(name): Kind(name) for name in spec.items}
+    for name, zone in spec.zones.items():
+        with checker.attempt():
+            _add_pile(world, name, zone)
+    for name, board in spec.boards.items():
+        with checker.attempt():
+            boards.add_board(checker, name, board, _kind(world, board.of) if board.of else None)
+    stop_on_errors(checker)
+    for name, listed in spec.items.items():
+        with checker.attempt():
+            items.add_items(checker, world.kinds[fold(name)], listed)
+    stop_on_errors(checker)
+    for name, listed in spec.items.items():
+        kind = world.kinds[fold(name)]
+        for key, var in listed.vars.items():
+            with checker.attempt():
+                add_field(kind.fields, key, read_var(checker, key, var, "item", kind.items))
+    for name, board in spec.boards.items():
+        built = world.boards[fold(name)]
+        for key, var in board.vars.items():
+            with checker.attempt():
+                add_field(built.fields, key, read_var(checker, key, var, "cell", built.cells))
+        boards.add_attrs(checker, built, board.attrs)
+    for name, var in spec.vars.items():
+        with checker.attempt():
+            _add_var(checker, name, var)
+    stop_on_errors(checker)
+
+
+def stop_on_errors(checker: ExpressionChecker) -> None:
+    if checker.diagnostics:
+        raise SpecError(checker.diagnostics)
+
+
+def _kind(world: World, name: Text) -> Kind:
+    if fold(name) not in world.kinds:
+        hint = suggestion(name, world.kinds, "the kinds are")
+        raise name.error("unknown-name", f"`{name}` is not a kind of item{hint}")
+    return world.kinds[fold(name)]
+
+
+def _add_pile(world: World, name: Text, zone: model.Zone) -> None:
+    kind, visible, first = _kind(world, zone.of), str(zone.visible or "all"), len(world.zones)
+    type = Type("zone", element=kind.type)
+    if first >= MAX_PILES:
+        raise name.error("limit", f"the game would have more than {MAX_PILES:,} zones")
+    if zone.per:
+        if fold(name) in world.player_fields:
+            raise name.error("duplicate", f"every player already has a `{name}`; choose another name")
+        world.zones += (Zone(f"P{p + 1}.{name}", kind, visible, p) for p in range(world.players))
+    elif zone.visible and visible == "owner":
+        raise zone.visible.error("shape", "`visible: owner` needs `per: player`")
+    else:
+        world.values[world.declare(name, "a zone")] = Const(type, name.span, 0, first)
+        world.zones.append(Zone(str(name), kind, visible))
+    zones = range(first, len(world.zones))
+    world.piles[fold(name)] = Pile(zones, type, bool(zone.per), zone.holds, name)
+
+
+def _add_var(checker: ExpressionChecker, name: Text, var: model.Var) -> None:
+    world = checker.world
+    if not var.per:
+        field = read_var(checker, name, var, "game", range(1))
+        world.values[world.declare(name, "a var")] = Read(field.type, name.span, 0, field, None)
+    elif fold(name) in world.piles:
+        raise name.error("duplicate", f"`{name}` already names a zone")
+    else:
+        field = read_var(checker, name, var, "player", range(world.players))
+        add_field(world.player_fields, name, field)

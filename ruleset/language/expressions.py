@@ -1,0 +1,365 @@
+"""Checks expressions: resolves each name, infers each type, and expands each use of a define."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+
+from interpreter.ir import LARGEST
+from ruleset.diagnostics import Diagnostic, SpecError, suggestion
+from ruleset.language import builtins, coerce, members, operators, tree, types
+from ruleset.language.parser import Syntax, parse_expression
+from ruleset.language.scope import Define, Scope
+from ruleset.language.tree import Action, Const, Constants, Expr, Use, Variable, effects_of
+from ruleset.language.types import Type
+from ruleset.language.world import World
+from ruleset.spec.text import Span, Text
+
+MAX_NESTING = 120
+MAX_NODES = 200_000
+MAY_DECIDE = ("decision", "group", "negated", "both", "either", "comparison", "NAME", "call")
+STRAY_DECISION = "a decision cannot stand inside this; keep it first, as in `let x = choose …`"
+EFFECTS = {
+    tree.DECIDES: "ask for a decision",
+    tree.CHANCE: "use chance",
+    tree.ENDS_TURN: "end the turn",
+}
+
+
+def refuse_effects(node: Expr | tree.Stmt, effects: int, where: str) -> None:
+    for effect, doing in EFFECTS.items():
+        if node.effects & effects & effect:
+            raise node.span.error("effect", f"{where} cannot {doing}, and this does")
+
+
+class ExpressionChecker(ABC):
+    def __init__(self, world: World) -> None:
+        self.world = world
+        self.defines: dict[str, Define | None] = {}  # None if it could not be read
+        self.diagnostics: list[Diagnostic] = []
+        self.used: set[Variable] = set()
+        self.nodes = 0
+        self._depth = 0
+        self.expansions: list[Define] = []
+        self._fixed = builtins.fixed_names(world, Text.alone("", "").span)
+
+    @abstractmethod
+    def action(self, name: Syntax, whole: bool) -> Action:
+        """The action, checked far enough to list its moves, or with `whole` to carry them out."""
+
+    @abstractmethod
+    def let(self, syntax: Syntax, scope: Scope, assignable: bool = False) -> tree.Let: ...
+
+    @contextmanager
+    def attempt(self) -> Iterator[None]:
+        """Notes an error and goes on, so that one run reports many."""
+        try:
+            yield
+        except SpecError as error:
+            if self.nodes > MAX_NODES:
+                raise
+            self.diagnostics += error.diagnostics
+
+    @contextmanager
+    def nested(self, span: Span) -> Iterator[None]:
+        self.nodes += 1
+        if self.nodes > MAX_NODES:
+            message = f"with every define written out, the rules have over {MAX_NODES:,} parts"
+            raise span.error("limit", message)
+        if self._depth >= MAX_NESTING:
+            message = f"with every define written out, this is over {MAX_NESTING} levels deep"
+            raise span.error("limit", message)
+        depth, self._depth = self._depth, self._depth + 1
+        try:
+            yield
+        finally:
+            self._depth = depth
+
+    def formula(self, code: Text | Span, scope: Scope, like: Type | None = None) -> Expr:
+        """An expression that may change nothing, not even the generator."""
+        span = code.span if isinstance(code, Text) else code
+        node = self.expression(parse_expression(span), scope, like)
+        refuse_effects(node, tree.DECIDES | tree.CHANCE, scope.section)
+        return node
+
+    def constant(self, code: Text | Span, scope: Scope) -> Const:
+        node = self.formula(code, scope)
+        if not isinstance(node, Const):
+            message = f"{scope.section} needs one value that is known before play, from params alone"
+            raise node.span.error("constant", message)
+        return node
+
+    def count(self, code: Text | Span, section: str, least: int, scope: Scope | None = None) -> int:
+        node = self.constant(code, scope or Scope.of(section))
+        if node.type.kind != "int":
+            raise coerce.mismatch(node, "a number")
+        if node.value < least:
+            raise node.span.error("constant", f"{section} is at least {least}, but this is {node.value}")
+        return node.value
+
+    def settled(self, syntax: Syntax, scope: Scope, like: Type | None = None) -> Expr:
+        node = self.expression(syntax, scope, like)
+        if node.effects & tree.DECIDES:
+            raise syntax.span.error("effect", STRAY_DECISION)
+        return node
+
+    def expression(self, syntax: Syntax, scope: Scope, like: Type | None = None) -> Expr:
+        """`like` is the type beside it, which tells an action or a phase from its namesakes."""
+        with self.nested(syntax.span):
+            node = self._dispatch(syntax, scope, like)
+        if node.effects & tree.DECIDES and syntax.kind not in MAY_DECIDE:
+            raise syntax.span.error("effect", STRAY_DECISION)
+        return node
+
+    def _dispatch(self, syntax: Syntax, scope: Scope, like: Type | None) -> Expr:
+        world, span, parts = self.world, syntax.span, syntax.parts
+
+        def part(index: int, like: Type | None = None) -> Expr:
+            return self.expression(parts[index], scope, like)
+
+        match syntax.kind:
+            case "NUMBER":
+                digits = syntax.word.replace("_", "").lstrip("0") or "0"
+                if len(digits) > 10 or int(digits) > LARGEST:
+                    raise span.error("limit", f"numbers go up to {LARGEST:,}")
+                return coerce.number(int(digits), span)
+            case "NAME":
+                return self._name(syntax, scope, like)
+            case "group":
+                return part(0, like)
+            case "attribute":
+                return members.attribute(world, part(0), parts[1], span)
+            case "index":
+                return members.index(world, part(0), part(1), span)
+            case "call":
+                return self._call(syntax, scope)
+            case "listing" if parts and parts[0].kind == "comprehension":
+                return self._comprehension(parts[0], scope, keyed=False)
+            case "listing":
+                return operators.list_literal([part(n, like) for n in range(len(parts))], span)
+            case "minus":
+                return operators.arithmetic(world, "-", coerce.number(0, span), part(0), span)
+            case "arithmetic":
+                return operators.arithmetic(world, parts[1].word, part(0), part(2), span)
+            case "range":
+                return operators.number_range(part(0), part(1), span)
+            case "comparison":
+                return self._comparison(syntax, scope)
+            case "negated":
+                return operators.negation(part(0), span)
+            case "both" | "either":
+                op = "and" if syntax.kind == "both" else "or"
+                return operators.logic(op, [part(n) for n in range(len(parts))], span)
+            case "conditional":
+                return operators.conditional(world, part(1), part(0, like), part(2, like), span)
+            case "comprehension":
+                return self._comprehension(syntax, scope, keyed=False)
+        assert syntax.kind == "decision"
+        return self._decision(syntax, scope)
+
+    def me(self, span: Span, scope: Scope) -> Expr:
+        if not scope.has_me:
+            message = f"there is no `me` in {scope.section}: it is nobody's turn"
+            hint = "add `by` and a player" if " " in span.words else "use `for p in players`"
+            raise span.error("no-player", f"{message}; {hint}")
+        return Use(types.PLAYER, span, 0, tree.ME)
+
+    def _name(self, syntax: Syntax, scope: Scope, like: Type | None) -> Expr:
+        world, word, span = self.world, syntax.word, syntax.span
+        if word in scope.locals:
+            meaning = scope.locals[word]
+            if meaning is None:
+                raise SpecError([])
+            if isinstance(meaning, Variable):
+                self.used.add(meaning)
+                return Use(meaning.type, span, 0, meaning)
+            return replace(meaning, span=span)
+        if like and (found := self._step_of_play(like.kind, word, span)):
+            return found
+        if word in self.defines:
+            return self._inline(syntax, (), scope)
+        if known := world.values.get(word) or self._fixed.get(word):
+            return replace(known, span=span)
+        if word == "me":
+            return self.me(span, scope)
+        if word == "others":
+            type = types.list_of(types.PLAYER, world.players - 1)
+            return tree.apply("others", type, span, self.me(span, scope))
+        if word == "phase":
+            type = Type("phase", optional=True, values=frozenset(world.phases.values()))
+            return tree.apply("phase", type, span)
+        if word in world.player_fields or word in world.piles:
+            raise span.error("unknown-name", f"each player has a `{word}`; say whose, as in `me.{word}`")
+        if word in builtins.FUNCTIONS and word not in world.actions:
+            usage = builtins.FUNCTIONS[word].usage
+            raise span.error("call", f"`{word}` needs brackets: `{word}({usage})`")
+        if word in world.actions and not like:
+            raise span.error("unknown-name", f"`{word}` is an action; write `choose {word}` or `can({word})`")
+        raise span.error("unknown-name", f"`{span.words}` is not defined{self._hint(word, scope, like)}")
+
+    def _step_of_play(self, kind: str, word: str, span: Span) -> Const | None:
+        world = self.world
+        if kind == "phase" and (word in world.phases or word == "end"):
+            value = world.phases.get(word, len(world.phases))
+            return Const(Type("phase", values=frozenset([value])), span, 0, value)
+        if kind == "action" and word in world.actions:
+            if word == "skip":
+                raise span.error("type", "a decision that was skipped is `none`")
+            value = world.actions[word]
+            return Const(Type("action", values=frozenset([value])), span, 0, value)
+        return None
+
+    def _hint(self, word: str, scope: Scope, like: Type | None) -> str:
+        world = self.world
+        if like and like.kind in ("phase", "action"):
+            choices = [*world.phases, "end"] if like.kind == "phase" else list(world.actions)[1:]
+            return suggestion(word, choices, "write one of")
+        own = [*scope.locals, *self.defines, *world.values]
+        return suggestion(word, [*own, *self._fixed, "me", "others", "phase"])
+
+    def _comparison(self, syntax: Syntax, scope: Scope) -> Expr:
+        parts, span = syntax.parts, syntax.span
+        if len(parts) == 3 and parts[0].kind == "NAME" and self._only_in_play(parts[0], scope):
+            right = self.expression(parts[2], scope)
+            left = self.expression(parts[0], scope, right.type)
+            return operators.comparison(self.world, parts[1].word, left, right, span)
+        left = self.expression(parts[0], scope)
+        tests, bindings = [], []
+        for op, operand in zip(parts[1::2], parts[2::2], strict=True):
+            right = self.expression(operand, scope, left.type)
+            if operand is not parts[-1] and not isinstance(right, Const):
+                bindings.append((Variable("", right.type), right))
+                right = Use(right.type, right.span, 0, bindings[-1][0])
+            tests.append(operators.comparison(self.world, op.word, left, right, span))
+            left = right
+        test = tests[0] if len(tests) == 1 else operators.logic("and", tests, span)
+        return _with(tuple(bindings), test, span)
+
+    def _only_in_play(self, name: Syntax, scope: Scope) -> bool:
+        """Whether the name can only be an action or a phase, as in `escape == phase`."""
+        word, world = name.word, self.world
+        taken = any(word in names for names in (scope.locals, self.defines, world.values))
+        return not taken and (word in world.phases or word in world.actions)
+
+    def _comprehension(self, syntax: Syntax, scope: Scope, keyed: bool) -> Expr:
+        scope = scope.inner()
+        clauses, key, most = [], None, 1
+        if len(syntax.parts) > MAX_NESTING // 4:
+            raise syntax.span.error("limit", "this has too many `for` and `if` parts")
+        for part in syntax.parts[1:]:
+            value = self.settled(part.parts[-1], scope)
+            if part.kind == "source":
+                source = coerce.collection(self.world, value)
+                variable = Variable(part.parts[0].word, source.type.each)
+                scope.bind(part.parts[0].span, variable)
+                clauses.append(tree.Clause(variable, source))
+                most *= source.type.high
+            elif part.kind == "filter":
+                clauses.append(tree.Clause(None, coerce.condition(value)))
+            elif keyed:
+                key = coerce.ordinal(self.world, value)
+            else:
+                raise part.span.error("call", "`by` goes only in `best`, `worst` and `sorted`")
+        element = self.settled(syntax.parts[0], scope)
+        if not element.type.is_scalar:
+            raise coerce.mismatch(element, "a single value", "; add another `for`")
+        effects = effects_of([element, key], (clause.value for clause in clauses))
+        type = types.list_of(element.type, most)
+        return tree.Comprehension(type, syntax.span, effects, element, tuple(clauses), key)
+
+    def _call(self, syntax: Syntax, scope: Scope) -> Expr:
+        name, *args = syntax.parts
+        if name.word in self.defines:
+            return self._inline(name, tuple(args), scope, syntax.span)
+        if name.word == "can":
+            return self._can(syntax, scope)
+        builtin = builtins.FUNCTIONS.get(name.word)
+        if builtin is None:
+            hint = suggestion(name.word, [*self.defines, *builtins.FUNCTIONS, "can"])
+            raise name.span.error("unknown-name", f"`{name.span.words}` is not a function{hint}")
+        if len(args) not in builtin.arity:
+            raise syntax.span.error("call", f"write `{name.word}({builtin.usage})`")
+        if builtin.keyed and args[0].kind == "comprehension":
+            checked = [self._comprehension(args[0], scope, keyed=True)]
+        else:
+            checked = [self.settled(arg, scope) for arg in args]
+        return builtin.check(builtins.Call(self.world, name.word, syntax.span, checked))
+
+    def _can(self, syntax: Syntax, scope: Scope) -> Expr:
+        args = syntax.parts[1:]
+        if len(args) not in (1, 2) or args[0].kind != "NAME":
+            raise syntax.span.error("call", "write `can(action)` or `can(action, player)`")
+        player = self.settled(args[1], scope) if args[1:] else self.me(syntax.parts[0].span, scope)
+        action = self.action(args[0], whole=False)
+        effects = tree.ASKS | player.effects
+        return tree.Can(types.BOOL, syntax.span, effects, action, coerce.expect(player, "player"))
+
+    def _decision(self, syntax: Syntax, scope: Scope) -> Expr:
+        parts = {part.kind: part for part in syntax.parts}
+        offers: list[tuple[Action, ...]] = []
+        offered: list[Action] = []
+        for group in (part for part in syntax.parts if part.kind == "offers"):
+            for name in group.parts:
+                action = self.action(name, whole=True)
+                if action in offered:
+                    raise name.span.error("duplicate", f"`{action.name}` is offered twice")
+                offered.append(action)
+            offers.append(tuple(offered[-len(group.parts) :]))
+        if "by" in parts:
+            player = coerce.expect(self.settled(parts["by"].parts[0], scope), "player")
+        else:
+            player = self.me(syntax.span, scope)
+        optional = "MAY" in parts
+        type = Type("action", optional=True, values=frozenset(action.index for action in offered))
+        effects = tree.DECIDES | tree.WRITES | effects_of([player], *(a.do for a in offered))
+        required = not optional and "IF_ABLE" not in parts
+        return tree.Decide(type, syntax.span, effects, player, tuple(offers), optional, required)
+
+    @contextmanager
+    def expanding(
+        self, name: Syntax, args: tuple[Syntax, ...], scope: Scope
+    ) -> Iterator[tuple[Define, Scope, list[tuple[Variable, Expr]]]]:
+        """Binds a define's params. Its body sees those and `me`, never the caller's locals."""
+        define = self.defines[name.word]
+        if define is None:
+            raise SpecError([])
+        if len(args) != len(define.params):
+            hides = " (it hides the built-in of that name)" * (name.word in builtins.FUNCTIONS)
+            raise name.span.error("call", f"your define is used as `{define.usage}`{hides}")
+        inner, bindings = Scope.of(scope.section, scope.has_me), []
+        for param, arg in zip(define.params, args, strict=True):
+            value = self.settled(arg, scope)
+            if isinstance(value, Const | Constants):
+                inner.bind(param, value)
+            else:
+                variable = Variable(param.words, value.type, by_position=tree.by_position(value))
+                inner.bind(param, variable)
+                bindings.append((variable, value))
+        if any(define is other for other in self.expansions):
+            message = f"`{define.name}` is used inside itself; use `while` or `for` to repeat"
+            raise name.span.error("cycle", message)
+        self.expansions.append(define)
+        try:
+            yield define, inner, bindings
+        finally:
+            self.expansions.pop()
+
+    def _inline(
+        self, name: Syntax, args: tuple[Syntax, ...], scope: Scope, span: Span | None = None
+    ) -> Expr:
+        with self.expanding(name, args, scope) as (define, inner, bindings):
+            if not define.has_value:
+                message = f"`{define.name}` does things and has no value; put it on a line of its own"
+                raise name.span.error("type", message)
+            for statement in define.body[:-1]:
+                let = self.let(statement, inner)
+                bindings.append((let.variable, let.value))
+            value = self.expression(define.body[-1].parts[0], inner)
+        return _with(tuple(bindings), value, span or name.span)
+
+
+def _with(bindings: tree.Bindings, value: Expr, span: Span) -> Expr:
+    if not bindings and isinstance(value, Const | Constants | tree.Read):
+        return replace(value, span=span)
+    effects = effects_of([value], (bound for _, bound in bindings))
+    return tree.Inline(value.type, span, effects, bindings, value)

@@ -1,0 +1,60 @@
+"""The types of `holder.name` and `holder[index]`."""
+
+from ruleset.diagnostics import suggestion
+from ruleset.language import coerce, types
+from ruleset.language.parser import Syntax
+from ruleset.language.tree import Const, Constants, Expr, Read, Use, apply
+from ruleset.language.types import Type
+from ruleset.language.world import Fields, World
+from ruleset.spec.text import Span
+
+
+def attribute(world: World, holder: Expr, name: Syntax, span: Span) -> Expr:
+    holder = coerce.as_item(world, holder)
+    word, type = name.word, holder.type
+    if isinstance(holder, Use) and holder.pick is None and word in holder.variable.picks:
+        return Use(holder.variable.picks[word], span, 0, holder.variable, word)
+    if isinstance(holder, Constants) and type.each.kind == "cell":
+        board = world.board_of(type.each)
+        if word in board.names:
+            return Const(board.type, span, 0, board.names[word])
+    fields = _fields(world, type)
+    if word in fields:
+        field = fields[word]
+        return Read(field.type, span, holder.effects, field, coerce.present(holder))
+    others = list(holder.variable.picks) if isinstance(holder, Use) else []
+    if type.kind == "player":
+        others = [key for key, pile in world.piles.items() if pile.per_player]
+        if word in others:
+            pile = world.piles[word]
+            first = coerce.number(pile.zones.start, span)
+            return apply("pile_of", pile.type, span, coerce.present(holder), first)
+    if type.kind == "cell" and type.element:
+        others = ["owner"]
+        if word == "owner":
+            return apply("owner", types.PLAYER.or_none, span, coerce.present(holder))
+    hint = suggestion(word, [*fields, *others], "it has")
+    if type.is_place and type.element and word in world.kind_of(type.each).fields:
+        hint = f"; for its top item's, write `top({holder.span.words}).{word}`"
+    what = f"`{holder.span.words}` is {type.describe()}"
+    raise name.span.error("unknown-name", f"{what}, which has no `{word}`{hint}")
+
+
+def _fields(world: World, type: Type) -> Fields:
+    match type.kind:
+        case "player":
+            return world.player_fields
+        case "item":
+            return world.kind_of(type).fields
+        case "cell":
+            return world.board_of(type).fields
+    return {}
+
+
+def index(world: World, holder: Expr, key: Expr, span: Span) -> Expr:
+    if holder.type.kind == "map":
+        if (key.type.kind, key.type.name) != ("cell", holder.type.name):
+            raise coerce.mismatch(key, f"a cell of {holder.type.name}")
+        return apply("lookup", holder.type.each, span, holder, coerce.present(key))
+    members = coerce.collection(world, holder)
+    return apply("nth", members.type.each.or_none, span, members, coerce.expect(key, "int"))

@@ -1,0 +1,74 @@
+"""What names mean at one point in a spec's code."""
+
+import re
+from collections import ChainMap
+from typing import NamedTuple
+
+from ruleset.language.parser import Syntax, parse_definition
+from ruleset.language.tree import Expr, Variable
+from ruleset.language.world import RESERVED, World
+from ruleset.spec import names
+from ruleset.spec.text import Span, Text
+
+SIGNATURE = re.compile(r"([^()]*?) *(?:\(([^()]*)\))?")
+
+
+class Scope(NamedTuple):
+    """A local that maps to None failed its own check, so its uses are not reported again."""
+
+    locals: ChainMap[str, Variable | Expr | None]
+    section: str  # where the code stands, for messages
+    has_me: bool
+
+    @classmethod
+    def of(cls, section: str, has_me: bool = False) -> "Scope":
+        return cls(ChainMap(), section, has_me)
+
+    def inner(self) -> "Scope":
+        return self._replace(locals=self.locals.new_child())
+
+    def bind(self, name: Span, meaning: Variable | Expr | None) -> None:
+        word = names.fold(name.words)
+        if word in RESERVED:
+            raise name.error("name", f"`{word}` is a word of the language; choose another name")
+        self.locals[word] = meaning
+
+
+class Define(NamedTuple):
+    """It is checked afresh at each use, which is how its types are inferred."""
+
+    name: Text
+    params: tuple[Span, ...]
+    body: tuple[Syntax, ...]
+
+    @property
+    def usage(self) -> str:
+        params = ", ".join(param.words for param in self.params)
+        return f"{self.name}({params})" if params else str(self.name)
+
+    @property
+    def has_value(self) -> bool:
+        """Whether it has the shape of a formula: any `let` lines, then an expression."""
+        kinds = [statement.kind for statement in self.body]
+        return kinds[-1:] == ["bare"] and all(kind == "let" for kind in kinds[:-1])
+
+
+def read_define(world: World, key: Text, code: Text) -> tuple[str, Define]:
+    found = SIGNATURE.fullmatch(key)
+    if not found:
+        raise key.error("shape", "a define is called `name` or `name(first, second)`")
+    name = key.renamed(found[1])
+    params = []
+    if found[2] and found[2].strip():
+        for part in re.finditer(r"(?:^|,) *([^,]*?) *(?=,|$)", found[2]):
+            params.append(Span(key, found.start(2) + part.start(1), found.start(2) + part.end(1)))
+    seen = set()
+    for span in (Span(key, *found.span(1)), *params):
+        word = key[span.start : span.end]
+        if fault := names.name_fault(word):
+            raise span.error("shape", fault)
+    for span in params:
+        if names.fold(span.words) in seen:
+            raise span.error("duplicate", f"`{span.words}` is given twice")
+        seen.add(names.fold(span.words))
+    return world.declare(name, "a define"), Define(name, tuple(params), parse_definition(code))
