@@ -17,7 +17,3 @@ class Fault(Exception):
     def __init__(self, site: Site) -> None:
         super().__init__(site)
         self.site = site
-
-
-class EngineMissing(Exception):
-    """The native engine was asked for, and llvmlite cannot be loaded."""

@@ -123,7 +123,9 @@ class _Log:
     def sentence(self, record: _Record) -> str:
         sentence = self.program.sentences[record.words[0]]
         parts = [sentence.texts[0]]
-        for sort, blank, text in zip(sentence.sorts, record.blanks, sentence.texts[1:], strict=True):
+        for sort, blank, text in zip(
+            sentence.sorts, record.blanks, sentence.texts[1:], strict=True
+        ):
             names = []
             for audience, value in blank:
                 if sort == "item" and record.signal == Signal.CAPTION:

@@ -4,18 +4,21 @@ Every call works on a copy of the position, so a fault leaves the caller's posit
 engines use the same state, which lets `auto` change engine in the middle of a game.
 """
 
+from __future__ import annotations
+
 import threading
 import time
 import warnings
 from array import array
 from collections.abc import Mapping, Sequence
+from importlib import import_module
 from typing import Literal, NamedTuple, get_args
 
 from interpreter import seeds
 from interpreter.backends import Backend
 from interpreter.backends.python import PythonBackend
 from interpreter.builder import runtime_name
-from interpreter.errors import EngineMissing, Fault, Trapped
+from interpreter.errors import Fault, Trapped
 from interpreter.ir import NONE, Function
 from interpreter.link import Unit, link
 from interpreter.program import Program, Slots
@@ -40,11 +43,18 @@ class Position(NamedTuple):
     events: Sequence[int]  # what happened on the way here from the last decision
 
 
-def native_backend(unit: Unit) -> Backend:
+def native_missing() -> str | None:
+    """Why the native engine cannot be used, if it cannot."""
     try:
-        from interpreter.backends.native import NativeBackend
+        import_module("interpreter.backends.native")
     except (ImportError, OSError) as error:
-        raise EngineMissing(f"the native engine needs llvmlite, which did not load: {error}") from None
+        return f"the native engine needs llvmlite, which did not load ({error})"
+    return None
+
+
+def _native_backend(unit: Unit) -> Backend:
+    from interpreter.backends.native import NativeBackend
+
     return NativeBackend(unit)
 
 
@@ -77,14 +87,12 @@ class Machine:
         with self._lock:
             if self.engine != "auto":
                 return
-            try:
-                backend = native_backend(link(self.program, self._playing, self._tracking))
-            except EngineMissing as error:
+            if cause := native_missing():
                 self.engine = "python"
-                warnings.warn(f"{error}; using the python engine", stacklevel=2)
+                warnings.warn(f"{cause}; using the python engine", stacklevel=2)
             else:
                 self.engine = "native"
-                self._backends = {self._playing: backend}
+                self._backends.clear()
 
     def start(self, seed: int, watch: bool = False, pause: int = NONE) -> Position:
         """`watch` puts the state into the event that ends a phase. `pause` is a node to stop at."""
@@ -148,7 +156,7 @@ class Machine:
         if self._seconds > PATIENCE_SECONDS:
             self.go_native()
         if entries not in self._backends:
-            make = native_backend if self.engine == "native" else PythonBackend
+            make = _native_backend if self.engine == "native" else PythonBackend
             self._backends[entries] = make(link(self.program, entries, self._tracking))
         return self._backends[entries]
 

@@ -23,6 +23,8 @@ class Site(NamedTuple):
     column: int
     code: str
     message: str
+    source: str  # the line
+    width: int
 
 
 class Edge(NamedTuple):

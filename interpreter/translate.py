@@ -209,7 +209,9 @@ class _Translator(Builder):
         assert callable(callee)
         params = _find(runtime_name(callee))[1].args.args
         pairs = zip(params, args, strict=True)
-        return self.call(callee, *(self.array(a) if _is_array(p) else self.value(a) for p, a in pairs))
+        return self.call(
+            callee, *(self.array(a) if _is_array(p) else self.value(a) for p, a in pairs)
+        )
 
     def unsupported(self, node: ast.stmt | ast.expr) -> SyntaxError:
         where = f"{self.module.__name__}, line {node.lineno}"

@@ -66,6 +66,13 @@ def ending(program: Program, slots: Slots) -> str | None:
     return None if index == NONE else program.endings[index]
 
 
+def ranks(program: Program, slots: Slots) -> dict[str, list[int]]:
+    """Each key of the final ranking, by seat."""
+    base, keys = program.base("ranks"), len(program.ranks)
+    stop = base + keys * program.players
+    return {name: slots[base + n : stop : keys].tolist() for n, name in enumerate(program.ranks)}
+
+
 class Viewer:
     """A view is built up from what the seat may know, never cut down from the whole state."""
 

@@ -1,5 +1,7 @@
 """Two ways to run the IR. A back end knows nothing of games."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable, Sequence
 from typing import Protocol
 

@@ -1,5 +1,7 @@
 """The `native` engine: IR compiled in memory by LLVM. It needs no C compiler and writes no file."""
 
+from __future__ import annotations
+
 import ctypes
 import threading
 from array import array as packed

@@ -3,6 +3,8 @@
 Names in the source are made from counters, and everything else is a number.
 """
 
+from __future__ import annotations
+
 from array import array as packed
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field

@@ -32,6 +32,8 @@ class Memory:
     kinds: int
     rank_keys: int
     step_limit: int
+    move_limit: int
+    bucket_mask: int
     state_size: int
     item_slot_count: int
     top_zone_count: int
@@ -88,6 +90,9 @@ class Memory:
     chosen: int
     move_count: int
     moves: Ints
+    stamp: int  # a hash table of moves, which a new stamp empties
+    bucket_stamps: Ints
+    bucket_keys: Ints
     bots: Ints  # a generator for each seat
     pile: Ints  # by item, for any one routine
     pool: Ints

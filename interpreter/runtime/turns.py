@@ -64,6 +64,7 @@ def eliminate(player: int) -> None:
 
 
 def end_phase() -> None:
+    m.steps -= m.state_size >> 1
     if m.tracking:
         size = m.state_size if m.watching else 0
         m.emit(Signal.PHASE_END, size)

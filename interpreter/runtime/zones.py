@@ -60,6 +60,19 @@ def move_many(items: Ints, count: int, zone: int, underneath: int, followers: in
         knowledge.show_tops()
 
 
+def spare_copy(copies: Ints, count: int, target: int) -> int:
+    """The topmost copy in the first zone that has one. `target` comes last."""
+    zone = target
+    for index in range(count):
+        here = m.zone[copies[index]]
+        if here != target and (zone == target or here < zone):
+            zone = here
+    item = m.top[zone]
+    while m.face[item] != m.face[copies[0]]:
+        item = m.below[item]
+    return item
+
+
 def restack(zone: int, start: int, count: int) -> None:
     """Makes a zone out of a stretch of `m.pile`, top first."""
     m.top[zone] = NONE
@@ -91,5 +104,7 @@ def in_sight(item: int) -> int:
 
 def audience(item: int) -> int:
     """The seats to whom a sentence may name the item."""
+    if not m.tracking or item == NONE:
+        return 0
     deciding = 0 if m.player == NONE else 1 << m.player
     return in_sight(item) | m.known[item] & (m.shown[item] | deciding)

@@ -29,7 +29,9 @@ class Checker(StatementChecker):
         self._open: list[tuple[Action, str]] = []
         for name, action in actions.items():
             if fold(name) == "skip":
-                raise name.error("name", "`skip` is the move that declines a `may`; choose another name")
+                raise name.error(
+                    "name", "`skip` is the move that declines a `may`; choose another name"
+                )
             world.actions[fold(name)] = len(world.actions)
             self.actions[fold(name)] = Action(name, world.actions[fold(name)], action.secret)
 
@@ -95,7 +97,9 @@ class Checker(StatementChecker):
         if each.kind == "none":
             raise source.span.error("type", "there is never anything to pick here")
         if each.kind == "int" and each.high - each.low >= MAX_NUMBERS:
-            message = "a number to pick needs known bounds; use `min(…, 100)`, or give the var a `range`"
+            message = (
+                "a number to pick needs known bounds; use `min(…, 100)`, or give the var a `range`"
+            )
             raise source.span.error("limit", message)
         return source
 

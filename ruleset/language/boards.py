@@ -54,7 +54,9 @@ class _Shape:
     steps: dict[int, list[int]] = field(default_factory=dict)
 
 
-def add_board(checker: ExpressionChecker, name: Text, spec: model.Board, kind: Kind | None) -> Board:
+def add_board(
+    checker: ExpressionChecker, name: Text, spec: model.Board, kind: Kind | None
+) -> Board:
     world = checker.world
     given = [key for key in SHAPES if getattr(spec, key) is not None]
     if len(given) != 1:
@@ -180,7 +182,10 @@ def _cell(board: Board, name: tree.Tree) -> int:
 def _drawing(board: Board, text: Text) -> dict[int, Span]:
     """A text map: the top row first, a word for each cell, and `.` for nothing."""
     lines = [
-        [Span(text, line.start() + w.start(), line.start() + w.end()) for w in re.finditer(r"\S+", line[0])]
+        [
+            Span(text, line.start() + w.start(), line.start() + w.end())
+            for w in re.finditer(r"\S+", line[0])
+        ]
         for line in re.finditer(r".*\S.*", text)
     ]
     if board.shape not in ("grid", "hex"):

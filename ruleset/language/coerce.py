@@ -44,7 +44,9 @@ def constants(element: Type, values: Iterable[int], span: Span) -> Constants:
 
 def mismatch(node: Expr, wanted: str, hint: str = "") -> SpecError:
     found = node.type.describe()
-    return node.span.error("type", f"{wanted} is due here, but `{node.span.words}` is {found}{hint}")
+    return node.span.error(
+        "type", f"{wanted} is due here, but `{node.span.words}` is {found}{hint}"
+    )
 
 
 def present(node: Expr) -> Expr:
@@ -125,7 +127,9 @@ def ordinal(world: World, node: Expr, among: frozenset[int] = frozenset()) -> Ex
     type = types.between(0, len(orders[0]) - 1)
     if isinstance(node, Const) and not node.type.optional:
         return Const(type, node.span, 0, orders[0].index(node.value))
-    return apply("ordinal", type, node.span, present(node), constants(node.type, orders[0], node.span))
+    return apply(
+        "ordinal", type, node.span, present(node), constants(node.type, orders[0], node.span)
+    )
 
 
 def stored(world: World, node: Expr, target: Type, name: str) -> Expr:
@@ -139,7 +143,9 @@ def stored(world: World, node: Expr, target: Type, name: str) -> Expr:
         raise node.span.error("type", f"`{name}` cannot be none")
     if target.kind == "enum" and not node.type.values <= target.values:
         allowed = listing(world.symbols[value] for value in sorted(target.values))
-        raise node.span.error("type", f"`{node.span.words}` does not fit `{name}`: it takes {allowed}")
+        raise node.span.error(
+            "type", f"`{node.span.words}` does not fit `{name}`: it takes {allowed}"
+        )
     if not target.optional:
         node = present(node)
     if node.type.kind == "int" and (node.type.low < target.low or node.type.high > target.high):

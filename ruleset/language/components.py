@@ -95,7 +95,9 @@ def _add_pile(world: World, name: Text, zone: model.Zone) -> None:
         raise name.error("limit", f"the game would have more than {MAX_PILES:,} zones")
     if zone.per:
         if fold(name) in world.player_fields:
-            raise name.error("duplicate", f"every player already has a `{name}`; choose another name")
+            raise name.error(
+                "duplicate", f"every player already has a `{name}`; choose another name"
+            )
         world.zones += (Zone(f"P{p + 1}.{name}", kind, visible, p) for p in range(world.players))
     elif zone.visible and visible == "owner":
         raise zone.visible.error("shape", "`visible: owner` needs `per: player`")

@@ -85,7 +85,9 @@ class ExpressionChecker(ABC):
     def constant(self, code: Text | Span, scope: Scope) -> Const:
         node = self.formula(code, scope)
         if not isinstance(node, Const):
-            message = f"{scope.section} needs one value that is known before play, from params alone"
+            message = (
+                f"{scope.section} needs one value that is known before play, from params alone"
+            )
             raise node.span.error("constant", message)
         return node
 
@@ -94,7 +96,9 @@ class ExpressionChecker(ABC):
         if node.type.kind != "int":
             raise coerce.mismatch(node, "a number")
         if node.value < least:
-            raise node.span.error("constant", f"{section} is at least {least}, but this is {node.value}")
+            raise node.span.error(
+                "constant", f"{section} is at least {least}, but this is {node.value}"
+            )
         return node.value
 
     def settled(self, syntax: Syntax, scope: Scope, like: Type | None = None) -> Expr:
@@ -189,13 +193,19 @@ class ExpressionChecker(ABC):
             type = Type("phase", optional=True, values=frozenset(world.phases.values()))
             return tree.apply("phase", type, span)
         if word in world.player_fields or word in world.piles:
-            raise span.error("unknown-name", f"each player has a `{word}`; say whose, as in `me.{word}`")
+            raise span.error(
+                "unknown-name", f"each player has a `{word}`; say whose, as in `me.{word}`"
+            )
         if word in builtins.FUNCTIONS and word not in world.actions:
             usage = builtins.FUNCTIONS[word].usage
             raise span.error("call", f"`{word}` needs brackets: `{word}({usage})`")
         if word in world.actions and not like:
-            raise span.error("unknown-name", f"`{word}` is an action; write `choose {word}` or `can({word})`")
-        raise span.error("unknown-name", f"`{span.words}` is not defined{self._hint(word, scope, like)}")
+            raise span.error(
+                "unknown-name", f"`{word}` is an action; write `choose {word}` or `can({word})`"
+            )
+        raise span.error(
+            "unknown-name", f"`{span.words}` is not defined{self._hint(word, scope, like)}"
+        )
 
     def _step_of_play(self, kind: str, word: str, span: Span) -> Const | None:
         world = self.world
@@ -349,7 +359,9 @@ class ExpressionChecker(ABC):
     ) -> Expr:
         with self.expanding(name, args, scope) as (define, inner, bindings):
             if not define.has_value:
-                message = f"`{define.name}` does things and has no value; put it on a line of its own"
+                message = (
+                    f"`{define.name}` does things and has no value; put it on a line of its own"
+                )
                 raise name.span.error("type", message)
             for statement in define.body[:-1]:
                 let = self.let(statement, inner)

@@ -104,7 +104,9 @@ def _each(checker: ExpressionChecker, code: Text) -> list[Const]:
         raise node.span.error("constant", message)
     make = {"int": coerce.number, "enum": coerce.symbol}.get(node.type.each.kind)
     return [
-        make(value, node.span) if make and value != NONE else Const(node.type.each, node.span, 0, value)
+        make(value, node.span)
+        if make and value != NONE
+        else Const(node.type.each, node.span, 0, value)
         for value in node.values
     ]
 
@@ -135,7 +137,9 @@ def _start(world: World, name: Text | None, kind: Kind, owner: int) -> int:
     boards = [board for board in world.boards.values() if fold(name) in board.names]
     if pile := world.piles.get(fold(name)):
         if pile.per_player and owner == NONE:
-            message = f"each player has a `{name}`, so these items need `per: player` to start there"
+            message = (
+                f"each player has a `{name}`, so these items need `per: player` to start there"
+            )
             raise name.error("type", message)
         zone = pile.zones[owner if pile.per_player else 0]
     elif boards:

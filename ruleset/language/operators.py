@@ -145,7 +145,9 @@ def _check_comparable(world: World, left: Expr, type: Type, right: Expr) -> None
         names = world.symbols if type.kind == "enum" else list(world.actions)
         wide, narrow = (right, left) if len(theirs) > len(ours) else (left, right)
         values = listing(names[value] for value in sorted(max(ours, theirs, key=len)))
-        message = f"`{narrow.span.words}` never matches `{wide.span.words}`, which is one of {values}"
+        message = (
+            f"`{narrow.span.words}` never matches `{wide.span.words}`, which is one of {values}"
+        )
         raise narrow.span.error("type", message)
 
 

@@ -16,7 +16,9 @@ from ruleset.spec.names import NAME, fold
 from ruleset.spec.text import Text
 
 
-def check(spec: model.Spec, players: int, values: Mapping[str, params.Value]) -> tuple[Rules, Checker]:
+def check(
+    spec: model.Spec, players: int, values: Mapping[str, params.Value]
+) -> tuple[Rules, Checker]:
     """The checker comes back too, for code that arrives later, as from `eval`."""
     world = World(players, params.player_counts(spec)[-1])
     checker = Checker(world, spec.actions)

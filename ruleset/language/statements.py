@@ -75,7 +75,9 @@ class StatementChecker(ExpressionChecker):
                 return tree.While(span, effects_of([test], body), test, body)
             case "for_loop":
                 source = coerce.collection(self.world, self.settled(parts[1], scope))
-                variable = Variable(parts[0].word, source.type.each, False, tree.by_position(source))
+                variable = Variable(
+                    parts[0].word, source.type.each, False, tree.by_position(source)
+                )
                 scope = scope.inner()
                 scope.bind(parts[0].span, variable)
                 body = self.block(parts[2].parts, scope)
@@ -97,7 +99,10 @@ class StatementChecker(ExpressionChecker):
                 items = self._several(parts[0], scope, "item")
                 return _do("reveal", span, items, self._several(parts[1], scope, "player"))
             case "eliminate":
-                return _do("eliminate", span, coerce.expect(self.settled(parts[0], scope), "player"))
+                self.world.eliminates = True
+                return _do(
+                    "eliminate", span, coerce.expect(self.settled(parts[0], scope), "player")
+                )
             case "end_turn":
                 return _do("end_turn", span, effects=tree.ENDS_TURN)
             case "say":
@@ -147,6 +152,8 @@ class StatementChecker(ExpressionChecker):
         is_var = isinstance(target, Read) and target.field.changes and not target.field.read_only
         if not is_var and not (isinstance(target, Use) and target.variable.assignable):
             raise place.span.error("assign", self._why_fixed(place, target))
+        if isinstance(target, Read) and target.field is self.world.player_fields["active"]:
+            self.world.eliminates = True
         value, old = self.settled(source, scope, target.type), None
         if op.word != "=":
             old = Variable("", target.type)

@@ -6,7 +6,18 @@ from typing import Literal, NamedTuple
 from interpreter.ir import LARGEST
 
 Kind = Literal[
-    "int", "bool", "enum", "player", "item", "zone", "cell", "phase", "action", "none", "list", "map"
+    "int",
+    "bool",
+    "enum",
+    "player",
+    "item",
+    "zone",
+    "cell",
+    "phase",
+    "action",
+    "none",
+    "list",
+    "map",
 ]
 
 

@@ -71,7 +71,9 @@ def _type(checker: ExpressionChecker, name: Text, var: model.Var, start: tree.Co
     if var.type:
         return named_type(world, var.type)
     if start is None or start.type.kind == "none":
-        raise name.error("shape", f"`{name}` starts as none, so it needs a `type`, such as `player`")
+        raise name.error(
+            "shape", f"`{name}` starts as none, so it needs a `type`, such as `player`"
+        )
     if start.type.kind == "enum":
         return types.enum_of(world.enum_with(start.type.values)[0])
     return types.INT if start.type.kind == "int" else start.type

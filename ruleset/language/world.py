@@ -16,7 +16,7 @@ MAX_CELLS = 4096
 
 COMPASS = ("north", "northeast", "east", "southeast", "south", "southwest", "west", "northwest")
 DIRECTIONS = (*COMPASS, "forward", "backward")  # the first symbols of every game
-RESERVED = "me none true false not and or in if else for choose may".split()
+RESERVED = ["me", "none", "true", "false", "not", "and", "or", "in", "if", "else", "for", "choose", "may"]
 
 FieldScope = Literal["game", "player", "item", "cell"]
 
@@ -113,6 +113,7 @@ class World:
         self.vars: list[Field] = []  # those that the spec declares
         self.values: dict[str, Expr] = {}  # what each top-level name stands for
         self.declared: dict[str, tuple[Text, str]] = {}
+        self.eliminates = False  # whether any rule can put a player out
         self.phases: dict[str, int] = {}
         self.actions: dict[str, int] = {"skip": 0}
 
@@ -127,11 +128,15 @@ class World:
         """Claims a top-level name, and returns the form in which it is looked up."""
         key = fold(name)
         if key in RESERVED:
-            raise name.error("name", f"`{name}` is a word of the language, so it cannot name {what}")
+            raise name.error(
+                "name", f"`{name}` is a word of the language, so it cannot name {what}"
+            )
         if key in self.declared:
             first, other = self.declared[key]
             place = first.diagnostic("", "")
-            where = f"line {place.line}" + ("" if first.source is name.source else f" of {place.file}")
+            where = f"line {place.line}" + (
+                "" if first.source is name.source else f" of {place.file}"
+            )
             raise name.error("duplicate", f"`{name}` already names {other}, on {where}")
         self.declared[key] = name, what
         return key

@@ -108,7 +108,9 @@ class Section(BaseModel):
             return {"\0": tree, cls.shorthand: tree}
         keys = [key for key in cls.model_fields if key not in ("at", cls.open_keys)]
         if not isinstance(tree, Mapping):
-            raise Misshapen(tree, f"`key: value` pairs are due here, with the keys {', '.join(keys)}")
+            raise Misshapen(
+                tree, f"`key: value` pairs are due here, with the keys {', '.join(keys)}"
+            )
         data: dict[str, Any] = {str(key): value for key, value in tree.items() if key in keys}
         others = {key: value for key, value in tree.items() if key not in keys}
         if cls.open_keys:
@@ -143,7 +145,9 @@ def _explain(error: Any) -> Diagnostic:
     if error["type"] == "value_error":
         diagnostic = error["ctx"]["error"].diagnostic
     elif error["type"] == "missing":
-        diagnostic = error["input"]["\0"].diagnostic("shape", f"`{error['loc'][-1]}` is missing here")
+        diagnostic = error["input"]["\0"].diagnostic(
+            "shape", f"`{error['loc'][-1]}` is missing here"
+        )
     else:
         due = "a list is" if error["type"] == "list_type" else "`name: value` pairs are"
         diagnostic = error["input"].diagnostic("shape", f"{due} due here")

@@ -1,6 +1,7 @@
 """Finds a spec, reads it, and lays it over the specs that it extends."""
 
 import os
+import re
 from pathlib import Path
 
 from ruleset.diagnostics import SpecError, printable, suggestion
@@ -11,6 +12,9 @@ from ruleset.spec.tree import Mapping, Tree, parse
 
 MAX_BYTES = 1_000_000
 MAX_EXTENDS = 8
+SPEC_KEY = re.compile(
+    rb"""(?:^|\r)[\x80-\xff{"']*(?:ruleset|extends|phases)["']? *:""", re.MULTILINE
+)
 
 _PACKAGE = Path(__file__).resolve().parent.parent
 # A wheel carries the games inside the package; a checkout keeps them beside it.
@@ -36,6 +40,27 @@ def locate(spec: str | os.PathLike[str]) -> Path:
         hint = suggestion(Path(name).stem, games, "the bundled games are")
         message = f"there is no such file or bundled game{hint}"
     raise Source(name, "").error(0, "no-spec", message)
+
+
+def in_folder(folder: Path) -> tuple[list[Path], int]:
+    """The specs in and below a folder, and how many YAML files there are besides."""
+    paths = []
+    for parent, folders, names in os.walk(folder):
+        folders[:] = sorted(name for name in folders if not name.startswith("."))
+        paths += (Path(parent, n) for n in sorted(names) if n.lower().endswith((".yaml", ".yml")))
+    specs = [path for path in paths if path.is_file() and _looks_like_a_spec(path)]
+    if not specs:
+        raise _file_error(folder, "no-spec", "there is no spec in this folder")
+    return specs, len(paths) - len(specs)
+
+
+def _looks_like_a_spec(path: Path) -> bool:
+    """By its bytes, so that a spec which does not even parse is still checked."""
+    try:
+        with path.open("rb") as file:
+            return bool(SPEC_KEY.search(file.read(MAX_BYTES).replace(b"\0", b"")))
+    except OSError:
+        return True
 
 
 def read(path: Path) -> Mapping:

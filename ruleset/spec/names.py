@@ -40,4 +40,6 @@ def name_fault(text: str) -> str | None:
     if match and length == len(text):
         return None
     rule = "a name is letters, digits and `_`, and starts with a letter"
-    return f"`{text}` cannot be a name, because of {describe(text[length])}: {rule}" if text else rule
+    return (
+        f"`{text}` cannot be a name, because of {describe(text[length])}: {rule}" if text else rule
+    )

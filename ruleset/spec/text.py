@@ -9,7 +9,7 @@ from ruleset.diagnostics import Diagnostic, SpecError
 
 # One character of a scalar's value, as each style writes it.
 UNITS = {
-    '"': re.compile(r'\\(?:x..|u....|U........|.)|\S', re.DOTALL),
+    '"': re.compile(r"\\(?:x..|u....|U........|.)|\S", re.DOTALL),
     "'": re.compile(r"''|\S"),
     "": re.compile(r"\S"),
 }
@@ -32,7 +32,9 @@ class Source:
         last = self.line_starts[line] - 1 if line < len(self.line_starts) else len(self.text)
         width = max(1, min(end, last) - start)
         excerpt = self.text[first:last]
-        return Diagnostic(self.name, line, start - first + 1, code, message, "error", excerpt, width)
+        return Diagnostic(
+            self.name, line, start - first + 1, code, message, "error", excerpt, width
+        )
 
     def error(self, start: int, code: str, message: str) -> SpecError:
         return SpecError([self.diagnostic(start, start, code, message)])

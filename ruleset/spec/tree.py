@@ -59,7 +59,9 @@ def parse(source: Source) -> Tree:
         raise source.error(mark.index if mark else 0, "yaml", message) from None
     except (ValueError, OverflowError):
         found = re.search(r"\\U|%YAML", source.text)
-        raise source.error(found.start() if found else 0, "yaml", "this number is too large") from None
+        raise source.error(
+            found.start() if found else 0, "yaml", "this number is too large"
+        ) from None
 
 
 class _Composer:
@@ -96,7 +98,9 @@ class _Composer:
     def node(self, event: Any, depth: int, in_flow: bool = False) -> Tree:
         if isinstance(event, yaml.AliasEvent):
             if event.anchor not in self.anchors:
-                message = f"`*{event.anchor}` is an alias, but no finished value above has that anchor"
+                message = (
+                    f"`*{event.anchor}` is an alias, but no finished value above has that anchor"
+                )
                 raise self.error(event, f"{message}; for a plain `*`, {QUOTE_IT}")
             tree, nodes, height = self.anchors[event.anchor]
             self.charge(event, nodes, depth + height)
@@ -136,7 +140,9 @@ class _Composer:
             if isinstance(event, yaml.CollectionEndEvent):
                 break
             if keyed and len(children) % 2 and _is_empty(event):
-                hint = "write `key: value`" if flow else "check the indentation below, or write `{}`"
+                hint = (
+                    "write `key: value`" if flow else "check the indentation below, or write `{}`"
+                )
                 raise children[-1].error("yaml", f"no value is given for this key; {hint}")
             children.append(self.node(event, depth + 1, flow))
         tree = _mapping(children) if keyed else Sequence(children)

@@ -1,0 +1,3 @@
+from ruleset.cli import main
+
+main()

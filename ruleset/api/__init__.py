@@ -1,0 +1,8 @@
+"""The Python API: load a game, and play it."""
+
+from interpreter.events import Event
+from interpreter.moves import Move
+from ruleset.api.game import Game, load
+from ruleset.api.state import State
+
+__all__ = ["Event", "Game", "Move", "State", "load"]

@@ -1,0 +1,45 @@
+"""The `ruleset` command. Each command has a file, and imports what is heavy only when it runs."""
+
+import gc
+import io
+import os
+import sys
+import warnings
+
+from ruleset.diagnostics import RulesetError, SpecError, printable
+
+USAGE_CODES = ("bad-option", "no-spec")
+
+
+def exit_status(error: RulesetError) -> int:
+    """2 if the command line is at fault, and 1 if the spec is."""
+    codes = [found.code for found in error.diagnostics] if isinstance(error, SpecError) else []
+    return 2 if any(code in USAGE_CODES for code in codes) else 1
+
+
+def main() -> None:
+    # Loading makes many objects and frees few, so the default threshold wastes a tenth of a run.
+    gc.set_threshold(200_000)
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    warnings.formatwarning = lambda message, *_, **__: f"note: {message}\n"
+    from ruleset.cli.app import app
+
+    try:
+        app(prog_name="ruleset")
+    except RulesetError as error:
+        print(error, file=sys.stderr)
+        sys.exit(exit_status(error))
+    except OSError as error:
+        print(f"error: {printable(str(error))}", file=sys.stderr)
+        sys.exit(1)
+    except Exception as error:
+        if os.environ.get("RULESET_DEBUG"):
+            raise
+        message = f"error: a fault in Ruleset itself ({printable(repr(error))})"
+        print(f"{message}; set RULESET_DEBUG=1 to see where", file=sys.stderr)
+        sys.exit(1)
+    finally:
+        # The process is about to end, so a last collection would only delay that.
+        gc.freeze()

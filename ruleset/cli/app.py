@@ -1,0 +1,38 @@
+"""Gathers the commands."""
+
+from typing import Annotated
+
+import typer
+
+from ruleset.cli.games import list_games
+from ruleset.cli.perft import perft
+from ruleset.cli.run import run
+from ruleset.cli.simulate import simulate
+from ruleset.cli.validate import validate
+
+app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        print(f"ruleset {version('ruleset-engine')}")
+        raise typer.Exit
+
+
+@app.callback()
+def ruleset(
+    version: Annotated[
+        bool,
+        typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version."),
+    ] = False,
+) -> None:
+    """Play, check and measure board and card games written in YAML."""
+
+
+app.command()(run)
+app.command()(validate)
+app.command()(simulate)
+app.command()(perft)
+app.command("list")(list_games)

@@ -1,0 +1,111 @@
+"""Draws a view of a game as text: each board, and the piles."""
+
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from rich.text import Text
+
+from interpreter.program import Board, Program
+from ruleset.cli.screen import seat_style, text
+
+View = dict[str, Any]
+
+VAR_STYLES = ("white on red", "white on blue", "white on magenta")
+ATTR_STYLES = ("black on green", "black on yellow", "black on cyan")
+LONGEST_LABEL = 12
+LINE_WIDTH = 96
+
+
+class Mark(NamedTuple):
+    """A true-or-false var or attr of the cells. Its letter tells it apart without colour."""
+
+    name: str
+    letter: str
+    style: str
+    cells: set[str]
+
+
+def _marks(program: Program, board: Board, view: View) -> list[Mark]:
+    names = [program.zones[cell].name for cell in board.cells]
+    flags = (
+        v for v in program.vars if (v.scope, v.sort, v.first) == ("cell", "bool", board.cells.start)
+    )
+    groups = [
+        (VAR_STYLES, {v.name: {n for n in names if view["vars"][f"{n}.{v.name}"]} for v in flags}),
+        (
+            ATTR_STYLES,
+            {a: {program.zones[c].name for c in cells} for a, cells in board.marks.items()},
+        ),
+    ]
+    marks: list[Mark] = []
+    for styles, found in groups:
+        for index, (name, cells) in enumerate(found.items()):
+            taken = [mark.letter for mark in marks]
+            letter = next((char for char in name.upper() + "*+#%@" if char not in taken), "?")
+            marks.append(Mark(name, letter, styles[index % len(styles)], cells))
+    return [mark for mark in marks if mark.cells]
+
+
+def _cell(name: str, view: View, marks: list[Mark]) -> Text:
+    items, details = view["zones"][name], view["details"].get(name)
+    mark = next((mark for mark in marks if name in mark.cells), None)
+    if not items:
+        return text(mark.letter, mark.style) if mark else text(".", "dim")
+    owner = (details[0] or {}).get("owner") if details else None
+    label = (items[0] or "?")[:LONGEST_LABEL] if owner is None else f"P{owner + 1}"
+    label += f"x{len(items)}" if len(items) > 1 else ""
+    style = "bold" if owner is None else seat_style(owner)
+    return text(label + mark.letter.lower(), f"bold {mark.style}") if mark else text(label, style)
+
+
+def draw_board(program: Program, board: Board, view: View) -> Iterator[Text]:
+    marks = _marks(program, board, view)
+    names = [program.zones[cell].name for cell in board.cells]
+    cells = [_cell(name, view, marks) for name in names]
+    if board.shape in ("grid", "hex"):
+        yield from _rows(board, [name.rpartition(".")[2] for name in names], cells)
+    else:
+        pairs = [
+            Text.assemble(text(f"{name} ", "dim"), cell)
+            for name, cell in zip(names, cells, strict=True)
+        ]
+        yield from _wrapped(pairs)
+    if marks:
+        yield from _wrapped(
+            [Text.assemble(text(m.letter, m.style), text(f" {m.name}")) for m in marks]
+        )
+
+
+def _rows(board: Board, names: list[str], cells: list[Text]) -> Iterator[Text]:
+    width = max(3, *(cell.cell_len for cell in cells)) | 1
+    letters = [text(name.rstrip("0123456789"), "dim") for name in names[: board.columns]]
+    for cell in (*cells, *letters):
+        cell.align("center", width)
+    for row in reversed(range(len(cells) // board.columns)):
+        shift = " " * (row * (width + 1) // 2 if board.shape == "hex" else 0)
+        line = Text(" ").join(cells[row * board.columns : (row + 1) * board.columns])
+        yield Text.assemble(shift, text(f"{row + 1:>4} ", "dim"), line)
+    yield Text.assemble(" " * 5, Text(" ").join(letters))
+
+
+def _wrapped(entries: list[Text]) -> Iterator[Text]:
+    line = Text()
+    for entry in entries:
+        if line and line.cell_len + entry.cell_len > LINE_WIDTH:
+            yield line
+            line = Text()
+        line = Text.assemble(line, "   " if line else "  ", entry)
+    if line:
+        yield line
+
+
+def draw_piles(program: Program, view: View) -> Iterator[Text]:
+    """The shared zones and then each player's, with the number of items in each."""
+    for owner in (None, *range(program.players)):
+        zones = [zone.name for zone in program.zones if zone.owner == owner and not zone.board]
+        counts = ", ".join(f"{n.rpartition('.')[2]} {len(view['zones'][n])}" for n in zones)
+        if owner is None and zones:
+            yield text(f"  {counts}")
+        elif owner is not None and (zones or any(view["scores"])):
+            tally = ", ".join(filter(None, [f"score {view['scores'][owner]}", counts]))
+            yield Text.assemble("  ", text(f"P{owner + 1}", seat_style(owner)), text(f": {tally}"))

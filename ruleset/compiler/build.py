@@ -1,0 +1,135 @@
+"""Compiles a spec, and the pieces of code that arrive for it later."""
+
+import sys
+import threading
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+
+from interpreter import ir, program
+from interpreter.program import Program
+from ruleset.compiler import codes
+from ruleset.compiler.actions import why_function
+from ruleset.compiler.cut import Draft, cut
+from ruleset.compiler.flow import LAST_PHASE, Flow, write_dispatch
+from ruleset.compiler.layout import Layout
+from ruleset.compiler.lowering import Lowering, sort_of
+from ruleset.compiler.secrets import write_secrets
+from ruleset.language import coerce, tree
+from ruleset.language.components import stop_on_errors
+from ruleset.language.expressions import refuse_effects
+from ruleset.language.rules import check
+from ruleset.language.scope import Scope
+from ruleset.language.types import Type
+from ruleset.spec import model, params
+from ruleset.spec.text import Text
+
+# Each level of the language's nesting takes several Python frames, here and in the back ends.
+RECURSION_LIMIT = 10_000
+
+
+class Compiler:
+    def __init__(self, spec: model.Spec, players: int, values: Mapping[str, params.Value]) -> None:
+        sys.setrecursionlimit(max(sys.getrecursionlimit(), RECURSION_LIMIT))
+        rules, self._checker = check(spec, players, values)
+        limits = spec.limits or model.Limits.model_construct()
+        out = self._out = Lowering(
+            rules, Layout(rules.world, limits, len(rules.ranks), spec.name), limits
+        )
+        flow = Flow(out, spec.name.span)
+        nodes = cut(flow.roots, out.layout, out.buffers)
+        write_dispatch(out, nodes)
+        write_secrets(out)
+        for action in rules.actions:
+            why_function(out, action)
+        out.layout.finish()
+        self.program = _describe(out, str(spec.name), nodes, flow.entries)
+        self._lock = threading.Lock()
+
+    def expression(self, code: str, has_me: bool) -> tuple[Type, dict[str, ir.Function]]:
+        """Code that emits the expression's value, or each entry of it. `me` is whoever decides."""
+        out = self._out
+        with self._snippet() as functions:
+            scope = Scope.of("`eval`" if has_me else "`eval` of a finished game", has_me)
+            node = self._checker.formula(Text.alone(code.strip(), "<eval>"), scope)
+            stop_on_errors(self._checker)
+            type = node.type
+            if type.kind == "zone":
+                node = coerce.collection(out.world, node)
+            out.env[tree.ME] = out.get("player")
+            if node.type.is_scalar:
+                out.emit(out.value(node))
+            elif type.kind == "map":
+                out.each_of(out.buffer(node), node.span, out.emit)
+            else:
+                out.each(node, out.emit)
+        return node.type, functions
+
+    def statements(self, code: Text) -> dict[str, ir.Function]:
+        with self._snippet() as functions:
+            body = self._checker.program(code, Scope.of("`given`"))
+            stop_on_errors(self._checker)
+            for statement in body:
+                refuse_effects(statement, tree.DECIDES | tree.ENDS_TURN, "`given`")
+            self._out.run(body)
+        return functions
+
+    @contextmanager
+    def _snippet(self) -> Iterator[dict[str, ir.Function]]:
+        out, checker = self._out, self._checker
+        with self._lock, out.into([]) as body:
+            checker.diagnostics, checker.nodes = [], 0
+            out.reset()
+            out.put("steps", out.limits.steps)
+            out.put("quiet", 0)
+            yield {"main": ir.Function([], body)}
+            out.layout.finish()
+
+
+def _describe(out: Lowering, name: str, nodes: list[Draft], entries: list[Draft]) -> Program:
+    world, layout = out.world, out.layout
+    return Program(
+        name=name,
+        players=world.players,
+        functions=out.functions,
+        memory=layout.memory,
+        initial=layout.initial,
+        graph=tuple(
+            program.Node(
+                n.kind, n.phase, n.label, f"node:{index}", tuple(n.edges), n.offers, n.site
+            )
+            for index, n in enumerate(nodes)
+        ),
+        phases={str(entry.phase): nodes.index(entry) for entry in entries},
+        actions=codes.numbered(out),
+        items=tuple(
+            program.Item(world.symbols[item.id], str(item.kind.name)) for item in world.items
+        ),
+        zones=tuple(program.Zone(zone.name, zone.owner, zone.board) for zone in world.zones),
+        vars=tuple(
+            program.Var(
+                var.name, var.scope, var.first, sort_of(var.type), layout.field(var), var.visible
+            )
+            for var in world.vars
+        ),
+        boards=tuple(
+            program.Board(
+                str(board.name),
+                board.shape,
+                board.cells,
+                board.columns,
+                {
+                    attr.name: tuple(
+                        c for c, on in zip(board.cells, attr.values, strict=True) if on
+                    )
+                    for attr in board.fields.values()
+                    if attr.type.kind == "bool" and not attr.changes
+                },
+            )
+            for board in world.boards.values()
+        ),
+        symbols=tuple(world.symbols),
+        endings=(*map(str, out.rules.endings), LAST_PHASE),
+        ranks=tuple(out.rules.ranks),
+        sentences=out.sentences,
+        sites=out.sites,
+    )

@@ -1,0 +1,302 @@
+"""Lowers collections: how each is walked, and the built-ins that consume one."""
+
+from collections.abc import Callable
+from functools import partial
+
+from interpreter import ir
+from interpreter.ir import LARGEST, NONE, Const, Expr
+from interpreter.runtime import chance, lists
+from ruleset.compiler.lowering import (
+    BUFFERS,
+    LONGEST_CHAIN,
+    SCALARS,
+    STREAMS,
+    Buffer,
+    Consumer,
+    Lowering,
+    lowers,
+)
+from ruleset.compiler.scalars import fitted
+from ruleset.language import tree, types
+from ruleset.language.tree import Apply, Comprehension, Constants
+
+FOLDING_BUDGET = 100_000
+
+
+def _run_of(values: tuple[int, ...]) -> range | None:
+    run = range(values[0], values[0] + len(values)) if values else range(0)
+    return run if tuple(run) == values else None
+
+
+@lowers(BUFFERS, Constants)
+def _table(out: Lowering, node: Constants) -> Buffer:
+    return Buffer(out.table(node.values), Const(len(node.values)))
+
+
+@lowers(STREAMS, Constants)
+def _each_constant(out: Lowering, node: Constants, consume: Consumer) -> None:
+    if (run := _run_of(node.values)) is None:
+        out.each_of(_table(out, node), node.span, consume)
+        return
+    with out.metered(node.span, len(run)), out.counting(run.start, run.stop) as (value, _):
+        consume(value)
+
+
+@lowers(BUFFERS, tree.Use)
+def _kept(out: Lowering, node: tree.Use) -> Buffer:
+    buffer = out.env[node.variable]
+    assert isinstance(buffer, Buffer)
+    return buffer
+
+
+@lowers(BUFFERS, tree.Inline)
+def _inline_buffer(out: Lowering, node: tree.Inline) -> Buffer:
+    out.bind_all(node.bindings)
+    return out.buffer(node.value)
+
+
+@lowers(STREAMS, tree.Inline)
+def _each_inline(out: Lowering, node: tree.Inline, consume: Consumer) -> None:
+    out.bind_all(node.bindings)
+    out.each(node.value, consume)
+
+
+@lowers(STREAMS, "range")
+def _each_number(out: Lowering, node: Apply, consume: Consumer) -> None:
+    low, high = (out.local(out.value(end)) for end in node.args)
+    counter = out.local(low)
+    # The counter may be kept in the state, so it never goes past `high`.
+    with out.when(low <= high), out.loop() as loop, out.metered(node.span):
+        consume(counter)
+        with out.when(counter.eq(high)):
+            out.add(ir.Break(loop))
+        out.set(counter, counter + 1)
+
+
+@lowers(STREAMS, "items", "top_few", "bottom_few")
+def _each_item(out: Lowering, node: Apply, consume: Consumer) -> None:
+    layout, zone = out.layout, out.held(node.args[0])
+    left = out.local(layout["count"][zone])
+    item = out.local(layout["top"][zone])
+    if node.op != "items":
+        wanted = out.held(node.args[1])
+        with out.metered(node.span, left), out.loop(ir.select(left > 0, left > wanted, 0)):
+            if node.op == "bottom_few":
+                out.set(item, layout["below"][item])
+            out.set(left, left - 1)
+    with out.metered(node.span, left), out.counting(0, left):
+        consume(item)
+        out.set(item, layout["below"][item])
+
+
+@lowers(STREAMS, "others")
+def _each_other(out: Lowering, node: Apply, consume: Consumer) -> None:
+    me, players = out.held(node.args[0]), out.world.players
+    with out.metered(node.span, players), out.counting(1, players) as (ahead, _):
+        other = out.hold(ir.binary("%", me + ahead, players))
+        with out.when(out.layout["active"][other]):
+            consume(other)
+
+
+@lowers(BUFFERS, "list", "join", "if")
+def _gathered(out: Lowering, node: Apply) -> Buffer:
+    buffer = out.new_buffer(node.type, node.span)
+    push = partial(out.push, buffer, node=node)
+    if node.op == "if":
+        for block, side in zip(out.branches(out.value(node.args[0])), node.args[1:], strict=True):
+            with out.into(block):
+                out.each(side, push)
+    elif node.op == "join":
+        for side in node.args:
+            out.each(side, push)
+    else:
+        for element in node.args:
+            push(out.value(element))
+    return buffer
+
+
+def _walk(out: Lowering, clauses: tuple[tree.Clause, ...], body: Callable[[], None]) -> None:
+    if not clauses:
+        body()
+    elif (variable := clauses[0].variable) is None:
+        with out.when(out.value(clauses[0].value)):
+            _walk(out, clauses[1:], body)
+    else:
+
+        def consume(value: Expr) -> None:
+            out.bind(variable, value)
+            _walk(out, clauses[1:], body)
+
+        out.each(clauses[0].value, consume)
+
+
+@lowers(STREAMS, Comprehension)
+def _each_element(out: Lowering, node: Comprehension, consume: Consumer) -> None:
+    if (values := _folded(out, node)) is not None:
+        _each_constant(out, Constants(node.type, node.span, 0, values), consume)
+    else:
+        _walk(out, node.clauses, lambda: consume(out.value(node.element)))
+
+
+def _folded(out: Lowering, node: Comprehension) -> tuple[int, ...] | None:
+    """Lowers it for each constant in turn. If no code comes out, it reads only attrs: a table."""
+    variable, source = node.clauses[0]
+    if not (variable and isinstance(source, Constants) and out.may_fold) or node.effects:
+        return None
+    if any(clause.variable for clause in node.clauses[1:]) or out.visits > FOLDING_BUDGET:
+        return None
+    found: list[Expr] = []
+    outer, out.may_fold = (out.size, out.on_fault), False
+    out.on_fault = None
+    with out.into([]) as code:
+        for value in source.values:
+            out.bind(variable, Const(value))
+            tests = [partial(out.value, clause.value) for clause in node.clauses[1:]]
+            passes = out.chain(True, tests)
+            if not isinstance(passes, Const) or passes.value:
+                found.append(out.value(node.element) if isinstance(passes, Const) else passes)
+            if code or found and not isinstance(found[-1], Const) or out.visits > FOLDING_BUDGET:
+                found.append(ir.Local())
+                break
+    (out.size, out.on_fault), out.may_fold = outer, True
+    values = tuple(value.value for value in found if isinstance(value, Const))
+    return values if len(values) == len(found) else None
+
+
+def _each_keyed(out: Lowering, node: tree.Expr, consume: Callable[[Expr, Expr], None]) -> None:
+    if isinstance(node, Comprehension) and (key := node.key):
+        _walk(out, node.clauses, lambda: consume(out.held(node.element), out.held(key)))
+    else:
+        out.each_present(node, lambda value: consume(value, value))
+
+
+@lowers(BUFFERS, "sorted")
+def _sorted(out: Lowering, node: Apply) -> Buffer:
+    values = out.new_buffer(node.type, node.span)
+    keys = out.new_buffer(types.list_of(types.INT, node.type.high), node.span)
+
+    def consume(value: Expr, key: Expr) -> None:
+        out.push(values, value, node)
+        out.push(keys, key, node)
+
+    _each_keyed(out, node.args[0], consume)
+    out.charge(ir.binary(">>", values.count * values.count, 2), node.span)
+    out.call(lists.sort, values.array, keys.array, values.count)
+    return values
+
+
+@lowers(SCALARS, "best", "worst", "max", "min")
+def _extreme(out: Lowering, node: Apply) -> Expr:
+    beats = ">" if node.op in ("best", "max") else "<"
+    winner, record = out.local(NONE), out.local(NONE if beats == ">" else LARGEST + 1)
+
+    def consume(value: Expr, key: Expr) -> None:
+        with out.when(ir.binary(beats, key, record)):
+            out.set(record, key)
+            out.set(winner, value)
+
+    if len(node.args) == 1:
+        _each_keyed(out, node.args[0], consume)
+    else:
+        for value in [out.held(arg) for arg in node.args]:
+            consume(value, value)
+    return winner
+
+
+@lowers(SCALARS, "count")
+def _count(out: Lowering, node: Apply) -> Expr:
+    members = node.args[0]
+    if isinstance(members, Apply) and members.op == "items":
+        return out.layout["count"][out.value(members.args[0])]
+    if isinstance(members, tree.Use):
+        return out.buffer(members).count
+    total = out.local(0)
+    out.each(members, lambda _: out.set(total, total + 1))
+    return total
+
+
+@lowers(SCALARS, "sum")
+def _sum(out: Lowering, node: Apply) -> Expr:
+    total = out.local(0)
+    out.each_present(node.args[0], lambda value: out.set(total, total + value))
+    safe = node.type.low > -LARGEST and node.type.high < LARGEST
+    return total if safe else fitted(out, total, node.span)
+
+
+def _find(
+    out: Lowering, members: tree.Expr, test: Callable[[Expr], Expr], present: bool = False
+) -> tuple[Expr, Expr]:
+    """Whether an entry passes the test, and the first that does."""
+    found, first = out.local(0), out.local(NONE)
+    with out.once() as search:
+
+        def consume(value: Expr) -> None:
+            with out.when(test(value)):
+                out.set(found, 1)
+                out.set(first, value)
+                out.add(ir.Break(search))
+
+        (out.each_present if present else out.each)(members, consume)
+    return found, first
+
+
+@lowers(SCALARS, "any")
+def _any(out: Lowering, node: Apply) -> Expr:
+    return _find(out, node.args[0], lambda value: value, present=True)[0]
+
+
+@lowers(SCALARS, "all")
+def _all(out: Lowering, node: Apply) -> Expr:
+    return ir.negate(_find(out, node.args[0], ir.negate, present=True)[0])
+
+
+@lowers(SCALARS, "first")
+def _first(out: Lowering, node: Apply) -> Expr:
+    return _find(out, node.args[0], lambda _: ir.TRUE)[1]
+
+
+@lowers(SCALARS, "empty")
+def _empty(out: Lowering, node: Apply) -> Expr:
+    members = node.args[0]
+    if isinstance(members, Apply) and members.op == "items":
+        return _count(out, node).eq(0)
+    return ir.negate(_find(out, members, lambda _: ir.TRUE)[0])
+
+
+@lowers(SCALARS, "in")
+def _contains(out: Lowering, node: Apply) -> Expr:
+    return contains(out, node.args[1], out.held(node.args[0]))
+
+
+def contains(out: Lowering, members: tree.Expr, value: Expr) -> Expr:
+    match members:
+        case tree.Inline():
+            out.bind_all(members.bindings)
+            return contains(out, members.value, value)
+        case Apply(op="items", args=(zone,)):
+            return ir.select(value.eq(NONE), 0, out.layout["zone"][value].eq(out.held(zone)))
+        case Apply(op="range", args=(low, high)):
+            return ir.select(value >= out.held(low), value <= out.held(high), 0)
+        case Apply(op="list", args=elements) if len(elements) <= LONGEST_CHAIN:
+            tests = [value.eq(out.held(element)) for element in elements]
+            return out.chain(False, [partial(ir.lift, test) for test in tests])
+        case Constants() if (run := _run_of(members.values)) is not None:
+            return ir.select(value >= run.start, value < run.stop, 0)
+    return _find(out, members, value.eq)[0]
+
+
+@lowers(SCALARS, "nth")
+def _nth(out: Lowering, node: Apply) -> Expr:
+    buffer, index = out.buffer(node.args[0]), out.held(node.args[1])
+    inside = ir.select(index >= 0, index < buffer.count, 0)
+    return out.hold(ir.select(inside, buffer.array[index], NONE))
+
+
+@lowers(SCALARS, "random")
+def _random(out: Lowering, node: Apply) -> Expr:
+    buffer = out.buffer(node.args[0])
+    return out.either(
+        buffer.count > 0,
+        lambda: buffer.array[out.call(chance.draw, buffer.count)],
+        lambda: ir.NOTHING,
+    )

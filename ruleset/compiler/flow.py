@@ -1,0 +1,177 @@
+"""Writes the flow of a game: the setup, each phase's turns, and the end."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import partial
+
+from interpreter import ir
+from interpreter.ir import NONE, Local
+from interpreter.runtime import turns
+from interpreter.runtime.memory import Signal
+from ruleset.compiler.cut import Draft, Goto
+from ruleset.compiler.lowering import Lowering
+from ruleset.language import tree
+from ruleset.language.tree import ME
+from ruleset.spec.text import Span
+
+LAST_PHASE = "last_phase"  # the ending of a game that runs out of phases
+
+
+class Flow:
+    def __init__(self, out: Lowering, title: Span) -> None:
+        self.out = out
+        self.roots: list[Draft] = []
+        self.title = title
+        phases = out.rules.phases
+        self.entries = [self.step(f"enter {p.name}", p.name.span, str(p.name)) for p in phases]
+        self.scoring = self.step("scoring", title)
+        with self.writing(self.step("setup", title)):
+            out.run(out.rules.setup)
+            out.add(Goto(self.entries[0]))
+        for number, phase in enumerate(phases):
+            self.phase(number, phase)
+        self.finish()
+
+    def step(self, label: str, span: Span, phase: str | None = None) -> Draft:
+        return Draft("step", label, self.out.site(span, "flow", label), phase=phase)
+
+    @contextmanager
+    def writing(self, node: Draft) -> Iterator[None]:
+        self.roots.append(node)
+        self.out.env = {ME: self.out.get("current")}
+        with self.out.into(node.body):
+            yield
+
+    def count_idle(self, phase: tree.Phase) -> None:
+        out, limit = self.out, self.out.limits.idle_turns
+        message = (
+            f"{limit:,} turns have passed in `{phase.name}` with no decision; "
+            "check its `until` and `next`, or raise `limits.idle_turns`"
+        )
+        out.put("idle", out.get("idle") + 1)
+        out.check(out.get("idle") > limit, phase.name.span, "endless", message)
+
+    def stop_if_ended(self) -> None:
+        out = self.out
+
+        def write() -> None:
+            with out.metered(self.title, loops=False):
+                for number, test in enumerate(out.rules.endings.values()):
+                    with out.when(out.value(test)):
+                        out.put("ending", number)
+                        out.call(turns.end_phase)
+                        out.add(ir.Return(ir.TRUE))
+
+        if out.rules.endings:
+            with out.when(
+                out.call(out.function("ended", 0, write)), " or ".join(out.rules.endings)
+            ):
+                out.add(Goto(self.scoring))
+
+    def phase(self, number: int, phase: tree.Phase) -> None:
+        out, name, span = self.out, str(phase.name), phase.name.span
+        turn, leave = (
+            self.step(f"turn of {name}", span, name),
+            self.step(f"exit {name}", span, name),
+        )
+        with self.writing(self.entries[number]), out.metered(phase.name.span, loops=False):
+            self.count_idle(phase)
+            out.put("phase", number)
+            out.put("round", 1)
+            out.emit(Signal.PHASE, number)
+            out.run(phase.enter)
+            self.stop_if_ended()
+            if phase.turn is not None:
+                first = out.value(phase.first) if phase.first else out.get("next_player")
+                self.next_turn(out.call(turns.begin_turns, first), turn, leave)
+            else:
+                out.add(Goto(leave))
+        if phase.turn is not None:
+            self.turns(phase, turn, leave)
+        with self.writing(leave), out.metered(phase.name.span, loops=False):
+            out.run(phase.exit)
+            self.stop_if_ended()
+            out.call(turns.end_phase)
+            self.go_on(number, phase)
+
+    def turns(self, phase: tree.Phase, turn: Draft, leave: Draft) -> None:
+        out = self.out
+        after = self.step(f"after a turn of {phase.name}", phase.name.span, str(phase.name))
+        with self.writing(turn), out.metered(phase.name.span, loops=False):
+            self.count_idle(phase)
+            out.call(turns.begin_turn)
+            out.end_turn = Goto(after)
+            out.run(phase.turn or ())
+            out.add(Goto(after))
+        with self.writing(after), out.metered(phase.name.span, loops=False):
+            anyone = out.call(turns.finish_turn)
+            self.stop_if_ended()
+            if phase.until:
+                with out.when(out.value(phase.until), phase.until.span.words):
+                    out.add(Goto(leave))
+            if phase.once_each:
+                with out.when(out.call(turns.all_have_played), "everyone has had a turn"):
+                    out.add(Goto(leave))
+            self.next_turn(anyone, turn, leave)
+
+    def next_turn(self, anyone: ir.Expr, turn: Draft, leave: Draft) -> None:
+        if self.out.world.eliminates:
+            with self.out.when(anyone.eq(0), "no player is left"):
+                self.out.add(Goto(leave))
+        self.out.add(Goto(turn))
+
+    def go_on(self, number: int, phase: tree.Phase) -> None:
+        out, targets = self.out, [*self.entries, self.scoring]
+        if phase.next is None:
+            out.add(Goto(targets[number + 1]))
+            return
+        chosen = out.held(phase.next)
+        *others, last = sorted(phase.next.type.values)
+        for value in others:
+            with out.when(chosen.eq(value), f"next is {targets[value].phase}"):
+                out.add(Goto(targets[value]))
+        out.add(Goto(targets[last]))
+
+    def finish(self) -> None:
+        out, rules = self.out, self.out.rules
+        end = Draft("end", "end", self.scoring.site)
+        with self.writing(self.scoring):
+            with out.when(out.get("ending").eq(NONE)):
+                out.put("ending", len(rules.endings))
+            with out.counting(0, out.world.players) as (player, _):
+                out.env[ME] = player
+                for index, key in enumerate(rules.ranks.values()):
+                    out.store(
+                        out.layout["ranks"], player * len(rules.ranks) + index, out.value(key)
+                    )
+                if rules.wins:
+                    won = ir.binary("<<", out.value(rules.wins), player)
+                    out.put("winners", out.get("winners") + won)
+            if not rules.wins:
+                out.call(turns.crown_winners)
+            out.put("player", NONE)
+            out.put("move_count", 0)
+            out.add(Goto(end))
+        self.roots.append(end)
+
+
+def write_dispatch(out: Lowering, nodes: list[Draft]) -> None:
+    """The two functions through which the runtime reaches the graph."""
+
+    def forward(function: str, *args: ir.Expr) -> None:
+        out.add(ir.Return(out.call(function, *args)))
+
+    def run_node(node: Local) -> None:
+        out.switch(node, [(n, partial(forward, f"node:{n}")) for n in range(len(nodes))])
+
+    def list_moves() -> None:
+        player = out.get("player")
+        listers = [(n, partial(forward, d.lister, player)) for n, d in enumerate(nodes) if d.lister]
+        with out.when(player.ne(NONE)):
+            out.switch(out.get("node"), listers)
+
+    for number, node in enumerate(nodes):
+        out.functions[f"node:{number}"] = ir.Function([], node.body)
+    out.function("run_node", 1, run_node)
+    out.function("list_moves", 0, list_moves)
+    out.layout.memory["stops"] = ir.table(int(node.kind != "step") for node in nodes)

@@ -1,0 +1,111 @@
+"""Lowers the built-ins that walk a board. A board's shape becomes tables."""
+
+from collections.abc import Sequence
+from itertools import accumulate
+
+from interpreter import ir
+from interpreter.ir import NONE, Array, Const, Expr
+from interpreter.runtime import lists
+from ruleset.compiler.lowering import BUFFERS, SCALARS, STREAMS, Buffer, Consumer, Lowering, lowers
+from ruleset.language import tree
+from ruleset.language.tree import Apply
+from ruleset.language.world import COMPASS, DIRECTIONS, Board
+
+# The opposite of each direction.
+OPPOSITE = [(way + 4) % 8 for way in range(len(COMPASS))] + [9, 8]
+
+
+def _links(out: Lowering, board: Board, ways: Sequence[tree.Expr]) -> tuple[Array, Array]:
+    """The neighbours of the nth cell are `links[starts[n]:starts[n + 1]]`."""
+    chosen = ways[0].values if ways and isinstance(ways[0], tree.Constants) else None
+
+    def make() -> tuple[Array, Array]:
+        adjacent = board.adjacent
+        if chosen is not None:
+            steps = [board.steps[way] for way in dict.fromkeys(chosen) if way in board.steps]
+            adjacent = [
+                list({to[n]: 0 for to in steps if to[n] not in (NONE, cell)})
+                for n, cell in enumerate(board.cells)
+            ]
+        starts = ir.table(accumulate(map(len, adjacent), initial=0))
+        return starts, ir.table(cell for cells in adjacent for cell in cells)
+
+    return out.cached(("links", board, chosen), make)
+
+
+def _step_from(out: Lowering, board: Board, cell: Expr, way: Expr) -> Expr:
+    def make() -> Array:
+        nowhere = [NONE] * len(board.cells)
+        return ir.table(to for n in range(len(DIRECTIONS)) for to in board.steps.get(n, nowhere))
+
+    return out.cached(("steps", board), make)[way * len(board.cells) + (cell - board.cells.start)]
+
+
+@lowers(SCALARS, "step")
+def _step(out: Lowering, node: Apply) -> Expr:
+    cell, way = map(out.value, node.args)
+    return _step_from(out, out.world.board_of(node.type), cell, way)
+
+
+@lowers(STREAMS, "neighbors")
+def _each_neighbor(out: Lowering, node: Apply, consume: Consumer) -> None:
+    board = out.world.board_of(node.type.each)
+    starts, links = _links(out, board, node.args[1:])
+    index = out.hold(out.value(node.args[0]) - board.cells.start)
+    first, last = starts[index], starts[index + 1]
+    with out.metered(node.span, last - first), out.counting(first, last) as (link, _):
+        consume(links[link])
+
+
+@lowers(STREAMS, "ray", "line")
+def _each_along(out: Lowering, node: Apply, consume: Consumer) -> None:
+    """On a ring, both stop before they come round to where they began."""
+    board = out.world.board_of(node.type.each)
+    origin, way = out.local(out.value(node.args[0])), out.held(node.args[1])
+    if node.op == "line" and board.shape != "ring":
+        back = out.hold(out.table(OPPOSITE)[way])
+        with out.loop(_step_from(out, board, origin, back).ne(NONE)), out.metered(node.span):
+            out.set(origin, _step_from(out, board, origin, back))
+    cell = out.local(origin if node.op == "line" else _step_from(out, board, origin, way))
+    going = cell.ne(NONE) if node.op == "line" else ir.select(cell.eq(NONE), 0, cell.ne(origin))
+    with out.loop(going) as loop, out.metered(node.span):
+        consume(cell)
+        out.set(cell, _step_from(out, board, cell, way))
+        if board.shape == "ring":
+            with out.when(cell.eq(origin)):
+                out.add(ir.Break(loop))
+
+
+def _walks(out: Lowering, node: Apply, board: Board) -> Buffer:
+    starts, open_cells, *ways = node.args
+    first, size = board.cells.start, len(board.cells)
+    walks = out.work_array(size, node.span)
+    with out.counting(0, size) as (index, _):
+        out.store(walks, index, NONE)
+    out.each_present(open_cells, lambda cell: out.store(walks, cell - first, lists.OPEN))
+    out.each_present(starts, lambda cell: out.store(walks, cell - first, 0))
+    tables = _links(out, board, ways)
+    out.charge(size + tables[1].size, node.span)
+    out.call(lists.spread, walks, *tables, first, size)
+    return Buffer(walks, Const(size))
+
+
+@lowers(BUFFERS, "distances")
+def _distances(out: Lowering, node: Apply) -> Buffer:
+    return _walks(out, node, out.world.board_of(node.type))
+
+
+@lowers(STREAMS, "region")
+def _each_connected(out: Lowering, node: Apply, consume: Consumer) -> None:
+    board = out.world.board_of(node.type.each)
+    walks = _walks(out, node, board)
+    with out.metered(node.span, walks.count), out.counting(0, walks.count) as (index, _):
+        reached = walks.array[index].ne(NONE)
+        with out.when(reached):
+            consume(index + board.cells.start)
+
+
+@lowers(SCALARS, "lookup")
+def _lookup(out: Lowering, node: Apply) -> Expr:
+    walks, cell = node.args
+    return out.buffer(walks).array[out.value(cell) - out.world.board_of(cell.type).cells.start]

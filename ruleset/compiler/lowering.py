@@ -1,0 +1,276 @@
+"""Lowers the typed tree to IR. This is the dispatch; other modules register what each part does.
+
+A collection is lowered to a loop around the code that consumes it, so most never exist in memory.
+One that must be kept, or reordered, goes into a buffer whose size its type gives.
+"""
+
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any, NamedTuple, TypeVar
+
+from interpreter import ir
+from interpreter.builder import Builder
+from interpreter.ir import NONE, Array, Const, Expr, Local
+from interpreter.program import Sentence, Site, Sort
+from ruleset.compiler.layout import Layout
+from ruleset.language import tree
+from ruleset.language.types import Type
+from ruleset.spec.model import Limits
+from ruleset.spec.text import Span
+
+MAX_STATEMENTS = 400_000
+MAX_BUFFER = 65_536
+MAX_BUFFERED = 4_000_000
+STATEMENTS_PER_STEP = 8
+LONGEST_CHAIN = 8  # longer chains of tests are written flat, since back ends recurse on nesting
+
+
+class Buffer(NamedTuple):
+    array: Array
+    count: Expr
+
+
+Consumer = Callable[[Expr], None]
+F = TypeVar("F", bound=Callable[..., Any])
+T = TypeVar("T")
+
+# By an `Apply` or `Do` node's op, or by another node's class.
+SCALARS: dict[object, Callable[["Lowering", Any], Expr]] = {}
+STREAMS: dict[object, Callable[["Lowering", Any, Consumer], None]] = {}
+BUFFERS: dict[object, Callable[["Lowering", Any], Buffer]] = {}
+STATEMENTS: dict[object, Callable[["Lowering", Any], None]] = {}
+
+
+def lowers(registry: dict[object, Any], *keys: object) -> Callable[[F], F]:
+    def register(function: F) -> F:
+        registry.update(dict.fromkeys(keys, function))
+        return function
+
+    return register
+
+
+def _key(node: tree.Expr | tree.Stmt) -> object:
+    return node.op if isinstance(node, tree.Apply | tree.Do) else type(node)
+
+
+def sort_of(type: Type) -> Sort:
+    match type.kind:
+        case "list":
+            return sort_of(type.each)
+        case "cell":
+            return "zone"
+        case "none" | "map":
+            return "int"
+        case kind:
+            return kind
+
+
+class Lowering(Builder):
+    def __init__(self, rules: tree.Rules, layout: Layout, limits: Limits) -> None:
+        super().__init__()
+        self.rules = rules
+        self.world = rules.world
+        self.layout = layout
+        self.limits = limits
+        self.functions: dict[str, ir.Function] = {}
+        self.sites: list[Site] = []
+        self.sentences: list[Sentence] = []
+        self.buffers: set[Array] = set()
+        self._made: dict[Hashable, Any] = {}
+        self.reset()
+
+    def reset(self) -> None:
+        """Forgets the code that was being written, and what it counted toward the limits."""
+        self.env: dict[tree.Variable | tuple[tree.Variable, str], Expr | Buffer] = {}
+        self.buffered = 0
+        self.visits = 0
+        self.may_fold = True
+        self.on_fault: Callable[[int], None] | None = None  # replaces the trap, while it is set
+        self.end_turn: ir.Stmt | None = None
+        self.looping: Span | None = None  # what to blame when the steps run out
+        self._depth = 0
+
+    def cached(self, key: Hashable, make: Callable[[], T]) -> T:
+        if key not in self._made:
+            self._made[key] = make()
+        made: T = self._made[key]
+        return made
+
+    def table(self, values: Iterable[int]) -> Array:
+        data = tuple(values)
+        return self.cached(("table", data), lambda: ir.table(data))
+
+    def get(self, name: str) -> Expr:
+        return self.layout[name][0]
+
+    def put(self, name: str, value: Expr | int) -> None:
+        self.store(self.layout[name], 0, value)
+
+    def function(self, name: str, arity: int, write: Callable[..., None]) -> str:
+        """Writes a function the first time that it is asked for. `write` is given its params."""
+        if name not in self.functions:
+            params = [Local() for _ in range(arity)]
+            outer = self.env, self.on_fault, self.looping, self.size
+            self.env, self.on_fault, self.looping = {}, None, None
+            with self.into([]) as body:
+                write(*params)
+            self.env, self.on_fault, self.looping, self.size = outer
+            self.functions[name] = ir.Function(params, body)
+        return name
+
+    def site(self, span: Span, code: str, message: str) -> int:
+        def add() -> int:
+            found = span.diagnostic(code, message)
+            place = found.file, found.line, found.column
+            self.sites.append(Site(*place, code, message, found.source, found.width))
+            return len(self.sites) - 1
+
+        return self.cached((span.text.source, span.text.start, span, code, message), add)
+
+    def check(self, wrong: Expr, span: Span, code: str, message: str) -> None:
+        with self.when(wrong):
+            site = self.site(span, code, message)
+            if self.on_fault:
+                self.on_fault(site)
+            else:
+                self.add(ir.Trap(Const(site)))
+
+    def need(self, value: Expr, span: Span, subject: str = "") -> Expr:
+        value = self.hold(value)
+        message = f"{subject}`{span.words}` is none here, so it cannot be used"
+        self.check(value.eq(NONE), span, "none", message)
+        return value
+
+    def charge(self, steps: Expr | int, span: Span) -> None:
+        message = (
+            f"this is still running after {self.limits.steps:,} steps with no decision; "
+            "if it does end, raise `limits.steps`"
+        )
+        self.put("steps", self.get("steps") - steps)
+        with self.when(self.get("steps") < 0):
+            self.add(ir.Trap(Const(self.site(self.looping or span, "endless", message))))
+
+    @contextmanager
+    def metered(self, span: Span, times: Expr | int = 1, loops: bool = True) -> Iterator[None]:
+        """Charges in advance for running the code inside `times` times."""
+        block, start, size, outer = self.block, len(self.block), self.size, self.looping
+        self.looping = outer or (span if loops else None)
+        yield
+        with self.into([]) as charge:
+            self.charge(ir.lift(times) * (1 + (self.size - size) // STATEMENTS_PER_STEP), span)
+        block[start:start] = charge
+        self.looping = outer
+
+    def _visit(self, span: Span) -> None:
+        self.visits += 1
+        if self.visits > MAX_STATEMENTS:
+            message = (
+                "with every define and action written out where it is used, the rules are too large"
+            )
+            raise span.error("limit", message)
+
+    def run(self, body: tree.Body) -> None:
+        for statement in body:
+            self._visit(statement.span)
+            STATEMENTS[_key(statement)](self, statement)
+
+    def value(self, node: tree.Expr) -> Expr:
+        self._visit(node.span)
+        if isinstance(node, tree.Const):
+            return Const(node.value)
+        self._depth += 1
+        value = SCALARS[_key(node)](self, node)
+        self._depth -= 1
+        # CPython's parser gives up on deeply nested brackets.
+        return self.hold(value) if self._depth % 6 == 5 else value
+
+    def held(self, node: tree.Expr) -> Expr:
+        return self.hold(self.value(node))
+
+    def each(self, node: tree.Expr, consume: Consumer) -> None:
+        """Writes a loop over a collection. `consume` is called once, to write its body."""
+        self._visit(node.span)
+        if _key(node) in STREAMS:
+            STREAMS[_key(node)](self, node, consume)
+        else:
+            self.each_of(self.buffer(node), node.span, consume)
+
+    def each_present(self, node: tree.Expr, consume: Consumer) -> None:
+        def checked(value: Expr) -> None:
+            consume(self.need(value, node.span, "an entry of "))
+
+        self.each(node, checked if node.type.each.optional else consume)
+
+    def each_of(self, buffer: Buffer, span: Span, consume: Consumer) -> None:
+        with self.metered(span, buffer.count), self.counting(0, buffer.count) as (index, _):
+            consume(buffer.array[index])
+
+    def buffer(self, node: tree.Expr, present: bool = False) -> Buffer:
+        """The collection as it is now. The caller must not change the buffer."""
+        if _key(node) in BUFFERS and not (present and node.type.each.optional):
+            return BUFFERS[_key(node)](self, node)
+        buffer = self.new_buffer(node.type, node.span)
+        each = self.each_present if present else self.each
+        each(node, lambda value: self.push(buffer, value, node))
+        return buffer
+
+    def new_buffer(self, type: Type, span: Span) -> Buffer:
+        array = self.work_array(min(type.high, MAX_BUFFER), span)
+        array.holds_items = type.each.kind == "item"
+        return Buffer(array, self.local(0))
+
+    def work_array(self, size: int, span: Span) -> Array:
+        self.buffered += size
+        if self.buffered > MAX_BUFFERED:
+            raise span.error(
+                "limit", "the rules keep too many long collections; bound their lengths"
+            )
+        array = Array(size)
+        self.buffers.add(array)
+        return array
+
+    def push(self, buffer: Buffer, value: Expr, node: tree.Expr) -> None:
+        assert isinstance(buffer.count, Local)
+        if node.type.high > MAX_BUFFER:
+            message = f"a collection that is kept can have {MAX_BUFFER:,} entries at most"
+            self.check(buffer.count.eq(MAX_BUFFER), node.span, "limit", message)
+        self.store(buffer.array, buffer.count, value)
+        self.set(buffer.count, buffer.count + 1)
+
+    def bind(self, variable: tree.Variable, value: Expr) -> Expr:
+        if variable.assignable or not isinstance(value, Const):
+            value = self.local(value, variable.type.kind == "item")
+        self.env[variable] = value
+        return value
+
+    def bind_all(self, bindings: tree.Bindings) -> None:
+        for variable, node in bindings:
+            if node.type.is_scalar:
+                self.bind(variable, self.value(node))
+            else:
+                self.env[variable] = self.buffer(node)
+
+    def chain(self, every: bool, tests: Sequence[Callable[[], Expr]]) -> Expr:
+        """`and` if `every`, else `or`. Each test is lowered only where it is reached."""
+        if len(tests) <= 1:
+            return tests[0]() if tests else ir.lift(every)
+        if len(tests) <= LONGEST_CHAIN:
+            sides = (lambda: self.chain(every, tests[1:]), lambda: ir.lift(not every))
+            return self.either(tests[0](), *(sides if every else sides[::-1]))
+        result = self.local(every)
+        for test in tests:
+            with self.when(result if every else ir.negate(result)):
+                self.set(result, test())
+        return result
+
+    def switch(self, value: Expr, cases: Sequence[tuple[int, Callable[[], None]]]) -> None:
+        """Runs the last case whose number is at most `value`. The numbers ascend."""
+        if len(cases) == 1:
+            cases[0][1]()
+        elif cases:
+            middle = len(cases) // 2
+            below, above = self.branches(value < cases[middle][0])
+            with self.into(below):
+                self.switch(value, cases[:middle])
+            with self.into(above):
+                self.switch(value, cases[middle:])

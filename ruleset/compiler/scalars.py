@@ -1,0 +1,154 @@
+"""Lowers the operators and built-ins that work on single values."""
+
+from functools import partial
+
+from interpreter import ir
+from interpreter.ir import LARGEST, NONE, Expr
+from interpreter.runtime import chance, turns
+from ruleset.compiler.lowering import SCALARS, Lowering, lowers
+from ruleset.language import tree, types
+from ruleset.language.tree import Apply
+from ruleset.spec.text import Span
+
+
+@lowers(SCALARS, tree.Use)
+def _use(out: Lowering, node: tree.Use) -> Expr:
+    value = out.env[(node.variable, node.pick) if node.pick else node.variable]
+    assert isinstance(value, Expr)
+    return value
+
+
+def slot_of(out: Lowering, node: tree.Read) -> tuple[ir.Array, Expr]:
+    index = out.value(node.holder) - node.field.first if node.holder else ir.FALSE
+    return out.layout.field(node.field), index
+
+
+@lowers(SCALARS, tree.Read)
+def _read(out: Lowering, node: tree.Read) -> Expr:
+    array, index = slot_of(out, node)
+    return array[index]
+
+
+@lowers(SCALARS, tree.Inline)
+def _inline(out: Lowering, node: tree.Inline) -> Expr:
+    out.bind_all(node.bindings)
+    return out.value(node.value)
+
+
+@lowers(SCALARS, "need")
+def _need(out: Lowering, node: Apply) -> Expr:
+    return out.need(out.value(node.args[0]), node.span)
+
+
+@lowers(SCALARS, "there")
+def _there(out: Lowering, node: Apply) -> Expr:
+    return out.value(node.args[0]).ne(NONE)
+
+
+@lowers(SCALARS, "within")
+def _within(out: Lowering, node: Apply) -> Expr:
+    value, low, high = out.held(node.args[0]), node.type.low, node.type.high
+    outside = ir.select(value.eq(NONE), 0, ir.select(value < low, 1, value > high))
+    out.check(outside, node.span, "range", f"this is outside the var's range, {low}..{high}")
+    return value
+
+
+def fitted(out: Lowering, value: Expr, span: Span) -> Expr:
+    value = out.hold(value)
+    message = f"this goes past the largest number, {LARGEST:,}, or its negative"
+    out.check(ir.select(value > LARGEST, 1, value < -LARGEST), span, "overflow", message)
+    return value
+
+
+@lowers(SCALARS, "+", "-", "*", "//", "%")
+def _arithmetic(out: Lowering, node: Apply) -> Expr:
+    a, b = node.args
+    left, right = out.value(a), out.value(b)
+    if node.op in ("//", "%") and b.type.low <= 0 <= b.type.high:
+        right = out.hold(right)
+        out.check(right.eq(0), b.span, "zero", f"`{b.span.words}` is 0, and nothing divides by 0")
+    low, high = types.arithmetic_bounds(node.op, a.type, b.type)
+    value = ir.binary(node.op, left, right)
+    return value if low >= -LARGEST and high <= LARGEST else fitted(out, value, node.span)
+
+
+@lowers(SCALARS, "==", "!=", "<", "<=", ">", ">=")
+def _compare(out: Lowering, node: Apply) -> Expr:
+    left = out.value(node.args[0])
+    if node.args[1].effects & tree.DECIDES:
+        left = out.local(left, node.args[0].type.kind == "item")
+    return ir.binary(node.op, left, out.value(node.args[1]))
+
+
+@lowers(SCALARS, "not")
+def _not(out: Lowering, node: Apply) -> Expr:
+    return ir.negate(out.value(node.args[0]))
+
+
+@lowers(SCALARS, "and", "or")
+def _logic(out: Lowering, node: Apply) -> Expr:
+    return out.chain(node.op == "and", [partial(out.value, arg) for arg in node.args])
+
+
+@lowers(SCALARS, "if")
+def _conditional(out: Lowering, node: Apply) -> Expr:
+    test, then, otherwise = node.args
+    return out.either(out.value(test), partial(out.value, then), partial(out.value, otherwise))
+
+
+@lowers(SCALARS, "abs")
+def _abs(out: Lowering, node: Apply) -> Expr:
+    value = out.held(node.args[0])
+    return ir.select(value < 0, ir.FALSE - value, value)
+
+
+@lowers(SCALARS, "ordinal")
+def _ordinal(out: Lowering, node: Apply) -> Expr:
+    value, order = node.args
+    assert isinstance(order, tree.Constants)
+    first = min(order.values)
+    places = {symbol: place for place, symbol in enumerate(order.values)}
+    ranks = out.table(places.get(symbol, NONE) for symbol in range(first, max(order.values) + 1))
+    return ranks[out.value(value) - first]
+
+
+def _unless_none(out: Lowering, array: str, item: Expr) -> Expr:
+    item = out.hold(item)
+    return ir.select(item.eq(NONE), NONE, out.layout[array][item])
+
+
+@lowers(SCALARS, "id")
+def _id(out: Lowering, node: Apply) -> Expr:
+    return _unless_none(out, "face", out.value(node.args[0]))
+
+
+@lowers(SCALARS, "owner")
+def _owner(out: Lowering, node: Apply) -> Expr:
+    return _unless_none(out, "owner", out.layout["top"][out.value(node.args[0])])
+
+
+@lowers(SCALARS, "top", "bottom")
+def _end_of_pile(out: Lowering, node: Apply) -> Expr:
+    return out.layout[node.op][out.value(node.args[0])]
+
+
+@lowers(SCALARS, "pile_of")
+def _pile_of(out: Lowering, node: Apply) -> Expr:
+    return out.value(node.args[0]) + out.value(node.args[1])
+
+
+@lowers(SCALARS, "phase")
+def _phase(out: Lowering, node: Apply) -> Expr:
+    return out.get("phase")
+
+
+@lowers(SCALARS, "after")
+def _after(out: Lowering, node: Apply) -> Expr:
+    return out.call(turns.after, out.value(node.args[0]))
+
+
+@lowers(SCALARS, "roll")
+def _roll(out: Lowering, node: Apply) -> Expr:
+    sides = out.held(node.args[0])
+    out.check(sides < 1, node.span, "range", "a die needs at least one side")
+    return out.call(chance.draw, sides) + 1

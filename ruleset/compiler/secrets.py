@@ -1,0 +1,57 @@
+"""Writes what resampling needs to know of the rules: each zone's `holds`, and the hidden vars."""
+
+from functools import partial
+
+from interpreter import ir
+from interpreter.ir import Expr, Local
+from interpreter.runtime import chance
+from ruleset.compiler.lowering import Lowering
+from ruleset.language.tree import ME
+from ruleset.language.world import Field, Kind
+
+
+def write_secrets(out: Lowering) -> None:
+    out.function("holds", 2, partial(_holds, out))
+    out.function("redraw_secrets", 1, partial(_redraw, out))
+    out.layout.memory["holds_site"] = ir.table(_blame(out, k) for k in out.world.kinds.values())
+
+
+def _holds(out: Lowering, zone: Local, item: Local) -> None:
+    out.put("steps", out.limits.steps)
+    for key, (it, test) in out.rules.holds.items():
+        zones = out.world.piles[key].zones
+        with out.when(ir.select(zone >= zones.start, zone < zones.stop, 0)):
+            out.env = {it: item, ME: zone - zones.start}
+            out.add(ir.Return(out.value(test)))
+    out.add(ir.Return(ir.TRUE))
+
+
+def _blame(out: Lowering, kind: Kind) -> int:
+    tests = (test for it, test in out.rules.holds.values() if it.type == kind.type)
+    span = next((test.span for test in tests), kind.name.span)
+    message = (
+        f"the hidden {kind.name} items cannot be dealt so that every `holds` is true; one is wrong"
+    )
+    return out.site(span, "holds", message)
+
+
+def _redraw(out: Lowering, seat: Local) -> None:
+    for var in out.world.vars:
+        if var.visible != "all":
+            with out.counting(0, len(var.values)) as (holder, _):
+                unseen = holder.ne(seat) if var.visible == "owner" else ir.TRUE
+                with out.when(unseen):
+                    out.store(out.layout.field(var), holder, _any_value(out, var))
+
+
+def _any_value(out: Lowering, var: Field) -> Expr:
+    type = var.type
+    if type.kind == "enum":
+        return out.table(sorted(type.values))[out.call(chance.draw, len(type.values))]
+    if type.kind == "cell":
+        domain = out.world.board_of(type).cells
+    else:
+        domain = (
+            range(out.world.players) if type.kind == "player" else range(type.low, type.high + 1)
+        )
+    return out.call(chance.draw, len(domain)) + domain.start

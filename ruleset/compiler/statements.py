@@ -1,0 +1,182 @@
+"""Lowers statements."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import partial
+
+from interpreter import ir
+from interpreter.events import END_OF_BLANK
+from interpreter.ir import Expr, Local
+from interpreter.program import Sentence
+from interpreter.runtime import knowledge, turns, zones
+from interpreter.runtime.memory import Signal
+from ruleset.compiler.lowering import LONGEST_CHAIN, STATEMENTS, Lowering, lowers, sort_of
+from ruleset.compiler.scalars import slot_of
+from ruleset.language import tree
+from ruleset.language.tree import Do
+from ruleset.language.types import Type
+
+# Steps for one event, besides the items that it touches. It keeps a runaway log small.
+EVENT_STEPS = 40
+
+
+def everyone(out: Lowering) -> int:
+    return (1 << out.world.players) - 1
+
+
+@lowers(STATEMENTS, tree.Run)
+def _run(out: Lowering, node: tree.Run) -> None:
+    out.bind_all(node.bindings)
+    out.run(node.body)
+
+
+@lowers(STATEMENTS, tree.Assign)
+def _assign(out: Lowering, node: tree.Assign) -> None:
+    if isinstance(node.target, tree.Read):
+        array, index = slot_of(out, node.target)
+        index = out.hold(index)
+        if node.old:
+            out.bind(node.old, array[index])
+        out.store(array, index, out.value(node.value))
+    else:
+        local = out.value(node.target)
+        assert isinstance(local, Local)
+        if node.old:
+            out.bind(node.old, local)
+        out.set(local, out.value(node.value))
+
+
+@lowers(STATEMENTS, tree.If)
+def _if(out: Lowering, node: tree.If) -> None:
+    if len(node.arms) > LONGEST_CHAIN:
+        with out.once() as chain:
+            for test, body in node.arms:
+                with out.when(out.value(test), test.span.words):
+                    out.run(body)
+                    out.add(ir.Break(chain))
+            out.run(node.otherwise)
+        return
+    (test, body), *others = node.arms
+    then, otherwise = out.branches(out.value(test), test.span.words)
+    with out.into(then):
+        out.run(body)
+    with out.into(otherwise):
+        rest = tree.If(node.span, node.effects, tuple(others), node.otherwise)
+        out.run((rest,) if others else node.otherwise)
+
+
+@lowers(STATEMENTS, tree.While)
+def _while(out: Lowering, node: tree.While) -> None:
+    outer, out.looping = out.looping, node.test.span
+    with out.loop() as loop, out.metered(node.test.span):
+        with out.when(ir.negate(out.value(node.test)), f"not ({node.test.span.words})"):
+            out.add(ir.Break(loop))
+        out.run(node.body)
+    out.looping = outer
+
+
+@lowers(STATEMENTS, tree.For)
+def _for(out: Lowering, node: tree.For) -> None:
+    def consume(value: Expr) -> None:
+        out.bind(node.variable, value)
+        out.run(node.body)
+
+    source = node.source
+    counts = isinstance(source, tree.Apply) and source.op == "range"
+    if counts or isinstance(source, tree.Constants) or not node.effects & tree.WRITES:
+        out.each(source, consume)
+    else:
+        out.each_of(out.buffer(source), source.span, consume)
+
+
+def _item_steps(out: Lowering, item: Type) -> int:
+    """Keeping up what each seat knows may look at every item of the kind, and every open top."""
+    items = len(out.world.kind_of(item).items) if item.kind == "item" else 0
+    return EVENT_STEPS + (items + out.layout["top_zones"].size) // 4
+
+
+@lowers(STATEMENTS, "move_one", "move_many", "move_copy")
+def _move(out: Lowering, node: Do) -> None:
+    what, where, underneath = node.args
+    steps = _item_steps(out, where.type.each)
+    followers = everyone(out) if tree.by_position(what) else 0
+    if node.op == "move_many":
+        items = out.buffer(what, present=True)
+        args: tuple[Expr | ir.Array, ...] = items.array, items.count, out.value(where)
+        out.charge(items.count * steps, node.span)
+    elif node.op == "move_copy":
+        copies, zone = out.buffer(what), out.held(where)
+        args = out.call(zones.spare_copy, copies.array, copies.count, zone), zone
+        out.charge(steps, node.span)
+    else:
+        args = out.value(what), out.value(where)
+        out.charge(steps, node.span)
+    mover = zones.move_many if node.op == "move_many" else zones.move_one
+    out.call(mover, *args, out.value(underneath), followers)
+
+
+@lowers(STATEMENTS, "shuffle")
+def _shuffle(out: Lowering, node: Do) -> None:
+    zone = out.held(node.args[0])
+    out.charge(out.layout["count"][zone] * 4 + _item_steps(out, node.args[0].type.each), node.span)
+    out.call(zones.shuffle, zone)
+
+
+@lowers(STATEMENTS, "reveal")
+def _reveal(out: Lowering, node: Do) -> None:
+    items, players = node.args
+    seats = out.local(0)
+    out.each_present(
+        players, lambda p: out.set(seats, ir.binary("|", seats, ir.binary("<<", 1, p)))
+    )
+
+    def show(item: Expr) -> None:
+        out.charge(_item_steps(out, items.type.each), node.span)
+        out.call(knowledge.reveal, item, seats)
+
+    out.each_present(items, show)
+
+
+@lowers(STATEMENTS, "eliminate")
+def _eliminate(out: Lowering, node: Do) -> None:
+    out.charge(EVENT_STEPS, node.span)
+    out.call(turns.eliminate, out.value(node.args[0]))
+
+
+@lowers(STATEMENTS, "end_turn")
+def _end_turn(out: Lowering, node: Do) -> None:
+    assert out.end_turn
+    out.add(out.end_turn)
+
+
+@contextmanager
+def aloud(out: Lowering) -> Iterator[None]:
+    """Code that is left out while `ensure` is only trying a move."""
+    tried = out.cached("tried", lambda: any(action.ensure for action in out.rules.actions))
+    with out.when(out.get("quiet").eq(0) if tried else ir.TRUE):
+        yield
+
+
+def emit_value(out: Lowering, type: Type, value: Expr) -> None:
+    """Logs a value after the seats that may be told it."""
+    value = out.hold(value)
+    out.emit(out.call(zones.audience, value) if type.kind == "item" else everyone(out), value)
+
+
+@lowers(STATEMENTS, tree.Say)
+def _say(out: Lowering, node: tree.Say) -> None:
+    with aloud(out):
+        tell(out, node, Signal.SAID, ir.Const(everyone(out)))
+
+
+def tell(out: Lowering, node: tree.Say, signal: Signal, audience: Expr) -> None:
+    """The blanks are worked out even where nobody listens, so that a fault in one is always met."""
+    out.sentences.append(Sentence(node.texts, tuple(sort_of(blank.type) for blank in node.blanks)))
+    out.charge(EVENT_STEPS, node.span)
+    out.emit(signal, len(out.sentences) - 1, audience)
+    for blank in node.blanks:
+        if blank.type.is_scalar:
+            emit_value(out, blank.type, out.value(blank))
+        else:
+            out.each(blank, partial(emit_value, out, blank.type.each))
+        out.emit(END_OF_BLANK)

@@ -1,0 +1,1 @@
+"""Plays many games, or many lines of one, and counts what happens."""
