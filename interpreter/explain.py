@@ -23,10 +23,11 @@ def why_illegal(
     if seat == NONE:
         return "the game is over"
     node = program.graph[program.read(slots, "node")]
+    where = _place(program.sites[node.site])
     offered = {fold(program.actions[n].name): n for group in node.offers for n in group}
     if not words or words[0] not in offered:
         choices = ", ".join(dict.fromkeys(move.action for move in legal))
-        return f"P{seat + 1} can now play only {choices} {_place(program.sites[node.site])}"
+        return f"P{seat + 1} can now play only {choices} {where}"
     index, picks = offered[words[0]], words[1:]
     action = program.actions[index]
     if len(picks) != len(action.picks):
@@ -39,7 +40,8 @@ def why_illegal(
     ]
     for pick, word, values in zip(action.picks, picks, meanings, strict=True):
         if not values:
-            return f"`{word}` is not among the choices for `{pick.name}`{_examples(legal, action.name)}"
+            hint = _examples(legal, action.name)
+            return f"`{word}` is not among the choices for `{pick.name}`{hint}"
     tries = islice(product(*meanings), MOST_TRIES)
     sites = [machine.query(slots, f"why:{index}", seat, *values) for values in tries]
     if NONE not in sites:
@@ -49,7 +51,7 @@ def why_illegal(
     if examples := _examples(legal, action.name):
         return f"it does not say which item is meant{examples}"
     first = ", ".join(dict.fromkeys(move.action for move in legal if move.action != "skip"))
-    return f"`{action.name}` is a fallback, and {first} can be played {_place(program.sites[node.site])}"
+    return f"`{action.name}` is a fallback, and {first} can be played {where}"
 
 
 def _meanings(viewer: Viewer, pick: Pick, word: str, fold: Fold) -> list[int]:

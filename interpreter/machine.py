@@ -27,7 +27,9 @@ from interpreter.runtime import play, resample
 Engine = Literal["auto", "python", "native"]
 ENGINES: tuple[Engine, ...] = get_args(Engine)
 
-ADVANCE, APPLY, PLAYOUT = map(runtime_name, (play.advance, play.apply, play.playout))
+ADVANCE = runtime_name(play.advance)
+APPLY = runtime_name(play.apply)
+PLAYOUT = runtime_name(play.playout)
 RESAMPLE = runtime_name(resample.resample)
 
 # `auto` goes native once the Python engine has run for about as long as compiling would take.

@@ -166,7 +166,7 @@ class State:
         return [e for step in steps for e in read_events(self.game.program, step.events, seat)]
 
     def resample(self, seat: int, seed: int | None = None) -> "State":
-        """A random state that looks the same to the seat. It has no history, and new future draws."""
+        """A random state that looks the same to the seat. It has no history, and new draws."""
         seed = fresh_seed() if seed is None else check_seed(seed)
         try:
             guess = self.game._machine.resample(self._position.slots, self._seat(seat), seed)

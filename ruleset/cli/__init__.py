@@ -20,6 +20,7 @@ def exit_status(error: RulesetError) -> int:
 def main() -> None:
     # Loading makes many objects and frees few, so the default threshold wastes a tenth of a run.
     gc.set_threshold(200_000)
+    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "1")  # finding them scans every package
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")

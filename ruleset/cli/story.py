@@ -106,7 +106,8 @@ class Story:
 
 def tie_break(state: State) -> tuple[list[int], int]:
     """The seats that were level on the first key, and the index of the last key that parted any."""
-    level, tied, deciding = list(range(state.game.players)), [], 0
+    tied: list[int] = []
+    level, deciding = list(range(state.game.players)), 0
     for index, values in enumerate(state.ranks.values()):
         best = max(values[seat] for seat in level)
         still = [seat for seat in level if values[seat] == best]

@@ -1,4 +1,4 @@
-"""Turns checked rules into a `Program`: cuts the flow at its decisions, and lowers the rest to IR."""
+"""Turns checked rules into a `Program`: cuts the flow at its decisions, and lowers it to IR."""
 
 # Each of these fills in its part of the tables in `lowering`.
 from ruleset.compiler import collections, decisions, geometry, scalars, statements

@@ -183,7 +183,7 @@ def _key(out: Lowering, action: Action, pick: tree.Variable, values: list[Expr])
 
 
 def _twin_function(out: Lowering, kind: Kind) -> str:
-    """`twin(item, player)` is the topmost item in the same zone that the player cannot tell from it."""
+    """`twin(item, player)` is the topmost item of its zone that looks the same to the player."""
 
     def write(item: Local, player: Local) -> None:
         layout = out.layout

@@ -180,8 +180,8 @@ def _sorted(out: Lowering, node: Apply) -> Buffer:
         out.push(keys, key, node)
 
     _each_keyed(out, node.args[0], consume)
-    out.charge(ir.binary(">>", values.count * values.count, 2), node.span)
-    out.call(lists.sort, values.array, keys.array, values.count)
+    out.charge(ir.binary(">>", values.length * values.length, 2), node.span)
+    out.call(lists.sort, values.array, keys.array, values.length)
     return values
 
 
@@ -209,7 +209,7 @@ def _count(out: Lowering, node: Apply) -> Expr:
     if isinstance(members, Apply) and members.op == "items":
         return out.layout["count"][out.value(members.args[0])]
     if isinstance(members, tree.Use):
-        return out.buffer(members).count
+        return out.buffer(members).length
     total = out.local(0)
     out.each(members, lambda _: out.set(total, total + 1))
     return total
@@ -288,7 +288,7 @@ def contains(out: Lowering, members: tree.Expr, value: Expr) -> Expr:
 @lowers(SCALARS, "nth")
 def _nth(out: Lowering, node: Apply) -> Expr:
     buffer, index = out.buffer(node.args[0]), out.held(node.args[1])
-    inside = ir.select(index >= 0, index < buffer.count, 0)
+    inside = ir.select(index >= 0, index < buffer.length, 0)
     return out.hold(ir.select(inside, buffer.array[index], NONE))
 
 
@@ -296,7 +296,7 @@ def _nth(out: Lowering, node: Apply) -> Expr:
 def _random(out: Lowering, node: Apply) -> Expr:
     buffer = out.buffer(node.args[0])
     return out.either(
-        buffer.count > 0,
-        lambda: buffer.array[out.call(chance.draw, buffer.count)],
+        buffer.length > 0,
+        lambda: buffer.array[out.call(chance.draw, buffer.length)],
         lambda: ir.NOTHING,
     )

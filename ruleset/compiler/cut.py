@@ -63,8 +63,8 @@ class _Cutter:
         return node.body
 
     def fill(self, node: Draft, into: Block, block: Block, then: Draft | None) -> None:
-        if block and isinstance(block[-1], Goto):
-            block, then = block[:-1], block[-1].target
+        if block and isinstance(last := block[-1], Goto):
+            block, then = block[:-1], last.target
         for statement in block:
             if isinstance(statement, Pause):
                 into.append(Goto(statement.node))
@@ -141,7 +141,7 @@ class _Linker:
             node.body = [*loads, *self.rewrite(node, node.body, ())]
 
     def keep(self, kept: Kept, users: list[Draft], sources: dict[Draft, list[Draft]]) -> None:
-        """The first node to mention it gives it its value. It lives from there to each later use."""
+        """The first node to mention it gives it its value. It lives from there to each use."""
         pending, alive = users[1:], set()
         while pending:
             node = pending.pop()

@@ -99,7 +99,7 @@ def _distances(out: Lowering, node: Apply) -> Buffer:
 def _each_connected(out: Lowering, node: Apply, consume: Consumer) -> None:
     board = out.world.board_of(node.type.each)
     walks = _walks(out, node, board)
-    with out.metered(node.span, walks.count), out.counting(0, walks.count) as (index, _):
+    with out.metered(node.span, walks.length), out.counting(0, walks.length) as (index, _):
         reached = walks.array[index].ne(NONE)
         with out.when(reached):
             consume(index + board.cells.start)

@@ -27,7 +27,7 @@ LONGEST_CHAIN = 8  # longer chains of tests are written flat, since back ends re
 
 class Buffer(NamedTuple):
     array: Array
-    count: Expr
+    length: Expr
 
 
 Consumer = Callable[[Expr], None]
@@ -202,7 +202,7 @@ class Lowering(Builder):
         self.each(node, checked if node.type.each.optional else consume)
 
     def each_of(self, buffer: Buffer, span: Span, consume: Consumer) -> None:
-        with self.metered(span, buffer.count), self.counting(0, buffer.count) as (index, _):
+        with self.metered(span, buffer.length), self.counting(0, buffer.length) as (index, _):
             consume(buffer.array[index])
 
     def buffer(self, node: tree.Expr, present: bool = False) -> Buffer:
@@ -230,12 +230,12 @@ class Lowering(Builder):
         return array
 
     def push(self, buffer: Buffer, value: Expr, node: tree.Expr) -> None:
-        assert isinstance(buffer.count, Local)
+        assert isinstance(buffer.length, Local)
         if node.type.high > MAX_BUFFER:
             message = f"a collection that is kept can have {MAX_BUFFER:,} entries at most"
-            self.check(buffer.count.eq(MAX_BUFFER), node.span, "limit", message)
-        self.store(buffer.array, buffer.count, value)
-        self.set(buffer.count, buffer.count + 1)
+            self.check(buffer.length.eq(MAX_BUFFER), node.span, "limit", message)
+        self.store(buffer.array, buffer.length, value)
+        self.set(buffer.length, buffer.length + 1)
 
     def bind(self, variable: tree.Variable, value: Expr) -> Expr:
         if variable.assignable or not isinstance(value, Const):

@@ -102,11 +102,11 @@ def _move(out: Lowering, node: Do) -> None:
     followers = everyone(out) if tree.by_position(what) else 0
     if node.op == "move_many":
         items = out.buffer(what, present=True)
-        args: tuple[Expr | ir.Array, ...] = items.array, items.count, out.value(where)
-        out.charge(items.count * steps, node.span)
+        args: tuple[Expr | ir.Array, ...] = items.array, items.length, out.value(where)
+        out.charge(items.length * steps, node.span)
     elif node.op == "move_copy":
         copies, zone = out.buffer(what), out.held(where)
-        args = out.call(zones.spare_copy, copies.array, copies.count, zone), zone
+        args = out.call(zones.spare_copy, copies.array, copies.length, zone), zone
         out.charge(steps, node.span)
     else:
         args = out.value(what), out.value(where)

@@ -24,9 +24,9 @@ Face = dict[str, int]  # an item's attrs
 def add_items(checker: ExpressionChecker, kind: Kind, spec: model.Items) -> None:
     world = checker.world
     attrs = {fold(name): named_type(world, type) for name, type in spec.attrs.items()}
-    for name, type in spec.attrs.items():
+    for name, written in spec.attrs.items():
         if attrs[fold(name)].kind == "item":
-            raise type.error("type", "an attr cannot be an item; use a var")
+            raise written.error("type", "an attr cannot be an item; use a var")
     first = len(world.items)
     faces: dict[int, Face] = {}
     only = model.Entry.model_construct(id=kind.name, at=kind.name)

@@ -144,7 +144,7 @@ def _check_comparable(world: World, left: Expr, type: Type, right: Expr) -> None
             return
         names = world.symbols if type.kind == "enum" else list(world.actions)
         wide, narrow = (right, left) if len(theirs) > len(ours) else (left, right)
-        values = listing(names[value] for value in sorted(max(ours, theirs, key=len)))
+        values = listing(names[value] for value in sorted(theirs if wide is right else ours))
         message = (
             f"`{narrow.span.words}` never matches `{wide.span.words}`, which is one of {values}"
         )

@@ -2,7 +2,9 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import cache
+from importlib.util import cache_from_source
 from pathlib import Path
 from typing import NamedTuple
 
@@ -56,12 +58,17 @@ class _Indenter(Indenter):
         try:
             yield from super().handle_NL(token)
         except DedentError:
-            raise UnexpectedToken(Token.new_borrow_pos("_DEDENT", token, token), set()) from None
+            # No rule expects this token, so the parser reports it with its position.
+            yield Token.new_borrow_pos("_MISALIGNED", token, token)
 
 
 @cache
 def _parser() -> Lark:
-    # Lark's own cache would unpickle a file from the shared temporary folder.
+    # Building the tables is a fifth of a short run. Lark's default cache would unpickle a file from
+    # the shared temporary folder, so they go beside our bytecode, which is trusted just as much.
+    tables = Path(cache_from_source(__file__)).with_suffix(".lark")
+    with suppress(OSError):
+        tables.parent.mkdir(exist_ok=True)
     grammar = Path(__file__).with_name("grammar.lark").read_text("utf-8")
     return Lark(
         f"{grammar}\nNAME: /{names.NAME.pattern}/\n",
@@ -69,6 +76,7 @@ def _parser() -> Lark:
         start=["program", "formula"],
         postlex=_Indenter(),
         propagate_positions=True,
+        cache=str(tables),
     )
 
 
@@ -158,7 +166,7 @@ def _unexpected(error: UnexpectedToken, code: str) -> tuple[int, int, str]:
     start, end = token.start_pos or 0, token.end_pos or 0
     if error.expected == {"_INDENT"}:
         return start, end, "the lines under a `:` must be indented"
-    if token.type in ("_INDENT", "_DEDENT") and token.value:
+    if token.type in ("_INDENT", "_DEDENT", "_MISALIGNED") and token.value:
         return end, end + 1, "this line's indentation matches no line above it"
     if token.type in ("$END", "_NL", "_DEDENT"):
         if (opener := _unclosed(code)) is not None:

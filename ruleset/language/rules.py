@@ -36,8 +36,8 @@ def _declare(checker: Checker, spec: model.Spec, values: Mapping[str, params.Val
     components.add_params(world, spec.params, values)
     components.add_enums(world, spec.components.enums if spec.components else {})
     for key, code in spec.define.items():
-        if name := NAME.match(key):
-            checker.defines.setdefault(fold(name[0]), None)
+        if found := NAME.match(key):
+            checker.defines.setdefault(fold(found[0]), None)
         with checker.attempt():
             word, checker.defines[word] = read_define(world, key, code)
     unread, checker.diagnostics = checker.diagnostics, []
@@ -90,9 +90,9 @@ def _rules(checker: Checker, spec: model.Spec) -> Rules:
     written = end.rank or ({} if end.wins else {spec.name.renamed("score"): _score(spec)})
     scope = Scope.of("`rank`", has_me=True)
     ranks = {
-        str(label).removeprefix("me."): key
+        str(label).removeprefix("me."): rank
         for label, code in written.items()
-        if (key := _part(checker, code, scope, lambda node: coerce.ordinal(world, node)))
+        if (rank := _part(checker, code, scope, lambda node: coerce.ordinal(world, node)))
     }
     wins = _part(checker, end.wins, Scope.of("`wins`", has_me=True), coerce.condition)
     return Rules(world, setup, phases, tuple(checker.actions.values()), holds, endings, ranks, wins)

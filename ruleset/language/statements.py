@@ -22,7 +22,7 @@ class StatementChecker(ExpressionChecker):
     def block(self, statements: tuple[Syntax, ...], scope: Scope) -> Body:
         scope = scope.inner()
         assigned = set(_assigned(statements))
-        body = []
+        body: list[Stmt] = []
         for syntax in statements:
             with self.attempt(), self.nested(syntax.span):
                 if syntax.kind == "let":
@@ -68,7 +68,7 @@ class StatementChecker(ExpressionChecker):
                     for test, block in zip(parts[::2], parts[1::2], strict=False)
                 ]
                 otherwise = self.block(parts[-1].parts, scope) if len(parts) % 2 else ()
-                effects = effects_of(otherwise, *([test, *body] for test, body in arms))
+                effects = effects_of(otherwise, (a[0] for a in arms), *(a[1] for a in arms))
                 return tree.If(span, effects, tuple(arms), otherwise)
             case "while_loop":
                 test, body = self._test(parts[0], scope), self.block(parts[1].parts, scope)

@@ -1,4 +1,4 @@
-"""The things in a game, numbered: what a spec's `components` come to for some players and params."""
+"""The things in a game, numbered: what `components` come to for some players and params."""
 
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Literal, NamedTuple
@@ -16,7 +16,21 @@ MAX_CELLS = 4096
 
 COMPASS = ("north", "northeast", "east", "southeast", "south", "southwest", "west", "northwest")
 DIRECTIONS = (*COMPASS, "forward", "backward")  # the first symbols of every game
-RESERVED = ["me", "none", "true", "false", "not", "and", "or", "in", "if", "else", "for", "choose", "may"]
+RESERVED = (
+    "me",
+    "none",
+    "true",
+    "false",
+    "not",
+    "and",
+    "or",
+    "in",
+    "if",
+    "else",
+    "for",
+    "choose",
+    "may",
+)
 
 FieldScope = Literal["game", "player", "item", "cell"]
 

@@ -141,14 +141,12 @@ def validate(model: type[S], tree: Tree) -> S:
 
 
 def _explain(error: Any) -> Diagnostic:
-    diagnostic: Diagnostic
     if error["type"] == "value_error":
-        diagnostic = error["ctx"]["error"].diagnostic
-    elif error["type"] == "missing":
-        diagnostic = error["input"]["\0"].diagnostic(
-            "shape", f"`{error['loc'][-1]}` is missing here"
-        )
-    else:
-        due = "a list is" if error["type"] == "list_type" else "`name: value` pairs are"
-        diagnostic = error["input"].diagnostic("shape", f"{due} due here")
-    return diagnostic
+        cause: Misshapen = error["ctx"]["error"]
+        return cause.diagnostic
+    missing = error["type"] == "missing"
+    place: Placed = error["input"]["\0"] if missing else error["input"]
+    if missing:
+        return place.diagnostic("shape", f"`{error['loc'][-1]}` is missing here")
+    due = "a list is" if error["type"] == "list_type" else "`name: value` pairs are"
+    return place.diagnostic("shape", f"{due} due here")

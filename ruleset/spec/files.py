@@ -44,7 +44,7 @@ def locate(spec: str | os.PathLike[str]) -> Path:
 
 def in_folder(folder: Path) -> tuple[list[Path], int]:
     """The specs in and below a folder, and how many YAML files there are besides."""
-    paths = []
+    paths: list[Path] = []
     for parent, folders, names in os.walk(folder):
         folders[:] = sorted(name for name in folders if not name.startswith("."))
         paths += (Path(parent, n) for n in sorted(names) if n.lower().endswith((".yaml", ".yml")))

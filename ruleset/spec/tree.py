@@ -34,14 +34,14 @@ QUOTE_IT = "put the whole value in quotes, or on its own lines under `|`"
 PROBLEMS = {
     "mapping values are not allowed": "YAML takes `: ` for the end of a key. If this is a key, "
     f"check its indentation and the line above; if it is part of a value, {QUOTE_IT}",
-    "could not find expected ':'": "this line is not a `key: value`; check its colon and indentation",
+    "could not find expected ':'": "this is not `key: value`; check its colon and indentation",
     "found character": f"a value cannot start with this character; {QUOTE_IT}",
     "sequence entries are not allowed": f"YAML takes `- ` for the start of a list; {QUOTE_IT}",
     "found unknown escape": "a backslash has a special meaning between double quotes",
     "found unexpected end of stream": "this quote is never closed",
     "expected <block end>, but found '<block": "this line's indentation matches no line above it",
-    "expected <block end>": "YAML did not expect this. Check the indentation; and if a value starts "
-    f"with a quote, `[` or `{{` and goes on after its partner, {QUOTE_IT}",
+    "expected <block end>": "YAML did not expect this. Check the indentation; and if a value "
+    f"starts with a quote, `[` or `{{` and goes on after its partner, {QUOTE_IT}",
     "expected ',' or": "this bracket is not closed, or a value inside it needs quotes or a comma",
     "expected chomping": "nothing may follow `|` or `>` on its line",
     "expected a comment or a line break": "nothing may follow `|` or `>` on its line",
