@@ -1,0 +1,46 @@
+from textwrap import dedent
+
+import pytest
+from helpers import BASE, write
+from hypothesis import settings
+
+import ruleset
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture
+def overlay(tmp_path):
+    """Writes a spec that extends the base game. Its own lines keep their numbers."""
+    write(tmp_path / "base.yaml", BASE)
+    return lambda text: write(tmp_path / "game.yaml", dedent(text) + "\nextends: base.yaml\n")
+
+
+@pytest.fixture
+def make(overlay):
+    def load(text="", players=2, engine="python", **params):
+        return ruleset.load(overlay(text), players, params, engine)
+
+    return load
+
+
+@pytest.fixture
+def cli(monkeypatch, capsys):
+    """Runs a command in this process, and gives (status, stdout, stderr)."""
+    from ruleset.cli import main
+
+    def run(*args):
+        monkeypatch.setattr("sys.argv", ["ruleset", *map(str, args)])
+        with pytest.raises(SystemExit) as stop:
+            main()
+        return stop.value.code or 0, *capsys.readouterr()
+
+    monkeypatch.setenv("RULESET_DEBUG", "1")
+    monkeypatch.setenv("COLUMNS", "200")
+    for name in ("FORCE_COLOR", "NO_COLOR", "TTY_COMPATIBLE"):
+        monkeypatch.delenv(name, raising=False)
+    # These suit a process that is about to end, not the test run.
+    monkeypatch.setattr("gc.freeze", lambda: None)
+    monkeypatch.setattr("gc.set_threshold", lambda _: None)
+    return run

@@ -1,0 +1,101 @@
+import random
+from functools import cache
+from pathlib import Path
+from textwrap import dedent
+
+import ruleset
+from ruleset.spec.files import bundled
+
+ROOT = Path(__file__).resolve().parent.parent
+BUNDLED = list(bundled())
+
+# A small game for tests to lay their own keys over, with `extends: base.yaml`.
+BASE = """
+ruleset: 1
+name: Base
+players: 2..4
+params:
+  size: {default: 3, range: 1..9}
+  mode: {default: calm, options: [calm, wild]}
+components:
+  enums:
+    suit: [clubs, hearts, spades]
+  items:
+    card:
+      attrs: {suit: suit, rank: int}
+      vars: {wear: 0}
+      start: deck
+      list:
+        - {id: "{suit}{rank}", each: {suit: suit, rank: 1..3}}
+        - {id: joker, copies: 2}
+    pawn: {per: player, copies: 3, start: supply}
+  zones:
+    deck: {of: card, visible: none}
+    pile: {of: card}
+    heap: {of: card, visible: top}
+    hand: {of: card, per: player, visible: owner}
+    supply: {of: pawn, per: player}
+  boards:
+    field:
+      grid: size x size
+      of: pawn
+      vars: {wet: false}
+  vars:
+    n: 0
+    coins: {per: player, start: 0}
+phases:
+  play:
+    turn: choose wait
+actions:
+  wait: {}
+"""
+
+
+@cache
+def game(name, players=2, engine="python", **params):
+    return ruleset.load(name, players, params, engine)
+
+
+def legal(state, action=None):
+    moves = [str(move) for move in state.moves() if action in (None, move.action)]
+    assert len(moves) == len(set(moves))
+    return set(moves)
+
+
+def play(state, *moves):
+    for move in moves:
+        state.play(move)
+    return state
+
+
+def zone(state, name):
+    return state.snapshot()["zones"][name]
+
+
+def said(state, seat=None):
+    return [event.text for event in state.log(seat) if event.kind == "say"]
+
+
+def random_states(game, seed):
+    """Every state of one random game, the last included."""
+    rng, state = random.Random(seed), game.start(seed)
+    yield state.copy()
+    while not state.over:
+        state.play(rng.choice(state.moves()))
+        yield state.copy()
+
+
+def write(path, text):
+    path.write_text(dedent(text).lstrip("\n"), encoding="utf-8")
+    return path
+
+
+def apply_diff(text, diff):
+    """Applies a diff from the docs, whose hunks are parted by `@@`. Each must fit in one place."""
+    for hunk in diff.split("@@\n"):
+        lines = hunk.splitlines(keepends=True)
+        old = "".join(line[1:] for line in lines if line[0] != "+")
+        new = "".join(line[1:] for line in lines if line[0] != "-")
+        assert text.count(old) == 1, old
+        text = text.replace(old, new)
+    return text
