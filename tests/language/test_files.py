@@ -1,0 +1,130 @@
+"""Reading specs: encodings, params, `extends`, and the limits on each."""
+
+import os
+
+import pytest
+from helpers import ROOT, game, write
+
+import ruleset
+
+POMPEII = (ROOT / "specs/pompeii.yaml").read_text("utf-8")
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        POMPEII.encode("utf-8-sig"),
+        POMPEII.encode("utf-16"),
+        POMPEII.replace("\n", "\r\n").encode(),
+        POMPEII.replace("\n", "\r").encode(),
+        POMPEII.replace("\n", "  \n").encode(),
+        POMPEII.replace("players: ", "players:\t").replace("\n\n", "\n\t\n").encode(),
+        POMPEII.replace("default: 12", "default: ۰۱۲").encode(),
+        f"---\n{POMPEII}...\n---\n".encode(),
+    ],
+    ids=["bom", "utf-16", "crlf", "cr", "trailing", "tabs", "digits", "markers"],
+)
+def test_a_spec_as_people_save_it(tmp_path, data):
+    (tmp_path / "saved.yaml").write_bytes(data)
+    assert (
+        ruleset.load(tmp_path / "saved.yaml").start(1).snapshot()
+        == game("pompeii").start(1).snapshot()
+    )
+
+
+@pytest.mark.parametrize(
+    ("data", "message"),
+    [
+        (b"", "1:1.*empty"),
+        (b"# only a comment\n", "1:1.*empty"),
+        (b"just words", "1:1.*`key: value`"),
+        ("ruleset: 1\nname: سقوط".encode("cp1256"), "2:7.*not UTF-8"),
+        ("ruleset: 1".encode("utf-16-le"), "UTF-16 without a BOM"),
+        (b"#" * 1_000_001, "1,000,000 bytes"),
+        (
+            b"a0: &a0 [x]\n"
+            + b"".join(b"a%d: &a%d [%s]\n" % (n + 1, n + 1, b"*a%d, " % n * 9) for n in range(12)),
+            "100,000 values",
+        ),
+    ],
+    ids=["empty", "comment", "words", "cp1256", "no-bom", "huge", "alias-bomb"],
+)
+def test_a_file_that_is_no_spec(tmp_path, data, message):
+    (tmp_path / "bad.yaml").write_bytes(data)
+    with pytest.raises(ruleset.SpecError, match=message):
+        ruleset.load(tmp_path / "bad.yaml")
+
+
+def test_yaml_guesses_no_types(make):
+    loaded = make("name: 1.10\nparams: {on: 010, no: yes}\ncomponents: {enums: {answer: [off, y]}}")
+    assert (loaded.name, loaded.params["on"], loaded.params["no"]) == ("1.10", 10, True)
+    assert loaded.start(1).eval("answer") == ["off", "y"]
+
+
+def test_anchors_and_merges(make):
+    loaded = make(
+        "components: {zones: {a: &z {of: card, per: player}, b: {<<: *z, visible: owner}}}"
+    )
+    assert {"P2.a", "P2.b"} <= set(loaded.start(1).snapshot()["zones"])
+
+
+def test_params(make):
+    text = "params: {extra: {default: 1, by_players: {3..4: 7}}}"
+    assert make(text).params == {"size": 3, "mode": "calm", "extra": 1}
+    assert make(text, 4, size="۵", mode="wild").params == {"size": 5, "mode": "wild", "extra": 7}
+
+
+@pytest.mark.parametrize(
+    ("params", "message"),
+    [
+        ({"size": 10}, r"base.yaml:5:3: .*from 1 to 9"),
+        ({"size": True}, "whole number"),
+        ({"size": 2.5}, "whole number"),
+        ({"mode": "loud"}, "one of calm, wild"),
+        ({"sise": 1}, "did you mean `size`"),
+    ],
+)
+def test_a_wrong_param(make, params, message):
+    with pytest.raises(ruleset.SpecError, match=message):
+        make(**params)
+
+
+def test_extends_merges_replaces_and_removes(make):
+    loaded = make("""
+        params: {size: {default: 2}, mode: null}
+        components: {items: {card: {list: [ace]}}}
+    """)
+    assert (loaded.params, loaded.start(1).eval("deck")) == ({"size": 2}, ["ace"])
+    with pytest.raises(ruleset.SpecError, match="from 1 to 9"):
+        make("params: {size: {default: 2}}", size=10)
+
+
+def test_extends_refuses_cycles_and_long_chains(tmp_path):
+    for n in range(10):
+        write(tmp_path / f"{n}.yaml", f"extends: {n + 1}.yaml" if n < 9 else "extends: 7.yaml")
+    with pytest.raises(ruleset.SpecError, match="9.yaml:1:10.*leads back"):
+        ruleset.load(tmp_path / "7.yaml")
+    with pytest.raises(ruleset.SpecError, match="more than 8 files"):
+        ruleset.load(tmp_path / "0.yaml")
+
+
+@pytest.mark.parametrize("target", ["../outside.yaml", "link.yaml", "pipe.yaml"])
+def test_extends_reads_only_regular_files_in_the_project(tmp_path, target):
+    project = tmp_path / "project"
+    (project / ".git").mkdir(parents=True)
+    (project / "link.yaml").symlink_to(write(tmp_path / "outside.yaml", POMPEII))
+    os.mkfifo(project / "pipe.yaml")
+    with pytest.raises(ruleset.SpecError, match=r"top.yaml:1:10: error\[extends\]"):
+        ruleset.load(write(project / "top.yaml", f"extends: {target}"))
+
+
+def test_defines_that_double_are_refused(make):
+    defines = "".join(f"  d{n + 1}: d{n} + d{n}\n" for n in range(40))
+    with pytest.raises(ruleset.SpecError, match=r"error\[limit\] with every define written out"):
+        make(f"define:\n  d0: n\n{defines}setup: n = d40")
+
+
+def test_actions_that_double_are_refused(make):
+    actions = "".join(f'  a{n + 1}: {{do: "choose a{n}\\nchoose a{n}"}}\n' for n in range(30))
+    with pytest.raises(ruleset.SpecError, match=r"error\[limit\]"):
+        make(f"actions:\n  a0: {{}}\n{actions}phases: {{play: {{turn: choose a30}}}}")

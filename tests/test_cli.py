@@ -1,0 +1,241 @@
+import json
+import os
+import re
+import signal
+import subprocess
+import sys
+from contextlib import suppress
+
+import pytest
+from helpers import BUNDLED, ROOT, game, play, write
+
+STUCK = "extends: pompeii\nphases: {escape: {turn: choose step}}"
+
+
+def test_run_as_json_replays_through_the_api(cli):
+    status, out, _ = cli(
+        "run", "pompeii", "--json", "--players", 3, "--set", "pieces=4", "--seed", 9
+    )
+    result = json.loads(out)
+    state = play(game("pompeii", 3, pieces=4).start(9), *result["moves"])
+    assert (status, result["seed"], result["players"], state.over) == (0, 9, 3, True)
+    assert [result[key] for key in ("scores", "winners", "ended_by")] == [
+        state.scores,
+        state.winners,
+        "city_empty",
+    ]
+
+
+def test_run_prints_a_seed_that_gives_the_same_game_on_either_engine(cli):
+    first = cli("run", "sunset")
+    seed = re.search(r"seed (\d+)", first[1])[1]
+    assert (
+        cli("run", "sunset", "--seed", seed, "--engine", "native", "--bots", "random,random")
+        == first
+    )
+
+
+def test_piped_output_is_plain_and_draws_the_board_after_each_phase(cli):
+    out = cli("run", "pompeii", "--seed", 1)[1]
+    assert out.isascii() and "\x1b" not in out and " \n" not in out
+    assert re.findall(r"== (.*) ==", out) == ["Settle", "Escape", "Result"]
+    assert out.count("L lava   G gate   S star") == 2
+
+
+def test_a_terminal_gets_colour(cli, monkeypatch):
+    monkeypatch.setenv("FORCE_COLOR", "1")
+    monkeypatch.setenv("TERM", "xterm")
+    assert re.search(r"\x1b\[37;41m *L", cli("run", "pompeii", "--seed", 1)[1])
+
+
+@pytest.mark.parametrize(
+    ("end", "last_lines"),
+    [
+        (
+            "{rank: [me.score, n, me.coins]}",
+            ["P1 and P3 tied on score; coins broke the tie.", "P3 wins."],
+        ),
+        (
+            "{rank: {score: me.score, seat: -me.seat}}",
+            ["P1 and P3 tied on score; seat broke the tie.", "P1 wins."],
+        ),
+        ("{rank: [me.coins, me.score]}", ["Ended by last_phase, after 0 moves.", "P3 wins."]),
+        ("{}", ["Ended by last_phase, after 0 moves.", "P1 and P3 share the win."]),
+        ("{wins: false}", ["Ended by last_phase, after 0 moves.", "Nobody wins."]),
+    ],
+)
+def test_the_result_says_what_broke_a_tie(cli, overlay, end, last_lines):
+    spec = overlay(
+        f'phases: {{play: {{turn: null}}}}\nsetup: "P2.score = -1\\nP3.coins = 4"\nend: {end}'
+    )
+    assert cli("run", spec, "--players", 3)[1].splitlines()[-2:] == last_lines
+
+
+def test_every_shape_of_board_is_drawn(cli, overlay):
+    spec = overlay("""
+        components:
+          boards:
+            field: {grid: null, hex: 2x2}
+            road: {track: 2, of: card, attrs: {goal: [road2]}}
+        setup: |
+          move top(P2.supply, 2) to b2
+          move clubs1 to road1
+        phases: {play: {turn: null}}
+    """)
+    lines = [line.split() for line in cli("run", spec)[1].splitlines()]
+    assert ["2", ".", "P2x2"] in lines
+    assert ["road1", "clubs1", "road2", "G"] in lines
+
+
+def test_a_specs_words_stay_text(cli, overlay):
+    spec = overlay(
+        'name: "[red]:smile:\\e[2J"\nphases: {play: {turn: null, enter: "say \'[/x]\\a\'"}}'
+    )
+    for command in ("run", "simulate"):
+        assert "[red]:smile:\\u001b[2J" in cli(command, spec)[1]
+    assert "[/x]\\u0007" in cli("run", spec)[1]
+
+
+@pytest.mark.parametrize(
+    ("args", "words"),
+    [
+        ("run pompei", "did you mean `pompeii`?"),
+        ("run .", "regular file"),
+        ("run pompeii --players 5", "pompeii.yaml:6:10: error[bad-option]"),
+        ("run pompeii --set pieces=0", "pompeii.yaml:10:3: error[bad-option]"),
+        ("run pompeii --set peices=3", "did you mean `pieces`?"),
+        ("run pompeii --set pieces", "NAME=VALUE"),
+        ("run pompeii --bots clever", "no bot `clever`"),
+        ("run pompeii --bots random,random,random", "2 seats"),
+        ("run pompeii --seed -1", "--seed"),
+        ("run pompeii --engine fast", "--engine"),
+        ("simulate pompeii --games 0", "--games"),
+        ("perft pompeii 0", "DEPTH"),
+    ],
+)
+def test_wrong_usage(cli, args, words):
+    status, out, err = cli(*args.split())
+    assert (status, out) == (2, "")
+    assert words in err
+
+
+def test_a_wrong_spec(cli, overlay):
+    status, out, err = cli("run", overlay("setup: shuffle dekc"))
+    assert (status, out) == (1, "")
+    assert err.endswith("did you mean `deck`?\n    setup: shuffle dekc\n                   ^^^^\n")
+
+
+def test_validate_a_folder(cli, tmp_path):
+    assert cli("validate", ROOT / "specs") == (0, f"{len(BUNDLED)} specs checked: no errors\n", "")
+    write(tmp_path / "ci.yml", "on: push")
+    assert cli("validate", tmp_path)[0] == 2
+    write(tmp_path / "broken.yaml", "ruleset: [")
+    write(tmp_path / "good.yaml", "extends: sunset")
+    status, out, _ = cli("validate", tmp_path)
+    assert (status, out.splitlines()[-1]) == (
+        1,
+        "2 specs checked: 1 error; 1 other YAML file passed over",
+    )
+
+
+def test_validate_checks_every_number_of_players(cli, overlay):
+    spec = overlay("components: {items: {pawn: {copies: 3 - count(players)}}}")
+    status, out, _ = cli("validate", spec)
+    assert (status, "(with 4 players)" in out) == (1, True)
+    assert cli("validate", spec, "--players", 3)[0] == 0
+
+
+def test_list(cli):
+    games = json.loads(cli("list", "--json")[1])["games"]
+    assert {"pompeii", "sunset", "pompeii-nine-houses"} <= {entry["name"] for entry in games}
+    assert all(os.path.isfile(entry["file"]) for entry in games)
+
+
+def test_perft_counts_what_the_api_plays(cli):
+    def count(state, depth):
+        return (
+            sum(count(play(state.copy(), move), depth - 1) for move in state.moves())
+            if depth
+            else 1
+        )
+
+    counts = json.loads(cli("perft", "sunset", 3, "--seed", 4, "--json")[1])["counts"]
+    assert counts == [count(game("sunset").start(4), depth) for depth in (1, 2, 3)]
+
+
+def test_perft_names_the_line_that_faults(cli, overlay):
+    spec = overlay('actions: {wait: {pick: {x: 1..2}, do: "n += x\\nme.coins = 1 // (n - 4)"}}')
+    status, _, err = cli("perft", spec, 3)
+    assert (status, err.splitlines()[-1]) == (1, "  moves (2): wait 2, wait 2")
+
+
+def test_simulate_depends_on_neither_the_engine_nor_the_jobs(cli):
+    reports = []
+    for options in ("--engine python", "--engine native", "--engine python --jobs 2"):
+        status, out, _ = cli(
+            "simulate", "sunset", "--games", 300, "--seed", 1, "--json", *options.split()
+        )
+        reports.append(json.loads(out))
+        assert (status, reports[-1].pop("timing")["engine"]) == (0, options.split()[1])
+    assert reports[0] == reports[1] == reports[2]
+    assert (reports[0]["games"], sum(reports[0]["win_share"])) == (300, pytest.approx(1))
+
+
+def test_simulate_counts_failed_games_apart(cli, tmp_path):
+    spec = write(tmp_path / "stuck.yaml", STUCK)
+    status, out, err = cli("simulate", spec, "--games", 60, "--seed", 1, "--json", "--bare")
+    report = json.loads(out)
+    assert (status, report["games"] + report["failed"]) == (1, 60)
+    assert report["games"] and report["failed"] and "ended_by" not in report
+    assert err.endswith(cli("run", spec, "--seed", report["failed_seeds"][0])[2])
+    assert "stuck.yaml:2:25: error[stuck]" in err
+
+
+def test_simulate_gives_up_when_every_game_fails(cli, overlay):
+    status, out, err = cli("simulate", overlay("setup: move top(heap) to pile"), "--games", 200)
+    assert (status, out) == (1, "")
+    assert err.startswith("10 of 10 games failed")
+
+
+def command(*args, **options):
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+    return subprocess.Popen([sys.executable, "-m", "ruleset", *args], **pipes, **options)
+
+
+def test_a_closed_pipe_is_quiet():
+    with command("run", "pompeii") as process:
+        process.stdout.close()
+        assert process.stderr.read() == b""
+
+
+def test_a_terminal_that_cannot_show_a_name(overlay):
+    spec = overlay("name: پمپئی\nphases: {play: {turn: null}}")
+    out, err = command("run", spec, env={**os.environ, "PYTHONIOENCODING": "ascii"}).communicate()
+    assert (out[:6], err) == (b"\\u067e", b"")
+
+
+@pytest.mark.parametrize("jobs", ["1", "2"])
+def test_ctrl_c_ends_a_native_run_quietly(jobs):
+    leader, follower = os.openpty()
+    args = [
+        sys.executable,
+        "-m",
+        "ruleset",
+        "simulate",
+        "sunset",
+        "--games",
+        "1000000000",
+        "--jobs",
+        jobs,
+    ]
+    env = {**os.environ, "TERM": "xterm"}
+    with subprocess.Popen(args, stderr=follower, env=env, start_new_session=True) as process:
+        os.close(follower)
+        shown = b""
+        while shown.count(b"Playing") < 5:
+            shown += os.read(leader, 65536)
+        os.killpg(process.pid, signal.SIGINT)
+        with suppress(OSError):
+            while chunk := os.read(leader, 65536):
+                shown += chunk
+    assert (process.returncode, b"Traceback" in shown) == (130, False)

@@ -1,0 +1,77 @@
+"""Runs the examples in the README and the docs.
+
+A `yaml` block is a file, named by its first line. A `diff` in the README edits Pompeii. A `console`
+block is a command and its output, where `...` stands for anything. The `pycon` blocks are doctests.
+"""
+
+import doctest
+import re
+import shlex
+import shutil
+
+import pytest
+from helpers import ROOT, apply_diff
+
+import ruleset
+from ruleset.language.builtins import FUNCTIONS
+from ruleset.spec import model
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
+BLOCK = re.compile(r"^```(\w+)\n(.*?)^```", re.DOTALL | re.MULTILINE)
+
+
+def pages_with(pattern):
+    found = [page for page in PAGES if re.search(pattern, page.read_text("utf-8"))]
+    return pytest.mark.parametrize("page", found, ids=lambda page: page.name)
+
+
+@pages_with("```console")
+def test_files_and_commands(page, cli, tmp_path, monkeypatch):
+    shutil.copytree(ROOT / "specs", tmp_path / "specs")
+    monkeypatch.chdir(tmp_path)
+    text = page.read_text("utf-8")
+    for language, body in BLOCK.findall(text):
+        first, _, rest = body.partition("\n")
+        if language == "yaml":
+            name = first.removeprefix("# ")
+            (tmp_path / name).write_text(body, "utf-8")
+            if page.name == "language.md":
+                assert cli("validate", name)[0] == cli("simulate", name, "--games", 50)[0] == 0
+        elif language == "diff":
+            spec = tmp_path / "specs/pompeii.yaml"
+            spec.write_text(apply_diff(spec.read_text("utf-8"), body), "utf-8")
+        elif language == "console":
+            output = "".join(cli(*shlex.split(first)[2:])[1:])
+            assert doctest.OutputChecker().check_output(rest, output, doctest.ELLIPSIS), output
+        elif language == "sh":
+            for line in re.findall(r"(?m)^ruleset (.*)", body):
+                assert cli(*shlex.split(line, comments=True))[0] == 0
+
+
+@pages_with("```pycon")
+def test_python_examples(page):
+    result = doctest.testfile(str(page), False, optionflags=doctest.ELLIPSIS, encoding="utf-8")
+    assert (result.failed, result.attempted > 0) == (0, True)
+
+
+@pages_with(r"\]\(")
+def test_links(page):
+    for target, anchor in re.findall(r"\]\(([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
+        text = (page.parent / target if target else page).read_text("utf-8")
+        headings = [line.lower().replace(" ", "-") for line in re.findall(r"(?m)^#+ (.*)", text)]
+        assert not anchor or anchor in headings
+
+
+def test_the_language_page_has_every_key_and_function():
+    text = (ROOT / "docs/language.md").read_text("utf-8")
+    sections = [value for value in vars(model).values() if hasattr(value, "model_fields")]
+    keys = {key for section in sections for key in section.model_fields} - {"at"}
+    assert [word for word in sorted(keys) if not re.search(f"`{word}[`:]", text)] == []
+    assert [word for word in FUNCTIONS if f"`{word}(" not in text] == []
+
+
+@pytest.mark.parametrize("name", ["pompeii", "sunset"])
+def test_a_games_page_has_every_param_and_move(name):
+    text, game = (ROOT / f"docs/games/{name}.md").read_text("utf-8"), ruleset.load(name)
+    words = [*game.params, *(action.name for action in game.program.actions[1:])]
+    assert [word for word in words if f"`{word}" not in text] == []

@@ -1,0 +1,22 @@
+import os
+import subprocess
+import sys
+import zipfile
+
+from helpers import ROOT
+
+
+def test_the_wheel_carries_the_games(tmp_path):
+    build = [sys.executable, "-m", "build", "--no-isolation", "--outdir", tmp_path, ROOT]
+    subprocess.run(build, check=True, capture_output=True)
+    with zipfile.ZipFile(next(tmp_path.glob("*.whl"))) as wheel:
+        wheel.extractall(tmp_path / "site")
+
+    def ruleset(*args):
+        env = {**os.environ, "PYTHONPATH": str(tmp_path / "site")}
+        return subprocess.check_output(
+            [sys.executable, "-m", "ruleset", *args], cwd=tmp_path, env=env, text=True
+        )
+
+    assert str(tmp_path / "site") in ruleset("list", "--json")
+    assert "Ended by city_empty" in ruleset("run", "pompeii-nine-houses")
