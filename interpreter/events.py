@@ -90,9 +90,15 @@ class _Log:
             case Signal.SHUFFLED, [zone]:
                 yield Event("shuffle", f"{program.zones[zone].name} is shuffled")
             case Signal.REVEALED, [item, audience] if self.hears(audience):
-                yield Event("reveal", f"{program.items[item].id} is revealed")
+                yield Event(
+                    "reveal", f"{program.items[item].id} is shown to {self.seats(audience)}"
+                )
             case Signal.ELIMINATED, [player]:
                 yield Event("eliminated", f"P{player + 1} is out", player)
+
+    def seats(self, audience: int) -> str:
+        names = [f"P{seat + 1}" for seat in range(self.program.players) if audience >> seat & 1]
+        return "everyone" if len(names) == self.program.players else ", ".join(names) or "nobody"
 
     def move(self, record: _Record) -> Event:
         index, player = record.words
@@ -105,7 +111,7 @@ class _Log:
                 audience |= self.seen_next(value)
             words.append(spell(self.program, pick.sort, value) if self.hears(audience) else "?")
         move = " ".join(words)
-        text = f"P{player + 1} declines" if index == SKIP else f"P{player + 1} plays {move}"
+        text = f"P{player + 1} declines" if index == SKIP else f"P{player + 1} chooses {move}"
         return Event("move", text, player, move)
 
     def seen_next(self, item: int) -> int:

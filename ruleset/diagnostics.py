@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 EXCERPT_WIDTH = 160
 LISTED = 12
+SHOWN_MOVES = 300
 
 
 class Diagnostic(NamedTuple):
@@ -59,7 +60,10 @@ class PlayError(RulesetError):
         self.moves = list(moves)
 
     def __str__(self) -> str:
-        moves = printable(", ".join(self.moves)) or "none"
+        shown = self.moves
+        if len(shown) > SHOWN_MOVES:
+            shown = [*shown[: SHOWN_MOVES - 20], "…", *shown[-20:]]
+        moves = printable(", ".join(shown)) or "none"
         return f"{self.diagnostic}\n  seed: {self.seed}\n  moves ({len(self.moves)}): {moves}"
 
 

@@ -51,6 +51,9 @@ def seats_on(player: int) -> int:
 
 
 def all_have_played() -> int:
+    """Also true if play would come round again, as it does when someone was skipped."""
+    if m.next_player != m.current and m.had_turn >> m.next_player & 1:
+        return 1
     waiting = 0
     for player in range(m.players):
         waiting |= m.active[player] << player

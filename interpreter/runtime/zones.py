@@ -102,6 +102,17 @@ def in_sight(item: int) -> int:
     return m.everyone if m.shows_top[zone] and m.top[zone] == item else m.viewers[zone]
 
 
+def alter(item: int) -> int:
+    """A var of the item changes. Gives the seats that cannot see that, which lose track of it."""
+    if not m.tracking or m.quiet:
+        return 0
+    blind = m.everyone & ~in_sight(item)
+    if blind:
+        knowledge.forget(m.zone[item], blind)
+        knowledge.show_tops()
+    return blind
+
+
 def audience(item: int) -> int:
     """The seats to whom a sentence may name the item."""
     if not m.tracking or item == NONE:

@@ -144,7 +144,7 @@ class State:
     def eval(self, expression: str) -> Any:
         """Any expression of the language. It sees everything, and `me` is whoever decides."""
         try:
-            return self.game._evaluator(expression, not self.over)(self._position.slots)
+            return self.game._evaluator(str(expression), not self.over)(self._position.slots)
         except Fault as fault:
             raise self._error(fault) from None
 
@@ -196,9 +196,9 @@ class State:
         return steps[::-1]
 
     def _seat(self, seat: int) -> int:
-        if not 0 <= operator.index(seat) < self.game.players:
-            raise ValueError(f"the seats are 0 to {self.game.players - 1}, not {seat}")
-        return operator.index(seat)
+        if seat not in range(self.game.players):
+            raise ValueError(f"the seats are 0 to {self.game.players - 1}, not {seat!r}")
+        return int(seat)
 
     def _error(self, fault: Fault, *more: Move) -> PlayError:
         return play_error(fault, self.seed, [str(move) for move in (*self.history, *more)])

@@ -97,6 +97,8 @@ def _print_report(game: "Game", report: dict[str, Any]) -> None:
         f"Shared wins: {report['shared_wins']:.1%}",
         f"Moves in a game: {report['mean_decisions']:.1f}",
     ]
+    if (lost := 1 - sum(report["win_share"])) > 1e-9:
+        lines.insert(2, f"No winner: {lost:.1%}")
     lines += (f"Ended by {name}: {share:.1%}" for name, share in report.get("ended_by", {}).items())
     lines.append(f"Played in {timing['seconds']:.2f} s on the {timing['engine']} engine")
     for line in lines:

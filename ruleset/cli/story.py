@@ -88,7 +88,12 @@ class Story:
         ]
         self.lines += [Text(), text("== Result ==", "bold")]
         self.flush()
-        heads = ["Player", "Score", *(spoken(key).capitalize() for key in shown), ""]
+        heads = [
+            "Player",
+            "Score",
+            *(key if "(" in key else spoken(key).capitalize() for key in shown),
+            "",
+        ]
         print_table(self.screen, heads, rows, range(1, len(heads) - 1))
         self.lines += [
             Text(),

@@ -16,7 +16,7 @@ from ruleset.compiler.lowering import Lowering, sort_of
 from ruleset.compiler.secrets import write_secrets
 from ruleset.language import coerce, tree
 from ruleset.language.components import stop_on_errors
-from ruleset.language.expressions import refuse_effects
+from ruleset.language.expressions import MAX_NODES, refuse_effects
 from ruleset.language.rules import check
 from ruleset.language.scope import Scope
 from ruleset.language.types import Type
@@ -36,7 +36,7 @@ class Compiler:
             rules, Layout(rules.world, limits, len(rules.ranks), spec.name), limits
         )
         flow = Flow(out, spec.name.span)
-        nodes = cut(flow.roots, out.layout, out.buffers)
+        nodes = cut(flow.roots, out.layout, out.buffers, out.sealed)
         write_dispatch(out, nodes)
         write_secrets(out)
         for action in rules.actions:
@@ -77,7 +77,7 @@ class Compiler:
     def _snippet(self) -> Iterator[dict[str, ir.Function]]:
         out, checker = self._out, self._checker
         with self._lock, out.into([]) as body:
-            checker.diagnostics, checker.nodes = [], 0
+            checker.diagnostics, checker.room = [], MAX_NODES
             out.reset()
             out.put("steps", out.limits.steps)
             out.put("quiet", 0)

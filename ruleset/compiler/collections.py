@@ -20,7 +20,7 @@ from ruleset.compiler.scalars import fitted
 from ruleset.language import tree, types
 from ruleset.language.tree import Apply, Comprehension, Constants
 
-FOLDING_BUDGET = 100_000
+FOLDING_BUDGET = 60_000
 
 
 def _run_of(values: tuple[int, ...]) -> range | None:
@@ -143,7 +143,7 @@ def _folded(out: Lowering, node: Comprehension) -> tuple[int, ...] | None:
     variable, source = node.clauses[0]
     if not (variable and isinstance(source, Constants) and out.may_fold) or node.effects:
         return None
-    if any(clause.variable for clause in node.clauses[1:]) or out.visits > FOLDING_BUDGET:
+    if any(clause.variable for clause in node.clauses[1:]) or out.work > FOLDING_BUDGET:
         return None
     found: list[Expr] = []
     outer, out.may_fold = (out.size, out.on_fault), False
@@ -155,7 +155,7 @@ def _folded(out: Lowering, node: Comprehension) -> tuple[int, ...] | None:
             passes = out.chain(True, tests)
             if not isinstance(passes, Const) or passes.value:
                 found.append(out.value(node.element) if isinstance(passes, Const) else passes)
-            if code or found and not isinstance(found[-1], Const) or out.visits > FOLDING_BUDGET:
+            if code or found and not isinstance(found[-1], Const) or out.work > FOLDING_BUDGET:
                 found.append(ir.Local())
                 break
     (out.size, out.on_fault), out.may_fold = outer, True
@@ -288,6 +288,7 @@ def contains(out: Lowering, members: tree.Expr, value: Expr) -> Expr:
 @lowers(SCALARS, "nth")
 def _nth(out: Lowering, node: Apply) -> Expr:
     buffer, index = out.buffer(node.args[0]), out.held(node.args[1])
+    index = out.hold(ir.select(index < 0, index + buffer.length, index))
     inside = ir.select(index >= 0, index < buffer.length, 0)
     return out.hold(ir.select(inside, buffer.array[index], NONE))
 

@@ -14,8 +14,14 @@ from interpreter import ir
 from interpreter.ir import NONE, Array, Block, Local
 from interpreter.program import Edge
 from ruleset.compiler.layout import Layout
+from ruleset.spec.text import Span
 
 Kept = Local | Array
+
+KEPT_SECRET = (
+    "a secret pick is still needed after another decision, where guesses would give it away; "
+    "have the action put it in a hidden var or zone"
+)
 
 
 @dataclass(eq=False, repr=False)
@@ -42,13 +48,19 @@ class Pause(ir.Stmt):
     node: Draft
 
 
-def cut(roots: list[Draft], layout: Layout, buffers: set[Array]) -> list[Draft]:
+def cut(
+    roots: list[Draft], layout: Layout, buffers: set[Array], sealed: dict[Local, Span]
+) -> list[Draft]:
     """Gives every node, in the order written. Each body then returns the number of the next."""
     cutter = _Cutter()
     for root in roots:
         whole, root.body = root.body, []
         cutter.fill(root, cutter.begin(root, root), whole, None)
-    _Linker(cutter.nodes, cutter.exits, layout, buffers).link()
+    linker = _Linker(cutter.nodes, cutter.exits, layout, buffers)
+    linker.link()
+    for local, span in sealed.items():
+        if sum(n.kind == "decision" and local in linker.live[n] for n in cutter.nodes) > 1:
+            raise span.error("secret", KEPT_SECRET)
     return cutter.nodes
 
 

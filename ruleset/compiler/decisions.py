@@ -24,6 +24,9 @@ def _let(out: Lowering, node: tree.Let) -> None:
             name: out.local(NONE, type.kind == "item") for name, type in variable.picks.items()
         }
         out.env.update({(variable, name): local for name, local in picks.items()})
+        for action in (a for group in node.value.offers for a in group if a.secret):
+            names = (fold(pick.name) for pick, _ in action.picks)
+            out.sealed.update({picks[name]: node.span for name in names if name in picks})
         out.env[variable] = _decide(out, node.value, picks)
     else:
         out.bind_all(((variable, node.value),))
@@ -71,7 +74,7 @@ def _offer_function(out: Lowering, node: tree.Decide) -> str:
                 out.call(offers.offer, SKIP, out.site(node.span, "limit", message))
         out.add(ir.Return(out.get("move_count")))
 
-    return out.function(f"offer:{out.visits}", 1, write)
+    return out.function(f"offer:{out.work}", 1, write)
 
 
 def _carry_out(out: Lowering, node: tree.Decide, result: Local, picks: dict[str, Local]) -> None:

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from itertools import accumulate, pairwise
 
 from interpreter.ir import NONE, Array, table
-from ruleset.language.world import Field, World, Zone
+from ruleset.language.world import Field, Kind, World, Zone
 from ruleset.spec.model import Limits
 from ruleset.spec.text import Placed
 
@@ -24,6 +24,8 @@ class Layout:
         self.state = Array(0, base=0)
         self.copies: list[Array] = []  # work arrays that are as large as the state
         self.item_slots: list[int] = []
+        # The seats from which a change to this var, on some item of this kind, was hidden.
+        self.altered: dict[tuple[Kind, Field], Array] = {}
         self._blame = blame
         self._fields: dict[Field, Array] = {}
         self._everyone = (1 << world.players) - 1
@@ -138,6 +140,9 @@ class Layout:
         memory["shown"] = self.slots([0] * len(world.items))
         memory["maybe"] = Array(size)
         self.adopt(self["maybe"], fill=0)
+        for kind, zones in zip(kinds, hidden, strict=True):
+            changing = (field for field in kind.fields.values() if field.changes and zones)
+            self.altered.update({(kind, field): self.slots([0]) for field in changing})
 
     def _work(self, limits: Limits) -> None:
         world, memory = self.world, self.memory

@@ -18,7 +18,8 @@ from ruleset.language.types import Type
 from ruleset.spec.model import Limits
 from ruleset.spec.text import Span
 
-MAX_STATEMENTS = 400_000
+MAX_WORK = 200_000  # parts lowered, and statements written
+MAX_NESTING = 150
 MAX_BUFFER = 65_536
 MAX_BUFFERED = 4_000_000
 STATEMENTS_PER_STEP = 8
@@ -76,6 +77,7 @@ class Lowering(Builder):
         self.sites: list[Site] = []
         self.sentences: list[Sentence] = []
         self.buffers: set[Array] = set()
+        self.sealed: dict[Local, Span] = {}  # picks of secret actions that `let` keeps
         self._made: dict[Hashable, Any] = {}
         self.reset()
 
@@ -83,12 +85,16 @@ class Lowering(Builder):
         """Forgets the code that was being written, and what it counted toward the limits."""
         self.env: dict[tree.Variable | tuple[tree.Variable, str], Expr | Buffer] = {}
         self.buffered = 0
-        self.visits = 0
+        self.work = 0
         self.may_fold = True
         self.on_fault: Callable[[int], None] | None = None  # replaces the trap, while it is set
         self.end_turn: ir.Stmt | None = None
         self.looping: Span | None = None  # what to blame when the steps run out
         self._depth = 0
+
+    def add(self, statement: ir.Stmt) -> None:
+        super().add(statement)
+        self.work += 1
 
     def cached(self, key: Hashable, make: Callable[[], T]) -> T:
         if key not in self._made:
@@ -162,17 +168,19 @@ class Lowering(Builder):
         self.looping = outer
 
     def _visit(self, span: Span) -> None:
-        self.visits += 1
-        if self.visits > MAX_STATEMENTS:
+        self.work += 1
+        if self.work > MAX_WORK or self._depth > MAX_NESTING:
             message = (
                 "with every define and action written out where it is used, the rules are too large"
             )
             raise span.error("limit", message)
 
     def run(self, body: tree.Body) -> None:
+        self._depth += 1
         for statement in body:
             self._visit(statement.span)
             STATEMENTS[_key(statement)](self, statement)
+        self._depth -= 1
 
     def value(self, node: tree.Expr) -> Expr:
         self._visit(node.span)

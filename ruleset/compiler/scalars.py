@@ -49,7 +49,7 @@ def _there(out: Lowering, node: Apply) -> Expr:
 def _within(out: Lowering, node: Apply) -> Expr:
     value, low, high = out.held(node.args[0]), node.type.low, node.type.high
     outside = ir.select(value.eq(NONE), 0, ir.select(value < low, 1, value > high))
-    out.check(outside, node.span, "range", f"this is outside the var's range, {low}..{high}")
+    out.check(outside, node.span, "range", f"this goes outside the var's `range`, {low}..{high}")
     return value
 
 

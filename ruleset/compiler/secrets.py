@@ -6,6 +6,7 @@ from interpreter import ir
 from interpreter.ir import Expr, Local
 from interpreter.runtime import chance
 from ruleset.compiler.lowering import Lowering
+from ruleset.language import types
 from ruleset.language.tree import ME
 from ruleset.language.world import Field, Kind
 
@@ -41,17 +42,30 @@ def _redraw(out: Lowering, seat: Local) -> None:
             with out.counting(0, len(var.values)) as (holder, _):
                 unseen = holder.ne(seat) if var.visible == "owner" else ir.TRUE
                 with out.when(unseen):
-                    out.store(out.layout.field(var), holder, _any_value(out, var))
+                    out.store(out.layout.field(var), holder, _any_value(out, var, holder))
+    for (kind, var), altered in out.layout.altered.items():
+        with out.counting(kind.items.start, kind.items.stop) as (item, _):
+            unseen = ir.negate(_includes(out.layout["known"][item], seat))
+            with out.when(_includes(altered[0], seat)), out.when(unseen):
+                index = item - var.first
+                out.store(out.layout.field(var), index, _any_value(out, var, index))
 
 
-def _any_value(out: Lowering, var: Field) -> Expr:
+def _includes(seats: Expr, seat: Expr) -> Expr:
+    return ir.binary("&", ir.binary(">>", seats, seat), 1)
+
+
+def _any_value(out: Lowering, var: Field, index: Expr) -> Expr:
+    """One of the values that the var's type allows or, if they cannot be listed, its first."""
     type = var.type
     if type.kind == "enum":
         return out.table(sorted(type.values))[out.call(chance.draw, len(type.values))]
     if type.kind == "cell":
         domain = out.world.board_of(type).cells
+    elif type.kind == "player":
+        domain = range(out.world.players)
+    elif type.kind == "bool" or type.kind == "int" and type.present != types.INT:
+        domain = range(type.low, type.high + 1)
     else:
-        domain = (
-            range(out.world.players) if type.kind == "player" else range(type.low, type.high + 1)
-        )
-    return out.call(chance.draw, len(domain)) + domain.start
+        return out.table(var.values)[index]
+    return out.call(chance.draw, min(len(domain), ir.LARGEST)) + domain.start

@@ -38,12 +38,21 @@ def _assign(out: Lowering, node: tree.Assign) -> None:
         if node.old:
             out.bind(node.old, array[index])
         out.store(array, index, out.value(node.value))
+        if node.target.holder and node.target.field.scope == "item":
+            _note_change(out, node.target, node.target.holder.type, index + node.target.field.first)
     else:
         local = out.value(node.target)
         assert isinstance(local, Local)
         if node.old:
             out.bind(node.old, local)
         out.set(local, out.value(node.value))
+
+
+def _note_change(out: Lowering, target: tree.Read, kind: Type, item: Expr) -> None:
+    if unseen := out.layout.altered.get((out.world.kind_of(kind), target.field)):
+        out.charge(_item_steps(out, kind), target.span)
+        blind = out.call(zones.alter, item)
+        out.store(unseen, 0, ir.binary("|", unseen[0], blind))
 
 
 @lowers(STATEMENTS, tree.If)

@@ -15,6 +15,7 @@ from ruleset.spec import model
 from ruleset.spec.names import fold
 from ruleset.spec.text import Span, Text
 
+MAX_ACTIONS = 1000
 MAX_PICKS = 8
 MAX_NUMBERS = 1_000_000
 
@@ -28,6 +29,8 @@ class Checker(StatementChecker):
         self._finished: set[Action] = set()
         self._open: list[tuple[Action, str]] = []
         for name, action in actions.items():
+            if len(self.actions) == MAX_ACTIONS:
+                raise name.error("limit", f"a game has at most {MAX_ACTIONS:,} actions")
             if fold(name) == "skip":
                 raise name.error(
                     "name", "`skip` is the move that declines a `may`; choose another name"

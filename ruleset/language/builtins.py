@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from ruleset.language import coerce, types
-from ruleset.language.tree import CHANCE, Comprehension, Const, Constants, Expr, Read, apply
+from ruleset.language.tree import CHANCE, Comprehension, Const, Constants, Expr, apply
 from ruleset.language.types import BOOL, Type
 from ruleset.language.world import DIRECTIONS, Board, World
 from ruleset.spec.text import Span
@@ -216,25 +216,3 @@ FUNCTIONS = {
     "top": Builtin("zone[, how many]", range(1, 3), _end_of_pile),
     "worst": Builtin("x for x in collection by key", ONE, _ordered, keyed=True),
 }
-
-
-def fixed_names(world: World, span: Span) -> dict[str, Expr]:
-    """The built-in names that mean the same everywhere in a spec."""
-    names: dict[str, Expr] = {
-        "true": coerce.truth(True, span),
-        "false": coerce.truth(False, span),
-        "none": coerce.nothing(span),
-        "players": coerce.constants(types.PLAYER, range(world.players), span),
-    }
-    for seat in range(world.most_players):
-        there = Const(types.PLAYER, span, 0, seat)
-        absent = Const(types.PLAYER.or_none, span, 0, coerce.nothing(span).value)
-        names[f"P{seat + 1}"] = there if seat < world.players else absent
-    for value, name in enumerate(DIRECTIONS):
-        names[name] = coerce.symbol(value, span)
-    groups = {"compass": range(8), "orthogonal": range(0, 8, 2), "diagonal": range(1, 8, 2)}
-    for name, values in groups.items():
-        names[name] = coerce.constants(types.enum_of(values), values, span)
-    for name, field in world.flow.items():
-        names[name] = Read(field.type, span, 0, field, None)
-    return names

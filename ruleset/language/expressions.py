@@ -1,4 +1,4 @@
-"""Checks expressions: resolves each name, infers each type, and expands each use of a define."""
+"""Checks expressions: infers each type, and expands each use of a define."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
@@ -6,8 +6,9 @@ from contextlib import contextmanager
 from dataclasses import replace
 
 from interpreter.ir import LARGEST
-from ruleset.diagnostics import Diagnostic, SpecError, suggestion
+from ruleset.diagnostics import Diagnostic, SpecError
 from ruleset.language import builtins, coerce, members, operators, tree, types
+from ruleset.language.lookup import Names, me
 from ruleset.language.parser import Syntax, parse_expression
 from ruleset.language.scope import Define, Scope
 from ruleset.language.tree import Action, Const, Constants, Expr, Use, Variable, effects_of
@@ -16,7 +17,7 @@ from ruleset.language.world import World
 from ruleset.spec.text import Span, Text
 
 MAX_NESTING = 120
-MAX_NODES = 200_000
+MAX_NODES = 50_000
 MAY_DECIDE = ("decision", "group", "negated", "both", "either", "comparison", "NAME", "call")
 STRAY_DECISION = "a decision cannot stand inside this; keep it first, as in `let x = choose …`"
 EFFECTS = {
@@ -35,13 +36,14 @@ def refuse_effects(node: Expr | tree.Stmt, effects: int, where: str) -> None:
 class ExpressionChecker(ABC):
     def __init__(self, world: World) -> None:
         self.world = world
-        self.defines: dict[str, Define | None] = {}  # None if it could not be read
+        self.names = Names(world)
+        self.defines = self.names.defines
+        self.expanded: set[str] = set()
         self.diagnostics: list[Diagnostic] = []
         self.used: set[Variable] = set()
-        self.nodes = 0
+        self.room = MAX_NODES  # how many more parts may be checked
         self._depth = 0
         self.expansions: list[Define] = []
-        self._fixed = builtins.fixed_names(world, Text.alone("", "").span)
 
     @abstractmethod
     def action(self, name: Syntax, whole: bool) -> Action:
@@ -56,15 +58,15 @@ class ExpressionChecker(ABC):
         try:
             yield
         except SpecError as error:
-            if self.nodes > MAX_NODES:
+            if self.room < 0:
                 raise
             self.diagnostics += error.diagnostics
 
     @contextmanager
     def nested(self, span: Span) -> Iterator[None]:
-        self.nodes += 1
-        if self.nodes > MAX_NODES:
-            message = f"with every define written out, the rules have over {MAX_NODES:,} parts"
+        self.room -= 1
+        if self.room < 0:
+            message = "with every define written out, there is too much code"
             raise span.error("limit", message)
         if self._depth >= MAX_NESTING:
             message = f"with every define written out, this is over {MAX_NESTING} levels deep"
@@ -136,7 +138,7 @@ class ExpressionChecker(ABC):
             case "index":
                 return members.index(world, part(0), part(1), span)
             case "call":
-                return self._call(syntax, scope)
+                return self._call(syntax, scope, like)
             case "listing" if parts and parts[0].kind == "comprehension":
                 return self._comprehension(parts[0], scope, keyed=False)
             case "listing":
@@ -161,75 +163,25 @@ class ExpressionChecker(ABC):
         assert syntax.kind == "decision"
         return self._decision(syntax, scope)
 
-    def me(self, span: Span, scope: Scope) -> Expr:
-        if not scope.has_me:
-            message = f"there is no `me` in {scope.section}: it is nobody's turn"
-            hint = "add `by` and a player" if " " in span.words else "use `for p in players`"
-            raise span.error("no-player", f"{message}; {hint}")
-        return Use(types.PLAYER, span, 0, tree.ME)
-
-    def _name(self, syntax: Syntax, scope: Scope, like: Type | None) -> Expr:
-        world, word, span = self.world, syntax.word, syntax.span
-        if word in scope.locals:
-            meaning = scope.locals[word]
+    def _name(self, name: Syntax, scope: Scope, like: Type | None) -> Expr:
+        if name.word in scope.locals:
+            meaning = scope.locals[name.word]
             if meaning is None:
                 raise SpecError([])
             if isinstance(meaning, Variable):
                 self.used.add(meaning)
-                return Use(meaning.type, span, 0, meaning)
-            return replace(meaning, span=span)
-        if like and (found := self._step_of_play(like.kind, word, span)):
+                return Use(meaning.type, name.span, 0, meaning)
+            return replace(meaning, span=name.span)
+        if like and (found := self.names.action_or_phase(name, like)):
             return found
-        if word in self.defines:
-            return self._inline(syntax, (), scope)
-        if known := world.values.get(word) or self._fixed.get(word):
-            return replace(known, span=span)
-        if word == "me":
-            return self.me(span, scope)
-        if word == "others":
-            type = types.list_of(types.PLAYER, world.players - 1)
-            return tree.apply("others", type, span, self.me(span, scope))
-        if word == "phase":
-            type = Type("phase", optional=True, values=frozenset(world.phases.values()))
-            return tree.apply("phase", type, span)
-        if word in world.player_fields or word in world.piles:
-            raise span.error(
-                "unknown-name", f"each player has a `{word}`; say whose, as in `me.{word}`"
-            )
-        if word in builtins.FUNCTIONS and word not in world.actions:
-            usage = builtins.FUNCTIONS[word].usage
-            raise span.error("call", f"`{word}` needs brackets: `{word}({usage})`")
-        if word in world.actions and not like:
-            raise span.error(
-                "unknown-name", f"`{word}` is an action; write `choose {word}` or `can({word})`"
-            )
-        raise span.error(
-            "unknown-name", f"`{span.words}` is not defined{self._hint(word, scope, like)}"
-        )
-
-    def _step_of_play(self, kind: str, word: str, span: Span) -> Const | None:
-        world = self.world
-        if kind == "phase" and (word in world.phases or word == "end"):
-            value = world.phases.get(word, len(world.phases))
-            return Const(Type("phase", values=frozenset([value])), span, 0, value)
-        if kind == "action" and word in world.actions:
-            if word == "skip":
-                raise span.error("type", "a decision that was skipped is `none`")
-            value = world.actions[word]
-            return Const(Type("action", values=frozenset([value])), span, 0, value)
-        return None
-
-    def _hint(self, word: str, scope: Scope, like: Type | None) -> str:
-        world = self.world
-        if like and like.kind in ("phase", "action"):
-            choices = [*world.phases, "end"] if like.kind == "phase" else list(world.actions)[1:]
-            return suggestion(word, choices, "write one of")
-        own = [*scope.locals, *self.defines, *world.values]
-        return suggestion(word, [*own, *self._fixed, "me", "others", "phase"])
+        if name.word in self.defines:
+            return self._inline(name, (), scope, name.span, like)
+        return self.names.resolve(name, scope, like)
 
     def _comparison(self, syntax: Syntax, scope: Scope) -> Expr:
         parts, span = syntax.parts, syntax.span
-        if len(parts) == 3 and parts[0].kind == "NAME" and self._only_in_play(parts[0], scope):
+        if len(parts) == 3 and self.names.only_action_or_phase(parts[0].word, scope):
+            # As in `escape == phase`: the right side says what the left one names.
             right = self.expression(parts[2], scope)
             left = self.expression(parts[0], scope, right.type)
             return operators.comparison(self.world, parts[1].word, left, right, span)
@@ -244,12 +196,6 @@ class ExpressionChecker(ABC):
             left = right
         test = tests[0] if len(tests) == 1 else operators.logic("and", tests, span)
         return _with(tuple(bindings), test, span)
-
-    def _only_in_play(self, name: Syntax, scope: Scope) -> bool:
-        """Whether the name can only be an action or a phase, as in `escape == phase`."""
-        word, world = name.word, self.world
-        taken = any(word in names for names in (scope.locals, self.defines, world.values))
-        return not taken and (word in world.phases or word in world.actions)
 
     def _comprehension(self, syntax: Syntax, scope: Scope, keyed: bool) -> Expr:
         scope = scope.inner()
@@ -277,16 +223,15 @@ class ExpressionChecker(ABC):
         type = types.list_of(element.type, most)
         return tree.Comprehension(type, syntax.span, effects, element, tuple(clauses), key)
 
-    def _call(self, syntax: Syntax, scope: Scope) -> Expr:
+    def _call(self, syntax: Syntax, scope: Scope, like: Type | None) -> Expr:
         name, *args = syntax.parts
         if name.word in self.defines:
-            return self._inline(name, tuple(args), scope, syntax.span)
+            return self._inline(name, tuple(args), scope, syntax.span, like)
         if name.word == "can":
             return self._can(syntax, scope)
         builtin = builtins.FUNCTIONS.get(name.word)
         if builtin is None:
-            hint = suggestion(name.word, [*self.defines, *builtins.FUNCTIONS, "can"])
-            raise name.span.error("unknown-name", f"`{name.span.words}` is not a function{hint}")
+            raise self.names.no_such_function(name)
         if len(args) not in builtin.arity:
             raise syntax.span.error("call", f"write `{name.word}({builtin.usage})`")
         if builtin.keyed and args[0].kind == "comprehension":
@@ -299,7 +244,9 @@ class ExpressionChecker(ABC):
         args = syntax.parts[1:]
         if len(args) not in (1, 2) or args[0].kind != "NAME":
             raise syntax.span.error("call", "write `can(action)` or `can(action, player)`")
-        player = self.settled(args[1], scope) if args[1:] else self.me(syntax.parts[0].span, scope)
+        player = (
+            self.settled(args[1], scope) if args[1:] else me(syntax.span, scope, "name a player")
+        )
         action = self.action(args[0], whole=False)
         effects = tree.ASKS | player.effects
         return tree.Can(types.BOOL, syntax.span, effects, action, coerce.expect(player, "player"))
@@ -318,7 +265,7 @@ class ExpressionChecker(ABC):
         if "by" in parts:
             player = coerce.expect(self.settled(parts["by"].parts[0], scope), "player")
         else:
-            player = self.me(syntax.span, scope)
+            player = me(syntax.span, scope, "add `by` and a player")
         optional = "MAY" in parts
         type = Type("action", optional=True, values=frozenset(action.index for action in offered))
         effects = tree.DECIDES | tree.WRITES | effects_of([player], *(a.do for a in offered))
@@ -349,13 +296,14 @@ class ExpressionChecker(ABC):
             message = f"`{define.name}` is used inside itself; use `while` or `for` to repeat"
             raise name.span.error("cycle", message)
         self.expansions.append(define)
+        self.expanded.add(name.word)
         try:
             yield define, inner, bindings
         finally:
             self.expansions.pop()
 
     def _inline(
-        self, name: Syntax, args: tuple[Syntax, ...], scope: Scope, span: Span | None = None
+        self, name: Syntax, args: tuple[Syntax, ...], scope: Scope, span: Span, like: Type | None
     ) -> Expr:
         with self.expanding(name, args, scope) as (define, inner, bindings):
             if not define.has_value:
@@ -366,8 +314,8 @@ class ExpressionChecker(ABC):
             for statement in define.body[:-1]:
                 let = self.let(statement, inner)
                 bindings.append((let.variable, let.value))
-            value = self.expression(define.body[-1].parts[0], inner)
-        return _with(tuple(bindings), value, span or name.span)
+            value = self.expression(define.body[-1].parts[0], inner, like)
+        return _with(tuple(bindings), value, span)
 
 
 def _with(bindings: tree.Bindings, value: Expr, span: Span) -> Expr:

@@ -18,6 +18,13 @@ from ruleset.spec.text import Span, Text
 MAX_DEPTH = 50
 STATEMENT_WORDS = "if elif else for while repeat let move shuffle reveal eliminate say choose may"
 KEYWORDS = ("and", "or", "not", "in", "if", "else", "for", "to", "by")
+# What people write by habit. The group is the part at fault.
+HABITS = {
+    r"\d(\.\d+)": "there are no fractions; multiply everything by 10",
+    r"\b(is)\b": "write `==` or `!=`",
+    r"\b(?:choose|may) [\w |]*\b(or|and)\b": "write `|` between actions",
+    r"\b(else +if)\b": "write `elif`",
+}
 BLANKS = re.compile(r"\{\{|\}\}|\{([^{}]*)\}|[{}]")
 HINTS = {
     "/": "write `//` to divide",
@@ -147,7 +154,9 @@ def _convert(node: Tree[Token] | Token, whole: Span, depth: int) -> Syntax:
 
 
 def _syntax_error(error: UnexpectedInput, whole: Span, code: str, rule: str) -> SpecError:
-    if isinstance(error, UnexpectedCharacters):
+    if habit := _habit(code, error.pos_in_stream or 0):
+        start, end, message = habit
+    elif isinstance(error, UnexpectedCharacters):
         start, end = error.pos_in_stream or 0, (error.pos_in_stream or 0) + 1
         message = f"{names.describe(error.char)} has no meaning here"
         message += f"; {HINTS[error.char]}" if error.char in HINTS else ""
@@ -159,6 +168,14 @@ def _syntax_error(error: UnexpectedInput, whole: Span, code: str, rule: str) -> 
         elif rule == "program":
             start, end, message = _mistyped_statement(whole.text, start) or (start, end, message)
     return Span(whole.text, whole.start + start, whole.start + end).error("syntax", message)
+
+
+def _habit(code: str, at: int) -> tuple[int, int, str] | None:
+    for pattern, message in HABITS.items():
+        for found in re.compile(pattern).finditer(code, max(0, at - 200), at + 20):
+            if found.start(1) <= at < found.end(1):
+                return *found.span(1), f"`{found[1]}` has no meaning here; {message}"
+    return None
 
 
 def _unexpected(error: UnexpectedToken, code: str) -> tuple[int, int, str]:

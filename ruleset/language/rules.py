@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from ruleset.diagnostics import SpecError
 from ruleset.language import coerce, components, tree
 from ruleset.language.actions import Checker
-from ruleset.language.expressions import refuse_effects
+from ruleset.language.expressions import MAX_NODES, refuse_effects
 from ruleset.language.parser import parse_expression
 from ruleset.language.scope import Scope, read_define
 from ruleset.language.tree import Body, Expr, Rules, Variable
@@ -33,6 +33,7 @@ def check(
 
 def _declare(checker: Checker, spec: model.Spec, values: Mapping[str, params.Value]) -> None:
     world = checker.world
+    checker.room = 4 * MAX_NODES  # every attr of every item counts
     components.add_params(world, spec.params, values)
     components.add_enums(world, spec.components.enums if spec.components else {})
     for key, code in spec.define.items():
@@ -54,7 +55,7 @@ def _declare(checker: Checker, spec: model.Spec, values: Mapping[str, params.Val
         if name == "end":
             raise name.error("name", "`end` means the end of the game; choose another name")
         world.phases[fold(name)] = len(world.phases)
-    checker.nodes = 0
+    checker.room = MAX_NODES
 
 
 def _require(checker: Checker, code: Text, values: Mapping[str, params.Value]) -> None:
@@ -87,7 +88,8 @@ def _rules(checker: Checker, spec: model.Spec) -> Rules:
     }
     if end.wins and end.rank:
         raise end.wins.error("shape", "`end` has `rank` or `wins`, not both")
-    written = end.rank or ({} if end.wins else {spec.name.renamed("score"): _score(spec)})
+    by_score = spec.name.renamed("me.score")
+    written = end.rank or ({} if end.wins else {by_score: by_score})
     scope = Scope.of("`rank`", has_me=True)
     ranks = {
         str(label).removeprefix("me."): rank
@@ -95,11 +97,11 @@ def _rules(checker: Checker, spec: model.Spec) -> Rules:
         if (rank := _part(checker, code, scope, lambda node: coerce.ordinal(world, node)))
     }
     wins = _part(checker, end.wins, Scope.of("`wins`", has_me=True), coerce.condition)
+    for word, define in checker.defines.items():
+        if define and word not in checker.expanded:
+            with checker.attempt():
+                checker.names.check_unused(define)
     return Rules(world, setup, phases, tuple(checker.actions.values()), holds, endings, ranks, wins)
-
-
-def _score(spec: model.Spec) -> Text:
-    return spec.name.renamed("me.score")
 
 
 def _part(

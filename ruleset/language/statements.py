@@ -148,7 +148,17 @@ class StatementChecker(ExpressionChecker):
 
     def _assign(self, syntax: Syntax, scope: Scope) -> Stmt:
         place, op, source = syntax.parts
-        target = self.settled(place, scope)
+        try:
+            target = self.settled(place, scope)
+        except SpecError as error:
+            unknown = [found.code for found in error.diagnostics] == ["unknown-name"]
+            if place.kind != "NAME" or not unknown or place.word in self.world.player_fields:
+                raise
+            scope.locals[place.word] = None
+            remedy = f" (a new name is made with `let {place.word} = …`, or under `vars`)"
+            raise SpecError(
+                d._replace(message=d.message + remedy) for d in error.diagnostics
+            ) from None
         is_var = isinstance(target, Read) and target.field.changes and not target.field.read_only
         if not is_var and not (isinstance(target, Use) and target.variable.assignable):
             raise place.span.error("assign", self._why_fixed(place, target))

@@ -29,8 +29,13 @@ class Misshapen(ValueError):
 def _text(tree: Tree) -> Text:
     if isinstance(tree, Text):
         return tree
-    found = "a list" if isinstance(tree, Sequence) else "`key: value` pairs"
-    raise Misshapen(tree, f"one value is due here, but YAML reads {found}; {QUOTE_IT}")
+    if isinstance(tree, Mapping):
+        raise Misshapen(tree, f"one value is due here, but YAML reads `key: value`; {QUOTE_IT}")
+    hint = "a range is written `2..4`" if tree.flow else "write statements under `|`, with no `-`"
+    numbers = all(isinstance(entry, Text) and entry.isdecimal() for entry in tree)
+    raise Misshapen(
+        tree, "one value is due here, not a list" + f"; {hint}" * (numbers or not tree.flow)
+    )
 
 
 def as_code(tree: Tree) -> Text:

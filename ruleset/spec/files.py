@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections.abc import Iterable
 from pathlib import Path
 
 from ruleset.diagnostics import SpecError, printable, suggestion
@@ -133,18 +134,37 @@ def _resolve(name: Text, overlay: Path, root: Path) -> Path:
     return tidy if tidy.resolve() == real else path
 
 
-def _overlay(base: Mapping, over: Mapping) -> Mapping:
+def _overlay(base: Mapping, over: Mapping, path: tuple[str, ...] = ()) -> Mapping:
     """Mappings merge, `null` removes, and anything else replaces."""
-    pairs: dict[str, tuple[Text, Tree]] = {fold(key): (key, value) for key, value in base.items()}
+
+    def name(key: Text) -> str:
+        return fold(key.partition("(")[0].strip() if path == ("define",) else key)
+
+    pairs: dict[str, tuple[Text, Tree]] = {name(key): (key, value) for key, value in base.items()}
     for key, value in over.items():
-        old = pairs[fold(key)][1] if fold(key) in pairs else None
+        old = pairs[name(key)][1] if name(key) in pairs else None
         if isinstance(value, Text) and not value.style and value in ("null", "~"):
-            if pairs.pop(fold(key), None) is None:
+            if pairs.pop(name(key), None) is None:
                 raise key.error("extends", f"there is no `{key}` to remove{suggestion(key, base)}")
-        elif isinstance(value, Mapping) and isinstance(old, Mapping):
-            pairs[fold(key)] = key, _overlay(old, value)
-        else:
-            pairs[fold(key)] = key, value
-    merged = Mapping(pairs.values())
-    merged.put(over.source, over.start, over.end)
-    return merged
+            continue
+        if path == ("params",) and isinstance(old, Mapping):
+            old, value = _new_default(old, key, value)
+        if isinstance(value, Mapping) and isinstance(old, Mapping):
+            value = _overlay(old, value, (*path, key))
+        pairs[name(key)] = key, value
+    return _placed(pairs.values(), over)
+
+
+def _new_default(param: Mapping, key: Text, value: Tree) -> tuple[Mapping, Tree]:
+    """A new value keeps the param's range, and takes the place of its values by players."""
+    if isinstance(value, Text):
+        value = _placed([(key.renamed("default"), value)], value)
+    if isinstance(value, Mapping) and "default" in value and "by_players" not in value:
+        param = _placed((pair for pair in param.items() if pair[0] != "by_players"), param)
+    return param, value
+
+
+def _placed(pairs: Iterable[tuple[Text, Tree]], like: Tree) -> Mapping:
+    mapping = Mapping(pairs)
+    mapping.put(like.source, like.start, like.end)
+    return mapping

@@ -140,9 +140,9 @@ class _Composer:
             if isinstance(event, yaml.CollectionEndEvent):
                 break
             if keyed and len(children) % 2 and _is_empty(event):
-                hint = (
-                    "write `key: value`" if flow else "check the indentation below, or write `{}`"
-                )
+                hint = "check the indentation of the next line, or write `{}`"
+                if flow:
+                    hint = f"write `key: value`; or if the `{{` begins a sentence, {QUOTE_IT}"
                 raise children[-1].error("yaml", f"no value is given for this key; {hint}")
             children.append(self.node(event, depth + 1, flow))
         tree = _mapping(children) if keyed else Sequence(children)

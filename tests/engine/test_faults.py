@@ -81,7 +81,8 @@ def test_a_spec_can_raise_a_budget(make):
 def test_conditions_that_double_through_can_run_out_of_steps(make):
     actions = "".join(f"  a{n + 1}: {{when: can(a{n}) and can(a{n})}}\n" for n in range(28))
     game = make(
-        f"actions:\n  a0: {{}}\n{actions}phases: {{play: {{turn: choose a28}}}}\nlimits: {{steps: 9999}}"
+        f"actions:\n  a0: {{}}\n{actions}"
+        "phases: {play: {turn: choose a28}}\nlimits: {steps: 9999}"
     )
     with pytest.raises(ruleset.PlayError, match="9,999 steps"):
         game.start(1)

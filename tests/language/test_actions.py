@@ -113,7 +113,13 @@ def test_an_action_can_ask_about_itself(make):
     ],
 )
 def test_an_illegal_move_is_explained_and_changes_nothing(move, reason):
-    given = "move all P1.hand to deck\nshuffle deck\nmove city4 to P1.hand\nmove city9 to discard\na4.lava = true"
+    given = """
+        move all P1.hand to deck
+        shuffle deck
+        move city4 to P1.hand
+        move city9 to discard
+        a4.lava = true
+    """
     state = game("pompeii").start(1, given=given)
     before = state.snapshot(), state.moves(), state.log()
     with pytest.raises(ruleset.IllegalMove, match=reason):

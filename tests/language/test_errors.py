@@ -8,6 +8,8 @@ from helpers import BASE, ROOT, write
 
 import ruleset
 
+MAP = "components:\n boards:\n  field:\n   attrs:\n    x: |\n     1 2 3\n     "
+
 
 def check(load, text, code, words):
     before = text[: text.index("»")].split("\n")
@@ -48,7 +50,7 @@ def check(load, text, code, words):
         ("»turn = 1", "assign", "engine"),
         ("»n == 1", "effect", "one `=`"),
         ("»end_turn", "effect", "outside any turn"),
-        ("n = »(1 if (may wait by P1) else 2)", "effect", "let"),
+        ("n = (»1 if (may wait by P1) else 2)", "effect", "let"),
         ('say "{»roll(6)}"', "effect", "use chance"),
         ("let »me = 1", "name", "word of the language"),
         ("if n »= 1: n = 2", "syntax", "`==`"),
@@ -62,6 +64,12 @@ def check(load, text, code, words):
         ("»shufle deck", "syntax", "did you mean `shuffle`?"),
         ("move top(deck)»", "syntax", "`to`"),
         ('say "a »{ b"', "syntax", "no partner"),
+        ("n = 1».5", "syntax", "no fractions"),
+        ("if n »is none: n = 1", "syntax", "`==`"),
+        ("choose wait »or wait by P1", "syntax", "`|`"),
+        ("n = »len(deck)", "unknown-name", "`count(…)`"),
+        ("a1.wet = »no", "unknown-name", "`false`"),
+        ("»fresh = 3\n  n = fresh", "unknown-name", "`let fresh = …`"),
         ("n = »2147483648", "limit", "2,147,483,647"),
     ],
 )
@@ -91,13 +99,15 @@ def test_in_every_style_of_string(make, style):
     [
         ("»phase: {}", "unknown-key", "did you mean `phases`?"),
         ("ruleset: »2", "shape", "write one of: 1"),
+        ("players: »[2, 4]", "shape", "`2..4`"),
+        ("setup:\n  »- n = 1\n  - n = 2", "shape", "with no `-`"),
         ("players: »two", "shape", "`2..4`"),
         ("players: »2..17", "limit", "16"),
         ("params: {size: {default: »10}}", "bad-param", "from 1 to 9"),
         ("params: {size: {default: »1e3}}", "bad-param", "whole number"),
         ("params: {»extra: {by_players: {2: 1}}}", "bad-param", "3 players"),
         ("require: »size > 5", "require", "size=3"),
-        ("require: »n > 5", "constant", "before play"),
+        ("require: »n > 5", "unknown-name", "before play"),
         ("components: {zones: {box: {of: »crad}}}", "unknown-name", "`card`"),
         ("components: {zones: {box: »{visible: none}}}", "shape", "`of` is missing"),
         ("components: {zones: {pile: {visible: »hidden}}}", "shape", "all, owner, none, top"),
@@ -113,7 +123,7 @@ def test_in_every_style_of_string(make, style):
         ("components: {items: {card: {list: [x, {id: »x, rank: 1}]}}}", "duplicate", "same attrs"),
         ("components: {items: {pawn: {copies: »10000000}}}", "limit", "4,096 items"),
         (
-            "components: {items: {pawn: {list: [{id: »'p{a}_{b}', each: {a: 1..9999, b: 1..9999}}]}}}",
+            "components: {items: {pawn: {list: [{id: »'p{a}{b}', each: {a: 1..99, b: 1..99}}]}}}",
             "limit",
             "4,096",
         ),
@@ -121,12 +131,12 @@ def test_in_every_style_of_string(make, style):
         ("components: {boards: {field: {grid: »9}}}", "shape", "`9x9`"),
         ("components: {boards: {field: {attrs: {gate: [a1, »d1]}}}}", "unknown-name", "a1 to c3"),
         (
-            "components:\n boards:\n  field:\n   attrs:\n    x: |\n     1 2 3\n     »1 2\n     1 2 3",
+            MAP + "»1 2\n     1 2 3",
             "shape",
             "3 cells",
         ),
         (
-            "components:\n boards:\n  field:\n   attrs:\n    x: |\n     1 2 3\n     1 »q 3\n     1 2 3",
+            MAP + "1 »q 3\n     1 2 3",
             "unknown-name",
             "`q`",
         ),
@@ -172,14 +182,14 @@ def test_in_the_structure(make, text, code, words):
         ("require:\n  - size > 0\n    »- size > 1", "yaml", "indented too far"),
         ("setup: >\n  n = 1\n  »n = 2", "syntax", "`|`"),
         ("»params:\ndoc: x", "yaml", "no value"),
-        ("doc: »{me}", "yaml", ""),
+        ("doc: {»me} wins", "yaml", "in quotes"),
         ("doc: x\n---\n»doc: y", "yaml", "one game a file"),
         ("doc: " + "[" * 63 + "»" + "[" * 5000, "limit", "64 levels"),
         ("setup: n = " + "(" * 49 + "»" + "(" * 200 + "1" + ")" * 249, "limit", "50 levels"),
     ],
 )
 def test_in_the_yaml(make, text, code, words):
-    check(make, text.replace("»{me}", "{»me}"), code, words)
+    check(make, text, code, words)
 
 
 def test_independent_mistakes_are_reported_together(make):

@@ -40,7 +40,7 @@ def game(tmp_path_factory):
         ("[1, n] + (7..8)", [1, 5, 7, 8]),
         ("[n] if n > 9 else [1, 2]", [1, 2]),
         ("[x * y for x in 1..3 if x != 2 for y in x..3]", [1, 2, 3, 9]),
-        ("[(4..9)[n], (4..9)[6], (4..9)[-1]]", [9, None, None]),
+        ("[(4..9)[n], (4..9)[6], (4..9)[-1], (4..9)[-7]]", [9, None, 9, None]),
         (
             "[n in 1..5, n in 6..n, n in [1, n], n not in [2, 9], n in [9, 5]]",
             [True, False, True, True, True],
@@ -148,7 +148,8 @@ def test_long_and_deep_code_runs_on_both_engines(make):
     arms = "".join(f"  elif n == {k}: n = {k}\n" for k in range(1, 400))
     loops = "".join(f"{'  ' * depth}for x{depth} in [n, n][0]..0:\n" for depth in range(1, 23))
     deep = "abs(" * 40 + "n - 2" + ")" * 40
-    text = f"setup: |\n  if n < 0: n = 0\n{arms}{loops}{'  ' * 23}if {chain}: P1.coins = {deep}\n"
+    body = f"{'  ' * 23}if {chain}: P1.coins = deep\n"
+    text = f"define: {{deep: {deep}}}\nsetup: |\n  if n < 0: n = 0\n{arms}{loops}{body}"
     for engine in ("python", "native"):
         assert make(text, engine=engine).start(1).eval("P1.coins") == 2
 

@@ -128,3 +128,27 @@ def test_actions_that_double_are_refused(make):
     actions = "".join(f'  a{n + 1}: {{do: "choose a{n}\\nchoose a{n}"}}\n' for n in range(30))
     with pytest.raises(ruleset.SpecError, match=r"error\[limit\]"):
         make(f"actions:\n  a0: {{}}\n{actions}phases: {{play: {{turn: choose a30}}}}")
+
+
+def test_a_long_chain_of_actions_is_refused(make):
+    actions = "".join(f"  a{n + 1}: {{do: choose a{n}}}\n" for n in range(900))
+    checked = "".join(f"  ask{n}: choose a{n} by P1\n" for n in range(0, 900, 20))
+    uses = "".join(f"  if false: ask{n}\n" for n in range(0, 900, 20))
+    with pytest.raises(ruleset.SpecError, match=r"error\[limit\]"):
+        make(f"actions:\n  a0: {{}}\n{actions}define:\n{checked}setup: |\n{uses}")
+
+
+@pytest.mark.parametrize("form", ["{}", "{{default: {}}}"])
+def test_a_variant_gives_a_param_a_new_value(tmp_path, form):
+    def load(name, value):
+        text = f"extends: pompeii\nparams: {{{name}: {form.format(value)}}}"
+        return ruleset.load(write(tmp_path / "variant.yaml", text))
+
+    assert load("eruptions", 1).params["eruptions"] == 1
+    with pytest.raises(ruleset.SpecError, match="from 1 to 20"):
+        load("pieces", 99)
+
+
+def test_a_variant_replaces_a_define_whatever_its_params_are_called(tmp_path):
+    spec = write(tmp_path / "variant.yaml", "extends: sunset\ndefine:\n  wanted(a, b): true")
+    assert ruleset.load(spec).start(1).eval("wanted(autumn_lake_noon, wants_spring)") is True

@@ -62,13 +62,19 @@ def test_turn_order(make, code, seats):
     ("code", "seats"),
     [
         ("if turn == 1: eliminate P1", [0, 1, 2, 1, 2]),
-        ("if turn == 3: next_player = P2", [0, 1, 2, 1, 2]),
+        ("if turn == 3: next_player = P2", [0, 1, 2, 1, 2, 0, 1, 2]),
         ("if turn == 1: next_player = me", [0, 0, 1, 2, 0, 1, 2]),
     ],
 )
 def test_rounds_go_on_when_the_first_player_is_out_skipped_or_repeated(make, code, seats):
     text = f"phases:\n  play:\n    until: round > 2\n    turn: |\n      choose wait\n      {code}"
     assert deciders(make(text, 3).start(1)) == seats
+
+
+def test_once_each_gives_nobody_a_second_turn_when_one_is_skipped(make):
+    turn = '"choose wait\\nif turn == 1: next_player = P3"'
+    game = make(f"phases: {{play: {{turns: once_each, turn: {turn}}}}}", 3)
+    assert deciders(game.start(1)) == [0, 2]
 
 
 def test_the_first_ending_names_the_end_and_no_exit_runs(make):

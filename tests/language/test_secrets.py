@@ -85,7 +85,8 @@ def test_a_pick_is_logged_only_to_those_who_see_it(make):
 def test_nothing_a_seat_gets_depends_on_cards_it_cannot_see(make):
     game, outputs = make(PLAYS), []
     for first, second in (("spades1", "spades2"), ("hearts3", "spades1")):
-        given = f"move clubs1 to P1.hand\nshuffle deck\nmove {first} to P2.hand\nmove {second} to P2.hand"
+        given = "move clubs1 to P1.hand\nshuffle deck\n"
+        given += f"move {first} to P2.hand\nmove {second} to P2.hand"
         state = play(game.start(1, given=given), "show clubs1", f"bury {second}")
         reasons = [state.why_illegal(f"steal {card}") for card in ("spades1", "hearts3")]
         guess = state.resample(0, 1).snapshot()
@@ -110,7 +111,7 @@ def test_a_secret_action_and_hidden_vars(make):
     assert (low.view(1), low.log(1), legal(low)) == (high.view(1), high.log(1), legal(high))
     assert (moves_heard(high, 0), moves_heard(high, 1)) == (
         [("seal 3", "P1 bids 3")],
-        [("seal ?", "P1 plays seal ?")],
+        [("seal ?", "P1 chooses seal ?")],
     )
     assert [high.view(seat)["vars"]["P1.bid"] for seat in (0, 1)] == [3, None]
     samples = [high.resample(1, seed) for seed in range(60)]
@@ -144,3 +145,41 @@ def test_an_item_kept_across_a_decision_follows_the_guess(make):
     """)
     state = game.start(1, given="shuffle deck")
     assert all(play(state.resample(0, seed), "wait").eval("n") == 1 for seed in range(20))
+
+
+DICE = """
+components:
+  items:
+    die: {per: player, copies: 2, start: cup, vars: {face: {start: 1, range: 1..6}, age: 0}}
+  zones:
+    cup: {of: die, per: player, visible: owner}
+"""
+
+
+@pytest.mark.parametrize("engine", ["python", "native"])
+def test_item_vars_that_change_out_of_sight_are_neither_shown_nor_guessed(make, engine):
+    game, outputs = make(DICE, engine=engine), []
+    for face, change in ((2, "top(P2.cup).age = 5"), (6, "bottom(P2.cup).age = 9")):
+        state = game.start(1, given=f"for d in P2.cup: d.face = {face}\n{change}")
+        samples = [state.resample(0, seed) for seed in range(60)]
+        outputs.append((state.view(0), [sample.snapshot() for sample in samples]))
+    assert outputs[0] == outputs[1]
+    assert {sample.eval("top(P2.cup).face") for sample in samples} == {1, 2, 3, 4, 5, 6}
+    assert state.resample(1, 1).eval("[d.face for d in P2.cup]") == [6, 6]
+
+
+def test_a_secret_change_of_owner_is_not_guessed(make):
+    given = f"{DEAL}{{}}(P2.hand).owner = P2"
+    first, second = (make().start(1, given=given.format(end)) for end in ("top", "bottom"))
+    assert first.resample(0, 1).snapshot() == second.resample(0, 1).snapshot()
+
+
+def test_a_secret_pick_cannot_be_kept_past_another_decision(make):
+    def load(*lines):
+        turn = "".join(f"      {line}\n" for line in ("let mine = choose seal", *lines))
+        seal = "actions: {seal: {pick: {amount: 0..3}, secret: true}}"
+        return make(f"phases:\n  play:\n    turn: |\n{turn}{seal}")
+
+    assert play(load("n = mine.amount", "choose wait").start(1), "seal 2").eval("n") == 2
+    with pytest.raises(ruleset.SpecError, match=r"game.yaml:4:7: error\[secret\]"):
+        load("choose wait", "n = mine.amount")
