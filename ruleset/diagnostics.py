@@ -24,14 +24,14 @@ class Diagnostic(NamedTuple):
 
     def __str__(self) -> str:
         place = f"{self.file}:{self.line}:{self.column}"
-        head = printable(f"{place}: {self.severity}[{self.code}] {self.message}")
+        head = _literal(f"{place}: {self.severity}[{self.code}] {self.message}")
         if not self.source.strip():
             return head
         start = self.column - 1
-        before = printable(self.source[max(0, start - EXCERPT_WIDTH) : start].lstrip())
+        before = _literal(self.source[max(0, start - EXCERPT_WIDTH) : start].lstrip())
         rest = self.source[start : start + EXCERPT_WIDTH]
-        underline = "^" * max(1, len(printable(rest[: self.width])))
-        return f"{head}\n    {before}{printable(rest)}\n    {' ' * len(before)}{underline}"
+        underline = "^" * max(1, len(_literal(rest[: self.width])))
+        return f"{head}\n    {before}{_literal(rest)}\n    {' ' * len(before)}{underline}"
 
 
 class RulesetError(Exception):
@@ -76,6 +76,11 @@ def printable(text: str) -> str:
     if text.isprintable():
         return text
     return "".join(f"\\u{ord(char):04x}" if _steers(char) else char for char in text)
+
+
+def _literal(text: str) -> str:
+    """In an error, a direction mark may be the mistake, so it is spelt out too."""
+    return printable(text).replace("\u200e", "\\u200e").replace("\u200f", "\\u200f")
 
 
 def _steers(char: str) -> bool:

@@ -162,9 +162,7 @@ actions:
     say: "{me} can do nothing else, and discards {card}"
     do: move card to discard
   step:
-    pick:
-      source: city
-      target: neighbors(source, ways)
+    pick: {source: city, target: "neighbors(source, ways)"}
     when:
       - source.owner == me
       - empty(target) and not target.lava

@@ -37,9 +37,10 @@ class Story:
         self.lines: list[Text] = []
 
     def flush(self) -> None:
-        # One call for many lines, since Rich spends more on a call than on a line.
-        for line in self.lines:
+        # On a terminal, the spaces that end a board's row may be coloured.
+        for line in () if self.screen.is_terminal else self.lines:
             line.rstrip()
+        # One call for many lines, since Rich spends more on a call than on a line.
         self.screen.print(Text("\n").join(self.lines), soft_wrap=True)
         self.lines = []
 

@@ -70,6 +70,8 @@ def condition(node: Expr) -> Expr:
     hint = ""
     if kind == "int":
         hint = f"; compare it, as in `{node.span.words} > 0`"
+    elif kind == "list" and node.type.each.kind == "bool":
+        hint = "; join them with `and` or `or`, or use `all(…)` or `any(…)`"
     elif node.type.is_place or kind == "list":
         hint = f"; ask `not empty({node.span.words})`" + (" or `!= none`" * node.type.optional)
     raise mismatch(node, "a condition", hint)

@@ -14,6 +14,7 @@ from ruleset.language.scope import Define, Scope
 from ruleset.language.tree import Action, Const, Constants, Expr, Use, Variable, effects_of
 from ruleset.language.types import Type
 from ruleset.language.world import World
+from ruleset.spec.names import BOOLEANS
 from ruleset.spec.text import Span, Text
 
 MAX_NESTING = 120
@@ -85,7 +86,12 @@ class ExpressionChecker(ABC):
         return node
 
     def constant(self, code: Text | Span, scope: Scope) -> Const:
-        node = self.formula(code, scope)
+        span = code.span if isinstance(code, Text) else code
+        word = span.words
+        if word.lower() in BOOLEANS and word not in self.world.values and word not in scope.locals:
+            # A lone value is YAML's as much as ours, so `False` and `no` mean what they do there.
+            return coerce.truth(BOOLEANS[word.lower()], span)
+        node = self.formula(span, scope)
         if not isinstance(node, Const):
             message = (
                 f"{scope.section} needs one value that is known before play, from params alone"

@@ -218,6 +218,8 @@ def _unclosed(code: str) -> int | None:
 
 
 def _cut_short(text: Text) -> str:
+    if text.style in ("|", ">") and not text.strip():
+        return f" (YAML takes `{text.style}` for the start of a block, on the lines below)"
     commented = not text.style and re.match(r" +#", text.source.text[text.end : text.end + 200])
     return " (YAML takes the ` #` here for the start of a comment)" if commented else ""
 

@@ -33,6 +33,12 @@ def describe(char: str) -> str:
     return f"{name} (write `{_LOOKALIKES[char]}`)" if char in _LOOKALIKES else name
 
 
+def quote(text: str) -> str:
+    """For a message. It points out a character that only looks like the one that was meant."""
+    odd = next((char for char in text if char in _LOOKALIKES), None)
+    return f"`{text}`, with {describe(odd)}" if odd else f"`{text}`"
+
+
 def name_fault(text: str) -> str | None:
     """Why the text is not a name, if it is not."""
     match = NAME.match(text)

@@ -41,7 +41,7 @@ def settle(spec: model.Spec, players: int, given: Mapping[str, object]) -> dict[
             raise place.error("bad-option", f"{spec.name} has no param `{key}` to set{hint}")
         converted, allowed = _convert(spec.params[name], str(value).strip())
         if converted is None:
-            message = f"`{name}` cannot be set to `{value}`: it must be {allowed}"
+            message = f"`{name}` cannot be set to {names.quote(str(value))}: it must be {allowed}"
             raise name.error("bad-option", message)
         values[name] = converted
     return values
@@ -77,7 +77,7 @@ def _default(spec: model.Spec, name: Text, param: model.Param, players: int) -> 
             raise name.error("bad-param", message)
         converted, allowed = _convert(param, text)
         if converted is None:
-            raise text.error("bad-param", f"`{name}` must be {allowed}, not `{text}`")
+            raise text.error("bad-param", f"`{name}` must be {allowed}, not {names.quote(text)}")
         values[count] = converted
     return values[players]
 

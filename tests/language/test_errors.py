@@ -104,6 +104,8 @@ def test_in_every_style_of_string(make, style):
         ("players: »two", "shape", "`2..4`"),
         ("players: »2..17", "limit", "16"),
         ("params: {size: {default: »10}}", "bad-param", "from 1 to 9"),
+        ("params: {size: »–5}", "bad-param", "en dash (write `-`)"),
+        ("phases: {play: {until: »[n > 1, true]}}", "type", "join them with `and`"),
         ("params: {size: {default: »1e3}}", "bad-param", "whole number"),
         ("params: {»extra: {by_players: {2: 1}}}", "bad-param", "3 players"),
         ("require: »size > 5", "require", "size=3"),
@@ -174,6 +176,7 @@ def test_in_the_structure(make, text, code, words):
         ("doc: a»\u2028b", "encoding", "U+2028"),
         ("setup: if n == 1»: n = 2", "yaml", "under `|`"),
         ("setup: n = n +» #deck", "syntax", "comment"),
+        ("require: »>3", "syntax", "start of a block"),
         ("setup: »! done", "yaml", "`not`"),
         ("setup: »*x", "yaml", "alias"),
         ("setup: »@x", "yaml", "cannot start"),
@@ -196,6 +199,11 @@ def test_independent_mistakes_are_reported_together(make):
     with pytest.raises(ruleset.SpecError) as caught:
         make("setup: |\n  n = a\n  if b: n = c\nactions: {wait: {when: d}}\nend: {rank: e}")
     assert [d.line for d in caught.value.diagnostics] == [2, 3, 3, 4, 5]
+
+
+def test_an_invisible_mark_is_spelt_out(make):
+    with pytest.raises(ruleset.SpecError, match=r"\{vars: \{x\\u200f: 1\}\}"):
+        make("components: {vars: {x\u200f: 1}}")
 
 
 def test_an_error_in_an_extended_file_points_there(tmp_path):

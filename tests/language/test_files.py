@@ -20,9 +20,10 @@ POMPEII = (ROOT / "specs/pompeii.yaml").read_text("utf-8")
         POMPEII.replace("\n", "  \n").encode(),
         POMPEII.replace("players: ", "players:\t").replace("\n\n", "\n\t\n").encode(),
         POMPEII.replace("default: 12", "default: ۰۱۲").encode(),
+        POMPEII.replace("lava: false", "lava: No").encode(),
         f"---\n{POMPEII}...\n---\n".encode(),
     ],
-    ids=["bom", "utf-16", "crlf", "cr", "trailing", "tabs", "digits", "markers"],
+    ids=["bom", "utf-16", "crlf", "cr", "trailing", "tabs", "digits", "boolean", "markers"],
 )
 def test_a_spec_as_people_save_it(tmp_path, data):
     (tmp_path / "saved.yaml").write_bytes(data)
