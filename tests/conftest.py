@@ -38,7 +38,7 @@ def cli(monkeypatch, capsys):
 
     monkeypatch.setenv("RULESET_DEBUG", "1")
     monkeypatch.setenv("COLUMNS", "200")
-    for name in ("FORCE_COLOR", "NO_COLOR", "TTY_COMPATIBLE"):
+    for name in ("FORCE_COLOR", "NO_COLOR", "TTY_COMPATIBLE", "GITHUB_ACTIONS"):
         monkeypatch.delenv(name, raising=False)
     # These suit a process that is about to end, not the test run.
     monkeypatch.setattr("gc.freeze", lambda: None)

@@ -5,6 +5,7 @@ import signal
 import subprocess
 import sys
 from contextlib import suppress
+from functools import partial
 
 import pytest
 from helpers import BUNDLED, ROOT, game, play, write
@@ -224,12 +225,15 @@ def test_ctrl_c_ends_a_native_run_quietly(jobs):
         "simulate",
         "sunset",
         "--games",
-        "1000000000",
+        "3000000",
         "--jobs",
         jobs,
     ]
     env = {**os.environ, "TERM": "xterm"}
-    with subprocess.Popen(args, stderr=follower, env=env, start_new_session=True) as process:
+    # A test run in the background ignores Ctrl-C, and so would its children.
+    listen = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+    options = {"env": env, "start_new_session": True, "preexec_fn": listen}
+    with subprocess.Popen(args, stderr=follower, **options) as process:
         os.close(follower)
         shown = b""
         while shown.count(b"Playing") < 5:

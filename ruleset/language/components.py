@@ -105,7 +105,7 @@ def _add_pile(world: World, name: Text, zone: model.Zone) -> None:
         world.values[world.declare(name, "a zone")] = Const(type, name.span, 0, first)
         world.zones.append(Zone(str(name), kind, visible))
     zones = range(first, len(world.zones))
-    world.piles[fold(name)] = Pile(zones, type, bool(zone.per), zone.holds, name)
+    world.piles[fold(name)] = Pile(zones, type, bool(zone.per), zone.holds)
 
 
 def _add_var(checker: ExpressionChecker, name: Text, var: model.Var) -> None:

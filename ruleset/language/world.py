@@ -84,7 +84,6 @@ class Pile(NamedTuple):
     type: Type
     per_player: bool
     holds: Text | None
-    name: Text
 
 
 @dataclass(eq=False, repr=False)
