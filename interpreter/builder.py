@@ -1,10 +1,12 @@
 """Writes IR one statement at a time, leaving out branches whose test is a constant."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 
 from interpreter import ir
 from interpreter.ir import Array, Block, Const, Expr, Local, lift
+
+LONGEST_CHAIN = 8  # longer chains of tests are written flat, since back ends recurse on nesting
 
 
 def runtime_name(function: Callable[..., object]) -> str:
@@ -110,4 +112,17 @@ class Builder:
         first.append(ir.Set(result, first_value))
         second.append(ir.Set(result, second_value))
         self.add(ir.If(test, first, second))
+        return result
+
+    def chain(self, every: bool, tests: Sequence[Callable[[], Expr]]) -> Expr:
+        """`and` if `every`, else `or`. Each test is lowered only where it is reached."""
+        if len(tests) <= 1:
+            return tests[0]() if tests else ir.lift(every)
+        if len(tests) <= LONGEST_CHAIN:
+            sides = (lambda: self.chain(every, tests[1:]), lambda: ir.lift(not every))
+            return self.either(tests[0](), *(sides if every else sides[::-1]))
+        result = self.local(every)
+        for test in tests:
+            with self.when(result if every else ir.negate(result)):
+                self.set(result, test())
         return result

@@ -33,7 +33,7 @@ class Edge(NamedTuple):
 
 
 class Node(NamedTuple):
-    """A node of the phase graph. Its function runs it and returns the next node.
+    """A node of the phase graph. The function `node:<n>` runs it and returns the next node.
 
     Play waits on reaching a decision; its function then carries out the chosen move.
     """
@@ -41,7 +41,6 @@ class Node(NamedTuple):
     kind: Literal["step", "decision", "end"]
     phase: str | None
     label: str
-    function: str
     edges: tuple[Edge, ...]
     offers: tuple[tuple[int, ...], ...]  # actions; a group counts if none before it has a move
     site: int

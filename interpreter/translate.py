@@ -4,7 +4,7 @@ import ast
 import importlib
 import inspect
 from collections.abc import Mapping
-from functools import cache
+from functools import cache, partial
 from types import ModuleType
 
 from interpreter import ir
@@ -189,11 +189,13 @@ class _Translator(Builder):
         raise self.unsupported(node)
 
     def logic(self, conjunction: bool, operands: list[ast.expr]) -> Expr:
-        first = self.value(operands[0])
-        if len(operands) == 1:
-            return first if isinstance(operands[0], ast.Compare) else first.ne(0)
-        sides = (lambda: self.logic(conjunction, operands[1:]), lambda: ir.lift(not conjunction))
-        return self.either(first, *(sides if conjunction else sides[::-1]))
+        *tests, last = operands
+
+        def truth() -> Expr:
+            value = self.value(last)
+            return value if isinstance(last, ast.Compare) else value.ne(0)
+
+        return self.chain(conjunction, [*(partial(self.value, test) for test in tests), truth])
 
     def invoke(self, function: ast.expr, args: list[ast.expr]) -> Expr:
         match function:

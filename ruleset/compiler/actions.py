@@ -9,8 +9,8 @@ from interpreter.runtime import offers, zones
 from interpreter.runtime.memory import Signal
 from ruleset.compiler import codes
 from ruleset.compiler.collections import contains
-from ruleset.compiler.lowering import SCALARS, Lowering, lowers
-from ruleset.compiler.statements import aloud, emit_value, everyone, tell
+from ruleset.compiler.lowering import SCALARS, Lowering, includes, lowers
+from ruleset.compiler.statements import aloud, emit_value, tell
 from ruleset.language import tree
 from ruleset.language.tree import ME, Action
 from ruleset.language.world import Kind
@@ -187,9 +187,9 @@ def _twin_function(out: Lowering, kind: Kind) -> str:
 
     def write(item: Local, player: Local) -> None:
         layout = out.layout
-        sight = ir.binary(">>", out.call(zones.in_sight, item), player)
+        sight = includes(out.call(zones.in_sight, item), player)
         other = out.local(layout["top"][layout["zone"][item]])
-        with out.when(ir.binary("&", sight, 1)), out.loop(other.ne(item)):
+        with out.when(sight), out.loop(other.ne(item)):
             out.charge(1, kind.name.span)
             fields = [f for f in kind.fields.values() if f.changes or f.name == "id"]
             pairs = [[layout.field(f)[one - f.first] for one in (item, other)] for f in fields]
@@ -217,7 +217,9 @@ def perform(out: Lowering, action: Action, player: Expr, values: Sequence[Expr])
                 for (pick, _), value in zip(action.picks, values, strict=True):
                     emit_value(out, pick.type, value)
                 if action.say:
-                    hearers = ir.binary("<<", 1, player) if action.secret else Const(everyone(out))
+                    hearers = (
+                        ir.binary("<<", 1, player) if action.secret else Const(out.layout.everyone)
+                    )
                     tell(out, action.say, Signal.CAPTION, hearers)
             out.run(action.do)
 

@@ -94,10 +94,7 @@ def _describe(out: Lowering, name: str, nodes: list[Draft], entries: list[Draft]
         memory=layout.memory,
         initial=layout.initial,
         graph=tuple(
-            program.Node(
-                n.kind, n.phase, n.label, f"node:{index}", tuple(n.edges), n.offers, n.site
-            )
-            for index, n in enumerate(nodes)
+            program.Node(n.kind, n.phase, n.label, tuple(n.edges), n.offers, n.site) for n in nodes
         ),
         phases={str(entry.phase): nodes.index(entry) for entry in entries},
         actions=codes.numbered(out),

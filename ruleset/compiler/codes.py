@@ -32,23 +32,8 @@ def numbered(out: Lowering) -> tuple[Action, ...]:
 
 
 def _pick(world: World, variable: tree.Variable) -> Pick:
-    type = variable.type
-    match type.kind:
-        case "item":
-            domain = world.kind_of(type).items
-        case "cell":
-            domain = world.board_of(type).cells
-        case "zone":
-            domain = range(len(world.zones))
-        case "player":
-            domain = range(world.players)
-        case "enum":
-            domain = range(min(type.values, default=0), max(type.values, default=0) + 1)
-        case "phase" | "action":
-            domain = range(len(world.phases) + len(world.actions))
-        case _:
-            domain = range(type.low, type.high + 1)
-    return Pick(variable.name, sort_of(type), domain.start, max(1, len(domain)))
+    domain = world.domain(variable.type)
+    return Pick(variable.name, sort_of(variable.type), domain.start, max(1, len(domain)))
 
 
 def encode(action: Action, values: Sequence[Expr]) -> Expr:

@@ -4,11 +4,11 @@ from collections.abc import Callable
 from functools import partial
 
 from interpreter import ir
+from interpreter.builder import LONGEST_CHAIN
 from interpreter.ir import LARGEST, NONE, Const, Expr
 from interpreter.runtime import chance, lists
 from ruleset.compiler.lowering import (
     BUFFERS,
-    LONGEST_CHAIN,
     SCALARS,
     STREAMS,
     Buffer,
@@ -145,22 +145,32 @@ def _folded(out: Lowering, node: Comprehension) -> tuple[int, ...] | None:
         return None
     if any(clause.variable for clause in node.clauses[1:]) or out.work > FOLDING_BUDGET:
         return None
-    found: list[Expr] = []
-    outer, out.may_fold = (out.size, out.on_fault), False
-    out.on_fault = None
-    with out.into([]) as code:
-        for value in source.values:
-            out.bind(variable, Const(value))
-            tests = [partial(out.value, clause.value) for clause in node.clauses[1:]]
-            passes = out.chain(True, tests)
-            if not isinstance(passes, Const) or passes.value:
-                found.append(out.value(node.element) if isinstance(passes, Const) else passes)
-            if code or found and not isinstance(found[-1], Const) or out.work > FOLDING_BUDGET:
-                found.append(ir.Local())
-                break
-    (out.size, out.on_fault), out.may_fold = outer, True
-    values = tuple(value.value for value in found if isinstance(value, Const))
-    return values if len(values) == len(found) else None
+    size, on_fault = out.size, out.on_fault
+    out.may_fold, out.on_fault = False, None
+    with out.into([]):
+        values = _try_each(out, node, variable, source.values)
+    out.size, out.may_fold, out.on_fault = size, True, on_fault
+    return values
+
+
+def _try_each(
+    out: Lowering, node: Comprehension, variable: tree.Variable, values: tuple[int, ...]
+) -> tuple[int, ...] | None:
+    tests = [partial(out.value, clause.value) for clause in node.clauses[1:]]
+    found = []
+    for value in values:
+        out.bind(variable, Const(value))
+        passes = out.chain(True, tests)
+        if not isinstance(passes, Const):
+            return None
+        if passes.value:
+            element = out.value(node.element)
+            if not isinstance(element, Const):
+                return None
+            found.append(element.value)
+        if out.block or out.work > FOLDING_BUDGET:
+            return None
+    return tuple(found)
 
 
 def _each_keyed(out: Lowering, node: tree.Expr, consume: Callable[[Expr, Expr], None]) -> None:

@@ -133,11 +133,14 @@ class _Linker:
         read: set[Kept] = set()
         for node in self.nodes:
             statements = list(ir.statements(node.body))
+            mentioned: dict[Kept, None] = {}
             for statement in statements:
-                read.update(
-                    _mentions(statement.value if isinstance(statement, ir.Set) else statement)
-                )
-            for kept in dict.fromkeys(part for s in statements for part in _mentions(s)):
+                parts = list(_mentions(statement))
+                mentioned.update(dict.fromkeys(parts))
+                if isinstance(statement, ir.Set):
+                    parts.remove(statement.local)
+                read.update(parts)
+            for kept in mentioned:
                 if isinstance(kept, Local) or kept in self.buffers:
                     users[kept].append(node)
             for target in filter(None, map(self.target, statements)):
@@ -174,11 +177,8 @@ class _Linker:
             if target := self.target(statement):
                 return [*result, *self.leave(node, target, guards)]
             if isinstance(statement, ir.If):
-                yes, no = (
-                    ((statement.guard,), (f"not ({statement.guard})",))
-                    if statement.guard
-                    else ((), ())
-                )
+                yes = (statement.guard,) if statement.guard else ()
+                no = tuple(f"not ({guard})" for guard in yes)
                 statement.then = self.rewrite(node, statement.then, guards + yes)
                 statement.otherwise = self.rewrite(node, statement.otherwise, guards + no)
             elif isinstance(statement, ir.Loop):

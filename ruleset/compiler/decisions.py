@@ -24,7 +24,7 @@ def _let(out: Lowering, node: tree.Let) -> None:
             name: out.local(NONE, type.kind == "item") for name, type in variable.picks.items()
         }
         out.env.update({(variable, name): local for name, local in picks.items()})
-        for action in (a for group in node.value.offers for a in group if a.secret):
+        for action in (a for a in node.value.actions if a.secret):
             names = (fold(pick.name) for pick, _ in action.picks)
             out.sealed.update({picks[name]: node.span for name in names if name in picks})
         out.env[variable] = _decide(out, node.value, picks)
@@ -92,6 +92,6 @@ def _carry_out(out: Lowering, node: tree.Decide, result: Local, picks: dict[str,
     cases: list[tuple[int, Callable[[], None]]] = []
     if node.optional:
         cases.append((SKIP, partial(out.emit, Signal.CHOSE, SKIP, player)))
-    for action in sorted((a for group in node.offers for a in group), key=lambda a: a.index):
+    for action in sorted(node.actions, key=lambda a: a.index):
         cases.append((numbering[action.index].offset, partial(make, action)))
     out.switch(out.get("chosen"), cases)

@@ -9,7 +9,7 @@ from interpreter.runtime import lists
 from ruleset.compiler.lowering import BUFFERS, SCALARS, STREAMS, Buffer, Consumer, Lowering, lowers
 from ruleset.language import tree
 from ruleset.language.tree import Apply
-from ruleset.language.world import COMPASS, DIRECTIONS, Board
+from ruleset.language.world import COMPASS, DIRECTIONS, Board, adjacency
 
 # The opposite of each direction.
 OPPOSITE = [(way + 4) % 8 for way in range(len(COMPASS))] + [9, 8]
@@ -23,10 +23,7 @@ def _links(out: Lowering, board: Board, ways: Sequence[tree.Expr]) -> tuple[Arra
         adjacent = board.adjacent
         if chosen is not None:
             steps = [board.steps[way] for way in dict.fromkeys(chosen) if way in board.steps]
-            adjacent = [
-                list({to[n]: 0 for to in steps if to[n] not in (NONE, cell)})
-                for n, cell in enumerate(board.cells)
-            ]
+            adjacent = adjacency(steps, board.cells)
         starts = ir.table(accumulate(map(len, adjacent), initial=0))
         return starts, ir.table(cell for cells in adjacent for cell in cells)
 

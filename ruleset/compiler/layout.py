@@ -28,10 +28,10 @@ class Layout:
         self.altered: dict[tuple[Kind, Field], Array] = {}
         self._blame = blame
         self._fields: dict[Field, Array] = {}
-        self._everyone = (1 << world.players) - 1
+        self.everyone = (1 << world.players) - 1
         self.memory: dict[str, Array | int] = {
             "players": world.players,
-            "everyone": self._everyone,
+            "everyone": self.everyone,
             "items": len(world.items),
             "kinds": len(world.kinds),
             "rank_keys": rank_keys,
@@ -113,7 +113,7 @@ class Layout:
     def _viewers(self, zone: Zone) -> int:
         if zone.visible == "owner" and zone.owner is not None:
             return 1 << zone.owner
-        return self._everyone if zone.visible == "all" else 0
+        return self.everyone if zone.visible == "all" else 0
 
     def _knowledge(self) -> None:
         """Everyone knows the order in which a spec lists its items, until they are shuffled."""
@@ -123,7 +123,7 @@ class Layout:
         hidden: list[list[int]] = [[] for _ in kinds]
         rows, size = [0] * len(world.zones), 0
         for index, zone in enumerate(world.zones):
-            if zone.kind and viewers[index] != self._everyone:
+            if zone.kind and viewers[index] != self.everyone:
                 hidden[kinds[zone.kind]].append(index)
                 rows[index] = size - zone.kind.items.start
                 size += len(zone.kind.items)
@@ -136,7 +136,7 @@ class Layout:
         memory["hidden"] = table(zone for zones in hidden for zone in zones)
         memory["first_hidden"] = table(accumulate(map(len, hidden), initial=0))
         memory["maybe_row"] = table(rows)
-        memory["known"] = self.slots([self._everyone] * len(world.items))
+        memory["known"] = self.slots([self.everyone] * len(world.items))
         memory["shown"] = self.slots([0] * len(world.items))
         memory["maybe"] = Array(size)
         self.adopt(self["maybe"], fill=0)

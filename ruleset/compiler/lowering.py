@@ -23,7 +23,6 @@ MAX_NESTING = 150
 MAX_BUFFER = 65_536
 MAX_BUFFERED = 4_000_000
 STATEMENTS_PER_STEP = 8
-LONGEST_CHAIN = 8  # longer chains of tests are written flat, since back ends recurse on nesting
 
 
 class Buffer(NamedTuple):
@@ -52,6 +51,10 @@ def lowers(registry: dict[object, Any], *keys: object) -> Callable[[F], F]:
 
 def _key(node: tree.Expr | tree.Stmt) -> object:
     return node.op if isinstance(node, tree.Apply | tree.Do) else type(node)
+
+
+def includes(seats: Expr, seat: Expr) -> Expr:
+    return ir.binary("&", ir.binary(">>", seats, seat), 1)
 
 
 def sort_of(type: Type) -> Sort:
@@ -257,19 +260,6 @@ class Lowering(Builder):
                 self.bind(variable, self.value(node))
             else:
                 self.env[variable] = self.buffer(node)
-
-    def chain(self, every: bool, tests: Sequence[Callable[[], Expr]]) -> Expr:
-        """`and` if `every`, else `or`. Each test is lowered only where it is reached."""
-        if len(tests) <= 1:
-            return tests[0]() if tests else ir.lift(every)
-        if len(tests) <= LONGEST_CHAIN:
-            sides = (lambda: self.chain(every, tests[1:]), lambda: ir.lift(not every))
-            return self.either(tests[0](), *(sides if every else sides[::-1]))
-        result = self.local(every)
-        for test in tests:
-            with self.when(result if every else ir.negate(result)):
-                self.set(result, test())
-        return result
 
     def switch(self, value: Expr, cases: Sequence[tuple[int, Callable[[], None]]]) -> None:
         """Runs the last case whose number is at most `value`. The numbers ascend."""

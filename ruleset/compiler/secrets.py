@@ -5,7 +5,7 @@ from functools import partial
 from interpreter import ir
 from interpreter.ir import Expr, Local
 from interpreter.runtime import chance
-from ruleset.compiler.lowering import Lowering
+from ruleset.compiler.lowering import Lowering, includes
 from ruleset.language import types
 from ruleset.language.tree import ME
 from ruleset.language.world import Field, Kind
@@ -45,14 +45,10 @@ def _redraw(out: Lowering, seat: Local) -> None:
                     out.store(out.layout.field(var), holder, _any_value(out, var, holder))
     for (kind, var), altered in out.layout.altered.items():
         with out.counting(kind.items.start, kind.items.stop) as (item, _):
-            unseen = ir.negate(_includes(out.layout["known"][item], seat))
-            with out.when(_includes(altered[0], seat)), out.when(unseen):
+            unseen = ir.negate(includes(out.layout["known"][item], seat))
+            with out.when(includes(altered[0], seat)), out.when(unseen):
                 index = item - var.first
                 out.store(out.layout.field(var), index, _any_value(out, var, index))
-
-
-def _includes(seats: Expr, seat: Expr) -> Expr:
-    return ir.binary("&", ir.binary(">>", seats, seat), 1)
 
 
 def _any_value(out: Lowering, var: Field, index: Expr) -> Expr:
@@ -60,12 +56,7 @@ def _any_value(out: Lowering, var: Field, index: Expr) -> Expr:
     type = var.type
     if type.kind == "enum":
         return out.table(sorted(type.values))[out.call(chance.draw, len(type.values))]
-    if type.kind == "cell":
-        domain = out.world.board_of(type).cells
-    elif type.kind == "player":
-        domain = range(out.world.players)
-    elif type.kind == "bool" or type.kind == "int" and type.present != types.INT:
-        domain = range(type.low, type.high + 1)
-    else:
+    if type.kind not in ("cell", "player", "bool", "int") or type.present == types.INT:
         return out.table(var.values)[index]
+    domain = out.world.domain(type)
     return out.call(chance.draw, min(len(domain), ir.LARGEST)) + domain.start

@@ -5,12 +5,13 @@ from contextlib import contextmanager
 from functools import partial
 
 from interpreter import ir
+from interpreter.builder import LONGEST_CHAIN
 from interpreter.events import END_OF_BLANK
 from interpreter.ir import Expr, Local
 from interpreter.program import Sentence
 from interpreter.runtime import knowledge, turns, zones
 from interpreter.runtime.memory import Signal
-from ruleset.compiler.lowering import LONGEST_CHAIN, STATEMENTS, Lowering, lowers, sort_of
+from ruleset.compiler.lowering import STATEMENTS, Lowering, lowers, sort_of
 from ruleset.compiler.scalars import slot_of
 from ruleset.language import tree
 from ruleset.language.tree import Do
@@ -18,10 +19,6 @@ from ruleset.language.types import Type
 
 # Steps for one event, besides the items that it touches. It keeps a runaway log small.
 EVENT_STEPS = 40
-
-
-def everyone(out: Lowering) -> int:
-    return (1 << out.world.players) - 1
 
 
 @lowers(STATEMENTS, tree.Run)
@@ -108,7 +105,7 @@ def _item_steps(out: Lowering, item: Type) -> int:
 def _move(out: Lowering, node: Do) -> None:
     what, where, underneath = node.args
     steps = _item_steps(out, where.type.each)
-    followers = everyone(out) if tree.by_position(what) else 0
+    followers = out.layout.everyone if tree.by_position(what) else 0
     if node.op == "move_many":
         items = out.buffer(what, present=True)
         args: tuple[Expr | ir.Array, ...] = items.array, items.length, out.value(where)
@@ -169,13 +166,13 @@ def aloud(out: Lowering) -> Iterator[None]:
 def emit_value(out: Lowering, type: Type, value: Expr) -> None:
     """Logs a value after the seats that may be told it."""
     value = out.hold(value)
-    out.emit(out.call(zones.audience, value) if type.kind == "item" else everyone(out), value)
+    out.emit(out.call(zones.audience, value) if type.kind == "item" else out.layout.everyone, value)
 
 
 @lowers(STATEMENTS, tree.Say)
 def _say(out: Lowering, node: tree.Say) -> None:
     with aloud(out):
-        tell(out, node, Signal.SAID, ir.Const(everyone(out)))
+        tell(out, node, Signal.SAID, ir.Const(out.layout.everyone))
 
 
 def tell(out: Lowering, node: tree.Say, signal: Signal, audience: Expr) -> None:

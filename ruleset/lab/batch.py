@@ -15,11 +15,12 @@ from interpreter.errors import Fault
 from interpreter.machine import Machine
 from ruleset.api import Game
 from ruleset.lab.workers import share_out
+from ruleset.spec.params import MAX_PLAYERS
 
 CHUNK = 250
 WORTH_COMPILING = 300  # games
 KEPT_FAILURES = 10
-WHOLE_WIN = math.lcm(*range(1, 17))  # any number of winners can split it evenly
+WHOLE_WIN = math.lcm(*range(1, MAX_PLAYERS + 1))  # any number of winners can split it evenly
 
 
 @dataclass

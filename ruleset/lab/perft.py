@@ -9,9 +9,8 @@ def perft(game: Game, depth: int, seed: int = 0) -> list[int]:
     """The counts for 1 to `depth` moves. Every line draws from the same seed."""
     machine = Machine(game.program, game.engine, tracking=False)
     counts = [0] * depth
-    line: list[
-        tuple[Position, int]
-    ] = []  # each position on the way, and how many moves it has tried
+    # Each position on the way, and how many of its moves have been tried.
+    line: list[tuple[Position, int]] = []
     try:
         line.append((machine.start(seed), 0))
         while line and depth:

@@ -11,7 +11,7 @@ from ruleset.language.scope import Scope
 from ruleset.language.tree import Const, Expr
 from ruleset.language.types import Type
 from ruleset.language.variables import add_field
-from ruleset.language.world import DIRECTIONS, MAX_CELLS, Board, Field, Kind, Zone
+from ruleset.language.world import DIRECTIONS, MAX_CELLS, Board, Field, Kind, Zone, adjacency
 from ruleset.spec import model, tree
 from ruleset.spec.fields import as_code
 from ruleset.spec.names import fold
@@ -113,7 +113,7 @@ def _lattice(checker: ExpressionChecker, name: Text, shape: str, size: Text, roo
     return _Shape(
         [f"{name}{c + 1}" if flat else f"{_letters(c)}{r + 1}" for c, r in places],
         columns,
-        [list({to[n]: 0 for to in close if to[n] not in (NONE, n)}) for n in range(len(places))],
+        adjacency(close, range(len(places))),
         {DIRECTIONS.index(way): to for way, to in steps.items()},
     )
 

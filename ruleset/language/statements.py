@@ -224,7 +224,7 @@ def _assigned(statements: tuple[Syntax, ...]) -> Iterator[str]:
 def _picks(decision: tree.Decide) -> dict[str, Type]:
     """The picks that can be read from a decision: those whose type is the same in every action."""
     found: dict[str, Type | None] = {}
-    for action in (action for group in decision.offers for action in group):
+    for action in decision.actions:
         for variable, _ in action.picks:
             known = found.get(fold(variable.name), variable.type)
             found[fold(variable.name)] = known and types.unify(known, variable.type)

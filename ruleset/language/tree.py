@@ -97,6 +97,10 @@ class Decide(Expr):
     optional: bool
     required: bool  # having no legal move is a fault
 
+    @property
+    def actions(self) -> list["Action"]:
+        return [action for group in self.offers for action in group]
+
 
 @dataclass(eq=False, repr=False)
 class Stmt:

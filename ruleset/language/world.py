@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
+from interpreter.ir import NONE
 from ruleset.language import types
 from ruleset.language.types import Type
 from ruleset.spec.names import fold
@@ -99,6 +100,14 @@ class Board:
     fields: Fields = field(default_factory=dict)
 
 
+def adjacency(steps: list[list[int]], cells: range) -> list[list[int]]:
+    """For each cell, the other cells that these steps lead to. A short ring gives each once."""
+    return [
+        list(dict.fromkeys(to[n] for to in steps if to[n] not in (NONE, cell)))
+        for n, cell in enumerate(cells)
+    ]
+
+
 class World:
     def __init__(self, players: int, most_players: int) -> None:
         self.players = players
@@ -159,6 +168,23 @@ class World:
 
     def board_of(self, cell: Type) -> Board:
         return self.boards[fold(cell.name)]
+
+    def domain(self, type: Type) -> range:
+        """A run of numbers that holds every value of the type but `none`."""
+        match type.kind:
+            case "item":
+                return self.kind_of(type).items
+            case "cell":
+                return self.board_of(type).cells
+            case "zone":
+                return range(len(self.zones))
+            case "player":
+                return range(self.players)
+            case "enum":
+                return range(min(type.values, default=0), max(type.values, default=0) + 1)
+            case "phase" | "action":
+                return range(len(self.phases) + len(self.actions))
+        return range(type.low, type.high + 1)
 
     def enum_with(self, values: frozenset[int]) -> list[list[int]]:
         """The enums that hold all of these values. A kind's ids are one, and a param's options."""

@@ -2,12 +2,12 @@
 
 from collections.abc import Mapping
 
+from interpreter.ir import LARGEST
 from ruleset.diagnostics import listing, suggestion
 from ruleset.spec import model, names
 from ruleset.spec.text import Text
 
 MAX_PLAYERS = 16
-LARGEST = 2**31 - 1
 
 Value = int | bool | str
 
