@@ -37,5 +37,5 @@ def link(
             functions[key] = written.get(name) or translate(name, arrays, memory)
             calls = (s for s in ir.statements(functions[key].body) if isinstance(s, ir.Call))
             pending += ((call.name, call.arrays) for call in calls)
-    shared = tuple(map(program.array, ("moves", "move_count", "bots", "watching")))
+    shared = tuple(map(program.array, ("moves", "move_count", "bots", "watching", "steps")))
     return Unit(functions, entries, len(program.initial), shared, tracking)

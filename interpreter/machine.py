@@ -69,6 +69,7 @@ class Machine:
         self._tracking = tracking
         self._playing = (ADVANCE, APPLY) if tracking else (ADVANCE, APPLY, PLAYOUT)
         self._backends: dict[tuple[str, ...], Backend] = {}
+        self._last: Backend | None = None
         self._seconds = 0.0
         self._lock = threading.RLock()
         self._moves = program.array("moves")
@@ -106,18 +107,18 @@ class Machine:
     def apply(self, slots: Slots, code: int, watch: bool = False) -> Position:
         return self._step(slots, watch, APPLY, code)
 
-    def resample(self, slots: Slots, seat: int, seed: int) -> Position:
+    def resample(self, slots: Slots, seat: int, seed: int, tries: int = RESAMPLE_TRIES) -> Position:
         """Tries again while the player who must decide would be left without a move."""
         with self._lock:
             backend = self._backend((RESAMPLE,))
             over = slots[self._player] == NONE
-            for attempt in range(RESAMPLE_TRIES):
+            for attempt in range(tries):
                 seeded = self._seeded(slots, seeds.batch_seed(seed, attempt))
                 count = self._run(backend, RESAMPLE, seat, on=seeded)
                 if count or over:
                     return Position(backend.slots(), backend.read(self._moves, count), ())
         site = self.program.sites[self.program.graph[self.program.read(slots, "node")].site]
-        message = f"none of {RESAMPLE_TRIES} guesses at what P{seat + 1} cannot see has a move here"
+        message = f"none of {tries} guesses at what P{seat + 1} cannot see has a move here"
         raise Fault(site._replace(code="resample", message=message))
 
     def playout(self, seed: int) -> Slots:
@@ -148,6 +149,12 @@ class Machine:
             self._run(snippet, "main", on=slots)
             return Position(snippet.slots(), [], snippet.events())
 
+    def steps_taken(self) -> int:
+        """How much work the last `start`, `resume` or `apply` was, the same on either engine."""
+        limit = self.program.memory["step_limit"]
+        assert isinstance(limit, int) and self._last
+        return limit - self._last.read(self.program.array("steps"), 1)[0]
+
     def _seeded(self, slots: Slots, seed: int) -> Slots:
         seeded = slots[:]
         base = self.program.base("generator")
@@ -164,7 +171,7 @@ class Machine:
 
     def _step(self, slots: Slots, watch: bool, entry: str, *args: int) -> Position:
         with self._lock:
-            backend = self._backend(self._playing)
+            backend = self._last = self._backend(self._playing)
             backend.write(self._watching, [watch])
             self._run(backend, entry, *args, on=slots)
             (count,) = backend.read(self._move_count, 1)

@@ -52,8 +52,11 @@ class MoveNamer:
             ]
         return moves
 
+    def action_of(self, code: int) -> int:
+        return bisect_right(self._offsets, code) - 1
+
     def _decode(self, code: int) -> _Decoded:
-        action = self.program.actions[bisect_right(self._offsets, code) - 1]
+        action = self.program.actions[self.action_of(code)]
         pairs = list(zip(action.picks, _digits(action, code), strict=True))
         move = Move(action.name, tuple(spell(self.program, p.sort, value) for p, value in pairs))
         items = tuple((n, value) for n, (pick, value) in enumerate(pairs) if pick.sort == "item")

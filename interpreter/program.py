@@ -13,6 +13,7 @@ Slots: TypeAlias = "array[int]"
 Sort = Literal["int", "bool", "enum", "player", "item", "zone", "phase", "action"]
 
 SKIP = 0  # the action that declines a `may`, and the code of its only move
+CAN_MOVE = "the player can move"  # the guard on a decision that may be passed over
 
 
 class Site(NamedTuple):
@@ -35,7 +36,9 @@ class Edge(NamedTuple):
 class Node(NamedTuple):
     """A node of the phase graph. The function `node:<n>` runs it and returns the next node.
 
-    Play waits on reaching a decision; its function then carries out the chosen move.
+    Play waits on reaching a decision; its function then carries out the chosen move. A decision's
+    label is its words. A step's is `setup`, `enter`, `turn`, `after` (a turn), `exit`, `scoring`,
+    `loop`, or nothing where branches join.
     """
 
     kind: Literal["step", "decision", "end"]

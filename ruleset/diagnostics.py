@@ -1,6 +1,5 @@
 """Errors with a place and a cause."""
 
-import difflib
 import unicodedata
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
@@ -11,7 +10,10 @@ SHOWN_MOVES = 300
 
 
 class Diagnostic(NamedTuple):
-    """Lines and columns count from 1. `source` is the line, `width` how much of it is at fault."""
+    """Lines and columns count from 1. `source` is the line, `width` how much of it is at fault.
+
+    `severity` is `error`, `warning` or `note`. `replay` is a saved game that shows the fault.
+    """
 
     file: str
     line: int
@@ -21,10 +23,27 @@ class Diagnostic(NamedTuple):
     severity: str = "error"
     source: str = ""
     width: int = 1
+    replay: str = ""
+
+    @property
+    def place(self) -> str:
+        return f"{self.file}:{self.line}:{self.column}"
+
+    @property
+    def key(self) -> tuple[str, int, int, str]:
+        """Two with the same key report the same mistake."""
+        return self.file, self.line, self.column, self.code
+
+    @property
+    def culprit(self) -> str:
+        """The text that is underlined."""
+        return self.source[self.column - 1 :][: self.width]
+
+    def adding(self, words: str) -> "Diagnostic":
+        return self._replace(message=self.message + words)
 
     def __str__(self) -> str:
-        place = f"{self.file}:{self.line}:{self.column}"
-        head = _literal(f"{place}: {self.severity}[{self.code}] {self.message}")
+        head = _literal(f"{self.place}: {self.severity}[{self.code}] {self.message}")
         if not self.source.strip():
             return head
         start = self.column - 1
@@ -32,6 +51,12 @@ class Diagnostic(NamedTuple):
         rest = self.source[start : start + EXCERPT_WIDTH]
         underline = "^" * max(1, len(_literal(rest[: self.width])))
         return f"{head}\n    {before}{_literal(rest)}\n    {' ' * len(before)}{underline}"
+
+
+def in_order(diagnostics: Iterable[Diagnostic]) -> list[Diagnostic]:
+    """By place, keeping the first report of each mistake."""
+    unique = {found.key: found for found in reversed(list(diagnostics))}
+    return [unique[key] for key in sorted(unique)]
 
 
 class RulesetError(Exception):
@@ -42,8 +67,7 @@ class SpecError(RulesetError):
     """A spec, or an option given for it, is wrong. `diagnostics` has every fault found."""
 
     def __init__(self, diagnostics: Iterable[Diagnostic]) -> None:
-        unique = {(d.file, d.line, d.column, d.code): d for d in reversed(list(diagnostics))}
-        self.diagnostics = [unique[key] for key in sorted(unique)]
+        self.diagnostics = in_order(diagnostics)
         super().__init__(self.diagnostics)
 
     def __str__(self) -> str:
@@ -89,9 +113,20 @@ def _steers(char: str) -> bool:
 
 
 def nearest(word: str, choices: Iterable[str]) -> str | None:
-    by_case = {choice.lower(): choice for choice in choices}
-    close = difflib.get_close_matches(word.lower()[:100], by_case, n=1)
-    return by_case[close[0]] if close else None
+    """The choice that is fewest slips of the hand away, if any is close. The first wins a tie."""
+    from rapidfuzz import process
+    from rapidfuzz.distance import OSA, Indel
+
+    word, names = word.lower()[:100], [str(choice) for choice in choices]
+    lowered = [name.lower() for name in names]
+    slips = 1 + (len(word) > 5) + (len(word) > 9)
+    close = process.extract(word, lowered, scorer=OSA.distance, score_cutoff=slips, limit=50)
+    # Of those equally far, prefer the one that has the most of the same letters.
+    ranked = [(far, Indel.distance(sorted(word), sorted(name)), n) for name, far, n in close]
+    if ranked and min(ranked)[0] < max(len(word), len(lowered[min(ranked)[2]])):
+        return names[min(ranked)[2]]
+    alike = process.extractOne(word, lowered, scorer=Indel.normalized_similarity, score_cutoff=0.7)
+    return names[alike[2]] if alike else None
 
 
 def suggestion(word: str, choices: Iterable[str], label: str = "") -> str:
@@ -105,3 +140,7 @@ def suggestion(word: str, choices: Iterable[str], label: str = "") -> str:
 def listing(names: Iterable[object]) -> str:
     words = list(map(str, names))
     return ", ".join(words[:LISTED]) + (", …" if len(words) > LISTED else "")
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}" if number else f"no {noun}s"

@@ -184,3 +184,227 @@ end:
     score: me.score
     pieces in play: me.in_play  # Ruling: as counted when the escape began
     earlier seat: -me.seat
+
+invariants:
+  a cell holds one piece at most: all(count(cell) <= 1 for cell in city)
+  nobody stands in lava: all(empty(cell) for cell in city if cell.lava)
+
+tests:
+  the setup:
+    tests:
+      two players:
+        expect:
+          - me == P1
+          - all(count(p.hand) == 2 and count(p.supply) == 12 and p.score == 0 for p in players)
+          - all(count(c for c in deck + P1.hand + P2.hand if c.number == n) == 4 for n in 1..9)
+          - count(card for card in deck if is_eruption(card)) == 3
+          - count(gates) == 4 and all(cell.gate for cell in [e9, e1, a5, i5])
+          - all(cell.star == (cell in [a1, a9, i1, i9]) for cell in city)
+      three players have four eruptions: {players: 3, expect: count(box) == 1}
+      four players have all five: {players: 4, expect: empty(box)}
+      params shape it:
+        params: {pieces: 6, hand_size: 5, eruptions: 1}
+        expect: [count(P2.supply) == 6, count(P2.hand) == 5, count(box) == 4]
+
+  settling:
+    given: |  # P1 holds one 5, and no eruption is coming
+      move all P1.hand to deck
+      move [card for card in deck if is_eruption(card)] to box
+      move city5 to P1.hand
+    tests:
+      a card places anywhere in its district, and twins give one move:
+        given: move city5 to P1.hand
+        legal: [place city5 d4, place city5 e4, place city5 f4, place city5 d5, place city5 e5,
+                place city5 f5, place city5 d6, place city5 e6, place city5 f6]
+      a gate is in no district:
+        given: move city2 to P1.hand
+        illegal: place city2 e9
+      placing spends the card, draws, and passes the turn clockwise:
+        players: 3
+        given: move city9 to deck
+        play: place city5 e5
+        expect: [e5.owner == P1, count(P1.supply) == 11, top(discard) == city5,
+                 count(P1.hand) == 1, top(P1.hand) == city9, me == P2]
+      nothing is drawn from an empty deck:
+        given: move all deck to discard
+        play: place city5 e5
+        expect: [empty(P1.hand), me == P2]
+      placing bumps a rival home:
+        given: move top(P2.supply) to e5
+        play: place city5 e5
+        expect: [e5.owner == P1, count(P1.supply) == 11, count(P2.supply) == 12]
+      placing can bump one's own piece:
+        given: move top(P1.supply) to e5
+        play: place city5 e5
+        expect: [count(e5) == 1, count(P1.supply) == 11]
+      placing needs a piece in the supply beforehand:
+        given: |
+          move top(P1.supply) to e5
+          move all P1.supply to lost
+        illegal: [place city5 e5, place city5 d4, discard city5]
+      nobody settles on lava:
+        given: |
+          move top(P1.supply) to a1
+          for cell in city: cell.lava = cell.section == e
+        legal: [place city5 f6, place city5 d4, relocate city5 a1 f6, relocate city5 a1 d4]
+      relocating takes one's own piece to an empty cell, and spends the card:
+        given: |
+          for cell in [a1, d4]: move top(P1.supply) to cell
+          for cell in [e5, i9]: move top(P2.supply) to cell
+        illegal:
+          - relocate city5 a1 d4
+          - relocate city5 a1 e5
+          - relocate city5 i9 f5
+          - relocate city5 a1 a2
+        then:
+          - play: relocate city5 a1 f5
+            expect: [empty(a1), f5.owner == P1, count(P1.supply) == 10, top(discard) == city5]
+      discarding is for a player who can do nothing else:
+        given: |
+          move city7 to P1.hand
+          move all P1.supply to lost
+        legal: [discard city5, discard city7]
+        then:
+          - {play: discard city7, expect: [top(discard) == city7, count(P1.hand) == 2]}
+      one card that can be played rules out discarding another:
+        given: |
+          move city7 to P1.hand
+          for cell in city: cell.lava = cell.number == 5
+        illegal: discard city5
+      a drawn eruption waits face up, in place of a card:
+        given: move eruption_c to deck
+        play: place city5 e5
+        expect: [top(P1.omen) == eruption_c, empty(P1.hand), not any(cell.lava for cell in city)]
+      an eruption must be played, and buries its section:
+        given: |
+          move eruption_e to P1.omen
+          for cell in [d6, a1]: move top(P1.supply) to cell
+          move top(P2.supply) to f4
+        legal: erupt
+        then:
+          - play: erupt
+            expect:
+              - all(cell.lava == (cell in [d6, e6, d5, e5, f5, e4, f4]) for cell in city)
+              - count(lost) == 2 and a1.owner == P1
+              - top(discard) == eruption_e and empty(P1.omen) and count(P1.hand) == 2
+      the draw after an eruption may be another:
+        given: |
+          move eruption_a to P1.omen
+          move eruption_b to deck
+        play: erupt
+        expect: top(P1.omen) == eruption_b
+      an empty city does not end the settling:
+        given: |
+          move eruption_e to P1.omen
+          move top(P1.supply) to e5
+          erupted = 1
+        play: erupt
+        expect: [empty(e5), phase == settle]
+      the last eruption ends the settling, and the next player begins the escape:
+        players: 3
+        given: |
+          move eruption_a to P2.omen
+          next_player = P2
+          erupted = 3
+          move top(P1.supply) to e2
+          move top(P3.supply) to h5
+        play: erupt
+        expect: [phase == escape, me == P3, count(P2.hand) == 3]
+        legal: step h5 i5
+
+  the escape:
+    phase: escape
+    tests:
+      pieces are counted, then cut off, and then stars score:
+        given: |
+          for cell in city: cell.lava = cell.section == a
+          for cell in [a9, a1, e2]: move top(P1.supply) to cell
+          for cell in [i9, i1]: move top(P2.supply) to cell
+        expect:
+          - P1.in_play == 3
+          - P2.in_play == 2
+          - empty(a9)
+          - count(lost) == 1
+          - P1.score == 1
+          - P2.score == 2
+      a star scores the bonus once:
+        params: {star_bonus: 3}
+        given: move top(P1.supply) to a1
+        play: step a1 a2
+        expect: P1.score == 3
+      a step is orthogonal, and toward the nearest gate:
+        given: |
+          for cell in [c2, e5]: move top(P1.supply) to cell
+        legal: [step c2 d2, step c2 c1, step e5 e6, step e5 e4, step e5 d5, step e5 f5]
+      the walk goes round the lava:
+        given: |
+          for cell in [g1, g2]: cell.lava = true
+          move top(P1.supply) to h1
+        legal: [step h1 h2, step h1 i1]
+      other pieces block a step, but do not lengthen the walk:
+        given: |
+          for cell in [e3, c2]: move top(P1.supply) to cell
+          for cell in [e2, d2]: move top(P2.supply) to cell
+        legal: step c2 c1
+      a player with no step is passed over:
+        players: 3
+        given: |
+          move top(P1.supply) to e3
+          move top(P3.supply) to e2
+        expect: me == P3
+        then:
+          - {play: step e2 e1, expect: me == P1}
+      the lava stands still:
+        given: |
+          a1.lava = true
+          move top(P1.supply) to e4
+        play: [step e4 e3, step e3 e2, step e2 e1]
+        expect: count(cell for cell in city if cell.lava) == 1
+      the lava can spread one cell after every second step, by anyone:
+        params: {lava_spread: 2}
+        given: |
+          a1.lava = true
+          for cell in [e2, e6]: move top(P1.supply) to cell
+          for cell in [h5, f6]: move top(P2.supply) to cell
+        play: step e2 e1
+        expect: not a2.lava
+        then:
+          - play: [step h5 i5, step e6 e7]
+            expect: all(cell.lava == (cell in [a1, a2, b1]) for cell in city)
+          - play: step f6 f7
+            expect: all(cell.lava == (cell in [a1, a2, b1, a3, b2, c1]) for cell in city)
+      spreading spares gates, takes pieces, cuts off others, and changes the walks:
+        params: {lava_spread: 1}
+        given: |
+          for cell in [d1, d2, b8]: cell.lava = true
+          move top(P1.supply) to e7
+          for cell in [c1, a9, e3]: move top(P2.supply) to cell
+        play: step e7 e8
+        expect: [not e1.lava, empty(c1), empty(a9), count(lost) == 2]
+        legal: step e3 f3
+      with nobody able to get out, the game ends at once:
+        given: |
+          for cell in city: cell.lava = cell.section == a
+          move top(P2.supply) to a9
+        ended_by: city_empty
+        expect: P2.score == 0
+      at the gates:
+        given: |
+          move top(P1.supply) to e2
+          move top(P2.supply) to e8
+        play: [step e2 e1, step e8 e9]
+        tests:
+          a gate saves the piece at once, and the highest score wins:
+            given: move top(P2.supply) to b5
+            expect: [empty(e1), count(P1.saved) == 1, P1.score == 1]
+            ended_by: none
+            then:
+              - {play: step b5 a5, ended_by: city_empty, winners: P2}
+          a tie goes to more pieces in play:
+            given: |
+              for cell in city: cell.lava = cell.section == a
+              move top(P2.supply) to a9
+            expect: P1.score == P2.score
+            winners: P2
+          a full tie goes to the earlier seat:
+            winners: P1

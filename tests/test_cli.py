@@ -8,7 +8,7 @@ from contextlib import suppress
 from functools import partial
 
 import pytest
-from helpers import BUNDLED, ROOT, game, play, write
+from helpers import game, play, write
 
 STUCK = "extends: pompeii\nphases: {escape: {turn: choose step}}"
 
@@ -102,8 +102,8 @@ def test_a_specs_words_stay_text(cli, overlay):
     [
         ("run pompei", "did you mean `pompeii`?"),
         ("run .", "regular file"),
-        ("run pompeii --players 5", "pompeii.yaml:6:10: error[bad-option]"),
-        ("run pompeii --set pieces=0", "pompeii.yaml:10:3: error[bad-option]"),
+        ("run pompeii --players 5", "pompeii.yaml:6:10)\n    5\n    ^"),
+        ("run pompeii --set pieces=0", "--set:1:8: error[bad-option]"),
         ("run pompeii --set peices=3", "did you mean `pieces`?"),
         ("run pompeii --set pieces", "NAME=VALUE"),
         ("run pompeii --bots clever", "no bot `clever`"),
@@ -124,26 +124,6 @@ def test_a_wrong_spec(cli, overlay):
     status, out, err = cli("run", overlay("setup: shuffle dekc"))
     assert (status, out) == (1, "")
     assert err.endswith("did you mean `deck`?\n    setup: shuffle dekc\n                   ^^^^\n")
-
-
-def test_validate_a_folder(cli, tmp_path):
-    assert cli("validate", ROOT / "specs") == (0, f"{len(BUNDLED)} specs checked: no errors\n", "")
-    write(tmp_path / "ci.yml", "on: push")
-    assert cli("validate", tmp_path)[0] == 2
-    write(tmp_path / "broken.yaml", "ruleset: [")
-    write(tmp_path / "good.yaml", "extends: sunset")
-    status, out, _ = cli("validate", tmp_path)
-    assert (status, out.splitlines()[-1]) == (
-        1,
-        "2 specs checked: 1 error; 1 other YAML file passed over",
-    )
-
-
-def test_validate_checks_every_number_of_players(cli, overlay):
-    spec = overlay("components: {items: {pawn: {copies: 3 - count(players)}}}")
-    status, out, _ = cli("validate", spec)
-    assert (status, "(with 4 players)" in out) == (1, True)
-    assert cli("validate", spec, "--players", 3)[0] == 0
 
 
 def test_list(cli):

@@ -1,7 +1,8 @@
 """Runs the examples in the README and the docs.
 
-A `yaml` block is a file, named by its first line. A `diff` in the README edits Pompeii. A `console`
-block is a command and its output, where `...` stands for anything. The `pycon` blocks are doctests.
+A `yaml` or `csv` block is a file, named by its first line. A `diff` edits the file that its `---`
+line names, or else Pompeii. A `console` block is a command and its output, where `...` stands
+for anything. The `pycon` blocks are doctests.
 """
 
 import doctest
@@ -14,7 +15,8 @@ from helpers import ROOT, apply_diff
 
 import ruleset
 from ruleset.language.builtins import FUNCTIONS
-from ruleset.spec import model
+from ruleset.spec import cases, model
+from ruleset.validate.codes import CODES
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 BLOCK = re.compile(r"^```(\w+)\n(.*?)^```", re.DOTALL | re.MULTILINE)
@@ -25,27 +27,37 @@ def pages_with(pattern):
     return pytest.mark.parametrize("page", found, ids=lambda page: page.name)
 
 
-@pages_with("```console")
+@pages_with("```console|```sh")
 def test_files_and_commands(page, cli, tmp_path, monkeypatch):
-    shutil.copytree(ROOT / "specs", tmp_path / "specs")
+    if page.name == "README.md":
+        shutil.copytree(ROOT / "specs", tmp_path / "specs")
     monkeypatch.chdir(tmp_path)
     text = page.read_text("utf-8")
     for language, body in BLOCK.findall(text):
         first, _, rest = body.partition("\n")
-        if language == "yaml":
+        if language in ("yaml", "csv"):
             name = first.removeprefix("# ")
+            (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
             (tmp_path / name).write_text(body, "utf-8")
-            if page.name == "language.md":
-                assert cli("validate", name)[0] == cli("simulate", name, "--games", 50)[0] == 0
+            if page.name == "language.md" and language == "yaml":
+                assert cli("validate", name, "--playouts", 20)[0] == 0
+                assert cli("simulate", name, "--games", 50)[0] == 0
+            for line in re.findall(r"run: ruleset (.*)", body):
+                assert cli(*shlex.split(line))[0] == 0
         elif language == "diff":
-            spec = tmp_path / "specs/pompeii.yaml"
-            spec.write_text(apply_diff(spec.read_text("utf-8"), body), "utf-8")
+            named = first.startswith("--- ")
+            spec = tmp_path / (first[4:] if named else "specs/pompeii.yaml")
+            spec.write_text(apply_diff(spec.read_text("utf-8"), rest if named else body), "utf-8")
         elif language == "console":
-            output = "".join(cli(*shlex.split(first)[2:])[1:])
+            status, *streams = cli(*shlex.split(first)[2:])
+            output = "".join(streams)
             assert doctest.OutputChecker().check_output(rest, output, doctest.ELLIPSIS), output
+            assert status == ("error[" in output)
         elif language == "sh":
+            # The README's tweak breaks a test of the rule, as it should.
+            shutil.copytree(ROOT / "specs", tmp_path / "specs", dirs_exist_ok=True)
             for line in re.findall(r"(?m)^ruleset (.*)", body):
-                assert cli(*shlex.split(line, comments=True))[0] == 0
+                assert cli(*shlex.split(line.partition(" > ")[0], comments=True))[0] == 0
 
 
 @pages_with("```pycon")
@@ -75,3 +87,19 @@ def test_a_games_page_has_every_param_and_move(name):
     text, game = (ROOT / f"docs/games/{name}.md").read_text("utf-8"), ruleset.load(name)
     words = [*game.params, *(action.name for action in game.program.actions[1:])]
     assert [word for word in words if f"`{word}" not in text] == []
+
+
+@pytest.mark.parametrize("name", ["pompeii", "sunset"])
+def test_a_games_page_has_its_graph(cli, name):
+    text = (ROOT / f"docs/games/{name}.md").read_text("utf-8")
+    assert dict(BLOCK.findall(text))["mermaid"] == cli("graph", name)[1]
+
+
+def test_the_checking_page_has_every_key_of_a_test():
+    text = (ROOT / "docs/checking.md").read_text("utf-8")
+    assert [key for key in cases.Test.model_fields if f"`{key}`" not in text] == ["at"]
+
+
+def test_every_code_has_an_entry():
+    text = (ROOT / "docs/diagnostics.md").read_text("utf-8")
+    assert sorted(re.findall(r"(?m)^\| `([a-z-]+)` \|", text)) == sorted(CODES)

@@ -1,11 +1,12 @@
 """A spec, compiled for one number of players and one choice of params."""
 
 import os
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from functools import lru_cache
 from textwrap import dedent
 from typing import Any
 
+from interpreter.backends import Backend
 from interpreter.errors import Fault
 from interpreter.machine import ENGINES, Engine, Machine, Position, native_missing
 from interpreter.moves import MoveNamer
@@ -14,12 +15,12 @@ from interpreter.views import plain
 from ruleset.api.state import State, check_seed, fresh_seed, play_error
 from ruleset.compiler.build import Compiler
 from ruleset.compiler.lowering import sort_of
-from ruleset.diagnostics import RulesetError, suggestion
-from ruleset.spec import fields, files, model
+from ruleset.diagnostics import RulesetError, SpecError, suggestion
+from ruleset.spec import files
 from ruleset.spec import params as settings
+from ruleset.spec.document import Document
 from ruleset.spec.names import fold
 from ruleset.spec.text import Text
-from ruleset.spec.tree import Mapping as Document
 
 REMEMBERED_EXPRESSIONS = 256
 
@@ -35,21 +36,32 @@ def load(
 
 
 class Game:
+    _probing = False
+
     def __init__(
-        self, document: Document, players: int | None, params: Mapping[str, object], engine: Engine
+        self,
+        document: Document,
+        players: int | Text | None,
+        params: Mapping[str, object],
+        engine: Engine,
     ) -> None:
         if engine not in ENGINES:
             raise ValueError(f"engine must be one of {', '.join(ENGINES)}, not {engine!r}")
         if engine == "native" and (cause := native_missing()):
             raise RulesetError(f"{cause}; install it, or use the python engine")
-        spec = fields.validate(model.Spec, document)
+        spec, damage = document.spec, document.damage.copy()
         self.name = str(spec.name)
-        self.player_counts = settings.player_counts(spec)
-        self.players = settings.settle_players(spec, players)
-        self.params = settings.settle(spec, self.players, params)
+        try:
+            self.player_counts = settings.player_counts(spec)
+            self.players = settings.settle_players(spec, players)
+        except SpecError as error:
+            raise SpecError([*damage.errors, *error.diagnostics]) from None
+        self.params = settings.settle(spec, self.players, params, damage)
         self.engine = engine
+        given = {fold(str(name)) for name in params}
+        self._changed = {name: value for name, value in self.params.items() if fold(name) in given}
         self._document = document
-        self._compiler = Compiler(spec, self.players, self.params)
+        self._compiler = Compiler(spec, self.players, self.params, damage, self._probing)
         self.program = self._compiler.program
         self._machine = Machine(self.program, engine)
         self._namer = MoveNamer(self.program)
@@ -59,7 +71,7 @@ class Game:
         return f"<Game {self.name!r} for {self.players} players>"
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Game, (self._document, self.players, self.params, self.engine)
+        return Game, (self._document, self.players, self._changed, self.engine)
 
     def start(
         self,
@@ -79,29 +91,42 @@ class Game:
             if given is None and phase is None:
                 position = self._machine.start(seed, watch)
             else:
-                position = self._arrange(seed, given or "", phase, watch)
+                code = self._compiler.statements(Text.alone(dedent(given or ""), "<given>"))
+                position = self._arrange(seed, [self._machine.load_snippet(code)], phase, watch)
         except Fault as fault:
             raise play_error(fault, seed, []) from None
         return State(self, seed, position, watch)
 
-    def _arrange(self, seed: int, given: str, phase: str | None, watch: bool) -> Position:
+    def _arrange(
+        self,
+        seed: int,
+        given: Sequence[Backend],
+        phase: str | None,
+        watch: bool,
+        prepare: Callable[[Slots], Slots] = lambda slots: slots,
+    ) -> Position:
         machine, phases = self._machine, self.program.phases
         entries = {fold(name): node for name, node in phases.items()}
         first = next(iter(entries))
         if fold(phase or first) not in entries:
             raise ValueError(f"there is no phase `{phase}`{suggestion(phase or '', phases, 'try')}")
-        code = machine.load_snippet(self._compiler.statements(Text.alone(dedent(given), "<given>")))
-        set_up = machine.start(seed, pause=entries[first])
-        if self.program.read(set_up.slots, "node") != entries[first]:
-            raise ValueError(
-                "a position cannot be arranged in a game whose setup asks for decisions"
-            )
-        arranged = machine.run_snippet(code, set_up.slots)
-        begun = machine.resume(arranged.slots, entries[fold(phase or first)], watch)
-        return begun._replace(events=[*set_up.events, *arranged.events, *begun.events])
+        position = machine.start(seed, pause=entries[first])
+        if self.program.read(position.slots, "node") != entries[first]:
+            if given or phase:
+                message = "a position cannot be arranged in a game whose setup asks for decisions"
+                raise ValueError(message)
+            return position._replace(slots=prepare(position.slots))
+        events = list(position.events)
+        for snippet in given:
+            position = machine.run_snippet(snippet, position.slots)
+            events += position.events
+        begun = machine.resume(prepare(position.slots), entries[fold(phase or first)], watch)
+        return begun._replace(events=[*events, *begun.events])
 
     def _compile_expression(self, code: str, has_me: bool) -> Callable[[Slots], Any]:
-        type, functions = self._compiler.expression(code, has_me)
+        section = "`eval`" if has_me else "`eval` of a finished game"
+        span = Text.alone(code.strip(), "<eval>").span
+        type, functions = self._compiler.expression(span, has_me, section)
         program, snippet = self.program, self._machine.load_snippet(functions)
 
         def evaluate(slots: Slots) -> Any:

@@ -5,9 +5,14 @@ from typing import Annotated
 import typer
 
 from ruleset.cli.games import list_games
+from ruleset.cli.graph import graph
+from ruleset.cli.new import new
 from ruleset.cli.perft import perft
+from ruleset.cli.replay import replay
 from ruleset.cli.run import run
+from ruleset.cli.schema import schema
 from ruleset.cli.simulate import simulate
+from ruleset.cli.test import test
 from ruleset.cli.validate import validate
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
@@ -31,8 +36,6 @@ def ruleset(
     """Play, check and measure board and card games written in YAML."""
 
 
-app.command()(run)
-app.command()(validate)
-app.command()(simulate)
-app.command()(perft)
+for command in (new, run, validate, test, replay, graph, simulate, perft, schema):
+    app.command()(command)
 app.command("list")(list_games)

@@ -8,11 +8,11 @@ from ruleset.cli import options
 def list_games(as_json: options.Json = False) -> None:
     """The games that come with Ruleset."""
     from ruleset.cli.screen import console, print_table, text
-    from ruleset.spec import fields, files, model
+    from ruleset.spec import files
 
     games = []
     for name, path in files.bundled().items():
-        spec = fields.validate(model.Spec, files.read(path))
+        spec = files.read(path).spec
         about = {"name": name, "title": spec.name, "players": spec.players, "doc": spec.doc or ""}
         games.append({**about, "file": str(path)})
     if as_json:

@@ -1,14 +1,17 @@
 """The options that several commands share."""
 
+import os
 from enum import StrEnum
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from ruleset.diagnostics import printable, suggestion
+from ruleset.diagnostics import SpecError, printable, suggestion
 
 if TYPE_CHECKING:
     from ruleset.api import Game
+    from ruleset.spec.text import Text
 
 
 class EngineName(StrEnum):
@@ -36,27 +39,61 @@ Bots = Annotated[
     typer.Option(metavar="LIST", help="One bot for all seats, or one a seat with commas between."),
 ]
 Engine = Annotated[EngineName, typer.Option(help="`auto` compiles natively when that pays.")]
+Save = Annotated[
+    Path | None, typer.Option(metavar="FILE", help="Save the game, for `ruleset replay`.")
+]
 Json = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]
 
 
-def read_settings(settings: list[str] | None) -> dict[str, str]:
-    values = {}
+def read_settings(settings: list[str] | None) -> dict[str, object]:
+    """Each name and value knows its place in the option, so that an error can point there."""
+    from ruleset.spec.text import Source, Text
+
+    values: dict[str, object] = {}
     for setting in settings or ():
         name, equals, value = setting.partition("=")
         if not (equals and name.strip()):
             raise typer.BadParameter(
                 f"write NAME=VALUE, not `{printable(setting)}`", param_hint="--set"
             )
-        values[name.strip()] = value
+        source = Source("--set", setting)
+        key = Text.at(name.strip(), source, 0, len(name))
+        values[key] = Text.at(value, source, len(name) + 1, len(setting))
     return values
+
+
+def read_players(players: int | None) -> "Text | None":
+    from ruleset.spec.text import Text
+
+    return None if players is None else Text.alone(str(players), "--players")
 
 
 def load_game(
     spec: str, players: int | None, settings: list[str] | None, engine: EngineName
 ) -> "Game":
-    from ruleset.api import load
+    from ruleset.api import Game
+    from ruleset.spec import files
 
-    return load(spec, players, read_settings(settings), engine.value)
+    document, params = files.read(files.locate(spec)), read_settings(settings)
+    try:
+        return Game(document, read_players(players), params, engine.value)
+    except SpecError as error:
+        from ruleset.validate.renames import blame_declarations
+        from ruleset.validate.settings import blame_options
+
+        found = blame_options(document, read_players(players), params, error.diagnostics)
+        raise SpecError(
+            d for d in blame_declarations(document, found) if d.severity == "error"
+        ) from None
+
+
+def check_output(path: Path | None, option: str) -> Path | None:
+    """The file to write, which for a link is the one that it leads to."""
+    from ruleset.output import why_unwritable
+
+    if path and (cause := why_unwritable(path)):
+        raise typer.BadParameter(printable(f"{path} cannot be written: {cause}"), param_hint=option)
+    return Path(os.path.realpath(path)) if path and os.path.islink(path) else path
 
 
 def check_bots(bots: str, players: int) -> None:

@@ -3,6 +3,8 @@
 import json
 from typing import TYPE_CHECKING
 
+import typer
+
 from ruleset.cli import options
 from ruleset.cli.options import EngineName
 from ruleset.diagnostics import PlayError
@@ -18,31 +20,42 @@ def run(
     settings: options.Settings = None,
     bots: options.Bots = "random",
     engine: options.Engine = EngineName.auto,
+    save: options.Save = None,
     as_json: options.Json = False,
 ) -> None:
     """Bots play one game, told move by move."""
+    from ruleset.api.state import fresh_seed
     from ruleset.bots import play_out
 
+    save = options.check_output(save, "--save")
+    if save and save.suffix.lower() in (".yaml", ".yml", ".csv", ".tsv"):
+        message = "a saved game is JSON, and must not take the place of a spec; try `game.json`"
+        raise typer.BadParameter(message, param_hint="--save")
     game = options.load_game(spec, players, settings, engine)
     options.check_bots(bots, game.players)
-    state = game.start(seed, watch=not as_json)
-    if as_json:
-        play_out(state)
-        print(json.dumps(_result(state)))
-        return
-    from ruleset.cli.story import Story
-
-    story, changed = Story(state), options.read_settings(settings)
+    seed, state, fault = fresh_seed() if seed is None else seed, None, None
     try:
-        play_out(state)
-    except PlayError:
-        story.tell(changed)
-        raise
-    story.tell(changed)
-    story.result()
+        play_out(state := game.start(seed, watch=not as_json))
+    except PlayError as error:
+        fault = error
+    if save:
+        from ruleset.saves.format import record, write
+
+        write(record(game, seed, fault.moves if fault else state.history if state else ()), save)
+    if state and not as_json:
+        from ruleset.cli.story import Story
+
+        story = Story(state)
+        story.tell(options.read_settings(settings))
+        if not fault:
+            story.result()
+    if fault:
+        raise fault
+    if state and as_json:
+        print(json.dumps(result(state)))
 
 
-def _result(state: "State") -> dict[str, object]:
+def result(state: "State") -> dict[str, object]:
     return {
         "seed": state.seed,
         "players": state.game.players,

@@ -1,6 +1,8 @@
 """Tells a game in sentences, and gives its result."""
 
 import re
+from collections.abc import Mapping
+from typing import Any
 
 from rich.text import Text
 
@@ -44,7 +46,7 @@ class Story:
         self.screen.print(Text("\n").join(self.lines), soft_wrap=True)
         self.lines = []
 
-    def tell(self, changed: dict[str, str]) -> None:
+    def tell(self, changed: Mapping[str, object]) -> None:
         """Tells all that has happened. `changed` is the params that were set."""
         game = self.state.game
         facts = [f"{game.players} player{'s' * (game.players > 1)}", f"seed {self.state.seed}"]
@@ -55,7 +57,6 @@ class Story:
         self.flush()
 
     def event(self, event: Event) -> None:
-        program = self.state.game.program
         if event.kind in ("phase", "turn"):
             self.after_move = False
         if event.kind == "phase":
@@ -66,10 +67,22 @@ class Story:
         elif event.kind in ("say", "reveal", "eliminated"):
             self.lines.append(Text.assemble("  " * self.after_move, sentence(event.text, "italic")))
         elif event.view:
-            for board in program.boards:
-                self.lines += [Text(), *draw_board(program, board, event.view)]
-            if piles := list(draw_piles(program, event.view)):
-                self.lines += [Text(), *piles]
+            self.draw(event.view)
+
+    def draw(self, view: dict[str, Any]) -> None:
+        program = self.state.game.program
+        for board in program.boards:
+            self.lines += [Text(), *draw_board(program, board, view)]
+        if piles := list(draw_piles(program, view)):
+            self.lines += [Text(), *piles]
+
+    def position(self, move: str | None) -> None:
+        """Where a game that is not over stands, and the move that led to a fault."""
+        self.lines += [Text(), text("== Position ==", "bold")]
+        self.draw(self.state.snapshot())
+        next_up = "is to move" if move is None else f"is to play `{move}`, which fails"
+        self.lines += [Text(), sentence(f"{seats([self.state.player or 0])} {next_up}"), Text()]
+        self.flush()
 
     def result(self) -> None:
         state = self.state

@@ -1,73 +1,93 @@
 """`ruleset validate`"""
 
-import os
+import sys
+from collections import Counter
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from ruleset.cli import exit_status, options
-from ruleset.diagnostics import Diagnostic, SpecError, printable
+from ruleset.cli import options, reporting
+from ruleset.cli.reporting import FormatName
+from ruleset.diagnostics import RulesetError, counted, printable
+
+if TYPE_CHECKING:
+    from ruleset.saves.format import SavedGame
+
+FINDINGS = Path(".ruleset")
 
 
 def validate(
-    paths: Annotated[
-        list[str],
-        typer.Argument(metavar="PATH...", help="Specs, folders of specs, or bundled games."),
-    ],
+    paths: reporting.Paths,
+    strict: Annotated[bool, typer.Option("--strict", help="Warnings fail too.")] = False,
+    format: reporting.Format = FormatName.text,
+    playouts: Annotated[
+        int | None,
+        typer.Option(
+            metavar="N", min=0, help="Random games for each spec. The default is a second's worth."
+        ),
+    ] = None,
     players: Annotated[
         int | None, typer.Option(metavar="N", help="Check one number of players, not all.")
     ] = None,
     settings: options.Settings = None,
+    seed: options.Seed = 0,
+    save: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="FOLDER", help=f"For the games that show faults. The default is {FINDINGS}."
+        ),
+    ] = None,
+    watch: reporting.Watch = False,
+    as_json: options.Json = False,
 ) -> None:
-    """Load, type-check and compile specs, at every number of players."""
-    from ruleset.spec import files
+    """Find the mistakes in specs, by reading them and by playing them."""
+    from ruleset.validate import check
 
-    params = options.read_settings(settings)
-    found: list[Diagnostic] = []
-    checked = skipped = 0
-    for path in paths:
-        try:
-            specs, others = (
-                files.in_folder(Path(path)) if os.path.isdir(path) else ([files.locate(path)], 0)
-            )
-        except SpecError as error:
-            found += error.diagnostics
-            continue
-        checked, skipped = checked + len(specs), skipped + others
-        for spec in specs:
-            found += _check(spec, players, params)
-    errors = SpecError(found)
-    if found:
-        print(errors)
-    summary = f"{_count(checked, 'spec')} checked: {_count(len(errors.diagnostics), 'error')}"
-    print(
-        printable(summary + f"; {_count(skipped, 'other YAML file')} passed over" * bool(skipped))
+    wanted = check.Options(
+        options.read_players(players), options.read_settings(settings), playouts, seed or 0
     )
-    raise typer.Exit(exit_status(errors) if found else 0)
+
+    def once() -> int:
+        specs = reporting.find_specs(paths)
+        found, games, names = list(specs.errors), 0, Counter[str]()
+        for spec in specs.paths:
+            result = check.validate(spec, wanted)
+            games += result.games
+            for diagnostic in result.diagnostics:
+                if saved := result.saved.get(diagnostic.key):
+                    # The names are the same on each run, so that the folder does not fill up.
+                    name = f"{spec.stem[:50]}-{diagnostic.code}-{diagnostic.line}"
+                    names[name] += 1
+                    name += f"-{names[name]}" * (names[name] > 1)
+                    diagnostic = diagnostic._replace(replay=_keep(saved, f"{name}.json", save))
+                found.append(diagnostic)
+        played = f", {counted(games, 'game')} played" * bool(games)
+        summary = f"{counted(len(specs.paths), 'spec')} checked{played}: {reporting.totals(found)}"
+        chosen = FormatName.json if as_json else format
+        return reporting.report(chosen, specs, found, summary, {"games": games}, strict)
+
+    reporting.run_once_or_watch(paths, watch, once)
 
 
-def _check(path: Path, players: int | None, params: dict[str, str]) -> list[Diagnostic]:
-    from ruleset.api import Game
-    from ruleset.spec import files
+def _keep(saved: "SavedGame", name: str, folder: Path | None) -> str:
+    """Gives the file's path. A finding still stands if its game cannot be saved."""
+    from ruleset.saves.format import write
 
+    path = (folder or FINDINGS) / name
     try:
-        document = files.read(path)
-        counts = Game(document, players, params, "python").player_counts
-    except SpecError as error:
-        return error.diagnostics
-    found = []
-    for count in counts[1:] if players is None else ():
-        try:
-            Game(document, count, params, "python")
-        except SpecError as error:
-            note = f" (with {count} players)"
-            found += [
-                d._replace(message=d.message + note * (d.code != "require"))
-                for d in error.diagnostics
-            ]
-    return found
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number or 'no'} {noun}{'s' * (number != 1)}"
+        if folder is None and FINDINGS.is_symlink():
+            raise RulesetError("it is a link")
+        if not path.parent.is_dir():
+            path.parent.mkdir(parents=True)
+            if folder is None:
+                (FINDINGS / ".gitignore").write_text("*\n")
+        write(saved, path)
+    except (OSError, RulesetError) as error:
+        cause = error.strerror if isinstance(error, OSError) else str(error).rpartition(": ")[2]
+        print(
+            printable(f"note: no game was saved in {path.parent} ({cause}); try `--save`"),
+            file=sys.stderr,
+        )
+        return ""
+    return str(path)

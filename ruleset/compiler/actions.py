@@ -221,7 +221,8 @@ def perform(out: Lowering, action: Action, player: Expr, values: Sequence[Expr])
                         ir.binary("<<", 1, player) if action.secret else Const(out.layout.everyone)
                     )
                     tell(out, action.say, Signal.CAPTION, hearers)
-            out.run(action.do)
+            with out.probes.under(out.block, action.name.span, "action"):
+                out.run(action.do)
 
     if tree.effects_of(action.do) & (tree.DECIDES | tree.ENDS_TURN):
         outer, out.env = out.env, {}

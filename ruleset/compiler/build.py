@@ -9,49 +9,75 @@ from interpreter import ir, program
 from interpreter.program import Program
 from ruleset.compiler import codes
 from ruleset.compiler.actions import why_function
+from ruleset.compiler.audit import write_audit
 from ruleset.compiler.cut import Draft, cut
-from ruleset.compiler.flow import LAST_PHASE, Flow, write_dispatch
+from ruleset.compiler.flow import Flow, write_dispatch
 from ruleset.compiler.layout import Layout
 from ruleset.compiler.lowering import Lowering, sort_of
+from ruleset.compiler.probes import Probes
 from ruleset.compiler.secrets import write_secrets
 from ruleset.language import coerce, tree
-from ruleset.language.components import stop_on_errors
-from ruleset.language.expressions import MAX_NODES, refuse_effects
-from ruleset.language.rules import check
+from ruleset.language.actions import Checker
+from ruleset.language.expressions import MAX_NODES
+from ruleset.language.rules import LAST_PHASE, check, check_given
 from ruleset.language.scope import Scope
 from ruleset.language.types import Type
 from ruleset.spec import model, params
-from ruleset.spec.text import Text
+from ruleset.spec.damage import Damage
+from ruleset.spec.text import Span, Text
 
 # Each level of the language's nesting takes several Python frames, here and in the back ends.
 RECURSION_LIMIT = 10_000
 
 
 class Compiler:
-    def __init__(self, spec: model.Spec, players: int, values: Mapping[str, params.Value]) -> None:
+    """With `probing`, the program also has what `ruleset.compiler.probes` describes."""
+
+    def __init__(
+        self,
+        spec: model.Spec,
+        players: int,
+        values: Mapping[str, params.Value],
+        damage: Damage,
+        probing: bool = False,
+    ) -> None:
         sys.setrecursionlimit(max(sys.getrecursionlimit(), RECURSION_LIMIT))
-        rules, self._checker = check(spec, players, values)
+        self.rules, self._checker = rules, _ = check(spec, players, values, damage)
         limits = spec.limits or model.Limits.model_construct()
-        out = self._out = Lowering(
-            rules, Layout(rules.world, limits, len(rules.ranks), spec.name), limits
-        )
+        layout = Layout(rules.world, limits, len(rules.ranks), spec.name)
+        self.probes = Probes(layout, probing)
+        out = self._out = Lowering(rules, layout, limits, self.probes)
         flow = Flow(out, spec.name.span)
         nodes = cut(flow.roots, out.layout, out.buffers, out.sealed)
         write_dispatch(out, nodes)
         write_secrets(out)
+        if probing:
+            write_audit(out)
+        self.probes.marking = False
         for action in rules.actions:
             why_function(out, action)
         out.layout.finish()
+        self.work = out.work
         self.program = _describe(out, str(spec.name), nodes, flow.entries)
-        self._lock = threading.Lock()
+        self._lock = threading.RLock()
 
-    def expression(self, code: str, has_me: bool) -> tuple[Type, dict[str, ir.Function]]:
+    @contextmanager
+    def checking(self) -> Iterator[Checker]:
+        """For code that arrives later. Its errors are raised together, on leaving."""
+        with self._lock:
+            self._checker.damage, self._checker.room = Damage(), MAX_NODES
+            with self._checker.attempt():
+                yield self._checker
+            self._checker.damage.stop_on_errors()
+
+    def expression(
+        self, code: Span, has_me: bool, section: str
+    ) -> tuple[Type, dict[str, ir.Function]]:
         """Code that emits the expression's value, or each entry of it. `me` is whoever decides."""
         out = self._out
+        with self.checking() as checker:
+            node = checker.formula(code, Scope.of(section, has_me))
         with self._snippet() as functions:
-            scope = Scope.of("`eval`" if has_me else "`eval` of a finished game", has_me)
-            node = self._checker.formula(Text.alone(code.strip(), "<eval>"), scope)
-            stop_on_errors(self._checker)
             type = node.type
             if type.kind == "zone":
                 node = coerce.collection(out.world, node)
@@ -65,19 +91,16 @@ class Compiler:
         return node.type, functions
 
     def statements(self, code: Text) -> dict[str, ir.Function]:
+        with self.checking() as checker:
+            body = check_given(checker, code)
         with self._snippet() as functions:
-            body = self._checker.program(code, Scope.of("`given`"))
-            stop_on_errors(self._checker)
-            for statement in body:
-                refuse_effects(statement, tree.DECIDES | tree.ENDS_TURN, "`given`")
             self._out.run(body)
         return functions
 
     @contextmanager
     def _snippet(self) -> Iterator[dict[str, ir.Function]]:
-        out, checker = self._out, self._checker
+        out = self._out
         with self._lock, out.into([]) as body:
-            checker.diagnostics, checker.room = [], MAX_NODES
             out.reset()
             out.put("steps", out.limits.steps)
             out.put("quiet", 0)

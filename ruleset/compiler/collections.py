@@ -16,7 +16,7 @@ from ruleset.compiler.lowering import (
     Lowering,
     lowers,
 )
-from ruleset.compiler.scalars import fitted
+from ruleset.compiler.scalars import by_chance, fitted
 from ruleset.language import tree, types
 from ruleset.language.tree import Apply, Comprehension, Constants
 
@@ -306,8 +306,15 @@ def _nth(out: Lowering, node: Apply) -> Expr:
 @lowers(SCALARS, "random")
 def _random(out: Lowering, node: Apply) -> Expr:
     buffer = out.buffer(node.args[0])
+
+    def draw() -> Expr:
+        return buffer.array[out.call(chance.draw, buffer.length)]
+
+    def possible(wanted: Expr) -> Expr:
+        found = out.local(0)
+        out.each_of(buffer, node.span, lambda v: out.set(found, ir.select(v.eq(wanted), 1, found)))
+        return found
+
     return out.either(
-        buffer.length > 0,
-        lambda: buffer.array[out.call(chance.draw, buffer.length)],
-        lambda: ir.NOTHING,
+        buffer.length > 0, lambda: by_chance(out, node, draw, possible), lambda: ir.NOTHING
     )

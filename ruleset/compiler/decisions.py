@@ -5,7 +5,7 @@ from functools import partial
 
 from interpreter import ir
 from interpreter.ir import NONE, Const, Expr, Local
-from interpreter.program import SKIP
+from interpreter.program import CAN_MOVE, SKIP
 from interpreter.runtime import offers
 from interpreter.runtime.memory import Signal
 from ruleset.compiler import codes
@@ -45,7 +45,7 @@ def _decide(out: Lowering, node: tree.Decide, picks: dict[str, Local] | None = N
         with out.when(ir.select(active, count.eq(0), 0)):
             out.put("player", player)
             out.add(ir.Trap(Const(site)))
-    with out.when(active if node.required else count > 0, "the player can move"):
+    with out.when(active if node.required else count > 0, CAN_MOVE):
         message = (
             f"the game has not ended after {out.limits.decisions:,} decisions; check its "
             "`until` and `end`, or raise `limits.decisions`"

@@ -14,8 +14,6 @@ from ruleset.language import tree
 from ruleset.language.tree import ME
 from ruleset.spec.text import Span
 
-LAST_PHASE = "last_phase"  # the ending of a game that runs out of phases
-
 
 class Flow:
     def __init__(self, out: Lowering, title: Span) -> None:
@@ -23,13 +21,14 @@ class Flow:
         self.roots: list[Draft] = []
         self.title = title
         phases = out.rules.phases
-        self.entries = [self.step(f"enter {p.name}", p.name.span, str(p.name)) for p in phases]
+        self.entries = [self.step("enter", p.name.span, str(p.name)) for p in phases]
         self.scoring = self.step("scoring", title)
         with self.writing(self.step("setup", title)):
             out.run(out.rules.setup)
             out.add(Goto(self.entries[0]))
         for number, phase in enumerate(phases):
-            self.phase(number, phase)
+            with out.probes.under(self.entries[number].body, phase.name.span, "phase"):
+                self.phase(number, phase)
         self.finish()
 
     def step(self, label: str, span: Span, phase: str | None = None) -> Draft:
@@ -51,52 +50,53 @@ class Flow:
         out.put("idle", out.get("idle") + 1)
         out.check(out.get("idle") > limit, phase.name.span, "endless", message)
 
-    def stop_if_ended(self) -> None:
+    def stop_if_ended(self, phase: int) -> None:
         out = self.out
 
         def write() -> None:
             with out.metered(self.title, loops=False):
-                for number, test in enumerate(out.rules.endings.values()):
-                    with out.when(out.value(test)):
+                for number, (name, test) in enumerate(out.rules.endings.items()):
+                    with (
+                        out.when(out.value(test)),
+                        out.probes.under(out.block, name.span, "ending"),
+                    ):
                         out.put("ending", number)
                         out.call(turns.end_phase)
                         out.add(ir.Return(ir.TRUE))
 
-        if out.rules.endings:
-            with out.when(
-                out.call(out.function("ended", 0, write)), " or ".join(out.rules.endings)
-            ):
+        ended = out.function("ended", 0, write)
+        if names := [
+            name for name, test in out.rules.endings.items() if tree.may_hold(test, phase)
+        ]:
+            with out.when(out.call(ended), " or ".join(names)):
                 out.add(Goto(self.scoring))
 
     def phase(self, number: int, phase: tree.Phase) -> None:
         out, name, span = self.out, str(phase.name), phase.name.span
-        turn, leave = (
-            self.step(f"turn of {name}", span, name),
-            self.step(f"exit {name}", span, name),
-        )
+        turn, leave = self.step("turn", span, name), self.step("exit", span, name)
         with self.writing(self.entries[number]), out.metered(phase.name.span, loops=False):
             self.count_idle(phase)
             out.put("phase", number)
             out.put("round", 1)
             out.emit(Signal.PHASE, number)
             out.run(phase.enter)
-            self.stop_if_ended()
+            self.stop_if_ended(number)
             if phase.turn is not None:
                 first = out.value(phase.first) if phase.first else out.get("next_player")
                 self.next_turn(out.call(turns.begin_turns, first), turn, leave)
             else:
                 out.add(Goto(leave))
         if phase.turn is not None:
-            self.turns(phase, turn, leave)
+            self.turns(number, phase, turn, leave)
         with self.writing(leave), out.metered(phase.name.span, loops=False):
             out.run(phase.exit)
-            self.stop_if_ended()
+            self.stop_if_ended(number)
             out.call(turns.end_phase)
             self.go_on(number, phase)
 
-    def turns(self, phase: tree.Phase, turn: Draft, leave: Draft) -> None:
+    def turns(self, number: int, phase: tree.Phase, turn: Draft, leave: Draft) -> None:
         out = self.out
-        after = self.step(f"after a turn of {phase.name}", phase.name.span, str(phase.name))
+        after = self.step("after", phase.name.span, str(phase.name))
         with self.writing(turn), out.metered(phase.name.span, loops=False):
             self.count_idle(phase)
             out.call(turns.begin_turn)
@@ -105,9 +105,10 @@ class Flow:
             out.add(Goto(after))
         with self.writing(after), out.metered(phase.name.span, loops=False):
             anyone = out.call(turns.finish_turn)
-            self.stop_if_ended()
+            self.stop_if_ended(number)
             if phase.until:
                 with out.when(out.value(phase.until), phase.until.span.words):
+                    out.probes.mark(out.block, phase.until.span, "until")
                     out.add(Goto(leave))
             if phase.once_each:
                 with out.when(out.call(turns.all_have_played), "everyone has had a turn"):
@@ -127,8 +128,9 @@ class Flow:
             return
         chosen = out.held(phase.next)
         *others, last = sorted(phase.next.type.values)
+        guards = _guards(phase.next)
         for value in others:
-            with out.when(chosen.eq(value), f"next is {targets[value].phase}"):
+            with out.when(chosen.eq(value), guards.get(value, f"next is {targets[value].phase}")):
                 out.add(Goto(targets[value]))
         out.add(Goto(targets[last]))
 
@@ -153,6 +155,14 @@ class Flow:
             out.put("move_count", 0)
             out.add(Goto(end))
         self.roots.append(end)
+
+
+def _guards(choice: tree.Expr) -> dict[int, str]:
+    """For a `next` of the form `a if test else b`, the words that lead to each."""
+    match choice:
+        case tree.Apply(op="if", args=(test, tree.Const(value=then), tree.Const(value=otherwise))):
+            return {then: test.span.words, otherwise: f"not ({test.span.words})"}
+    return {}
 
 
 def write_dispatch(out: Lowering, nodes: list[Draft]) -> None:

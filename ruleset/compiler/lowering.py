@@ -13,6 +13,7 @@ from interpreter.builder import Builder
 from interpreter.ir import NONE, Array, Const, Expr, Local
 from interpreter.program import Sentence, Site, Sort
 from ruleset.compiler.layout import Layout
+from ruleset.compiler.probes import Probes
 from ruleset.language import tree
 from ruleset.language.types import Type
 from ruleset.spec.model import Limits
@@ -70,8 +71,9 @@ def sort_of(type: Type) -> Sort:
 
 
 class Lowering(Builder):
-    def __init__(self, rules: tree.Rules, layout: Layout, limits: Limits) -> None:
+    def __init__(self, rules: tree.Rules, layout: Layout, limits: Limits, probes: Probes) -> None:
         super().__init__()
+        self.probes = probes
         self.rules = rules
         self.world = rules.world
         self.layout = layout
@@ -180,9 +182,12 @@ class Lowering(Builder):
 
     def run(self, body: tree.Body) -> None:
         self._depth += 1
+        outer = self.probes.last
         for statement in body:
             self._visit(statement.span)
+            self.probes.mark(self.block, statement.span, "statement")
             STATEMENTS[_key(statement)](self, statement)
+        self.probes.last = outer
         self._depth -= 1
 
     def value(self, node: tree.Expr) -> Expr:

@@ -1,11 +1,13 @@
 """Lowers the operators and built-ins that work on single values."""
 
+from collections.abc import Callable
 from functools import partial
 
 from interpreter import ir
 from interpreter.ir import LARGEST, NONE, Expr
 from interpreter.runtime import chance, turns
-from ruleset.compiler.lowering import SCALARS, Lowering, lowers
+from ruleset.compiler.lowering import SCALARS, Lowering, lowers, sort_of
+from ruleset.compiler.probes import SORTS
 from ruleset.language import tree, types
 from ruleset.language.tree import Apply
 from ruleset.spec.text import Span
@@ -151,4 +153,27 @@ def _after(out: Lowering, node: Apply) -> Expr:
 def _roll(out: Lowering, node: Apply) -> Expr:
     sides = out.held(node.args[0])
     out.check(sides < 1, node.span, "range", "a die needs at least one side")
-    return out.call(chance.draw, sides) + 1
+    return by_chance(
+        out,
+        node,
+        lambda: out.call(chance.draw, sides) + 1,
+        lambda value: ir.select(value >= 1, value <= sides, 0),
+    )
+
+
+def by_chance(
+    out: Lowering, node: Apply, draw: Callable[[], Expr], possible: Callable[[Expr], Expr]
+) -> Expr:
+    """A draw, unless a test has fixed what comes next."""
+    if (dice := out.probes.dice) is None:
+        return draw()
+
+    def fixed() -> Expr:
+        out.store(dice.left, 0, dice.left[0] - 1)
+        value = out.local(dice.values[dice.left[0]])
+        fits = dice.sorts[dice.left[0]].eq(SORTS.index(sort_of(node.type)))
+        message = f"the test's next entry of `dice` is not something that `{node.span.words}` gives"
+        out.check(ir.negate(ir.select(fits, possible(value), 0)), node.span, "test", message)
+        return value
+
+    return out.either(dice.left[0] > 0, fixed, draw)

@@ -12,6 +12,7 @@ from ruleset.language.statements import StatementChecker
 from ruleset.language.tree import Action, Expr, Variable
 from ruleset.language.world import World
 from ruleset.spec import model
+from ruleset.spec.damage import Damage
 from ruleset.spec.names import fold
 from ruleset.spec.text import Span, Text
 
@@ -21,8 +22,8 @@ MAX_NUMBERS = 1_000_000
 
 
 class Checker(StatementChecker):
-    def __init__(self, world: World, actions: dict[Text, model.Action]) -> None:
-        super().__init__(world)
+    def __init__(self, world: World, actions: dict[Text, model.Action], damage: Damage) -> None:
+        super().__init__(world, damage)
         self.written = {fold(name): action for name, action in actions.items()}
         self.actions: dict[str, Action] = {}
         self._scopes: dict[Action, Scope] = {}
@@ -32,9 +33,9 @@ class Checker(StatementChecker):
             if len(self.actions) == MAX_ACTIONS:
                 raise name.error("limit", f"a game has at most {MAX_ACTIONS:,} actions")
             if fold(name) == "skip":
-                raise name.error(
-                    "name", "`skip` is the move that declines a `may`; choose another name"
-                )
+                message = "`skip` is the move that declines a `may`; choose another name"
+                damage.add(name.diagnostic("name", message), [name])
+                continue
             world.actions[fold(name)] = len(world.actions)
             self.actions[fold(name)] = Action(name, world.actions[fold(name)], action.secret)
 
@@ -110,7 +111,10 @@ class Checker(StatementChecker):
         if written.say:
             with self.attempt():
                 action.say = self.sentence(written.say.span, scope)
+        room = self.room
         action.do = self.program(written.do, scope._replace(section="`do`"))
+        if tree.effects_of(action.do) & tree.DECIDES:
+            action.size = room - self.room
         for code in written.ensure:
             with self.attempt():
                 test = self.formula(code, scope._replace(section="`ensure`"))

@@ -139,7 +139,7 @@ def _graph(name: Text, links: dict[Text, list[Text]], room: int) -> _Shape:
 
 def add_attrs(checker: ExpressionChecker, board: Board, attrs: dict[Text, tree.Tree]) -> None:
     for name, written in attrs.items():
-        with checker.attempt():
+        with checker.attempt([name]):
             add_field(board.fields, name, _attr(checker, board, name, written))
     places = range(len(board.cells))
     numbers = {"position": [n + 1 for n in places]} if board.shape in ("track", "ring") else {}
@@ -175,6 +175,7 @@ def _cell(board: Board, name: tree.Tree) -> int:
     if fold(name) not in board.names:
         first, *_, last = [*board.names] * 2
         hint = "; use `,` between names" if "،" in name else f", which runs from {first} to {last}"
+        hint = board.shape == "graph" and suggestion(name, board.names) or hint
         raise name.error("unknown-name", f"`{name}` is not a cell of {board.name}{hint}")
     return board.names[fold(name)]
 

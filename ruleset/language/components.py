@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from ruleset.diagnostics import SpecError, suggestion
+from ruleset.diagnostics import suggestion
 from ruleset.language import boards, coerce, items, types
 from ruleset.language.expressions import ExpressionChecker
 from ruleset.language.tree import Const, Read
@@ -17,68 +17,70 @@ from ruleset.spec.text import Text
 MAX_PILES = 4096
 
 
-def add_params(world: World, params: dict[Text, model.Param], values: Mapping[str, Value]) -> None:
+def add_params(
+    checker: ExpressionChecker, params: dict[Text, model.Param], values: Mapping[str, Value]
+) -> None:
     for name, param in params.items():
-        value = values[name]
-        if isinstance(value, str):
-            options = [coerce.name_symbol(world, option, "an option") for option in param.options]
-            world.enums[f"options of {name}"] = options
-            node = Const(types.enum_of(options), name.span, 0, world.symbol(value))
-        elif isinstance(value, bool):
-            node = coerce.truth(value, name.span)
-        else:
-            node = coerce.number(value, name.span)
-        world.values[world.declare(name, "a param")] = node
+        with checker.attempt([name, *param.options]):
+            if name in values:
+                _add_param(checker.world, name, param, values[name])
 
 
-def add_enums(world: World, enums: dict[Text, list[Text]]) -> None:
+def _add_param(world: World, name: Text, param: model.Param, value: Value) -> None:
+    if isinstance(value, str):
+        options = [coerce.name_symbol(world, option, "an option") for option in param.options]
+        world.enums[f"options of {name}"] = options
+        node = Const(types.enum_of(options), name.span, 0, world.symbol(value))
+    elif isinstance(value, bool):
+        node = coerce.truth(value, name.span)
+    else:
+        node = coerce.number(value, name.span)
+    world.values[world.declare(name, "a param")] = node
+
+
+def add_enums(checker: ExpressionChecker, enums: dict[Text, list[Text]]) -> None:
     for name, values in enums.items():
-        order: dict[int, Text] = {}
-        for value in values:
-            if order.setdefault(coerce.name_symbol(world, value, "a value"), value) is not value:
-                raise value.error("duplicate", f"`{value}` is in `{name}` twice")
-        if not order:
-            raise name.error("shape", "an enum needs at least one value")
-        key = world.declare(name, "an enum")
-        world.enums[key] = list(order)
-        world.values[key] = coerce.constants(types.enum_of(order), order, name.span)
+        with checker.attempt([name, *values]):
+            _add_enum(checker.world, name, values)
+
+
+def _add_enum(world: World, name: Text, values: list[Text]) -> None:
+    order: dict[int, Text] = {}
+    for value in values:
+        if order.setdefault(coerce.name_symbol(world, value, "a value"), value) is not value:
+            raise value.error("duplicate", f"`{value}` is in `{name}` twice")
+    if not order:
+        raise name.error("shape", "an enum needs at least one value")
+    key = world.declare(name, "an enum")
+    world.enums[key] = list(order)
+    world.values[key] = coerce.constants(types.enum_of(order), order, name.span)
 
 
 def add_components(checker: ExpressionChecker, spec: model.Components) -> None:
-    """Each stage needs the one before it whole, so an error ends the check after its stage."""
     world = checker.world
     world.kinds = {fold(name): Kind(name) for name in spec.items}
     for name, zone in spec.zones.items():
-        with checker.attempt():
+        with checker.attempt([name]):
             _add_pile(world, name, zone)
     for name, board in spec.boards.items():
-        with checker.attempt():
+        with checker.attempt([name, "grid", *(board.graph or ()), *board.attrs, *board.vars]):
             boards.add_board(checker, name, board, _kind(world, board.of) if board.of else None)
-    stop_on_errors(checker)
     for name, listed in spec.items.items():
-        with checker.attempt():
-            items.add_items(checker, world.kinds[fold(name)], listed)
-    stop_on_errors(checker)
+        items.add_items(checker, world.kinds[fold(name)], listed)
     for name, listed in spec.items.items():
         kind = world.kinds[fold(name)]
         for key, var in listed.vars.items():
-            with checker.attempt():
+            with checker.attempt([key]):
                 add_field(kind.fields, key, read_var(checker, key, var, "item", kind.items))
     for name, board in spec.boards.items():
-        built = world.boards[fold(name)]
-        for key, var in board.vars.items():
-            with checker.attempt():
-                add_field(built.fields, key, read_var(checker, key, var, "cell", built.cells))
-        boards.add_attrs(checker, built, board.attrs)
+        if built := world.boards.get(fold(name)):
+            for key, var in board.vars.items():
+                with checker.attempt([key]):
+                    add_field(built.fields, key, read_var(checker, key, var, "cell", built.cells))
+            boards.add_attrs(checker, built, board.attrs)
     for name, var in spec.vars.items():
-        with checker.attempt():
+        with checker.attempt([name]):
             _add_var(checker, name, var)
-    stop_on_errors(checker)
-
-
-def stop_on_errors(checker: ExpressionChecker) -> None:
-    if checker.diagnostics:
-        raise SpecError(checker.diagnostics)
 
 
 def _kind(world: World, name: Text) -> Kind:

@@ -1,12 +1,12 @@
 """Checks expressions: infers each type, and expands each use of a define."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable, Iterator
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import replace
 
 from interpreter.ir import LARGEST
-from ruleset.diagnostics import Diagnostic, SpecError
+from ruleset.diagnostics import SpecError
 from ruleset.language import builtins, coerce, members, operators, tree, types
 from ruleset.language.lookup import Names, me
 from ruleset.language.parser import Syntax, parse_expression
@@ -14,6 +14,7 @@ from ruleset.language.scope import Define, Scope
 from ruleset.language.tree import Action, Const, Constants, Expr, Use, Variable, effects_of
 from ruleset.language.types import Type
 from ruleset.language.world import World
+from ruleset.spec.damage import Damage, Halt
 from ruleset.spec.names import BOOLEANS
 from ruleset.spec.text import Span, Text
 
@@ -35,12 +36,12 @@ def refuse_effects(node: Expr | tree.Stmt, effects: int, where: str) -> None:
 
 
 class ExpressionChecker(ABC):
-    def __init__(self, world: World) -> None:
+    def __init__(self, world: World, damage: Damage) -> None:
         self.world = world
         self.names = Names(world)
         self.defines = self.names.defines
         self.expanded: set[str] = set()
-        self.diagnostics: list[Diagnostic] = []
+        self.damage = damage
         self.used: set[Variable] = set()
         self.room = MAX_NODES  # how many more parts may be checked
         self._depth = 0
@@ -53,22 +54,18 @@ class ExpressionChecker(ABC):
     @abstractmethod
     def let(self, syntax: Syntax, scope: Scope, assignable: bool = False) -> tree.Let: ...
 
-    @contextmanager
-    def attempt(self) -> Iterator[None]:
-        """Notes an error and goes on, so that one run reports many."""
-        try:
-            yield
-        except SpecError as error:
-            if self.room < 0:
-                raise
-            self.diagnostics += error.diagnostics
+    def attempt(self, lost: Iterable[str] = ()) -> AbstractContextManager[None]:
+        return self.damage.attempt(lost)
+
+    def spend(self, parts: int, span: Span) -> None:
+        self.room -= parts
+        if self.room < 0:
+            message = "with every define written out, there is too much code"
+            raise Halt([span.diagnostic("limit", message)])
 
     @contextmanager
     def nested(self, span: Span) -> Iterator[None]:
-        self.room -= 1
-        if self.room < 0:
-            message = "with every define written out, there is too much code"
-            raise span.error("limit", message)
+        self.spend(1, span)
         if self._depth >= MAX_NESTING:
             message = f"with every define written out, this is over {MAX_NESTING} levels deep"
             raise span.error("limit", message)
@@ -267,6 +264,7 @@ class ExpressionChecker(ABC):
                 if action in offered:
                     raise name.span.error("duplicate", f"`{action.name}` is offered twice")
                 offered.append(action)
+                self.spend(action.size, name.span)
             offers.append(tuple(offered[-len(group.parts) :]))
         if "by" in parts:
             player = coerce.expect(self.settled(parts["by"].parts[0], scope), "player")

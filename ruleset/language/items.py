@@ -23,16 +23,18 @@ Face = dict[str, int]  # an item's attrs
 
 def add_items(checker: ExpressionChecker, kind: Kind, spec: model.Items) -> None:
     world = checker.world
-    attrs = {fold(name): named_type(world, type) for name, type in spec.attrs.items()}
+    attrs: dict[str, Type] = {}
     for name, written in spec.attrs.items():
-        if attrs[fold(name)].kind == "item":
-            raise written.error("type", "an attr cannot be an item; use a var")
+        with checker.attempt([name]):
+            if (type := named_type(world, written)).kind == "item":
+                raise written.error("type", "an attr cannot be an item; use a var")
+            attrs[fold(name)] = type
     first = len(world.items)
     faces: dict[int, Face] = {}
     only = model.Entry.model_construct(id=kind.name, at=kind.name)
     owners = range(world.players) if spec.per else [NONE]
     for entry in [only] if spec.list is None else spec.list:
-        with checker.attempt():
+        with checker.attempt([entry.id]):
             for id, face, copies in _faces(checker, entry, spec, attrs, len(owners)):
                 symbol = _identify(world, entry.id.renamed(id), kind, faces, face)
                 for owner in owners:
@@ -46,14 +48,15 @@ def add_items(checker: ExpressionChecker, kind: Kind, spec: model.Items) -> None
     world.enums[f"ids of {kind.name}"] = list(faces)
     kind.fields["id"] = Field("id", "item", types.enum_of(faces), first, ids)
     kind.fields["owner"] = world.owner
-    for name in spec.attrs:
+    for name in (name for name in spec.attrs if fold(name) in attrs):
         type = attrs[fold(name)]
         values = [faces[id].get(fold(name), 0 if type.kind == "bool" else NONE) for id in ids]
         if type.kind == "int":
             numbers = [value for value in values if value != NONE] or [0]
             type = types.between(min(numbers), max(numbers))
         type = type.or_none if NONE in values else type
-        add_field(kind.fields, name, Field(str(name), "item", type, first, values))
+        with checker.attempt():
+            add_field(kind.fields, name, Field(str(name), "item", type, first, values))
 
 
 def _faces(
@@ -80,13 +83,16 @@ def _faces(
         given = dict(zip(entry.each, combination, strict=True))
         for key, value in given.items():
             scope.bind(key.span, value)
-        given |= {key: checker.constant(code, scope) for key, code in entry.attrs.items()}
+        for key, written in entry.attrs.items():
+            with checker.attempt([key]):
+                given[key] = checker.constant(written, scope)
         face = {}
         for key, value in given.items():
             if fold(key) in attrs:
                 type = attrs[fold(key)]
-                coerce.stored(world, value, type if type.kind == "bool" else type.or_none, key)
-                face[fold(key)] = value.value
+                with checker.attempt():
+                    coerce.stored(world, value, type if type.kind == "bool" else type.or_none, key)
+                    face[fold(key)] = value.value
             scope.bind(key.span, value)
         words = [_spell(world, checker.constant(blank, scope)) for blank in blanks]
         id = "".join(itertools.chain(*zip(texts, [*words, ""], strict=True)))
@@ -141,6 +147,7 @@ def _start(world: World, name: Text | None, kind: Kind, owner: int) -> int:
                 f"each player has a `{name}`, so these items need `per: player` to start there"
             )
             raise name.error("type", message)
+        (world.members if pile.per_player else world.mentioned).add(fold(name))
         zone = pile.zones[owner if pile.per_player else 0]
     elif boards:
         zone = boards[0].names[fold(name)]

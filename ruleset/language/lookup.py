@@ -36,6 +36,7 @@ class Names:
     def resolve(self, name: Syntax, scope: Scope, like: Type | None) -> Expr:
         world, word, span = self.world, name.word, name.span
         if known := world.values.get(word) or self._fixed.get(word):
+            world.mentioned.add(word)
             return replace(known, span=span)
         if word == "me":
             return me(span, scope)
@@ -96,6 +97,8 @@ class Names:
         binders = (part for part in parts if part.kind in ("let", "for_loop", "source"))
         scope.locals.update({binder.parts[0].word: None for binder in binders})
         others = (scope.locals, self.defines, world.actions, world.phases, builtins.FUNCTIONS)
+        world.members.update(part.parts[1].word for part in parts if part.kind == "attribute")
+        world.mentioned.update(part.word for part in parts if part.kind == "NAME")
         for part in parts:
             if part.kind == "NAME" and not any(part.word in n for n in (*others, ("can", "end"))):
                 self.resolve(part, scope, None)

@@ -12,6 +12,7 @@ from ruleset.spec.text import Span
 def attribute(world: World, holder: Expr, name: Syntax, span: Span) -> Expr:
     holder = coerce.as_item(world, holder)
     word, type = name.word, holder.type
+    world.members.add(word)
     if isinstance(holder, Use) and holder.pick is None and word in holder.variable.picks:
         return Use(holder.variable.picks[word], span, 0, holder.variable, word)
     if isinstance(holder, Constants) and type.each.kind == "cell":
@@ -33,6 +34,8 @@ def attribute(world: World, holder: Expr, name: Syntax, span: Span) -> Expr:
         others = ["owner"]
         if word == "owner":
             return apply("owner", types.PLAYER.or_none, span, coerce.present(holder))
+    if isinstance(holder, Constants) and type.each.kind == "cell":
+        others = list(world.board_of(type.each).names)
     hint = suggestion(word, [*fields, *others], "it has")
     if type.is_place and type.element and word in world.kind_of(type.each).fields:
         hint = f"; for its top item's, write `top({holder.span.words}).{word}`"

@@ -132,8 +132,13 @@ def split_blanks(span: Span) -> tuple[list[str], list[Span]]:
 
 
 def _parse(span: Span, code: str, start: str) -> Syntax:
+    # A spec is checked once for each number of players and choice of params, but parsed once.
+    parsed, key = span.text.parsed, (span.start, span.end, start)
     try:
-        return _convert(_parser().parse(code, start=start), span, 0)
+        if key not in parsed:
+            parsed[key] = _convert(_parser().parse(code, start=start), span, 0)
+        syntax: Syntax = parsed[key]
+        return syntax
     except UnexpectedInput as error:
         raise _syntax_error(error, span, code, start) from None
 

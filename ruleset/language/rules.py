@@ -12,60 +12,95 @@ from ruleset.language.tree import Body, Expr, Rules, Variable
 from ruleset.language.types import Type
 from ruleset.language.world import World
 from ruleset.spec import model, params
+from ruleset.spec.damage import Damage
 from ruleset.spec.names import NAME, fold
 from ruleset.spec.text import Text
 
+LAST_PHASE = "last_phase"  # the ending of a game that runs out of phases
+
 
 def check(
-    spec: model.Spec, players: int, values: Mapping[str, params.Value]
+    spec: model.Spec, players: int, values: Mapping[str, params.Value], damage: Damage
 ) -> tuple[Rules, Checker]:
     """The checker comes back too, for code that arrives later, as from `eval`."""
-    world = World(players, params.player_counts(spec)[-1])
-    checker = Checker(world, spec.actions)
-    try:
-        _declare(checker, spec, values)
-        rules = _rules(checker, spec)
-    except SpecError as error:
-        raise SpecError([*checker.diagnostics, *error.diagnostics]) from None
-    components.stop_on_errors(checker)
+    rules, checker = survey(spec, players, values, damage)
+    damage.stop_on_errors()
     return rules, checker
 
 
-def _declare(checker: Checker, spec: model.Spec, values: Mapping[str, params.Value]) -> None:
-    world = checker.world
+def survey(
+    spec: model.Spec, players: int, values: Mapping[str, params.Value], damage: Damage
+) -> tuple[Rules, Checker]:
+    """Like `check`, but it leaves in `damage` the errors that it could go on past."""
+    try:
+        checker = _begin(spec, players, values, damage)
+        for code in spec.require:
+            if not _meets(checker, code):
+                raise _unmet(code, players, values)
+        _declare(checker, spec)
+        return _rules(checker, spec), checker
+    except SpecError as error:
+        raise SpecError([*damage.errors, *error.diagnostics]) from None
+
+
+def check_given(checker: Checker, code: Text) -> Body:
+    """Statements that arrange a position."""
+    body = checker.program(code, Scope.of("`given`"))
+    for statement in body:
+        refuse_effects(statement, tree.DECIDES | tree.ENDS_TURN, "`given`")
+    return body
+
+
+def allows(spec: model.Spec, players: int, values: Mapping[str, params.Value]) -> bool:
+    """Whether a sound spec's `require` lets these settings through."""
+    if not spec.require:
+        return True
+    checker = _begin(spec, players, values, Damage())
+    return all(_meets(checker, code) for code in spec.require)
+
+
+def _begin(
+    spec: model.Spec, players: int, values: Mapping[str, params.Value], damage: Damage
+) -> Checker:
+    world = World(players, params.player_counts(spec)[-1])
+    checker = Checker(world, spec.actions, damage)
     checker.room = 4 * MAX_NODES  # every attr of every item counts
-    components.add_params(world, spec.params, values)
-    components.add_enums(world, spec.components.enums if spec.components else {})
+    components.add_params(checker, spec.params, values)
+    components.add_enums(checker, spec.components.enums if spec.components else {})
     for key, code in spec.define.items():
         if found := NAME.match(key):
             checker.defines.setdefault(fold(found[0]), None)
         with checker.attempt():
             word, checker.defines[word] = read_define(world, key, code)
-    unread, checker.diagnostics = checker.diagnostics, []
-    try:
-        for code in spec.require:
-            _require(checker, code, values)
-        if spec.components:
-            components.add_components(checker, spec.components)
-    finally:
-        checker.diagnostics += unread
-    if not spec.phases:
+    return checker
+
+
+def _declare(checker: Checker, spec: model.Spec) -> None:
+    if spec.components:
+        components.add_components(checker, spec.components)
+    if not spec.phases and not checker.damage.errors:
         raise spec.at.error("shape", "a game needs at least one phase under `phases`")
     for name in spec.phases:
         if name == "end":
-            raise name.error("name", "`end` means the end of the game; choose another name")
-        world.phases[fold(name)] = len(world.phases)
+            message = "`end` means the end of the game; choose another name, or unindent it"
+            raise name.error("name", message)
+        checker.world.phases[fold(name)] = len(checker.world.phases)
     checker.room = MAX_NODES
 
 
-def _require(checker: Checker, code: Text, values: Mapping[str, params.Value]) -> None:
-    holds = checker.constant(code, Scope.of("`require`"))
-    coerce.condition(holds)
-    if not holds.value:
-        words = {fold(word) for word in NAME.findall(code)}
-        given = [f"{name}={value}" for name, value in values.items() if fold(name) in words]
-        setting = ", ".join([f"{checker.world.players} players", *given])
-        raise code.span.error("require", f"this must hold, and does not with {setting}")
+def _meets(checker: Checker, code: Text) -> bool:
+    with checker.attempt():
+        holds = checker.constant(code, Scope.of("`require`"))
+        coerce.condition(holds)
+        return bool(holds.value)
+    return True
+
+
+def _unmet(code: Text, players: int, values: Mapping[str, params.Value]) -> SpecError:
+    words = {fold(word) for word in NAME.findall(code)}
+    given = [f"{name}={value}" for name, value in values.items() if fold(name) in words]
+    setting = ", ".join([f"{players} players", *given])
+    return code.span.error("require", f"this must hold, and does not with {setting}")
 
 
 def _rules(checker: Checker, spec: model.Spec) -> Rules:
@@ -87,7 +122,7 @@ def _rules(checker: Checker, spec: model.Spec) -> Rules:
         if (test := _part(checker, code, Scope.of("`end.when`"), coerce.condition))
     }
     if end.wins and end.rank:
-        raise end.wins.error("shape", "`end` has `rank` or `wins`, not both")
+        checker.damage.add(end.wins.diagnostic("shape", "`end` has `rank` or `wins`, not both"))
     by_score = spec.name.renamed("me.score")
     written = end.rank or ({} if end.wins else {by_score: by_score})
     scope = Scope.of("`rank`", has_me=True)
@@ -97,11 +132,17 @@ def _rules(checker: Checker, spec: model.Spec) -> Rules:
         if (rank := _part(checker, code, scope, lambda node: coerce.ordinal(world, node)))
     }
     wins = _part(checker, end.wins, Scope.of("`wins`", has_me=True), coerce.condition)
+    invariants = {
+        label: test
+        for label, code in spec.invariants.items()
+        if (test := _part(checker, code, Scope.of("an invariant"), coerce.condition))
+    }
     for word, define in checker.defines.items():
         if define and word not in checker.expanded:
             with checker.attempt():
                 checker.names.check_unused(define)
-    return Rules(world, setup, phases, tuple(checker.actions.values()), holds, endings, ranks, wins)
+    actions = tuple(checker.actions.values())
+    return Rules(world, setup, phases, actions, holds, endings, ranks, wins, invariants)
 
 
 def _part(
@@ -125,8 +166,9 @@ def _between_turns(checker: Checker, code: Text | None, section: str) -> Body:
 
 
 def _phase(checker: Checker, name: Text, phase: model.Phase) -> tree.Phase:
-    if phase.turn is None and (stray := phase.until or phase.turns or phase.first):
-        checker.diagnostics.append(stray.diagnostic("shape", "this phase has no `turn` to repeat"))
+    stray = phase.until or phase.turns or phase.first
+    if stray and phase.turn is None and not checker.damage.hides("turn"):
+        checker.damage.add(stray.diagnostic("shape", "this phase has no `turn` to repeat"))
     first = None
     if phase.first:
         with checker.attempt():

@@ -1,6 +1,6 @@
 """The typed tree: code with every name resolved, every type known and every check made explicit."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -182,6 +182,7 @@ class Action:
     say: Say | None = None
     do: Body = ()
     ensure: tuple[Expr, ...] = ()
+    size: int = 0  # the parts that each decision which offers it has to write out again
 
 
 class Phase(NamedTuple):
@@ -204,6 +205,7 @@ class Rules(NamedTuple):
     endings: dict[Text, Expr]
     ranks: dict[str, Expr]
     wins: Expr | None
+    invariants: dict[Text, Expr]
 
 
 ME = Variable("me", Type("player"))
@@ -219,6 +221,53 @@ def effects_of(*parts: Iterable[Expr | Stmt | None]) -> int:
 
 def apply(op: str, type: Type, span: Span, *args: Expr, effects: int = 0) -> Apply:
     return Apply(type, span, effects | effects_of(args), op, args)
+
+
+def children(node: Expr | Stmt) -> Iterator[Expr | Stmt]:
+    """The code directly inside a node, in the order written. It stays out of actions."""
+    pending = list(vars(node).values())[::-1]
+    while pending:
+        part = pending.pop()
+        if isinstance(part, Expr | Stmt):
+            yield part
+        elif isinstance(part, tuple) and not isinstance(part, Type | Span):
+            pending += part[::-1]
+
+
+def walk(*roots: Expr | Stmt | None) -> Iterator[Expr | Stmt]:
+    pending = [root for root in reversed(roots) if root]
+    while pending:
+        yield (node := pending.pop())
+        pending += reversed(list(children(node)))
+
+
+def statements_in(phase: Phase) -> Body:
+    return (*phase.enter, *(phase.turn or ()), *phase.exit)
+
+
+def statements_of(rules: Rules) -> Body:
+    bodies = (rules.setup, *map(statements_in, rules.phases), *(a.do for a in rules.actions))
+    return tuple(statement for body in bodies for statement in body)
+
+
+def conditions_of(action: Action) -> tuple[Expr, ...]:
+    """All that settles which of its moves are legal."""
+    picks = (source for _, source in action.picks)
+    return (*picks, *(condition.test for condition in action.when), *action.ensure)
+
+
+def may_hold(test: Expr, phase: int) -> bool:
+    """False for a condition that its constants, or its tests of `phase`, rule out in a phase."""
+    match test:
+        case Const():
+            return bool(test.value)
+        case Inline():
+            return may_hold(test.value, phase)
+        case Apply(op="and" | "or"):
+            return (all if test.op == "and" else any)(may_hold(arg, phase) for arg in test.args)
+        case Apply(op="==" | "!=", args=(Apply(op="phase"), Const(value=named))):
+            return (named == phase) == (test.op == "==")
+    return True
 
 
 def by_position(node: Expr) -> bool:

@@ -135,6 +135,8 @@ class World:
         self.vars: list[Field] = []  # those that the spec declares
         self.values: dict[str, Expr] = {}  # what each top-level name stands for
         self.declared: dict[str, tuple[Text, str]] = {}
+        self.mentioned: set[str] = set()  # the top-level names that the rules use
+        self.members: set[str] = set()  # and those that they use after a dot
         self.eliminates = False  # whether any rule can put a player out
         self.phases: dict[str, int] = {}
         self.actions: dict[str, int] = {"skip": 0}

@@ -1,5 +1,7 @@
 """The kinds of value in the model, and how a mistake in a spec's shape is reported."""
 
+from collections import defaultdict
+from collections.abc import Iterable
 from typing import Annotated, Any, ClassVar, TypeVar
 
 from pydantic import (
@@ -10,13 +12,18 @@ from pydantic import (
     PlainValidator,
     ValidationError,
     ValidationInfo,
+    WithJsonSchema,
     model_validator,
 )
+from pydantic_core import core_schema
 
 from ruleset.diagnostics import Diagnostic, SpecError, nearest, suggestion
 from ruleset.spec import names
+from ruleset.spec.damage import Damage
 from ruleset.spec.text import Placed, Text
-from ruleset.spec.tree import QUOTE_IT, Mapping, Sequence, Tree
+from ruleset.spec.tree import QUOTE_IT, Mapping, Sequence, Tree, placed, texts
+
+Path = tuple[int | str, ...]
 
 
 class Misshapen(ValueError):
@@ -66,15 +73,24 @@ def _count(tree: Tree) -> int:
     return count
 
 
-def one_of(*options: str) -> PlainValidator:
-    def check(tree: Tree) -> Text:
+class OneOf:
+    """Marks a `Text` that is one of a few words."""
+
+    def __init__(self, *options: str) -> None:
+        self.options = options
+
+    def _check(self, tree: Tree) -> Text:
         text = _text(tree)
-        if text not in options:
-            hint = suggestion(text, options, "write one of")
+        if names.fold(text) not in self.options:
+            hint = suggestion(text, self.options, "write one of")
             raise Misshapen(text, f"`{text}` is not allowed here{hint}")
         return text
 
-    return PlainValidator(check)
+    def __get_pydantic_core_schema__(self, *_: Any) -> Any:
+        return core_schema.no_info_plain_validator_function(self._check)
+
+    def __get_pydantic_json_schema__(self, *_: Any) -> dict[str, Any]:
+        return {"enum": [*(int(o) for o in self.options if o.isdecimal()), *self.options]}
 
 
 def _listed(tree: Tree) -> Tree | list[Tree]:
@@ -87,14 +103,31 @@ def _labelled(tree: Tree) -> Mapping | dict[Text, Tree]:
     return {as_code(entry): entry for entry in (tree if isinstance(tree, Sequence) else [tree])}
 
 
-Words = Annotated[Text, PlainValidator(_text)]
-Code = Annotated[Text, PlainValidator(as_code)]
-Name = Annotated[Text, PlainValidator(_name)]
-Flag = Annotated[bool, PlainValidator(_flag)]
-Count = Annotated[int, PlainValidator(_count)]
-Raw = Annotated[Tree, PlainValidator(lambda tree: tree)]
-Conditions = Annotated[list[Code], BeforeValidator(_listed)]
-Labelled = Annotated[dict[Words, Code], BeforeValidator(_labelled)]
+def _shown(*types: str, **more: Any) -> WithJsonSchema:
+    """What an editor, which does guess YAML's types, should accept."""
+    return WithJsonSchema({"type": [*types, "string", "number", "boolean"], **more})
+
+
+Words = Annotated[Text, PlainValidator(_text), _shown()]
+Code = Annotated[Text, PlainValidator(as_code), _shown("array")]
+Name = Annotated[Text, PlainValidator(_name), _shown()]
+Flag = Annotated[
+    bool, PlainValidator(_flag), WithJsonSchema({"enum": [True, False, *names.BOOLEANS]})
+]
+Count = Annotated[int, PlainValidator(_count), WithJsonSchema({"type": ["integer", "string"]})]
+Raw = Annotated[Tree, PlainValidator(lambda tree: tree), _shown("array", "object")]
+Conditions = Annotated[list[Code], BeforeValidator(_listed), _shown("array")]
+Several = Annotated[list[Words], BeforeValidator(_listed), _shown("array")]
+Labelled = Annotated[dict[Words, Code], BeforeValidator(_labelled), _shown("array", "object")]
+
+
+def key(about: str, default: Any = None) -> Any:
+    """A key that may be left out, with what `ruleset schema` says of it."""
+    return Field(default, description=about)
+
+
+def required(about: str) -> Any:
+    return Field(description=about)
 
 
 class Section(BaseModel):
@@ -104,7 +137,7 @@ class Section(BaseModel):
     shorthand: ClassVar[str | None] = None
     open_keys: ClassVar[str | None] = None  # the field that takes all other keys
 
-    at: Placed = Field(validation_alias="\0")
+    at: Annotated[Placed, _shown()] = Field(validation_alias="\0")
 
     @model_validator(mode="before")
     @classmethod
@@ -118,31 +151,69 @@ class Section(BaseModel):
             )
         data: dict[str, Any] = {str(key): value for key, value in tree.items() if key in keys}
         others = {key: value for key, value in tree.items() if key not in keys}
-        if cls.open_keys:
-            return {**data, "\0": tree, cls.open_keys: others}
         assert info.context is not None
-        for key, value in others.items():
-            hint = suggestion(key, keys) or f"; the keys here are {', '.join(keys)}"
-            info.context.append(key.diagnostic("unknown-key", f"`{key}` is not a key here{hint}"))
-            # Taking it as the key that was meant avoids a second report, of a missing key.
-            meant = nearest(key, keys)
-            if meant and cls.model_fields[meant].is_required():
-                data.setdefault(meant, value)
-        return {**data, "\0": tree}
+        for key, value in list(others.items()):
+            meant = nearest(key, keys) if not cls.open_keys or "id" not in data else None
+            if cls.open_keys and meant != "id":
+                continue
+            hint = f"did you mean `{meant}`?" if meant else f"the keys here are {', '.join(keys)}"
+            if ":" in key:
+                hint = f"put a space after the colon: `{key.replace(':', ': ', 1)}`"
+            # Taken as the key that was meant, it is checked too, and is not reported as missing.
+            taken = meant and data.setdefault(meant, others.pop(key)) is value
+            found = key.diagnostic("unknown-key", f"`{key}` is not a key here; {hint}")
+            info.context.append((found, () if taken else (key, *texts(value))))
+        return {**data, "\0": tree, **({cls.open_keys: others} if cls.open_keys else {})}
 
 
 S = TypeVar("S", bound=Section)
 
 
-def validate(model: type[S], tree: Tree) -> S:
-    found: list[Diagnostic] = []
+def validate(model: type[S], tree: Mapping, damage: Damage) -> S:
+    """Leaves out what is misshapen, and notes it in `damage`. Raises if too little is left."""
+    stray: list[tuple[Diagnostic, Iterable[str]]] = []
     try:
-        result = model.model_validate(tree, context=found)
+        return model.model_validate(tree, context=stray)
     except ValidationError as error:
-        raise SpecError([*found, *map(_explain, error.errors())]) from None
-    if found:
-        raise SpecError(found)
-    return result
+        faults = error.errors()
+    finally:
+        # A key that is stray in one place is still worth reporting in another.
+        for found, _ in stray:
+            damage.add(found)
+        damage.lose(text for _, lost in stray for text in lost)
+    for fault in faults:
+        if fault["type"] != "missing" or not damage.hides(str(fault["loc"][-1])):
+            damage.add(_explain(fault))
+    rest = _without(tree, [_extent(fault["loc"]) for fault in faults], damage)
+    try:
+        return model.model_validate(rest, context=[])
+    except ValidationError:
+        raise SpecError(damage.errors or map(_explain, faults)) from None
+
+
+def _extent(path: Path) -> Path:
+    """How much to leave out: a whole declaration, since half of one would mean something else."""
+    deeper = path[:1] in (("components",), ("actions",), ("phases",))
+    return tuple(part for part in path[: 2 + deeper] if part != "[key]")
+
+
+def _without(tree: Tree, paths: list[Path], damage: Damage) -> Tree:
+    if not isinstance(tree, Mapping):
+        return tree
+    below: dict[int | str, list[Path]] = defaultdict(list)
+    for path in filter(None, paths):
+        below[path[0]].append(path[1:])
+    kept = []
+    for key, value in tree.items():
+        # pydantic knows a misspelt key by the one that was meant.
+        inside = below.get(key) or below.get(
+            nearest(key, (str(k) for k in below if k not in tree)) or ""
+        )
+        if inside and (() in inside or not isinstance(value, Mapping)):
+            damage.lose([key, *texts(value)])
+        else:
+            kept.append((key, _without(value, inside, damage) if inside else value))
+    return placed(kept, tree)
 
 
 def _explain(error: Any) -> Diagnostic:

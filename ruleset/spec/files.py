@@ -1,21 +1,20 @@
-"""Finds a spec, reads it, and lays it over the specs that it extends."""
+"""Finds specs on disk and reads them, never from outside their project."""
 
 import os
 import re
-from collections.abc import Iterable
 from pathlib import Path
 
-from ruleset.diagnostics import SpecError, printable, suggestion
+from ruleset.diagnostics import SpecError, nearest, printable, suggestion
 from ruleset.spec.decode import decode
-from ruleset.spec.names import fold
+from ruleset.spec.document import Document
 from ruleset.spec.text import Source, Text
-from ruleset.spec.tree import Mapping, Tree, parse
 
 MAX_BYTES = 1_000_000
-MAX_EXTENDS = 8
-SPEC_KEY = re.compile(
-    rb"""(?:^|\r)[\x80-\xff{"']*(?:ruleset|extends|phases)["']? *:""", re.MULTILINE
+SUFFIXES = {"extends": (".yaml", ".yml", ".json"), "csv": (".csv", ".tsv", ".txt")}
+TOP_KEY = re.compile(
+    rb"""(?:^|\r)[\x80-\xff{"']*(\w+)["']?[ \t]*:[ \t"']*([\w./-]*)""", re.MULTILINE
 )
+TELLING_KEYS = {b"extends", b"players", b"components", b"define", b"setup", b"phases", b"actions"}
 
 _PACKAGE = Path(__file__).resolve().parent.parent
 # A wheel carries the games inside the package; a checkout keeps them beside it.
@@ -40,71 +39,74 @@ def locate(spec: str | os.PathLike[str]) -> Path:
     else:
         hint = suggestion(Path(name).stem, games, "the bundled games are")
         message = f"there is no such file or bundled game{hint}"
-    raise Source(name, "").error(0, "no-spec", message)
+    raise file_error(name, "no-spec", message)
 
 
 def in_folder(folder: Path) -> tuple[list[Path], int]:
     """The specs in and below a folder, and how many YAML files there are besides."""
     paths: list[Path] = []
     for parent, folders, names in os.walk(folder):
-        folders[:] = sorted(name for name in folders if not name.startswith("."))
+        folders[:] = sorted(name for name in folders if not _belongs_to_a_tool(Path(parent, name)))
         paths += (Path(parent, n) for n in sorted(names) if n.lower().endswith((".yaml", ".yml")))
-    specs = [path for path in paths if path.is_file() and _looks_like_a_spec(path)]
+    specs = [path for path in paths if os.path.isfile(path) and _looks_like_a_spec(path)]
     if not specs:
-        raise _file_error(folder, "no-spec", "there is no spec in this folder")
+        raise file_error(folder, "no-spec", "there is no spec in this folder")
     return specs, len(paths) - len(specs)
+
+
+def _belongs_to_a_tool(folder: Path) -> bool:
+    hidden = folder.name.startswith(".") or folder.name == "node_modules"
+    return hidden or os.path.exists(folder / "pyvenv.cfg")
 
 
 def _looks_like_a_spec(path: Path) -> bool:
     """By its bytes, so that a spec which does not even parse is still checked."""
+    if path.name.startswith("."):
+        return False
     try:
         with path.open("rb") as file:
-            return bool(SPEC_KEY.search(file.read(MAX_BYTES).replace(b"\0", b"")))
+            data = file.read(MAX_BYTES).replace(b"\0", b"")
     except OSError:
         return True
+    keys = dict(TOP_KEY.findall(data))
+    base = keys.get(b"extends", b"").decode()
+    is_variant = base.endswith((".yaml", ".yml")) or base and nearest(base, bundled())
+    return bool(is_variant or b"ruleset" in keys or len(TELLING_KEYS & keys.keys()) > 1)
 
 
-def read(path: Path) -> Mapping:
-    """The spec, merged with all that it extends."""
-    layers = [_read_one(path)]
+def read(path: Path) -> Document:
+    """The spec, with all the files that it names."""
     root, seen = _project(path), [path.resolve()]
-    while (base := _take(layers[-1], "extends")) is not None:
-        path = _resolve(base, path, root)
-        if path.resolve() in seen:
-            raise base.error("extends", f"`{base}` leads back to a spec that extends it")
-        if len(seen) > MAX_EXTENDS:
-            raise base.error("limit", f"`extends` goes more than {MAX_EXTENDS} files deep")
-        seen.append(path.resolve())
-        layers.append(_read_one(path))
-    merged = layers.pop()
-    while layers:
-        merged = _overlay(merged, layers.pop())
-    return merged
+
+    def fetch(name: Text, code: str) -> Source:
+        found = _resolve(name, code, root)
+        if code == "extends" and found.resolve() in seen:
+            raise name.error("extends", f"`{name}` leads back to a spec that extends it")
+        seen.append(found.resolve())
+        return _read_one(found)
+
+    return Document(_read_one(path), fetch)
 
 
-def _read_one(path: Path) -> Mapping:
+def refuse_link_out(path: Path) -> None:
+    """For a file that was found in a folder, which nobody named."""
+    if not path.resolve().is_relative_to(root := _project(path)):
+        raise file_error(path, "no-spec", f"this is a link to a file outside the project, {root}")
+
+
+def file_error(path: Path | str, code: str, message: str) -> SpecError:
+    return Source(str(path), "").error(0, code, message)
+
+
+def _read_one(path: Path) -> Source:
     try:
         with path.open("rb") as file:
             data = file.read(MAX_BYTES + 1)
     except OSError as error:
-        raise _file_error(path, "no-spec", f"the file cannot be read: {error.strerror}") from None
+        raise file_error(path, "no-spec", f"the file cannot be read: {error.strerror}") from None
     if len(data) > MAX_BYTES:
-        raise _file_error(path, "limit", f"the file is larger than {MAX_BYTES:,} bytes")
-    tree = parse(decode(str(path), data))
-    if not isinstance(tree, Mapping):
-        raise tree.error("shape", "a spec is a list of `key: value` lines, from `ruleset: 1` on")
-    return tree
-
-
-def _file_error(path: Path, code: str, message: str) -> SpecError:
-    return Source(str(path), "").error(0, code, message)
-
-
-def _take(tree: Mapping, key: str) -> Text | None:
-    value = tree.pop(Text(key), None)
-    if value is None or isinstance(value, Text):
-        return value
-    raise value.error("shape", f"`{key}` takes one file name")
+        raise file_error(path, "limit", f"the file is larger than {MAX_BYTES:,} bytes")
+    return decode(str(path), data)
 
 
 def _project(path: Path) -> Path:
@@ -116,55 +118,26 @@ def _project(path: Path) -> Path:
     return Path.cwd() if folder.is_relative_to(Path.cwd()) else folder
 
 
-def _resolve(name: Text, overlay: Path, root: Path) -> Path:
-    games = bundled()
+def _resolve(name: Text, code: str, root: Path) -> Path:
+    games = bundled() if code == "extends" else {}
     if printable(name) != name:
-        raise name.error("extends", "a file name cannot hold control characters")
-    path = overlay.parent / name
+        raise name.error(code, "a file name cannot hold control characters")
+    path = Path(name.source.name).parent / name.replace("\\", "/")
     if name in games and not os.path.isfile(path):
         return games[name]
     real = Path(os.path.realpath(path))
     if not (real.is_relative_to(root) or real.is_relative_to(BUNDLE)):
         message = f"`{name}` is outside this spec's project, {root}"
-        raise name.error("extends", f"{message}; run from a folder that holds both files")
+        raise name.error(code, f"{message}; run from a folder that holds both files")
     if not os.path.isfile(real):
-        hint = suggestion(Path(name).stem, games)
-        raise name.error("extends", f"`{name}` is neither a file nor a bundled game{hint}")
+        beside = next(os.walk(real.parent), ("", [], []))[2]
+        files = (other for other in sorted(beside) if other.lower().endswith(SUFFIXES[code]))
+        hint = suggestion(real.name, files) or suggestion(real.stem, games)
+        what = "neither a file nor a bundled game" if games else "not a list, nor a CSV file"
+        raise name.error(code, f"`{name}` is {what}{hint}")
+    # An error quotes its line, which must not come from a file of passwords.
+    if real.suffix.lower() not in SUFFIXES[code]:
+        endings = ", ".join(SUFFIXES[code])
+        raise name.error(code, f"`{name}` must be a text file whose name ends in one of {endings}")
     tidy = Path(os.path.normpath(path))
     return tidy if tidy.resolve() == real else path
-
-
-def _overlay(base: Mapping, over: Mapping, path: tuple[str, ...] = ()) -> Mapping:
-    """Mappings merge, `null` removes, and anything else replaces."""
-
-    def name(key: Text) -> str:
-        return fold(key.partition("(")[0].strip() if path == ("define",) else key)
-
-    pairs: dict[str, tuple[Text, Tree]] = {name(key): (key, value) for key, value in base.items()}
-    for key, value in over.items():
-        old = pairs[name(key)][1] if name(key) in pairs else None
-        if isinstance(value, Text) and not value.style and value in ("null", "~"):
-            if pairs.pop(name(key), None) is None:
-                raise key.error("extends", f"there is no `{key}` to remove{suggestion(key, base)}")
-            continue
-        if path == ("params",) and isinstance(old, Mapping):
-            old, value = _new_default(old, key, value)
-        if isinstance(value, Mapping) and isinstance(old, Mapping):
-            value = _overlay(old, value, (*path, key))
-        pairs[name(key)] = key, value
-    return _placed(pairs.values(), over)
-
-
-def _new_default(param: Mapping, key: Text, value: Tree) -> tuple[Mapping, Tree]:
-    """A new value keeps the param's range, and takes the place of its values by players."""
-    if isinstance(value, Text):
-        value = _placed([(key.renamed("default"), value)], value)
-    if isinstance(value, Mapping) and "default" in value and "by_players" not in value:
-        param = _placed((pair for pair in param.items() if pair[0] != "by_players"), param)
-    return param, value
-
-
-def _placed(pairs: Iterable[tuple[Text, Tree]], like: Tree) -> Mapping:
-    mapping = Mapping(pairs)
-    mapping.put(like.source, like.start, like.end)
-    return mapping

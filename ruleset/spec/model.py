@@ -9,34 +9,36 @@ from ruleset.spec.fields import (
     Flag,
     Labelled,
     Name,
+    OneOf,
     Raw,
     Section,
     Words,
-    one_of,
+    key,
+    required,
 )
 from ruleset.spec.text import Text
 
-PerPlayer = Annotated[Text, one_of("player")]
+PerPlayer = Annotated[Text, OneOf("player")]
 
 
 class Param(Section):
     shorthand = "default"
 
-    default: Words | None = None
-    by_players: dict[Words, Words] = {}
-    range: Words | None = None
-    options: list[Words] = []
-    doc: Words | None = None
+    default: Words | None = key("Its value: a whole number, true or false, or one of `options`.")
+    by_players: dict[Words, Words] = key("Values by number of players: `{2: 3, 3..4: 5}`.", {})
+    range: Words | None = key("The numbers allowed, as in `1..20`.")
+    options: list[Words] = key("The names, or the numbers, allowed.", [])
+    doc: Words | None = key("What the param is for.")
 
 
 class Var(Section):
     shorthand = "start"
 
-    start: Code | None = None
-    type: Name | None = None
-    range: Code | None = None
-    per: PerPlayer | None = None
-    visible: Annotated[Text, one_of("all", "owner", "none")] | None = None
+    start: Code | None = key("The first value, which also gives the type. The default is `none`.")
+    type: Name | None = key("`int`, `bool`, `player`, an enum, a kind of item or a board.")
+    range: Code | None = key("The numbers allowed, as in `0..10`. Going outside is a fault.")
+    per: PerPlayer | None = key("With `player`, each player has one, written `me.coins`.")
+    visible: Annotated[Text, OneOf("all", "owner", "none")] | None = key("Who can see its value.")
 
 
 class Entry(Section):
@@ -45,96 +47,102 @@ class Entry(Section):
     shorthand = "id"
     open_keys = "attrs"
 
-    id: Words
-    each: dict[Name, Code] = {}
-    copies: Code | None = None
-    start: Name | None = None
-    attrs: dict[Words, Code] = {}
+    id: Words = required("The item's name. `{…}` puts a value from `each` into it.")
+    each: dict[Name, Code] = key("Makes an item for each combination of these values.", {})
+    copies: Code | None = key("How many of this item there are.")
+    start: Name | None = key("The zone or cell where this item begins.")
+    attrs: dict[Words, Code] = key("The value of one of the kind's `attrs`.", {})
 
 
 Entries = list[Entry]
 
 
 class Items(Section):
-    per: PerPlayer | None = None
-    copies: Code | None = None
-    start: Name | None = None
-    attrs: dict[Name, Name] = {}
-    vars: dict[Name, Var] = {}
-    list: Entries | None = None
+    per: PerPlayer | None = key("With `player`, each player gets the whole set, and owns it.")
+    copies: Code | None = key("How many there are of each item. The default is 1.")
+    start: Name | None = key("The zone or cell where they begin. The first listed is on top.")
+    attrs: dict[Name, Name] = key("Fixed values that each item has, as `name: type`.", {})
+    vars: dict[Name, Var] = key("Values on each item that change in play.", {})
+    list: Entries | None = key("The items, or the name of a CSV file that has a row for each.")
 
 
 class Zone(Section):
-    of: Name
-    per: PerPlayer | None = None
-    visible: Annotated[Text, one_of("all", "owner", "none", "top")] | None = None
-    holds: Code | None = None
+    of: Name = required("The kind of item that it holds.")
+    per: PerPlayer | None = key("With `player`, each player has one, written `me.hand`.")
+    visible: Annotated[Text, OneOf("all", "owner", "none", "top")] | None = key(
+        "Who can see its items. With `top`, everyone sees the top one."
+    )
+    holds: Code | None = key("A condition that is always true of each item in it, called `it`.")
 
 
 class Board(Section):
-    grid: Words | None = None
-    hex: Words | None = None
-    track: Code | None = None
-    ring: Code | None = None
-    graph: dict[Name, list[Name]] | None = None
-    of: Name | None = None
-    visible: Annotated[Text, one_of("all", "none", "top")] | None = None
-    attrs: dict[Name, Raw] = {}
-    vars: dict[Name, Var] = {}
+    grid: Words | None = key("Square cells: columns by rows, as in `9x7`. `a1` is bottom left.")
+    hex: Words | None = key("Hexagonal cells: columns by rows, as in `11x11`.")
+    track: Code | None = key("A line of this many cells.")
+    ring: Code | None = key("A loop of this many cells.")
+    graph: dict[Name, list[Name]] | None = key("Named places, each with those that it links to.")
+    of: Name | None = key("The kind of item that its cells hold.")
+    visible: Annotated[Text, OneOf("all", "none", "top")] | None = key("Who can see its items.")
+    attrs: dict[Name, Raw] = key("Fixed values: a list of cells, values by cell, or a drawing.", {})
+    vars: dict[Name, Var] = key("Values on each cell that change in play.", {})
 
 
 class Components(Section):
-    enums: dict[Name, list[Name]] = {}
-    items: dict[Name, Items] = {}
-    zones: dict[Name, Zone] = {}
-    boards: dict[Name, Board] = {}
-    vars: dict[Name, Var] = {}
+    enums: dict[Name, list[Name]] = key("Lists of named values: `suit: [clubs, hearts]`.", {})
+    items: dict[Name, Items] = key("Each kind of card, piece, die or token.", {})
+    zones: dict[Name, Zone] = key("Ordered piles, such as a deck or a hand.", {})
+    boards: dict[Name, Board] = key("Sets of cells, each of which is a zone.", {})
+    vars: dict[Name, Var] = key("Values that change in play: `coins: 0`.", {})
 
 
 class Phase(Section):
-    enter: Code | None = None
-    first: Code | None = None
-    turn: Code | None = None
-    turns: Annotated[Text, one_of("once_each")] | None = None
-    until: Code | None = None
-    exit: Code | None = None
-    next: Code | None = None
+    enter: Code | None = key("Statements that run as the phase begins.")
+    first: Code | None = key("Who takes its first turn. The default is `next_player`.")
+    turn: Code | None = key("Statements that run for one player after another: `choose a | b`.")
+    turns: Annotated[Text, OneOf("once_each")] | None = key("Gives each active player one turn.")
+    until: Code | None = key("A condition, tested after each turn, that ends the phase.")
+    exit: Code | None = key("Statements that run as the phase ends.")
+    next: Code | None = key("The phase that follows, or `end`. The default is the one below.")
 
 
 class Action(Section):
-    pick: dict[Name, Code] = {}
-    when: Conditions = []
-    say: Words | None = None
-    do: Code | None = None
-    ensure: Conditions = []
-    secret: Flag = False
+    pick: dict[Name, Code] = key("The choices that make up a move, as `name: collection`.", {})
+    when: Conditions = key("A condition, or a list of them, for the move to be legal.", [])
+    say: Words | None = key("How to tell the move, with `{…}` around expressions.")
+    do: Code | None = key("The statements that the move runs.")
+    ensure: Conditions = key("Conditions on the position after `do`, for the move to be legal.", [])
+    secret: Flag = key("With `true`, only its player is told the picks and the `say`.", False)
 
 
 class End(Section):
-    when: dict[Name, Code] = {}
-    rank: Labelled | None = None
-    wins: Code | None = None
+    when: dict[Name, Code] = key("Named conditions. The first that holds ends the game.", {})
+    rank: Labelled | None = key("What orders the players, highest first. Later entries break ties.")
+    wins: Code | None = key("In place of `rank`, a condition that each winner meets.")
 
 
 class Limits(Section):
-    steps: Count = 10_000_000
-    idle_turns: Count = 1_000
-    decisions: Count = 10_000
-    moves: Count = 65_536
+    steps: Count = key("How much work there may be between two decisions.", 10_000_000)
+    idle_turns: Count = key("How many turns in a row may pass with no decision.", 1_000)
+    decisions: Count = key("How many decisions a game may have.", 10_000)
+    moves: Count = key("How many legal moves one decision may have.", 65_536)
 
 
 class Spec(Section):
-    ruleset: Annotated[Text, one_of("1")]
-    extends: Words | None = None  # resolved before validation; here so that a typo gets a hint
-    name: Words
-    doc: Words | None = None
-    players: Words
-    params: dict[Name, Param] = {}
-    require: Conditions = []
-    components: Components | None = None
-    define: dict[Words, Code] = {}
-    setup: Code | None = None
-    phases: dict[Name, Phase]
-    actions: dict[Name, Action] = {}
-    end: End | None = None
-    limits: Limits | None = None
+    ruleset: Annotated[Text, OneOf("1")] = required("The version of the format.")
+    # Resolved before validation. It is here so that a typo gets a hint.
+    extends: Words | None = key("A file or a bundled game that this spec changes.")
+    name: Words = required("The game's title.")
+    doc: Words | None = key("A line about the game.")
+    players: Words = required("How many play: a number, or a range such as `2..4`.")
+    params: dict[Name, Param] = key("Numbers and options that `--set` or a variant can change.", {})
+    require: Conditions = key("Conditions that the params and the number of players must meet.", [])
+    components: Components | None = key("What is in the box.")
+    define: dict[Words, Code] = key("Named expressions and procedures: `name(a, b): code`.", {})
+    setup: Code | None = key("Statements that run once, before the first phase.")
+    phases: dict[Name, Phase] = required("The flow of the game, in order.")
+    actions: dict[Name, Action] = key("The moves that `choose` and `may` can offer.", {})
+    end: End | None = key("When the game ends, and who wins.")
+    invariants: Labelled = key("Conditions that hold at every decision and at the end.", {})
+    limits: Limits | None = key("Larger budgets, for a long game.")
+    # Read by `ruleset.spec.cases` when they are needed, so that play does not wait for them.
+    tests: Raw | None = key("Positions and moves, with what must follow, for `ruleset test`.")

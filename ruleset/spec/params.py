@@ -3,8 +3,9 @@
 from collections.abc import Mapping
 
 from interpreter.ir import LARGEST
-from ruleset.diagnostics import listing, suggestion
+from ruleset.diagnostics import SpecError, listing, suggestion
 from ruleset.spec import model, names
+from ruleset.spec.damage import Damage
 from ruleset.spec.text import Text
 
 MAX_PLAYERS = 16
@@ -19,32 +20,65 @@ def player_counts(spec: model.Spec) -> range:
     return counts
 
 
-def settle_players(spec: model.Spec, players: int | None) -> int:
+def settle_players(spec: model.Spec, players: int | Text | None) -> int:
+    """A `Text` takes the blame itself if it is wrong."""
     counts = player_counts(spec)
     if players is None:
         return counts.start
-    if type(players) is not int or players not in counts:
-        message = f"{spec.name} is for {spec.players} players, not {players!r}"
-        raise spec.players.error("bad-option", message)
-    return players
+    count = names.number(players) if isinstance(players, Text) else players
+    if type(count) is not int or count not in counts:
+        raise _refusal(
+            players, spec.players, f"{spec.name} is for {spec.players} players, not {players}"
+        )
+    return count
 
 
-def settle(spec: model.Spec, players: int, given: Mapping[str, object]) -> dict[str, Value]:
-    """`given` holds Python values, or the text of `--set`."""
+def settle(
+    spec: model.Spec, players: int, given: Mapping[str, object], damage: Damage
+) -> dict[str, Value]:
+    """`given` holds Python values, or `Text` from `--set` or a test. A faulty param is left out."""
     declared = {names.fold(name): name for name in spec.params}
-    values = {str(n): _default(spec, n, param, players) for n, param in spec.params.items()}
+    values = {}
+    for name, param in spec.params.items():
+        with damage.attempt([name, *param.options]):
+            values[str(name)] = _default(spec, name, param, players)
     for key, value in given.items():
-        name = declared.get(names.fold(str(key)))
-        if name is None:
-            hint = suggestion(str(key), spec.params, "its params are")
-            place = next(iter(spec.params), spec.name)
-            raise place.error("bad-option", f"{spec.name} has no param `{key}` to set{hint}")
-        converted, allowed = _convert(spec.params[name], str(value).strip())
-        if converted is None:
-            message = f"`{name}` cannot be set to {names.quote(str(value))}: it must be {allowed}"
-            raise name.error("bad-option", message)
-        values[name] = converted
+        with damage.attempt():
+            found = declared.get(names.fold(str(key)))
+            if found is None and not damage.hides(key):
+                hint = suggestion(str(key), spec.params, "its params are")
+                place = next(iter(spec.params), spec.name)
+                raise _refusal(key, place, f"{spec.name} has no param `{key}` to set{hint}")
+            if found is not None and found in values:
+                values[found] = _given(found, spec.params[found], value)
     return values
+
+
+def extremes(param: model.Param, value: Value) -> list[Value]:
+    """The ends of its range, its options, or true and false."""
+    if param.range is not None:
+        numbers = _range(param.range)
+        # A default of 0 often turns a rule off, and then 1 is the real end.
+        return [numbers.start, numbers[-1], *([1] if value == 0 and 1 in numbers else [])]
+    options = (_convert(param, option)[0] for option in param.options)
+    return [False, True] if isinstance(value, bool) else [o for o in options if o is not None]
+
+
+def _given(name: Text, param: model.Param, value: object) -> Value:
+    converted, allowed = _convert(param, str(value).strip())
+    if converted is None:
+        message = f"`{name}` cannot be set to {names.quote(str(value))}: it must be {allowed}"
+        raise _refusal(value, name, message + suggestion(str(value), param.options))
+    return converted
+
+
+def _refusal(given: object, rule: Text, message: str) -> SpecError:
+    """Points at the option if that has a place, and else at the rule that refuses it."""
+    if not isinstance(given, Text):
+        return rule.error("bad-option", message)
+    if not given.source.name.startswith("--"):
+        return given.error("bad-param", message)
+    return given.error("bad-option", f"{message} (see {rule.diagnostic('', '').place})")
 
 
 def _range(text: Text) -> range:
@@ -77,7 +111,8 @@ def _default(spec: model.Spec, name: Text, param: model.Param, players: int) -> 
             raise name.error("bad-param", message)
         converted, allowed = _convert(param, text)
         if converted is None:
-            raise text.error("bad-param", f"`{name}` must be {allowed}, not {names.quote(text)}")
+            message = f"`{name}` must be {allowed}, not {names.quote(text)}"
+            raise text.error("bad-param", message + suggestion(text, param.options))
         values[count] = converted
     return values[players]
 

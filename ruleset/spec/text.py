@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_left, bisect_right
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from ruleset.diagnostics import Diagnostic, SpecError
 
@@ -26,12 +26,17 @@ class Source:
     def line_starts(self) -> list[int]:
         return [0, *(match.end() for match in re.finditer("\n", self.text))]
 
+    def line(self, number: int) -> str:
+        """Empty if there is no such line."""
+        starts = self.line_starts
+        if not 1 <= number <= len(starts):
+            return ""
+        return self.text[starts[number - 1] : starts[number] - 1 if number < len(starts) else None]
+
     def diagnostic(self, start: int, end: int, code: str, message: str) -> Diagnostic:
         line = bisect_right(self.line_starts, start)
-        first = self.line_starts[line - 1]
-        last = self.line_starts[line] - 1 if line < len(self.line_starts) else len(self.text)
-        width = max(1, min(end, last) - start)
-        excerpt = self.text[first:last]
+        first, excerpt = self.line_starts[line - 1], self.line(line)
+        width = max(1, min(end, first + len(excerpt)) - start)
         return Diagnostic(
             self.name, line, start - first + 1, code, message, "error", excerpt, width
         )
@@ -56,6 +61,9 @@ class Placed:
     def error(self, code: str, message: str) -> SpecError:
         return SpecError([self.diagnostic(code, message)])
 
+    def warning(self, code: str, message: str) -> Diagnostic:
+        return self.diagnostic(code, message)._replace(severity="warning")
+
 
 class Text(str, Placed):
     """A scalar exactly as typed. YAML's guesses at numbers, dates and booleans never apply."""
@@ -77,6 +85,11 @@ class Text(str, Placed):
     def renamed(self, value: str) -> "Text":
         """Other text that is blamed on the same place."""
         return Text.at(value, self.source, self.start, self.end, self.style)
+
+    @cached_property
+    def parsed(self) -> dict[object, Any]:
+        """Where the parser keeps what it has made of this text."""
+        return {}
 
     @cached_property
     def _offsets(self) -> tuple[list[int], list[int]]:
@@ -130,3 +143,6 @@ class Span(NamedTuple):
 
     def error(self, code: str, message: str) -> SpecError:
         return SpecError([self.diagnostic(code, message)])
+
+    def warning(self, code: str, message: str) -> Diagnostic:
+        return self.diagnostic(code, message)._replace(severity="warning")

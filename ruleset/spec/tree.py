@@ -6,12 +6,14 @@ since the C one accepts different files.
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from itertools import chain
 from typing import Any, TypeAlias
 
 import yaml
 
 from ruleset.diagnostics import SpecError
+from ruleset.spec.damage import Damage
 from ruleset.spec.names import fold
 from ruleset.spec.text import Placed, Source, Text
 
@@ -49,9 +51,26 @@ PROBLEMS = {
 AT_THE_OPENER = ("could not find", "found unexpected end", "expected ',' or")
 
 
-def parse(source: Source) -> Tree:
+def placed(pairs: Iterable[tuple[Text, Tree]], like: Placed) -> Mapping:
+    mapping = Mapping(pairs)
+    mapping.put(like.source, like.start, like.end)
+    return mapping
+
+
+def texts(tree: Tree) -> Iterator[Text]:
+    """Every key and value."""
+    if isinstance(tree, Text):
+        yield tree
+    for part in chain(*tree.items()) if isinstance(tree, Mapping) else ():
+        yield from texts(part)
+    for part in tree if isinstance(tree, Sequence) else ():
+        yield from texts(part)
+
+
+def parse(source: Source, damage: Damage) -> Tree:
+    """A fault that leaves the layout in doubt is raised. Others go into `damage`."""
     try:
-        return _Composer(source).document()
+        return _Composer(source, damage).document()
     except yaml.MarkedYAMLError as error:
         problem = error.problem or ""
         mark = error.context_mark if problem.startswith(AT_THE_OPENER) else error.problem_mark
@@ -65,8 +84,10 @@ def parse(source: Source) -> Tree:
 
 
 class _Composer:
-    def __init__(self, source: Source) -> None:
+    def __init__(self, source: Source, damage: Damage) -> None:
         self.source = source
+        self.damage = damage
+        self.unused: dict[str, int] = {}  # where each anchor is, until an alias uses it
         self.events: Iterator[Any] = yaml.parse(source.text, Loader=yaml.SafeLoader)
         self.anchors: dict[str, tuple[Tree, int, int]] = {}  # with its nodes and its height
         self.nodes = 0
@@ -84,6 +105,11 @@ class _Composer:
                 root = self.node(event, 1)
         if root is None:
             raise self.source.error(0, "yaml", "the file is empty")
+        for anchor, start in self.unused.items():
+            message = f"YAML takes `&{anchor}` for an anchor, and no `*{anchor}` uses it; "
+            message += "remove it, or write `and` if that was meant"
+            name = Text.at(anchor, self.source, start, start + 1 + len(anchor))
+            self.damage.warnings.append(name.warning("unused-anchor", message))
         return root
 
     def charge(self, event: Any, nodes: int, depth: int) -> None:
@@ -102,6 +128,7 @@ class _Composer:
                     f"`*{event.anchor}` is an alias, but no finished value above has that anchor"
                 )
                 raise self.error(event, f"{message}; for a plain `*`, {QUOTE_IT}")
+            self.unused.pop(event.anchor, None)
             tree, nodes, height = self.anchors[event.anchor]
             self.charge(event, nodes, depth + height)
             return tree
@@ -114,6 +141,7 @@ class _Composer:
         else:
             tree = self.collection(event, depth)
         if event.anchor:
+            self.unused[event.anchor] = event.start_mark.index
             self.anchors[event.anchor] = tree, self.nodes - nodes_before, self.deepest - depth
         self.deepest = max(self.deepest, deepest_before)
         return tree
@@ -145,7 +173,7 @@ class _Composer:
                     hint = f"write `key: value`; or if the `{{` begins a sentence, {QUOTE_IT}"
                 raise children[-1].error("yaml", f"no value is given for this key; {hint}")
             children.append(self.node(event, depth + 1, flow))
-        tree = _mapping(children) if keyed else Sequence(children)
+        tree = _mapping(children, self.damage) if keyed else Sequence(children)
         tree.put(self.source, opening.start_mark.index, event.end_mark.index)
         tree.flow = flow
         return tree
@@ -155,15 +183,17 @@ def _is_empty(event: Any) -> bool:
     return isinstance(event, yaml.ScalarEvent) and not (event.value or event.style or event.tag)
 
 
-def _mapping(children: list[Tree]) -> Mapping:
+def _mapping(children: list[Tree], damage: Damage) -> Mapping:
     pairs: dict[str, tuple[Text, Tree]] = {}
     for key, value in zip(children[::2], children[1::2], strict=True):
         if not isinstance(key, Text):
             raise key.error("yaml", f"a key must be plain text; if this is a value, {QUOTE_IT}")
         if fold(key) in pairs:
             line = pairs[fold(key)][0].diagnostic("", "").line
-            raise key.error("duplicate", f"`{key}` is already given, on line {line}")
-        pairs[fold(key)] = key, value
+            message = f"`{key}` is already given, on line {line}; remove or rename one of the two"
+            damage.add(key.diagnostic("duplicate", message), texts(value))
+        else:
+            pairs[fold(key)] = key, value
     merged = pairs.pop("<<", (None, Sequence()))[1]
     for other in merged if isinstance(merged, Sequence) else [merged]:
         if not isinstance(other, Mapping):

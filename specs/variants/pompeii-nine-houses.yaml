@@ -17,3 +17,10 @@ components:
           . . . . . . . . .
           . . . . 8 . . . .
           7 . . . . . . . 9
+
+tests:
+  each number is one house:
+    given: |
+      move [card for card in deck if not is_eruption(card)] to P1.hand
+    legal: [place city1 a9, place city2 e8, place city3 i9, place city4 b5, place city5 e5,
+            place city6 h5, place city7 a1, place city8 e2, place city9 i1]

@@ -4,7 +4,21 @@ Each model is a generator. It yields (seat, legal moves), is sent the move, and 
 `peek()` gives the engine's zones, from which a model takes only the outcome of each shuffle.
 """
 
-from test_pompeii import CELLS, GATES, SECTIONS, district
+CELLS = [f"{column}{row}" for row in range(1, 10) for column in "abcdefghi"]
+GATES = {"e9", "e1", "a5", "i5"}
+SECTIONS = {
+    "a": "c9 c8 d8 a7 b7 c7 d7",
+    "b": "g8 h8 f7 g7 h7 g6 h6",
+    "c": "b4 c4 b3 c3 d3 b2 c2",
+    "d": "h4 i4 g3 h3 g2 h2 g1",
+    "e": "d6 e6 d5 e5 f5 e4 f4",
+}
+
+
+def district(number):
+    row, column = divmod(number - 1, 3)
+    cells = {f"{c}{9 - 3 * row - r}" for c in "abcdefghi"[3 * column :][:3] for r in range(3)}
+    return cells - GATES
 
 
 def beside(cell):

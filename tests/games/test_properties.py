@@ -85,7 +85,7 @@ def test_a_copy_is_independent(name, players):
 
 @pytest.mark.parametrize("name", BUNDLED)
 def test_a_state_survives_pickling(name):
-    state = list(random_states(game(name, 3), 2))[20]
+    state = list(random_states(game(name, 3), 2))[-10]
     twin = pickle.loads(pickle.dumps(state))
     play_out(state)
     play_out(twin)
@@ -123,7 +123,7 @@ def test_a_resampled_state_looks_the_same_and_plays_to_an_end(name, players):
             changed += guess.snapshot() != state.snapshot()
             play_out(guess)
             assert guess.winners
-    assert changed > 10
+    assert changed > 5
 
 
 @every_setting

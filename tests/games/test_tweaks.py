@@ -1,64 +1,94 @@
-"""The tweaks that the docs show, applied as they are printed there."""
+"""The tweaks that the docs show, applied as they are printed there, and the games' own tests."""
 
+import json
 import re
 
 import pytest
-import test_pompeii
-import test_sunset
-from helpers import ROOT, apply_diff, legal, play, write, zone
-from test_sunset import COAST, FOREST
+from helpers import ROOT, apply_diff, write
+
+FOREST, COAST = "autumn_forest_sunset", "summer_coast_sunrise"
+ARRANGE = {
+    "pompeii": "",
+    "sunset": f"""
+      for p in players: move all p.painter to box
+      move all display to gallery_deck
+      move {COAST} to P1.hand
+      move spring_river_noon to P2.hand
+      next_player = P1""",
+}
+TWEAKS = {
+    "a gate scores two": (
+        "README.md 0 pompeii",
+        ["move top(P1.supply) to e2"],
+        "phase: escape, play: step e2 e1, expect: P1.score == 2",
+    ),
+    "a bumped piece is lost": (
+        "docs/games/pompeii.md 0 pompeii",
+        ["move city5 to P1.hand", "move top(P2.supply) to e5"],
+        "play: place city5 e5, expect: [count(lost) == 1, count(P2.supply) == 11]",
+    ),
+    "diagonal steps": (
+        "docs/games/pompeii.md 1 pompeii",
+        ["for c in [a8, b9]: c.lava = true", "for c in [c2, a9]: move top(P1.supply) to c"],
+        "phase: escape, legal: [step c2 d1, step c2 d2, step a9 b8]",
+    ),
+    "a painter is used twice": (
+        "docs/games/sunset.md 0 sunset",
+        ["move collector to P1.painter"],
+        f"play: [draw_extra, pass {COAST}, pass spring_river_noon], legal: [draw_extra, skip]",
+    ),
+    "a sale needs two features": (
+        "docs/games/sunset.md 1 sunset",
+        [
+            f"move {FOREST} to P1.studio",
+            "move wants_forest_noon to display",
+            "move wants_forest_sunset to display",
+        ],
+        f"play: pass {COAST}, legal: [sell {FOREST} wants_forest_sunset, skip]",
+    ),
+    "a sixth painter": (
+        "docs/games/sunset.md 2 sunset",
+        ["move dreamer to P1.painter"],
+        f"play: pass {COAST}, expect: P1.score == 1",
+    ),
+}
 
 
-@pytest.fixture
-def tweak(tmp_path):
-    def edit(name, page, index):
-        diff = re.findall(r"```diff\n(.*?)```", (ROOT / page).read_text("utf-8"), re.DOTALL)[index]
-        assert max(len(re.findall(f"^[{sign}]", diff, re.MULTILINE)) for sign in "+-") <= 3
-        text = apply_diff((ROOT / f"specs/{name}.yaml").read_text("utf-8"), diff)
-        return write(tmp_path / f"{name}.yaml", text)
-
-    return edit
-
-
-def test_a_gate_scores_two(tweak):
-    state = test_pompeii.escape("e2", spec=tweak("pompeii", "README.md", 0))
-    assert play(state, "step e2 e1").scores == [2, 0]
-
-
-def test_a_bumped_piece_is_lost_for_good(tweak):
-    spec = tweak("pompeii", "docs/games/pompeii.md", 0)
-    state = test_pompeii.arrange("move city5 to P1.hand", pieces_at=["", "e5"], spec=spec)
-    play(state, "place city5 e5")
-    assert (state.eval("[p.owner for p in lost]"), len(zone(state, "P2.supply"))) == ([1], 11)
-
-
-def test_pieces_may_step_diagonally(tweak):
-    spec = tweak("pompeii", "docs/games/pompeii.md", 1)
-    assert legal(test_pompeii.escape("c2", spec=spec)) == {"step c2 d1", "step c2 d2"}
-    assert legal(test_pompeii.escape("a9", lava="a8 b9", spec=spec)) == {"step a9 b8"}
-
-
-def test_a_painter_can_be_used_twice(tweak):
-    state = test_sunset.arrange(
-        painter="collector", spec=tweak("sunset", "docs/games/sunset.md", 0)
-    )
-    for _ in range(2):
-        play(state, "draw_extra")
-        test_sunset.next_turn(play(state, f"pass {zone(state, 'P1.hand')[0]}"))
-    assert (len(zone(state, "P1.hand")), legal(state, "draw_extra")) == (3, set())
-
-
-def test_a_sale_needs_two_shared_features(tweak):
-    spec = tweak("sunset", "docs/games/sunset.md", 1)
-    display = ["wants_forest", "wants_forest_noon", "wants_forest_sunset"]
-    state = play(test_sunset.arrange(studio=[FOREST], display=display, spec=spec), f"pass {COAST}")
-    assert legal(state) == {f"sell {FOREST} wants_forest_sunset", "skip"}
+@pytest.mark.parametrize(("where", "given", "keys"), TWEAKS.values(), ids=TWEAKS)
+def test_a_tweak_from_the_docs(cli, tmp_path, where, given, keys):
+    page, index, name = where.split()
+    diff = re.findall(r"```diff\n(.*?)```", (ROOT / page).read_text("utf-8"), re.DOTALL)[int(index)]
+    assert max(len(re.findall(f"^[{sign}]", diff, re.MULTILINE)) for sign in "+-") <= 3
+    text = (ROOT / f"specs/{name}.yaml").read_text("utf-8")
+    code = json.dumps("\n".join([*map(str.strip, ARRANGE[name].splitlines()), *given]))
+    test = f"\n  tweaked: {{given: {code}, {keys}}}\n"
+    assert cli("test", write(tmp_path / "plain.yaml", text + test), "--only", "tweaked")[0] == 1
+    tweaked = write(tmp_path / "tweaked.yaml", apply_diff(text, diff) + test)
+    assert cli("test", tweaked, "--only", "tweaked")[:2] == (0, "1 test passed\n")
+    assert cli("validate", tweaked, "--strict", "--playouts", 0)[0] == 0
 
 
 @pytest.mark.parametrize(
-    ("painter", "verb", "points"),
-    [("dreamer", "pass", 1), ("dreamer", "paint", 0), ("dealer", "pass", 0)],
+    ("name", "rule", "broken"),
+    [
+        ("pompeii", "erupt else place | relocate else", "erupt | place | relocate else"),
+        ("pompeii", "      - not empty(me.supply)", "      - true"),
+        ("pompeii", "target.walk < source.walk", "target.walk <= source.walk + 1"),
+        ("pompeii", "if not cell.gate: bury(cell)", "bury(cell)"),
+        ("pompeii", "earlier seat: -me.seat", "earlier seat: me.seat"),
+        ("sunset", "cycles < deck_cycles", "cycles <= deck_cycles"),
+        ("sunset", "if offer == sell: may", "may"),
+        ("sunset", "max(1, shared(landscape, gallery))", "shared(landscape, gallery)"),
+        ("sunset", "      - not wanted(landscape, gallery)", "      - true"),
+    ],
 )
-def test_a_sixth_painter_scores_when_passing(tweak, painter, verb, points):
-    state = test_sunset.arrange(painter=painter, spec=tweak("sunset", "docs/games/sunset.md", 2))
-    assert play(state, f"{verb} {COAST}").scores == [points, 0]
+def test_a_games_own_tests_catch_a_broken_rule(cli, tmp_path, name, rule, broken):
+    text = (ROOT / f"specs/{name}.yaml").read_text("utf-8")
+    assert text.count(rule) == 1
+    status, out, _ = cli("test", write(tmp_path / "game.yaml", text.replace(rule, broken)))
+    assert (status, "error[test]" in out) == (1, True)
+
+
+def test_the_bundled_games_tests_pass_and_reach_every_rule(cli):
+    status, out, _ = cli("test", ROOT / "specs")
+    assert (status, bool(re.fullmatch(r"\d+ tests passed\n", out))) == (0, True), out

@@ -174,13 +174,13 @@ def test_the_phase_graph(make):
         (node.label, graph[edge.target].label, edge.guard) for node in graph for edge in node.edges
     }
     assert edges == {
-        ("setup", "enter play", ""),
-        ("enter play", "turn of play", ""),
-        ("turn of play", "choose wait", "n == 0"),
-        ("turn of play", "after a turn of play", "not (n == 0)"),
-        ("choose wait", "after a turn of play", ""),
-        ("after a turn of play", "exit play", "turn > 3"),
-        ("after a turn of play", "turn of play", ""),
-        ("exit play", "scoring", ""),
+        ("setup", "enter", ""),
+        ("enter", "turn", ""),
+        ("turn", "choose wait", "n == 0"),
+        ("turn", "after", "not (n == 0)"),
+        ("choose wait", "after", ""),
+        ("after", "exit", "turn > 3"),
+        ("after", "turn", ""),
+        ("exit", "scoring", ""),
         ("scoring", "end", ""),
     }

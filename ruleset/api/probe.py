@@ -1,0 +1,149 @@
+"""A game as `validate`, `test` and `graph` see it: from the inside. It is not public."""
+
+from collections.abc import Iterator, Mapping, Sequence
+
+from interpreter.backends import Backend
+from interpreter.errors import Fault
+from interpreter.ir import NONE
+from interpreter.machine import Engine
+from interpreter.program import Slots
+from interpreter.views import spell
+from ruleset.api.game import Game
+from ruleset.api.state import State, play_error
+from ruleset.compiler.lowering import sort_of
+from ruleset.compiler.probes import SORTS, RuleKey
+from ruleset.diagnostics import Diagnostic, SpecError, listing
+from ruleset.language import tree
+from ruleset.language.parser import Syntax, parse_expression
+from ruleset.spec.document import Document
+from ruleset.spec.text import Span, Text
+
+SHOWN_VALUES = 6
+
+
+class Probe(Game):
+    _probing = True
+
+    def __init__(
+        self,
+        document: Document,
+        players: int | Text | None,
+        params: Mapping[str, object],
+        engine: Engine = "python",
+    ) -> None:
+        super().__init__(document, players, params, engine)
+        self.compiler = self._compiler
+        self.machine = self._machine
+        self.namer = self._namer
+        self.rules = self._compiler.rules
+        self.marks = self._compiler.probes.marks
+        self._given: dict[int, Backend] = {}
+
+    def fired(self, slots: Slots) -> set[RuleKey]:
+        return {key for key, mark in self.marks.items() if slots[mark.slot.base or 0]}
+
+    def arrange(
+        self, seed: int, given: Sequence[Text], phase: str | None, dice: Sequence[tree.Const]
+    ) -> State:
+        """Like `start`. The dice apply from the end of the setup."""
+        for code in given:
+            if id(code) not in self._given:
+                self._given[id(code)] = self.machine.load_snippet(self.compiler.statements(code))
+        snippets = [self._given[id(code)] for code in given]
+        try:
+            position = self._arrange(seed, snippets, phase, False, lambda s: self._loaded(s, dice))
+        except Fault as fault:
+            raise play_error(fault, seed, []) from None
+        return State(self, seed, position)
+
+    def load_dice(self, state: State, dice: Sequence[tree.Const]) -> None:
+        state._position = state._position._replace(slots=self._loaded(slots_of(state), dice))
+
+    def dice_left(self, state: State) -> int:
+        assert self.compiler.probes.dice
+        return slots_of(state)[self.compiler.probes.dice.left.base or 0]
+
+    def _loaded(self, slots: Slots, dice: Sequence[tree.Const]) -> Slots:
+        assert self.compiler.probes.dice
+        left, values, sorts = (part.base or 0 for part in self.compiler.probes.dice)
+        slots = slots[:]
+        slots[left] = len(dice)
+        for index, die in enumerate(reversed(dice)):
+            slots[values + index], slots[sorts + index] = die.value, SORTS.index(sort_of(die.type))
+        return slots
+
+    def broken_promise(self, slots: Slots, explain: bool = True) -> Diagnostic | None:
+        """The first `holds` or invariant that is false. Raises `Fault` if one cannot be tested."""
+        rules, program = self.rules, self.program
+        found = self.machine.query(slots, "audit") if rules.holds or rules.invariants else NONE
+        if found == NONE:
+            return None
+        if found >= 0:
+            zone = program.read(slots, "zone", found)
+            code = next(p.holds for p in rules.world.piles.values() if zone in p.zones)
+            assert code
+            where = f"`{program.items[found].id}` is in {program.zones[zone].name}"
+            return code.span.diagnostic("holds", f"{where}, and this is not true of it")
+        label = list(rules.invariants)[-1 - found]
+        code = self._document.spec.invariants[label]
+        named = "this invariant" if label == code else f"the invariant `{label}`"
+        values = self.why_false(code.span, slots) if explain else ""
+        return code.span.diagnostic("invariant", f"{named} does not hold{values}")
+
+    def values(self, code: Span, slots: Slots) -> list[str]:
+        """An expression's value, or each entry of it, as a spec would write it."""
+        return self._evaluate(code, slots)[1]
+
+    def _evaluate(self, code: Span, slots: Slots) -> tuple[bool, list[str]]:
+        deciding = self.program.read(slots, "player") != NONE
+        type, functions = self.compiler.expression(code, deciding, "a game that is over")
+        words = self.machine.run_snippet(self.machine.load_snippet(functions), slots).events
+        return type.is_scalar, [spell(self.program, sort_of(type), word) for word in words]
+
+    def why_false(self, code: Span, slots: Slots) -> str:
+        """The end of a message: the values of a condition's parts."""
+        facts = list(dict.fromkeys(self._facts(parse_expression(code), slots)))
+        return ": " + "; ".join(facts[:SHOWN_VALUES]) if facts else ""
+
+    def _facts(self, syntax: Syntax, slots: Slots) -> Iterator[str]:
+        parts = syntax.parts
+        called = parts[0].word if syntax.kind == "call" and len(parts) == 2 else ""
+        if syntax.kind in ("group", "negated", "both", "either"):
+            for part in parts:
+                value = self._shown(part.span, slots)
+                if syntax.kind != "both" or value != "true":
+                    yield from self._facts(part, slots)
+        elif syntax.kind == "comparison":
+            for side in parts[::2]:
+                yield from self._fact(side, slots)
+        elif called in ("all", "any") and parts[1].kind == "comprehension":
+            yield from self._examples(parts[1], called == "any", slots)
+        else:
+            yield from self._fact(parts[1] if called == "empty" else syntax, slots)
+
+    def _fact(self, syntax: Syntax, slots: Slots) -> Iterator[str]:
+        value = self._shown(syntax.span, slots)
+        if value is not None and value != syntax.span.words:
+            yield f"`{syntax.span.words}` is {value}"
+
+    def _examples(self, comprehension: Syntax, passing: bool, slots: Slots) -> Iterator[str]:
+        """The entries that make an `all` false, or an `any` true."""
+        test, first = comprehension.parts[:2]
+        name, text = first.parts[0].span.words, test.span.text
+        sources = text[first.span.start : comprehension.span.end]
+        condition = f"{'' if passing else 'not '}({text[test.span.start : test.span.end]})"
+        found = self._shown(Text.alone(f"[{name} {sources}\n if {condition}]", "").span, slots)
+        if found not in (None, "[]"):
+            yield f"`{test.span.words}` is {str(passing).lower()} for {name} in {found}"
+
+    def _shown(self, code: Span, slots: Slots) -> str | None:
+        """None for a part that has no value by itself, such as a phase's name."""
+        try:
+            single, words = self._evaluate(code, slots)
+        except (SpecError, Fault):
+            return None
+        return words[0] if single else f"[{listing(words)}]"
+
+
+def slots_of(state: State) -> Slots:
+    return state._position.slots

@@ -1,0 +1,123 @@
+"""What `validate` and `test` share: finding the specs, printing what was found, and watching."""
+
+import os
+import sys
+from collections import Counter
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated, NamedTuple
+
+import typer
+
+from ruleset.cli import USAGE_CODES
+from ruleset.diagnostics import Diagnostic, SpecError, counted, in_order
+
+
+class FormatName(StrEnum):
+    text = "text"
+    json = "json"
+    github = "github"
+    sarif = "sarif"
+
+
+Paths = Annotated[
+    list[str], typer.Argument(metavar="PATH...", help="Specs, folders of specs, or bundled games.")
+]
+Format = Annotated[FormatName, typer.Option(help="`github` annotates a pull request's lines.")]
+Watch = Annotated[bool, typer.Option("--watch", help="Run again whenever a file is saved.")]
+
+
+class Specs(NamedTuple):
+    paths: list[Path]
+    passed_over: int
+    errors: list[Diagnostic]
+
+
+def find_specs(names: list[str]) -> Specs:
+    from ruleset.spec import files
+    from ruleset.spec.damage import Damage
+
+    paths: dict[str, Path] = {}
+    passed_over, damage = 0, Damage()
+    for name in names:
+        with damage.attempt():
+            in_folder = os.path.isdir(name)
+            found, others = files.in_folder(Path(name)) if in_folder else ([files.locate(name)], 0)
+            passed_over += others
+            for path in found:
+                with damage.attempt():
+                    if in_folder:
+                        files.refuse_link_out(path)
+                    paths.setdefault(os.path.abspath(path), path)
+    return Specs(list(paths.values()), passed_over, damage.errors)
+
+
+def totals(found: list[Diagnostic]) -> str:
+    numbers = Counter(diagnostic.severity for diagnostic in in_order(found))
+    shown = (name for name in ("error", "warning", "note") if numbers[name] or name == "error")
+    return ", ".join(counted(numbers[name], name) for name in shown)
+
+
+def report(
+    format: FormatName,
+    specs: Specs,
+    found: list[Diagnostic],
+    summary: str,
+    counts: Mapping[str, int],
+    strict: bool = False,
+) -> int:
+    """Prints it all, and gives the exit status."""
+    from ruleset.validate.formats import render
+
+    if specs.passed_over:
+        summary += f"; {counted(specs.passed_over, 'other YAML file')} passed over"
+    counts = {"specs": len(specs.paths), "passed_over": specs.passed_over, **counts}
+    print(render(format.value, in_order(found), summary, counts), flush=True)
+    if any(diagnostic.code in USAGE_CODES for diagnostic in found):
+        return 2
+    return int(any(d.severity == "error" or strict and d.severity == "warning" for d in found))
+
+
+def run_once_or_watch(names: list[str], watch: bool, once: Callable[[], int]) -> None:
+    if not watch:
+        raise typer.Exit(once())
+    from watchfiles import watch as changes
+
+    from ruleset.spec.files import SUFFIXES
+
+    def matters(_: object, path: str) -> bool:
+        return path.lower().endswith((*SUFFIXES["extends"][:2], *SUFFIXES["csv"]))
+
+    while True:
+        folders = _folders(names)
+        if not folders:
+            raise typer.Exit(once())
+        # The first yield is a timeout. Running after it, no save can fall between run and watch.
+        batches = changes(
+            *folders,
+            watch_filter=matters,
+            rust_timeout=100,
+            yield_on_timeout=True,
+            ignore_permission_denied=True,
+        )
+        for number, batch in enumerate(batches):
+            if batch or not number:
+                once()
+                print("Watching for changes. Ctrl-C stops.\n", file=sys.stderr, flush=True)
+                if not set(_folders(names)) <= set(folders):
+                    break
+
+
+def _folders(names: list[str]) -> list[str]:
+    """Folders, not files, since many editors save by replacing the file."""
+    from ruleset.spec import files
+
+    paths = [Path(name) for name in names]
+    for spec in find_specs(names).paths:
+        paths.append(spec)
+        with suppress(SpecError):
+            paths += (Path(source.name) for source in files.read(spec).sources)
+    found = (path if os.path.isdir(path) else path.parent for path in paths if os.path.exists(path))
+    return sorted(set(map(os.path.abspath, found)))

@@ -1,0 +1,1 @@
+"""Draws the phase graph for a designer."""

@@ -1,0 +1,102 @@
+"""Writes an outline as Mermaid, DOT or SVG. A spec's words go in as text, never as markup."""
+
+import os
+import re
+from collections.abc import Callable, Iterator
+from itertools import groupby
+from textwrap import wrap
+
+from ruleset.diagnostics import printable
+from ruleset.diagram.outline import Box, Outline
+
+WIDTH = 30
+FILL, LINE = "#fff3cd", "#b8860b"  # for decisions
+MERMAID_SHAPES = {
+    "terminal": "([{}])",
+    "step": "({})",
+    "decision": "[{}]:::decision",
+    "fork": "{{{}}}",
+}
+DOT_PHASE = 'labeljust=l, fontsize=14, style="rounded,filled", fillcolor="#f3f6fa", color="#9db2cc"'
+DOT_SHAPES = {
+    "terminal": 'shape=oval, fillcolor="#dddddd"',
+    "step": 'shape=box, style="rounded,filled"',
+    "decision": f'shape=box, fillcolor="{FILL}", color="{LINE}", penwidth=1.5',
+    "fork": "shape=diamond, width=0.25, height=0.25",
+}
+
+
+def mermaid(drawn: Outline) -> str:
+    def quoted(text: str) -> str:
+        # Mermaid reads `#60;` as a character, and much else as HTML or Markdown.
+        special = r"[^\w .,=?+\u200c()\[\]|-]|(?<![^\W_])_|_(?![^\W_])|(?<=\])\(|^[-+]"
+        words = re.sub(special, lambda char: f"#{ord(char[0])};", " ".join(_lines(text)))
+        return f'"{words or " "}"'
+
+    lines = ["flowchart TD"]
+    for number, (phase, boxes) in enumerate(_by_phase(drawn)):
+        inside = [f"  n{b.number}{MERMAID_SHAPES[b.shape].format(quoted(b.text))}" for b in boxes]
+        lines += (
+            [f"  subgraph p{number}[{quoted(phase)}]", *(f"  {line}" for line in inside), "  end"]
+            if phase
+            else inside
+        )
+    for source, target, text in drawn.arrows:
+        lines.append(f"  n{source} {f'-- {quoted(text)} ' * bool(text)}--> n{target}")
+    lines.append(f"  classDef decision fill:{FILL},stroke:{LINE},color:#000")
+    return "\n".join(lines) + "\n"
+
+
+def dot(drawn: Outline) -> str:
+    def quoted(text: str) -> str:
+        escapes = str.maketrans({"\\": "\\\\", '"': '\\"', "&": "&amp;"})
+        return '"' + "\\n".join(line.translate(escapes) for line in _lines(text)) + '"'
+
+    lines = [
+        "digraph game {",
+        f"  graph [label={quoted(drawn.title)}, labelloc=t, fontname=Helvetica, fontsize=18]",
+        "  graph [nodesep=0.5, ranksep=0.35, pad=0.2]",
+        "  node [fontname=Helvetica, fontsize=12, style=filled, fillcolor=white, height=0.35]",
+        "  edge [fontname=Helvetica, fontsize=11]",
+    ]
+    for number, (phase, boxes) in enumerate(_by_phase(drawn)):
+        inside = [f"  n{b.number} [label={quoted(b.text)}, {DOT_SHAPES[b.shape]}]" for b in boxes]
+        if phase:
+            head = [
+                f"  subgraph cluster_{number} {{",
+                f"    graph [label={quoted(phase)}, {DOT_PHASE}]",
+            ]
+            inside = [*head, *(f"  {line}" for line in inside), "  }"]
+        lines += inside
+    for source, target, text in drawn.arrows:
+        # An arrow back to an earlier phase must not pull that phase down the page.
+        back = target < source and drawn.boxes[target].phase != drawn.boxes[source].phase
+        look = f"label={quoted(f' {text} ')}" + ", constraint=false" * back
+        lines.append(f"  n{source} -> n{target}" + f" [{look}]" * bool(text or back))
+    return "\n".join([*lines, "}"]) + "\n"
+
+
+def svg(drawn: Outline) -> str:
+    import pygraphviz  # its wheel carries Graphviz
+
+    # Its font library complains, below Python, of any system settings that are newer than it.
+    errors = os.dup(2)
+    try:
+        with open(os.devnull, "w") as nowhere:
+            os.dup2(nowhere.fileno(), 2)
+        picture: bytes = pygraphviz.AGraph(string=dot(drawn)).draw(format="svg", prog="dot")
+    finally:
+        os.dup2(errors, 2)
+        os.close(errors)
+    return picture.decode()
+
+
+FORMATS: dict[str, Callable[[Outline], str]] = {".mmd": mermaid, ".dot": dot, ".svg": svg}
+
+
+def _lines(text: str) -> list[str]:
+    return wrap(printable(text[:300]), WIDTH, break_long_words=False, break_on_hyphens=False)
+
+
+def _by_phase(drawn: Outline) -> Iterator[tuple[str | None, Iterator[Box]]]:
+    return groupby(drawn.boxes, lambda box: box.phase)

@@ -1,0 +1,131 @@
+"""Boils the phase graph down to what a designer wrote: phases, turns, decisions and conditions."""
+
+from collections.abc import Iterator
+from itertools import accumulate
+from typing import Literal, NamedTuple
+
+from interpreter.program import CAN_MOVE, Edge, Node, Program
+from ruleset.language.tree import Rules
+
+Shape = Literal["terminal", "step", "decision", "fork"]
+
+WORDS = {"setup": "setup", "enter": "enter", "turn": "next turn", "exit": "exit", "end": "end"}
+
+
+class Box(NamedTuple):
+    number: int
+    shape: Shape
+    text: str
+    phase: str | None
+
+
+class Arrow(NamedTuple):
+    source: int
+    target: int
+    text: str
+
+
+class Outline(NamedTuple):
+    title: str
+    boxes: list[Box]
+    arrows: list[Arrow]
+
+
+def outline(program: Program, rules: Rules) -> Outline:
+    nodes = tuple(node._replace(edges=tuple(_without_passing_over(node))) for node in program.graph)
+    reached = _reached(nodes)
+    scoring = next(n for n, node in enumerate(nodes) if node.label == "scoring")
+    edges = {n: _without_repeated_endings(nodes, n, reached, scoring) for n in reached}
+    written = {
+        (str(p.name), "enter") for p in rules.phases if p.enter or p.turn is None and not p.exit
+    }
+    written |= {(str(p.name), "exit") for p in rules.phases if p.exit}
+    written |= {(str(p.name), "turn") for p in rules.phases}
+
+    def shown(number: int) -> bool:
+        node = nodes[number]
+        plain = node.kind == "step" and len(edges[number]) == 1 and number != 0
+        return not plain or node.label == "loop" or (node.phase, node.label) in written
+
+    def landing(number: int) -> int:
+        for _ in nodes:
+            number = number if shown(number) else edges[number][0].target
+        return number
+
+    kept = [number for number in reached if shown(number)]
+    arrows = [Arrow(n, landing(e.target), _caption(e, edges[n])) for n in kept for e in edges[n]]
+    boxes = [_box(number, nodes[number]) for number in kept]
+    begun = {box.phase for box in boxes}
+    boxes += (
+        Box(n, "step", "never reached", name)
+        for name, n in program.phases.items()
+        if name not in begun
+    )
+    return _renumbered(Outline(program.name, boxes, list(dict.fromkeys(arrows))))
+
+
+def _without_passing_over(node: Node) -> Iterator[Edge]:
+    """`may` and `if able` already say that a decision with no legal move is passed over."""
+    for target, guard in node.edges:
+        if f"not ({CAN_MOVE})" not in guard:
+            yield Edge(target, guard.removesuffix(CAN_MOVE).removesuffix(" and "))
+
+
+def _reached(nodes: tuple[Node, ...]) -> list[int]:
+    import networkx as nx
+
+    graph: nx.DiGraph[int] = nx.DiGraph(
+        {n: [edge.target for edge in node.edges] for n, node in enumerate(nodes)}
+    )
+    return sorted({0, *nx.descendants(graph, 0)})
+
+
+def _without_repeated_endings(
+    nodes: tuple[Node, ...], number: int, reached: list[int], scoring: int
+) -> list[Edge]:
+    """`end.when` is tested at three points of a phase. One arrow says as much."""
+    node = nodes[number]
+
+    def ends(edge: Edge) -> bool:
+        return edge.target == scoring and bool(edge.guard)
+
+    if len(node.edges) < 2 or not ends(node.edges[0]):
+        return list(node.edges)
+    same = (n for n in reached if nodes[n].phase == node.phase and node.edges[0] in nodes[n].edges)
+    best = max(same, key=lambda n: (nodes[n].label == "after", n))
+    return list(node.edges if number == best else node.edges[1:])
+
+
+def _caption(edge: Edge, siblings: list[Edge]) -> str:
+    others = [other.guard for other in siblings if other is not edge]
+    # Of two ways, name the one that the designer's condition leads to.
+    two_ways = len(others) == 1 and not (edge.guard and others[0])
+    if two_ways and (inner := _negated(edge.guard or others[0])):
+        return "otherwise" if edge.guard else inner
+    if others and (not edge.guard or _negated(edge.guard) in others):
+        return "otherwise"
+    return edge.guard if others else ""
+
+
+def _negated(guard: str) -> str | None:
+    """`x` if the whole guard is `not (x)`."""
+    depths = list(accumulate({"(": 1, ")": -1}.get(char, 0) for char in guard[4:]))
+    return guard[5:-1] if guard.startswith("not (") and 0 not in depths[:-1] else None
+
+
+def _box(number: int, node: Node) -> Box:
+    if node.kind == "decision":
+        return Box(number, "decision", node.label, node.phase)
+    if node.label in WORDS:
+        return Box(number, "step" if node.phase else "terminal", WORDS[node.label], node.phase)
+    text = {"after": "turn ends", "loop": "repeat"}.get(node.label, "")
+    return Box(number, "step" if text else "fork", text, node.phase)
+
+
+def _renumbered(drawn: Outline) -> Outline:
+    new = {box.number: number for number, box in enumerate(drawn.boxes)}
+    return Outline(
+        drawn.title,
+        [box._replace(number=new[box.number]) for box in drawn.boxes],
+        [Arrow(new[source], new[target], text) for source, target, text in drawn.arrows],
+    )

@@ -1,0 +1,36 @@
+"""Writes the files that commands make."""
+
+import os
+from contextlib import suppress
+from pathlib import Path
+
+from ruleset.diagnostics import RulesetError, printable
+
+
+def why_unwritable(path: Path) -> str | None:
+    """Asked before the work begins, so that none of it is lost."""
+    folder = Path(os.path.realpath(path)).parent
+    if os.path.exists(path) and not os.path.isfile(path):
+        return "it is not a regular file"
+    if not os.path.isdir(folder):
+        return f"there is no folder {path.parent}"
+    if not os.access(folder, os.W_OK) or os.path.exists(path) and not os.access(path, os.W_OK):
+        return "it is read-only"
+    return None
+
+
+def write_atomically(path: Path, text: str) -> None:
+    """After a crash or a full disk, the file is the old one or the new one, never half of each."""
+    partial = path.with_name(f".ruleset-{os.urandom(6).hex()}.tmp")
+    try:
+        with open(partial, "x", encoding="utf-8", errors="backslashreplace", newline="\n") as file:
+            file.write(text)
+            file.flush()
+            os.fsync(file.fileno())
+        os.replace(partial, path)
+    except OSError as error:
+        message = f"error: {path} cannot be written: {error.strerror}"
+        raise RulesetError(printable(message)) from None
+    finally:
+        with suppress(OSError):
+            partial.unlink()

@@ -1,0 +1,179 @@
+"""The JSON file of a saved game. docs/commands.md describes its keys."""
+
+import hashlib
+import json
+import re
+from collections.abc import Iterable
+from contextlib import suppress
+from itertools import islice
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic_core import from_json
+
+from ruleset.api import Game, State
+from ruleset.api.state import MAX_SEED
+from ruleset.diagnostics import Diagnostic, PlayError, RulesetError, printable
+from ruleset.output import write_atomically
+from ruleset.spec.decode import decode
+from ruleset.spec.document import Document
+from ruleset.spec.files import file_error
+from ruleset.spec.text import Placed, Source, Text
+
+FORMAT = "ruleset-game"
+VERSION = 1
+MAX_BYTES = 10_000_000
+STRING = re.compile(r'"(?:[^"\\]|\\.)*"')
+
+
+class _Part(BaseModel):
+    model_config = ConfigDict(strict=True, defer_build=True)
+
+
+class File(_Part):
+    name: str
+    text: str
+
+
+class Finding(_Part):
+    """What `validate` saved the game to show."""
+
+    file: str
+    line: Annotated[int, Field(ge=1, le=MAX_BYTES)]
+    column: Annotated[int, Field(ge=1, le=MAX_BYTES)]
+    width: int
+    severity: Literal["error", "warning"]
+    code: str
+    message: str
+
+
+class SavedGame(_Part):
+    """`hashes` has one for the start, then one for each move. A fault has none."""
+
+    format: str = FORMAT
+    version: int = VERSION
+    players: int
+    params: dict[str, bool | int | str]
+    set: list[str]
+    seed: Annotated[int, Field(ge=0, le=MAX_SEED)]
+    finding: Finding | None = None
+    moves: list[str]
+    hashes: list[str]
+    spec: Annotated[list[File], Field(min_length=1)]
+
+    def document(self) -> Document:
+        files = ((file.name, file.text.encode("utf-8", "replace")) for file in self.spec)
+        return Document.from_sources([decode(name, data) for name, data in files])
+
+
+def facts(state: State) -> dict[str, Any]:
+    """What a hash covers. Saved games depend on it, so it must not change within a `VERSION`.
+
+    Empty zones and zeroes are left out, so that adding a zone or a var changes no position.
+    """
+    whole = state.snapshot()
+    found = {f"{name} (a var)": value for name, value in whole["vars"].items()} | whole["zones"]
+    for zone, items in whole["details"].items():
+        for place, detail in enumerate(items, 1):
+            found |= {
+                f"{zone}#{place}.{k}": f"P{v + 1}" if k == "owner" else v for k, v in detail.items()
+            }
+    for seat, (score, active) in enumerate(zip(whole["scores"], whole["active"], strict=True)):
+        found |= {f"P{seat + 1}.score": score, f"P{seat + 1} being out": not active}
+    found["the player to move"] = None if state.player is None else f"P{state.player + 1}"
+    found["the winners"] = [f"P{seat + 1}" for seat in whole["winners"]]
+    found |= {"the phase": whole["phase"], "the ending": whole["ended_by"]}
+    return {name: value for name, value in found.items() if value}
+
+
+def state_hash(state: State) -> str:
+    return hashlib.sha256(json.dumps(facts(state), sort_keys=True).encode()).hexdigest()[:16]
+
+
+def record(
+    game: Game, seed: int, moves: Iterable[object], finding: Diagnostic | None = None
+) -> SavedGame:
+    """Plays the moves again for their hashes. The last, or the setup, may be a fault."""
+    texts, hashes = list(map(str, moves)), []
+    with suppress(PlayError):
+        state = game.start(seed)
+        hashes.append(state_hash(state))
+        for move in texts:
+            state.play(move)
+            hashes.append(state_hash(state))
+    shown = finding and finding._replace(
+        file=printable(finding.file), message=printable(finding.message)
+    )
+    return SavedGame(
+        players=game.players,
+        params=game.params,
+        set=list(game._changed),
+        seed=seed,
+        finding=Finding.model_validate(shown._asdict()) if shown else None,
+        moves=texts,
+        hashes=hashes,
+        spec=[File(name=printable(s.name), text=s.text) for s in game._document.sources],
+    )
+
+
+def write(saved: SavedGame, path: Path) -> None:
+    text = json.dumps(saved.model_dump(exclude_none=True), indent=1, ensure_ascii=False) + "\n"
+    if len(text.encode()) > MAX_BYTES:
+        message = f"error: {path} would be over {MAX_BYTES:,} bytes, the most for a saved game"
+        raise RulesetError(printable(message))
+    write_atomically(path, text)
+
+
+def read(path: Path) -> tuple[SavedGame, Source]:
+    if not path.is_file():
+        raise file_error(path, "no-spec", "there is no such saved game")
+    with path.open("rb") as file:
+        data = file.read(MAX_BYTES + 1)
+    if len(data) > MAX_BYTES:
+        raise file_error(path, "limit", f"the file is larger than {MAX_BYTES:,} bytes")
+    source = decode(str(path), data)
+    values = _parse(source)
+    try:
+        saved = SavedGame.model_validate(values)
+    except ValidationError as error:
+        fault = error.errors()[0]
+        name = ".".join(map(str, fault["loc"][:1]))
+        wrong = (
+            "is missing" if fault["type"] == "missing" and not fault["loc"][1:] else "is damaged"
+        )
+        raise place_of(source, name).error("bad-save", f"`{name}` {wrong}") from None
+    if len(saved.hashes) - len(saved.moves) not in (0, 1):
+        message = "there must be a hash for the start and for each move; the file was edited"
+        raise place_of(source, "hashes").error("bad-save", message)
+    if not set(saved.set) <= saved.params.keys():
+        raise place_of(source, "set").error("bad-save", "`set` names a param that has no value")
+    return saved, source
+
+
+def _parse(source: Source) -> dict[str, Any]:
+    other = "this is not a saved game; `ruleset run --save` makes one"
+    try:
+        # Python's own parser can overflow the stack once the compiler has raised its limit.
+        values = from_json(source.text)
+    except ValueError as error:
+        place = re.search(r"line (\d+) column (\d+)", str(error))
+        line = min(int(place[1]), len(source.line_starts)) if place else 1
+        cause = "the file is cut short or damaged here" if FORMAT in source.text[:100] else other
+        raise source.error(source.line_starts[max(0, line - 1)], "bad-save", cause) from None
+    if not isinstance(values, dict) or values.get("format") != FORMAT:
+        raise source.error(0, "bad-save", other)
+    if values.get("version") != VERSION:
+        message = (
+            f"this Ruleset reads saved games of version {VERSION}; upgrade it to read this one"
+        )
+        raise place_of(source, "version").error("bad-save", message)
+    return values
+
+
+def place_of(source: Source, key: str, entry: int | None = None) -> Placed:
+    """Where a top-level key is written, or an entry of its list of strings."""
+    found = re.search(f'"{re.escape(key)}"(?= *:)', source.text)
+    if found and entry is not None:
+        found = next(islice(STRING.finditer(source.text, found.end()), entry, None), found)
+    return Text.at("", source, *(found.span() if found else (0, 0)))

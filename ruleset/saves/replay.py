@@ -1,0 +1,116 @@
+"""Plays a saved game again, and stops at the first thing that differs or goes wrong."""
+
+from collections.abc import Mapping
+from contextlib import suppress
+from typing import Any, NamedTuple
+
+from interpreter.errors import Fault
+from interpreter.machine import Engine
+from ruleset.api import Game, State
+from ruleset.api.probe import Probe, slots_of
+from ruleset.api.state import play_error
+from ruleset.diagnostics import Diagnostic, PlayError, RulesetError, SpecError
+from ruleset.saves.format import SavedGame, facts, place_of, state_hash
+from ruleset.spec.document import Document
+from ruleset.spec.text import Source
+
+SHOWN_CHANGES = 4
+SHOWN_ITEMS = 5
+
+
+class Replay(NamedTuple):
+    """`state` is as far as the game got. `differs_at` counts moves from 1, and the setup is 0."""
+
+    state: State | None
+    problem: RulesetError | None = None
+    differs_at: int | None = None
+
+
+def replay(
+    saved: SavedGame,
+    source: Source,
+    edited: Document | None = None,
+    params: Mapping[str, object] | None = None,
+    engine: Engine = "auto",
+) -> Replay:
+    """An edited spec gives its own defaults. Only the params that were set are set again."""
+    changed = edited is not None or bool(params)
+    given = {name: saved.params[name] for name in (saved.set if edited else saved.params)}
+    make = Probe if saved.finding else Game
+    game = make(edited or saved.document(), saved.players, {**given, **(params or {})}, engine)
+    state, number = None, 0
+    try:
+        state = game.start(saved.seed, watch=True)
+        for number, move in enumerate([None, *saved.moves]):
+            cause = None if move is None else state.why_illegal(move)
+            if cause:
+                return _differs(saved, source, state, number, f"cannot be played: {cause}")
+            if move is not None:
+                state.play(move)
+            if number < len(saved.hashes) and state_hash(state) != saved.hashes[number]:
+                how = _changes(saved, number, state) if changed else ""
+                cause = how or "than the one saved, so the file was edited or damaged"
+                return _differs(
+                    saved, source, state, number, f"gives another position{' ' * (not how)}{cause}"
+                )
+            if isinstance(game, Probe):
+                _audit(game, state)
+    except PlayError as error:
+        return Replay(state, error, number if number < len(saved.hashes) else None)
+    if saved.finding and not changed:
+        return Replay(state, SpecError([_finding(saved)]))
+    return Replay(state)
+
+
+def _audit(game: Probe, state: State) -> None:
+    moves = (str(move) for move in state.history)
+    try:
+        if broken := game.broken_promise(slots_of(state)):
+            raise PlayError(broken, state.seed, list(moves))
+    except Fault as fault:
+        raise play_error(fault, state.seed, list(moves)) from None
+
+
+def _differs(saved: SavedGame, source: Source, state: State, number: int, how: str) -> Replay:
+    what = f"move {number}, `{saved.moves[number - 1]}`," if number else "the setup"
+    place = place_of(source, "moves", number - 1) if number else place_of(source, "seed")
+    return Replay(state, place.error("differs", f"{what} {how}"), number)
+
+
+def _changes(saved: SavedGame, number: int, state: State) -> str:
+    """How the position differs from the one that the saved spec gives."""
+    with suppress(RulesetError):
+        before = Game(saved.document(), saved.players, saved.params, "python").start(saved.seed)
+        for move in saved.moves[:number]:
+            before.play(move)
+        old, new = facts(before), facts(state)
+        # Scores and vars say more than the piles that follow from them.
+        names = sorted(
+            (name for name in {**old, **new} if old.get(name) != new.get(name)),
+            key=lambda name: "#" in name or isinstance(old.get(name, new.get(name)), list),
+        )
+        names = [name for name in names if "#" not in name] or names
+        told = [
+            f"{name.removesuffix(' (a var)')} is {_told(new.get(name), old.get(name))}, "
+            f"not {_told(old.get(name), new.get(name))}"
+            for name in names[:SHOWN_CHANGES]
+        ]
+        return ": " + "; ".join(told) + "; …" * (len(names) > SHOWN_CHANGES) if told else ""
+    return ""
+
+
+def _told(value: Any, other: Any) -> str:
+    """A fact that was left out is empty, false or 0, whichever is like `other`."""
+    if value is None:
+        value = "none" if isinstance(other, str) else type(other)()
+    if isinstance(value, list):
+        more = f", … {len(value)} in all" if len(value) > SHOWN_ITEMS else ""
+        return f"[{', '.join(value[:SHOWN_ITEMS])}{more}]"
+    return str(value).lower() if isinstance(value, bool) else str(value)
+
+
+def _finding(saved: SavedGame) -> Diagnostic:
+    assert saved.finding
+    found = Diagnostic(**saved.finding.model_dump())
+    text = next((file.text for file in saved.spec if file.name == found.file), "")
+    return found._replace(source=Source(found.file, text).line(found.line))

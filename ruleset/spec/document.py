@@ -1,0 +1,139 @@
+"""A whole spec: its file, laid over those that it extends, with its CSV lists read in."""
+
+from collections.abc import Callable
+from functools import cached_property
+from typing import Any, Literal
+
+from ruleset.diagnostics import SpecError, suggestion
+from ruleset.spec import fields, model
+from ruleset.spec.damage import Damage
+from ruleset.spec.decode import tidy_yaml
+from ruleset.spec.names import fold
+from ruleset.spec.text import Source, Text
+from ruleset.spec.tree import Mapping, Tree, parse, placed, texts
+
+MAX_EXTENDS = 8
+MAX_CHARACTERS = 4_000_000
+
+# Gives the file that a spec names. Files are always asked for in the same order.
+Fetch = Callable[[Text, Literal["extends", "csv"]], Source]
+
+
+class Document:
+    """Raises `SpecError` for a mistake that nothing can be checked past. `damage` has the rest."""
+
+    def __init__(self, first: Source, fetch: Fetch) -> None:
+        self.sources = [first]
+        self.damage = Damage()
+        try:
+            self.tree = self._merge(fetch)
+            self._read_lists(fetch)
+        except SpecError as error:
+            raise SpecError([*self.damage.errors, *error.diagnostics]) from None
+
+    @classmethod
+    def from_sources(cls, sources: list[Source]) -> "Document":
+        """Puts together again the `sources` of another, and reads no file."""
+        rest = iter(sources[1:])
+
+        def fetch(name: Text, code: str) -> Source:
+            if (source := next(rest, None)) is None:
+                raise name.error(code, f"`{name}` was not saved with the game")
+            return source
+
+        return cls(sources[0], fetch)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Document.from_sources, (self.sources,)
+
+    @property
+    def name(self) -> str:
+        return self.sources[0].name
+
+    @cached_property
+    def spec(self) -> model.Spec:
+        """It lacks the parts that are misshapen."""
+        return fields.validate(model.Spec, self.tree, self.damage)
+
+    def _fetch(self, fetch: Fetch, name: Text, code: Literal["extends", "csv"]) -> Source:
+        self.sources.append(fetch(name, code))
+        if sum(len(source.text) for source in self.sources) > MAX_CHARACTERS:
+            self.sources.pop()
+            message = f"with this file, the spec has more than {MAX_CHARACTERS:,} characters"
+            raise name.error("limit", message)
+        return self.sources[-1]
+
+    def _merge(self, fetch: Fetch) -> Mapping:
+        layers = [self._layer(self.sources[0])]
+        while (base := self._base(layers[-1])) is not None:
+            if len(layers) > MAX_EXTENDS:
+                raise base.error("limit", f"`extends` goes more than {MAX_EXTENDS} files deep")
+            layers.append(self._layer(self._fetch(fetch, base, "extends")))
+            # They describe rules that the variant is there to change.
+            layers[-1].pop(Text("tests"), None)
+        merged = layers.pop()
+        while layers:
+            merged = self._overlay(merged, layers.pop())
+        return merged
+
+    def _layer(self, source: Source) -> Mapping:
+        tree = parse(tidy_yaml(source), self.damage)
+        if not isinstance(tree, Mapping):
+            message = "a spec is a list of `key: value` lines, from `ruleset: 1` on"
+            raise tree.error("shape", message)
+        return tree
+
+    def _base(self, layer: Mapping) -> Text | None:
+        value = layer.pop(Text("extends"), None)
+        if value is None or isinstance(value, Text):
+            return value
+        raise value.error("shape", "`extends` takes one file name")
+
+    def _overlay(self, base: Mapping, over: Mapping, path: tuple[str, ...] = ()) -> Mapping:
+        """Mappings merge, `null` removes, and anything else replaces."""
+
+        def name(key: Text) -> str:
+            return fold(key.partition("(")[0].strip() if path == ("define",) else key)
+
+        pairs = {name(key): (key, value) for key, value in base.items()}
+        for key, value in over.items():
+            old = pairs[name(key)][1] if name(key) in pairs else None
+            if isinstance(value, Text) and not value.style and value in ("null", "~"):
+                if pairs.pop(name(key), None) is None and (*path, key) != ("tests",):
+                    message = f"there is no `{key}` to remove{suggestion(key, base)}"
+                    self.damage.add(key.diagnostic("extends", message))
+                continue
+            if path == ("params",) and isinstance(old, Mapping):
+                old, value = _new_default(old, key, value)
+            if isinstance(value, Mapping) and isinstance(old, Mapping):
+                value = self._overlay(old, value, (*path, key))
+            pairs[name(key)] = key, value
+        return placed(pairs.values(), over)
+
+    def _read_lists(self, fetch: Fetch) -> None:
+        kinds = _part(_part(self.tree, "components"), "items")
+        for key, kind in kinds.items() if isinstance(kinds, Mapping) else ():
+            name, attrs = _part(kind, "list"), _part(kind, "attrs")
+            if isinstance(kinds, Mapping) and isinstance(kind, Mapping) and isinstance(name, Text):
+                from ruleset.spec.sheets import read_sheet
+
+                # An alias may share the mapping, so it is replaced, not changed.
+                kinds[key] = kind = placed(kind.items(), kind)
+                del kind[Text("list")]
+                with self.damage.attempt([*texts(name), "csv"]):
+                    source = self._fetch(fetch, name, "csv")
+                    declared = list(attrs) if isinstance(attrs, Mapping) else []
+                    kind[name.renamed("list")] = read_sheet(source, declared, self.damage)
+
+
+def _part(tree: Tree | None, key: str) -> Tree | None:
+    return tree.get(Text(key)) if isinstance(tree, Mapping) else None
+
+
+def _new_default(param: Mapping, key: Text, value: Tree) -> tuple[Mapping, Tree]:
+    """A new value keeps the param's range, and takes the place of its values by players."""
+    if isinstance(value, Text):
+        value = placed([(key.renamed("default"), value)], value)
+    if isinstance(value, Mapping) and "default" in value and "by_players" not in value:
+        param = placed((pair for pair in param.items() if pair[0] != "by_players"), param)
+    return param, value

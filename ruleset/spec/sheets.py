@@ -1,0 +1,168 @@
+"""Reads an item list from a CSV file, as spreadsheets save them, into entries like YAML's."""
+
+import csv
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import islice
+
+from ruleset.diagnostics import SpecError, listing, nearest
+from ruleset.spec.damage import Damage
+from ruleset.spec.names import fold
+from ruleset.spec.text import Source, Text
+from ruleset.spec.tree import Mapping, Sequence, placed
+
+MAX_ROWS = 4096
+MAX_COLUMNS = 256
+TITLE_ROWS = 50
+DELIMITERS = ",;\t"
+OWN_COLUMNS = ("id", "copies", "start")
+TOTALS = ("total", "totals", "sum", "grand_total", "جمع", "مجموع")
+# How a spreadsheet writes a whole number: `+3`, `3.00`, `3,0`, or `'3` to keep it as text.
+DRESSED_NUMBER = re.compile(r"'?\+?(-?\d+)(?:[.,]00?)?")
+# A cell is code, where these would be sums or syntax errors.
+NOT_A_NUMBER = re.compile(r"[-+]?\d+(?:[-/:.,]\d+)+.*")
+
+Row = list[Text]
+
+
+def read_sheet(source: Source, attrs: list[Text], damage: Damage) -> Sequence:
+    """`attrs` are those that the kind declares."""
+    keys = {_heading(key): str(key) for key in (*attrs, *OWN_COLUMNS)}
+    names = ("id",) if "name" in keys else ("id", "name")
+    delimiter, header = _find_header(source, names)
+    if not any(_heading(cell) == "id" for cell in header):
+        keys["name"] = "id"
+    columns = _columns(header, keys, attrs, damage)
+    entries = Sequence()
+    entries.put(source, header[0].start, header[-1].end)
+    for row in _rows(source, delimiter):
+        if row[0].start > header[-1].start and _has_item(row, header):
+            if len(entries) == MAX_ROWS:
+                raise row[0].error("limit", f"a list has at most {MAX_ROWS:,} rows")
+            with damage.attempt(map(_as_name, row)):
+                entries.append(_entry(row, columns, delimiter))
+    if not entries and not damage.errors:
+        raise header[0].error("csv", "there are no items under this header")
+    return entries
+
+
+def _as_name(cell: str) -> str:
+    return "_".join(cell.split())
+
+
+def _heading(cell: str) -> str:
+    return fold(_as_name(cell)).casefold()
+
+
+def _rows(source: Source, delimiter: str) -> Iterator[Row]:
+    """The `csv` module gives no columns, so each cell is found again in the text."""
+    text = source.text
+    reader = csv.reader(
+        re.findall(r".*\n|.+", text), delimiter=delimiter, skipinitialspace=True, strict=True
+    )
+    at = 0
+    try:
+        for values in reader:
+            if len(values) > MAX_COLUMNS and any(values[MAX_COLUMNS:]):
+                raise source.error(at, "limit", f"a list has at most {MAX_COLUMNS} columns")
+            row = []
+            for value in values[:MAX_COLUMNS] if any(values) else ():
+                while text[at : at + 1] == " ":
+                    at += 1
+                quoted = text[at : at + 1] == '"'
+                start = at + quoted + len(value) - len(value.lstrip())
+                row.append(Text.at(value.strip(), source, start, start + len(value.strip())))
+                at += len(value) + (2 + value.count('"')) * quoted + 1
+            if row:
+                yield row
+            at = source.line_starts[min(reader.line_num, len(source.line_starts) - 1)]
+    except csv.Error:
+        message = 'a quote in this row is not closed, or text follows it; write `""` for a quote'
+        raise source.error(at, "csv", message) from None
+
+
+def _find_header(source: Source, names: tuple[str, ...]) -> tuple[str, Row]:
+    """The widest early row that heads a column of ids. What is above it is a title."""
+    found: list[tuple[str, Row]] = []
+    for delimiter in DELIMITERS:
+        # With the wrong delimiter, good quotes look misplaced.
+        with suppress(SpecError):
+            for row in islice(_rows(source, delimiter), TITLE_ROWS):
+                if any(_heading(cell) in names for cell in row):
+                    found.append((delimiter, row))
+    if found:
+        return max(found, key=lambda pair: sum(map(bool, pair[1])))
+    message = "no row heads the columns; add one with `id`, and `,` `;` or tabs between the names"
+    for word in islice(re.finditer(r"\w+", source.text), MAX_COLUMNS):
+        if nearest(word[0], names[:1]) and word.start() < len(source.line(1)):
+            cell = Text.at(word[0], source, *word.span())
+            raise cell.error("csv", message + "; did you mean `id`?" * (word[0].lower() != "id"))
+    raise source.error(0, "csv", message)
+
+
+def _columns(
+    header: Row, keys: dict[str, str], attrs: list[Text], damage: Damage
+) -> list[Text | None]:
+    """The key that each column gives, or None for one that is passed over."""
+    columns: list[Text | None] = []
+    missing = [key for heading, key in keys.items() if heading not in map(_heading, header)]
+    for cell in header:
+        key = keys.get(_heading(cell))
+        if key is None and cell and not cell.startswith("#"):
+            if key := nearest(_as_name(cell), (other for other in missing if other != "id")):
+                missing.remove(key)
+                message = f"`{cell}` is not one of this kind's `attrs`; did you mean `{key}`?"
+                damage.add(cell.diagnostic("csv", message))
+            else:
+                message = (
+                    f"`{cell}` is not one of this kind's `attrs`, `copies` or `start`, so its "
+                    f"column is passed over; declare it, or head it `# {cell}`"
+                )
+                damage.warnings.append(cell.warning("unused-column", message))
+        if key is not None and key in columns:
+            damage.add(cell.diagnostic("duplicate", f"two columns are headed `{cell}`"))
+            key = None
+        columns.append(None if key is None else cell.renamed(key))
+    if absent := [attr for attr in attrs if attr in missing]:
+        message = f"the kind's `attrs` have {listing(absent)}, but no column here is headed so"
+        damage.add(header[0].diagnostic("csv", message))
+    return columns
+
+
+def _has_item(row: Row, header: Row) -> bool:
+    repeats_header = list(map(_heading, row)) == list(map(_heading, header))
+    return any(row) and not row[0].startswith("#") and not repeats_header
+
+
+def _entry(row: Row, columns: list[Text | None], delimiter: str) -> Mapping:
+    if extra := next(filter(None, row[len(columns) :]), None):
+        message = f"this cell has no heading; if a `{delimiter}` is part of a cell, quote that cell"
+        raise extra.error("csv", message)
+    if len(row) < len(columns) and any(columns[len(row) :]):
+        message = f"this row has {len(row)} of the header's {len(columns)} cells; "
+        raise row[-1].error("csv", message + f"write a `{delimiter}` before each empty one")
+    cells = {key: cell for key, cell in zip(columns, row, strict=False) if key and cell}
+    id = cells.get(Text("id"))
+    if id is None:
+        if not cells:
+            raise next(filter(None, row)).error(
+                "csv", "this row has no `id`; start a remark with `#`"
+            )
+        raise next(iter(cells.values())).error("csv", "this row has no `id`")
+    if _heading(id) in TOTALS:
+        raise id.error("csv", "this looks like a row of totals; delete it, or start it with `#`")
+    return placed(((key, _value(key, cell)) for key, cell in cells.items()), id)
+
+
+def _value(key: str, cell: Text) -> Text:
+    if key == "id":
+        return cell.renamed(_as_name(cell))
+    if number := DRESSED_NUMBER.fullmatch(cell):
+        return cell.renamed(number[1])
+    if NOT_A_NUMBER.fullmatch(cell):
+        message = f"`{cell}` is not a whole number in plain digits; check the column's format"
+        raise cell.error("csv", message)
+    if cell.startswith(("=", "#")):
+        raise cell.error("csv", f"`{cell}` is a spreadsheet's formula or error; save its value")
+    return cell

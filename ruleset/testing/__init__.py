@@ -1,0 +1,1 @@
+"""A spec's own `tests`: checking them, running them, and telling which rules they miss."""

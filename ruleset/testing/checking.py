@@ -1,0 +1,155 @@
+"""Checks the names in tests without running them. A misspelt move would pass as `illegal`."""
+
+import re
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+
+from ruleset.api.state import MAX_SEED
+from ruleset.compiler.probes import MAX_DICE
+from ruleset.diagnostics import Diagnostic, SpecError, suggestion
+from ruleset.language import coerce, rules, tree
+from ruleset.language.actions import Checker
+from ruleset.language.expressions import MAX_NODES
+from ruleset.language.scope import Scope
+from ruleset.language.types import Type
+from ruleset.language.world import World
+from ruleset.spec import names, params
+from ruleset.spec.cases import Case, Step
+from ruleset.spec.document import Document
+from ruleset.spec.names import fold
+from ruleset.spec.text import Span, Text
+
+DEFAULT_SEED = 1
+
+
+def check_cases(document: Document, cases: list[Case], checker: Checker) -> list[Diagnostic]:
+    """`checker` has checked the rules for some setting, with or without errors."""
+    found: list[Diagnostic] = []
+    own: dict[object, Checker] = {}
+    for case in cases:
+        try:
+            damage = checker.damage.copy()
+            players = params.settle_players(document.spec, case.players)
+            values = params.settle(document.spec, players, case.params, damage)
+            errors = damage.errors[len(checker.damage.errors) :] or _errors(checker, case, document)
+            # Nearly all names are the same in every setting, so another is rarely needed.
+            if errors and (case.players or case.params or players != checker.world.players):
+                key = players, *values.items()
+                with suppress(SpecError):
+                    if key not in own:
+                        own[key] = rules.survey(document.spec, players, values, damage)[1]
+                    errors = [*own[key].damage.errors, *_errors(own[key], case, document)]
+            found += errors
+        except SpecError as error:
+            found += error.diagnostics
+    return found
+
+
+def seed_of(case: Case) -> int:
+    seed = DEFAULT_SEED if case.seed is None else names.number(case.seed)
+    if case.seed and (seed is None or not 0 <= seed <= MAX_SEED):
+        raise case.seed.error("shape", f"a seed is a whole number from 0 to {MAX_SEED}")
+    return seed or 0
+
+
+def dice_of(checker: Checker, codes: list[Text]) -> list[tree.Const]:
+    if len(codes) > MAX_DICE:
+        raise codes[MAX_DICE].error("limit", f"at most {MAX_DICE} dice can wait to be rolled")
+    dice = (coerce.as_item(checker.world, checker.constant(c, Scope.of("`dice`"))) for c in codes)
+    return [die for die in dice if isinstance(die, tree.Const)]
+
+
+def _errors(checker: Checker, case: Case, document: Document) -> list[Diagnostic]:
+    before = checker.damage
+    checker.damage, checker.room = before.copy(), MAX_NODES
+    try:
+        with checker.attempt():
+            seed_of(case)
+        with checker.attempt():
+            _one_of(case.phase, checker.world.phases, "a phase")
+        for code in case.given:
+            with checker.attempt():
+                rules.check_given(checker, code)
+        for step in case.steps:
+            _check_step(checker, step, document)
+        return checker.damage.errors[len(before.errors) :]
+    finally:
+        checker.damage = before
+
+
+def _check_step(checker: Checker, step: Step, document: Document) -> None:
+    endings = [*(document.spec.end.when if document.spec.end else ()), rules.LAST_PHASE, "none"]
+    with checker.attempt():
+        dice_of(checker, step.dice)
+    with checker.attempt():
+        _one_of(step.ended_by, endings, "one of the game's endings")
+    for winner in step.winners or ():
+        with checker.attempt():
+            _one_of(winner, _seats(checker.world), "a player")
+    for code in step.expect:
+        with checker.attempt():
+            coerce.condition(checker.formula(code, Scope.of("`expect`", has_me=True)))
+    for move in (*step.play, *(step.legal or ()), *step.illegal):
+        with checker.attempt():
+            _check_move(checker, move)
+
+
+def _check_move(checker: Checker, move: Text) -> None:
+    name, *words = [Span(move, *word.span()) for word in re.finditer(r"\S+", move)] or [move.span]
+    _one_of(name, checker.world.actions, "an action")
+    action = checker.actions.get(fold(name.words))
+    picks = [pick for pick, _ in action.picks] if action else []
+    if (
+        checker.damage.hides("pick")
+        or action
+        and len(picks) < len(checker.written[fold(name.words)].pick)
+    ):
+        return
+    if len(words) != len(picks):
+        usage = " ".join([name.words, *(pick.name.upper() for pick in picks)])
+        raise move.span.error("call", f"write this move as `{usage}`")
+    for pick, word in zip(picks, words, strict=True):
+        _check_pick(checker.world, pick, word)
+
+
+def _check_pick(world: World, pick: tree.Variable, word: Span) -> None:
+    what = f"{pick.type.describe()}, for `{pick.name}`"
+    if pick.type.kind == "int":
+        if names.number(word.words) is None:
+            raise word.error("type", f"`{word.words}` is not {what}")
+        return
+    # An item may be written `id@zone`, `id@zone#2` or, if it is hidden, `zone#2`.
+    found = re.fullmatch(r"(?:(.+)@)?(.+?)(#\d+)?", word.text[word.start : word.end])
+    if pick.type.kind == "item" and found and (found[1] or found[3]):
+        zone = Span(word.text, word.start + found.start(2), word.start + found.end(2))
+        _one_of(zone, (zone.name for zone in world.zones), "a zone")
+        if not found[1]:
+            return
+        word = word._replace(end=word.start + found.end(1))
+    _one_of(word, _spellings(world, pick.type), what)
+
+
+def _spellings(world: World, type: Type) -> Iterator[str]:
+    match type.kind:
+        case "item":
+            yield from (world.symbols[world.items[item].id] for item in world.domain(type))
+        case "cell" | "zone":
+            yield from (world.zones[zone].name for zone in world.domain(type))
+        case "enum":
+            yield from (world.symbols[value] for value in world.domain(type))
+        case "player":
+            yield from _seats(world)
+        case _:
+            yield from ("true", "false") if type.kind == "bool" else (*world.phases, *world.actions)
+
+
+def _seats(world: World) -> list[str]:
+    return [f"P{seat + 1}" for seat in range(world.most_players)]
+
+
+def _one_of(word: Span | Text | None, choices: Iterable[str], what: str) -> None:
+    word = word.span if isinstance(word, Text) else word
+    choices = list(dict.fromkeys(choices))
+    if word is not None and fold(word.words) not in map(fold, choices):
+        hint = suggestion(word.words, choices, "write one of")
+        raise word.error("unknown-name", f"`{word.words}` is not {what}{hint}")

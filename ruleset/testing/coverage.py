@@ -1,0 +1,47 @@
+"""Gathers which rules fired, over many games and settings, and reports the rest."""
+
+from collections.abc import Iterator
+
+from ruleset.api.probe import Probe
+from ruleset.compiler.probes import Mark, RuleKey
+from ruleset.diagnostics import Diagnostic, counted
+
+NEVER = {
+    "statement": "this never ran",
+    "action": "`{}` was never played",
+    "phase": "`{}` never began",
+    "until": "this never ended its phase",
+    "ending": "`{}` never ended the game",
+}
+
+
+class Coverage:
+    def __init__(self) -> None:
+        self._marks: dict[RuleKey, Mark] = {}
+        self._fired: set[RuleKey] = set()
+
+    def add(self, game: Probe, fired: set[RuleKey]) -> None:
+        self._marks = game.marks | self._marks
+        self._fired |= fired
+
+    def never_fired(self, games: int) -> list[Diagnostic]:
+        return [
+            self._note(key, "never-fired", f"in {counted(games, 'random game')}")
+            for key in self._missed()
+        ]
+
+    def untested(self, file: str) -> list[Diagnostic]:
+        """Only the spec's own file, since one that it extends has its own tests."""
+        notes = (self._note(key, "untested", "in any test") for key in self._missed())
+        return [note for note in notes if note.file == file]
+
+    def _missed(self) -> Iterator[RuleKey]:
+        """The rules that play came up to and did not fire. Those behind them go without saying."""
+        for key, mark in self._marks.items():
+            if key not in self._fired and (None in mark.after or mark.after & self._fired):
+                yield key
+
+    def _note(self, key: RuleKey, code: str, when: str) -> Diagnostic:
+        span, kind = self._marks[key][:2]
+        message = f"{NEVER[kind].format(span.words)} {when}"
+        return span.diagnostic(code, message)._replace(severity="note")

@@ -1,0 +1,146 @@
+"""Runs a spec's tests."""
+
+from collections.abc import Iterator, Mapping
+from itertools import groupby
+from typing import NamedTuple
+
+from interpreter.errors import Fault
+from interpreter.machine import Engine
+from ruleset.api import State
+from ruleset.api.probe import Probe, slots_of
+from ruleset.api.state import play_error
+from ruleset.diagnostics import Diagnostic, PlayError, SpecError, listing
+from ruleset.spec.cases import Case, Step, read_cases
+from ruleset.spec.document import Document
+from ruleset.spec.names import fold
+from ruleset.spec.text import Placed, Text
+from ruleset.testing.checking import check_cases, dice_of, seed_of
+from ruleset.testing.coverage import Coverage
+
+
+class Results(NamedTuple):
+    passed: int
+    failed: int
+    diagnostics: list[Diagnostic]
+
+
+def run_tests(
+    document: Document, params: Mapping[str, object], engine: Engine = "auto", only: str = ""
+) -> Results:
+    """A test's own `params` win over these. Raises `SpecError` for a fault in the rules."""
+    plain = Probe(document, None, params, engine)
+    damage = document.damage.copy()
+    cases = read_cases(document.spec, damage)
+    damage.stop_on_errors()
+    cases = [case for case in cases if fold(only).casefold() in fold(case.title).casefold()]
+    coverage, failures = Coverage(), []
+
+    def setting(case: Case) -> str:
+        return str((case.players or plain.players, case.params))
+
+    for _, alike in groupby(sorted(cases, key=setting), setting):
+        game: Probe | None = None
+        for case in alike:
+            try:
+                with plain.compiler.checking() as checker:
+                    found = check_cases(document, [case], checker)
+                if not found:
+                    game = game or _game(document, case, plain, params)
+                    found = _run(game, case, coverage)
+            except SpecError as error:
+                found = error.diagnostics
+            failures.append([d._replace(message=f"{case.title}: {d.message}") for d in found])
+    failed = sum(map(bool, failures))
+    # A failed test stops early, so what it did not reach says nothing.
+    notes = coverage.untested(document.name) if cases and not (failed or only) else []
+    return Results(len(cases) - failed, failed, [*(d for f in failures for d in f), *notes])
+
+
+def _game(document: Document, case: Case, plain: Probe, params: Mapping[str, object]) -> Probe:
+    if not (case.players or case.params):
+        return plain
+    return Probe(document, case.players, {**params, **case.params}, plain.engine)
+
+
+def _run(game: Probe, case: Case, coverage: Coverage) -> list[Diagnostic]:
+    # Dice may be rolled on the way to the first decision, so the first are loaded before that.
+    first = next(n for n, step in enumerate(case.steps) if step.play or step.checks)
+    waiting = [die for step in case.steps[: first + 1] for die in step.dice]
+    place: Text = case.name
+    try:
+        with game.compiler.checking() as checker:
+            dice = dice_of(checker, waiting)
+        try:
+            state = game.arrange(seed_of(case), case.given, case.phase, dice)
+        except ValueError as error:
+            raise case.name.error("test", f"{error}; leave out `given` and `phase`") from None
+        _keep_promises(game, state)
+        for number, step in enumerate(case.steps[first:]):
+            if number and step.dice:
+                waiting = [*_unrolled(game, state, waiting), *step.dice]
+                with game.compiler.checking() as checker:
+                    dice = dice_of(checker, waiting)
+                game.load_dice(state, dice)
+            for place in step.play:
+                if cause := state.why_illegal(place):
+                    raise place.error("test", f"`{place}` cannot be played: {cause}")
+                state.play(place)
+                _keep_promises(game, state)
+            if found := list(_failures(game, state, step)):
+                return found
+    except PlayError as error:
+        fault = error.diagnostic
+        return [place.diagnostic("test", f"{fault.message} ({fault.place})")]
+    coverage.add(game, game.fired(slots_of(state)))
+    left = _unrolled(game, state, waiting)
+    return [left[0].diagnostic("test", "this entry of `dice` was never rolled")] if left else []
+
+
+def _unrolled(game: Probe, state: State, dice: list[Text]) -> list[Text]:
+    return dice[len(dice) - game.dice_left(state) :]
+
+
+def _keep_promises(game: Probe, state: State) -> None:
+    try:
+        if broken := game.broken_promise(slots_of(state)):
+            raise PlayError(broken, state.seed, [])
+    except Fault as fault:
+        raise play_error(fault, state.seed, []) from None
+
+
+def _failures(game: Probe, state: State, step: Step) -> Iterator[Diagnostic]:
+    slots = slots_of(state)
+    for code in step.expect:
+        try:
+            if game.values(code.span, slots)[0] in ("false", "none"):
+                yield code.span.diagnostic(
+                    "test", f"this does not hold{game.why_false(code.span, slots)}"
+                )
+        except Fault as fault:
+            yield code.span.diagnostic("test", fault.site.message)
+        except SpecError as error:
+            yield code.span.diagnostic("test", error.diagnostics[0].message.partition(": ")[0])
+    if step.legal is not None:
+        yield from _wrong_moves(state, step.legal, step.place_of("legal"))
+    for move in step.illegal:
+        if state.why_illegal(move) is None:
+            yield move.diagnostic("test", f"`{move}` is legal")
+    scores = f"the scores are {listing(state.scores)}"
+    ending = f"the game has ended by {state.ended_by}" if state.over else "the game is not over"
+    if step.ended_by and fold(step.ended_by) != fold(state.ended_by or "none"):
+        yield step.ended_by.diagnostic("test", ending)
+    winners = [f"P{seat + 1}" for seat in state.winners]
+    if step.winners is not None and (not state.over or set(map(fold, step.winners)) != {*winners}):
+        outcome = f"the winners are [{listing(winners)}]" if state.over else ending
+        yield step.place_of("winners").diagnostic("test", f"{outcome}, and {scores}")
+
+
+def _wrong_moves(state: State, wanted: list[Text], place: Placed) -> Iterator[Diagnostic]:
+    listed = {" ".join(fold(move).split()) for move in wanted}
+    missing = [move for move in wanted if state.why_illegal(move)]
+    if missing:
+        others = f"; nor are {listing(missing[1:])}" if missing[1:] else ""
+        cause = state.why_illegal(missing[0])
+        yield missing[0].diagnostic("test", f"`{missing[0]}` is not legal: {cause}{others}")
+    if extra := [move for move in state.moves() if fold(str(move)) not in listed]:
+        yield place.diagnostic("test", f"these moves are legal too: {listing(extra)}")

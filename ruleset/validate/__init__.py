@@ -1,0 +1,1 @@
+"""Everything that `ruleset validate` looks for. `check.py` puts the parts in order."""

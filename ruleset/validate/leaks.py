@@ -1,0 +1,66 @@
+"""Catches a leak in play: deals again what a seat cannot see, and looks for a difference."""
+
+from interpreter.errors import Fault
+from interpreter.events import read_events
+from interpreter.machine import Position
+from interpreter.views import Viewer
+from ruleset.api.probe import Probe
+from ruleset.diagnostics import Diagnostic
+from ruleset.language.tree import Action
+from ruleset.language.world import Field
+from ruleset.validate.secrecy import Secrecy
+
+
+class LeakCheck:
+    def __init__(self, game: Probe, secrecy: Secrecy) -> None:
+        self.game = game
+        self.actions = {a.index: d for a, d in secrecy.suspects.items() if isinstance(a, Action)}
+        self.vars = {v.name: d for v, d in secrecy.suspects.items() if isinstance(v, Field)}
+        world = game.rules.world
+        self.has_secrets = bool(
+            {*(z.visible for z in world.zones), *(v.visible for v in world.vars)} - {"all"}
+        )
+
+    def in_moves(self, position: Position, seed: int) -> Diagnostic | None:
+        """The player who decides must have the same moves, whatever is hidden from them."""
+        game, slots = self.game, position.slots
+        seat = game.program.read(slots, "player")
+        try:
+            guess = game.machine.resample(slots, seat, seed, tries=1)
+        except Fault as fault:
+            if fault.site.code != "resample":
+                return None
+            guess = position._replace(codes=[])
+        real, other = (
+            dict(zip(game.namer.names(*p[:2]), p.codes, strict=True)) for p in (position, guess)
+        )
+        changed = {
+            m: game.namer.action_of((real | other)[m]) for m in sorted(real.keys() ^ other.keys())
+        }
+        moves = sorted(filter(changed.get, changed), key=lambda m: changed[m] not in self.actions)
+        if not moves:
+            return None
+        if known := self.actions.get(changed[moves[0]]):
+            return known
+        name = game.rules.actions[changed[moves[0]] - 1].name
+        message = f"whether `{moves[0]}` is legal depends on what P{seat + 1} cannot see"
+        return name.warning("leak", f"{message}, so the legal moves give that away")
+
+    def in_views(self, before: Position, code: int, seed: int) -> Diagnostic | None:
+        """A seat that is shown the same items must see the same vars."""
+        machine, program = self.game.machine, self.game.program
+        seat = seed % program.players
+        try:
+            guess = machine.resample(before.slots, seat, seed, tries=1)
+            if code not in guess.codes:
+                return None
+            dice = slice(program.base("generator"), program.base("generator") + 4)
+            guess.slots[dice] = before.slots[dice]
+            both = machine.apply(before.slots, code), machine.apply(guess.slots, code)
+        except Fault:
+            return None
+        logs = [[e for e in read_events(program, p.events, seat) if e.kind != "say"] for p in both]
+        ours, theirs = (Viewer(program, p.slots, seat).view()["vars"] for p in both)
+        names = [name.rpartition(".")[2] for name in ours if ours[name] != theirs[name]]
+        culprits = (self.vars[name] for name in names if name in self.vars)
+        return next(culprits, None) if logs[0] == logs[1] and both[0].codes else None

@@ -1,0 +1,67 @@
+"""Tells a misspelt declaration from a misspelt use."""
+
+import re
+from collections import defaultdict
+
+from ruleset.diagnostics import Diagnostic, in_order, listing
+from ruleset.spec.document import Document
+from ruleset.spec.names import NAME, fold
+from ruleset.spec.text import Span, Text
+from ruleset.spec.tree import Mapping, Tree, texts
+
+MEANT = re.compile(r"did you mean `([^`]+)`\?")
+NOT_CODE = re.compile(r"#[^\n]*")
+
+
+def blame_declarations(document: Document, errors: list[Diagnostic]) -> list[Diagnostic]:
+    """If the name that many uses are near to is written only once, that one is the mistake."""
+    groups: dict[tuple[str, str], list[Diagnostic]] = defaultdict(list)
+    others = []
+    for error in in_order(errors):
+        hint = MEANT.search(error.message) if error.code.startswith("unknown-") else None
+        if hint:
+            groups[fold(error.culprit), fold(hint[1])].append(error)
+        else:
+            others.append(error)
+    places = _places(document.tree, {meant for _, meant in groups}) if groups else {}
+    for (_, meant), uses in groups.items():
+        if len(places[meant]) != 1 or not _declares(document.tree, places[meant][0]):
+            others += uses
+            continue
+        (place,), used = places[meant], uses[0].culprit
+        file = place.text.source.name
+        lines = dict.fromkeys(u.line if u.file == file else f"{u.line} of {u.file}" for u in uses)
+        where = f"line{'s' * (len(lines) > 1)} {listing(lines)}"
+        message = f"`{place.words}` is never used, and `{used}` on {where} is not defined"
+        message += f"; did you mean `{used}`?"
+        # With one use, either could be the slip.
+        others += (
+            [place.diagnostic("unknown-name", message)]
+            if uses[1:]
+            else [*uses, place.warning("unused", message)]
+        )
+    return others
+
+
+def _places(tree: Tree, words: set[str]) -> dict[str, list[Span]]:
+    places: dict[str, list[Span]] = {word: [] for word in words}
+    for text in texts(tree):
+        for found in NAME.finditer(NOT_CODE.sub(lambda comment: " " * len(comment[0]), text)):
+            if fold(found[0]) in places:
+                places[fold(found[0])].append(Span(text, *found.span()))
+    return places
+
+
+def _declares(tree: Tree, place: Span) -> bool:
+    """A key, an entry of an enum or of a list of items, or a name after `let` or `for`."""
+    return place.text[: place.start].rstrip().endswith(("let", "for")) or any(
+        text is place.text for text in _declarations(tree)
+    )
+
+
+def _declarations(tree: Tree, listed: bool = False) -> list[Text]:
+    if not isinstance(tree, Mapping):
+        return list(texts(tree)) if listed else []
+    lists = ("enums", "list", "options")
+    pairs = [(key, value) for key, value in tree.items() if key != "tests"]
+    return [t for k, v in pairs for t in (k, *_declarations(v, listed or k in lists))]

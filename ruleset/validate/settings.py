@@ -1,0 +1,91 @@
+"""Chooses the numbers of players and the values of params at which a spec is checked."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from ruleset.api import Game
+from ruleset.diagnostics import Diagnostic, SpecError, counted
+from ruleset.language.rules import allows
+from ruleset.spec import model, params
+from ruleset.spec.damage import Damage
+from ruleset.spec.document import Document
+from ruleset.spec.names import fold
+from ruleset.spec.params import Value
+from ruleset.spec.text import Text
+
+# Each is a compile. With more ends than this, several params go to an end at once.
+MOST_EXTREMES = 10
+
+
+class Setting(NamedTuple):
+    players: int
+    extreme: dict[str, Value]  # the params that are at an end, besides any that the user set
+
+    def __str__(self) -> str:
+        values = (
+            f"{name}={str(value).lower() if isinstance(value, bool) else value}"
+            for name, value in self.extreme.items()
+        )
+        return ", ".join([counted(self.players, "player"), *values])
+
+
+def blame_options(
+    document: Document, players: Text | None, given: Mapping[str, object], errors: list[Diagnostic]
+) -> list[Diagnostic]:
+    """Names the `--set` in each error of the spec that goes away without it."""
+    if not given:
+        return errors
+    try:
+        Game(document, players, {}, "python")
+        anyway = set()
+    except SpecError as error:
+        anyway = {found.key for found in error.diagnostics}
+    options = " ".join(f"--set {name}={value}" for name, value in given.items())
+    return [
+        found
+        if found.key in anyway or found.code == "bad-option"
+        else found.adding(f" (with {options})")
+        for found in errors
+    ]
+
+
+def extremes(
+    spec: model.Spec, counts: list[int], given: Mapping[str, object], thorough: bool
+) -> list[Setting]:
+    """At the most players, where things run out first, and at every count if that is cheap."""
+    found = _at(spec, counts[-1], given)
+    if thorough or len(found) * len(counts) <= MOST_EXTREMES:
+        found += (setting for count in counts[:-1] for setting in _at(spec, count, given))
+    return found
+
+
+def _at(spec: model.Spec, players: int, given: Mapping[str, object]) -> list[Setting]:
+    usual = params.settle(spec, players, given, Damage())
+    pinned = set(map(fold, given))
+    groups: list[dict[str, Value]] = [{} for _ in range(MOST_EXTREMES)]
+    tried = 0
+    for name, param in spec.params.items():
+        ends = [] if fold(name) in pinned else params.extremes(param, usual[name])
+        ends = [end for end in dict.fromkeys(ends) if end != usual[name]]
+        for end in ends[: MOST_EXTREMES - 1] + ends[MOST_EXTREMES - 1 :][-1:]:
+            group = groups[tried % MOST_EXTREMES]
+            value = _allowed(spec, players, usual | group, name, end)
+            if value != usual[name]:
+                group[str(name)] = value
+                tried += 1
+    return [Setting(players, group) for group in groups if group]
+
+
+def _allowed(
+    spec: model.Spec, players: int, values: dict[str, Value], name: Text, end: Value
+) -> Value:
+    """The end, or the nearest number to it that `require` lets through."""
+    good = values[name]
+    if allows(spec, players, values | {name: end}):
+        return end
+    if spec.params[name].range is not None and isinstance(good, int) and isinstance(end, int):
+        while abs(end - good) > 1:
+            middle = (good + end) // 2
+            fits = allows(spec, players, values | {name: middle})
+            good, end = (middle, end) if fits else (good, middle)
+    return good

@@ -1,0 +1,63 @@
+"""Finds what a spec declares and never uses."""
+
+from collections.abc import Iterator
+
+from ruleset.diagnostics import Diagnostic, suggestion
+from ruleset.language import tree
+from ruleset.language.actions import Checker
+from ruleset.spec import model
+from ruleset.spec.document import Document
+from ruleset.spec.names import fold
+from ruleset.spec.text import Text
+
+
+def unused_names(document: Document, checker: Checker) -> Iterator[Diagnostic]:
+    """Only in the spec's own file. A variant need not tidy the one that it extends."""
+    spec, world = document.spec, checker.world
+    parts = spec.components or model.Components.model_construct()
+    holders: list[model.Items | model.Board] = [*parts.items.values(), *parts.boards.values()]
+    groups: dict[str, dict[Text, set[str]]] = {
+        "param": dict.fromkeys(spec.params, world.mentioned),
+        "zone": {n: world.members if z.per else world.mentioned for n, z in parts.zones.items()},
+        "var": {n: world.members if v.per else world.mentioned for n, v in parts.vars.items()}
+        | {name: world.members for holder in holders for name in holder.vars},
+        "define": {
+            define.name: checker.expanded | world.mentioned
+            for define in checker.defines.values()
+            if define
+        },
+    }
+    for what, names in groups.items():
+        for name, used in names.items():
+            if fold(name) not in used and name.source.name == document.name:
+                inherited = (other for other in names if other.source.name != document.name)
+                remedy = suggestion(name, inherited) or "; use it, or remove it"
+                yield name.warning("unused", f"the {what} `{name}` is never used{remedy}")
+
+
+def never_offered(rules: tree.Rules, file: str) -> Iterator[Diagnostic]:
+    """An action that only `can` asks about is a condition with a name, and so is in use."""
+    used: set[tree.Action] = set()
+    pending: list[tree.Expr | tree.Stmt | None] = [*rules.setup, *rules.endings.values()]
+    pending += [*rules.ranks.values(), rules.wins, *rules.invariants.values()]
+    for phase in rules.phases:
+        pending += [*tree.statements_in(phase), phase.first, phase.until, phase.next]
+    while pending:
+        for node in tree.walk(pending.pop()):
+            found = node.actions if isinstance(node, tree.Decide) else []
+            for action in {*found, *([node.action] if isinstance(node, tree.Can) else [])} - used:
+                used.add(action)
+                pending += [*action.do, *tree.conditions_of(action)]
+    unused = [action for action in rules.actions if action not in used]
+    follow = {
+        a for u in unused for n in tree.walk(*u.do) if isinstance(n, tree.Decide) for a in n.actions
+    }
+    for action in (action for action in unused if action not in follow):
+        remedy = "add it to a `choose` or a `may`, or remove it"
+        if action.name.source.name != file:
+            remedy += f" in {file}, with `{action.name}: null`"
+        inherited = (a.name for a in rules.actions if a.name.source.name != file and a in used)
+        hint = suggestion(action.name, inherited) or f"; {remedy}"
+        yield action.name.warning(
+            "never-offered", f"the action `{action.name}` is never offered{hint}"
+        )
