@@ -38,7 +38,9 @@ def add_items(checker: ExpressionChecker, kind: Kind, spec: model.Items) -> None
             for id, face, copies in _faces(checker, entry, spec, attrs, len(owners)):
                 symbol = _identify(world, entry.id.renamed(id), kind, faces, face)
                 for owner in owners:
-                    zone = _start(world, entry.start or spec.start, kind, owner)
+                    zone = 0  # if it has no place, the item must still exist for the code's sake
+                    with checker.attempt():
+                        zone = _start(world, entry.start or spec.start, kind, owner)
                     for _ in range(copies):
                         world.copies[symbol].append(len(world.items))
                         world.items.append(Item(symbol, kind, zone))

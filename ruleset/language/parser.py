@@ -3,39 +3,23 @@
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from functools import cache
+from functools import cache, lru_cache, partial
 from importlib.util import cache_from_source
 from pathlib import Path
 from typing import NamedTuple
 
-from lark import Lark, Token, Tree, UnexpectedCharacters, UnexpectedInput, UnexpectedToken
+from lark import Lark, Token, Tree, UnexpectedInput
 from lark.indenter import DedentError, Indenter
 
-from ruleset.diagnostics import SpecError, nearest
+from ruleset.diagnostics import SpecError
+from ruleset.language.slips import explain
 from ruleset.spec import names
 from ruleset.spec.text import Span, Text
 
 MAX_DEPTH = 50
-STATEMENT_WORDS = "if elif else for while repeat let move shuffle reveal eliminate say choose may"
-KEYWORDS = ("and", "or", "not", "in", "if", "else", "for", "to", "by")
-# What people write by habit. The group is the part at fault.
-HABITS = {
-    r"\d(\.\d+)": "there are no fractions; multiply everything by 10",
-    r"\b(is)\b": "write `==` or `!=`",
-    r"\b(?:choose|may) [\w |]*\b(or|and)\b": "write `|` between actions",
-    r"\b(else +if)\b": "write `elif`",
-}
+REMEMBERED = 4096
+COMMENT_OR_STRING = re.compile(r"""#[^\n]*|"[^"\n]*"|'[^'\n]*'""")
 BLANKS = re.compile(r"\{\{|\}\}|\{([^{}]*)\}|[{}]")
-HINTS = {
-    "/": "write `//` to divide",
-    "!": "write `not`",
-    "&": "write `and`",
-    "|": "write `or`; `|` goes between actions",
-    "?": "write `a if condition else b`",
-    "=": "write `==` to compare",
-    '"': "quotes go only after `say`, or around a whole YAML value",
-    "'": "quotes go only after `say`, or around a whole YAML value",
-}
 
 
 class Syntax(NamedTuple):
@@ -94,11 +78,13 @@ def parse_expression(span: Span) -> Syntax:
         return Syntax("NUMBER", span)
     if names.NAME.fullmatch(code) and code not in ("not", "choose", "may"):
         return Syntax("NAME", span)
+    _refuse_swallowed_lines(span)
     one_line = re.sub(r"#[^\n]*|\n", lambda found: " " * len(found[0]), code)
     return _parse(span, one_line, "formula").parts[0]
 
 
 def parse_statements(text: Text) -> tuple[Syntax, ...]:
+    _refuse_swallowed_lines(text.span)
     return _parse(text.span, text + "\n", "program").parts
 
 
@@ -131,16 +117,35 @@ def split_blanks(span: Span) -> tuple[list[str], list[Span]]:
     return texts, blanks
 
 
+def _refuse_swallowed_lines(span: Span) -> None:
+    """Unless a value starts with `|`, YAML joins its lines, and a comment takes in the next."""
+    text = span.text
+    if text.style in ("", "|") or "#" not in text:
+        return
+    for found in COMMENT_OR_STRING.finditer(text, span.start, span.end):
+        start, end = text.locate(*found.span())
+        if found[0][0] == "#" and "\n" in text.source.text[start:end]:
+            message = "YAML joins the next line onto this comment; start the value with `|`"
+            raise Span(text, *found.span()).error("yaml", message)
+
+
 def _parse(span: Span, code: str, start: str) -> Syntax:
-    # A spec is checked once for each number of players and choice of params, but parsed once.
-    parsed, key = span.text.parsed, (span.start, span.end, start)
     try:
-        if key not in parsed:
-            parsed[key] = _convert(_parser().parse(code, start=start), span, 0)
-        syntax: Syntax = parsed[key]
-        return syntax
+        return _convert(_tree(code, start), span, 0)
     except UnexpectedInput as error:
-        raise _syntax_error(error, span, code, start) from None
+        raise explain(error, span, code, partial(_parses, start=start)) from None
+
+
+# A spec is checked for each number of players and choice of params, and again on each save.
+@lru_cache(REMEMBERED)
+def _tree(code: str, start: str) -> Tree[Token]:
+    return _parser().parse(code, start=start)
+
+
+def _parses(code: str, start: str) -> bool:
+    with suppress(UnexpectedInput):
+        return bool(_parser().parse(code, start=start))
+    return False
 
 
 def _convert(node: Tree[Token] | Token, whole: Span, depth: int) -> Syntax:
@@ -156,87 +161,3 @@ def _convert(node: Tree[Token] | Token, whole: Span, depth: int) -> Syntax:
         message = f"nested more than {MAX_DEPTH} levels deep; give a part of it a name with `let`"
         raise span.error("limit", message)
     return Syntax(str(node.data), span, tuple(_convert(c, whole, depth + 1) for c in node.children))
-
-
-def _syntax_error(error: UnexpectedInput, whole: Span, code: str, rule: str) -> SpecError:
-    if habit := _habit(code, error.pos_in_stream or 0):
-        start, end, message = habit
-    elif isinstance(error, UnexpectedCharacters):
-        start, end = error.pos_in_stream or 0, (error.pos_in_stream or 0) + 1
-        message = f"{names.describe(error.char)} has no meaning here"
-        message += f"; {HINTS[error.char]}" if error.char in HINTS else ""
-    else:
-        assert isinstance(error, UnexpectedToken)
-        start, end, message = _unexpected(error, code)
-        if error.token.type in ("$END", "_NL"):
-            message += _cut_short(whole.text)
-        elif rule == "program":
-            start, end, message = _mistyped_statement(whole.text, start) or (start, end, message)
-    return Span(whole.text, whole.start + start, whole.start + end).error("syntax", message)
-
-
-def _habit(code: str, at: int) -> tuple[int, int, str] | None:
-    for pattern, message in HABITS.items():
-        for found in re.compile(pattern).finditer(code, max(0, at - 200), at + 20):
-            if found.start(1) <= at < found.end(1):
-                return *found.span(1), f"`{found[1]}` has no meaning here; {message}"
-    return None
-
-
-def _unexpected(error: UnexpectedToken, code: str) -> tuple[int, int, str]:
-    token = error.token
-    start, end = token.start_pos or 0, token.end_pos or 0
-    if error.expected == {"_INDENT"}:
-        return start, end, "the lines under a `:` must be indented"
-    if token.type in ("_INDENT", "_DEDENT", "_MISALIGNED") and token.value:
-        return end, end + 1, "this line's indentation matches no line above it"
-    if token.type in ("$END", "_NL", "_DEDENT"):
-        if (opener := _unclosed(code)) is not None:
-            return opener, opener + 1, "this bracket is never closed"
-        at = start if token.type == "_NL" else len(code.rstrip())
-        line = code[:at].rpartition("\n")[2].split()
-        missing = "more"
-        if line and line[0] in ("if", "elif", "else", "for", "while", "repeat"):
-            missing = "`:`" if "COLON" in error.expected and ":" not in "".join(line) else missing
-        if "move" in line and "to" not in line and "TO" in error.expected:
-            missing = "`to` and a zone"
-        return at, at, f"the line ends too soon: {missing} should follow"
-    message = f"`{token}` is not expected here"
-    if (opener := _unclosed(code[:start])) is not None and _unclosed(code) is not None:
-        return opener, opener + 1, "this bracket is never closed"
-    if token.type == "NAME":
-        words = [name.lower() for name in error.expected if name.lower() in KEYWORDS]
-        hint = f"did you mean `{close}`?" if (close := nearest(token, words)) else None
-    else:
-        hint = HINTS.get(token[0]) if len(token) == 1 or token.type == "STRING" else None
-    return start, end, f"{message}; {hint}" if hint else message
-
-
-def _unclosed(code: str) -> int | None:
-    opened = []
-    for found in re.finditer(r"""#[^\n]*|"[^"\n]*"|'[^'\n]*'|[][()]""", code):
-        if found[0] in "([":
-            opened.append(found.start())
-        elif found[0] in ")]" and opened:
-            opened.pop()
-    return opened[-1] if opened else None
-
-
-def _cut_short(text: Text) -> str:
-    if text.style in ("|", ">") and not text.strip():
-        return f" (YAML takes `{text.style}` for the start of a block, on the lines below)"
-    commented = not text.style and re.match(r" +#", text.source.text[text.end : text.end + 200])
-    return " (YAML takes the ` #` here for the start of a comment)" if commented else ""
-
-
-def _mistyped_statement(text: Text, at: int) -> tuple[int, int, str] | None:
-    """A misspelt first word reads as a name, so the parser only stumbles after it."""
-    line_start = text.rfind("\n", 0, at) + 1
-    before = re.search(r"(?:^|: |= ) *(\w+) *$", text[line_start:at])
-    close = before and nearest(before[1], STATEMENT_WORDS.split())
-    if before and close and close != before[1]:
-        message = f"`{before[1]}` is not a statement; did you mean `{close}`?"
-        return line_start + before.start(1), line_start + before.end(1), message
-    if text.style != "|" and "\n" in text.source.text[text.start : text.end].strip():
-        return at, at + 1, "YAML has joined these lines into one; start the value with `|`"
-    return None

@@ -20,8 +20,9 @@ from pydantic_core import core_schema
 from ruleset.diagnostics import Diagnostic, SpecError, nearest, suggestion
 from ruleset.spec import names
 from ruleset.spec.damage import Damage
+from ruleset.spec.quoting import quote_it
 from ruleset.spec.text import Placed, Text
-from ruleset.spec.tree import QUOTE_IT, Mapping, Sequence, Tree, placed, texts
+from ruleset.spec.tree import Mapping, Sequence, Tree, add_space, placed, texts
 
 Path = tuple[int | str, ...]
 
@@ -37,7 +38,8 @@ def _text(tree: Tree) -> Text:
     if isinstance(tree, Text):
         return tree
     if isinstance(tree, Mapping):
-        raise Misshapen(tree, f"one value is due here, but YAML reads `key: value`; {QUOTE_IT}")
+        remedy = quote_it(tree.source, tree.start)
+        raise Misshapen(tree, f"one value is due here, but YAML reads `key: value`; {remedy}")
     hint = "a range is written `2..4`" if tree.flow else "write statements under `|`, with no `-`"
     numbers = all(isinstance(entry, Text) and entry.isdecimal() for entry in tree)
     raise Misshapen(
@@ -146,19 +148,21 @@ class Section(BaseModel):
             return {"\0": tree, cls.shorthand: tree}
         keys = [key for key in cls.model_fields if key not in ("at", cls.open_keys)]
         if not isinstance(tree, Mapping):
-            raise Misshapen(
-                tree, f"`key: value` pairs are due here, with the keys {', '.join(keys)}"
-            )
+            hint = _unspaced(tree) or f", with the keys {', '.join(keys)}"
+            raise Misshapen(tree, f"`key: value` pairs are due here{hint}")
         data: dict[str, Any] = {str(key): value for key, value in tree.items() if key in keys}
         others = {key: value for key, value in tree.items() if key not in keys}
         assert info.context is not None
         for key, value in list(others.items()):
-            meant = nearest(key, keys) if not cls.open_keys or "id" not in data else None
-            if cls.open_keys and meant != "id":
+            # An open key is taken for a slip only where it could not be what it says.
+            if cls.open_keys and "id" in data and not isinstance(value, Mapping):
+                continue
+            meant = nearest(key, keys)
+            if cls.open_keys and meant != ("each" if isinstance(value, Mapping) else "id"):
                 continue
             hint = f"did you mean `{meant}`?" if meant else f"the keys here are {', '.join(keys)}"
             if ":" in key:
-                hint = f"put a space after the colon: `{key.replace(':', ': ', 1)}`"
+                hint = add_space(key)
             # Taken as the key that was meant, it is checked too, and is not reported as missing.
             taken = meant and data.setdefault(meant, others.pop(key)) is value
             found = key.diagnostic("unknown-key", f"`{key}` is not a key here; {hint}")
@@ -225,4 +229,8 @@ def _explain(error: Any) -> Diagnostic:
     if missing:
         return place.diagnostic("shape", f"`{error['loc'][-1]}` is missing here")
     due = "a list is" if error["type"] == "list_type" else "`name: value` pairs are"
-    return place.diagnostic("shape", f"{due} due here")
+    return place.diagnostic("shape", f"{due} due here{_unspaced(place)}")
+
+
+def _unspaced(tree: Placed) -> str:
+    return f"; {add_space(tree)}" if isinstance(tree, Text) and ":" in tree else ""

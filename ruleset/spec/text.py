@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_left, bisect_right
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from ruleset.diagnostics import Diagnostic, SpecError
 
@@ -85,11 +85,6 @@ class Text(str, Placed):
     def renamed(self, value: str) -> "Text":
         """Other text that is blamed on the same place."""
         return Text.at(value, self.source, self.start, self.end, self.style)
-
-    @cached_property
-    def parsed(self) -> dict[object, Any]:
-        """Where the parser keeps what it has made of this text."""
-        return {}
 
     @cached_property
     def _offsets(self) -> tuple[list[int], list[int]]:

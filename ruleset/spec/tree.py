@@ -14,7 +14,8 @@ import yaml
 
 from ruleset.diagnostics import SpecError
 from ruleset.spec.damage import Damage
-from ruleset.spec.names import fold
+from ruleset.spec.names import describe, fold
+from ruleset.spec.quoting import QUOTE_IT, quote_it, until_balanced
 from ruleset.spec.text import Placed, Source, Text
 
 MAX_DEPTH = 64
@@ -31,13 +32,16 @@ class Sequence(list["Tree"], Placed):
 
 Tree: TypeAlias = Text | Mapping | Sequence
 
-QUOTE_IT = "put the whole value in quotes, or on its own lines under `|`"
 # The start of PyYAML's complaint, and ours.
 PROBLEMS = {
     "mapping values are not allowed": "YAML takes `: ` for the end of a key. If this is a key, "
     f"check its indentation and the line above; if it is part of a value, {QUOTE_IT}",
     "could not find expected ':'": "this is not `key: value`; check its colon and indentation",
-    "found character": f"a value cannot start with this character; {QUOTE_IT}",
+    "found character": f"a value cannot start with CHARACTER; {QUOTE_IT}",
+    "mapping keys are not allowed": f"YAML takes `? ` for the start of a key; {QUOTE_IT}",
+    "expected the node content": f"a value cannot start with CHARACTER; {QUOTE_IT}",
+    "expected alphabetic": f"YAML takes `&` and `*` for the start of an anchor's name; {QUOTE_IT}",
+    "expected '<document start>'": "this line is indented less than the first line of the file",
     "sequence entries are not allowed": f"YAML takes `- ` for the start of a list; {QUOTE_IT}",
     "found unknown escape": "a backslash has a special meaning between double quotes",
     "found unexpected end of stream": "this quote is never closed",
@@ -74,8 +78,12 @@ def parse(source: Source, damage: Damage) -> Tree:
     except yaml.MarkedYAMLError as error:
         problem = error.problem or ""
         mark = error.context_mark if problem.startswith(AT_THE_OPENER) else error.problem_mark
-        message = next((ours for key, ours in PROBLEMS.items() if problem.startswith(key)), problem)
-        raise source.error(mark.index if mark else 0, "yaml", message) from None
+        at = mark.index if mark else 0
+        message = next((ours for key, ours in PROBLEMS.items() if problem.startswith(key)), "")
+        message = message or f"YAML cannot read CHARACTER here; check the line, or {QUOTE_IT}"
+        character = describe(source.text[at]) if source.text[at:].strip() else "the end of the file"
+        message = message.replace("CHARACTER", character).replace(QUOTE_IT, quote_it(source, at))
+        raise source.error(at, "yaml", message) from None
     except (ValueError, OverflowError):
         found = re.search(r"\\U|%YAML", source.text)
         raise source.error(
@@ -94,7 +102,8 @@ class _Composer:
         self.deepest = 0
 
     def error(self, event: Any, message: str, code: str = "yaml") -> SpecError:
-        return self.source.error(event.start_mark.index, code, message)
+        at = event.start_mark.index
+        return self.source.error(at, code, message.replace(QUOTE_IT, quote_it(self.source, at)))
 
     def document(self) -> Tree:
         root = None
@@ -156,9 +165,23 @@ class _Composer:
                 message = "this entry is indented too far, so it joins the line above"
                 raise self.source.error(start + found.end() - 2, "yaml", message)
             if in_flow and text.count("(") > text.count(")") and self.source.text[end:][:1] == ",":
-                message = f"inside `{{…}}` or `[…]` this comma ends the value; {QUOTE_IT}"
+                remedy = quote_it(
+                    self.source, end, (start, until_balanced(self.source.text, start))
+                )
+                message = f"inside `{{…}}` or `[…]` this comma ends the value; {remedy}"
                 raise self.source.error(end, "yaml", message)
         return text
+
+    def no_value(self, key: Tree, flow: bool) -> SpecError:
+        hint = "check the indentation of the next line, or write `{}`"
+        if isinstance(key, Text) and ":" in key:
+            hint = add_space(key)
+        elif flow:
+            remedy = quote_it(self.source, key.start)
+            hint = f"write `key: value`; or if the `{{` begins a sentence, {remedy}"
+        elif re.match(r": *#\S", self.source.text[key.end : key.end + 20]):
+            hint = "YAML takes the `#` for the start of a comment; to count, write `count(…)`"
+        return key.error("yaml", f"no value is given for this key; {hint}")
 
     def collection(self, opening: Any, depth: int) -> Mapping | Sequence:
         flow = bool(opening.flow_style)
@@ -168,15 +191,16 @@ class _Composer:
             if isinstance(event, yaml.CollectionEndEvent):
                 break
             if keyed and len(children) % 2 and _is_empty(event):
-                hint = "check the indentation of the next line, or write `{}`"
-                if flow:
-                    hint = f"write `key: value`; or if the `{{` begins a sentence, {QUOTE_IT}"
-                raise children[-1].error("yaml", f"no value is given for this key; {hint}")
+                raise self.no_value(children[-1], flow)
             children.append(self.node(event, depth + 1, flow))
         tree = _mapping(children, self.damage) if keyed else Sequence(children)
         tree.put(self.source, opening.start_mark.index, event.end_mark.index)
         tree.flow = flow
         return tree
+
+
+def add_space(text: Text) -> str:
+    return f"put a space after the colon: `{text.span.words.replace(':', ': ', 1)}`"
 
 
 def _is_empty(event: Any) -> bool:

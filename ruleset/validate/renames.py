@@ -18,29 +18,37 @@ def blame_declarations(document: Document, errors: list[Diagnostic]) -> list[Dia
     groups: dict[tuple[str, str], list[Diagnostic]] = defaultdict(list)
     others = []
     for error in in_order(errors):
-        hint = MEANT.search(error.message) if error.code.startswith("unknown-") else None
-        if hint:
+        of_a_name = error.code == "unknown-name" or "kind's `attrs`" in error.message
+        if of_a_name and (hint := MEANT.search(error.message)):
             groups[fold(error.culprit), fold(hint[1])].append(error)
         else:
             others.append(error)
     places = _places(document.tree, {meant for _, meant in groups}) if groups else {}
     for (_, meant), uses in groups.items():
-        if len(places[meant]) != 1 or not _declares(document.tree, places[meant][0]):
+        place = places[meant][0] if len(places[meant]) == 1 else None
+        if not (
+            place and place.text.source.name == document.name and _declares(document.tree, place)
+        ):
             others += uses
-            continue
-        (place,), used = places[meant], uses[0].culprit
-        file = place.text.source.name
-        lines = dict.fromkeys(u.line if u.file == file else f"{u.line} of {u.file}" for u in uses)
-        where = f"line{'s' * (len(lines) > 1)} {listing(lines)}"
-        message = f"`{place.words}` is never used, and `{used}` on {where} is not defined"
-        message += f"; did you mean `{used}`?"
-        # With one use, either could be the slip.
-        others += (
-            [place.diagnostic("unknown-name", message)]
-            if uses[1:]
-            else [*uses, place.warning("unused", message)]
-        )
+        elif len(uses) == 1:
+            # Either could be the slip.
+            where = _lines([place.diagnostic("", "")], uses[0].file)
+            others.append(
+                uses[0].adding(f" (`{place.words}` is declared on {where}, and never used)")
+            )
+        else:
+            used = uses[0].culprit
+            message = (
+                f"`{place.words}` is never used, and `{used}` on {_lines(uses, document.name)}"
+            )
+            message += f" is not defined; did you mean `{used}`?"
+            others.append(place.diagnostic("unknown-name", message))
     return others
+
+
+def _lines(places: list[Diagnostic], file: str) -> str:
+    lines = dict.fromkeys(p.line if p.file == file else f"{p.line} of {p.file}" for p in places)
+    return f"line{'s' * (len(lines) > 1)} {listing(lines)}"
 
 
 def _places(tree: Tree, words: set[str]) -> dict[str, list[Span]]:
