@@ -1,9 +1,15 @@
-"""What every benchmark reports."""
+"""What every benchmark reports, and how whole processes are timed."""
 
+import os
+import subprocess
+import sys
+import time
 from pathlib import Path
+from statistics import median
 from typing import NamedTuple
 
 ROOT = Path(__file__).resolve().parent.parent
+RULESET = str(Path(sys.executable).with_name("ruleset"))
 
 
 class Result(NamedTuple):
@@ -11,3 +17,33 @@ class Result(NamedTuple):
     measured: str
     target: str
     met: bool
+
+
+class Cost(NamedTuple):
+    seconds: float
+    megabytes: float  # peak resident
+
+
+def cost(command: list[str], folder: Path = ROOT, status: int = 0) -> Cost:
+    """The command must exit with `status`."""
+    began = time.perf_counter()
+    process = subprocess.Popen(command, cwd=folder, stdout=subprocess.DEVNULL)
+    _, result, usage = os.wait4(process.pid, 0)
+    seconds = time.perf_counter() - began
+    process.returncode = os.waitstatus_to_exitcode(result)
+    if process.returncode != status:
+        raise subprocess.CalledProcessError(process.returncode, command)
+    return Cost(seconds, usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024) / 1e6)
+
+
+def side_by_side(ours: list[str], peer: list[str], runs: int) -> tuple[float, str, float]:
+    """The ratio of their times, that in words, and our peak memory."""
+    # The two alternate, so that a busy moment on the machine slows both. The first pair warms up.
+    pairs = [(cost(ours), cost(peer)) for _ in range(runs + 1)][1:]
+    first, second = (median(pair[side].seconds for pair in pairs) for side in (0, 1))
+    ratio = median(a.seconds / b.seconds for a, b in pairs)
+    return (
+        ratio,
+        f"{ratio:.2f}x ({first:.2f} s, {second:.2f} s)",
+        max(a.megabytes for a, _ in pairs),
+    )

@@ -1,6 +1,8 @@
 """What can go wrong in play."""
 
-from interpreter.program import Site
+from collections.abc import Sequence
+
+from interpreter.program import Site, Slots
 
 
 class Trapped(Exception):
@@ -14,6 +16,11 @@ class Trapped(Exception):
 class Fault(Exception):
     """The rules cannot go on. The caller adds the seed and the moves, which only it knows."""
 
-    def __init__(self, site: Site) -> None:
+    def __init__(
+        self, site: Site, slots: "Slots | None" = None, events: Sequence[int] = ()
+    ) -> None:
+        """`slots` is the state as the fault left it."""
         super().__init__(site)
         self.site = site
+        self.slots = slots
+        self.events = events

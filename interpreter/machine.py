@@ -183,9 +183,10 @@ class Machine:
             return backend.run(entry, *args, on=on)
         except Trapped as trap:
             site = self.program.sites[trap.site]
-            if site.code == "stuck":
-                player = backend.slots()[self._player]
-                site = site._replace(message=f"P{player + 1} {site.message}")
-            raise Fault(site) from None
+            if site.code != "stuck":
+                # It may have come in the middle of an event.
+                raise Fault(site, backend.slots()) from None
+            site = site._replace(message=f"P{backend.slots()[self._player] + 1} {site.message}")
+            raise Fault(site, backend.slots(), backend.events()) from None
         finally:
             self._seconds += time.perf_counter() - began

@@ -26,7 +26,7 @@ def make(overlay):
 
 
 @pytest.fixture
-def cli(monkeypatch, capsys):
+def cli(monkeypatch, capsys, tmp_path):
     """Runs a command in this process, and gives (status, stdout, stderr)."""
     from ruleset.cli import main
 
@@ -36,6 +36,7 @@ def cli(monkeypatch, capsys):
             main()
         return stop.value.code or 0, *capsys.readouterr()
 
+    monkeypatch.chdir(tmp_path)  # `validate` saves games in the working directory
     monkeypatch.setenv("RULESET_DEBUG", "1")
     monkeypatch.setenv("COLUMNS", "200")
     for name in ("FORCE_COLOR", "NO_COLOR", "TTY_COMPATIBLE", "GITHUB_ACTIONS"):

@@ -28,10 +28,9 @@ def pages_with(pattern):
 
 
 @pages_with("```console|```sh")
-def test_files_and_commands(page, cli, tmp_path, monkeypatch):
+def test_files_and_commands(page, cli, tmp_path):
     if page.name == "README.md":
         shutil.copytree(ROOT / "specs", tmp_path / "specs")
-    monkeypatch.chdir(tmp_path)
     text = page.read_text("utf-8")
     for language, body in BLOCK.findall(text):
         first, _, rest = body.partition("\n")

@@ -16,7 +16,7 @@ class Backend(Protocol):
         """Calls an entry point, on a copy of `on` if given. Raises `Trapped`."""
 
     def slots(self) -> Slots:
-        """A copy of the state as the last call left it."""
+        """A copy of the state as the last call left it. The caller must not change it."""
 
     def events(self) -> Sequence[int]:
         """What the last call emitted."""

@@ -70,15 +70,15 @@ class NativeBackend:
             self._state[:] = on
         self._event_count[0] = 0
         result: int = self._entries[entry](*args)
-        if result == TRAPPED:
-            if self._site[0] == OUT_OF_BOUNDS:
-                raise IndexError("compiled code indexed outside an array")
-            raise Trapped(self._site[0])
         if self._event_count[0] > len(self._events):
             # The call counted what it could not store, and will do the same again.
             assert on is not None
             self._reserve_events(self._event_count[0])
             return self.run(entry, *args, on=on)
+        if result == TRAPPED:
+            if self._site[0] == OUT_OF_BOUNDS:
+                raise IndexError("compiled code indexed outside an array")
+            raise Trapped(self._site[0])
         return result
 
     def slots(self) -> Slots:

@@ -23,6 +23,7 @@ MAX_INDENT = 60
 class PythonBackend:
     def __init__(self, unit: Unit) -> None:
         self._state = [0] * unit.state_size
+        self._copy: Slots | None = None
         self._events: list[int] = []
         self._arrays = {array: f"a{n}" for n, array in enumerate(unit.shared)}
         names = {key: f"f{n}" for n, key in enumerate(unit.functions)}
@@ -41,13 +42,16 @@ class PythonBackend:
         self._entries = {name: self._scope[names[name, ()]] for name in unit.entries}
 
     def run(self, entry: str, *args: int, on: Slots | None = None) -> int:
-        if on is not None:
+        # In a game that is played straight on, the state is already the one wanted.
+        if on is not None and on is not self._copy:
             self._state[:] = on
+        self._copy = None
         self._events.clear()
         return int(self._entries[entry](*args))
 
     def slots(self) -> Slots:
-        return packed("i", self._state)
+        self._copy = packed("i", self._state)
+        return self._copy
 
     def events(self) -> Sequence[int]:
         return packed("i", self._events)

@@ -16,8 +16,9 @@ from ruleset.api.state import State, check_seed, fresh_seed, play_error
 from ruleset.compiler.build import Compiler
 from ruleset.compiler.lowering import sort_of
 from ruleset.diagnostics import RulesetError, SpecError, suggestion
-from ruleset.spec import files
+from ruleset.spec import files, model
 from ruleset.spec import params as settings
+from ruleset.spec.damage import Damage
 from ruleset.spec.document import Document
 from ruleset.spec.names import fold
 from ruleset.spec.text import Text
@@ -36,8 +37,6 @@ def load(
 
 
 class Game:
-    _probing = False
-
     def __init__(
         self,
         document: Document,
@@ -61,7 +60,7 @@ class Game:
         given = {fold(str(name)) for name in params}
         self._changed = {name: value for name, value in self.params.items() if fold(name) in given}
         self._document = document
-        self._compiler = Compiler(spec, self.players, self.params, damage, self._probing)
+        self._compiler = self._compile(spec, damage)
         self.program = self._compiler.program
         self._machine = Machine(self.program, engine)
         self._namer = MoveNamer(self.program)
@@ -96,6 +95,9 @@ class Game:
         except Fault as fault:
             raise play_error(fault, seed, []) from None
         return State(self, seed, position, watch)
+
+    def _compile(self, spec: model.Spec, damage: Damage) -> Compiler:
+        return Compiler(spec, self.players, self.params, damage)
 
     def _arrange(
         self,

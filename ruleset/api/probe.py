@@ -4,17 +4,21 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from interpreter.backends import Backend
 from interpreter.errors import Fault
-from interpreter.ir import NONE
+from interpreter.ir import LARGEST, NONE
 from interpreter.machine import Engine
 from interpreter.program import Slots
 from interpreter.views import spell
 from ruleset.api.game import Game
 from ruleset.api.state import State, play_error
+from ruleset.compiler.build import Compiler
 from ruleset.compiler.lowering import sort_of
 from ruleset.compiler.probes import SORTS, RuleKey
-from ruleset.diagnostics import Diagnostic, SpecError, listing
+from ruleset.diagnostics import Diagnostic, PlayError, SpecError, listing
 from ruleset.language import tree
 from ruleset.language.parser import Syntax, parse_expression
+from ruleset.language.world import MAX_ITEMS
+from ruleset.spec import model
+from ruleset.spec.damage import Damage
 from ruleset.spec.document import Document
 from ruleset.spec.text import Span, Text
 
@@ -22,15 +26,16 @@ SHOWN_VALUES = 6
 
 
 class Probe(Game):
-    _probing = True
-
     def __init__(
         self,
         document: Document,
         players: int | Text | None,
         params: Mapping[str, object],
         engine: Engine = "python",
+        most_steps: int = LARGEST,
     ) -> None:
+        """`most_steps` caps the spec's own `limits.steps`."""
+        self._most_steps = most_steps
         super().__init__(document, players, params, engine)
         self.compiler = self._compiler
         self.machine = self._machine
@@ -38,6 +43,13 @@ class Probe(Game):
         self.rules = self._compiler.rules
         self.marks = self._compiler.probes.marks
         self._given: dict[int, Backend] = {}
+
+    def _compile(self, spec: model.Spec, damage: Damage) -> Compiler:
+        self.capped = spec.limits is not None and spec.limits.steps > self._most_steps
+        if spec.limits and self.capped:
+            limits = spec.limits.model_copy(update={"steps": self._most_steps})
+            spec = spec.model_copy(update={"limits": limits})
+        return Compiler(spec, self.players, self.params, damage, probing=True)
 
     def fired(self, slots: Slots) -> set[RuleKey]:
         return {key for key, mark in self.marks.items() if slots[mark.slot.base or 0]}
@@ -59,9 +71,9 @@ class Probe(Game):
     def load_dice(self, state: State, dice: Sequence[tree.Const]) -> None:
         state._position = state._position._replace(slots=self._loaded(slots_of(state), dice))
 
-    def dice_left(self, state: State) -> int:
+    def dice_left(self, slots: Slots) -> int:
         assert self.compiler.probes.dice
-        return slots_of(state)[self.compiler.probes.dice.left.base or 0]
+        return slots[self.compiler.probes.dice.left.base or 0]
 
     def _loaded(self, slots: Slots, dice: Sequence[tree.Const]) -> Slots:
         assert self.compiler.probes.dice
@@ -72,23 +84,36 @@ class Probe(Game):
             slots[values + index], slots[sorts + index] = die.value, SORTS.index(sort_of(die.type))
         return slots
 
-    def broken_promise(self, slots: Slots, explain: bool = True) -> Diagnostic | None:
-        """The first `holds` or invariant that is false. Raises `Fault` if one cannot be tested."""
-        rules, program = self.rules, self.program
-        found = self.machine.query(slots, "audit") if rules.holds or rules.invariants else NONE
-        if found == NONE:
-            return None
-        if found >= 0:
-            zone = program.read(slots, "zone", found)
-            code = next(p.holds for p in rules.world.piles.values() if zone in p.zones)
-            assert code
-            where = f"`{program.items[found].id}` is in {program.zones[zone].name}"
-            return code.span.diagnostic("holds", f"{where}, and this is not true of it")
-        label = list(rules.invariants)[-1 - found]
-        code = self._document.spec.invariants[label]
-        named = "this invariant" if label == code else f"the invariant `{label}`"
-        values = self.why_false(code.span, slots) if explain else ""
-        return code.span.diagnostic("invariant", f"{named} does not hold{values}")
+    def broken_promises(self, slots: Slots, explain: bool = True) -> Iterator[Diagnostic]:
+        """Each `holds` and invariant that is false. Raises `Fault` if one cannot be tested."""
+        rules, program, number = self.rules, self.program, 0
+        while number < len(rules.holds) + len(rules.invariants):
+            if (found := self.machine.query(slots, "audit", number)) == NONE:
+                return
+            number, item = divmod(found, MAX_ITEMS)
+            if number < len(rules.holds):
+                zone = program.zones[program.read(slots, "zone", item)].name
+                message = f"`{program.items[item].id}` is in {zone}, and this is not true of it"
+                code = rules.world.piles[list(rules.holds)[number]].holds
+                assert code
+                yield code.span.diagnostic("holds", message)
+            else:
+                label = list(rules.invariants)[number - len(rules.holds)]
+                code = self._document.spec.invariants[label]
+                named = "this invariant" if label == code else f"the invariant `{label}`"
+                values = self.why_false(code.span, slots) if explain else ""
+                yield code.span.diagnostic("invariant", f"{named} does not hold{values}")
+            number += 1
+
+    def keep_promises(self, state: State, prefer: int = 0) -> None:
+        """Raises `PlayError` for a broken one: that on the line `prefer`, or else the first."""
+        moves = (str(move) for move in state.history)
+        try:
+            broken = list(self.broken_promises(slots_of(state)))
+        except Fault as fault:
+            raise play_error(fault, state.seed, list(moves)) from None
+        if broken:
+            raise PlayError(min(broken, key=lambda b: b.line != prefer), state.seed, list(moves))
 
     def values(self, code: Span, slots: Slots) -> list[str]:
         """An expression's value, or each entry of it, as a spec would write it."""

@@ -39,6 +39,11 @@ def play_error(fault: Fault, seed: int, moves: Sequence[str]) -> PlayError:
     )
 
 
+def fault_in(error: PlayError) -> Fault | None:
+    """What the engine raised, which has the state as it was left."""
+    return error.__context__ if isinstance(error.__context__, Fault) else None
+
+
 class _Step(NamedTuple):
     """The past is a chain of these, which copies of a state share."""
 
@@ -202,3 +207,14 @@ class State:
 
     def _error(self, fault: Fault, *more: Move) -> PlayError:
         return play_error(fault, self.seed, [str(move) for move in (*self.history, *more)])
+
+
+def stuck_state(game: "Game", before: State | None, error: PlayError) -> State | None:
+    """The position in which a player had no move, if that is the error. It is only to look at."""
+    fault = fault_in(error)
+    if not (fault and fault.slots and fault.site.code == "stuck"):
+        return None
+    stuck = State(game, error.seed, Position(fault.slots, [], fault.events))
+    if before:
+        stuck._past = _Step(before._past, before._find(error.moves[-1]), fault.events)
+    return stuck

@@ -46,14 +46,16 @@ def replay(
                 if name in (*saved.set, *params)
             }
         )
-        if state.over:
+        if state.player is None:
             story.result()
         else:
             unplayed = problem.moves[len(state.history) :] if isinstance(problem, PlayError) else []
             story.position(unplayed[0] if unplayed else None)
     if problem:
         raise problem
-    told = f"{counted(len(saved.moves), 'move')} replayed, to the same positions"
-    print(
-        told + ", and the fault is gone" * (len(saved.hashes) == len(saved.moves)), file=sys.stderr
+    # Only `validate` can tell whether a leak is gone.
+    had_fault = len(saved.hashes) == len(saved.moves) or bool(
+        saved.finding and saved.finding.code != "leak"
     )
+    told = f"{counted(len(saved.moves), 'move')} replayed, to the same positions"
+    print(told + ", and the fault is gone" * had_fault, file=sys.stderr)

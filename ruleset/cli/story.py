@@ -1,6 +1,7 @@
 """Tells a game in sentences, and gives its result."""
 
 import re
+from collections import Counter
 from collections.abc import Mapping
 from typing import Any
 
@@ -9,6 +10,7 @@ from rich.text import Text
 from ruleset.api import Event, State
 from ruleset.cli.drawing import draw_board, draw_piles
 from ruleset.cli.screen import console, print_table, seat_style, text
+from ruleset.diagnostics import listing
 
 SEAT = re.compile(r"\bP(1[0-6]|[1-9])\b")
 
@@ -79,7 +81,12 @@ class Story:
     def position(self, move: str | None) -> None:
         """Where a game that is not over stands, and the move that led to a fault."""
         self.lines += [Text(), text("== Position ==", "bold")]
-        self.draw(self.state.snapshot())
+        view = self.state.snapshot()
+        self.draw(view)
+        for zone in self.state.game.program.zones:
+            if (items := view["zones"][zone.name]) and not zone.board:
+                counts = (f"{name} x{n}" if n > 1 else name for name, n in Counter(items).items())
+                self.lines.append(text(f"  {zone.name}: {listing(counts)}"))
         next_up = "is to move" if move is None else f"is to play `{move}`, which fails"
         self.lines += [Text(), sentence(f"{seats([self.state.player or 0])} {next_up}"), Text()]
         self.flush()

@@ -1,27 +1,31 @@
 """Writes the function that tests a position against each `holds` and invariant."""
 
 from interpreter import ir
-from interpreter.ir import NONE, Const
+from interpreter.ir import NONE, Const, Local
 from ruleset.compiler.lowering import Lowering
+from ruleset.language.world import MAX_ITEMS
 
 
 def write_audit(out: Lowering) -> None:
-    """`audit()` gives an item that breaks a `holds`, or -1 - n for the nth invariant, or NONE."""
+    """`audit(first)` tests the promises from that number on: each `holds`, then each invariant.
 
-    def write() -> None:
+    It gives NONE, or the broken one's number times `MAX_ITEMS`, plus any item that breaks it.
+    """
+
+    def write(first: Local) -> None:
         layout = out.layout
-        for key in out.rules.holds:
+        for number, key in enumerate(out.rules.holds):
             zones = out.world.piles[key].zones
-            with out.counting(zones.start, zones.stop) as (zone, _):
+            with out.when(first <= number), out.counting(zones.start, zones.stop) as (zone, _):
                 item = out.local(layout["top"][zone])
                 with out.loop(item.ne(NONE)):
                     with out.when(ir.negate(out.call("holds", zone, item))):
-                        out.add(ir.Return(item))
+                        out.add(ir.Return(item + number * MAX_ITEMS))
                     out.set(item, layout["below"][item])
         out.put("steps", out.limits.steps)
-        for number, test in enumerate(out.rules.invariants.values()):
-            with out.when(ir.negate(out.value(test))):
-                out.add(ir.Return(Const(-1 - number)))
+        for number, test in enumerate(out.rules.invariants.values(), len(out.rules.holds)):
+            with out.when(first <= number), out.when(ir.negate(out.value(test))):
+                out.add(ir.Return(Const(number * MAX_ITEMS)))
         out.add(ir.Return(ir.NOTHING))
 
-    out.function("audit", 0, write)
+    out.function("audit", 1, write)

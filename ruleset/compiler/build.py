@@ -57,7 +57,6 @@ class Compiler:
         for action in rules.actions:
             why_function(out, action)
         out.layout.finish()
-        self.work = out.work
         self.program = _describe(out, str(spec.name), nodes, flow.entries)
         self._lock = threading.RLock()
 

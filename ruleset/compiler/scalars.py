@@ -172,7 +172,7 @@ def by_chance(
         out.store(dice.left, 0, dice.left[0] - 1)
         value = out.local(dice.values[dice.left[0]])
         fits = dice.sorts[dice.left[0]].eq(SORTS.index(sort_of(node.type)))
-        message = f"the test's next entry of `dice` is not something that `{node.span.words}` gives"
+        message = f"this entry of `dice` is not something that `{node.span.words}` can give"
         out.check(ir.negate(ir.select(fits, possible(value), 0)), node.span, "test", message)
         return value
 

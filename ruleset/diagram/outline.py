@@ -1,5 +1,6 @@
 """Boils the phase graph down to what a designer wrote: phases, turns, decisions and conditions."""
 
+import re
 from collections.abc import Iterator
 from itertools import accumulate
 from typing import Literal, NamedTuple
@@ -104,7 +105,9 @@ def _caption(edge: Edge, siblings: list[Edge]) -> str:
         return "otherwise" if edge.guard else inner
     if others and (not edge.guard or _negated(edge.guard) in others):
         return "otherwise"
-    return edge.guard if others else ""
+    twice = _negated(edge.guard) or ""
+    plain = twice[4:] if re.fullmatch(r"not [\w.]+", twice) else edge.guard
+    return plain if others else ""
 
 
 def _negated(guard: str) -> str | None:

@@ -134,6 +134,8 @@ class ExpressionChecker(ABC):
                 return coerce.number(int(digits), span)
             case "NAME":
                 return self._name(syntax, scope, like)
+            case "BROKEN":
+                raise SpecError([])
             case "group":
                 return part(0, like)
             case "attribute":

@@ -5,7 +5,7 @@ import math
 from collections.abc import Iterator
 
 from interpreter.ir import NONE
-from ruleset.diagnostics import suggestion
+from ruleset.diagnostics import SpecError, suggestion
 from ruleset.language import coerce, types
 from ruleset.language.expressions import ExpressionChecker
 from ruleset.language.parser import split_blanks
@@ -74,8 +74,10 @@ def _faces(
     in_id = [fold(blank.words) for blank in blanks]
     for key in (*entry.attrs, *(key for key in entry.each if fold(key) not in in_id)):
         if fold(key) not in attrs:
-            hint = suggestion(key, [*attrs, "id", "each", "copies", "start"], "write one of")
-            raise key.error("unknown-key", f"`{key}` is not one of this kind's `attrs`{hint}")
+            hint = suggestion(key, [*attrs, "id", "each", "copies", "start"])
+            message = f"`{key}` is not one of this kind's `attrs`{hint or '; declare it there'}"
+            checker.damage.add(key.diagnostic("unknown-key", message), [] if hint else [key])
+            raise SpecError([])
     choices = [_each(checker, code) for code in entry.each.values()]
     too_many = f"the game would have more than {MAX_ITEMS:,} items"
     if len(world.copies) + math.prod(map(len, choices)) > MAX_ITEMS:
@@ -87,6 +89,7 @@ def _faces(
             scope.bind(key.span, value)
         for key, written in entry.attrs.items():
             with checker.attempt([key]):
+                _refuse_unknown_word(checker, written, attrs[fold(key)], scope)
                 given[key] = checker.constant(written, scope)
         face = {}
         for key, value in given.items():
@@ -103,6 +106,22 @@ def _faces(
         if len(world.items) + copies * owners > MAX_ITEMS:
             raise (code or entry.id).error("limit", too_many)
         yield id, face, copies
+
+
+def _refuse_unknown_word(checker: ExpressionChecker, word: Text, type: Type, scope: Scope) -> None:
+    """The attr's own values are a better hint than every name in the game."""
+    world = checker.world
+    known = (scope.locals, checker.defines, world.values, world.symbol_ids, ("none",))
+    if (
+        names.name_fault(word)
+        or word.lower() in names.BOOLEANS
+        or type.kind not in ("enum", "bool")
+    ):
+        return
+    if not any(fold(word) in some for some in known):
+        values = [world.symbols[value] for value in sorted(type.values)] or ["true", "false"]
+        hint = suggestion(word, values, "write one of")
+        raise word.error("unknown-name", f"`{word}` is not a value of this attr{hint}")
 
 
 def _each(checker: ExpressionChecker, code: Text) -> list[Const]:

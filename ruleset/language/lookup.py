@@ -10,6 +10,7 @@ from ruleset.language.scope import Define, Scope
 from ruleset.language.tree import Const, Constants, Expr, Read, Use
 from ruleset.language.types import Type
 from ruleset.language.world import DIRECTIONS, World
+from ruleset.spec.damage import Damage
 from ruleset.spec.names import fold
 from ruleset.spec.text import Span, Text
 
@@ -89,7 +90,7 @@ class Names:
         hint = f"; {HABITS[name.word]}" if name.word in HABITS else suggestion(name.word, known)
         return name.span.error("unknown-name", f"`{name.span.words}` is not a function{hint}")
 
-    def check_unused(self, define: Define) -> None:
+    def check_unused(self, define: Define, damage: Damage) -> None:
         """With no use to give it types, all that can be checked is that its names exist."""
         parts = [part for statement in define.body for part in _walk(statement)]
         scope, world = Scope.of("a define", has_me=True), self.world
@@ -101,7 +102,8 @@ class Names:
         world.mentioned.update(part.word for part in parts if part.kind == "NAME")
         for part in parts:
             if part.kind == "NAME" and not any(part.word in n for n in (*others, ("can", "end"))):
-                self.resolve(part, scope, None)
+                with damage.attempt():
+                    self.resolve(part, scope, None)
 
 
 def me(span: Span, scope: Scope, remedy: str = "use `for p in players`") -> Expr:

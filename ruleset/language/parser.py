@@ -12,13 +12,16 @@ from lark import Lark, Token, Tree, UnexpectedInput
 from lark.indenter import DedentError, Indenter
 
 from ruleset.diagnostics import SpecError
-from ruleset.language.slips import explain
+from ruleset.language.slips import COMMENT_OR_STRING, Unparsed, explain, without_comments
 from ruleset.spec import names
+from ruleset.spec.damage import Damage
 from ruleset.spec.text import Span, Text
 
 MAX_DEPTH = 50
+MAX_LENGTH = 30_000
+MOST_BROKEN_LINES = 10  # in one value
+BROKEN = "\x01"
 REMEMBERED = 4096
-COMMENT_OR_STRING = re.compile(r"""#[^\n]*|"[^"\n]*"|'[^'\n]*'""")
 BLANKS = re.compile(r"\{\{|\}\}|\{([^{}]*)\}|[{}]")
 
 
@@ -83,20 +86,44 @@ def parse_expression(span: Span) -> Syntax:
     return _parse(span, one_line, "formula").parts[0]
 
 
-def parse_statements(text: Text) -> tuple[Syntax, ...]:
+def parse_statements(text: Text, damage: Damage) -> tuple[Syntax, ...]:
+    """A line that cannot be parsed goes into `damage`, and the lines around it are still read."""
     _refuse_swallowed_lines(text.span)
-    return _parse(text.span, text + "\n", "program").parts
-
-
-def parse_definition(text: Text) -> tuple[Syntax, ...]:
-    """A define is statements, or one expression that may run over several lines."""
-    try:
-        return parse_statements(text)
-    except SpecError as error:
+    code = text + "\n"
+    for _ in range(MOST_BROKEN_LINES):
         try:
+            return _parse(text.span, code, "program").parts
+        except Unparsed as error:
+            start, end = code.rfind("\n", 0, error.at) + 1, code.find("\n", error.at)
+            mended = _stand_in(code[start:end])
+            # After these, the lines that follow would be misread too.
+            if end < 0 or not mended or re.search("indent|bracket", error.diagnostics[0].message):
+                raise
+            damage.add(error.diagnostics[0], re.findall(r"\b(?:let|for) +(\w+)", code[start:end]))
+            code = code[:start] + mended + code[end:]
+    return _parse(text.span, code, "program").parts
+
+
+def _stand_in(line: str) -> str | None:
+    """A line as long as this one that parses where it did, so that no position changes."""
+    words = line.lstrip()
+    code = without_comments(words).rstrip()
+    opener = re.match(r"(if|elif|else|for|while|repeat)\b", code)
+    opens_block = code.endswith(":") or opener and ":" not in code
+    head = {"elif": f"elif {BROKEN}:", "else": "else:"}.get(
+        opener[1] if opener else "", f"if {BROKEN}:"
+    )
+    mended = head if opens_block else head + BROKEN if opener else BROKEN
+    fits = BROKEN not in line and len(mended) <= len(words)
+    return line[: -len(words)] + mended.ljust(len(words)) if fits else None
+
+
+def parse_definition(text: Text, damage: Damage) -> tuple[Syntax, ...]:
+    """A define is statements, or one expression that may run over several lines."""
+    if len(text) < MAX_LENGTH and _reach(text + "\n", "program") <= len(text) + 1:
+        with suppress(SpecError):
             return (Syntax("bare", text.span, (parse_expression(text.span),)),)
-        except SpecError:
-            raise error from None
+    return parse_statements(text, damage)
 
 
 def split_blanks(span: Span) -> tuple[list[str], list[Span]]:
@@ -130,10 +157,15 @@ def _refuse_swallowed_lines(span: Span) -> None:
 
 
 def _parse(span: Span, code: str, start: str) -> Syntax:
+    if len(code) > MAX_LENGTH:
+        message = f"this has more than {MAX_LENGTH:,} characters of code; move parts to `define`"
+        raise span._replace(end=span.start + 1).error("limit", message)
+    if BROKEN in span.text:
+        raise span.error("syntax", f"{names.describe(BROKEN)} has no meaning here")
     try:
         return _convert(_tree(code, start), span, 0)
     except UnexpectedInput as error:
-        raise explain(error, span, code, partial(_parses, start=start)) from None
+        raise explain(error, span, code, partial(_reach, start=start)) from None
 
 
 # A spec is checked for each number of players and choice of params, and again on each save.
@@ -142,10 +174,13 @@ def _tree(code: str, start: str) -> Tree[Token]:
     return _parser().parse(code, start=start)
 
 
-def _parses(code: str, start: str) -> bool:
-    with suppress(UnexpectedInput):
-        return bool(_parser().parse(code, start=start))
-    return False
+def _reach(code: str, start: str) -> int:
+    """How far the code can be parsed. All of it is one more than its length."""
+    try:
+        _tree(code, start)
+    except UnexpectedInput as error:
+        return error.pos_in_stream or 0
+    return len(code) + 1
 
 
 def _convert(node: Tree[Token] | Token, whole: Span, depth: int) -> Syntax:

@@ -71,7 +71,7 @@ def _begin(
         if found := NAME.match(key):
             checker.defines.setdefault(fold(found[0]), None)
         with checker.attempt():
-            word, checker.defines[word] = read_define(world, key, code)
+            word, checker.defines[word] = read_define(world, key, code, damage)
     return checker
 
 
@@ -139,8 +139,7 @@ def _rules(checker: Checker, spec: model.Spec) -> Rules:
     }
     for word, define in checker.defines.items():
         if define and word not in checker.expanded:
-            with checker.attempt():
-                checker.names.check_unused(define)
+            checker.names.check_unused(define, checker.damage)
     actions = tuple(checker.actions.values())
     return Rules(world, setup, phases, actions, holds, endings, ranks, wins, invariants)
 

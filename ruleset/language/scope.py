@@ -8,6 +8,7 @@ from ruleset.language.parser import Syntax, parse_definition
 from ruleset.language.tree import Expr, Variable
 from ruleset.language.world import RESERVED, World
 from ruleset.spec import names
+from ruleset.spec.damage import Damage
 from ruleset.spec.text import Span, Text
 
 SIGNATURE = re.compile(r"([^()]*?) *(?:\(([^()]*)\))?")
@@ -53,7 +54,7 @@ class Define(NamedTuple):
         return kinds[-1:] == ["bare"] and all(kind == "let" for kind in kinds[:-1])
 
 
-def read_define(world: World, key: Text, code: Text) -> tuple[str, Define]:
+def read_define(world: World, key: Text, code: Text, damage: Damage) -> tuple[str, Define]:
     found = SIGNATURE.fullmatch(key)
     if not found:
         raise key.error("shape", "a define is called `name` or `name(first, second)`")
@@ -71,4 +72,6 @@ def read_define(world: World, key: Text, code: Text) -> tuple[str, Define]:
         if names.fold(span.words) in seen:
             raise span.error("duplicate", f"`{span.words}` is given twice")
         seen.add(names.fold(span.words))
-    return world.declare(name, "a define"), Define(name, tuple(params), parse_definition(code))
+    return world.declare(name, "a define"), Define(
+        name, tuple(params), parse_definition(code, damage)
+    )

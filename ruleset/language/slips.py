@@ -11,12 +11,10 @@ from ruleset.spec import names
 from ruleset.spec.text import Span, Text
 
 LONGEST_RETRIED = 5000  # characters
-STATEMENT_WORDS = (
-    *("if", "elif", "else", "for", "while", "repeat", "let", "choose", "may"),
-    *("move", "shuffle", "reveal", "eliminate", "say"),
-)
 KEYWORDS = ("and", "or", "not", "in", "if", "else", "for", "to", "by")
-WORDS = (*KEYWORDS, *STATEMENT_WORDS, "all", "able", "bottom", "of")
+STATEMENTS = ("elif", "while", "repeat", "let", "move", "shuffle", "reveal", "eliminate", "say")
+WORDS = (*KEYWORDS, *STATEMENTS, "choose", "may", "all", "able", "bottom", "of")
+COMMENT_OR_STRING = re.compile(r"""#[^\n]*|"[^"\n]*"|'[^'\n]*'""")
 # What people write by habit. The group is the part at fault.
 HABITS = {
     r"\d(\.\d+)": "there are no fractions; multiply everything by 10",
@@ -36,11 +34,15 @@ HINTS = {
 }
 
 
+class Unparsed(SpecError):
+    at = 0  # where in the code
+
+
 def explain(
-    error: UnexpectedInput, whole: Span, code: str, parses: Callable[[str], bool]
-) -> SpecError:
+    error: UnexpectedInput, whole: Span, code: str, reach: Callable[[str], int]
+) -> Unparsed:
     at = error.pos_in_stream or 0
-    if habit := _habit(code, at) or _mistyped_word(code, at, parses):
+    if habit := _habit(code, at) or _mistyped_word(code, at, reach):
         start, end, message = habit
     elif isinstance(error, UnexpectedCharacters):
         start, end = error.pos_in_stream or 0, (error.pos_in_stream or 0) + 1
@@ -54,8 +56,16 @@ def explain(
         if error.token.type in ("$END", "_NL"):
             message += _cut_short(whole.text)
         elif code.endswith("\n"):
-            start, end, message = _mistyped_statement(whole.text, start) or (start, end, message)
-    return Span(whole.text, whole.start + start, whole.start + end).error("syntax", message)
+            start, end, message = _joined_lines(whole.text, start) or (start, end, message)
+    place = Span(whole.text, whole.start + start, whole.start + end)
+    unparsed = Unparsed([place.diagnostic("syntax", message)])
+    unparsed.at = start
+    return unparsed
+
+
+def without_comments(code: str) -> str:
+    """Blanks take their place, so that no position changes."""
+    return COMMENT_OR_STRING.sub(lambda m: " " * len(m[0]) if m[0][0] == "#" else m[0], code)
 
 
 def _habit(code: str, at: int) -> tuple[int, int, str] | None:
@@ -66,17 +76,16 @@ def _habit(code: str, at: int) -> tuple[int, int, str] | None:
     return None
 
 
-def _mistyped_word(
-    code: str, at: int, parses: Callable[[str], bool]
-) -> tuple[int, int, str] | None:
+def _mistyped_word(code: str, at: int, reach: Callable[[str], int]) -> tuple[int, int, str] | None:
     """A misspelt word of the language reads as a name, so the parser may stumble only after it."""
     if len(code) > LONGEST_RETRIED:
         return None
     line = re.compile(r"\w+").finditer(code, code.rfind("\n", 0, at) + 1)
-    for word in reversed(list(takewhile(lambda word: word.start() <= at, line))[-3:]):
+    for word in reversed(list(takewhile(lambda word: word.start() <= at + 3, line))[-4:]):
         words = [] if word[0] in WORDS else list(WORDS)
         while close := nearest(word[0], words):
-            if parses(code[: word.start()] + close + code[word.end() :]):
+            mended = code[: word.start()] + close + code[word.end() :]
+            if reach(mended) > (mended + "\n").index("\n", word.start()):
                 return *word.span(), f"`{word[0]}` has no meaning here; did you mean `{close}`?"
             words.remove(close)
     return None
@@ -92,7 +101,7 @@ def _unexpected(error: UnexpectedToken, code: str) -> tuple[int, int, str]:
     if token.type in ("$END", "_NL", "_DEDENT"):
         if (opener := _unclosed(code)) is not None:
             return opener, opener + 1, "this bracket is never closed"
-        at = start if token.type == "_NL" else len(code.rstrip())
+        at = len(without_comments(code[:start] if token.type == "_NL" else code).rstrip())
         line = code[:at].rpartition("\n")[2].split()
         missing = "more"
         if line and line[0] in ("if", "elif", "else", "for", "while", "repeat"):
@@ -105,7 +114,9 @@ def _unexpected(error: UnexpectedToken, code: str) -> tuple[int, int, str]:
         return opener, opener + 1, "this bracket is never closed"
     if token.type == "NAME":
         words = [name.lower() for name in error.expected if name.lower() in KEYWORDS]
-        hint = f"did you mean `{close}`?" if (close := nearest(token, words)) else None
+        moving = "to" in words and re.search(r"\bmove\b.*$", code[:start])
+        close = "to" if moving else nearest(token, words)
+        hint = f"did you mean `{close}`?" if close else None
     else:
         hint = HINTS.get(token[0]) if len(token) == 1 or token.type == "STRING" else None
     return start, end, f"{message}; {hint}" if hint else message
@@ -128,14 +139,7 @@ def _cut_short(text: Text) -> str:
     return " (YAML takes the ` #` here for the start of a comment)" if commented else ""
 
 
-def _mistyped_statement(text: Text, at: int) -> tuple[int, int, str] | None:
-    """For code that has a second mistake, so that mending one word does not make it parse."""
-    line_start = text.rfind("\n", 0, at) + 1
-    before = re.search(r"(?:^|: |= ) *(\w+) *$", text[line_start:at])
-    close = before and nearest(before[1], STATEMENT_WORDS)
-    if before and close and close != before[1]:
-        message = f"`{before[1]}` is not a statement; did you mean `{close}`?"
-        return line_start + before.start(1), line_start + before.end(1), message
+def _joined_lines(text: Text, at: int) -> tuple[int, int, str] | None:
     if text.style != "|" and "\n" in text.source.text[text.start : text.end].strip():
         return at, at + 1, "YAML has joined these lines into one; start the value with `|`"
     return None

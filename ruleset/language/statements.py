@@ -16,7 +16,7 @@ from ruleset.spec.text import Span, Text
 class StatementChecker(ExpressionChecker):
     def program(self, code: Text | None, scope: Scope) -> Body:
         with self.attempt():
-            return self.block(parse_statements(code), scope) if code else ()
+            return self.block(parse_statements(code, self.damage), scope) if code else ()
         return ()
 
     def block(self, statements: tuple[Syntax, ...], scope: Scope) -> Body:

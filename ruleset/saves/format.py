@@ -82,7 +82,7 @@ def facts(state: State) -> dict[str, Any]:
     for seat, (score, active) in enumerate(zip(whole["scores"], whole["active"], strict=True)):
         found |= {f"P{seat + 1}.score": score, f"P{seat + 1} being out": not active}
     found["the player to move"] = None if state.player is None else f"P{state.player + 1}"
-    found["the winners"] = [f"P{seat + 1}" for seat in whole["winners"]]
+    found["the list of winners"] = [f"P{seat + 1}" for seat in whole["winners"]]
     found |= {"the phase": whole["phase"], "the ending": whole["ended_by"]}
     return {name: value for name, value in found.items() if value}
 

@@ -4,11 +4,10 @@ from collections.abc import Mapping
 from contextlib import suppress
 from typing import Any, NamedTuple
 
-from interpreter.errors import Fault
 from interpreter.machine import Engine
 from ruleset.api import Game, State
-from ruleset.api.probe import Probe, slots_of
-from ruleset.api.state import play_error
+from ruleset.api.probe import Probe
+from ruleset.api.state import stuck_state
 from ruleset.diagnostics import Diagnostic, PlayError, RulesetError, SpecError
 from ruleset.saves.format import SavedGame, facts, place_of, state_hash
 from ruleset.spec.document import Document
@@ -16,6 +15,7 @@ from ruleset.spec.text import Source
 
 SHOWN_CHANGES = 4
 SHOWN_ITEMS = 5
+EDITED = " than the one saved, so the file was edited or damaged"
 
 
 class Replay(NamedTuple):
@@ -37,38 +37,34 @@ def replay(
     changed = edited is not None or bool(params)
     given = {name: saved.params[name] for name in (saved.set if edited else saved.params)}
     make = Probe if saved.finding else Game
-    game = make(edited or saved.document(), saved.players, {**given, **(params or {})}, engine)
+    try:
+        game = make(edited or saved.document(), saved.players, {**given, **(params or {})}, engine)
+    except SpecError as error:
+        if changed:
+            raise
+        first = error.diagnostics[0]
+        message = f"the game does not fit the spec saved with it: {first.message} ({first.place})"
+        raise place_of(source, "format").error("bad-save", message) from None
     state, number = None, 0
     try:
         state = game.start(saved.seed, watch=True)
         for number, move in enumerate([None, *saved.moves]):
-            cause = None if move is None else state.why_illegal(move)
-            if cause:
-                return _differs(saved, source, state, number, f"cannot be played: {cause}")
             if move is not None:
+                if cause := state.why_illegal(move):
+                    return _differs(saved, source, state, number, f"cannot be played: {cause}")
                 state.play(move)
             if number < len(saved.hashes) and state_hash(state) != saved.hashes[number]:
-                how = _changes(saved, number, state) if changed else ""
-                cause = how or "than the one saved, so the file was edited or damaged"
-                return _differs(
-                    saved, source, state, number, f"gives another position{' ' * (not how)}{cause}"
-                )
-            if isinstance(game, Probe):
-                _audit(game, state)
+                how = changed and _changes(saved, number, state) or EDITED
+                return _differs(saved, source, state, number, f"gives another position{how}")
+        if saved.finding and isinstance(game, Probe):
+            number += 1
+            game.keep_promises(state, saved.finding.line)
     except PlayError as error:
-        return Replay(state, error, number if number < len(saved.hashes) else None)
+        unforeseen = number if number < len(saved.hashes) else None
+        return Replay(stuck_state(game, state, error) or state, error, unforeseen)
     if saved.finding and not changed:
         return Replay(state, SpecError([_finding(saved)]))
     return Replay(state)
-
-
-def _audit(game: Probe, state: State) -> None:
-    moves = (str(move) for move in state.history)
-    try:
-        if broken := game.broken_promise(slots_of(state)):
-            raise PlayError(broken, state.seed, list(moves))
-    except Fault as fault:
-        raise play_error(fault, state.seed, list(moves)) from None
 
 
 def _differs(saved: SavedGame, source: Source, state: State, number: int, how: str) -> Replay:

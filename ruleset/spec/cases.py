@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from ruleset.spec import fields
 from ruleset.spec.damage import Damage
-from ruleset.spec.fields import Code, Conditions, Name, Section, Several, Words, key
+from ruleset.spec.fields import Code, Conditions, Labelled, Name, Section, Several, Words, key
 from ruleset.spec.model import Spec
 from ruleset.spec.text import Text
 from ruleset.spec.tree import Mapping, placed
@@ -18,7 +18,9 @@ class Step(Section):
     play: Several = key("Moves to play, in order.", [])
     expect: Conditions = key("Conditions that hold after `play`. `me` is whoever decides.", [])
     legal: Several | None = key("Every move that is legal after `play`, in any order.")
-    illegal: Several = key("Moves that are refused after `play`.", [])
+    illegal: Labelled = key(
+        "Moves that are refused after `play`, or `move: the rule that does`.", {}
+    )
     winners: Several | None = key("The game is over, and these players have won: `[P1]`.")
     ended_by: Name | None = key("The name of the game's ending, or `none` if it goes on.")
 

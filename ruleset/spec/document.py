@@ -98,9 +98,14 @@ class Document:
         pairs = {name(key): (key, value) for key, value in base.items()}
         for key, value in over.items():
             old = pairs[name(key)][1] if name(key) in pairs else None
-            if isinstance(value, Text) and not value.style and value in ("null", "~"):
-                if pairs.pop(name(key), None) is None and (*path, key) != ("tests",):
-                    message = f"there is no `{key}` to remove{suggestion(key, base)}"
+            if _is_null(value) or old is None and _removes(value):
+                if pairs.pop(name(key), None) is None and (path, key, value) != (
+                    (),
+                    "tests",
+                    "null",
+                ):
+                    what = "remove" if _is_null(value) else "change"
+                    message = f"there is no `{key}` to {what}{suggestion(key, base)}"
                     self.damage.add(key.diagnostic("extends", message))
                 continue
             if path == ("params",) and isinstance(old, Mapping):
@@ -115,15 +120,25 @@ class Document:
         for key, kind in kinds.items() if isinstance(kinds, Mapping) else ():
             name, attrs = _part(kind, "list"), _part(kind, "attrs")
             if isinstance(kinds, Mapping) and isinstance(kind, Mapping) and isinstance(name, Text):
-                from ruleset.spec.sheets import read_sheet
+                from ruleset.spec.sheets import read_sheet, spellings
 
                 # An alias may share the mapping, so it is replaced, not changed.
                 kinds[key] = kind = placed(kind.items(), kind)
                 del kind[Text("list")]
                 with self.damage.attempt([*texts(name), "csv"]):
                     source = self._fetch(fetch, name, "csv")
-                    declared = list(attrs) if isinstance(attrs, Mapping) else []
+                    enums = _part(_part(self.tree, "components"), "enums")
+                    types = attrs.items() if isinstance(attrs, Mapping) else ()
+                    declared = {attr: spellings(type, enums) for attr, type in types}
                     kind[name.renamed("list")] = read_sheet(source, declared, self.damage)
+
+
+def _is_null(tree: Tree) -> bool:
+    return isinstance(tree, Text) and not tree.style and tree in ("null", "~")
+
+
+def _removes(tree: Tree) -> bool:
+    return isinstance(tree, Mapping) and any(_is_null(v) or _removes(v) for v in tree.values())
 
 
 def _part(tree: Tree | None, key: str) -> Tree | None:

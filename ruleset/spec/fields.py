@@ -81,15 +81,18 @@ class OneOf:
     def __init__(self, *options: str) -> None:
         self.options = options
 
-    def _check(self, tree: Tree) -> Text:
+    def _check(self, tree: Tree, info: ValidationInfo) -> Text:
         text = _text(tree)
-        if names.fold(text) not in self.options:
-            hint = suggestion(text, self.options, "write one of")
-            raise Misshapen(text, f"`{text}` is not allowed here{hint}")
-        return text
+        if names.fold(text) in self.options:
+            return text
+        hint = suggestion(text, self.options, "write one of")
+        assert info.context is not None
+        info.context.append((text.diagnostic("shape", f"`{text}` is not allowed here{hint}"), ()))
+        # Any of them will do to check the rest by.
+        return text.renamed(nearest(text, self.options) or self.options[0])
 
     def __get_pydantic_core_schema__(self, *_: Any) -> Any:
-        return core_schema.no_info_plain_validator_function(self._check)
+        return core_schema.with_info_plain_validator_function(self._check)
 
     def __get_pydantic_json_schema__(self, *_: Any) -> dict[str, Any]:
         return {"enum": [*(int(o) for o in self.options if o.isdecimal()), *self.options]}
@@ -138,6 +141,7 @@ class Section(BaseModel):
     model_config = ConfigDict(defer_build=True, arbitrary_types_allowed=True)
     shorthand: ClassVar[str | None] = None
     open_keys: ClassVar[str | None] = None  # the field that takes all other keys
+    nested_keys: ClassVar[dict[str, str]] = {}  # those that stray up from one of its parts
 
     at: Annotated[Placed, _shown()] = Field(validation_alias="\0")
 
@@ -157,10 +161,12 @@ class Section(BaseModel):
             # An open key is taken for a slip only where it could not be what it says.
             if cls.open_keys and "id" in data and not isinstance(value, Mapping):
                 continue
-            meant = nearest(key, keys)
+            meant = None if key in cls.nested_keys else nearest(key, keys)
             if cls.open_keys and meant != ("each" if isinstance(value, Mapping) else "id"):
                 continue
             hint = f"did you mean `{meant}`?" if meant else f"the keys here are {', '.join(keys)}"
+            if key in cls.nested_keys:
+                hint = f"it belongs under `{cls.nested_keys[key]}`"
             if ":" in key:
                 hint = add_space(key)
             # Taken as the key that was meant, it is checked too, and is not reported as missing.

@@ -128,6 +128,11 @@ class Limits(Section):
 
 
 class Spec(Section):
+    nested_keys = {
+        **dict.fromkeys(("enums", "items", "zones", "boards", "vars"), "components"),
+        **dict.fromkeys(("when", "rank", "wins"), "end"),
+    }
+
     ruleset: Annotated[Text, OneOf("1")] = required("The version of the format.")
     # Resolved before validation. It is here so that a typo gets a hint.
     extends: Words | None = key("A file or a bundled game that this spec changes.")

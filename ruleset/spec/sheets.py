@@ -10,30 +10,45 @@ from ruleset.diagnostics import SpecError, listing, nearest
 from ruleset.spec.damage import Damage
 from ruleset.spec.names import fold
 from ruleset.spec.text import Source, Text
-from ruleset.spec.tree import Mapping, Sequence, placed
+from ruleset.spec.tree import Mapping, Sequence, Tree, placed
 
 MAX_ROWS = 4096
 MAX_COLUMNS = 256
 TITLE_ROWS = 50
 DELIMITERS = ",;\t"
 OWN_COLUMNS = ("id", "copies", "start")
+COUNTS = ("count", "qty", "quantity", "amount", "تعداد")
 TOTALS = ("total", "totals", "sum", "grand_total", "جمع", "مجموع")
 # How a spreadsheet writes a whole number: `+3`, `3.00`, `3,0`, or `'3` to keep it as text.
 DRESSED_NUMBER = re.compile(r"'?\+?(-?\d+)(?:[.,]00?)?")
 # A cell is code, where these would be sums or syntax errors.
 NOT_A_NUMBER = re.compile(r"[-+]?\d+(?:[-/:.,]\d+)+.*")
 
+TICKS = {
+    **dict.fromkeys(("y", "x", "1", "بله"), "true"),
+    **dict.fromkeys(("n", "0", "خیر"), "false"),
+}
+
 Row = list[Text]
+Spellings = dict[str, str]  # how a cell may write a value, and that value
 
 
-def read_sheet(source: Source, attrs: list[Text], damage: Damage) -> Sequence:
+def spellings(type: Tree, enums: Tree | None) -> Spellings:
+    """Spreadsheets capitalise words unasked, and people tick a box in many ways."""
+    values = enums.get(type) if isinstance(enums, Mapping) and isinstance(type, Text) else None
+    if isinstance(values, Sequence):
+        return {_heading(value): str(value) for value in values if isinstance(value, Text)}
+    return TICKS if type == "bool" else {}
+
+
+def read_sheet(source: Source, attrs: dict[Text, Spellings], damage: Damage) -> Sequence:
     """`attrs` are those that the kind declares."""
     keys = {_heading(key): str(key) for key in (*attrs, *OWN_COLUMNS)}
     names = ("id",) if "name" in keys else ("id", "name")
     delimiter, header = _find_header(source, names)
     if not any(_heading(cell) == "id" for cell in header):
         keys["name"] = "id"
-    columns = _columns(header, keys, attrs, damage)
+    columns = _columns(header, keys, list(attrs), damage)
     entries = Sequence()
     entries.put(source, header[0].start, header[-1].end)
     for row in _rows(source, delimiter):
@@ -41,7 +56,7 @@ def read_sheet(source: Source, attrs: list[Text], damage: Damage) -> Sequence:
             if len(entries) == MAX_ROWS:
                 raise row[0].error("limit", f"a list has at most {MAX_ROWS:,} rows")
             with damage.attempt(map(_as_name, row)):
-                entries.append(_entry(row, columns, delimiter))
+                entries.append(_entry(row, columns, delimiter, attrs))
     if not entries and not damage.errors:
         raise header[0].error("csv", "there are no items under this header")
     return entries
@@ -110,7 +125,7 @@ def _columns(
     for cell in header:
         key = keys.get(_heading(cell))
         if key is None and cell and not cell.startswith("#"):
-            if key := nearest(_as_name(cell), (other for other in missing if other != "id")):
+            if key := _meant(_heading(cell), missing):
                 missing.remove(key)
                 message = f"`{cell}` is not one of this kind's `attrs`; did you mean `{key}`?"
                 damage.add(cell.diagnostic("csv", message))
@@ -130,12 +145,23 @@ def _columns(
     return columns
 
 
+def _meant(heading: str, missing: list[str]) -> str | None:
+    """A column that was passed over by mistake would change the game with no error."""
+    if heading in COUNTS and "copies" in missing:
+        return "copies"
+    # `art` is near to `start`, which a list can well do without.
+    likely = (key for key in missing if key not in OWN_COLUMNS or key[0] == heading[0] != "i")
+    return nearest(heading, likely)
+
+
 def _has_item(row: Row, header: Row) -> bool:
     repeats_header = list(map(_heading, row)) == list(map(_heading, header))
     return any(row) and not row[0].startswith("#") and not repeats_header
 
 
-def _entry(row: Row, columns: list[Text | None], delimiter: str) -> Mapping:
+def _entry(
+    row: Row, columns: list[Text | None], delimiter: str, attrs: dict[Text, Spellings]
+) -> Mapping:
     if extra := next(filter(None, row[len(columns) :]), None):
         message = f"this cell has no heading; if a `{delimiter}` is part of a cell, quote that cell"
         raise extra.error("csv", message)
@@ -152,12 +178,14 @@ def _entry(row: Row, columns: list[Text | None], delimiter: str) -> Mapping:
         raise next(iter(cells.values())).error("csv", "this row has no `id`")
     if _heading(id) in TOTALS:
         raise id.error("csv", "this looks like a row of totals; delete it, or start it with `#`")
-    return placed(((key, _value(key, cell)) for key, cell in cells.items()), id)
+    return placed(((key, _value(key, cell, attrs.get(key, {}))) for key, cell in cells.items()), id)
 
 
-def _value(key: str, cell: Text) -> Text:
+def _value(key: str, cell: Text, ways: Spellings) -> Text:
     if key == "id":
         return cell.renamed(_as_name(cell))
+    if cell not in ways.values() and _heading(cell) in ways:
+        return cell.renamed(ways[_heading(cell)])
     if number := DRESSED_NUMBER.fullmatch(cell):
         return cell.renamed(number[1])
     if NOT_A_NUMBER.fullmatch(cell):

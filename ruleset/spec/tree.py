@@ -1,12 +1,13 @@
 """YAML as a tree of text that keeps its positions.
 
 The tree is built from the parser's events, because PyYAML's own constructor turns `no` into False,
-keeps the last of two equal keys, and drops positions. The pure-Python parser is used everywhere,
+keeps the last of two equal keys, and drops positions. The pure-Python parser builds it everywhere,
 since the C one accepts different files.
 """
 
 import re
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from itertools import chain
 from typing import Any, TypeAlias
 
@@ -20,6 +21,7 @@ from ruleset.spec.text import Placed, Source, Text
 
 MAX_DEPTH = 64
 MAX_NODES = 100_000
+TOO_MANY = f"the file has more than {MAX_NODES:,} values, counting what aliases repeat"
 
 
 class Mapping(dict[Text, "Tree"], Placed):
@@ -52,6 +54,8 @@ PROBLEMS = {
     "expected chomping": "nothing may follow `|` or `>` on its line",
     "expected a comment or a line break": "nothing may follow `|` or `>` on its line",
 }
+SENTENCES = ("say", "name", "doc")
+CUT_SHORT = re.compile(r" (#)(?=\d|\S.*\{)\S+(?: [^ #\n]+)*")
 AT_THE_OPENER = ("could not find", "found unexpected end", "expected ',' or")
 
 
@@ -73,6 +77,8 @@ def texts(tree: Tree) -> Iterator[Text]:
 
 def parse(source: Source, damage: Damage) -> Tree:
     """A fault that leaves the layout in doubt is raised. Others go into `damage`."""
+    if len(source.text) > MAX_NODES:
+        _count_quickly(source)
     try:
         return _Composer(source, damage).document()
     except yaml.MarkedYAMLError as error:
@@ -89,6 +95,20 @@ def parse(source: Source, damage: Damage) -> Tree:
         raise source.error(
             found.start() if found else 0, "yaml", "this number is too large"
         ) from None
+
+
+def _count_quickly(source: Source) -> None:
+    """The Python parser takes seconds to reach the limit. The C one may judge nothing else."""
+    loader, nodes, depth = getattr(yaml, "CSafeLoader", None), 0, 0
+    with suppress(yaml.YAMLError, ValueError):
+        for event in yaml.parse(source.text, Loader=loader) if loader else ():
+            nodes += isinstance(event, yaml.NodeEvent)
+            depth += isinstance(event, yaml.CollectionStartEvent)
+            depth -= isinstance(event, yaml.CollectionEndEvent)
+            if depth > MAX_DEPTH:
+                return
+            if nodes > MAX_NODES:
+                raise source.error(event.start_mark.index, "limit", TOO_MANY)
 
 
 class _Composer:
@@ -125,8 +145,7 @@ class _Composer:
         self.nodes += nodes
         self.deepest = max(self.deepest, depth)
         if self.nodes > MAX_NODES:
-            message = f"the file has more than {MAX_NODES:,} values, counting what aliases repeat"
-            raise self.error(event, message, "limit")
+            raise self.error(event, TOO_MANY, "limit")
         if depth > MAX_DEPTH:
             raise self.error(event, f"nested more than {MAX_DEPTH} levels deep", "limit")
 
@@ -207,11 +226,20 @@ def _is_empty(event: Any) -> bool:
     return isinstance(event, yaml.ScalarEvent) and not (event.value or event.style or event.tag)
 
 
+def _warn_if_cut_short(text: Text, damage: Damage) -> None:
+    if rest := CUT_SHORT.match(text.source.text, text.end):
+        remedy = quote_it(text.source, text.start, (text.start, rest.end()))
+        message = f"YAML takes this `#` for the start of a comment; if it is text, {remedy}"
+        damage.warnings.append(Text.at("#", text.source, *rest.span(1)).warning("yaml", message))
+
+
 def _mapping(children: list[Tree], damage: Damage) -> Mapping:
     pairs: dict[str, tuple[Text, Tree]] = {}
     for key, value in zip(children[::2], children[1::2], strict=True):
         if not isinstance(key, Text):
             raise key.error("yaml", f"a key must be plain text; if this is a value, {QUOTE_IT}")
+        if key in SENTENCES and isinstance(value, Text) and not value.style:
+            _warn_if_cut_short(value, damage)
         if fold(key) in pairs:
             line = pairs[fold(key)][0].diagnostic("", "").line
             message = f"`{key}` is already given, on line {line}; remove or rename one of the two"

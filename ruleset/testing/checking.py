@@ -96,6 +96,8 @@ def _check_step(checker: Checker, step: Step, document: Document) -> None:
 
 def _check_move(checker: Checker, move: Text) -> None:
     name, *words = [Span(move, *word.span()) for word in re.finditer(r"\S+", move)] or [move.span]
+    if (comma := move.find("،")) >= 0:
+        raise Span(move, comma, comma + 1).error("syntax", "YAML parts a list only at `,`")
     _one_of(name, checker.world.actions, "an action")
     action = checker.actions.get(fold(name.words))
     picks = [pick for pick, _ in action.picks] if action else []

@@ -8,7 +8,7 @@ from interpreter.errors import Fault
 from interpreter.machine import Engine
 from ruleset.api import State
 from ruleset.api.probe import Probe, slots_of
-from ruleset.api.state import play_error
+from ruleset.api.state import fault_in
 from ruleset.diagnostics import Diagnostic, PlayError, SpecError, listing
 from ruleset.spec.cases import Case, Step, read_cases
 from ruleset.spec.document import Document
@@ -31,7 +31,10 @@ def run_tests(
     plain = Probe(document, None, params, engine)
     damage = document.damage.copy()
     cases = read_cases(document.spec, damage)
-    damage.stop_on_errors()
+    if damage.errors:
+        with plain.compiler.checking() as checker:
+            misnamed = check_cases(document, cases, checker)
+        raise SpecError([*damage.errors, *misnamed])
     cases = [case for case in cases if fold(only).casefold() in fold(case.title).casefold()]
     coverage, failures = Coverage(), []
 
@@ -74,7 +77,7 @@ def _run(game: Probe, case: Case, coverage: Coverage) -> list[Diagnostic]:
             state = game.arrange(seed_of(case), case.given, case.phase, dice)
         except ValueError as error:
             raise case.name.error("test", f"{error}; leave out `given` and `phase`") from None
-        _keep_promises(game, state)
+        game.keep_promises(state)
         for number, step in enumerate(case.steps[first:]):
             if number and step.dice:
                 waiting = [*_unrolled(game, state, waiting), *step.dice]
@@ -85,11 +88,13 @@ def _run(game: Probe, case: Case, coverage: Coverage) -> list[Diagnostic]:
                 if cause := state.why_illegal(place):
                     raise place.error("test", f"`{place}` cannot be played: {cause}")
                 state.play(place)
-                _keep_promises(game, state)
+                game.keep_promises(state)
             if found := list(_failures(game, state, step)):
                 return found
     except PlayError as error:
         fault = error.diagnostic
+        if fault.code == "test" and (trap := fault_in(error)) and trap.slots:
+            place = waiting[-1 - game.dice_left(trap.slots)]
         return [place.diagnostic("test", f"{fault.message} ({fault.place})")]
     coverage.add(game, game.fired(slots_of(state)))
     left = _unrolled(game, state, waiting)
@@ -97,15 +102,7 @@ def _run(game: Probe, case: Case, coverage: Coverage) -> list[Diagnostic]:
 
 
 def _unrolled(game: Probe, state: State, dice: list[Text]) -> list[Text]:
-    return dice[len(dice) - game.dice_left(state) :]
-
-
-def _keep_promises(game: Probe, state: State) -> None:
-    try:
-        if broken := game.broken_promise(slots_of(state)):
-            raise PlayError(broken, state.seed, [])
-    except Fault as fault:
-        raise play_error(fault, state.seed, []) from None
+    return dice[len(dice) - game.dice_left(slots_of(state)) :]
 
 
 def _failures(game: Probe, state: State, step: Step) -> Iterator[Diagnostic]:
@@ -122,9 +119,11 @@ def _failures(game: Probe, state: State, step: Step) -> Iterator[Diagnostic]:
             yield code.span.diagnostic("test", error.diagnostics[0].message.partition(": ")[0])
     if step.legal is not None:
         yield from _wrong_moves(state, step.legal, step.place_of("legal"))
-    for move in step.illegal:
-        if state.why_illegal(move) is None:
+    for move, rule in step.illegal.items():
+        if (cause := state.why_illegal(move)) is None:
             yield move.diagnostic("test", f"`{move}` is legal")
+        elif rule != move and fold(rule.span.words) not in fold(cause):
+            yield rule.diagnostic("test", f"`{move}` is refused for another reason: {cause}")
     scores = f"the scores are {listing(state.scores)}"
     ending = f"the game has ended by {state.ended_by}" if state.over else "the game is not over"
     if step.ended_by and fold(step.ended_by) != fold(state.ended_by or "none"):

@@ -1,11 +1,11 @@
 """Validates one spec: reads it, checks it at each setting, and plays it."""
 
-from collections.abc import Mapping
+import gc
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from interpreter.errors import Fault
 from interpreter.machine import Engine
 from ruleset.api.probe import Probe
 from ruleset.diagnostics import Diagnostic, SpecError, counted, in_order
@@ -23,8 +23,8 @@ from ruleset.validate.playouts import Played, Playouts
 from ruleset.validate.renames import blame_declarations
 from ruleset.validate.secrecy import Secrecy
 from ruleset.validate.settings import Setting, blame_options, extremes
-from ruleset.validate.silence import is_silenced
-from ruleset.validate.unused import never_offered, unused_names
+from ruleset.validate.silence import is_silenced, useless_comments
+from ruleset.validate.unused import never_offered, never_reached, unused_names
 
 THOROUGH = 1000  # games, from which on each param's ends are tried at every number of players
 LOOPS = ("no-end", "no-decision")
@@ -63,14 +63,15 @@ class _Validator:
         self.reached: set[str] = set()
         self.coverage = Coverage()
         self.games = 0
+        self.thorough = (options.playouts or 0) >= THOROUGH
         self.spare = playouts.SPARE_STEPS
         self.whole = True  # every setting was checked and played to the end
 
     def report(self) -> Report:
         document, options = self.document, self.options
-        self.add(document.damage.warnings)
+        self.add([*document.damage.warnings, *useless_comments(document)])
         try:
-            first = Probe(document, options.players, options.params, self.engine)
+            first = self.compile(options.players, {})
         except SpecError as error:
             errors = blame_options(document, options.players, options.params, error.diagnostics)
             self.add(blame_declarations(document, [*errors, *self.test_errors(None)]))
@@ -79,30 +80,27 @@ class _Validator:
         self.add([*self.secrecy.warnings, *never_offered(first.rules, document.name)])
         self.add(blame_declarations(document, self.test_errors(first)))
         with first.compiler.checking() as checker:
-            self.add(list(unused_names(document, checker)))
+            self.add(unused_names(document, checker))
         self.check_settings(first)
         if self.whole:
-            for name in (name for name in document.spec.phases if name not in self.reached):
-                message = f"the phase `{name}` is never reached; see `until` and `next` before it"
-                self.add([name.warning("unreachable", message)])
+            self.add(never_reached(document, self.reached))
             lines = {(found.file, found.line) for found in self.found.values()}
             notes = self.coverage.never_fired(self.games)
             self.add([note for note in notes if (note.file, note.line) not in lines])
         return Report(in_order(self.found.values()), self.saved, self.games)
 
-    @property
-    def engine(self) -> Engine:
-        return "auto" if (self.options.playouts or 0) >= THOROUGH else "python"
+    def compile(self, players: int | Text | None, extreme: Mapping[str, object]) -> Probe:
+        given = {**self.options.params, **extreme}
+        engine: Engine = "auto" if self.thorough else "python"
+        return Probe(self.document, players, given, engine, playouts.MOST_STEPS)
 
-    def add(self, diagnostics: list[Diagnostic], setting: str = "") -> None:
+    def add(self, diagnostics: Iterable[Diagnostic], setting: str = "") -> None:
         for found in diagnostics:
             if not is_silenced(self.document, found):
-                told = (
-                    found.adding(f" (with {setting})")
-                    if setting and found.code != "require"
-                    else found
+                says_setting = setting and found.code != "require"
+                self.found.setdefault(
+                    found.key, found.adding(f" (with {setting})" * bool(says_setting))
                 )
-                self.found.setdefault(found.key, told)
 
     def test_errors(self, game: Probe | None) -> list[Diagnostic]:
         """With no game the rules have errors, and the tests are checked against what is sound."""
@@ -125,15 +123,12 @@ class _Validator:
 
         spec, options = self.document.spec, self.options
         counts = list(first.player_counts) if options.players is None else [first.players]
-        thorough = (options.playouts or 0) >= THOROUGH
         settings = [Setting(count, {}) for count in counts]
-        settings += extremes(spec, counts, options.params, thorough)
+        settings += extremes(spec, counts, options.params, self.thorough)
         for number, setting in enumerate(settings):
-            given = {**options.params, **setting.extreme}
+            gc.collect(1)  # a compiled game is full of cycles, and the last one is done with
             try:
-                game = (
-                    Probe(self.document, setting.players, given, self.engine) if number else first
-                )
+                game = self.compile(*setting) if number else first
             except SpecError as error:
                 self.whole = False
                 self.add(error.diagnostics, str(setting))
@@ -171,8 +166,7 @@ class _Validator:
     def add_finding(self, player: Playouts, played: Played, setting: Setting) -> None:
         fault = played.fault
         assert fault
-        if fault.code != "leak":
-            self.whole = False
+        self.whole &= fault.code == "leak"
         if fault.code == "endless":
             self.spare = 0  # each further proof would cost as much
             # What reading suspected says more about the cause than where the count ran out.
@@ -183,27 +177,8 @@ class _Validator:
         if fault.key in self.saved or is_silenced(self.document, fault):
             return
         played = player.shortest(played)
-        moves, explained = _retell(player.game, played)
+        moves, explained = player.retell(played)
         fault = fault if fault.code in LOOPS else explained
         when = f"after {counted(len(moves), 'move')}" if moves else "at the start"
         fault = self.found[fault.key] = fault.adding(f" (with {setting}, {when})")
         self.saved[fault.key] = record(player.game, played.seed, moves, fault)
-
-
-def _retell(game: Probe, played: Played) -> tuple[list[str], Diagnostic]:
-    """The moves by name, and the fault with the values that a broken invariant had."""
-    assert played.fault
-    moves: list[str] = []
-    # A fault in the last step costs its time again, which for an endless loop is long.
-    whole = played.fault.code == "invariant"
-    with suppress(Fault):
-        position = game.machine.start(played.seed) if played.codes or whole else None
-        for code in played.codes:
-            assert position
-            names = game.namer.names(position.slots, position.codes)
-            moves.append(str(names[position.codes.index(code)]))
-            if whole or len(moves) < len(played.codes):
-                position = game.machine.apply(position.slots, code)
-        if whole and position:
-            return moves, game.broken_promise(position.slots) or played.fault
-    return moves, played.fault

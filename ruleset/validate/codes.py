@@ -3,7 +3,7 @@
 CODES = {
     # Reading
     "encoding": "The file's encoding, or an invisible character, cannot be read.",
-    "yaml": "YAML cannot read the line, or would read something else than was meant.",
+    "yaml": "YAML cannot read the line, or would read something other than was meant.",
     "csv": "A CSV list cannot be found or read.",
     "extends": "A variant's base cannot be found or changed in this way.",
     "shape": "A value has the wrong form, or a key is missing.",
@@ -12,6 +12,7 @@ CODES = {
     "limit": "Something is larger than Ruleset allows.",
     "unused-anchor": "YAML took a word after `&` for an anchor.",
     "unused-column": "A column of a CSV list is passed over.",
+    "bad-ignore": "A comment that should silence a warning names no code.",
     # Options
     "no-spec": "There is nothing to read at this path.",
     "bad-option": "The spec does not allow this number of players or value of a param.",

@@ -121,9 +121,9 @@ class FlowCheck:
         idle = graph.subgraph(name for name in graph if not _decides([self.phases[name]]))
         for phases in self._cycles(idle):
             route = " → ".join(phase.name for phase in (*phases, phases[0]))
-            yield _closing(phases).warning(
-                "no-decision", f"play can go round {route} with no decision"
-            )
+            remedy = "add a `choose`, or if that is meant, `# ruleset: ignore[no-decision]`"
+            message = f"play can go round {route} with no decision; {remedy}"
+            yield _closing(phases).warning("no-decision", message)
         for phases in filter(_decides, self._cycles(graph)):
             tests = [
                 phase.next

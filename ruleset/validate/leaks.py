@@ -55,8 +55,9 @@ class LeakCheck:
             if code not in guess.codes:
                 return None
             dice = slice(program.base("generator"), program.base("generator") + 4)
-            guess.slots[dice] = before.slots[dice]
-            both = machine.apply(before.slots, code), machine.apply(guess.slots, code)
+            slots = guess.slots[:]
+            slots[dice] = before.slots[dice]
+            both = machine.apply(before.slots, code), machine.apply(slots, code)
         except Fault:
             return None
         logs = [[e for e in read_events(program, p.events, seat) if e.kind != "say"] for p in both]

@@ -18,9 +18,11 @@ from ruleset.validate.leaks import LeakCheck
 
 USUAL_STEPS = 3_000_000  # for a spec's default playouts, over all its settings
 SPARE_STEPS = 150_000_000  # for finishing games past that, such as one that proves endless
+MOST_STEPS = 30_000_000  # between two decisions, however far a spec raises its own limit
+LONG_GAME = 500  # moves
 SHORTENING_STEPS = 1_500_000
 MOST_GAMES = 100  # at one setting, by default
-LEAK_CHECKS = 0.1  # the share of decisions that get one, where nothing is suspected
+LEAK_STEPS = 1_000  # for each decision, on average, where no leak is suspected
 
 Choose = Callable[[Position], int | None]  # None stops the game
 
@@ -52,7 +54,7 @@ class Playouts:
         for index in range(MOST_GAMES if games is None else games):
             game_seed = seeds.batch_seed(seed, index) % 1_000_000_000
             limit = (steps if games is None else self.spent + steps) + self.spare
-            played = self._play(game_seed, self._at_random(game_seed), limit, self.leaks)
+            played = self._play(game_seed, self._at_random(game_seed), limit)
             self.games += 1
             self._note(played)
             if not played.finished:
@@ -64,16 +66,12 @@ class Playouts:
     def shortest(self, played: Played) -> Played:
         """Tries other seeds, then leaves out moves, for as long as the same fault comes."""
         fault, limit = played.fault, self.spent + SHORTENING_STEPS
-        if (
-            fault is None
-            or fault.code == "leak"
-            or len(played.codes) * self._overhead > SHORTENING_STEPS
-        ):
+        if fault is None or fault.code == "leak" or len(played.codes) > LONG_GAME:
             return played
 
         def attempt(seed: int, choose: Choose) -> bool:
             nonlocal played
-            other = self._play(seed, choose, limit, None, len(played.codes) - 1)
+            other = self._play(seed, choose, limit, played)
             if same := bool(other.fault and other.fault.key == fault.key):
                 played = other
             return same
@@ -90,11 +88,26 @@ class Playouts:
             size //= 2
         return played
 
+    def retell(self, played: Played) -> tuple[list[str], Diagnostic]:
+        """The moves by name, and the fault with the values that a broken invariant had."""
+        game, fault, moves = self.game, played.fault, list[str]()
+        assert fault
+        # The last step of any other fault is not needed, and for an endless loop it is long.
+        whole = fault.code == "invariant"
+        if not (played.codes or whole):
+            return moves, fault
+        position = game.machine.start(played.seed)
+        for code in played.codes:
+            moves.append(str(game.namer.names(*position[:2])[position.codes.index(code)]))
+            if whole or len(moves) < len(played.codes):
+                position = game.machine.apply(position.slots, code)
+        broken = game.broken_promises(position.slots) if whole else ()
+        return moves, next((found for found in broken if found.key == fault.key), fault)
+
     def _note(self, played: Played) -> None:
-        if played.fault:
-            known = self.findings.setdefault(played.fault.key, played)
-            if len(played.codes) < len(known.codes):
-                self.findings[played.fault.key] = played
+        known = self.findings.get(played.fault and played.fault.key)
+        if played.fault and (known is None or len(played.codes) < len(known.codes)):
+            self.findings[played.fault.key] = played._replace(codes=played.codes[:])
 
     def _at_random(self, seed: int) -> Choose:
         """Half the games pick an action first, so that one with few moves is not drowned out."""
@@ -113,29 +126,35 @@ class Playouts:
 
         return choose
 
-    def _play(
-        self, seed: int, choose: Choose, limit: int, leaks: LeakCheck | None, most: int = -1
-    ) -> Played:
+    def _play(self, seed: int, choose: Choose, limit: int, like: Played | None = None) -> Played:
+        """With `like`, it looks only for that game's fault, in fewer moves."""
         game, machine, codes = self.game, self.game.machine, list[int]()
-        position, chance = None, random.Random(seed + 1)
+        position, chance, sound = None, random.Random(seed + 1), True
         try:
             position = machine.start(seed)
             while True:
                 self.spent += machine.steps_taken() + self._overhead
-                if broken := game.broken_promise(position.slots, explain=False):
-                    return Played(seed, codes, broken)
-                if not position.codes:
+                for broken in game.broken_promises(position.slots, explain=False):
+                    if like and like.fault and like.fault.key == broken.key:
+                        return Played(seed, codes, broken)
+                    if not like:
+                        sound = False
+                        self._note(Played(seed, codes, broken))
+                # After a broken promise the game goes on a little, for the sake of the others.
+                if not position.codes or not sound and len(codes) >= LONG_GAME:
                     return Played(seed, codes)
-                code = None if self.spent > limit or len(codes) == most else choose(position)
-                if code is None:
+                too_long = self.spent > limit or like and len(codes) + 1 >= len(like.codes)
+                if too_long or (code := choose(position)) is None:
                     return Played(seed, codes, finished=False)
-                if leaks:
-                    self._look_for_leaks(leaks, Played(seed, codes), position, code, chance)
+                if self.leaks and sound and not like:
+                    self._look_for_leaks(self.leaks, Played(seed, codes), position, code, chance)
                 codes.append(code)
                 position = machine.apply(position.slots, code)
         except Fault as fault:
-            self.spent += machine.steps_taken() + self._overhead
-            return Played(seed, codes, play_error(fault, seed, ()).diagnostic)
+            self.spent += (steps := machine.steps_taken()) + self._overhead
+            if game.capped and steps > MOST_STEPS:
+                return Played(seed, codes, finished=False)
+            return Played(seed, codes, play_error(fault, seed, ()).diagnostic if sound else None)
         finally:
             if position:
                 self.fired |= game.fired(position.slots)
@@ -146,12 +165,13 @@ class Playouts:
         """A leak does not stop the game."""
         suspects = [*leaks.actions.values(), *leaks.vars.values()]
         open_cases = any(suspect.key not in self.findings for suspect in suspects)
-        if len(so_far.codes) > 500 or not open_cases and chance.random() > LEAK_CHECKS:
+        cost = 10 * self._overhead
+        if len(so_far.codes) > LONG_GAME or not open_cases and chance.random() * cost > LEAK_STEPS:
             return
         seed = int(chance.random() * 2**32)
-        self.spent += 10 * self._overhead
+        self.spent += cost
         if found := leaks.in_moves(position, seed):
-            self._note(Played(so_far.seed, so_far.codes[:], found))
+            self._note(Played(so_far.seed, so_far.codes, found))
         if leaks.vars and (found := leaks.in_views(position, code, seed)):
             self._note(Played(so_far.seed, [*so_far.codes, code], found))
 

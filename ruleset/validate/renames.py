@@ -4,13 +4,13 @@ import re
 from collections import defaultdict
 
 from ruleset.diagnostics import Diagnostic, in_order, listing
+from ruleset.language.slips import without_comments
 from ruleset.spec.document import Document
 from ruleset.spec.names import NAME, fold
 from ruleset.spec.text import Span, Text
 from ruleset.spec.tree import Mapping, Tree, texts
 
 MEANT = re.compile(r"did you mean `([^`]+)`\?")
-NOT_CODE = re.compile(r"#[^\n]*")
 
 
 def blame_declarations(document: Document, errors: list[Diagnostic]) -> list[Diagnostic]:
@@ -54,7 +54,7 @@ def _lines(places: list[Diagnostic], file: str) -> str:
 def _places(tree: Tree, words: set[str]) -> dict[str, list[Span]]:
     places: dict[str, list[Span]] = {word: [] for word in words}
     for text in texts(tree):
-        for found in NAME.finditer(NOT_CODE.sub(lambda comment: " " * len(comment[0]), text)):
+        for found in NAME.finditer(without_comments(text)):
             if fold(found[0]) in places:
                 places[fold(found[0])].append(Span(text, *found.span()))
     return places

@@ -35,6 +35,15 @@ def unused_names(document: Document, checker: Checker) -> Iterator[Diagnostic]:
                 yield name.warning("unused", f"the {what} `{name}` is never used{remedy}")
 
 
+def never_reached(document: Document, reached: set[str]) -> Iterator[Diagnostic]:
+    phases = document.spec.phases
+    is_variant = any(text.source.name != document.name for text in (document.spec.ruleset, *phases))
+    for name in (name for name in phases if name not in reached):
+        hint = suggestion(name, (other for other in phases if other in reached and is_variant))
+        remedy = hint or "; see `until` and `next` in the phases before it"
+        yield name.warning("unreachable", f"the phase `{name}` is never reached{remedy}")
+
+
 def never_offered(rules: tree.Rules, file: str) -> Iterator[Diagnostic]:
     """An action that only `can` asks about is a condition with a name, and so is in use."""
     used: set[tree.Action] = set()

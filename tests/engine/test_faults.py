@@ -86,3 +86,13 @@ def test_conditions_that_double_through_can_run_out_of_steps(make):
     )
     with pytest.raises(ruleset.PlayError, match="9,999 steps"):
         game.start(1)
+
+
+def test_no_guess_leaves_the_player_a_move(make):
+    loaded = make("""
+        setup: shuffle deck
+        components: {vars: {code: {start: 0, range: 0..999999, visible: none}}}
+        actions: {wait: {when: code == 0}}
+    """)
+    with pytest.raises(ruleset.PlayError, match=r"error\[resample\]"):
+        loaded.start(1).resample(0, 1)

@@ -1,10 +1,7 @@
 """Each spec has one mistake. `»` stands before the character that the error must point at."""
 
-import random
-import re
-
 import pytest
-from helpers import BASE, ROOT, write
+from helpers import BASE, write
 
 import ruleset
 
@@ -210,21 +207,3 @@ def test_an_error_in_an_extended_file_points_there(tmp_path):
     write(tmp_path / "base.yaml", BASE.replace("choose wait", "choose wiat"))
     with pytest.raises(ruleset.SpecError, match=r"base.yaml:\d+:18"):
         ruleset.load(write(tmp_path / "top.yaml", "extends: base.yaml"))
-
-
-@pytest.mark.parametrize("name", ["pompeii", "sunset"])
-def test_random_edits_give_a_game_or_a_placed_error(tmp_path, name):
-    rng, text = random.Random(1), (ROOT / f"specs/{name}.yaml").read_text("utf-8")
-    tokens = re.findall(r"\w+|\s+|.", re.sub(r"(?m)(^| )#.*", "", text))
-    refused = 0
-    for _ in range(120):
-        edited = tokens[:]
-        edited[rng.randrange(len(tokens))] = rng.choice(["", *rng.sample(tokens, 3)])
-        try:
-            ruleset.load(write(tmp_path / "edited.yaml", "".join(edited))).start(1)
-        except ruleset.SpecError as error:
-            assert all(d.line <= text.count("\n") + 1 and d.message for d in error.diagnostics)
-            refused += 1
-        except ruleset.PlayError as error:
-            assert error.seed == 1
-    assert 60 < refused < 120

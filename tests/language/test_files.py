@@ -6,31 +6,35 @@ import pytest
 from helpers import ROOT, game, write
 
 import ruleset
+from ruleset.bots import play_out
 
 POMPEII = (ROOT / "specs/pompeii.yaml").read_text("utf-8")
 
 
-@pytest.mark.parametrize(
-    "data",
-    [
-        POMPEII.encode("utf-8-sig"),
-        POMPEII.encode("utf-16"),
-        POMPEII.replace("\n", "\r\n").encode(),
-        POMPEII.replace("\n", "\r").encode(),
-        POMPEII.replace("\n", "  \n").encode(),
-        POMPEII.replace("players: ", "players:\t").replace("\n\n", "\n\t\n").encode(),
-        POMPEII.replace("default: 12", "default: ۰۱۲").encode(),
-        POMPEII.replace("lava: false", "lava: No").encode(),
-        f"---\n{POMPEII}...\n---\n".encode(),
-    ],
-    ids=["bom", "utf-16", "crlf", "cr", "trailing", "tabs", "digits", "boolean", "markers"],
-)
-def test_a_spec_as_people_save_it(tmp_path, data):
-    (tmp_path / "saved.yaml").write_bytes(data)
-    assert (
-        ruleset.load(tmp_path / "saved.yaml").start(1).snapshot()
-        == game("pompeii").start(1).snapshot()
-    )
+SAVED_AS = {
+    "bom": lambda text: text.encode("utf-8-sig"),
+    "utf-16": lambda text: text.replace("\n", "\r\n").encode("utf-16"),
+    "utf-16-be": lambda text: ("\ufeff" + text).encode("utf-16-be"),
+    "crlf": lambda text: text.replace("\n", "\r\n").encode(),
+    "cr": lambda text: text.replace("\n", "\r").encode(),
+    "trailing": lambda text: text.replace("\n", "  \n").encode(),
+    "unended": lambda text: text.rstrip().encode(),
+    "tabs": lambda text: text.replace("players: ", "players:\t").replace("\n\n", "\n\t\n").encode(),
+    "digits": lambda text: text.replace("default: 2", "default: ۰۲").encode(),
+    "boolean": lambda text: text.replace("lava: false", "lava: No").encode(),
+    "markers": lambda text: f"%YAML 1.1\n---\n{text}...\n---\n".encode(),
+}
+
+
+@pytest.mark.parametrize("name", ["pompeii", "sunset"])
+@pytest.mark.parametrize("way", SAVED_AS)
+def test_a_spec_as_people_save_it(tmp_path, name, way):
+    text = (ROOT / f"specs/{name}.yaml").read_text("utf-8")
+    (tmp_path / "saved.yaml").write_bytes(SAVED_AS[way](text))
+    ours, clean = ruleset.load(tmp_path / "saved.yaml").start(1), game(name).start(1)
+    play_out(ours)
+    play_out(clean)
+    assert ours.log() == clean.log()
 
 
 @pytest.mark.parametrize(
@@ -41,6 +45,9 @@ def test_a_spec_as_people_save_it(tmp_path, data):
         (b"just words", "1:1.*`key: value`"),
         ("ruleset: 1\nname: سقوط".encode("cp1256"), "2:7.*not UTF-8"),
         ("ruleset: 1".encode("utf-16-le"), "UTF-16 without a BOM"),
+        ("ruleset: 1".encode("utf-32"), "UTF-32"),
+        (b"ruleset: 1\n\x1a", "2:1.*U\\+001A"),
+        (b"PK\x03\x04\x14", "a workbook"),
         (b"#" * 1_000_001, "1,000,000 bytes"),
         (
             b"a0: &a0 [x]\n"
@@ -48,7 +55,18 @@ def test_a_spec_as_people_save_it(tmp_path, data):
             "100,000 values",
         ),
     ],
-    ids=["empty", "comment", "words", "cp1256", "no-bom", "huge", "alias-bomb"],
+    ids=[
+        "empty",
+        "comment",
+        "words",
+        "cp1256",
+        "no-bom",
+        "utf-32",
+        "ctrl-z",
+        "xlsx",
+        "huge",
+        "alias-bomb",
+    ],
 )
 def test_a_file_that_is_no_spec(tmp_path, data, message):
     (tmp_path / "bad.yaml").write_bytes(data)

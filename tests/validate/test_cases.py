@@ -1,6 +1,6 @@
 """Small specs in `cases/`, parted by `--- name`, each laid over `cases/_base.yaml`.
 
-A line that must get a diagnostic ends in `#! severity code words`, where the words, if any, are part
+A line that must get a diagnostic ends in `#! severity code words`, where any words are part
 of the message. Any other diagnostic fails the test.
 """
 
@@ -15,7 +15,7 @@ from ruleset.validate.codes import CODES
 
 FOLDER = Path(__file__).with_name("cases")
 CASE = re.compile(r"^--- (.*)\n((?:(?!--- ).*\n)*)", re.MULTILINE)
-MARK = re.compile(r"#! (error|warning|note) ([a-z-]+) ?((?:(?! #!).)*)")
+MARK = re.compile(r"#! (error|warning|note) ([a-z-]+)((?:(?!#!).)*)")
 CASES = {
     f"{path.stem}: {name}": text
     for path in sorted(FOLDER.glob("*.txt"))
@@ -36,16 +36,12 @@ def test_a_case(tmp_path, name):
         ("game.yaml", *mark[:3]) for mark in wanted
     ], shown
     for diagnostic, mark in zip(found, wanted, strict=True):
-        assert mark[3] in diagnostic.message, shown
+        assert mark[3].strip() in diagnostic.message, shown
         assert not re.search("(?i)pydantic|lark|token|traceback", diagnostic.message)
 
 
 def test_every_code_has_a_case_or_a_test_of_its_own():
     here = {code for text in CASES.values() for _, code, _ in MARK.findall(text)}
     tests = "".join(path.read_text("utf-8") for path in FOLDER.parents[1].rglob("test_*.py"))
-    assert [
-        code
-        for code in CODES
-        if code not in here and f"[{code}" not in tests and f'"{code}"' not in tests
-    ] == []
-    assert here <= CODES.keys()
+    tested = here | set(re.findall(r'(?:"|(?:error|note)\\*\[)([a-z-]+)', tests))
+    assert (CODES.keys() - tested, here - CODES.keys()) == (set(), set())

@@ -5,7 +5,7 @@ import re
 import string
 
 import pytest
-from helpers import ROOT
+from helpers import ROOT, game
 
 from ruleset.spec.document import Document
 from ruleset.spec.names import NAME
@@ -20,6 +20,10 @@ NEW_NAMES = ("params", "enums", "items", "zones", "boards", "vars", "attrs", "de
 NEW_NAMES += ("actions", "pick", "each", "rank", "invariants", "tests", "when")
 NEW_VALUES = ("enums", "options", "list", "grid")
 NOT_A_USE = re.compile(r'#.*|"[^"{}]*[{"]|\}[^"{}]*[{"]|\b(?:let|for) \w+')
+
+
+def one_setting(name, playouts):
+    return Options(Text.alone("2", "--players"), game(name).params, playouts)
 
 
 def uses(tree, path=()):
@@ -65,7 +69,7 @@ def test_a_misspelt_name_is_reported_on_its_line(tmp_path, name, half):
     slips = list(misspellings((ROOT / f"specs/{name}.yaml").read_text("utf-8"), 1))
     for line, word, text in slips[half::12]:
         spec.write_text(text, "utf-8")
-        found = validate(spec, Options(Text.alone("2", "--players"), playouts=0)).diagnostics
+        found = validate(spec, one_setting(name, 0)).diagnostics
         assert [(d.line, d.severity) for d in found] == [(line, "error")], (word, found)
         suggested.append(f"`{word}`" in found[0].message)
     assert len(suggested) > 50 and sum(suggested) >= 0.95 * len(suggested)
@@ -105,8 +109,9 @@ def test_a_random_edit_gives_placed_diagnostics(tmp_path, name, edits, seed):
     for _ in range(edits):
         text = edit(edit(clean, rng), rng)
         spec.write_text(text, "utf-8")
-        found = validate(spec, Options(Text.alone("2", "--players"), playouts=1)).diagnostics
+        found = validate(spec, one_setting(name, 1)).diagnostics
         lines = text.split("\n")
-        assert all(1 <= d.column <= len(lines[d.line - 1]) + 1 for d in found), found
+        placed = [d for d in found if d.file == str(spec)]
+        assert all(1 <= d.column <= len(lines[d.line - 1]) + 1 for d in placed), found
         refused += any(d.severity == "error" for d in found)
     assert edits / 2 < refused < edits

@@ -1,0 +1,73 @@
+"""Specs that are made to be large, or too large."""
+
+import re
+from typing import Any
+
+from benchmarks.measure import ROOT
+
+CELL = re.compile(r"\b[a-i][1-9]\b")
+
+
+def past_limits() -> dict[str, str]:
+    aliases = "".join(f"a{n + 1}: &a{n + 1} [{f'*a{n}, ' * 9}]\n" for n in range(12))
+    merges = "".join(f"a{n + 1}: &a{n + 1} {{<<: [{f'*a{n}, ' * 9}]}}\n" for n in range(12))
+    defines = "".join(f"  d{n + 1}: d{n} + d{n}\n" for n in range(40))
+    actions = "".join(f'  a{n + 1}: {{do: "choose a{n}\\nchoose a{n}"}}\n' for n in range(30))
+    variant = "extends: starter\n"
+    return {
+        "an alias bomb": f"a0: &a0 [x]\n{aliases}",
+        "a merge bomb": f"a0: &a0 {{x: y}}\n{merges}",
+        "deep YAML": "doc: " + "[" * 900_000,
+        "deep code": f"{variant}setup: P1.score = {'(' * 400_000}1{')' * 400_000}",
+        "100,000 values": f"doc: [{'a,' * 400_000}]",
+        "a file over 1 MB": "#" * 2_000_000,
+        "10,000,000 copies": variant + "components: {items: {card: {copies: 10000000}}}",
+        "a huge board": variant + "components: {boards: {b: {grid: 99999x99999}}}",
+        "an extends cycle": "extends: bad.yaml",
+        "a path out": "extends: ../large.yaml",
+        "a link out": "extends: link.yaml",
+        "doubling defines": f"{variant}define:\n  d0: turn\n{defines}setup: P1.score = d40",
+        "doubling actions": f"{variant}actions:\n  a0: {{}}\n{actions}setup: choose a30 by P1",
+    }
+
+
+def pompeii_times(copies: int) -> str:
+    """That many games in a row, each with its own components, params, rules and tests."""
+    import yaml
+
+    spec = yaml.load((ROOT / "specs/pompeii.yaml").read_text("utf-8"), yaml.BaseLoader)
+    parts = spec["components"]
+    spec["phases"]["escape"]["until"] = spec["end"]["when"]["city_empty"]
+    spec["end"]["when"]["city_empty"] += " and erupted < 0  # ruleset: ignore[never-fired]"
+    sections = (*parts.values(), *(spec[key] for key in ("params", "define", "phases", "actions")))
+    names = {key.partition("(")[0] for section in sections for key in section} | {"city_empty"}
+    name = re.compile(rf"\b({'|'.join(names)}|city\d|eruption_[a-e])\b|\b(eruption_)(?={{)")
+
+    def renamed(tree: Any, number: int, in_tests: bool = False) -> Any:
+        if isinstance(tree, dict):
+            keys = (renamed(key, number) for key in tree)
+            return dict(zip(keys, renamed(list(tree.values()), number, in_tests), strict=True))
+        if isinstance(tree, list):
+            return [renamed(entry, number, in_tests) for entry in tree]
+        text = CELL.sub(r"city.\g<0>", tree) if in_tests and number else tree
+        return name.sub(rf"g{number}_\g<0>", text)
+
+    def merged(*trees: Any) -> Any:
+        return {key: value for tree in trees for key, value in tree.items()}
+
+    games = [renamed(spec, number) for number in range(copies)]
+    whole = games[0] | {
+        key: merged(*(game[key] for game in games))
+        for key in ("params", "define", "phases", "actions")
+    }
+    whole["components"] = {
+        key: merged(*(game["components"][key] for game in games)) for key in parts
+    }
+    whole["setup"] = "".join(game["setup"] for game in games)
+    whole["end"]["when"] = merged(*(game["end"]["when"] for game in games))
+    whole["invariants"] = [test for game in games for test in game["invariants"].values()]
+    whole["tests"] = {n: {"tests": renamed(spec["tests"], n, True)} for n in range(copies)}
+    yaml.SafeDumper.add_representer(
+        str, lambda d, s: d.represent_scalar("tag:yaml.org,2002:str", s, "|" if "\n" in s else None)
+    )
+    return yaml.safe_dump(whole, sort_keys=False, width=200)
