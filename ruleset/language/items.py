@@ -112,15 +112,13 @@ def _refuse_unknown_word(checker: ExpressionChecker, word: Text, type: Type, sco
     """The attr's own values are a better hint than every name in the game."""
     world = checker.world
     known = (scope.locals, checker.defines, world.values, world.symbol_ids, ("none",))
-    if (
-        names.name_fault(word)
-        or word.lower() in names.BOOLEANS
-        or type.kind not in ("enum", "bool")
-    ):
+    if names.name_fault(word) or word.lower() in names.BOOLEANS:
         return
-    if not any(fold(word) in some for some in known):
+    if type.kind in ("enum", "bool", "int") and not any(fold(word) in some for some in known):
         values = [world.symbols[value] for value in sorted(type.values)] or ["true", "false"]
         hint = suggestion(word, values, "write one of")
+        if type.kind == "int":
+            hint = suggestion(word, [*scope.locals, *world.values]) or "; write a whole number"
         raise word.error("unknown-name", f"`{word}` is not a value of this attr{hint}")
 
 

@@ -28,7 +28,7 @@ def number(text: str) -> int | None:
 
 def describe(char: str) -> str:
     if char.isascii() and char.isprintable():
-        return "a space" if char == " " else f"`{char}`"
+        return {" ": "a space", "`": "a backtick"}.get(char, f"`{char}`")
     name = f"U+{ord(char):04X} {unicodedata.name(char, 'control character').lower()}"
     return f"{name} (write `{_LOOKALIKES[char]}`)" if char in _LOOKALIKES else name
 

@@ -8,7 +8,7 @@ from itertools import islice
 
 from ruleset.diagnostics import SpecError, listing, nearest
 from ruleset.spec.damage import Damage
-from ruleset.spec.names import fold
+from ruleset.spec.names import NAME, fold, quote
 from ruleset.spec.text import Source, Text
 from ruleset.spec.tree import Mapping, Sequence, Tree, placed
 
@@ -19,10 +19,8 @@ DELIMITERS = ",;\t"
 OWN_COLUMNS = ("id", "copies", "start")
 COUNTS = ("count", "qty", "quantity", "amount", "تعداد")
 TOTALS = ("total", "totals", "sum", "grand_total", "جمع", "مجموع")
-# How a spreadsheet writes a whole number: `+3`, `3.00`, `3,0`, or `'3` to keep it as text.
-DRESSED_NUMBER = re.compile(r"'?\+?(-?\d+)(?:[.,]00?)?")
-# A cell is code, where these would be sums or syntax errors.
-NOT_A_NUMBER = re.compile(r"[-+]?\d+(?:[-/:.,]\d+)+.*")
+# How a spreadsheet writes a whole number: `+3`, `3.00`, `3,0`, `'3` as text, or `(3)` for -3.
+DRESSED_NUMBER = re.compile(r"'?\+?(-?\d+)(?:[.,]00?)?|\((\d+)(?:[.,]00?)?\)")
 
 TICKS = {
     **dict.fromkeys(("y", "x", "1", "بله"), "true"),
@@ -186,11 +184,12 @@ def _value(key: str, cell: Text, ways: Spellings) -> Text:
         return cell.renamed(_as_name(cell))
     if cell not in ways.values() and _heading(cell) in ways:
         return cell.renamed(ways[_heading(cell)])
-    if number := DRESSED_NUMBER.fullmatch(cell):
-        return cell.renamed(number[1])
-    if NOT_A_NUMBER.fullmatch(cell):
-        message = f"`{cell}` is not a whole number in plain digits; check the column's format"
-        raise cell.error("csv", message)
+    if number := DRESSED_NUMBER.fullmatch(cell.replace("−", "-")):
+        return cell.renamed(number[1] or f"-{number[2]}")
     if cell.startswith(("=", "#")):
         raise cell.error("csv", f"`{cell}` is a spreadsheet's formula or error; save its value")
+    # As code, a date would be a sum. So only `copies` may be code, and it must use a name.
+    if not (NAME.fullmatch(cell) or key == "copies" and NAME.match(cell.lstrip("0123456789 (*+-"))):
+        message = f"{quote(cell)} is neither a whole number in plain digits nor a name"
+        raise cell.error("csv", f"{message}; check the column's format, or leave the cell empty")
     return cell

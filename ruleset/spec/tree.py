@@ -107,7 +107,7 @@ def _count_quickly(source: Source) -> None:
             depth -= isinstance(event, yaml.CollectionEndEvent)
             if depth > MAX_DEPTH:
                 return
-            if nodes > MAX_NODES:
+            if nodes > MAX_NODES and event.start_mark:
                 raise source.error(event.start_mark.index, "limit", TOO_MANY)
 
 

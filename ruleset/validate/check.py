@@ -119,28 +119,31 @@ class _Validator:
         return [*damage.errors, *errors]
 
     def check_settings(self, first: Probe) -> None:
-        from ruleset.validate.flow import FlowCheck  # networkx is slow to import
-
         spec, options = self.document.spec, self.options
         counts = list(first.player_counts) if options.players is None else [first.players]
         settings = [Setting(count, {}) for count in counts]
         settings += extremes(spec, counts, options.params, self.thorough)
         for number, setting in enumerate(settings):
-            gc.collect(1)  # a compiled game is full of cycles, and the last one is done with
             try:
                 game = self.compile(*setting) if number else first
+                self.check(game, setting, number, len(settings))
+                del game
             except SpecError as error:
                 self.whole = False
                 self.add(error.diagnostics, str(setting))
-                continue
-            flow = FlowCheck(game.program, game.rules)
-            self.reached |= flow.reached
-            loops = flow.endless()
-            self.add(loops, str(setting) if number else "")
-            if any(found.severity == "error" for found in loops):
-                self.whole = False
-            elif options.playouts != 0 and self.spare > 0:
-                self.play(game, setting, number, len(settings))
+            gc.collect(1)  # a compiled game is large and full of cycles
+
+    def check(self, game: Probe, setting: Setting, number: int, settings: int) -> None:
+        from ruleset.validate.flow import FlowCheck  # networkx is slow to import
+
+        flow = FlowCheck(game.program, game.rules)
+        self.reached |= flow.reached
+        loops = flow.endless()
+        self.add(loops, str(setting) if number else "")
+        if any(found.severity == "error" for found in loops):
+            self.whole = False
+        elif self.options.playouts != 0 and self.spare > 0:
+            self.play(game, setting, number, settings)
 
     def play(self, game: Probe, setting: Setting, number: int, settings: int) -> None:
         total, steps = self.options.playouts, playouts.USUAL_STEPS // settings

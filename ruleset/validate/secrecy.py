@@ -31,22 +31,21 @@ class Showing(NamedTuple):
 
     def covers(self, told: Telling, number: int) -> bool:
         """Telling of an item just before showing it is fine."""
-        always = told.branch[: len(self.branch)] == self.branch
-        sometimes = always or self.branch[: len(told.branch)] == told.branch
+        if told.branch[: len(self.branch)] != self.branch:
+            return False
+        names = {name for name in told.read.names if isinstance(name, Variable)}
+        if not names.isdisjoint(self.names):
+            return True
         # Once the top of a zone has gone, `top` means another item.
-        same_items = always and not (self.moves and number >= self.after)
-        for name in told.read.names:
-            if isinstance(name, Variable) and name in self.names and sometimes:
-                return True
-            if isinstance(name, Part) and same_items:
-                wider = (
-                    Part(name.zone, w, p)
-                    for w in (name.whose, "everyone")
-                    for p in (name.part, "all")
-                )
-                if not self.names.isdisjoint(wider):
-                    return True
-        return False
+        if self.moves and number >= self.after:
+            return False
+        return any(
+            Part(name.zone, whose, part) in self.names
+            for name in told.read.names
+            if isinstance(name, Part)
+            for whose in (name.whose, "everyone")
+            for part in (name.part, "all")
+        )
 
 
 class Secrecy:
@@ -114,8 +113,7 @@ class Secrecy:
                 case tree.While():
                     self._run(node.body, branch, action)
                 case tree.If():
-                    for arm in (*(arm for _, arm in node.arms), node.otherwise):
-                        self._run(arm, (*branch, id(arm)), action)
+                    self._branches(node, branch, action)
                 case tree.Run():
                     for variable, bound in node.bindings:
                         tracer.bind(variable, tracer.value(bound))
@@ -126,6 +124,17 @@ class Secrecy:
                     self._assign(target, node.value, branch, action)
                 case tree.Do(op="reveal" | "move_one" | "move_many"):
                     self._show(node, branch, each)
+
+    def _branches(self, node: tree.If, branch: Branch, action: Action | None) -> None:
+        """What every arm shows is shown."""
+        arms, told = [*(arm for _, arm in node.arms), node.otherwise], len(self._told)
+        shown = []
+        for arm in arms:
+            first, inner = len(self._shown), (*branch, id(arm))
+            self._run(arm, inner, action)
+            shown.append({n for s in self._shown[first:] if s.branch == inner for n in s.names})
+        if always := set.intersection(*shown):
+            self._shown.append(Showing(frozenset(always), branch, told, True))
 
     def _show(self, node: tree.Do, branch: Branch, each: object) -> None:
         (what, target), moves = node.args[:2], node.op != "reveal"

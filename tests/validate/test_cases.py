@@ -43,5 +43,5 @@ def test_a_case(tmp_path, name):
 def test_every_code_has_a_case_or_a_test_of_its_own():
     here = {code for text in CASES.values() for _, code, _ in MARK.findall(text)}
     tests = "".join(path.read_text("utf-8") for path in FOLDER.parents[1].rglob("test_*.py"))
-    tested = here | set(re.findall(r'(?:"|(?:error|note)\\*\[)([a-z-]+)', tests))
+    tested = here | set(re.findall(r'[\["]([a-z-]+)(?=[\]"\\])', tests))
     assert (CODES.keys() - tested, here - CODES.keys()) == (set(), set())
