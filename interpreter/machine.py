@@ -30,6 +30,7 @@ ENGINES: tuple[Engine, ...] = get_args(Engine)
 ADVANCE = runtime_name(play.advance)
 APPLY = runtime_name(play.apply)
 PLAYOUT = runtime_name(play.playout)
+AUDIT = "audit"  # only in a program that was compiled to be checked
 RESAMPLE = runtime_name(resample.resample)
 
 # `auto` goes native once the Python engine has run for about as long as compiling would take.
@@ -67,7 +68,8 @@ class Machine:
         self.program = program
         self.engine = engine
         self._tracking = tracking
-        self._playing = (ADVANCE, APPLY) if tracking else (ADVANCE, APPLY, PLAYOUT)
+        self._playing: tuple[str, ...] = (ADVANCE, APPLY) if tracking else (ADVANCE, APPLY, PLAYOUT)
+        self._playing += (AUDIT,) if AUDIT in program.functions else ()
         self._backends: dict[tuple[str, ...], Backend] = {}
         self._last: Backend | None = None
         self._seconds = 0.0
@@ -132,6 +134,10 @@ class Machine:
             while not self._run(backend, PLAYOUT):
                 pass
             return backend.slots()
+
+    def audit(self, slots: Slots, first: int) -> int:
+        with self._lock:
+            return self._run(self._backend(self._playing), AUDIT, first, on=slots)
 
     def query(self, slots: Slots, function: str, *args: int) -> int:
         """Calls one of the program's rarely used functions, which is not worth compiling."""

@@ -57,7 +57,8 @@ def test_an_edit_is_found_at_the_first_move_that_differs(cli, saved, old, new, n
     if number == 3:
         new = new.replace("top(me.hand)", saved["moves"][2].split()[1])
     write(Path("game.yaml"), STARTER.replace(old, new))
-    assert cli("replay", "game.json")[0] == 0
+    status, _, err = cli("replay", "game.json")
+    assert (status, "add `--spec game.yaml`" in err) == (0, True)
     status, out, err = cli("replay", "game.json", "--spec", "game.yaml", "--json")
     assert (status, json.loads(out)["differs_at"], words in err) == (
         1,

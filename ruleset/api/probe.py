@@ -88,7 +88,7 @@ class Probe(Game):
         """Each `holds` and invariant that is false. Raises `Fault` if one cannot be tested."""
         rules, program, number = self.rules, self.program, 0
         while number < len(rules.holds) + len(rules.invariants):
-            if (found := self.machine.query(slots, "audit", number)) == NONE:
+            if (found := self.machine.audit(slots, number)) == NONE:
                 return
             number, item = divmod(found, MAX_ITEMS)
             if number < len(rules.holds):

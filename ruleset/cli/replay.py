@@ -1,16 +1,21 @@
 """`ruleset replay`"""
 
 import json
+import os
 import sys
+from contextlib import suppress
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from ruleset.cli import options
 from ruleset.cli.options import EngineName
 from ruleset.cli.run import result
-from ruleset.diagnostics import PlayError, counted
+from ruleset.diagnostics import PlayError, SpecError, counted, printable
+
+if TYPE_CHECKING:
+    from ruleset.saves.format import SavedGame
 
 
 def replay(
@@ -51,11 +56,25 @@ def replay(
         else:
             unplayed = problem.moves[len(state.history) :] if isinstance(problem, PlayError) else []
             story.position(unplayed[0] if unplayed else None)
+    if spec is None and (name := _edited_since(saved)):
+        note = f"note: {name} has changed since; add `--spec {name}` to play by it"
+        print(printable(note), file=sys.stderr)
     if problem:
         raise problem
-    # Only `validate` can tell whether a leak is gone.
-    had_fault = len(saved.hashes) == len(saved.moves) or bool(
-        saved.finding and saved.finding.code != "leak"
-    )
+    # These moves cannot show that a leak is gone, or that a game now ends.
+    promise = saved.finding is not None and saved.finding.code in ("holds", "invariant")
+    had_fault = promise or len(saved.hashes) == len(saved.moves)
     told = f"{counted(len(saved.moves), 'move')} replayed, to the same positions"
     print(told + ", and the fault is gone" * had_fault, file=sys.stderr)
+
+
+def _edited_since(saved: "SavedGame") -> str | None:
+    """The spec's file, if it is still there and is no longer what was saved."""
+    from ruleset.spec import files
+
+    name = saved.spec[0].name
+    with suppress(SpecError):
+        if name.lower().endswith((".yaml", ".yml")) and os.path.isfile(name):
+            now = [source.text for source in files.read(Path(name)).sources]
+            return name if now != [file.text for file in saved.spec] else None
+    return None

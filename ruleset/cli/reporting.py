@@ -1,10 +1,8 @@
-"""What `validate` and `test` share: finding the specs, printing what was found, and watching."""
+"""What `validate` and `test` share: finding the specs, printing what was found, and `--watch`."""
 
 import os
-import sys
 from collections import Counter
 from collections.abc import Callable, Mapping
-from contextlib import suppress
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated, NamedTuple
@@ -12,7 +10,7 @@ from typing import Annotated, NamedTuple
 import typer
 
 from ruleset.cli import USAGE_CODES
-from ruleset.diagnostics import Diagnostic, SpecError, counted, in_order
+from ruleset.diagnostics import Diagnostic, counted, in_order
 
 
 class FormatName(StrEnum):
@@ -81,43 +79,8 @@ def report(
 
 
 def run_once_or_watch(names: list[str], watch: bool, once: Callable[[], int]) -> None:
-    if not watch:
-        raise typer.Exit(once())
-    from watchfiles import watch as changes
+    if watch and (any(map(os.path.exists, names)) or find_specs(names).paths):
+        from ruleset.cli.watching import on_every_save
 
-    from ruleset.spec.files import SUFFIXES
-
-    def matters(_: object, path: str) -> bool:
-        return path.lower().endswith((*SUFFIXES["extends"][:2], *SUFFIXES["csv"]))
-
-    while True:
-        folders = _folders(names)
-        if not folders:
-            raise typer.Exit(once())
-        # The first yield is a timeout. Running after it, no save can fall between run and watch.
-        batches = changes(
-            *folders,
-            watch_filter=matters,
-            rust_timeout=100,
-            yield_on_timeout=True,
-            ignore_permission_denied=True,
-        )
-        for number, batch in enumerate(batches):
-            if batch or not number:
-                once()
-                print("Watching for changes. Ctrl-C stops.\n", file=sys.stderr, flush=True)
-                if not set(_folders(names)) <= set(folders):
-                    break
-
-
-def _folders(names: list[str]) -> list[str]:
-    """Folders, not files, since many editors save by replacing the file."""
-    from ruleset.spec import files
-
-    paths = [Path(name) for name in names]
-    for spec in find_specs(names).paths:
-        paths.append(spec)
-        with suppress(SpecError):
-            paths += (Path(source.name) for source in files.read(spec).sources)
-    found = (path if os.path.isdir(path) else path.parent for path in paths if os.path.exists(path))
-    return sorted(set(map(os.path.abspath, found)))
+        on_every_save(lambda: [*map(Path, names), *find_specs(names).paths], once)
+    raise typer.Exit(once())

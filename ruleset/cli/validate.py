@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from ruleset.cli import options, reporting
+from ruleset.cli.options import EngineName
 from ruleset.cli.reporting import FormatName
 from ruleset.diagnostics import RulesetError, counted, printable
 
@@ -23,9 +24,7 @@ def validate(
     format: reporting.Format = FormatName.text,
     playouts: Annotated[
         int | None,
-        typer.Option(
-            metavar="N", min=0, help="Random games for each spec. The default is a second's worth."
-        ),
+        typer.Option(metavar="N", min=0, help="Random games for each spec. 0 plays none."),
     ] = None,
     players: Annotated[
         int | None, typer.Option(metavar="N", help="Check one number of players, not all.")
@@ -38,6 +37,7 @@ def validate(
             metavar="FOLDER", help=f"For the games that show faults. The default is {FINDINGS}."
         ),
     ] = None,
+    engine: options.Engine = EngineName.auto,
     watch: reporting.Watch = False,
     as_json: options.Json = False,
 ) -> None:
@@ -45,7 +45,11 @@ def validate(
     from ruleset.validate import check
 
     wanted = check.Options(
-        options.read_players(players), options.read_settings(settings), playouts, seed or 0
+        options.read_players(players),
+        options.read_settings(settings),
+        playouts,
+        seed or 0,
+        engine.value,
     )
 
     def once() -> int:

@@ -2,6 +2,7 @@
 
 from interpreter import ir
 from interpreter.ir import NONE, Const, Local
+from interpreter.machine import AUDIT
 from ruleset.compiler.lowering import Lowering
 from ruleset.language.world import MAX_ITEMS
 
@@ -28,4 +29,4 @@ def write_audit(out: Lowering) -> None:
                 out.add(ir.Return(Const(number * MAX_ITEMS)))
         out.add(ir.Return(ir.NOTHING))
 
-    out.function("audit", 1, write)
+    out.function(AUDIT, 1, write)

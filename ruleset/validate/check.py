@@ -9,6 +9,7 @@ from typing import NamedTuple
 from interpreter.machine import Engine
 from ruleset.api.probe import Probe
 from ruleset.diagnostics import Diagnostic, SpecError, counted, in_order
+from ruleset.lab.batch import WORTH_COMPILING
 from ruleset.language import rules
 from ruleset.saves.format import SavedGame, record
 from ruleset.spec import files, params
@@ -27,6 +28,7 @@ from ruleset.validate.silence import is_silenced, useless_comments
 from ruleset.validate.unused import never_offered, never_reached, unused_names
 
 THOROUGH = 1000  # games, from which on each param's ends are tried at every number of players
+SHOWN_OF_ENDLESS = 200  # moves
 LOOPS = ("no-end", "no-decision")
 
 
@@ -37,6 +39,7 @@ class Options(NamedTuple):
     params: Mapping[str, object] = {}
     playouts: int | None = None
     seed: int = 0
+    engine: Engine = "auto"
 
 
 class Report(NamedTuple):
@@ -63,9 +66,9 @@ class _Validator:
         self.reached: set[str] = set()
         self.coverage = Coverage()
         self.games = 0
-        self.thorough = (options.playouts or 0) >= THOROUGH
-        self.spare = playouts.SPARE_STEPS
-        self.whole = True  # every setting was checked and played to the end
+        self.spare = playouts.SPARE_STEPS  # 0 ends the playouts
+        # What was never reached, or never fired, says nothing once a fault has stood in the way.
+        self.graphs_sound = self.games_sound = True
 
     def report(self) -> Report:
         document, options = self.document, self.options
@@ -82,8 +85,9 @@ class _Validator:
         with first.compiler.checking() as checker:
             self.add(unused_names(document, checker))
         self.check_settings(first)
-        if self.whole:
+        if self.graphs_sound:
             self.add(never_reached(document, self.reached))
+        if self.graphs_sound and self.games_sound:
             lines = {(found.file, found.line) for found in self.found.values()}
             notes = self.coverage.never_fired(self.games)
             self.add([note for note in notes if (note.file, note.line) not in lines])
@@ -91,8 +95,7 @@ class _Validator:
 
     def compile(self, players: int | Text | None, extreme: Mapping[str, object]) -> Probe:
         given = {**self.options.params, **extreme}
-        engine: Engine = "auto" if self.thorough else "python"
-        return Probe(self.document, players, given, engine, playouts.MOST_STEPS)
+        return Probe(self.document, players, given, self.options.engine, playouts.MOST_STEPS)
 
     def add(self, diagnostics: Iterable[Diagnostic], setting: str = "") -> None:
         for found in diagnostics:
@@ -122,14 +125,14 @@ class _Validator:
         spec, options = self.document.spec, self.options
         counts = list(first.player_counts) if options.players is None else [first.players]
         settings = [Setting(count, {}) for count in counts]
-        settings += extremes(spec, counts, options.params, self.thorough)
+        settings += extremes(spec, counts, options.params, (options.playouts or 0) >= THOROUGH)
         for number, setting in enumerate(settings):
             try:
                 game = self.compile(*setting) if number else first
                 self.check(game, setting, number, len(settings))
                 del game
             except SpecError as error:
-                self.whole = False
+                self.graphs_sound = False
                 self.add(error.diagnostics, str(setting))
             gc.collect(1)  # a compiled game is large and full of cycles
 
@@ -141,13 +144,17 @@ class _Validator:
         loops = flow.endless()
         self.add(loops, str(setting) if number else "")
         if any(found.severity == "error" for found in loops):
-            self.whole = False
+            self.graphs_sound = False
         elif self.options.playouts != 0 and self.spare > 0:
             self.play(game, setting, number, settings)
 
     def play(self, game: Probe, setting: Setting, number: int, settings: int) -> None:
         total, steps = self.options.playouts, playouts.USUAL_STEPS // settings
         games = None if total is None else total // settings + (number < total % settings)
+        if (games or 0) >= WORTH_COMPILING:
+            game.machine.go_native()
+        elif game.machine.engine == "auto":
+            game.machine.engine = "python"
         leaks = LeakCheck(game, self.secrecy)
         # What is hidden hardly depends on the params, and looking is dear.
         looks = leaks.has_secrets and (
@@ -156,12 +163,13 @@ class _Validator:
         player = Playouts(game, leaks if looks else None, self.spare)
         player.play(self.options.seed + number, games, steps)
         self.games += player.games
-        self.spare -= max(0, player.spent - steps) if total is None else 0
+        if total is None:
+            self.spare = max(1, self.spare - max(0, player.spent - steps))
         self.coverage.add(game, player.fired)
         for played in player.findings.values():
             self.add_finding(player, played, setting)
         if player.cut_short:
-            self.whole, self.spare = False, 0
+            self.games_sound, self.spare = False, 0
             moves = counted(len(player.cut_short.codes), "move")
             message = f"a random game was still going after {moves}, so the playouts stop there"
             self.add([self.document.spec.name.warning("too-long", message)], str(setting))
@@ -169,7 +177,7 @@ class _Validator:
     def add_finding(self, player: Playouts, played: Played, setting: Setting) -> None:
         fault = played.fault
         assert fault
-        self.whole &= fault.code == "leak"
+        self.games_sound &= fault.code == "leak"
         if fault.code == "endless":
             self.spare = 0  # each further proof would cost as much
             # What reading suspected says more about the cause than where the count ran out.
@@ -180,8 +188,12 @@ class _Validator:
         if fault.key in self.saved or is_silenced(self.document, fault):
             return
         played = player.shortest(played)
+        length = len(played.codes)
+        # The rest of a game that will not end is only more of the same.
+        if played.fault and played.fault.code == "endless" and length > playouts.LONG_GAME:
+            played = played._replace(codes=played.codes[:SHOWN_OF_ENDLESS])
         moves, explained = player.retell(played)
         fault = fault if fault.code in LOOPS else explained
-        when = f"after {counted(len(moves), 'move')}" if moves else "at the start"
+        when = f"after {counted(length, 'move')}" if length else "at the start"
         fault = self.found[fault.key] = fault.adding(f" (with {setting}, {when})")
         self.saved[fault.key] = record(player.game, played.seed, moves, fault)

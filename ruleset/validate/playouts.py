@@ -21,7 +21,7 @@ SPARE_STEPS = 150_000_000  # for finishing games past that, such as one that pro
 MOST_STEPS = 30_000_000  # between two decisions, however far a spec raises its own limit
 LONG_GAME = 500  # moves
 SHORTENING_STEPS = 1_500_000
-MOST_GAMES = 100  # at one setting, by default
+MOST_GAMES = 100  # at one setting: by default, and to look for leaks in
 LEAK_STEPS = 1_000  # for each decision, on average, where no leak is suspected
 
 Choose = Callable[[Position], int | None]  # None stops the game
@@ -146,7 +146,7 @@ class Playouts:
                 too_long = self.spent > limit or like and len(codes) + 1 >= len(like.codes)
                 if too_long or (code := choose(position)) is None:
                     return Played(seed, codes, finished=False)
-                if self.leaks and sound and not like:
+                if self.leaks and sound and not like and self.games < MOST_GAMES:
                     self._look_for_leaks(self.leaks, Played(seed, codes), position, code, chance)
                 codes.append(code)
                 position = machine.apply(position.slots, code)

@@ -102,6 +102,13 @@ def test_each_finding_comes_with_a_game_that_shows_it(cli, spec, code):
     assert Path(".ruleset/.gitignore").read_text() == "*\n"
 
 
+def test_both_engines_find_the_same(cli):
+    spec = write(Path("game.yaml"), STUCK + "\ninvariants: [P1.score < 4]")
+    options = "--players", 2, "--set", "hand_size=5", "--playouts", 30, "--engine"
+    python, native = (cli("validate", spec, *options, engine) for engine in ("python", "native"))
+    assert (python, python[1].splitlines()[-1][-8:]) == (native, "2 errors")
+
+
 def test_a_long_game_is_shortened(cli):
     spec = """
         ruleset: 1
@@ -114,6 +121,16 @@ def test_a_long_game_is_shortened(cli):
     out = cli("validate", write(Path("climb.yaml"), spec), "--save", "found")[1]
     assert "see it with: ruleset replay found/climb-range-6.json" in out
     assert json.loads(Path("found/climb-range-6.json").read_text())["moves"] == ["up"] * 8
+
+
+def test_of_an_endless_game_only_the_start_is_saved(cli):
+    spec = "extends: starter\nactions: {play: {do: null}}\nlimits: {decisions: 900}\n"
+    write(Path("game.yaml"), spec + "phases: {trick: {exit: shuffle P1.hand}}")
+    found = json.loads(cli("validate", "game.yaml", "--json")[1])["diagnostics"]
+    (endless,) = (d for d in found if d["severity"] == "error")
+    assert (endless["code"], "after 900 moves" in endless["message"]) == ("endless", True)
+    status, out, err = cli("replay", endless["replay"])
+    assert (status, out.count(" plays "), endless["message"] in err) == (1, 200, True)
 
 
 def test_a_finding_stands_when_its_game_cannot_be_saved(cli):

@@ -107,7 +107,7 @@ def test_a_random_edit_gives_placed_diagnostics(tmp_path, name, edits, seed):
     clean = (ROOT / f"specs/{name}.yaml").read_text("utf-8")
     clean += "limits: {steps: 200000, decisions: 300}\n"
     for _ in range(edits):
-        text = edit(edit(clean, rng), rng)
+        text = edit(clean if rng.random() < 0.7 else edit(clean, rng), rng)
         spec.write_text(text, "utf-8")
         found = validate(spec, one_setting(name, 1)).diagnostics
         lines = text.split("\n")

@@ -1,0 +1,49 @@
+"""`--watch`"""
+
+import os
+import sys
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+
+from watchfiles import watch
+
+from ruleset.diagnostics import SpecError
+from ruleset.spec import files
+
+SUFFIXES = (".yaml", ".yml", ".csv", ".tsv")
+
+
+def on_every_save(paths: Callable[[], list[Path]], run: Callable[[], object]) -> None:
+    """Runs now and after each save, until Ctrl-C or until there is nothing left to watch."""
+    known: set[Path] = set()
+
+    def matters(_: object, path: str) -> bool:
+        return path.lower().endswith(SUFFIXES) or Path(path) in known
+
+    def look() -> set[Path]:
+        """Folders, not files, since many editors save by replacing the file."""
+        for path in paths():
+            known.add(path.resolve())
+            with suppress(SpecError):
+                sources = files.read(path).sources if path.is_file() else []
+                known.update(Path(source.name).resolve() for source in sources)
+        found = (path if path.is_dir() else path.parent for path in known)
+        return set(filter(os.path.isdir, found))
+
+    while folders := look():
+        batches = watch(
+            *folders,
+            watch_filter=matters,
+            recursive=any(path.is_dir() for path in known),
+            rust_timeout=100,
+            yield_on_timeout=True,
+            ignore_permission_denied=True,
+        )
+        # The first run waits for the first timeout, so that no save falls between it and watching.
+        for number, batch in enumerate(batches):
+            if batch or not number:
+                run()
+                print("Watching for changes. Ctrl-C stops.\n", file=sys.stderr, flush=True)
+                if look() != folders:
+                    break
