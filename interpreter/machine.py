@@ -71,7 +71,6 @@ class Machine:
         self._playing: tuple[str, ...] = (ADVANCE, APPLY) if tracking else (ADVANCE, APPLY, PLAYOUT)
         self._playing += (AUDIT,) if AUDIT in program.functions else ()
         self._backends: dict[tuple[str, ...], Backend] = {}
-        self._last: Backend | None = None
         self._seconds = 0.0
         self._lock = threading.RLock()
         self._moves = program.array("moves")
@@ -158,8 +157,8 @@ class Machine:
     def steps_taken(self) -> int:
         """How much work the last `start`, `resume` or `apply` was, the same on either engine."""
         limit = self.program.memory["step_limit"]
-        assert isinstance(limit, int) and self._last
-        return limit - self._last.read(self.program.array("steps"), 1)[0]
+        assert isinstance(limit, int)
+        return limit - self._backends[self._playing].read(self.program.array("steps"), 1)[0]
 
     def _seeded(self, slots: Slots, seed: int) -> Slots:
         seeded = slots[:]
@@ -177,7 +176,7 @@ class Machine:
 
     def _step(self, slots: Slots, watch: bool, entry: str, *args: int) -> Position:
         with self._lock:
-            backend = self._last = self._backend(self._playing)
+            backend = self._backend(self._playing)
             backend.write(self._watching, [watch])
             self._run(backend, entry, *args, on=slots)
             (count,) = backend.read(self._move_count, 1)
@@ -188,11 +187,11 @@ class Machine:
         try:
             return backend.run(entry, *args, on=on)
         except Trapped as trap:
-            site = self.program.sites[trap.site]
+            site, slots = self.program.sites[trap.site], backend.slots()
             if site.code != "stuck":
                 # It may have come in the middle of an event.
-                raise Fault(site, backend.slots()) from None
-            site = site._replace(message=f"P{backend.slots()[self._player] + 1} {site.message}")
-            raise Fault(site, backend.slots(), backend.events()) from None
+                raise Fault(site, slots) from None
+            site = site._replace(message=f"P{slots[self._player] + 1} {site.message}")
+            raise Fault(site, slots, backend.events()) from None
         finally:
             self._seconds += time.perf_counter() - began

@@ -1,4 +1,4 @@
-"""A game as `validate`, `test` and `graph` see it: from the inside. It is not public."""
+"""A game as `validate` and `test` see it: from the inside. It is not public."""
 
 from collections.abc import Iterator, Mapping, Sequence
 
@@ -135,8 +135,7 @@ class Probe(Game):
         called = parts[0].word if syntax.kind == "call" and len(parts) == 2 else ""
         if syntax.kind in ("group", "negated", "both", "either"):
             for part in parts:
-                value = self._shown(part.span, slots)
-                if syntax.kind != "both" or value != "true":
+                if syntax.kind != "both" or self._shown(part.span, slots) != "true":
                     yield from self._facts(part, slots)
         elif syntax.kind == "comparison":
             for side in parts[::2]:

@@ -20,9 +20,9 @@ def new(
 ) -> None:
     """Write a small, whole game to start from."""
     from ruleset.output import write_atomically
-    from ruleset.spec.files import bundled
+    from ruleset.spec.files import YAML, bundled
 
-    path = Path(name if name.lower().endswith((".yaml", ".yml")) else f"{name}.yaml")
+    path = Path(name if name.lower().endswith(YAML) else f"{name}.yaml")
     title = " ".join(re.split(r"[\s_-]+", path.stem)).strip()
     if not title or path.name.startswith(".") or printable(name) != name:
         raise typer.BadParameter("give a plain name, such as `my-game`", param_hint="NAME")

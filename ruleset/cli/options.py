@@ -82,9 +82,7 @@ def load_game(
         from ruleset.validate.settings import blame_options
 
         found = blame_options(document, read_players(players), params, error.diagnostics)
-        raise SpecError(
-            d for d in blame_declarations(document, found) if d.severity == "error"
-        ) from None
+        raise SpecError(blame_declarations(document, found)) from None
 
 
 def check_output(path: Path | None, option: str) -> Path | None:

@@ -74,7 +74,7 @@ def _edited_since(saved: "SavedGame") -> str | None:
 
     name = saved.spec[0].name
     with suppress(SpecError):
-        if name.lower().endswith((".yaml", ".yml")) and os.path.isfile(name):
+        if name.lower().endswith(files.YAML) and os.path.isfile(name):
             now = [source.text for source in files.read(Path(name)).sources]
             return name if now != [file.text for file in saved.spec] else None
     return None

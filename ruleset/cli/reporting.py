@@ -9,8 +9,8 @@ from typing import Annotated, NamedTuple
 
 import typer
 
-from ruleset.cli import USAGE_CODES
-from ruleset.diagnostics import Diagnostic, counted, in_order
+from ruleset.cli import exit_status
+from ruleset.diagnostics import Diagnostic, SpecError, counted, in_order
 
 
 class FormatName(StrEnum):
@@ -73,9 +73,8 @@ def report(
         summary += f"; {counted(specs.passed_over, 'other YAML file')} passed over"
     counts = {"specs": len(specs.paths), "passed_over": specs.passed_over, **counts}
     print(render(format.value, in_order(found), summary, counts), flush=True)
-    if any(diagnostic.code in USAGE_CODES for diagnostic in found):
-        return 2
-    return int(any(d.severity == "error" or strict and d.severity == "warning" for d in found))
+    failing = [d for d in found if d.severity == "error" or strict and d.severity == "warning"]
+    return exit_status(SpecError(failing)) if failing else 0
 
 
 def run_once_or_watch(names: list[str], watch: bool, once: Callable[[], int]) -> None:

@@ -26,9 +26,10 @@ def run(
     """Bots play one game, told move by move."""
     from ruleset.api.state import fresh_seed
     from ruleset.bots import play_out
+    from ruleset.spec.files import SHEETS, YAML
 
     save = options.check_output(save, "--save")
-    if save and save.suffix.lower() in (".yaml", ".yml", ".csv", ".tsv"):
+    if save and save.suffix.lower() in YAML + SHEETS:
         message = "a saved game is JSON, and must not take the place of a spec; try `game.json`"
         raise typer.BadParameter(message, param_hint="--save")
     game = options.load_game(spec, players, settings, engine)

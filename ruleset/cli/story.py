@@ -10,7 +10,7 @@ from rich.text import Text
 from ruleset.api import Event, State
 from ruleset.cli.drawing import draw_board, draw_piles
 from ruleset.cli.screen import console, print_table, seat_style, text
-from ruleset.diagnostics import listing
+from ruleset.diagnostics import counted, listing
 
 SEAT = re.compile(r"\bP(1[0-6]|[1-9])\b")
 
@@ -51,7 +51,7 @@ class Story:
     def tell(self, changed: Mapping[str, object]) -> None:
         """Tells all that has happened. `changed` is the params that were set."""
         game = self.state.game
-        facts = [f"{game.players} player{'s' * (game.players > 1)}", f"seed {self.state.seed}"]
+        facts = [counted(game.players, "player"), f"seed {self.state.seed}"]
         facts += (f"{name}={value}" for name, value in changed.items())
         self.lines += [text(game.name, "bold"), text(", ".join(facts))]
         for event in self.state.log():

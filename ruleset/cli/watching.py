@@ -11,15 +11,13 @@ from watchfiles import watch
 from ruleset.diagnostics import SpecError
 from ruleset.spec import files
 
-SUFFIXES = (".yaml", ".yml", ".csv", ".tsv")
-
 
 def on_every_save(paths: Callable[[], list[Path]], run: Callable[[], object]) -> None:
     """Runs now and after each save, until Ctrl-C or until there is nothing left to watch."""
     known: set[Path] = set()
 
     def matters(_: object, path: str) -> bool:
-        return path.lower().endswith(SUFFIXES) or Path(path) in known
+        return path.lower().endswith(files.YAML + files.SHEETS) or Path(path) in known
 
     def look() -> set[Path]:
         """Folders, not files, since many editors save by replacing the file."""

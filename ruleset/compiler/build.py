@@ -42,7 +42,8 @@ class Compiler:
         probing: bool = False,
     ) -> None:
         sys.setrecursionlimit(max(sys.getrecursionlimit(), RECURSION_LIMIT))
-        self.rules, self._checker = rules, _ = check(spec, players, values, damage)
+        rules, self._checker = check(spec, players, values, damage)
+        self.rules = rules
         limits = spec.limits or model.Limits.model_construct()
         layout = Layout(rules.world, limits, len(rules.ranks), spec.name)
         self.probes = Probes(layout, probing)

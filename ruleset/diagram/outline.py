@@ -6,6 +6,7 @@ from itertools import accumulate
 from typing import Literal, NamedTuple
 
 from interpreter.program import CAN_MOVE, Edge, Node, Program
+from ruleset.compiler.reach import reachable
 from ruleset.language.tree import Rules
 
 Shape = Literal["terminal", "step", "decision", "fork"]
@@ -34,7 +35,7 @@ class Outline(NamedTuple):
 
 def outline(program: Program, rules: Rules) -> Outline:
     nodes = tuple(node._replace(edges=tuple(_without_passing_over(node))) for node in program.graph)
-    reached = _reached(nodes)
+    reached = sorted(reachable(nodes))
     scoring = next(n for n, node in enumerate(nodes) if node.label == "scoring")
     edges = {n: _without_repeated_endings(nodes, n, reached, scoring) for n in reached}
     written = {
@@ -70,15 +71,6 @@ def _without_passing_over(node: Node) -> Iterator[Edge]:
     for target, guard in node.edges:
         if f"not ({CAN_MOVE})" not in guard:
             yield Edge(target, guard.removesuffix(CAN_MOVE).removesuffix(" and "))
-
-
-def _reached(nodes: tuple[Node, ...]) -> list[int]:
-    import networkx as nx
-
-    graph: nx.DiGraph[int] = nx.DiGraph(
-        {n: [edge.target for edge in node.edges] for n, node in enumerate(nodes)}
-    )
-    return sorted({0, *nx.descendants(graph, 0)})
 
 
 def _without_repeated_endings(

@@ -45,7 +45,7 @@ def explain(
     if habit := _habit(code, at) or _mistyped_word(code, at, reach):
         start, end, message = habit
     elif isinstance(error, UnexpectedCharacters):
-        start, end = error.pos_in_stream or 0, (error.pos_in_stream or 0) + 1
+        start, end = at, at + 1
         message = f"{names.describe(error.char)} has no meaning here"
         message += f"; {HINTS[error.char]}" if error.char in HINTS else ""
         if error.char in "\"'" and code[:start].rstrip().endswith("say"):

@@ -18,7 +18,7 @@ from ruleset.diagnostics import Diagnostic, PlayError, RulesetError, printable
 from ruleset.output import write_atomically
 from ruleset.spec.decode import decode
 from ruleset.spec.document import Document
-from ruleset.spec.files import file_error
+from ruleset.spec.files import file_error, read_source
 from ruleset.spec.text import Placed, Source, Text
 
 FORMAT = "ruleset-game"
@@ -128,11 +128,7 @@ def write(saved: SavedGame, path: Path) -> None:
 def read(path: Path) -> tuple[SavedGame, Source]:
     if not path.is_file():
         raise file_error(path, "no-spec", "there is no such saved game")
-    with path.open("rb") as file:
-        data = file.read(MAX_BYTES + 1)
-    if len(data) > MAX_BYTES:
-        raise file_error(path, "limit", f"the file is larger than {MAX_BYTES:,} bytes")
-    source = decode(str(path), data)
+    source = read_source(path, MAX_BYTES)
     values = _parse(source)
     try:
         saved = SavedGame.model_validate(values)

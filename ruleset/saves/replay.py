@@ -80,12 +80,10 @@ def _changes(saved: SavedGame, number: int, state: State) -> str:
         for move in saved.moves[:number]:
             before.play(move)
         old, new = facts(before), facts(state)
-        # Scores and vars say more than the piles that follow from them.
-        names = sorted(
-            (name for name in {**old, **new} if old.get(name) != new.get(name)),
-            key=lambda name: "#" in name or isinstance(old.get(name, new.get(name)), list),
-        )
+        names = [name for name in {**old, **new} if old.get(name) != new.get(name)]
         names = [name for name in names if "#" not in name] or names
+        # Scores and vars say more than the piles that follow from them.
+        names.sort(key=lambda name: isinstance(old.get(name, new.get(name)), list))
         told = [
             f"{name.removesuffix(' (a var)')} is {_told(new.get(name), old.get(name))}, "
             f"not {_told(old.get(name), new.get(name))}"

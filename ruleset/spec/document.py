@@ -10,7 +10,7 @@ from ruleset.spec.damage import Damage
 from ruleset.spec.decode import tidy_yaml
 from ruleset.spec.names import fold
 from ruleset.spec.text import Source, Text
-from ruleset.spec.tree import Mapping, Tree, parse, placed, texts
+from ruleset.spec.tree import Mapping, Tree, parse, placed
 
 MAX_EXTENDS = 8
 MAX_CHARACTERS = 4_000_000
@@ -69,8 +69,8 @@ class Document:
             if len(layers) > MAX_EXTENDS:
                 raise base.error("limit", f"`extends` goes more than {MAX_EXTENDS} files deep")
             layers.append(self._layer(self._fetch(fetch, base, "extends")))
-            # They describe rules that the variant is there to change.
-            layers[-1].pop(Text("tests"), None)
+            # Its tests describe rules that the variant is there to change.
+            layers[-1][base.renamed("tests")] = placed([], base)
         merged = layers.pop()
         while layers:
             merged = self._overlay(merged, layers.pop())
@@ -99,11 +99,7 @@ class Document:
         for key, value in over.items():
             old = pairs[name(key)][1] if name(key) in pairs else None
             if _is_null(value) or old is None and _removes(value):
-                if pairs.pop(name(key), None) is None and (path, key, value) != (
-                    (),
-                    "tests",
-                    "null",
-                ):
+                if pairs.pop(name(key), None) is None:
                     what = "remove" if _is_null(value) else "change"
                     message = f"there is no `{key}` to {what}{suggestion(key, base)}"
                     self.damage.add(key.diagnostic("extends", message))
@@ -117,15 +113,17 @@ class Document:
 
     def _read_lists(self, fetch: Fetch) -> None:
         kinds = _part(_part(self.tree, "components"), "items")
-        for key, kind in kinds.items() if isinstance(kinds, Mapping) else ():
+        if not isinstance(kinds, Mapping):
+            return
+        for key, kind in kinds.items():
             name, attrs = _part(kind, "list"), _part(kind, "attrs")
-            if isinstance(kinds, Mapping) and isinstance(kind, Mapping) and isinstance(name, Text):
+            if isinstance(kind, Mapping) and isinstance(name, Text):
                 from ruleset.spec.sheets import read_sheet, spellings
 
                 # An alias may share the mapping, so it is replaced, not changed.
                 kinds[key] = kind = placed(kind.items(), kind)
                 del kind[Text("list")]
-                with self.damage.attempt([*texts(name), "csv"]):
+                with self.damage.attempt([name, "csv"]):
                     source = self._fetch(fetch, name, "csv")
                     enums = _part(_part(self.tree, "components"), "enums")
                     types = attrs.items() if isinstance(attrs, Mapping) else ()

@@ -10,7 +10,8 @@ from ruleset.spec.document import Document
 from ruleset.spec.text import Source, Text
 
 MAX_BYTES = 1_000_000
-SUFFIXES = {"extends": (".yaml", ".yml", ".json"), "csv": (".csv", ".tsv", ".txt")}
+YAML, SHEETS = (".yaml", ".yml"), (".csv", ".tsv")
+SUFFIXES = {"extends": (*YAML, ".json"), "csv": (*SHEETS, ".txt")}
 TOP_KEY = re.compile(
     rb"""(?:^|\r)[\x80-\xff{"']*(\w+)["']?[ \t]*:[ \t"']*([\w./-]*)""", re.MULTILINE
 )
@@ -47,7 +48,7 @@ def in_folder(folder: Path) -> tuple[list[Path], int]:
     paths: list[Path] = []
     for parent, folders, names in os.walk(folder):
         folders[:] = sorted(name for name in folders if not _belongs_to_a_tool(Path(parent, name)))
-        paths += (Path(parent, n) for n in sorted(names) if n.lower().endswith((".yaml", ".yml")))
+        paths += (Path(parent, n) for n in sorted(names) if n.lower().endswith(YAML))
     specs = [path for path in paths if os.path.isfile(path) and _looks_like_a_spec(path)]
     if not specs:
         raise file_error(folder, "no-spec", "there is no spec in this folder")
@@ -70,7 +71,7 @@ def _looks_like_a_spec(path: Path) -> bool:
         return True
     keys = dict(TOP_KEY.findall(data))
     base = keys.get(b"extends", b"").decode()
-    is_variant = base.endswith((".yaml", ".yml")) or base and nearest(base, bundled())
+    is_variant = base.endswith(YAML) or base and nearest(base, bundled())
     return bool(is_variant or b"ruleset" in keys or len(TELLING_KEYS & keys.keys()) > 1)
 
 
@@ -83,9 +84,9 @@ def read(path: Path) -> Document:
         if code == "extends" and found.resolve() in seen:
             raise name.error("extends", f"`{name}` leads back to a spec that extends it")
         seen.append(found.resolve())
-        return _read_one(found)
+        return read_source(found)
 
-    return Document(_read_one(path), fetch)
+    return Document(read_source(path), fetch)
 
 
 def refuse_link_out(path: Path) -> None:
@@ -98,14 +99,14 @@ def file_error(path: Path | str, code: str, message: str) -> SpecError:
     return Source(str(path), "").error(0, code, message)
 
 
-def _read_one(path: Path) -> Source:
+def read_source(path: Path, most: int = MAX_BYTES) -> Source:
     try:
         with path.open("rb") as file:
-            data = file.read(MAX_BYTES + 1)
+            data = file.read(most + 1)
     except OSError as error:
         raise file_error(path, "no-spec", f"the file cannot be read: {error.strerror}") from None
-    if len(data) > MAX_BYTES:
-        raise file_error(path, "limit", f"the file is larger than {MAX_BYTES:,} bytes")
+    if len(data) > most:
+        raise file_error(path, "limit", f"the file is larger than {most:,} bytes")
     return decode(str(path), data)
 
 

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 import networkx as nx
 
 from interpreter.program import Program
+from ruleset.compiler.reach import reachable
 from ruleset.diagnostics import Diagnostic, listing
 from ruleset.language import tree
 from ruleset.language.tree import Phase, Rules
@@ -20,10 +21,7 @@ class FlowCheck:
         self.rules = rules
         self.phases = {str(phase.name): phase for phase in rules.phases}
         self.changes = Changes(rules.world)
-        whole: nx.DiGraph[int] = nx.DiGraph()
-        whole.add_nodes_from(range(len(self.nodes)))
-        whole.add_edges_from((n, e.target) for n, node in enumerate(self.nodes) for e in node.edges)
-        self.graph = whole.subgraph({0, *nx.descendants(whole, 0)})
+        self.graph = reachable(self.nodes)
         self.reached = {phase.name for phase in self._phases_of(self.graph)}
 
     def endless(self) -> list[Diagnostic]:

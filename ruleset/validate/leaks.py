@@ -34,9 +34,8 @@ class LeakCheck:
         real, other = (
             dict(zip(game.namer.names(*p[:2]), p.codes, strict=True)) for p in (position, guess)
         )
-        changed = {
-            m: game.namer.action_of((real | other)[m]) for m in sorted(real.keys() ^ other.keys())
-        }
+        codes = real | other
+        changed = {m: game.namer.action_of(codes[m]) for m in sorted(real.keys() ^ other.keys())}
         moves = sorted(filter(changed.get, changed), key=lambda m: changed[m] not in self.actions)
         if not moves:
             return None

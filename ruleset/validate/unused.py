@@ -16,16 +16,13 @@ def unused_names(document: Document, checker: Checker) -> Iterator[Diagnostic]:
     spec, world = document.spec, checker.world
     parts = spec.components or model.Components.model_construct()
     holders: list[model.Items | model.Board] = [*parts.items.values(), *parts.boards.values()]
+    defines = (define.name for define in checker.defines.values() if define)
     groups: dict[str, dict[Text, set[str]]] = {
         "param": dict.fromkeys(spec.params, world.mentioned),
         "zone": {n: world.members if z.per else world.mentioned for n, z in parts.zones.items()},
         "var": {n: world.members if v.per else world.mentioned for n, v in parts.vars.items()}
         | {name: world.members for holder in holders for name in holder.vars},
-        "define": {
-            define.name: checker.expanded | world.mentioned
-            for define in checker.defines.values()
-            if define
-        },
+        "define": dict.fromkeys(defines, checker.expanded | world.mentioned),
     }
     for what, names in groups.items():
         for name, used in names.items():
