@@ -2,11 +2,13 @@
 
 from array import array
 from collections.abc import Iterator, Sequence
+from functools import partial
 from itertools import islice
 from typing import Any, NamedTuple
 
 from interpreter.ir import NONE
-from interpreter.program import SKIP, Program, Sort
+from interpreter.moves import joined, order_of
+from interpreter.program import SKIP, Pick, Program, Sort
 from interpreter.runtime.memory import Signal
 from interpreter.views import Viewer, spell
 
@@ -38,9 +40,11 @@ def read_events(program: Program, words: Sequence[int], seat: int | None) -> lis
 def _records(program: Program, stream: Iterator[int]) -> Iterator[_Record]:
     for signal in map(Signal, stream):
         blanks = []
-        if signal == Signal.CHOSE:
+        if signal in (Signal.CHOSE, Signal.SEALED):
             words = [next(stream), next(stream)]
-            blanks = [[(next(stream), next(stream))] for _ in program.actions[words[0]].picks]
+            for pick in program.actions[words[0]].picks:
+                pairs = [(next(stream), next(stream)) for _ in range(pick.digits)]
+                blanks.append([pair for pair in pairs if pair[1] != NONE])
         elif signal in (Signal.SAID, Signal.CAPTION):
             words = [next(stream), next(stream)]
             for _ in program.sentences[words[0]].sorts:
@@ -57,13 +61,15 @@ class _Log:
         self.program = program
         self.records = records
         self.seat = seat
+        self.at = 0  # the record that is being told
 
     def hears(self, audience: int) -> bool:
         return self.seat is None or bool(audience >> self.seat & 1)
 
     def events(self) -> list[Event]:
         events: list[Event] = []
-        for record in self.records:
+        for at, record in enumerate(self.records):
+            self.at = at
             if record.signal != Signal.CAPTION:
                 events += self.tell(record)
             elif self.hears(record.words[1]):
@@ -82,6 +88,10 @@ class _Log:
                 yield Event("turn", f"P{player + 1}'s turn", player)
             case Signal.CHOSE, _:
                 yield self.move(record)
+            case Signal.SEALED, [_, player]:
+                move = self.move(record).move if self.hears(1 << player) else None
+                text = f"P{player + 1} chooses {move} in secret" if move else ""
+                yield Event("sealed", text or f"P{player + 1} chooses in secret", player, move)
             case Signal.SAID, [_, audience] if self.hears(audience):
                 yield Event("say", self.sentence(record))
             case Signal.MOVED, [item, audience, source, target]:
@@ -104,21 +114,27 @@ class _Log:
         index, player = record.words
         action = self.program.actions[index]
         words = [action.name]
-        for pick, [(audience, value)] in zip(action.picks, record.blanks, strict=True):
-            if action.secret:
-                audience &= 1 << player
-            elif pick.sort == "item":
-                audience |= self.seen_next(value)
-            words.append(spell(self.program, pick.sort, value) if self.hears(audience) else "?")
+        private = action.secret or record.signal == Signal.SEALED
+        for pick, blank in zip(action.picks, record.blanks, strict=True):
+            # Even the size of a secret subset is secret.
+            told = not private or self.hears(1 << player)
+            words.append(self.pick(pick, blank, private) if told else "?")
         move = " ".join(words)
         text = f"P{player + 1} declines" if index == SKIP else f"P{player + 1} chooses {move}"
         return Event("move", text, player, move)
 
+    def pick(self, pick: Pick, blank: list[tuple[int, int]], private: bool) -> str:
+        follows = pick.sort == "item" and not private
+        seen = [v for to, v in blank if self.hears(to | (self.seen_next(v) if follows else 0))]
+        seen.sort(key=partial(order_of, self.program, pick.sort))
+        words = [spell(self.program, pick.sort, value) for value in seen]
+        return joined(words + ["?"] * (len(blank) - len(seen)))
+
     def seen_next(self, item: int) -> int:
         """The seats that see a picked item as the move shows it or takes it somewhere."""
         audience = 0
-        for signal, words, _ in self.records:
-            if signal in (Signal.SHUFFLED, Signal.TURN):
+        for signal, words, _ in islice(self.records, self.at + 1, None):
+            if signal in (Signal.SHUFFLED, Signal.TURN, Signal.CHOSE):
                 break
             if signal in (Signal.MOVED, Signal.REVEALED) and words[0] == item:
                 audience |= words[1]

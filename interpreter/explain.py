@@ -1,11 +1,12 @@
 """Says why a move is not legal, telling the player nothing that they cannot see."""
 
+from collections import Counter
 from collections.abc import Callable, Sequence
-from itertools import islice, product
+from itertools import chain, combinations, islice, product
 
 from interpreter.ir import NONE
 from interpreter.machine import Machine
-from interpreter.moves import Move
+from interpreter.moves import Move, parts_of
 from interpreter.program import SKIP, Pick, Site, Slots
 from interpreter.views import Viewer, spell
 
@@ -36,14 +37,15 @@ def why_illegal(
     assert index != SKIP
     viewer = Viewer(program, slots, seat)
     meanings = [
-        _meanings(viewer, p, word, fold) for p, word in zip(action.picks, picks, strict=True)
+        _readings(viewer, p, word, fold) for p, word in zip(action.picks, picks, strict=True)
     ]
     for pick, word, values in zip(action.picks, picks, meanings, strict=True):
         if not values:
             hint = _examples(legal, action.name)
             return f"`{word}` is not among the choices for `{pick.name}`{hint}"
     tries = islice(product(*meanings), MOST_TRIES)
-    sites = [machine.query(slots, f"why:{index}", seat, *values) for values in tries]
+    args = [slots[slot] for slot in node.args.get(index, ())]
+    sites = [machine.query(slots, f"why:{index}", seat, *args, *chain(*picks)) for picks in tries]
     if NONE not in sites:
         # Of several copies, speak of the one that passed the most rules.
         site = program.sites[max(sites)]
@@ -54,6 +56,21 @@ def why_illegal(
     return f"`{action.name}` is a fallback, and {first} can be played {where}"
 
 
+def _readings(viewer: Viewer, pick: Pick, word: str, fold: Fold) -> list[tuple[int, ...]]:
+    """The digits that a pick's text could stand for."""
+    parts = parts_of(word) if pick.most else [word]
+    if len(parts) > pick.digits:
+        return []
+    groups = []
+    for part, times in Counter(parts).items():
+        values = _meanings(viewer, pick, part, fold)
+        # A number can be in a subset twice, but two copies are two items.
+        alike = combinations(values if pick.sort == "item" else values * times, times)
+        groups.append(list(islice(alike, MOST_TRIES)))
+    padding = (NONE,) * (pick.digits - len(parts))
+    return [(*chain(*values), *padding) for values in islice(product(*groups), MOST_TRIES)]
+
+
 def _meanings(viewer: Viewer, pick: Pick, word: str, fold: Fold) -> list[int]:
     domain = range(pick.low, pick.low + pick.size)
     if pick.sort == "int":
@@ -62,7 +79,11 @@ def _meanings(viewer: Viewer, pick: Pick, word: str, fold: Fold) -> list[int]:
     if pick.sort == "item":
         domain = domain[: len(viewer.program.items) - pick.low]
     named = (value for value in domain if fold(spell(viewer.program, pick.sort, value)) == word)
-    return [value for value in named if pick.sort != "item" or viewer.knows(value)]
+    if pick.sort != "item":
+        return list(named)
+    zones = (viewer.program.read(viewer.slots, "zone", item) for item in range(domain.stop))
+    theirs = [viewer.program.zones[zone].owner != viewer.seat for zone in zones]
+    return sorted(filter(viewer.knows, named), key=theirs.__getitem__)
 
 
 def _examples(legal: Sequence[Move], action: str) -> str:

@@ -9,6 +9,9 @@ from interpreter.translate import translate
 
 Key = tuple[str, tuple[ir.Array, ...]]
 
+SHARED = ("moves", "move_count", "bots", "watching", "steps")
+SCRIPT = ("script", "script_length", "drawn", "wanted")
+
 
 class Unit(NamedTuple):
     """Back ends name a function by its place in `functions`, so no spec's text reaches code."""
@@ -25,9 +28,10 @@ def link(
     entries: Iterable[str],
     tracking: bool,
     extra: Mapping[str, ir.Function] | None = None,
+    scripted: bool = False,
 ) -> Unit:
     written = {**program.functions, **(extra or {})}
-    memory = {**program.memory, "tracking": int(tracking)}
+    memory = {**program.memory, "tracking": int(tracking), "scripted": int(scripted)}
     entries = tuple(entries)
     functions: dict[Key, ir.Function] = {}
     pending: list[Key] = [(name, ()) for name in entries]
@@ -37,5 +41,5 @@ def link(
             functions[key] = written.get(name) or translate(name, arrays, memory)
             calls = (s for s in ir.statements(functions[key].body) if isinstance(s, ir.Call))
             pending += ((call.name, call.arrays) for call in calls)
-    shared = tuple(map(program.array, ("moves", "move_count", "bots", "watching", "steps")))
+    shared = tuple(map(program.array, SHARED + SCRIPT * scripted))
     return Unit(functions, entries, len(program.initial), shared, tracking)

@@ -23,6 +23,7 @@ from interpreter.ir import NONE, Function
 from interpreter.link import Unit, link
 from interpreter.program import Program, Slots
 from interpreter.runtime import play, resample
+from interpreter.runtime.chance import UNSCRIPTED
 
 Engine = Literal["auto", "python", "native"]
 ENGINES: tuple[Engine, ...] = get_args(Engine)
@@ -171,8 +172,11 @@ class Machine:
             self.go_native()
         if entries not in self._backends:
             make = _native_backend if self.engine == "native" else PythonBackend
-            self._backends[entries] = make(link(self.program, entries, self._tracking))
+            self._backends[entries] = make(self._link(entries))
         return self._backends[entries]
+
+    def _link(self, entries: tuple[str, ...]) -> Unit:
+        return link(self.program, entries, self._tracking)
 
     def _step(self, slots: Slots, watch: bool, entry: str, *args: int) -> Position:
         with self._lock:
@@ -187,6 +191,8 @@ class Machine:
         try:
             return backend.run(entry, *args, on=on)
         except Trapped as trap:
+            if trap.site == UNSCRIPTED:
+                raise
             site, slots = self.program.sites[trap.site], backend.slots()
             if site.code != "stuck":
                 # It may have come in the middle of an event.

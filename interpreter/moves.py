@@ -2,12 +2,15 @@
 
 from bisect import bisect_right
 from collections import Counter
+from collections.abc import Sequence
+from functools import partial
 from typing import NamedTuple
 
-from interpreter.program import Action, Program, Slots
+from interpreter.program import Action, Program, Slots, Sort
 from interpreter.views import pile, spell
 
 REMEMBERED = 200_000
+JOIN, EMPTY = "+", "none"  # how a subset is written
 
 
 class Move(NamedTuple):
@@ -20,26 +23,41 @@ class Move(NamedTuple):
         return " ".join((self.action, *self.picks))
 
 
-class _Decoded(NamedTuple):
+def joined(words: Sequence[str]) -> str:
+    return JOIN.join(words) or EMPTY
+
+
+def parts_of(subset: str) -> list[str]:
+    return [] if subset == EMPTY else subset.split(JOIN)
+
+
+def order_of(program: Program, sort: Sort, value: int) -> int:
+    """Where a value comes in a subset's text. Copies tie, so the order never tells them apart."""
+    faces = program.array("face").data
+    return faces[value] if faces and sort == "item" else value
+
+
+class Decoded(NamedTuple):
     move: Move  # with each item called by its id
-    items: tuple[tuple[int, int], ...]  # (which pick, item)
+    action: int
+    values: tuple[tuple[int, ...], ...]  # by pick
+    items: tuple[int, ...]
 
 
 class MoveNamer:
     def __init__(self, program: Program) -> None:
         self.program = program
         self._offsets = [action.offset for action in program.actions]
-        self._decoded: dict[int, _Decoded] = {}
+        self._decoded: dict[int, Decoded] = {}
 
     def names(self, slots: Slots, codes: list[int]) -> list[Move]:
         """Distinct names that say nothing which the deciding player cannot see."""
-        entries = [self._decoded.get(code) or self._decode(code) for code in codes]
+        entries = [self._decoded.get(code) or self.decode(code) for code in codes]
         moves = [entry.move for entry in entries]
-        items = {item for entry in entries for _, item in entry.items}
+        items = {item for entry in entries for item in entry.items}
         if not items:
             return moves
-        seat, known = self.program.read(slots, "player"), self.program.base("known")
-        unseen = {item for item in items if not slots[known + item] >> seat & 1}
+        unseen = self.unseen(slots, items)
         if unseen:
             moves = [self._rename(slots, entry, unseen, 0) for entry in entries]
         for detail in (1, 2):
@@ -52,37 +70,60 @@ class MoveNamer:
             ]
         return moves
 
+    def unseen(self, slots: Slots, items: set[int]) -> set[int]:
+        seat, known = self.program.read(slots, "player"), self.program.base("known")
+        return {item for item in items if not slots[known + item] >> seat & 1}
+
     def action_of(self, code: int) -> int:
         return bisect_right(self._offsets, code) - 1
 
-    def _decode(self, code: int) -> _Decoded:
-        action = self.program.actions[self.action_of(code)]
-        pairs = list(zip(action.picks, _digits(action, code), strict=True))
-        move = Move(action.name, tuple(spell(self.program, p.sort, value) for p, value in pairs))
-        items = tuple((n, value) for n, (pick, value) in enumerate(pairs) if pick.sort == "item")
+    def decode(self, code: int) -> Decoded:
+        if code in self._decoded:
+            return self._decoded[code]
+        program, index = self.program, self.action_of(code)
+        action = program.actions[index]
+        pairs = [
+            (pick, tuple(sorted(values, key=partial(order_of, program, pick.sort))))
+            for pick, values in zip(action.picks, _values(action, code), strict=True)
+        ]
+        words = (joined([spell(program, p.sort, one) for one in values]) for p, values in pairs)
+        items = tuple(item for pick, values in pairs if pick.sort == "item" for item in values)
         if len(self._decoded) >= REMEMBERED:
             self._decoded.clear()
-        decoded = self._decoded[code] = _Decoded(move, items)
+        move, values = Move(action.name, tuple(words)), tuple(values for _, values in pairs)
+        decoded = self._decoded[code] = Decoded(move, index, values, items)
         return decoded
 
-    def _rename(self, slots: Slots, entry: _Decoded, unseen: set[int], detail: int) -> Move:
-        """An unseen item is `zone#2`. A seen one is `id`, `id@zone` or `id@zone#2`, by `detail`."""
+    def _rename(self, slots: Slots, entry: Decoded, unseen: set[int], detail: int) -> Move:
         picks = list(entry.move.picks)
-        for index, item in entry.items:
-            zone = self.program.read(slots, "zone", item)
-            name = self.program.zones[zone].name
-            place = f"{name}#{pile(self.program, slots, zone).index(item) + 1}"
-            if item in unseen:
-                picks[index] = place
-            elif detail:
-                picks[index] += f"@{name if detail == 1 else place}"
+        for index, pick in enumerate(self.program.actions[entry.action].picks):
+            if pick.sort == "item":
+                named = (self._item(slots, n, n in unseen, detail) for n in entry.values[index])
+                picks[index] = joined([name for *_, name in sorted(named)])
         return Move(entry.move.action, tuple(picks))
 
+    def _item(
+        self, slots: Slots, item: int, unseen: bool, detail: int
+    ) -> tuple[int, int, int, str]:
+        """An unseen item is `zone#2`. A seen one is `id`, `id@zone` or `id@zone#2`, by `detail`.
 
-def _digits(action: Action, code: int) -> list[int]:
+        The numbers before the name order it in a subset, by what the player can see.
+        """
+        program, zone = self.program, self.program.read(slots, "zone", item)
+        name, depth = program.zones[zone].name, pile(program, slots, zone).index(item) + 1
+        if unseen:
+            return len(program.symbols), zone, depth, f"{name}#{depth}"
+        where = ("", f"@{name}", f"@{name}#{depth}")[detail]
+        return order_of(program, "item", item), zone, depth, program.items[item].id + where
+
+
+def _values(action: Action, code: int) -> list[list[int]]:
     values = []
     code -= action.offset
     for pick in reversed(action.picks):
-        code, digit = divmod(code, pick.size)
-        values.append(pick.low + digit)
+        digits = []
+        for _ in range(pick.digits):
+            code, digit = divmod(code, pick.radix)
+            digits.append(digit - bool(pick.most))
+        values.append([pick.low + digit for digit in digits if digit >= 0])
     return values[::-1]

@@ -1,7 +1,7 @@
 """A compiled game, as plain data: code, the phase graph, the layout and the names."""
 
 from array import array
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Literal, NamedTuple, TypeAlias
 
 from interpreter.ir import Array, Function
@@ -47,13 +47,25 @@ class Node(NamedTuple):
     edges: tuple[Edge, ...]
     offers: tuple[tuple[int, ...], ...]  # actions; a group counts if none before it has a move
     site: int
+    args: Mapping[int, tuple[int, ...]] = {}  # by action: the slots that hold its arguments
 
 
 class Pick(NamedTuple):
+    """One value, or a subset of up to `most`. Each of a subset's digits is 0 where it has ended."""
+
     name: str
     sort: Sort
     low: int
     size: int
+    most: int = 0
+
+    @property
+    def digits(self) -> int:
+        return self.most or 1
+
+    @property
+    def radix(self) -> int:
+        return self.size + bool(self.most)
 
 
 class Action(NamedTuple):
@@ -74,6 +86,7 @@ class Zone(NamedTuple):
     name: str
     owner: int | None
     board: str | None
+    kind: str | None  # of the items that it holds
 
 
 class Var(NamedTuple):
@@ -85,6 +98,17 @@ class Var(NamedTuple):
     sort: Sort
     values: Array
     visible: str
+    domain: range
+    keys: tuple[str, ...]  # with these, each holder has a value for each
+
+    @property
+    def names(self) -> list[str]:
+        """What one holder's values are called."""
+        return [f"{self.name}[{key}]" for key in self.keys] or [self.name]
+
+    @property
+    def holders(self) -> range:
+        return range(self.first, self.first + self.values.size // (len(self.keys) or 1))
 
 
 class Board(NamedTuple):
@@ -100,6 +124,14 @@ class Sentence(NamedTuple):
 
     texts: tuple[str, ...]
     sorts: tuple[Sort, ...]
+
+
+class Payoff(NamedTuple):
+    """Bounds on the final scores, in a game that is played for them."""
+
+    low: int
+    high: int
+    total: int | None
 
 
 class Program(NamedTuple):
@@ -120,6 +152,11 @@ class Program(NamedTuple):
     ranks: tuple[str, ...]
     sentences: Sequence[Sentence]
     sites: Sequence[Site]
+    payoff: Payoff | None
+    owned: frozenset[str]  # the kinds of item that can have an owner
+    has_secrets: bool
+    most_decisions: int
+    most_outcomes: int  # of one draw; 0 in a game with no chance
 
     def array(self, name: str) -> Array:
         found = self.memory[name]

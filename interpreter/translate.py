@@ -82,7 +82,9 @@ class _Translator(Builder):
 
     def body(self, nodes: list[ast.stmt]) -> None:
         for node in nodes:
-            self.statement(node)
+            # What follows a `return` that a constant has settled is left out.
+            if not (self.block and isinstance(self.block[-1], ir.Return)):
+                self.statement(node)
 
     def statement(self, node: ast.stmt) -> None:
         match node:

@@ -1,5 +1,6 @@
 """Reads a state in the game's words, as one seat sees it or with nothing hidden."""
 
+from collections.abc import Iterator
 from typing import Any
 
 from interpreter.ir import NONE
@@ -121,26 +122,30 @@ class Viewer:
         owner = self.program.read(self.slots, "owner", item)
         detail: dict[str, Plain] = {} if owner == NONE else {"owner": owner}
         for var in item_vars:
-            if 0 <= item - var.first < var.values.size:
-                detail[var.name] = self._value(var, item - var.first)
+            if item in var.holders:
+                detail.update(self._values(var, item))
         return detail
 
     def _vars(self) -> dict[str, Plain]:
-        values = {}
+        values: dict[str, Plain] = {}
         for var in self.program.vars:
             if var.scope == "game":
-                values[var.name] = self._value(var, 0)
+                values.update(self._values(var, 0))
             elif var.scope != "item":
                 sort: Sort = "player" if var.scope == "player" else "zone"
-                for index in range(var.values.size):
-                    holder = spell(self.program, sort, var.first + index)
-                    values[f"{holder}.{var.name}"] = self._value(var, index)
+                for holder in var.holders:
+                    whose = spell(self.program, sort, holder)
+                    values.update((f"{whose}.{n}", value) for n, value in self._values(var, holder))
         return values
 
-    def _value(self, var: Var, index: int) -> Plain:
+    def _values(self, var: Var, holder: int) -> Iterator[tuple[str, Plain]]:
         assert var.values.base is not None
-        value = self.slots[var.values.base + index]
-        mine = var.visible == "owner" and index == self.seat
+        names = var.names
+        for slot, name in enumerate(names, var.values.base + (holder - var.first) * len(names)):
+            yield name, self._value(var, holder, self.slots[slot])
+
+    def _value(self, var: Var, holder: int, value: int) -> Plain:
+        mine = var.visible == "owner" and holder == self.seat
         if self.seat is not None and var.visible != "all" and not mine:
             return None
         if var.sort == "item" and value != NONE and not self.knows(value):

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import Protocol
 
 from interpreter.ir import Array
@@ -23,4 +23,5 @@ class Backend(Protocol):
 
     def read(self, array: Array, count: int) -> list[int]: ...
 
-    def write(self, array: Array, values: Iterable[int]) -> None: ...
+    def write(self, array: Array, values: Sequence[int]) -> None:
+        """Sets the array's first values."""

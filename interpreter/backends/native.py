@@ -5,7 +5,7 @@ from __future__ import annotations
 import ctypes
 import threading
 from array import array as packed
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 import llvmlite.binding as llvm
@@ -92,5 +92,5 @@ class NativeBackend:
     def read(self, array: Array, count: int) -> list[int]:
         return self._arrays[array][:count].tolist()
 
-    def write(self, array: Array, values: Iterable[int]) -> None:
-        self._arrays[array][:] = packed("q", values)
+    def write(self, array: Array, values: Sequence[int]) -> None:
+        self._arrays[array][: len(values)] = packed("q", values)

@@ -60,8 +60,8 @@ class PythonBackend:
         values: list[int] = self._scope[self._arrays[array]][:count]
         return values
 
-    def write(self, array: ir.Array, values: Iterable[int]) -> None:
-        self._scope[self._arrays[array]][:] = values
+    def write(self, array: ir.Array, values: Sequence[int]) -> None:
+        self._scope[self._arrays[array]][: len(values)] = values
 
 
 @dataclass(eq=False, repr=False)

@@ -4,6 +4,7 @@ from interpreter.runtime.memory import Ints, m
 
 WORD = 0xFFFFFFFF
 BIAS = 2**31  # words are stored less this, to fit a signed slot
+UNSCRIPTED = -2  # the site of the trap that asks the caller for more draws
 
 
 def next_word(words: Ints, at: int) -> int:
@@ -31,11 +32,26 @@ def below(words: Ints, at: int, bound: int) -> int:
 
 def draw(bound: int) -> int:
     """The game's only source of chance."""
-    return below(m.generator, 0, bound)
+    if not m.scripted:
+        return below(m.generator, 0, bound)
+    if bound == 1:
+        return 0
+    want(bound, 1)
+    m.drawn += 1
+    return m.script[m.drawn - 1]
+
+
+def want(bound: int, draws: int) -> None:
+    if m.drawn + draws > m.script_length:
+        m.wanted[0] = bound
+        m.wanted[1] = draws
+        m.trap(UNSCRIPTED)
 
 
 def mix(values: Ints, count: int) -> None:
     """Fisher-Yates, from the front."""
+    if m.scripted:
+        want(count, count - 1)
     for index in range(count - 1):
         other = index + draw(count - index)
         value = values[other]

@@ -1,4 +1,4 @@
-"""Routines over buffers: sorting, and walking a board."""
+"""Routines over buffers: sorting, subsets, and walking a board."""
 
 from interpreter.ir import NONE
 from interpreter.runtime.memory import Ints, m
@@ -18,6 +18,19 @@ def sort(values: Ints, keys: Ints, count: int) -> None:
             at -= 1
         values[at] = value
         keys[at] = key
+
+
+def next_subset(places: Ints, size: int, count: int) -> int:
+    """Steps `size` rising places below `count` on to the next such choice, if there is one."""
+    last = size - 1
+    while last >= 0 and places[last] == count - size + last:
+        last -= 1
+    if last < 0:
+        return 0
+    places[last] += 1
+    for index in range(last + 1, size):
+        places[index] = places[index - 1] + 1
+    return 1
 
 
 def spread(walks: Ints, starts: Ints, links: Ints, first: int, cells: int) -> None:

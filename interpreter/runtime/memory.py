@@ -12,13 +12,14 @@ class Signal(IntEnum):
     PHASE = 0  # phase
     PHASE_END = 1  # size, then that many words of the state
     TURN = 2  # player
-    CHOSE = 3  # action, player, then (audience, value) for each pick
+    CHOSE = 3  # action, player, then (audience, value) for each digit of its picks
     SAID = 4  # sentence, audience, then for each blank any (audience, value) pairs and -1
     CAPTION = 5  # as SAID, but it tells of the move just chosen
     MOVED = 6  # item, audience, source, target
     SHUFFLED = 7  # zone
     REVEALED = 8  # item, audience
     ELIMINATED = 9  # player
+    SEALED = 10  # as CHOSE, for a move that waits until everyone has chosen
 
 
 class Memory:
@@ -26,6 +27,8 @@ class Memory:
 
     # Constants.
     tracking: int  # whether to keep up knowledge and emit events
+    scripted: int  # whether the caller gives each draw, in place of the generator
+    remembered: int  # turns, for `repetitions`
     players: int
     everyone: int
     items: int
@@ -43,6 +46,7 @@ class Memory:
     kind: Ints
     first_item: Ints  # by kind, with one more entry at the end
     viewers: Ints  # by zone: the seats that see all of it
+    zone_kind: Ints
     shows_top: Ints
     top_zones: Ints
     hidden: Ints  # the zones that some seat cannot see, grouped by kind
@@ -81,6 +85,7 @@ class Memory:
     known: Ints  # by item: the seats that know where it is
     shown: Ints  # by item: the seats it was revealed to during this move
     maybe: Ints  # the seats that have lost track of an item and think that it could be in a zone
+    digests: Ints  # two words for each remembered position, as a ring
 
     # Work space.
     steps: int  # what is left of the budget
@@ -90,10 +95,17 @@ class Memory:
     chosen: int
     move_count: int
     moves: Ints
+    tried: Ints  # a copy of `moves`
+    backup: Ints  # a copy of the state
     stamp: int  # a hash table of moves, which a new stamp empties
     bucket_stamps: Ints
     bucket_keys: Ints
     bots: Ints  # a generator for each seat
+    script: Ints  # the draws that the caller has given
+    script_length: int
+    drawn: int  # how many of them have been used
+    wanted: Ints  # the next draw's bound, and how many draws in a row have one less each
+    digest: Ints  # of the position, while it is worked out
     pile: Ints  # by item, for any one routine
     pool: Ints
     target: Ints
@@ -108,6 +120,7 @@ class Memory:
     list_moves: Callable[[], int]
     holds: Callable[[int, int], int]
     redraw_secrets: Callable[[int], int]
+    redraw_sealed: Callable[[int], int]
 
     # IR statements.
     emit: Callable[..., None]

@@ -30,6 +30,23 @@ def apply(code: int) -> None:
     advance(m.node, NONE)
 
 
+def count_replies() -> int:
+    """How many lines of two moves there are from this position, which it leaves changed."""
+    m.steps = m.step_limit
+    count = m.list_moves()
+    for index in range(count):
+        m.tried[index] = m.moves[index]
+    for slot in range(m.state_size):
+        m.backup[slot] = m.state[slot]
+    total = 0
+    for index in range(count):
+        for slot in range(m.state_size):
+            m.state[slot] = m.backup[slot]
+        apply(m.tried[index])
+        total += m.move_count
+    return total
+
+
 def playout() -> int:
     """Plays random moves from the first decision on. Returns 0 if it must be called again."""
     spent = 0

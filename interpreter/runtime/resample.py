@@ -30,6 +30,7 @@ def resample(seat: int) -> int:
         slot = m.item_slots[index]
         if m.state[slot] != NONE:
             m.state[slot] = m.becomes[m.state[slot]]
+    m.redraw_sealed(seat)
     return m.list_moves()
 
 

@@ -14,6 +14,19 @@ def after(player: int) -> int:
     return player
 
 
+def count_on(player: int, seats: int) -> int:
+    """The active player that many places clockwise, or anticlockwise if it is negative."""
+    active = 0
+    for other in range(m.players):
+        active += m.active[other]
+    if active and seats:
+        left = ((seats if seats > 0 else 0 - seats) - 1) % active + 1
+        while left:
+            player = (player + (1 if seats > 0 else m.players - 1)) % m.players
+            left -= m.active[player]
+    return player
+
+
 def begin_turns(first: int) -> int:
     """Returns whether anyone is left to take a turn."""
     m.next_player = first if m.active[first] else after(first)

@@ -11,7 +11,7 @@ from interpreter.events import Event, read_events
 from interpreter.explain import why_illegal
 from interpreter.ir import NONE
 from interpreter.machine import Position
-from interpreter.moves import Move
+from interpreter.moves import JOIN, Move
 from ruleset.diagnostics import Diagnostic, IllegalMove, PlayError, printable
 from ruleset.spec.names import fold
 
@@ -30,6 +30,11 @@ def check_seed(seed: int) -> int:
     if not 0 <= operator.index(seed) <= MAX_SEED:
         raise ValueError(f"a seed is a whole number from 0 to {MAX_SEED}, not {seed}")
     return operator.index(seed)
+
+
+def comparable(move: Move | str) -> tuple[tuple[str, ...], ...]:
+    """The same however a move's names are spelt and its subsets are ordered."""
+    return tuple(tuple(sorted(word.split(JOIN))) for word in fold(str(move)).split())
 
 
 def play_error(fault: Fault, seed: int, moves: Sequence[str]) -> PlayError:
@@ -191,8 +196,8 @@ class State:
             move = Move(action, tuple(picks))
         if move in self._codes():
             return move
-        folded = fold(str(move))
-        return next((legal for legal in self._codes() if fold(str(legal)) == folded), None)
+        wanted = comparable(move)
+        return next((legal for legal in self._codes() if comparable(legal) == wanted), None)
 
     def _steps(self) -> list[_Step]:
         steps = [self._past]

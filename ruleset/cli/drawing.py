@@ -28,7 +28,9 @@ class Mark(NamedTuple):
 def _marks(program: Program, board: Board, view: View) -> list[Mark]:
     names = [program.zones[cell].name for cell in board.cells]
     flags = (
-        v for v in program.vars if (v.scope, v.sort, v.first) == ("cell", "bool", board.cells.start)
+        v
+        for v in program.vars
+        if (v.scope, v.sort, v.holders, v.keys) == ("cell", "bool", board.cells, ())
     )
     groups = [
         (VAR_STYLES, {v.name: {n for n in names if view["vars"][f"{n}.{v.name}"]} for v in flags}),

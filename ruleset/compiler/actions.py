@@ -1,82 +1,69 @@
-"""Writes the functions of an action: list its moves, ask if it has any, make one, explain one."""
+"""Writes the functions of an action: list its moves, ask if it has any, make one, explain one.
+
+Each takes the player, then the action's arguments, then for one move the digits of its picks.
+"""
 
 from collections.abc import Callable, Sequence
 from functools import partial
+from itertools import chain, islice
 
 from interpreter import ir
 from interpreter.ir import NONE, Const, Expr, Local
-from interpreter.runtime import offers, zones
+from interpreter.runtime import offers
 from interpreter.runtime.memory import Signal
-from ruleset.compiler import codes
-from ruleset.compiler.collections import contains
-from ruleset.compiler.lowering import SCALARS, Lowering, includes, lowers
+from ruleset.compiler import codes, subsets, twins
+from ruleset.compiler.collections import contains, each_as
+from ruleset.compiler.lowering import SCALARS, Buffer, Lowering, lowers
 from ruleset.compiler.statements import aloud, emit_value, tell
 from ruleset.language import tree
 from ruleset.language.tree import ME, Action
-from ruleset.language.world import Kind
 
-NO_REPEATS = (
-    "items",
-    "top_few",
-    "bottom_few",
-    "range",
-    "others",
-    "neighbors",
-    "ray",
-    "line",
-    "region",
-)
+Digits = list[list[Expr]]  # by pick
 
 
 def moves_function(out: Lowering, action: Action) -> str:
-    """`moves(player)` adds the action's legal moves to the list."""
+    """It adds the action's legal moves to the list."""
 
-    def write(player: Local) -> None:
+    def write(*given: Local) -> None:
         numbering = codes.numbered(out)[action.index]
         message = f"this offers more than {out.limits.moves:,} moves at once; raise `limits.moves`"
         site = out.site(action.name.span, "limit", message)
-        repeats = any(
-            _has_twins(out, pick) or not _distinct(source) for pick, source in action.picks
-        )
+        repeats = twins.may_repeat(out, action)
         keys: list[Expr] = []
 
-        def picked(pick: tree.Variable, values: list[Expr]) -> None:
-            keys.append(_key(out, action, pick, values) if repeats else values[-1])
+        def picked(digits: Digits) -> None:
+            keys.extend(twins.keys_of(out, action, digits) if repeats else ())
 
-        def found(values: list[Expr]) -> None:
-            code = codes.encode(numbering, values)
+        def found(digits: Digits) -> None:
+            code = codes.encode(numbering, [*chain(*digits)])
             if repeats:
-                wider = tuple(p._replace(size=p.size + n) for n, p in enumerate(numbering.picks))
-                out.call(
-                    offers.offer_once,
-                    code,
-                    codes.encode(numbering._replace(picks=wider), keys),
-                    site,
-                )
+                key = codes.encode(codes.widened(numbering), keys)
+                out.call(offers.offer_once, code, key, site)
             else:
                 out.call(offers.offer, code, site)
 
         if repeats:
             out.put("stamp", out.get("stamp") + 1)
-        _enumerate(out, action, player, found, picked)
+        _enumerate(out, action, given, found, picked)
 
-    return out.function(f"moves:{action.index}", 1, write)
+    return out.function(f"moves:{action.index}", 1 + len(action.params), write)
 
 
 @lowers(SCALARS, tree.Can)
 def _can(out: Lowering, node: tree.Can) -> Expr:
-    def write(player: Local) -> None:
-        _enumerate(out, node.action, player, lambda _: out.add(ir.Return(ir.TRUE)))
+    def write(*given: Local) -> None:
+        _enumerate(out, node.action, given, lambda _: out.add(ir.Return(ir.TRUE)))
 
-    return out.call(out.function(f"can:{node.action.index}", 1, write), out.value(node.player))
+    function = out.function(f"can:{node.action.index}", 1 + len(node.args), write)
+    return out.call(function, *map(out.value, (node.player, *node.args)))
 
 
 def _enumerate(
     out: Lowering,
     action: Action,
-    player: Expr,
-    found: Callable[[list[Expr]], None],
-    picked: Callable[[tree.Variable, list[Expr]], None] = lambda pick, values: None,
+    given: Sequence[Expr],
+    found: Callable[[Digits], None],
+    picked: Callable[[Digits], None] = lambda digits: None,
 ) -> None:
     """Nests a loop for each pick, and tests each condition in the outermost loop that it can.
 
@@ -100,26 +87,27 @@ def _enumerate(
             out.add(ir.Trap(faults[condition]))
         return ir.TRUE
 
-    def level(values: list[Expr]) -> None:
-        if len(values) == last:
+    def level(digits: Digits) -> None:
+        if len(digits) == last:
             tests = [partial(in_turn, c) for c in action.when if c.depth == last or c in faults]
-            ensured = [lambda: _broken_promise(out, action, player, values).eq(NONE)]
+            ensured = [lambda: _broken_promise(out, action, [*given, *chain(*digits)]).eq(NONE)]
             with out.when(out.chain(True, [*tests, *(ensured if action.ensure else ())])):
-                found(values)
+                found(digits)
             return
-        pick, source = action.picks[len(values)]
+        pick, source = action.picks[len(digits)]
 
-        def consume(value: Expr) -> None:
-            value = out.bind(pick, value)
-            with out.when(value.ne(NONE) if source.type.each.optional else ir.TRUE):
-                picked(pick, [*values, value])
-                level([*values, value])
+        def body() -> None:
+            value = out.env[pick]
+            own = subsets.as_digits(out, value) if isinstance(value, Buffer) else [value]
+            with out.when(own[0].ne(NONE) if source.type.each.optional else ir.TRUE):
+                picked([*digits, own])
+                level([*digits, own])
 
-        ready = [partial(early, c) for c in action.when if c.depth == len(values)]
+        ready = [partial(early, c) for c in action.when if c.depth == len(digits)]
         with out.when(out.chain(True, ready)):
-            out.each(source, consume)
+            each_as(out, pick, source, body)
 
-    out.env[ME] = player
+    out.env.update(zip((ME, *action.params), given, strict=True))
     with out.metered(action.name.span, loops=False):
         level([])
 
@@ -146,76 +134,41 @@ def _softly(
     return (result, True) if sites else (value, False)
 
 
-def _distinct(source: tree.Expr) -> bool:
-    """Whether a collection is sure to hold nothing twice."""
-    match source:
-        case tree.Constants():
-            return len(set(source.values)) == len(source.values)
-        case tree.Inline():
-            return _distinct(source.value)
-        case tree.Comprehension(element=tree.Use() as element, clauses=(first, *others)):
-            plain = element.variable is first.variable and not any(c.variable for c in others)
-            return plain and _distinct(first.value)
-    return isinstance(source, tree.Apply) and source.op in NO_REPEATS
+def by_pick(action: Action, digits: Sequence[Expr]) -> Digits:
+    rest = iter(digits)
+    sizes = (1 if pick.type.is_scalar else pick.type.high for pick, _ in action.picks)
+    return [list(islice(rest, size)) for size in sizes]
 
 
-def _has_twins(out: Lowering, pick: tree.Variable) -> bool:
-    if pick.type.kind != "item":
-        return False
-    ids = out.world.kind_of(pick.type).fields["id"].values
-    return len(set(ids)) < len(ids)
+def _enter(out: Lowering, action: Action, given: Sequence[Expr]) -> Digits:
+    out.env[ME], count = given[0], 1 + len(action.params)
+    for param, value in zip(action.params, given[1:count], strict=True):
+        out.bind(param, value)
+    digits = by_pick(action, given[count:])
+    for own, (pick, source) in zip(digits, action.picks, strict=True):
+        if pick.type.is_scalar:
+            own[0] = out.bind(pick, own[0])
+        else:
+            subset = out.env[pick] = out.new_buffer(pick.type, source.span)
+            subsets.fill(out, subset, own)
+    return digits
 
 
-def _key(out: Lowering, action: Action, pick: tree.Variable, values: list[Expr]) -> Expr:
-    """What the newest pick counts as, when moves are compared to merge them."""
-    *earlier, value = values
-    if not _has_twins(out, pick):
-        return value
-    kind = out.world.kind_of(pick.type)
-    player = out.env[ME]
-    assert isinstance(player, Expr)
-    key = out.call(_twin_function(out, kind), value, player)
-    # One item picked twice is not a pair of twins.
-    for number, other in enumerate(earlier):
-        if action.picks[number][0].type == pick.type:
-            out.set(key, ir.select(value.eq(other), kind.items.stop + number, key))
-    return key
+def log_move(out: Lowering, signal: Signal, action: Action, player: Expr, digits: Digits) -> None:
+    out.emit(signal, action.index, player)
+    for (pick, _), own in zip(action.picks, digits, strict=True):
+        for digit in own:
+            emit_value(out, pick.type if pick.type.is_scalar else pick.type.each, digit)
 
 
-def _twin_function(out: Lowering, kind: Kind) -> str:
-    """`twin(item, player)` is the topmost item of its zone that looks the same to the player."""
-
-    def write(item: Local, player: Local) -> None:
-        layout = out.layout
-        sight = includes(out.call(zones.in_sight, item), player)
-        other = out.local(layout["top"][layout["zone"][item]])
-        with out.when(sight), out.loop(other.ne(item)):
-            out.charge(1, kind.name.span)
-            fields = [f for f in kind.fields.values() if f.changes or f.name == "id"]
-            pairs = [[layout.field(f)[one - f.first] for one in (item, other)] for f in fields]
-            with out.when(out.chain(True, [partial(a.eq, b) for a, b in pairs])):
-                out.add(ir.Return(other))
-            out.set(other, layout["below"][other])
-        out.add(ir.Return(item))
-
-    return out.function(f"twin:{kind.name}", 2, write)
-
-
-def _enter(out: Lowering, action: Action, player: Expr, values: Sequence[Expr]) -> list[Expr]:
-    out.env[ME] = player
-    return [out.bind(pick, value) for (pick, _), value in zip(action.picks, values, strict=True)]
-
-
-def perform(out: Lowering, action: Action, player: Expr, values: Sequence[Expr]) -> None:
+def perform(out: Lowering, action: Action, given: Sequence[Expr]) -> None:
     """Makes a move. One that can pause or end the turn is written out where it is chosen."""
 
-    def write(player: Expr, *values: Expr) -> None:
+    def write(*given: Expr) -> None:
         with out.metered(action.name.span, loops=False):
-            values = tuple(_enter(out, action, player, values))
+            player, digits = given[0], _enter(out, action, given)
             with aloud(out):
-                out.emit(Signal.CHOSE, action.index, player)
-                for (pick, _), value in zip(action.picks, values, strict=True):
-                    emit_value(out, pick.type, value)
+                log_move(out, Signal.CHOSE, action, player, digits)
                 if action.say:
                     hearers = (
                         ir.binary("<<", 1, player) if action.secret else Const(out.layout.everyone)
@@ -226,23 +179,23 @@ def perform(out: Lowering, action: Action, player: Expr, values: Sequence[Expr])
 
     if tree.effects_of(action.do) & (tree.DECIDES | tree.ENDS_TURN):
         outer, out.env = out.env, {}
-        write(player, *values)
+        write(*given)
         out.env = outer
     else:
-        out.call(out.function(f"do:{action.index}", 1 + len(values), write), player, *values)
+        out.call(out.function(f"do:{action.index}:{action.nesting}", len(given), write), *given)
 
 
-def _broken_promise(out: Lowering, action: Action, player: Expr, values: Sequence[Expr]) -> Expr:
+def _broken_promise(out: Lowering, action: Action, given: Sequence[Expr]) -> Expr:
     """Tries a move and takes it back. Gives the site of the first `ensure` that fails, or NONE."""
 
-    def write(player: Local, *values: Local) -> None:
+    def write(*given: Local) -> None:
         state, backup, broken = out.layout.state, ir.Array(0), out.local(NONE)
         out.layout.copies.append(backup)
-        _enter(out, action, player, values)
+        _enter(out, action, given)
         out.charge(2 + len(out.layout.initial) // 64, action.name.span)
         out.add(ir.Copy(backup, state))
         out.put("quiet", out.get("quiet") + 1)
-        perform(out, action, player, values)
+        perform(out, action, given)
         for test in action.ensure:
             site = out.site(test.span, "illegal", f"`{test.span.words}` would not hold afterwards")
             with out.when(broken.eq(NONE)), out.when(ir.negate(out.value(test))):
@@ -251,26 +204,42 @@ def _broken_promise(out: Lowering, action: Action, player: Expr, values: Sequenc
         out.add(ir.Copy(state, backup))
         out.add(ir.Return(broken))
 
-    return out.call(out.function(f"ensure:{action.index}", 1 + len(values), write), player, *values)
+    return out.call(out.function(f"ensure:{action.index}", len(given), write), *given)
 
 
 def why_function(out: Lowering, action: Action) -> None:
-    """`why(player, picks…)` gives the site of the first rule that refuses a move, or NONE."""
+    """It gives the site of the first rule that refuses a move, or NONE."""
 
     def refuse(test: Callable[[], Expr], node: tree.Expr, message: str) -> None:
         with out.when(ir.negate(_softly(out, test, ir.FALSE, Local())[0])):
             out.add(ir.Return(Const(out.site(node.span, "illegal", message))))
 
-    def write(player: Local, *params: Local) -> None:
+    def write(*given: Local) -> None:
         out.put("steps", out.limits.steps)
-        values = _enter(out, action, player, params)
-        for (pick, source), value in zip(action.picks, values, strict=True):
+        _enter(out, action, given)
+        for pick, source in action.picks:
             message = f"`{pick.name}` must come from `{source.span.words}`"
-            refuse(partial(contains, out, source, value), source, message)
-        for test, _ in action.when:
-            refuse(partial(out.value, test), test, f"`{test.span.words}` does not hold")
-        out.add(
-            ir.Return(_broken_promise(out, action, player, values) if action.ensure else ir.NOTHING)
-        )
+            refuse(partial(_among, out, source, out.env[pick]), source, message)
+        for test, _, refusal in action.when:
+            refuse(partial(out.value, test), test, refusal or f"`{test.span.words}` does not hold")
+        out.add(ir.Return(_broken_promise(out, action, given) if action.ensure else ir.NOTHING))
 
-    out.function(f"why:{action.index}", 1 + len(action.picks), write)
+    digits = codes.digits_of(codes.numbered(out)[action.index])
+    out.function(f"why:{action.index}", 1 + len(action.params) + len(digits), write)
+
+
+def _among(out: Lowering, source: tree.Expr, value: Expr | Buffer) -> Expr:
+    if not isinstance(value, Buffer):
+        return contains(out, source, value)
+    assert isinstance(source, tree.Apply)
+    members, *sizes = source.args
+    fits = out.local(contains(out, sizes[0], value.length) if sizes else ir.TRUE)
+
+    def has_enough(wanted: Expr) -> None:
+        wanted, spare = out.hold(wanted), out.local(0)
+        out.each(members, lambda one: out.set(spare, spare + one.eq(wanted)))
+        out.each_of(value, source.span, lambda one: out.set(spare, spare - one.eq(wanted)))
+        out.set(fits, ir.select(spare < 0, 0, fits))
+
+    out.each_of(value, source.span, has_enough)
+    return fits

@@ -76,7 +76,7 @@ class Compiler:
         """Code that emits the expression's value, or each entry of it. `me` is whoever decides."""
         out = self._out
         with self.checking() as checker:
-            node = checker.formula(code, Scope.of(section, has_me))
+            node = coerce.plain(out.world, checker.formula(code, Scope.of(section, has_me)))
         with self._snippet() as functions:
             type = node.type
             if type.kind == "zone":
@@ -117,17 +117,28 @@ def _describe(out: Lowering, name: str, nodes: list[Draft], entries: list[Draft]
         memory=layout.memory,
         initial=layout.initial,
         graph=tuple(
-            program.Node(n.kind, n.phase, n.label, tuple(n.edges), n.offers, n.site) for n in nodes
+            program.Node(n.kind, n.phase, n.label, tuple(n.edges), n.offers, n.site, n.args)
+            for n in nodes
         ),
         phases={str(entry.phase): nodes.index(entry) for entry in entries},
         actions=codes.numbered(out),
         items=tuple(
             program.Item(world.symbols[item.id], str(item.kind.name)) for item in world.items
         ),
-        zones=tuple(program.Zone(zone.name, zone.owner, zone.board) for zone in world.zones),
+        zones=tuple(
+            program.Zone(z.name, z.owner, z.board, str(z.kind.name) if z.kind else None)
+            for z in world.zones
+        ),
         vars=tuple(
             program.Var(
-                var.name, var.scope, var.first, sort_of(var.type), layout.field(var), var.visible
+                var.name,
+                var.scope,
+                var.first,
+                sort_of(var.type),
+                layout.field(var),
+                var.visible,
+                world.domain(var.type),
+                var.keys.names if var.keys else (),
             )
             for var in world.vars
         ),
@@ -142,7 +153,7 @@ def _describe(out: Lowering, name: str, nodes: list[Draft], entries: list[Draft]
                         c for c, on in zip(board.cells, attr.values, strict=True) if on
                     )
                     for attr in board.fields.values()
-                    if attr.type.kind == "bool" and not attr.changes
+                    if attr.type.kind == "bool" and not (attr.changes or attr.keys)
                 },
             )
             for board in world.boards.values()
@@ -152,4 +163,9 @@ def _describe(out: Lowering, name: str, nodes: list[Draft], entries: list[Draft]
         ranks=tuple(out.rules.ranks),
         sentences=out.sentences,
         sites=out.sites,
+        payoff=program.Payoff(*out.rules.payoff[1:]) if out.rules.payoff else None,
+        owned=frozenset(world.owned),
+        has_secrets=world.hides or bool(out.redraws) or any(a.secret for a in out.rules.actions),
+        most_decisions=out.limits.decisions,
+        most_outcomes=out.most_outcomes,
     )

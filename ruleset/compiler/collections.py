@@ -16,7 +16,8 @@ from ruleset.compiler.lowering import (
     Lowering,
     lowers,
 )
-from ruleset.compiler.scalars import by_chance, fitted
+from ruleset.compiler.scalars import by_cases, by_chance, fitted
+from ruleset.compiler.subsets import each_subset
 from ruleset.language import tree, types
 from ruleset.language.tree import Apply, Comprehension, Constants
 
@@ -44,7 +45,7 @@ def _each_constant(out: Lowering, node: Constants, consume: Consumer) -> None:
 
 @lowers(BUFFERS, tree.Use)
 def _kept(out: Lowering, node: tree.Use) -> Buffer:
-    buffer = out.env[node.variable]
+    buffer = out.env[(node.variable, node.pick) if node.pick else node.variable]
     assert isinstance(buffer, Buffer)
     return buffer
 
@@ -98,13 +99,19 @@ def _each_other(out: Lowering, node: Apply, consume: Consumer) -> None:
             consume(other)
 
 
-@lowers(BUFFERS, "list", "join", "if")
+@lowers(BUFFERS, "list", "join", "if", "or_else", "cases")
 def _gathered(out: Lowering, node: Apply) -> Buffer:
     buffer = out.new_buffer(node.type, node.span)
     push = partial(out.push, buffer, node=node)
     if node.op == "if":
         for block, side in zip(out.branches(out.value(node.args[0])), node.args[1:], strict=True):
             with out.into(block):
+                out.each(side, push)
+    elif node.op == "cases":
+        by_cases(out, node, lambda side: out.each(side, push))
+    elif node.op == "or_else":
+        for side in node.args:
+            with out.when(buffer.length.eq(0)):
                 out.each(side, push)
     elif node.op == "join":
         for side in node.args:
@@ -122,12 +129,37 @@ def _walk(out: Lowering, clauses: tuple[tree.Clause, ...], body: Callable[[], No
         with out.when(out.value(clauses[0].value)):
             _walk(out, clauses[1:], body)
     else:
+        each_as(out, variable, clauses[0].value, lambda: _walk(out, clauses[1:], body))
 
-        def consume(value: Expr) -> None:
+
+def each_as(
+    out: Lowering, variable: tree.Variable, source: tree.Expr, body: Callable[[], None]
+) -> None:
+    """Writes a loop in whose body the variable is each entry of a collection, or each subset."""
+
+    def consume(value: Expr | Buffer) -> None:
+        if isinstance(value, Buffer):
+            out.env[variable] = value
+        else:
             out.bind(variable, value)
-            _walk(out, clauses[1:], body)
+        body()
 
-        out.each(clauses[0].value, consume)
+    (each_subset if tree.is_subsets(source) else Lowering.each)(out, source, consume)
+
+
+@lowers(STREAMS, "leading")
+def _each_leading(out: Lowering, node: Apply, consume: Consumer) -> None:
+    (members,) = node.args
+    assert isinstance(members, Comprehension)
+    with out.once() as scan:
+
+        def body() -> None:
+            for _, test in members.clauses[1:]:
+                with out.when(ir.negate(out.value(test))):
+                    out.add(ir.Break(scan))
+            consume(out.value(members.element))
+
+        _walk(out, members.clauses[:1], body)
 
 
 @lowers(STREAMS, Comprehension)
@@ -306,6 +338,7 @@ def _nth(out: Lowering, node: Apply) -> Expr:
 @lowers(SCALARS, "random")
 def _random(out: Lowering, node: Apply) -> Expr:
     buffer = out.buffer(node.args[0])
+    out.may_draw(buffer.array.size)
 
     def draw() -> Expr:
         return buffer.array[out.call(chance.draw, buffer.length)]

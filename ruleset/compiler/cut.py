@@ -33,6 +33,7 @@ class Draft:
     site: int
     offers: tuple[tuple[int, ...], ...] = ()
     lister: str = ""  # the function that lists a decision's moves
+    args: dict[int, tuple[int, ...]] = field(default_factory=dict)
     phase: str | None = None
     body: Block = field(default_factory=list)
     edges: list[Edge] = field(default_factory=list)
@@ -98,7 +99,8 @@ class _Cutter:
             fork = ir.If(statement.test, guard=statement.guard)
             into.append(fork)
             self.fill(node, fork.then, statement.then, after)
-            self.fill(node, fork.otherwise, statement.otherwise, after)
+            if statement.test is not ir.TRUE:
+                self.fill(node, fork.otherwise, statement.otherwise, after)
         else:
             assert isinstance(statement, ir.Loop)
             head, fork = Draft("step", "loop", node.site), ir.If(statement.test, [], [Goto(after)])

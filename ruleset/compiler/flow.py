@@ -10,6 +10,7 @@ from interpreter.runtime import turns
 from interpreter.runtime.memory import Signal
 from ruleset.compiler.cut import Draft, Goto
 from ruleset.compiler.lowering import Lowering
+from ruleset.compiler.repetitions import remember_position
 from ruleset.language import tree
 from ruleset.language.tree import ME
 from ruleset.spec.text import Span
@@ -99,6 +100,7 @@ class Flow:
         after = self.step("after", phase.name.span, str(phase.name))
         with self.writing(turn), out.metered(phase.name.span, loops=False):
             self.count_idle(phase)
+            remember_position(out)
             out.call(turns.begin_turn)
             out.end_turn = Goto(after)
             out.run(phase.turn or ())
@@ -149,12 +151,26 @@ class Flow:
                 if rules.wins:
                     won = ir.binary("<<", out.value(rules.wins), player)
                     out.put("winners", out.get("winners") + won)
+            if rules.payoff:
+                self.check_payoff(rules.payoff)
             if not rules.wins:
                 out.call(turns.crown_winners)
             out.put("player", NONE)
             out.put("move_count", 0)
             out.add(Goto(end))
         self.roots.append(end)
+
+    def check_payoff(self, payoff: tree.Payoff) -> None:
+        out, (span, low, high, total) = self.out, payoff
+        scores = out.local(0)
+        for seat in range(out.world.players):
+            score = out.layout["score"][seat]
+            message = f"P{seat + 1}'s final score is outside this range"
+            out.check(ir.select(score < low, 1, score > high), span, "range", message)
+            out.set(scores, scores + score)
+        if total is not None:
+            message = f"the final scores do not add up to the `total`, {total}"
+            out.check(scores.ne(total), span, "range", message)
 
 
 def _guards(choice: tree.Expr) -> dict[int, str]:

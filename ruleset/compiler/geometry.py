@@ -9,10 +9,7 @@ from interpreter.runtime import lists
 from ruleset.compiler.lowering import BUFFERS, SCALARS, STREAMS, Buffer, Consumer, Lowering, lowers
 from ruleset.language import tree
 from ruleset.language.tree import Apply
-from ruleset.language.world import COMPASS, DIRECTIONS, Board, adjacency
-
-# The opposite of each direction.
-OPPOSITE = [(way + 4) % 8 for way in range(len(COMPASS))] + [9, 8]
+from ruleset.language.world import DIRECTIONS, OPPOSITE, Board, adjacency
 
 
 def _links(out: Lowering, board: Board, ways: Sequence[tree.Expr]) -> tuple[Array, Array]:
@@ -40,8 +37,16 @@ def _step_from(out: Lowering, board: Board, cell: Expr, way: Expr) -> Expr:
 
 @lowers(SCALARS, "step")
 def _step(out: Lowering, node: Apply) -> Expr:
-    cell, way = map(out.value, node.args)
-    return _step_from(out, out.world.board_of(node.type), cell, way)
+    board, (cell, way, *times) = out.world.board_of(node.type), map(out.value, node.args)
+    if not times:
+        return _step_from(out, board, cell, way)
+    left, way = out.local(times[0]), out.hold(way)
+    here, heading = out.local(cell), out.local(ir.select(left < 0, out.table(OPPOSITE)[way], way))
+    out.set(left, ir.select(left < 0, ir.FALSE - left, left))
+    with out.loop(ir.select(left > 0, here.ne(NONE), 0)), out.metered(node.span):
+        out.set(here, _step_from(out, board, here, heading))
+        out.set(left, left - 1)
+    return here
 
 
 @lowers(STREAMS, "neighbors")

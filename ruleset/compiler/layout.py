@@ -15,6 +15,7 @@ MAX_MOVES = 1_000_000
 UNSET = ("player", "current", "leader", "starter", "phase", "ending")
 ZEROED = ("node", "had_turn", "decisions", "winners")
 WORK = ("steps", "idle", "quiet", "watching", "chosen", "move_count", "stamp")
+MAX_DRAWS = 16_384  # between two decisions, where the caller gives them
 
 
 class Layout:
@@ -42,6 +43,9 @@ class Layout:
         self._zones()
         self._knowledge()
         self._work(limits)
+        if world.has_position:
+            self.memory["remembered"] = limits.remembered
+            self.memory["digests"] = self.slots([NONE] * (2 * limits.remembered))
         for field in world.vars:
             self.field(field)
 
@@ -130,6 +134,7 @@ class Layout:
         tops = [index for index, zone in enumerate(world.zones) if zone.visible == "top"]
         memory["kind"] = table(kinds[item.kind] for item in world.items)
         memory["first_item"] = table([*(kind.items.start for kind in kinds), len(world.items)])
+        memory["zone_kind"] = table(kinds[z.kind] if z.kind else NONE for z in world.zones)
         memory["viewers"] = table(viewers)
         memory["shows_top"] = table(int(zone.visible == "top") for zone in world.zones)
         memory["top_zones"], memory["top_zone_count"] = table(tops), len(tops)
@@ -153,8 +158,12 @@ class Layout:
             memory[name] = Array(len(world.items))
         for name in ("queue", "room", "via"):
             memory[name] = Array(len(world.zones))
+        memory["script"], memory["script_length"] = Array(MAX_DRAWS), Array(1)
+        memory["drawn"], memory["wanted"], memory["digest"] = Array(1), Array(2), Array(2)
         memory["bots"] = Array(4 * world.players)
         memory["move_limit"], memory["moves"] = limits.moves, Array(limits.moves)
+        memory["tried"], memory["backup"] = Array(limits.moves), Array(0)
+        self.copies.append(self["backup"])
         buckets = 1 << (2 * limits.moves - 1).bit_length()
         memory["bucket_mask"] = buckets - 1
         memory["bucket_keys"], memory["bucket_stamps"] = Array(buckets), Array(buckets)

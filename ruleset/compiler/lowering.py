@@ -16,6 +16,7 @@ from ruleset.compiler.layout import Layout
 from ruleset.compiler.probes import Probes
 from ruleset.language import tree
 from ruleset.language.types import Type
+from ruleset.language.world import Kind
 from ruleset.spec.model import Limits
 from ruleset.spec.text import Span
 
@@ -64,7 +65,7 @@ def sort_of(type: Type) -> Sort:
             return sort_of(type.each)
         case "cell":
             return "zone"
-        case "none" | "map":
+        case "none" | "map" | "table":
             return "int"
         case kind:
             return kind
@@ -83,6 +84,8 @@ class Lowering(Builder):
         self.sentences: list[Sentence] = []
         self.buffers: set[Array] = set()
         self.sealed: dict[Local, Span] = {}  # picks of secret actions that `let` keeps
+        self.redraws: list[Callable[[Expr], None]] = []  # each guesses the moves of a `together`
+        self.most_outcomes = 0
         self._made: dict[Hashable, Any] = {}
         self.reset()
 
@@ -92,8 +95,10 @@ class Lowering(Builder):
         self.buffered = 0
         self.work = 0
         self.may_fold = True
+        self.digesting = False  # whether `position` is being written
         self.on_fault: Callable[[int], None] | None = None  # replaces the trap, while it is set
         self.end_turn: ir.Stmt | None = None
+        self.loops: list[ir.Loop] = []  # what `break` leaves
         self.looping: Span | None = None  # what to blame when the steps run out
         self._depth = 0
 
@@ -230,6 +235,18 @@ class Lowering(Builder):
         each(node, lambda value: self.push(buffer, value, node))
         return buffer
 
+    def looks(self, kind: Kind, item: Expr) -> list[Expr]:
+        """All that tells an item from its copies and the rest: its id, owner and vars."""
+        fields = [field for field in kind.fields.values() if field.changes or field.name == "id"]
+        return [
+            self.layout.field(field)[(item - field.first) * field.width + place]
+            for field in fields
+            for place in range(field.width)
+        ]
+
+    def may_draw(self, outcomes: int) -> None:
+        self.most_outcomes = max(self.most_outcomes, outcomes, 1)
+
     def new_buffer(self, type: Type, span: Span) -> Buffer:
         array = self.work_array(min(type.high, MAX_BUFFER), span)
         array.holds_items = type.each.kind == "item"
@@ -246,10 +263,14 @@ class Lowering(Builder):
         return array
 
     def push(self, buffer: Buffer, value: Expr, node: tree.Expr) -> None:
-        assert isinstance(buffer.length, Local)
         if node.type.high > MAX_BUFFER:
             message = f"a collection that is kept can have {MAX_BUFFER:,} entries at most"
             self.check(buffer.length.eq(MAX_BUFFER), node.span, "limit", message)
+        self.append(buffer, value)
+
+    def append(self, buffer: Buffer, value: Expr) -> None:
+        """For a buffer that is known to have room."""
+        assert isinstance(buffer.length, Local)
         self.store(buffer.array, buffer.length, value)
         self.set(buffer.length, buffer.length + 1)
 

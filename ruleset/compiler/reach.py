@@ -8,7 +8,7 @@ from interpreter.program import Node
 
 
 def reachable(nodes: Sequence[Node]) -> "nx.DiGraph[int]":
-    whole: nx.DiGraph[int] = nx.DiGraph(
-        {n: [edge.target for edge in node.edges] for n, node in enumerate(nodes)}
-    )
+    whole: nx.DiGraph[int] = nx.DiGraph()
+    whole.add_nodes_from(range(len(nodes)))
+    whole.add_edges_from((n, edge.target) for n, node in enumerate(nodes) for edge in node.edges)
     return whole.subgraph({0, *nx.descendants(whole, 0)})

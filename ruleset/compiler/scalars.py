@@ -10,6 +10,7 @@ from ruleset.compiler.lowering import SCALARS, Lowering, lowers, sort_of
 from ruleset.compiler.probes import SORTS
 from ruleset.language import tree, types
 from ruleset.language.tree import Apply
+from ruleset.language.world import OPPOSITE
 from ruleset.spec.text import Span
 
 
@@ -22,6 +23,8 @@ def _use(out: Lowering, node: tree.Use) -> Expr:
 
 def slot_of(out: Lowering, node: tree.Read) -> tuple[ir.Array, Expr]:
     index = out.value(node.holder) - node.field.first if node.holder else ir.FALSE
+    if node.place:
+        index = index * node.field.width + out.value(node.place)
     return out.layout.field(node.field), index
 
 
@@ -114,6 +117,51 @@ def _ordinal(out: Lowering, node: Apply) -> Expr:
     return ranks[out.value(value) - first]
 
 
+@lowers(SCALARS, "key")
+def _key(out: Lowering, node: Apply) -> Expr:
+    """Where a key comes among those of a table."""
+    key, order = node.args
+    assert isinstance(order, tree.Constants)
+    value, low, high = out.held(key), min(order.values), max(order.values)
+    places = {known: place for place, known in enumerate(order.values)}
+    in_order = order.values == tuple(range(low, high + 1))
+    place = value - low
+    if not in_order:
+        place = out.table(places.get(known, NONE) for known in range(low, high + 1))[place]
+    possible = key.type.values or out.world.domain(key.type)
+    if len(possible) > len(places) or not all(one in places for one in possible):
+        place = out.hold(ir.select(ir.select(value < low, 1, value > high), NONE, place))
+        message = f"`{key.span.words}` is not one of the keys of `{order.span.words}`"
+        out.check(place.eq(NONE), node.span, "range", message)
+    return place
+
+
+@lowers(SCALARS, "cases")
+def _cases(out: Lowering, node: Apply) -> Expr:
+    result = out.local(NONE)
+    by_cases(out, node, lambda value: out.set(result, out.value(value)))
+    return result
+
+
+def by_cases(out: Lowering, node: Apply, use: Callable[[tree.Expr], None]) -> None:
+    """The arguments are a number, the value for `none`, and then the values for 0, 1, 2…"""
+    number, absent, *values = node.args
+    cases = [(NONE, partial(use, absent))] * number.type.optional
+    out.switch(out.held(number), cases + [(n, partial(use, v)) for n, v in enumerate(values)])
+
+
+@lowers(SCALARS, "opposite")
+def _opposite(out: Lowering, node: Apply) -> Expr:
+    return out.table(OPPOSITE)[out.value(node.args[0])]
+
+
+@lowers(SCALARS, "cell_of")
+def _cell_of(out: Lowering, node: Apply) -> Expr:
+    cells = out.world.board_of(node.type).cells
+    zone = out.hold(out.layout["zone"][out.value(node.args[0])])
+    return ir.select(ir.select(zone >= cells.start, zone < cells.stop, 0), zone, NONE)
+
+
 def _unless_none(out: Lowering, array: str, item: Expr) -> Expr:
     item = out.hold(item)
     return ir.select(item.eq(NONE), NONE, out.layout[array][item])
@@ -136,7 +184,8 @@ def _end_of_pile(out: Lowering, node: Apply) -> Expr:
 
 @lowers(SCALARS, "pile_of")
 def _pile_of(out: Lowering, node: Apply) -> Expr:
-    return out.value(node.args[0]) + out.value(node.args[1])
+    player, first, *keyed = map(out.value, node.args)
+    return player * keyed[0] + keyed[1] + first if keyed else player + first
 
 
 @lowers(SCALARS, "phase")
@@ -146,12 +195,13 @@ def _phase(out: Lowering, node: Apply) -> Expr:
 
 @lowers(SCALARS, "after")
 def _after(out: Lowering, node: Apply) -> Expr:
-    return out.call(turns.after, out.value(node.args[0]))
+    return out.call(turns.count_on if node.args[1:] else turns.after, *map(out.value, node.args))
 
 
 @lowers(SCALARS, "roll")
 def _roll(out: Lowering, node: Apply) -> Expr:
     sides = out.held(node.args[0])
+    out.may_draw(node.type.high)
     out.check(sides < 1, node.span, "range", "a die needs at least one side")
     return by_chance(
         out,

@@ -14,15 +14,16 @@ from ruleset.language.world import Field, Kind
 def write_secrets(out: Lowering) -> None:
     out.function("holds", 2, partial(_holds, out))
     out.function("redraw_secrets", 1, partial(_redraw, out))
+    out.function("redraw_sealed", 1, partial(_redraw_sealed, out))
     out.layout.memory["holds_site"] = ir.table(_blame(out, k) for k in out.world.kinds.values())
 
 
 def _holds(out: Lowering, zone: Local, item: Local) -> None:
     out.put("steps", out.limits.steps)
     for key, (it, test) in out.rules.holds.items():
-        zones = out.world.piles[key].zones
+        zones, width = out.world.piles[key].zones, out.world.piles[key].width
         with out.when(ir.select(zone >= zones.start, zone < zones.stop, 0)):
-            out.env = {it: item, ME: zone - zones.start}
+            out.env = {it: item, ME: ir.binary("//", zone - zones.start, width)}
             out.add(ir.Return(out.value(test)))
     out.add(ir.Return(ir.TRUE))
 
@@ -36,18 +37,25 @@ def _blame(out: Lowering, kind: Kind) -> int:
     return out.site(span, "holds", message)
 
 
+def _redraw_sealed(out: Lowering, seat: Local) -> None:
+    for redraw in out.redraws:
+        redraw(seat)
+
+
 def _redraw(out: Lowering, seat: Local) -> None:
     for var in out.world.vars:
         if var.visible != "all":
-            with out.counting(0, len(var.values)) as (holder, _):
+            with out.counting(0, len(var.values)) as (index, _):
+                holder = ir.binary("//", index, var.width)
                 unseen = holder.ne(seat) if var.visible == "owner" else ir.TRUE
                 with out.when(unseen):
-                    out.store(out.layout.field(var), holder, _any_value(out, var, holder))
+                    out.store(out.layout.field(var), index, _any_value(out, var, index))
     for (kind, var), altered in out.layout.altered.items():
-        with out.counting(kind.items.start, kind.items.stop) as (item, _):
+        start, stop = ((end - var.first) * var.width for end in (kind.items.start, kind.items.stop))
+        with out.counting(start, stop) as (index, _):
+            item = ir.binary("//", index, var.width) + var.first
             unseen = ir.negate(includes(out.layout["known"][item], seat))
             with out.when(includes(altered[0], seat)), out.when(unseen):
-                index = item - var.first
                 out.store(out.layout.field(var), index, _any_value(out, var, index))
 
 

@@ -9,11 +9,12 @@ from interpreter.builder import LONGEST_CHAIN
 from interpreter.events import END_OF_BLANK
 from interpreter.ir import Expr, Local
 from interpreter.program import Sentence
-from interpreter.runtime import knowledge, turns, zones
+from interpreter.runtime import exchange, knowledge, turns, zones
 from interpreter.runtime.memory import Signal
+from ruleset.compiler.collections import each_as
 from ruleset.compiler.lowering import STATEMENTS, Lowering, lowers, sort_of
 from ruleset.compiler.scalars import slot_of
-from ruleset.language import tree
+from ruleset.language import tree, types
 from ruleset.language.tree import Do
 from ruleset.language.types import Type
 
@@ -36,7 +37,9 @@ def _assign(out: Lowering, node: tree.Assign) -> None:
             out.bind(node.old, array[index])
         out.store(array, index, out.value(node.value))
         if node.target.holder and node.target.field.scope == "item":
-            _note_change(out, node.target, node.target.holder.type, index + node.target.field.first)
+            field = node.target.field
+            item = ir.binary("//", index, field.width) + field.first
+            _note_change(out, node.target, node.target.holder.type, item)
     else:
         local = out.value(node.target)
         assert isinstance(local, Local)
@@ -71,10 +74,47 @@ def _if(out: Lowering, node: tree.If) -> None:
         out.run((rest,) if others else node.otherwise)
 
 
+@lowers(STATEMENTS, tree.Cases)
+def _cases(out: Lowering, node: tree.Cases) -> None:
+    def arm(test: tree.Expr, body: tree.Body) -> None:
+        block = out.block
+        if tree.effects_of(body) & tree.DECIDES:
+            # It gives the phase graph the name of the card that leads to this decision.
+            out.add(named := ir.If(ir.TRUE, guard=str(test.span.text)))
+            block = named.then
+        with out.into(block):
+            out.run(body)
+
+    number = out.held(node.subject)
+    with out.when(number.ne(ir.NONE) if node.subject.type.optional else ir.TRUE):
+        out.switch(number, [(n, partial(arm, *pair)) for n, pair in enumerate(node.arms)])
+
+
+@lowers(STATEMENTS, "too_deep")
+def _too_deep(out: Lowering, node: Do) -> None:
+    message = (
+        f"this would make more than {out.limits.nesting} effects run one inside another; "
+        "rule that out, or raise `limits.nesting`"
+    )
+    out.check(out.value(node.args[0]).ne(ir.NONE), node.span, "limit", message)
+
+
+@contextmanager
+def _breakable(out: Lowering, loop: ir.Loop) -> Iterator[None]:
+    out.loops.append(loop)
+    yield
+    out.loops.pop()
+
+
+@lowers(STATEMENTS, "break")
+def _break(out: Lowering, node: Do) -> None:
+    out.add(ir.Break(out.loops[-1]))
+
+
 @lowers(STATEMENTS, tree.While)
 def _while(out: Lowering, node: tree.While) -> None:
     outer, out.looping = out.looping, node.test.span
-    with out.loop() as loop, out.metered(node.test.span):
+    with out.loop() as loop, out.metered(node.test.span), _breakable(out, loop):
         with out.when(ir.negate(out.value(node.test)), f"not ({node.test.span.words})"):
             out.add(ir.Break(loop))
         out.run(node.body)
@@ -89,10 +129,12 @@ def _for(out: Lowering, node: tree.For) -> None:
 
     source = node.source
     counts = isinstance(source, tree.Apply) and source.op == "range"
-    if counts or isinstance(source, tree.Constants) or not node.effects & tree.WRITES:
-        out.each(source, consume)
-    else:
-        out.each_of(out.buffer(source), source.span, consume)
+    settled = counts or isinstance(source, tree.Constants) or tree.is_subsets(source)
+    with out.once() as loop, _breakable(out, loop):
+        if settled or not node.effects & tree.WRITES:
+            each_as(out, node.variable, source, partial(out.run, node.body))
+        else:
+            out.each_of(out.buffer(source), source.span, consume)
 
 
 def _item_steps(out: Lowering, item: Type) -> int:
@@ -121,8 +163,33 @@ def _move(out: Lowering, node: Do) -> None:
     out.call(mover, *args, out.value(underneath), followers)
 
 
+@lowers(STATEMENTS, "swap_items")
+def _swap_items(out: Lowering, node: Do) -> None:
+    followers = (out.layout.everyone * tree.by_position(item) for item in node.args)
+    items = [out.held(item) for item in node.args]
+    out.charge(4 * _item_steps(out, node.args[0].type), node.span)
+    out.call(exchange.swap_items, *items, *followers)
+
+
+@lowers(STATEMENTS, "swap_zones", "rotate")
+def _pass_on(out: Lowering, node: Do) -> None:
+    first, second = map(out.held, node.args)
+    places = out.new_buffer(types.list_of(types.INT, max(2, out.world.players)), node.span)
+    if node.op == "rotate":
+        with out.counting(0, out.world.players) as (seat, _), out.when(out.layout["active"][seat]):
+            out.append(places, first + seat)
+    else:
+        with out.when(first.ne(second)):
+            out.append(places, first)
+            out.append(places, second)
+    items = len(out.world.kind_of(node.args[0].type.each).items)
+    out.charge(EVENT_STEPS + items * (places.array.size + 8), node.span)
+    out.call(exchange.pass_on, places.array, places.length, second if node.op == "rotate" else 1)
+
+
 @lowers(STATEMENTS, "shuffle")
 def _shuffle(out: Lowering, node: Do) -> None:
+    out.may_draw(len(out.world.kind_of(node.args[0].type.each).items))
     zone = out.held(node.args[0])
     out.charge(out.layout["count"][zone] * 4 + _item_steps(out, node.args[0].type.each), node.span)
     out.call(zones.shuffle, zone)

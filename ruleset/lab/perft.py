@@ -1,13 +1,31 @@
 """Counts the sequences of moves from the start, to check a spec against known figures."""
 
+from contextlib import suppress
+
+from interpreter.builder import runtime_name
 from interpreter.errors import Fault
-from interpreter.machine import Machine, Position
+from interpreter.machine import Engine, Machine, Position
+from interpreter.program import Program, Slots
+from interpreter.runtime.play import count_replies
 from ruleset.api import Game
+
+COUNT_REPLIES = runtime_name(count_replies)
+
+
+class _Counter(Machine):
+    """The last two moves of each line are counted inside the engine."""
+
+    def __init__(self, program: Program, engine: Engine) -> None:
+        super().__init__(program, engine, tracking=False)
+        self._playing += (COUNT_REPLIES,)
+
+    def replies(self, slots: Slots) -> int:
+        return self._run(self._backend(self._playing), COUNT_REPLIES, on=slots)
 
 
 def perft(game: Game, depth: int, seed: int = 0) -> list[int]:
     """The counts for 1 to `depth` moves. Every line draws from the same seed."""
-    machine = Machine(game.program, game.engine, tracking=False)
+    machine = _Counter(game.program, game.engine)
     counts = [0] * depth
     # Each position on the way, and how many of its moves have been tried.
     line: list[tuple[Position, int]] = []
@@ -16,6 +34,11 @@ def perft(game: Game, depth: int, seed: int = 0) -> list[int]:
         while line and depth:
             position, tried = line.pop()
             counts[len(line)] += 0 if tried else len(position.codes)
+            if len(line) + 2 == depth and not tried:
+                # After a fault, the moves are tried one by one, to find which has it.
+                with suppress(Fault):
+                    counts[-1] += machine.replies(position.slots)
+                    continue
             if len(line) + 1 < depth and tried < len(position.codes):
                 line.append((position, tried + 1))
                 line.append((machine.apply(position.slots, position.codes[tried]), 0))

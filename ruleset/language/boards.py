@@ -5,15 +5,16 @@ from dataclasses import dataclass, field
 
 from interpreter.ir import NONE
 from ruleset.diagnostics import suggestion
-from ruleset.language import coerce, operators, types
+from ruleset.language import coerce, operators, scripts, tables, types
+from ruleset.language.attrs import Attr
 from ruleset.language.expressions import ExpressionChecker
 from ruleset.language.scope import Scope
 from ruleset.language.tree import Const, Expr
 from ruleset.language.types import Type
-from ruleset.language.variables import add_field
+from ruleset.language.variables import add_field, refuse_too_many
 from ruleset.language.world import DIRECTIONS, MAX_CELLS, Board, Field, Kind, Zone, adjacency
 from ruleset.spec import model, tree
-from ruleset.spec.fields import as_code
+from ruleset.spec.fields import read_code
 from ruleset.spec.names import fold
 from ruleset.spec.text import Span, Text
 
@@ -137,10 +138,13 @@ def _graph(name: Text, links: dict[Text, list[Text]], room: int) -> _Shape:
     return _Shape(list(links), len(links), [sorted(near) for near in adjacent])
 
 
-def add_attrs(checker: ExpressionChecker, board: Board, attrs: dict[Text, tree.Tree]) -> None:
-    for name, written in attrs.items():
+def add_attrs(checker: ExpressionChecker, board: Board, spec: model.Board) -> None:
+    for name, written in spec.attrs.items():
         with checker.attempt([name]):
             add_field(board.fields, name, _attr(checker, board, name, written))
+    for name, codes in spec.effects.items():
+        with checker.attempt([name]):
+            add_field(board.fields, name, _effects(checker, board, name, codes))
     places = range(len(board.cells))
     numbers = {"position": [n + 1 for n in places]} if board.shape in ("track", "ring") else {}
     if board.shape in ("grid", "hex"):
@@ -157,7 +161,9 @@ def _attr(checker: ExpressionChecker, board: Board, name: Text, written: tree.Tr
         marked = {_cell(board, entry) for entry in written}
         return Field(str(name), "cell", types.BOOL, first, [int(c in marked) for c in board.cells])
     if isinstance(written, tree.Mapping):
-        codes = {_cell(board, cell): as_code(value).span for cell, value in written.items()}
+        if any(isinstance(value, tree.Mapping) for value in written.values()):
+            return _amounts(checker, board, name, written)
+        codes = {_cell(board, cell): read_code(value).span for cell, value in written.items()}
     else:
         codes = _drawing(board, written)
     scope = Scope.of("an attr")
@@ -167,6 +173,31 @@ def _attr(checker: ExpressionChecker, board: Board, name: Text, written: tree.Tr
     absent = 0 if type.kind == "bool" else NONE
     values = [found[cell].value if cell in found else absent for cell in board.cells]
     return Field(str(name), "cell", type.or_none if NONE in values else type, first, values)
+
+
+def _amounts(checker: ExpressionChecker, board: Board, name: Text, written: tree.Mapping) -> Field:
+    """A table of numbers for each cell, whose keys are the enum of the first that is given."""
+    world, scope = checker.world, Scope.of("an attr")
+    rows = (row for row in written.values() if isinstance(row, tree.Mapping))
+    sample = checker.constant(next((key for row in rows for key in row), name), scope)
+    if sample.type.kind != "enum":
+        raise coerce.mismatch(sample, "a value of an enum")
+    order = world.enum_with(sample.type.values)[0]
+    attr = Attr(types.INT, tables.keys_of(world, types.enum_of(order), tuple(order)))
+    refuse_too_many(name, len(board.cells), attr.keys)
+    given = {_cell(board, c): attr.read(checker, name, row, scope) for c, row in written.items()}
+    return attr.field(name, "cell", board.cells.start, [given.get(cell) for cell in board.cells])
+
+
+def _effects(
+    checker: ExpressionChecker, board: Board, name: Text, codes: dict[Text, Text]
+) -> Field:
+    attr, given = Attr.of_code("effect"), {}
+    assert attr.scripts
+    for cell, code in codes.items():
+        with checker.attempt():
+            given[_cell(board, cell)] = (scripts.add(checker, attr.scripts, cell, code, {}),)
+    return attr.field(name, "cell", board.cells.start, [given.get(cell) for cell in board.cells])
 
 
 def _cell(board: Board, name: tree.Tree) -> int:

@@ -3,10 +3,10 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from ruleset.language import coerce, types
+from ruleset.language import coerce, operators, types
 from ruleset.language.tree import CHANCE, Comprehension, Const, Constants, Expr, apply
 from ruleset.language.types import BOOL, Type
-from ruleset.language.world import DIRECTIONS, Board, World
+from ruleset.language.world import DIRECTIONS, OPPOSITE, Board, World
 from ruleset.spec.text import Span
 
 
@@ -108,7 +108,43 @@ def _end_of_pile(call: Call) -> Expr:
 
 
 def _after(call: Call) -> Expr:
-    return call.make(types.PLAYER, coerce.expect(call.args[0], "player"))
+    player, *seats = call.args
+    return call.make(types.PLAYER, coerce.expect(player, "player"), *_numbers(seats))
+
+
+def _numbers(nodes: list[Expr]) -> list[Expr]:
+    return [coerce.expect(node, "int") for node in nodes]
+
+
+def _leading(call: Call) -> Expr:
+    members = call.args[0]
+    clauses = members.clauses[1:] if isinstance(members, Comprehension) else ()
+    if not clauses or any(clause.variable for clause in clauses):
+        message = "write `leading(x for x in collection if condition)`, with one `for`"
+        raise call.span.error("call", message)
+    return call.make(members.type, members)
+
+
+def _subsets(call: Call) -> Expr:
+    members, sizes = call.members(), call.args[1:]
+    if members.type.each.kind == "none":
+        raise coerce.mismatch(members, "a collection with something in it")
+    if sizes and sizes[0].type.kind == "int":
+        sizes = [operators.list_literal(_numbers(sizes), sizes[0].span)]
+    sizes = [coerce.collection_of(call.world, size, "int") for size in sizes]
+    most = max(1, min([members.type.high, *(size.type.each.high for size in sizes)]))
+    subset = types.list_of(members.type.each.present, most)
+    return call.make(types.list_of(subset, 2 ** min(members.type.high, 31)), members, *sizes)
+
+
+def _opposite(call: Call) -> Expr:
+    way = call.args[0]
+    if way.type.kind != "enum" or max(way.type.values) >= len(DIRECTIONS):
+        raise coerce.mismatch(way, "a direction")
+    type = types.enum_of(OPPOSITE[value] for value in way.type.values)
+    if isinstance(way, Const) and not way.type.optional:
+        return Const(type, call.span, 0, OPPOSITE[way.value])
+    return call.make(type, coerce.present(way))
 
 
 def _cell(call: Call, index: int = 0) -> tuple[Expr, Board]:
@@ -160,7 +196,7 @@ def _along(call: Call) -> Expr:
     type = (
         board.type.or_none if call.name == "step" else types.list_of(board.type, len(board.cells))
     )
-    return call.make(type, cell, coerce.present(call.args[1]))
+    return call.make(type, cell, coerce.present(call.args[1]), *_numbers(call.args[2:]))
 
 
 def _region(call: Call) -> Expr:
@@ -192,7 +228,7 @@ def _distances(call: Call) -> Expr:
 ONE, TWO = range(1, 2), range(2, 3)
 FUNCTIONS = {
     "abs": Builtin("number", ONE, _abs),
-    "after": Builtin("player", ONE, _after),
+    "after": Builtin("player[, how many seats on]", range(1, 3), _after),
     "all": Builtin("conditions", ONE, _any_or_all),
     "any": Builtin("conditions", ONE, _any_or_all),
     "best": Builtin("x for x in collection by key", ONE, _ordered, keyed=True),
@@ -202,16 +238,19 @@ FUNCTIONS = {
     "distances": Builtin("starts, open cells[, directions]", range(2, 4), _distances),
     "empty": Builtin("collection", ONE, _empty),
     "first": Builtin("collection", ONE, _first),
+    "leading": Builtin("x for x in collection if condition", ONE, _leading),
     "line": Builtin("cell, direction", TWO, _along),
     "max": Builtin("numbers", range(1, 33), _extreme),
     "min": Builtin("numbers", range(1, 33), _extreme),
     "neighbors": Builtin("cell[, directions]", range(1, 3), _neighbors),
+    "opposite": Builtin("direction", ONE, _opposite),
     "random": Builtin("collection", ONE, _random),
     "ray": Builtin("cell, direction", TWO, _along),
     "region": Builtin("cell, open cells[, directions]", range(2, 4), _region),
     "roll": Builtin("sides", ONE, _roll),
     "sorted": Builtin("x for x in collection by key", ONE, _ordered, keyed=True),
-    "step": Builtin("cell, direction", TWO, _along),
+    "step": Builtin("cell, direction[, how many]", range(2, 4), _along),
+    "subsets": Builtin("collection[, sizes]", range(1, 3), _subsets),
     "sum": Builtin("numbers", ONE, _sum),
     "top": Builtin("zone[, how many]", range(1, 3), _end_of_pile),
     "worst": Builtin("x for x in collection by key", ONE, _ordered, keyed=True),

@@ -5,9 +5,20 @@ from collections.abc import Iterable
 from interpreter.ir import NONE
 from ruleset.diagnostics import SpecError, listing
 from ruleset.language import types
-from ruleset.language.tree import Const, Constants, Expr, apply
+from ruleset.language.tree import (
+    Clause,
+    Comprehension,
+    Const,
+    Constants,
+    Expr,
+    Read,
+    Table,
+    Use,
+    Variable,
+    apply,
+)
 from ruleset.language.types import Kind, Type
-from ruleset.language.world import World
+from ruleset.language.world import Pile, World
 from ruleset.spec.names import fold
 from ruleset.spec.text import Span, Text
 
@@ -44,6 +55,8 @@ def constants(element: Type, values: Iterable[int], span: Span) -> Constants:
 
 def mismatch(node: Expr, wanted: str, hint: str = "") -> SpecError:
     found = node.type.describe()
+    if isinstance(node, Table):
+        hint = f"; name a key, as in `{node.span.words}[{node.keys.names[0]}]`"
     return node.span.error(
         "type", f"{wanted} is due here, but `{node.span.words}` is {found}{hint}"
     )
@@ -87,14 +100,56 @@ def place(node: Expr) -> Expr:
 
 
 def collection(world: World, node: Expr) -> Expr:
-    """A zone stands for its items, top first."""
+    """A zone stands for its items, top first, and a table for its entries."""
     if node.type.kind == "list":
         return node
+    if isinstance(node, Table):
+        return _entries(node)
     if not node.type.is_place:
         raise mismatch(node, "a collection")
     node = place(node)
     most = len(world.kind_of(node.type.each).items)
     return apply("items", types.list_of(node.type.each, most), node.span, node)
+
+
+def plain(world: World, node: Expr) -> Expr:
+    """For a place that takes a value of any type."""
+    return collection(world, node) if isinstance(node, Table) else node
+
+
+def entry(table: Table, holder: Expr | None, place: Expr, span: Span) -> Expr:
+    """The table's entry at a place, which counts from 0."""
+    of, effects = table.of, table.effects | place.effects
+    if not isinstance(of, Pile):
+        return Read(of.type, span, effects, of, holder, place)
+    if holder is None and isinstance(place, Const):
+        return Const(of.type, span, 0, of.zones[place.value])
+    first, width = number(of.zones.start, span), number(of.width, span)
+    return apply("pile_of", of.type, span, holder or number(0, span), first, width, place)
+
+
+def _entries(table: Table) -> Expr:
+    span, width = table.span, len(table.keys.values)
+    places = constants(types.between(0, width - 1), range(width), span)
+    place = Variable("", places.type.each)
+    clauses, holder = [Clause(place, places)], table.holder
+    if holder and holder.effects:
+        once = Variable("", holder.type)
+        clauses.insert(0, Clause(once, apply("list", types.list_of(once.type, 1), span, holder)))
+        holder = Use(once.type, span, 0, once)
+    each = entry(table, holder, Use(place.type, span, 0, place), span)
+    type = types.list_of(each.type, width)
+    return Comprehension(type, span, table.effects, each, tuple(clauses), None)
+
+
+def widened(world: World, type: Type) -> Type:
+    """The type for a name that has a value of this type now, and others like it later."""
+    if type.kind == "bool":
+        return type
+    if type.kind == "int":
+        return types.INT.or_none
+    orders = world.enum_with(type.values) if type.kind == "enum" else []
+    return type._replace(values=type.values.union(*orders)).or_none
 
 
 def collection_of(world: World, node: Expr, kind: Kind) -> Expr:

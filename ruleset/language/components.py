@@ -3,11 +3,11 @@
 from collections.abc import Mapping
 
 from ruleset.diagnostics import suggestion
-from ruleset.language import boards, coerce, items, types
+from ruleset.language import boards, coerce, items, tables, types
 from ruleset.language.expressions import ExpressionChecker
-from ruleset.language.tree import Const, Read
+from ruleset.language.tree import Const
 from ruleset.language.types import Type
-from ruleset.language.variables import add_field, read_var
+from ruleset.language.variables import add_field, read_per, read_var
 from ruleset.language.world import Kind, Pile, World, Zone
 from ruleset.spec import model
 from ruleset.spec.names import fold
@@ -61,7 +61,7 @@ def add_components(checker: ExpressionChecker, spec: model.Components) -> None:
     world.kinds = {fold(name): Kind(name) for name in spec.items}
     for name, zone in spec.zones.items():
         with checker.attempt([name]):
-            _add_pile(world, name, zone)
+            _add_pile(checker, name, zone)
     for name, board in spec.boards.items():
         with checker.attempt([name, "grid", *(board.graph or ()), *board.attrs, *board.vars]):
             boards.add_board(checker, name, board, _kind(world, board.of) if board.of else None)
@@ -77,7 +77,7 @@ def add_components(checker: ExpressionChecker, spec: model.Components) -> None:
             for key, var in board.vars.items():
                 with checker.attempt([key]):
                     add_field(built.fields, key, read_var(checker, key, var, "cell", built.cells))
-            boards.add_attrs(checker, built, board.attrs)
+            boards.add_attrs(checker, built, board)
     for name, var in spec.vars.items():
         with checker.attempt([name]):
             _add_var(checker, name, var)
@@ -90,33 +90,35 @@ def _kind(world: World, name: Text) -> Kind:
     return world.kinds[fold(name)]
 
 
-def _add_pile(world: World, name: Text, zone: model.Zone) -> None:
+def _add_pile(checker: ExpressionChecker, name: Text, zone: model.Zone) -> None:
+    world, (by_player, keys) = checker.world, read_per(checker, zone.per)
     kind, visible, first = _kind(world, zone.of), str(zone.visible or "all"), len(world.zones)
     type = Type("zone", element=kind.type)
-    if first >= MAX_PILES:
+    names = [f"{name}[{key}]" for key in keys.names] if keys else [str(name)]
+    zones = range(first, first + len(names) * (world.players if by_player else 1))
+    if zones.stop > MAX_PILES:
         raise name.error("limit", f"the game would have more than {MAX_PILES:,} zones")
-    if zone.per:
+    pile = Pile(zones, type, by_player, zone.holds, keys)
+    if by_player:
         if fold(name) in world.player_fields:
             raise name.error(
                 "duplicate", f"every player already has a `{name}`; choose another name"
             )
-        world.zones += (Zone(f"P{p + 1}.{name}", kind, visible, p) for p in range(world.players))
+        seats = range(world.players)
+        world.zones += (Zone(f"P{p + 1}.{one}", kind, visible, p) for p in seats for one in names)
     elif zone.visible and visible == "owner":
         raise zone.visible.error("shape", "`visible: owner` needs `per: player`")
     else:
-        world.values[world.declare(name, "a zone")] = Const(type, name.span, 0, first)
-        world.zones.append(Zone(str(name), kind, visible))
-    zones = range(first, len(world.zones))
-    world.piles[fold(name)] = Pile(zones, type, bool(zone.per), zone.holds)
+        world.values[world.declare(name, "a zone")] = tables.read(pile, None, name.span)
+        world.zones += (Zone(one, kind, visible) for one in names)
+    world.piles[fold(name)] = pile
 
 
 def _add_var(checker: ExpressionChecker, name: Text, var: model.Var) -> None:
-    world = checker.world
-    if not var.per:
-        field = read_var(checker, name, var, "game", range(1))
-        world.values[world.declare(name, "a var")] = Read(field.type, name.span, 0, field, None)
+    world, field = checker.world, read_var(checker, name, var)
+    if field.scope == "game":
+        world.values[world.declare(name, "a var")] = tables.read(field, None, name.span)
     elif fold(name) in world.piles:
         raise name.error("duplicate", f"`{name}` already names a zone")
     else:
-        field = read_var(checker, name, var, "player", range(world.players))
         add_field(world.player_fields, name, field)

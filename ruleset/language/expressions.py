@@ -7,13 +7,23 @@ from dataclasses import replace
 
 from interpreter.ir import LARGEST
 from ruleset.diagnostics import SpecError
-from ruleset.language import builtins, coerce, members, operators, tree, types
-from ruleset.language.lookup import Names, me
+from ruleset.language import (
+    builtins,
+    coerce,
+    decisions,
+    members,
+    operators,
+    scripts,
+    tables,
+    tree,
+    types,
+)
+from ruleset.language.lookup import Names
 from ruleset.language.parser import Syntax, parse_expression
 from ruleset.language.scope import Define, Scope
 from ruleset.language.tree import Action, Const, Constants, Expr, Use, Variable, effects_of
 from ruleset.language.types import Type
-from ruleset.language.world import World
+from ruleset.language.world import Field, World
 from ruleset.spec.damage import Damage, Halt
 from ruleset.spec.names import BOOLEANS
 from ruleset.spec.text import Span, Text
@@ -41,14 +51,18 @@ class ExpressionChecker(ABC):
         self.names = Names(world)
         self.defines = self.names.defines
         self.expanded: set[str] = set()
+        self.scripted: set[Field] = set()  # the effects and formulas that are used
         self.damage = damage
         self.used: set[Variable] = set()
         self.room = MAX_NODES  # how many more parts may be checked
         self._depth = 0
         self.expansions: list[Define] = []
+        self.nesting = 0  # how many effects are running around this code
+        self.most_nesting = 0
+        self.runs = 0  # how many `run` statements have been met
 
     @abstractmethod
-    def action(self, name: Syntax, whole: bool) -> Action:
+    def action(self, name: Syntax, args: list[Expr], whole: bool) -> Action:
         """The action, checked far enough to list its moves, or with `whole` to carry them out."""
 
     @abstractmethod
@@ -75,10 +89,12 @@ class ExpressionChecker(ABC):
         finally:
             self._depth = depth
 
-    def formula(self, code: Text | Span, scope: Scope, like: Type | None = None) -> Expr:
+    def formula(
+        self, code: Text | Span, scope: Scope, like: Type | None = None, sets: bool = False
+    ) -> Expr:
         """An expression that may change nothing, not even the generator."""
         span = code.span if isinstance(code, Text) else code
-        node = self.expression(parse_expression(span), scope, like)
+        node = self.expression(parse_expression(span), scope, like, sets)
         refuse_effects(node, tree.DECIDES | tree.CHANCE, scope.section)
         return node
 
@@ -106,18 +122,28 @@ class ExpressionChecker(ABC):
             )
         return node.value
 
-    def settled(self, syntax: Syntax, scope: Scope, like: Type | None = None) -> Expr:
-        node = self.expression(syntax, scope, like)
+    def settled(
+        self, syntax: Syntax, scope: Scope, like: Type | None = None, sets: bool = False
+    ) -> Expr:
+        node = self.expression(syntax, scope, like, sets)
         if node.effects & tree.DECIDES:
             raise syntax.span.error("effect", STRAY_DECISION)
         return node
 
-    def expression(self, syntax: Syntax, scope: Scope, like: Type | None = None) -> Expr:
-        """`like` is the type beside it, which tells an action or a phase from its namesakes."""
+    def expression(
+        self, syntax: Syntax, scope: Scope, like: Type | None = None, sets: bool = False
+    ) -> Expr:
+        """`like` is the type beside it, which tells an action or a phase from its namesakes.
+
+        `sets` allows `subsets(…)`, the one collection of collections.
+        """
         with self.nested(syntax.span):
             node = self._dispatch(syntax, scope, like)
         if node.effects & tree.DECIDES and syntax.kind not in MAY_DECIDE:
             raise syntax.span.error("effect", STRAY_DECISION)
+        if tree.is_subsets(node) and not sets:
+            message = "`subsets(…)` goes only by itself, as a pick or after a `for … in`"
+            raise syntax.span.error("call", message)
         return node
 
     def _dispatch(self, syntax: Syntax, scope: Scope, like: Type | None) -> Expr:
@@ -139,7 +165,7 @@ class ExpressionChecker(ABC):
             case "group":
                 return part(0, like)
             case "attribute":
-                return members.attribute(world, part(0), parts[1], span)
+                return scripts.value(self, members.attribute(world, part(0), parts[1], span), scope)
             case "index":
                 return members.index(world, part(0), part(1), span)
             case "call":
@@ -158,15 +184,16 @@ class ExpressionChecker(ABC):
                 return self._comparison(syntax, scope)
             case "negated":
                 return operators.negation(part(0), span)
-            case "both" | "either":
-                op = "and" if syntax.kind == "both" else "or"
-                return operators.logic(op, [part(n) for n in range(len(parts))], span)
+            case "both":
+                return operators.logic("and", [part(n) for n in range(len(parts))], span)
+            case "either":
+                return operators.either(world, [part(n) for n in range(len(parts))], span)
             case "conditional":
                 return operators.conditional(world, part(1), part(0, like), part(2, like), span)
             case "comprehension":
                 return self._comprehension(syntax, scope, keyed=False)
         assert syntax.kind == "decision"
-        return self._decision(syntax, scope)
+        return decisions.alone(self, syntax, scope)
 
     def _name(self, name: Syntax, scope: Scope, like: Type | None) -> Expr:
         if name.word in scope.locals:
@@ -200,7 +227,7 @@ class ExpressionChecker(ABC):
             tests.append(operators.comparison(self.world, op.word, left, right, span))
             left = right
         test = tests[0] if len(tests) == 1 else operators.logic("and", tests, span)
-        return _with(tuple(bindings), test, span)
+        return tree.with_bindings(tuple(bindings), test, span)
 
     def _comprehension(self, syntax: Syntax, scope: Scope, keyed: bool) -> Expr:
         scope = scope.inner()
@@ -208,7 +235,7 @@ class ExpressionChecker(ABC):
         if len(syntax.parts) > MAX_NESTING // 4:
             raise syntax.span.error("limit", "this has too many `for` and `if` parts")
         for part in syntax.parts[1:]:
-            value = self.settled(part.parts[-1], scope)
+            value = self.settled(part.parts[-1], scope, sets=part.kind == "source")
             if part.kind == "source":
                 source = coerce.collection(self.world, value)
                 variable = Variable(part.parts[0].word, source.type.each)
@@ -233,7 +260,7 @@ class ExpressionChecker(ABC):
         if name.word in self.defines:
             return self._inline(name, tuple(args), scope, syntax.span, like)
         if name.word == "can":
-            return self._can(syntax, scope)
+            return decisions.can(self, syntax, scope)
         builtin = builtins.FUNCTIONS.get(name.word)
         if builtin is None:
             raise self.names.no_such_function(name)
@@ -244,39 +271,6 @@ class ExpressionChecker(ABC):
         else:
             checked = [self.settled(arg, scope) for arg in args]
         return builtin.check(builtins.Call(self.world, name.word, syntax.span, checked))
-
-    def _can(self, syntax: Syntax, scope: Scope) -> Expr:
-        args = syntax.parts[1:]
-        if len(args) not in (1, 2) or args[0].kind != "NAME":
-            raise syntax.span.error("call", "write `can(action)` or `can(action, player)`")
-        player = (
-            self.settled(args[1], scope) if args[1:] else me(syntax.span, scope, "name a player")
-        )
-        action = self.action(args[0], whole=False)
-        effects = tree.ASKS | player.effects
-        return tree.Can(types.BOOL, syntax.span, effects, action, coerce.expect(player, "player"))
-
-    def _decision(self, syntax: Syntax, scope: Scope) -> Expr:
-        parts = {part.kind: part for part in syntax.parts}
-        offers: list[tuple[Action, ...]] = []
-        offered: list[Action] = []
-        for group in (part for part in syntax.parts if part.kind == "offers"):
-            for name in group.parts:
-                action = self.action(name, whole=True)
-                if action in offered:
-                    raise name.span.error("duplicate", f"`{action.name}` is offered twice")
-                offered.append(action)
-                self.spend(action.size, name.span)
-            offers.append(tuple(offered[-len(group.parts) :]))
-        if "by" in parts:
-            player = coerce.expect(self.settled(parts["by"].parts[0], scope), "player")
-        else:
-            player = me(syntax.span, scope, "add `by` and a player")
-        optional = "MAY" in parts
-        type = Type("action", optional=True, values=frozenset(action.index for action in offered))
-        effects = tree.DECIDES | tree.WRITES | effects_of([player], *(a.do for a in offered))
-        required = not optional and "IF_ABLE" not in parts
-        return tree.Decide(type, syntax.span, effects, player, tuple(offers), optional, required)
 
     @contextmanager
     def expanding(
@@ -289,22 +283,32 @@ class ExpressionChecker(ABC):
         if len(args) != len(define.params):
             hides = " (it hides the built-in of that name)" * (name.word in builtins.FUNCTIONS)
             raise name.span.error("call", f"your define is used as `{define.usage}`{hides}")
-        inner, bindings = Scope.of(scope.section, scope.has_me), []
+        inner = Scope.of(scope.section, scope.has_me)
+        bindings: list[tuple[Variable, Expr]] = []
         for param, arg in zip(define.params, args, strict=True):
             value = self.settled(arg, scope)
             if isinstance(value, Const | Constants):
                 inner.bind(param, value)
+            elif isinstance(value, tree.Table):
+                holder, table = tables.pinned(value)
+                inner.bind(param, table)
+                bindings += holder
             else:
                 variable = Variable(param.words, value.type, by_position=tree.by_position(value))
                 inner.bind(param, variable)
                 bindings.append((variable, value))
+        self.expanded.add(name.word)
+        with self.inside(define, name.span):
+            yield define, inner, bindings
+
+    @contextmanager
+    def inside(self, define: Define, use: Span) -> Iterator[None]:
         if any(define is other for other in self.expansions):
             message = f"`{define.name}` is used inside itself; use `while` or `for` to repeat"
-            raise name.span.error("cycle", message)
+            raise use.error("cycle", message)
         self.expansions.append(define)
-        self.expanded.add(name.word)
         try:
-            yield define, inner, bindings
+            yield
         finally:
             self.expansions.pop()
 
@@ -317,15 +321,13 @@ class ExpressionChecker(ABC):
                     f"`{define.name}` does things and has no value; put it on a line of its own"
                 )
                 raise name.span.error("type", message)
-            for statement in define.body[:-1]:
-                let = self.let(statement, inner)
-                bindings.append((let.variable, let.value))
-            value = self.expression(define.body[-1].parts[0], inner, like)
-        return _with(tuple(bindings), value, span)
+            lets, value = self.value_of(define, inner, like)
+        return tree.with_bindings((*bindings, *lets), value, span)
 
-
-def _with(bindings: tree.Bindings, value: Expr, span: Span) -> Expr:
-    if not bindings and isinstance(value, Const | Constants | tree.Read):
-        return replace(value, span=span)
-    effects = effects_of([value], (bound for _, bound in bindings))
-    return tree.Inline(value.type, span, effects, bindings, value)
+    def value_of(
+        self, define: Define, scope: Scope, like: Type | None = None
+    ) -> tuple[tree.Bindings, Expr]:
+        """Its `let` lines, and the value of its last."""
+        lets = [self.let(statement, scope) for statement in define.body[:-1]]
+        value = self.expression(define.body[-1].parts[0], scope, like)
+        return tuple((let.variable, let.value) for let in lets), value

@@ -6,29 +6,28 @@ from collections.abc import Iterator
 
 from interpreter.ir import NONE
 from ruleset.diagnostics import SpecError, suggestion
-from ruleset.language import coerce, types
+from ruleset.language import coerce, scripts, types
+from ruleset.language.attrs import Attr
 from ruleset.language.expressions import ExpressionChecker
 from ruleset.language.parser import split_blanks
 from ruleset.language.scope import Scope
 from ruleset.language.tree import Const, Constants
-from ruleset.language.types import Type
-from ruleset.language.variables import add_field, named_type
+from ruleset.language.variables import add_field, refuse_too_many
 from ruleset.language.world import MAX_ITEMS, Field, Item, Kind, World
 from ruleset.spec import model, names
+from ruleset.spec.fields import read_code
 from ruleset.spec.names import fold
 from ruleset.spec.text import Text
 
-Face = dict[str, int]  # an item's attrs
+Face = dict[str, tuple[int, ...]]  # an item's attrs
 
 
 def add_items(checker: ExpressionChecker, kind: Kind, spec: model.Items) -> None:
     world = checker.world
-    attrs: dict[str, Type] = {}
+    attrs: dict[str, Attr] = {}
     for name, written in spec.attrs.items():
         with checker.attempt([name]):
-            if (type := named_type(world, written)).kind == "item":
-                raise written.error("type", "an attr cannot be an item; use a var")
-            attrs[fold(name)] = type
+            attrs[fold(name)] = Attr.declared(checker, written)
     first = len(world.items)
     faces: dict[int, Face] = {}
     only = model.Entry.model_construct(id=kind.name, at=kind.name)
@@ -40,7 +39,8 @@ def add_items(checker: ExpressionChecker, kind: Kind, spec: model.Items) -> None
                 for owner in owners:
                     zone = 0  # if it has no place, the item must still exist for the code's sake
                     with checker.attempt():
-                        zone = _start(world, entry.start or spec.start, kind, owner)
+                        marks = [v[0] for k, v in face.items() if attrs[k].is_mark] + [symbol]
+                        zone = _start(world, entry.start or spec.start, kind, owner, marks)
                     for _ in range(copies):
                         world.copies[symbol].append(len(world.items))
                         world.items.append(Item(symbol, kind, zone))
@@ -50,22 +50,25 @@ def add_items(checker: ExpressionChecker, kind: Kind, spec: model.Items) -> None
     world.enums[f"ids of {kind.name}"] = list(faces)
     kind.fields["id"] = Field("id", "item", types.enum_of(faces), first, ids)
     kind.fields["owner"] = world.owner
+    if spec.per:
+        world.owned.add(str(kind.name))
     for name in (name for name in spec.attrs if fold(name) in attrs):
-        type = attrs[fold(name)]
-        values = [faces[id].get(fold(name), 0 if type.kind == "bool" else NONE) for id in ids]
-        if type.kind == "int":
-            numbers = [value for value in values if value != NONE] or [0]
-            type = types.between(min(numbers), max(numbers))
-        type = type.or_none if NONE in values else type
-        with checker.attempt():
-            add_field(kind.fields, name, Field(str(name), "item", type, first, values))
+        attr = attrs[fold(name)]
+        with checker.attempt([name]):
+            refuse_too_many(name, len(ids), attr.keys)
+            given = [faces[id].get(fold(name)) for id in ids]
+            add_field(kind.fields, name, attr.field(name, "item", first, given))
+    for symbol in faces if spec.per else ():
+        word, own = world.symbols[symbol], world.copies[symbol]
+        if len(own) == world.players:
+            world.own_items[fold(word)] = Field(word, "player", kind.type, 0, own)
 
 
 def _faces(
     checker: ExpressionChecker,
     entry: model.Entry,
     spec: model.Items,
-    attrs: dict[str, Type],
+    attrs: dict[str, Attr],
     owners: int,
 ) -> Iterator[tuple[str, Face, int]]:
     """The id, attrs and number of copies of each item that one entry stands for."""
@@ -84,42 +87,34 @@ def _faces(
         raise entry.id.error("limit", too_many)
     for combination in itertools.product(*choices):
         scope = Scope.of("an item list")
-        given = dict(zip(entry.each, combination, strict=True))
+        given, face = dict(zip(entry.each, combination, strict=True)), {}
         for key, value in given.items():
             scope.bind(key.span, value)
+        each, code = {fold(key): value for key, value in given.items()}, []
         for key, written in entry.attrs.items():
+            attr = attrs[fold(key)]
             with checker.attempt([key]):
-                _refuse_unknown_word(checker, written, attrs[fold(key)], scope)
-                given[key] = checker.constant(written, scope)
-        face = {}
+                if attr.scripts:
+                    code.append((key, attr.scripts, read_code(written)))
+                elif attr.keys:
+                    face[fold(key)] = attr.read(checker, key, written, scope)
+                else:
+                    given[key] = attr.constant(checker, read_code(written), scope)
         for key, value in given.items():
             if fold(key) in attrs:
-                type = attrs[fold(key)]
                 with checker.attempt():
-                    coerce.stored(world, value, type if type.kind == "bool" else type.or_none, key)
-                    face[fold(key)] = value.value
+                    face[fold(key)] = (attrs[fold(key)].fitted(world, key, value),)
             scope.bind(key.span, value)
         words = [_spell(world, checker.constant(blank, scope)) for blank in blanks]
         id = "".join(itertools.chain(*zip(texts, [*words, ""], strict=True)))
-        code = entry.copies or spec.copies
-        copies = checker.count(code, "`copies`", 0, scope) if code else 1
+        for key, shelf, text in code:
+            with checker.attempt():
+                face[fold(key)] = (scripts.add(checker, shelf, entry.id.renamed(id), text, each),)
+        number = entry.copies or spec.copies
+        copies = checker.count(number, "`copies`", 0, scope) if number else 1
         if len(world.items) + copies * owners > MAX_ITEMS:
-            raise (code or entry.id).error("limit", too_many)
+            raise (number or entry.id).error("limit", too_many)
         yield id, face, copies
-
-
-def _refuse_unknown_word(checker: ExpressionChecker, word: Text, type: Type, scope: Scope) -> None:
-    """The attr's own values are a better hint than every name in the game."""
-    world = checker.world
-    known = (scope.locals, checker.defines, world.values, world.symbol_ids, ("none",))
-    if names.name_fault(word) or word.lower() in names.BOOLEANS:
-        return
-    if type.kind in ("enum", "bool", "int") and not any(fold(word) in some for some in known):
-        values = [world.symbols[value] for value in sorted(type.values)] or ["true", "false"]
-        hint = suggestion(word, values, "write one of")
-        if type.kind == "int":
-            hint = suggestion(word, [*scope.locals, *world.values]) or "; write a whole number"
-        raise word.error("unknown-name", f"`{word}` is not a value of this attr{hint}")
 
 
 def _each(checker: ExpressionChecker, code: Text) -> list[Const]:
@@ -156,7 +151,8 @@ def _identify(world: World, id: Text, kind: Kind, faces: dict[int, Face], face: 
     return symbol
 
 
-def _start(world: World, name: Text | None, kind: Kind, owner: int) -> int:
+def _start(world: World, name: Text | None, kind: Kind, owner: int, marks: list[int]) -> int:
+    """Of a zone with keys, it takes the one for the first of the item's `marks` that has one."""
     if name is None:
         raise kind.name.error("shape", f"say which zone each {kind.name} begins in, with `start`")
     boards = [board for board in world.boards.values() if fold(name) in board.names]
@@ -167,7 +163,12 @@ def _start(world: World, name: Text | None, kind: Kind, owner: int) -> int:
             )
             raise name.error("type", message)
         (world.members if pile.per_player else world.mentioned).add(fold(name))
-        zone = pile.zones[owner if pile.per_player else 0]
+        keys = pile.keys.values if pile.keys and pile.keys.type.kind == "enum" else ()
+        place = next((keys.index(mark) for mark in marks if mark in keys), None)
+        if pile.keys and place is None:
+            message = f"`{name}` is several zones, and no attr of this item says which is its own"
+            raise name.error("type", f"{message}; start it elsewhere, and move it in `setup`")
+        zone = pile.zones[owner * pile.width * pile.per_player + (place or 0)]
     elif boards:
         zone = boards[0].names[fold(name)]
     else:

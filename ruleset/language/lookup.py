@@ -1,6 +1,6 @@
 """Resolves the names that are not local, and says what was meant by one that does not exist."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from ruleset.diagnostics import SpecError, suggestion
@@ -14,13 +14,13 @@ from ruleset.spec.damage import Damage
 from ruleset.spec.names import fold
 from ruleset.spec.text import Span, Text
 
-IN_PLAY = ("me", "others", "phase")
+IN_PLAY = ("me", "others", "phase", "repetitions")
 # Habits from Python and YAML.
 HABITS = {
     **dict.fromkeys(("yes", "on", "True"), "write `true`"),
     **dict.fromkeys(("no", "off", "False"), "write `false`"),
     **dict.fromkeys(("None", "null"), "write `none`"),
-    **dict.fromkeys(("break", "continue"), "use `while`, or a filter in the `for`'s collection"),
+    "continue": "use `if`, or write `for x in xs if …:`",
     "len": "write `count(…)`",
     "range": "write `1..6`, which includes both ends",
     "return": "use `if`, or `end_turn`; a define's value is its last line",
@@ -47,6 +47,13 @@ class Names:
         if word == "phase":
             type = Type("phase", optional=True, values=frozenset(world.phases.values()))
             return tree.apply("phase", type, span)
+        if word == "repetitions":
+            if not world.has_position:
+                message = (
+                    "say what must be the same, with a key like `position: [board, next_player]`"
+                )
+                raise span.error("shape", message)
+            return tree.apply("repetitions", types.COUNTER, span)
         raise span.error("unknown-name", self._why_unknown(name, scope, like))
 
     def action_or_phase(self, name: Syntax, like: Type) -> Const | None:
@@ -90,14 +97,16 @@ class Names:
         hint = f"; {HABITS[name.word]}" if name.word in HABITS else suggestion(name.word, known)
         return name.span.error("unknown-name", f"`{name.span.words}` is not a function{hint}")
 
-    def check_unused(self, define: Define, damage: Damage) -> None:
+    def check_unused(self, define: Define, damage: Damage, given: Iterable[str] = ()) -> None:
         """With no use to give it types, all that can be checked is that its names exist."""
         parts = [part for statement in define.body for part in _walk(statement)]
         scope, world = Scope.of("a define", has_me=True), self.world
         scope.locals.update({fold(param.words): None for param in define.params})
+        scope.locals.update(dict.fromkeys(given))
         binders = (part for part in parts if part.kind in ("let", "for_loop", "source"))
         scope.locals.update({binder.parts[0].word: None for binder in binders})
         others = (scope.locals, self.defines, world.actions, world.phases, builtins.FUNCTIONS)
+        scope.locals.update({part.parts[0].word: None for part in parts if part.kind == "rotate"})
         world.members.update(part.parts[1].word for part in parts if part.kind == "attribute")
         world.mentioned.update(part.word for part in parts if part.kind == "NAME")
         for part in parts:

@@ -1,11 +1,11 @@
 """The types of `holder.name` and `holder[index]`."""
 
 from ruleset.diagnostics import suggestion
-from ruleset.language import coerce, types
+from ruleset.language import coerce, tables, types
 from ruleset.language.parser import Syntax
-from ruleset.language.tree import Const, Constants, Expr, Read, Use, apply
+from ruleset.language.tree import Const, Constants, Expr, Table, Use, apply
 from ruleset.language.types import Type
-from ruleset.language.world import Fields, World
+from ruleset.language.world import Board, Fields, World
 from ruleset.spec.text import Span
 
 
@@ -21,15 +21,19 @@ def attribute(world: World, holder: Expr, name: Syntax, span: Span) -> Expr:
             return Const(board.type, span, 0, board.names[word])
     fields = _fields(world, type)
     if word in fields:
-        field = fields[word]
-        return Read(field.type, span, holder.effects, field, coerce.present(holder))
+        return tables.read(fields[word], coerce.present(holder), span)
     others = list(holder.variable.picks) if isinstance(holder, Use) else []
     if type.kind == "player":
         others = [key for key, pile in world.piles.items() if pile.per_player]
         if word in others:
-            pile = world.piles[word]
-            first = coerce.number(pile.zones.start, span)
-            return apply("pile_of", pile.type, span, coerce.present(holder), first)
+            return tables.read(world.piles[word], coerce.present(holder), span)
+        if word in world.own_items:
+            return tables.read(world.own_items[word], coerce.present(holder), span)
+        others += world.own_items
+    if type.kind == "item" and (home := _only_board(world, type)):
+        others.append("cell")
+        if word == "cell":
+            return apply("cell_of", home.type.or_none, span, coerce.present(holder))
     if type.kind == "cell" and type.element:
         others = ["owner"]
         if word == "owner":
@@ -39,8 +43,15 @@ def attribute(world: World, holder: Expr, name: Syntax, span: Span) -> Expr:
     hint = suggestion(word, [*fields, *others], "it has")
     if type.is_place and type.element and word in world.kind_of(type.each).fields:
         hint = f"; for its top item's, write `top({holder.span.words}).{word}`"
+    if isinstance(holder, Table) and word in holder.keys.names:
+        hint = f"; write `{holder.span.words}[{word}]`"
     what = f"`{holder.span.words}` is {type.describe()}"
     raise name.span.error("unknown-name", f"{what}, which has no `{word}`{hint}")
+
+
+def _only_board(world: World, item: Type) -> Board | None:
+    boards = [board for board in world.boards.values() if board.type.element == item.present]
+    return boards[0] if len(boards) == 1 else None
 
 
 def _fields(world: World, type: Type) -> Fields:
@@ -55,6 +66,8 @@ def _fields(world: World, type: Type) -> Fields:
 
 
 def index(world: World, holder: Expr, key: Expr, span: Span) -> Expr:
+    if isinstance(holder, Table):
+        return coerce.entry(holder, holder.holder, tables.place_of(world, holder, key), span)
     if holder.type.kind == "map":
         if (key.type.kind, key.type.name) != ("cell", holder.type.name):
             raise coerce.mismatch(key, f"a cell of {holder.type.name}")

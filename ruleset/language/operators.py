@@ -24,7 +24,7 @@ LONGEST_CONSTANT = 10_000
 
 
 def arithmetic(world: World, op: str, left: Expr, right: Expr, span: Span) -> Expr:
-    if op == "+" and all(side.type.kind == "list" or side.type.is_place for side in (left, right)):
+    if op == "+" and _are_collections([left, right]):
         return _join(coerce.collection(world, left), coerce.collection(world, right), span)
     left, right = coerce.expect(left, "int"), coerce.expect(right, "int")
     if isinstance(left, Const) and isinstance(right, Const) and (right.value or op in "+-*"):
@@ -33,6 +33,10 @@ def arithmetic(world: World, op: str, left: Expr, right: Expr, span: Span) -> Ex
             return coerce.number(value, span)
     bounds = types.arithmetic_bounds(op, left.type, right.type)
     return apply(op, types.between(*bounds), span, left, right)
+
+
+def _are_collections(nodes: list[Expr]) -> bool:
+    return all(node.type.kind == "list" or node.type.is_place for node in nodes)
 
 
 def _join(left: Expr, right: Expr, span: Span) -> Expr:
@@ -80,6 +84,14 @@ def negation(node: Expr, span: Span) -> Expr:
     return apply("not", BOOL, span, node)
 
 
+def either(world: World, operands: list[Expr], span: Span) -> Expr:
+    """`or`. Between collections it gives the first that has anything in it, as in Python."""
+    if not _are_collections(operands) or any(node.type.kind == "cell" for node in operands):
+        return logic("or", operands, span)
+    sides = [coerce.collection(world, operand) for operand in operands]
+    return apply("or_else", common_type(sides), span, *sides)
+
+
 def logic(op: str, operands: list[Expr], span: Span) -> Expr:
     operands = [coerce.condition(operand) for operand in operands]
     values = [operand.value for operand in operands if isinstance(operand, Const)]
@@ -90,6 +102,7 @@ def logic(op: str, operands: list[Expr], span: Span) -> Expr:
 
 def conditional(world: World, test: Expr, then: Expr, otherwise: Expr, span: Span) -> Expr:
     test = coerce.condition(test)
+    then, otherwise = coerce.plain(world, then), coerce.plain(world, otherwise)
     if "list" in (then.type.kind, otherwise.type.kind):
         then, otherwise = coerce.collection(world, then), coerce.collection(world, otherwise)
     if then.type.kind == "map":
@@ -109,7 +122,7 @@ def comparison(world: World, op: str, left: Expr, right: Expr, span: Span) -> Ex
         inside = _membership(world, left, right, span)
         return inside if op == "in" else negation(inside, span)
     if op in ("==", "!="):
-        left, right = _by_id(world, left, right.type), _by_id(world, right, left.type)
+        left, right = by_id(world, left, right.type), by_id(world, right, left.type)
         _check_comparable(world, left, right.type, right)
     elif left.type.kind == right.type.kind == "enum":
         among = left.type.values | right.type.values
@@ -121,7 +134,7 @@ def comparison(world: World, op: str, left: Expr, right: Expr, span: Span) -> Ex
     return apply(op, BOOL, span, left, right)
 
 
-def _by_id(world: World, node: Expr, other: Type) -> Expr:
+def by_id(world: World, node: Expr, other: Type) -> Expr:
     """An item that is compared with an id is compared by its id."""
     if node.type.kind != "item" or other.kind != "enum":
         return node
@@ -156,11 +169,11 @@ def _membership(world: World, value: Expr, source: Expr, span: Span) -> Expr:
     element = members.type.each
     if element.kind == "item" and value.type.kind == "enum":
         item = Variable("item", element)
-        face = _by_id(world, Use(element, source.span, 0, item), value.type)
+        face = by_id(world, Use(element, source.span, 0, item), value.type)
         type = types.list_of(face.type, members.type.high)
         clauses = (Clause(item, members),)
         members = Comprehension(type, source.span, effects_of([members]), face, clauses, None)
-    value = _by_id(world, value, element)
+    value = by_id(world, value, element)
     _check_comparable(world, value, members.type.each, source)
     if isinstance(value, Const) and isinstance(members, Constants):
         return coerce.truth(value.value in members.values, span)

@@ -15,7 +15,7 @@ from ruleset.diagnostics import SpecError
 from ruleset.language.slips import COMMENT_OR_STRING, Unparsed, explain, without_comments
 from ruleset.spec import names
 from ruleset.spec.damage import Damage
-from ruleset.spec.text import Span, Text
+from ruleset.spec.text import CELL, Span, Text
 
 MAX_DEPTH = 50
 MAX_LENGTH = 30_000
@@ -147,7 +147,7 @@ def split_blanks(span: Span) -> tuple[list[str], list[Span]]:
 def _refuse_swallowed_lines(span: Span) -> None:
     """Unless a value starts with `|`, YAML joins its lines, and a comment takes in the next."""
     text = span.text
-    if text.style in ("", "|") or "#" not in text:
+    if text.style in ("", "|", CELL) or "#" not in text:
         return
     for found in COMMENT_OR_STRING.finditer(text, span.start, span.end):
         start, end = text.locate(*found.span())

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 
+from interpreter.ir import LARGEST
 from ruleset.diagnostics import SpecError
 from ruleset.language import coerce, components, tree
 from ruleset.language.actions import Checker
@@ -10,13 +11,15 @@ from ruleset.language.parser import parse_expression
 from ruleset.language.scope import Scope, read_define
 from ruleset.language.tree import Body, Expr, Rules, Variable
 from ruleset.language.types import Type
-from ruleset.language.world import World
+from ruleset.language.variables import number_range
+from ruleset.language.world import Board, Kind, World
 from ruleset.spec import model, params
 from ruleset.spec.damage import Damage
 from ruleset.spec.names import NAME, fold
 from ruleset.spec.text import Text
 
 LAST_PHASE = "last_phase"  # the ending of a game that runs out of phases
+MAX_REMEMBERED = 10_000
 
 
 def check(
@@ -63,8 +66,10 @@ def _begin(
     spec: model.Spec, players: int, values: Mapping[str, params.Value], damage: Damage
 ) -> Checker:
     world = World(players, params.player_counts(spec)[-1])
+    world.has_position = bool(spec.position) or damage.hides("position")
     checker = Checker(world, spec.actions, damage)
     checker.room = 4 * MAX_NODES  # every attr of every item counts
+    checker.most_nesting = (spec.limits or model.Limits.model_construct()).nesting
     components.add_params(checker, spec.params, values)
     components.add_enums(checker, spec.components.enums if spec.components else {})
     for key, code in spec.define.items():
@@ -76,6 +81,8 @@ def _begin(
 
 
 def _declare(checker: Checker, spec: model.Spec) -> None:
+    if spec.limits and spec.limits.remembered > MAX_REMEMBERED:
+        raise spec.limits.at.error("limit", f"`remembered` can be {MAX_REMEMBERED:,} at most")
     if spec.components:
         components.add_components(checker, spec.components)
     if not spec.phases and not checker.damage.errors:
@@ -113,9 +120,6 @@ def _rules(checker: Checker, spec: model.Spec) -> Rules:
             holds[key] = it, test
     setup = _between_turns(checker, spec.setup, "`setup`")
     phases = tuple(_phase(checker, name, phase) for name, phase in spec.phases.items())
-    for key, action in checker.actions.items():
-        with checker.attempt():
-            checker.check_action(key, action.name.span, whole=True)
     endings = {
         name: test
         for name, code in end.when.items()
@@ -137,11 +141,40 @@ def _rules(checker: Checker, spec: model.Spec) -> Rules:
         for label, code in spec.invariants.items()
         if (test := _part(checker, code, Scope.of("an invariant"), coerce.condition))
     }
+    checker.check_the_rest()
+    position, payoff = _position(checker, spec.position), None
+    with checker.attempt():
+        payoff = _payoff(checker, end.payoff) if end.payoff else None
+    _check_unused(checker)
+    actions = tuple(checker.actions.values())
+    parts = endings, ranks, wins, invariants, position, payoff
+    return Rules(world, setup, phases, actions, holds, *parts)
+
+
+def _check_unused(checker: Checker) -> None:
     for word, define in checker.defines.items():
         if define and word not in checker.expanded:
             checker.names.check_unused(define, checker.damage)
-    actions = tuple(checker.actions.values())
-    return Rules(world, setup, phases, actions, holds, endings, ranks, wins, invariants)
+    holders: list[Kind | Board] = [*checker.world.kinds.values(), *checker.world.boards.values()]
+    for field in (field for holder in holders for field in holder.fields.values()):
+        for script in (
+            field.scripts.codes if field.scripts and field not in checker.scripted else ()
+        ):
+            checker.names.check_unused(script.define, checker.damage, [*script.given, "it"])
+
+
+def _position(checker: Checker, codes: list[Text]) -> tuple[Expr, ...]:
+    def fit(node: Expr) -> Expr:
+        return node if node.type.is_scalar else coerce.collection(checker.world, node)
+
+    parts = (_part(checker, code, Scope.of("`position`"), fit) for code in codes)
+    return tuple(filter(None, parts))
+
+
+def _payoff(checker: Checker, payoff: model.Payoff) -> tree.Payoff:
+    bounds = number_range(checker, payoff.range)
+    total = checker.count(payoff.total, "`total`", -LARGEST) if payoff.total else None
+    return tree.Payoff(payoff.range.span, bounds.low, bounds.high, total)
 
 
 def _part(

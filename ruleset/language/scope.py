@@ -5,7 +5,7 @@ from collections import ChainMap
 from typing import NamedTuple
 
 from ruleset.language.parser import Syntax, parse_definition
-from ruleset.language.tree import Expr, Variable
+from ruleset.language.tree import Const, Expr, Variable
 from ruleset.language.world import RESERVED, World
 from ruleset.spec import names
 from ruleset.spec.damage import Damage
@@ -20,6 +20,7 @@ class Scope(NamedTuple):
     locals: ChainMap[str, Variable | Expr | None]
     section: str  # where the code stands, for messages
     has_me: bool
+    breaks: list[Span] | None = None  # those that leave the innermost loop; None outside any
 
     @classmethod
     def of(cls, section: str, has_me: bool = False) -> "Scope":
@@ -54,11 +55,23 @@ class Define(NamedTuple):
         return kinds[-1:] == ["bare"] and all(kind == "let" for kind in kinds[:-1])
 
 
+class Script(NamedTuple):
+    """Code that is written beside an item or a cell. It is a define of that name, with `it`."""
+
+    define: Define
+    given: dict[str, Const]  # the names from the item's `each`
+
+
 def read_define(world: World, key: Text, code: Text, damage: Damage) -> tuple[str, Define]:
+    name, params = read_signature(key, "a define")
+    return world.declare(name, "a define"), Define(name, params, parse_definition(code, damage))
+
+
+def read_signature(key: Text, what: str) -> tuple[Text, tuple[Span, ...]]:
     found = SIGNATURE.fullmatch(key)
     if not found:
-        raise key.error("shape", "a define is called `name` or `name(first, second)`")
-    name = key.renamed(found[1])
+        raise key.error("shape", f"{what} is called `name` or `name(first, second)`")
+    name = key if found[1] == key else key.renamed(found[1])
     params = []
     if found[2] and found[2].strip():
         for part in re.finditer(r"(?:^|,) *([^,]*?) *(?=,|$)", found[2]):
@@ -72,6 +85,4 @@ def read_define(world: World, key: Text, code: Text, damage: Damage) -> tuple[st
         if names.fold(span.words) in seen:
             raise span.error("duplicate", f"`{span.words}` is given twice")
         seen.add(names.fold(span.words))
-    return world.declare(name, "a define"), Define(
-        name, tuple(params), parse_definition(code, damage)
-    )
+    return name, tuple(params)

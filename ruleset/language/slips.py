@@ -8,12 +8,14 @@ from lark import UnexpectedCharacters, UnexpectedInput, UnexpectedToken
 
 from ruleset.diagnostics import SpecError, nearest
 from ruleset.spec import names
-from ruleset.spec.text import Span, Text
+from ruleset.spec.text import CELL, Span, Text
 
 LONGEST_RETRIED = 5000  # characters
 KEYWORDS = ("and", "or", "not", "in", "if", "else", "for", "to", "by")
-STATEMENTS = ("elif", "while", "repeat", "let", "move", "shuffle", "reveal", "eliminate", "say")
-WORDS = (*KEYWORDS, *STATEMENTS, "choose", "may", "all", "able", "bottom", "of")
+STATEMENTS = ("elif", "while", "repeat", "let", "say", "run", "eliminate")
+MOVES = ("move", "swap", "rotate", "shuffle", "reveal", "all", "bottom", "of")
+DECISIONS = ("choose", "may", "able", "always", "together")
+WORDS = (*KEYWORDS, *STATEMENTS, *MOVES, *DECISIONS)
 COMMENT_OR_STRING = re.compile(r"""#[^\n]*|"[^"\n]*"|'[^'\n]*'""")
 # What people write by habit. The group is the part at fault.
 HABITS = {
@@ -21,6 +23,8 @@ HABITS = {
     r"\b(is)\b": "write `==` or `!=`",
     r"\b(?:choose|may) [\w |]*\b(or|and)\b": "write `|` between actions",
     r"\b(else +if)\b": "write `elif`",
+    r"\b(together *:)": "write it after the actions, as in `choose bid together`",
+    r"\bswap .*\b(with|and)\b": "write `swap first, second`",
 }
 HINTS = {
     "/": "write `//` to divide",
@@ -140,6 +144,6 @@ def _cut_short(text: Text) -> str:
 
 
 def _joined_lines(text: Text, at: int) -> tuple[int, int, str] | None:
-    if text.style != "|" and "\n" in text.source.text[text.start : text.end].strip():
+    if text.style not in ("|", CELL) and "\n" in text.source.text[text.start : text.end].strip():
         return at, at + 1, "YAML has joined these lines into one; start the value with `|`"
     return None

@@ -1,9 +1,10 @@
 """Checks statements."""
 
 from collections.abc import Iterator
+from functools import partial
 
 from ruleset.diagnostics import SpecError
-from ruleset.language import coerce, operators, tree, types
+from ruleset.language import coerce, decisions, moving, operators, scripts, tables, tree, types
 from ruleset.language.expressions import ExpressionChecker
 from ruleset.language.parser import Syntax, parse_statements, split_blanks
 from ruleset.language.scope import Scope
@@ -35,6 +36,11 @@ class StatementChecker(ExpressionChecker):
         name = syntax.parts[0]
         try:
             value = self.expression(syntax.parts[1], scope)
+            if isinstance(value, tree.Table):
+                bindings, table = tables.pinned(value)
+                scope.bind(name.span, table)
+                nothing = Variable("", types.NONE), coerce.nothing(name.span)
+                return tree.Let(syntax.span, value.effects, *(bindings[0] if bindings else nothing))
             type = self._widen(value) if assignable else value.type
         except SpecError:
             scope.bind(name.span, None)
@@ -52,12 +58,7 @@ class StatementChecker(ExpressionChecker):
         if type.kind == "none" or not type.is_scalar:
             message = f"a name that starts as {type.describe()} cannot be changed later"
             raise value.span.error("type", f"{message}; use a var, or `best` or `first`")
-        if type.kind == "bool":
-            return type
-        if type.kind == "int":
-            return types.INT.or_none
-        orders = self.world.enum_with(type.values) if type.kind == "enum" else []
-        return type._replace(values=type.values.union(*orders)).or_none
+        return coerce.widened(self.world, type)
 
     def _statement(self, syntax: Syntax, scope: Scope) -> Stmt:
         span, parts = syntax.span, syntax.parts
@@ -71,40 +72,35 @@ class StatementChecker(ExpressionChecker):
                 effects = effects_of(otherwise, (a[0] for a in arms), *(a[1] for a in arms))
                 return tree.If(span, effects, tuple(arms), otherwise)
             case "while_loop":
-                test, body = self._test(parts[0], scope), self.block(parts[1].parts, scope)
-                return tree.While(span, effects_of([test], body), test, body)
+                test, scope = self._test(parts[0], scope), scope._replace(breaks=[])
+                body = self.block(parts[1].parts, scope)
+                return tree.While(span, effects_of([test], body), test, body, bool(scope.breaks))
             case "for_loop":
-                source = coerce.collection(self.world, self.settled(parts[1], scope))
-                variable = Variable(
-                    parts[0].word, source.type.each, False, tree.by_position(source)
-                )
-                scope = scope.inner()
-                scope.bind(parts[0].span, variable)
-                body = self.block(parts[2].parts, scope)
-                return tree.For(span, effects_of([source], body), variable, source, body)
+                return self._for(syntax, scope)
+            case "break_loop":
+                if scope.breaks is None:
+                    raise span.error("effect", "there is no loop here for `break` to leave")
+                scope.breaks.append(span)
+                return tree.Do(span, 0, "break", ())
             case "repeat":
                 times = self.settled(parts[0], scope)
                 source = operators.number_range(coerce.number(1, span), times, parts[0].span)
-                body = self.block(parts[1].parts, scope)
+                body = self.block(parts[1].parts, scope._replace(breaks=[]))
                 counter = Variable("", types.INT)
                 return tree.For(span, effects_of([source], body), counter, source, body)
             case "assign":
                 return self._assign(syntax, scope)
-            case "move":
-                return self._move(syntax, scope)
-            case "shuffle":
-                zone = coerce.place(self.settled(parts[0], scope))
-                return _do("shuffle", span, zone, effects=tree.CHANCE)
-            case "reveal":
-                items = self._several(parts[0], scope, "item")
-                return _do("reveal", span, items, self._several(parts[1], scope, "player"))
+            case kind if kind in moving.STATEMENTS:
+                return moving.STATEMENTS[kind](self, syntax, scope)
+            case "run":
+                return scripts.run(self, syntax, scope)
             case "eliminate":
                 self.world.eliminates = True
-                return _do(
+                return tree.do(
                     "eliminate", span, coerce.expect(self.settled(parts[0], scope), "player")
                 )
             case "end_turn":
-                return _do("end_turn", span, effects=tree.ENDS_TURN)
+                return tree.do("end_turn", span, effects=tree.ENDS_TURN)
             case "say":
                 quoted = parts[0].span
                 return self.sentence(Span(quoted.text, quoted.start + 1, quoted.end - 1), scope)
@@ -116,17 +112,27 @@ class StatementChecker(ExpressionChecker):
             return coerce.condition(self.expression(syntax, scope))
         return coerce.truth(False, syntax.span)
 
-    def _several(self, syntax: Syntax, scope: Scope, kind: types.Kind) -> Expr:
-        node = coerce.as_item(self.world, self.settled(syntax, scope))
-        if node.type.kind == kind:
-            return operators.list_literal([coerce.present(node)], node.span)
-        if node.type.element is None:
-            raise coerce.mismatch(node, f"{types.WORDS[kind]}, or a collection of them,")
-        return coerce.collection_of(self.world, node, kind)
+    def _for(self, syntax: Syntax, scope: Scope) -> Stmt:
+        name, written, block = syntax.parts
+        written, *tests = written.parts if written.kind == "filtered" else (written,)
+        source = coerce.collection(self.world, self.settled(written, scope, sets=not tests))
+        variable = Variable(name.word, source.type.each, False, tree.by_position(source))
+        scope = scope.inner()._replace(breaks=[])
+        scope.bind(name.span, variable)
+        if tests:
+            # Like the collection, the filter is settled before the loop begins.
+            test = coerce.condition(self.settled(tests[0], scope))
+            entry = Use(variable.type, name.span, 0, variable)
+            clauses = tree.Clause(variable, source), tree.Clause(None, test)
+            effects, variable.by_position = effects_of([source, test]), False
+            source = tree.Comprehension(source.type, source.span, effects, entry, clauses, None)
+        body = self.block(block.parts, scope)
+        return tree.For(syntax.span, effects_of([source], body), variable, source, body)
 
     def sentence(self, span: Span, scope: Scope) -> tree.Say:
         texts, codes = split_blanks(span)
-        blanks = [self.formula(code, scope._replace(section="`say`")) for code in codes]
+        scope = scope._replace(section="`say`")
+        blanks = [coerce.plain(self.world, self.formula(code, scope)) for code in codes]
         for blank in blanks:
             if blank.type.kind == "map":
                 raise coerce.mismatch(blank, "a value or a collection")
@@ -139,9 +145,13 @@ class StatementChecker(ExpressionChecker):
                 body = self.block(define.body, inner)
             effects = effects_of(body, (value for _, value in bindings))
             return tree.Run(syntax.span, effects, tuple(bindings), body)
-        value = self.expression(syntax, scope)
+        check = partial(decisions.decision, self) if syntax.kind == "decision" else self.expression
+        value = check(syntax, scope)
         if not value.effects & tree.DECIDES:
             hint = "; to change it, write one `=`" if syntax.kind == "comparison" else ""
+            hint += "; put `run` before it" * (
+                isinstance(value, tree.Apply) and value.op == "there"
+            )
             message = f"`{syntax.span.words}` gives a value and does nothing with it{hint}"
             raise syntax.span.error("effect", message)
         return tree.Let(syntax.span, value.effects, Variable("", value.type), value)
@@ -159,20 +169,41 @@ class StatementChecker(ExpressionChecker):
             raise SpecError(
                 d._replace(message=d.message + remedy) for d in error.diagnostics
             ) from None
+        self.refuse_fixed(target)
+        return self.assignment(
+            syntax.span, target, op.word, self.settled(source, scope, target.type)
+        )
+
+    def refuse_fixed(self, target: Expr) -> None:
+        place = target.span
+        if isinstance(target, tree.Table):
+            target = coerce.entry(target, target.holder, coerce.number(0, place), place)
         is_var = isinstance(target, Read) and target.field.changes and not target.field.read_only
         if not is_var and not (isinstance(target, Use) and target.variable.assignable):
-            raise place.span.error("assign", self._why_fixed(place, target))
+            raise place.error("assign", self._why_fixed(target))
         if isinstance(target, Read) and target.field is self.world.player_fields["active"]:
             self.world.eliminates = True
-        value, old = self.settled(source, scope, target.type), None
-        if op.word != "=":
-            old = Variable("", target.type)
-            before = Use(target.type, place.span, 0, old)
-            value = operators.arithmetic(self.world, op.word[0], before, value, syntax.span)
-        value = coerce.stored(self.world, value, target.type, place.span.words)
-        return tree.Assign(syntax.span, WRITES | effects_of([target, value]), target, value, old)
+        if isinstance(target, Read) and target.holder and target.field is self.world.owner:
+            self.world.owned.add(target.holder.type.name)
 
-    def _why_fixed(self, place: Syntax, target: Expr) -> str:
+    def assignment(self, span: Span, target: Expr, op: str, value: Expr) -> Stmt:
+        """A table is changed entry by entry."""
+        if isinstance(target, tree.Table):
+            bindings, (key, keys), entry, part = tables.pairs(self.world, target, value)
+            assert key
+            each = self.assignment(span, entry, op, part)
+            loop = tree.For(span, each.effects, key, keys, (each,))
+            return tree.Run(span, each.effects | effects_of([target, value]), bindings, (loop,))
+        old = None
+        if op != "=":
+            old = Variable("", target.type)
+            before = Use(target.type, target.span, 0, old)
+            value = operators.arithmetic(self.world, op[0], before, value, span)
+        value = coerce.stored(self.world, value, target.type, target.span.words)
+        return tree.Assign(span, WRITES | effects_of([target, value]), target, value, old)
+
+    def _why_fixed(self, target: Expr) -> str:
+        name = target.span.words
         cause = "only vars, and names made with `let`, can"
         if target.type.is_place and not isinstance(target, Use):
             cause = "use `move` to change what it holds"
@@ -180,37 +211,9 @@ class StatementChecker(ExpressionChecker):
             cause = "it is the owner of the top item, so move that or change its `owner`"
         elif isinstance(target, Read):
             cause = "the engine keeps it" if target.field.changes else "it is an attr, not a var"
-        elif place.word in self.world.declared:
-            cause = f"it is {self.world.declared[place.word][1]}, not a var"
-        return f"`{place.span.words}` cannot be changed: {cause}"
-
-    def _move(self, syntax: Syntax, scope: Scope) -> Stmt:
-        flags = {part.kind for part in syntax.parts}
-        what, where = (part for part in syntax.parts if part.kind not in ("ALL", "BOTTOM_OF"))
-        items, target = self.settled(what, scope), coerce.place(self.settled(where, scope))
-        op, world = "move_many", self.world
-        if copies := coerce.copies_named(world, items):
-            kind = world.items[copies[0]].kind.type
-            items = coerce.constants(kind, copies, items.span)
-            op = "move_many" if "ALL" in flags else "move_copy"
-        elif items.type.kind == "item":
-            op, kind, items = "move_one", items.type.present, coerce.present(items)
-        elif items.type.is_place and "ALL" not in flags:
-            words = what.span.words
-            raise what.span.error("type", f"write `move all {words}` or `move top({words})`")
-        elif items.type.element is None:
-            raise coerce.mismatch(items, "an item, or a collection of items,")
-        else:
-            items = coerce.collection_of(world, items, "item")
-            kind = items.type.each.present if items.type.high else target.type.each
-        if kind != target.type.each:
-            holds = f"`{where.span.words}` holds {target.type.each.name} items"
-            raise where.span.error("type", f"{holds}, so {kind.describe()} cannot go there")
-        return _do(op, syntax.span, items, target, coerce.truth("BOTTOM_OF" in flags, syntax.span))
-
-
-def _do(op: str, span: Span, *args: Expr, effects: int = 0) -> tree.Do:
-    return tree.Do(span, WRITES | effects | effects_of(args), op, args)
+        elif fold(name) in self.world.declared:
+            cause = f"it is {self.world.declared[fold(name)][1]}, not a var"
+        return f"`{name}` cannot be changed: {cause}"
 
 
 def _assigned(statements: tuple[Syntax, ...]) -> Iterator[str]:
@@ -228,4 +231,4 @@ def _picks(decision: tree.Decide) -> dict[str, Type]:
         for variable, _ in action.picks:
             known = found.get(fold(variable.name), variable.type)
             found[fold(variable.name)] = known and types.unify(known, variable.type)
-    return {name: type.or_none for name, type in found.items() if type}
+    return {name: type.or_none if type.is_scalar else type for name, type in found.items() if type}

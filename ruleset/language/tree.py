@@ -1,11 +1,11 @@
 """The typed tree: code with every name resolved, every type known and every check made explicit."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from ruleset.language.types import Type
-from ruleset.language.world import Field, World
+from ruleset.language.world import Field, Keys, Pile, World
 from ruleset.spec.text import Span, Text
 
 # Effects, as bits: what running a piece of code may do besides giving a value.
@@ -49,6 +49,16 @@ class Use(Expr):
 class Read(Expr):
     field: Field
     holder: Expr | None
+    place: Expr | None = None  # which of the holder's values, if the field has keys
+
+
+@dataclass(eq=False, repr=False)
+class Table(Expr):
+    """A var, attr or zone with keys, before it is given one. It never reaches the compiler."""
+
+    of: Field | Pile
+    holder: Expr | None
+    keys: Keys
 
 
 @dataclass(eq=False, repr=False)
@@ -63,6 +73,7 @@ class Apply(Expr):
 class Can(Expr):
     action: "Action"
     player: Expr
+    args: tuple[Expr, ...] = ()
 
 
 class Clause(NamedTuple):
@@ -92,10 +103,16 @@ class Inline(Expr):
 
 @dataclass(eq=False, repr=False)
 class Decide(Expr):
-    player: Expr
+    player: Expr  # or a collection of those who decide together
     offers: tuple[tuple["Action", ...], ...]
     optional: bool
     required: bool  # having no legal move is a fault
+    args: tuple[tuple[Expr, ...], ...]  # for each of `actions`
+    always: bool  # the player is asked even if all that they can do is skip
+
+    @property
+    def together(self) -> bool:
+        return self.player.type.kind == "list"
 
     @property
     def actions(self) -> list["Action"]:
@@ -133,6 +150,13 @@ class If(Stmt):
 
 
 @dataclass(eq=False, repr=False)
+class Cases(If):
+    """An `if` whose nth arm tests that `subject` is n, which needs no chain of tests."""
+
+    subject: Expr
+
+
+@dataclass(eq=False, repr=False)
 class For(Stmt):
     variable: Variable
     source: Expr
@@ -143,6 +167,7 @@ class For(Stmt):
 class While(Stmt):
     test: Expr
     body: Body
+    breaks: bool = False
 
 
 @dataclass(eq=False, repr=False)
@@ -170,6 +195,7 @@ class Run(Stmt):
 class Condition(NamedTuple):
     test: Expr
     depth: int  # how many picks must be made before it can be tested
+    refusal: str = ""  # what to say if it fails, where its own words will not do
 
 
 @dataclass(eq=False, repr=False)
@@ -177,12 +203,14 @@ class Action:
     name: Text
     index: int
     secret: bool
+    params: tuple[Variable, ...] = ()
     picks: Bindings = ()
     when: tuple[Condition, ...] = ()
     say: Say | None = None
     do: Body = ()
     ensure: tuple[Expr, ...] = ()
     size: int = 0  # the parts that each decision which offers it has to write out again
+    nesting: int = 0  # an action that runs effects is checked anew inside each level of them
 
 
 class Phase(NamedTuple):
@@ -206,6 +234,15 @@ class Rules(NamedTuple):
     ranks: dict[str, Expr]
     wins: Expr | None
     invariants: dict[Text, Expr]
+    position: tuple[Expr, ...]  # what `repetitions` compares
+    payoff: "Payoff | None"
+
+
+class Payoff(NamedTuple):
+    span: Span
+    low: int
+    high: int
+    total: int | None
 
 
 ME = Variable("me", Type("player"))
@@ -223,6 +260,24 @@ def apply(op: str, type: Type, span: Span, *args: Expr, effects: int = 0) -> App
     return Apply(type, span, effects | effects_of(args), op, args)
 
 
+def do(op: str, span: Span, *args: Expr, effects: int = 0) -> Do:
+    return Do(span, WRITES | effects | effects_of(args), op, args)
+
+
+def with_bindings(bindings: Bindings, value: Expr, span: Span) -> Expr:
+    effects = effects_of([value], (bound for _, bound in bindings))
+    if isinstance(value, Table):
+        holder = value.holder and with_bindings(bindings, value.holder, span)
+        return replace(value, span=span, effects=effects, holder=holder)
+    if not bindings and isinstance(value, Const | Constants | Read):
+        return replace(value, span=span)
+    return Inline(value.type, span, effects, bindings, value)
+
+
+def is_subsets(node: Expr) -> bool:
+    return isinstance(node, Apply) and node.op == "subsets"
+
+
 def children(node: Expr | Stmt) -> Iterator[Expr | Stmt]:
     """The code directly inside a node, in the order written. It stays out of actions."""
     pending = list(vars(node).values())[::-1]
@@ -230,7 +285,7 @@ def children(node: Expr | Stmt) -> Iterator[Expr | Stmt]:
         part = pending.pop()
         if isinstance(part, Expr | Stmt):
             yield part
-        elif isinstance(part, tuple) and not isinstance(part, Type | Span):
+        elif isinstance(part, tuple) and not isinstance(part, Type | Span | Keys):
             pending += part[::-1]
 
 

@@ -18,6 +18,7 @@ Kind = Literal[
     "none",
     "list",
     "map",
+    "table",
 ]
 
 
@@ -44,7 +45,7 @@ class Type(NamedTuple):
 
     @property
     def is_scalar(self) -> bool:
-        return self.kind not in ("list", "map")
+        return self.kind not in ("list", "map", "table")
 
     @property
     def each(self) -> "Type":
@@ -77,6 +78,7 @@ WORDS = {
     "none": "none",
     "list": "an empty collection",
     "map": "a table of distances",
+    "table": "a table, with an entry for each of its keys",
 }
 
 INT = Type("int")
@@ -116,7 +118,7 @@ def unify(a: Type, b: Type) -> Type | None:
         return (a if same else Type("zone", element=a.element))._replace(optional=optional)
     if (a.kind, a.name) != (b.kind, b.name) or a.is_place:
         return None
-    if a.kind == "map":
+    if a.kind in ("map", "table"):
         return None
     if a.element and b.element:
         if not (a.high and b.high):

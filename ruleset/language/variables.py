@@ -1,26 +1,82 @@
 """Declares vars, and reads the names of types."""
 
 from interpreter.ir import NONE
-from ruleset.diagnostics import suggestion
-from ruleset.language import coerce, tree, types
+from ruleset.diagnostics import nearest, suggestion
+from ruleset.language import coerce, tables, tree, types
 from ruleset.language.expressions import ExpressionChecker
 from ruleset.language.scope import Scope
 from ruleset.language.types import Type
-from ruleset.language.world import Field, Fields, FieldScope, World
+from ruleset.language.world import Field, Fields, FieldScope, Keys, World
 from ruleset.spec import model
-from ruleset.spec.names import fold
-from ruleset.spec.text import Text
+from ruleset.spec.names import NAME, fold
+from ruleset.spec.text import Span, Text
+
+MAX_ENTRIES = 100_000  # in one var or attr, for all its holders
 
 
-def named_type(world: World, name: Text) -> Type:
+def named_type(world: World, name: Span, others: tuple[str, ...] = ()) -> Type:
     known = {"int": types.INT, "bool": types.BOOL, "player": types.PLAYER}
     known |= {key: board.type for key, board in world.boards.items()}
     known |= {key: kind.type for key, kind in world.kinds.items()}
     known |= {key: types.enum_of(order) for key, order in world.enums.items() if key.isidentifier()}
-    if fold(name) not in known:
-        hint = suggestion(name, known, "write one of")
-        raise name.error("unknown-name", f"`{name}` is not a type{hint}")
-    return known[fold(name)]
+    if fold(name.words) not in known:
+        hint = suggestion(name.words, [*known, *others], "write one of")
+        raise name.error("unknown-name", f"`{name.words}` is not a type{hint}")
+    return known[fold(name.words)]
+
+
+def read_per(checker: ExpressionChecker, per: list[Text]) -> tuple[bool, Keys | None]:
+    """Whether each player has one, and any keys besides."""
+    by_player = bool(per) and fold(per[0]) == "player"
+    if per and not by_player and _unknown(checker, per[0].span) and nearest(per[0], ["player"]):
+        message = f"`{per[0]}` is not allowed here; did you mean `player`?"
+        checker.damage.add(per[0].diagnostic("shape", message))
+        by_player = True
+    rest = per[by_player:]
+    if len(rest) > 1:
+        message = "`per` is `player`, or one enum or range, or both as in `[player, suit]`"
+        raise rest[1].error("shape", message)
+    return by_player, read_keys(checker, rest[0].span) if rest else None
+
+
+def _unknown(checker: ExpressionChecker, code: Span) -> bool:
+    word = fold(code.words)
+    known = (
+        checker.world.values,
+        checker.defines,
+        ("players", "compass", "orthogonal", "diagonal"),
+    )
+    return bool(NAME.fullmatch(word)) and not any(word in names for names in known)
+
+
+def read_keys(checker: ExpressionChecker, code: Span) -> Keys:
+    world = checker.world
+    if fold(code.words) == "player":
+        return tables.keys_of(world, types.PLAYER, tuple(range(world.players)))
+    if _unknown(checker, code):
+        enums = (name for name in world.enums if name in world.values)
+        hint = suggestion(code.words, ["player", *enums], "write a range, or one of")
+        raise code.error("unknown-name", f"`{code.words}` is not an enum{hint}")
+    node = checker.formula(code, Scope.of("`per`"))
+    values = node.values if isinstance(node, tree.Constants) else ()
+    close = values and max(values) - min(values) < MAX_ENTRIES
+    if close and node.type.each.kind in ("enum", "int", "player", "cell"):
+        return tables.keys_of(world, node.type.each, tuple(dict.fromkeys(values)))
+    raise code.error("constant", "`per` takes `player`, an enum, a board or a range such as `1..6`")
+
+
+def refuse_too_many(name: Text, holders: int, keys: Keys | None) -> None:
+    if keys and holders * len(keys.values) > MAX_ENTRIES:
+        raise name.error("limit", f"`{name}` would have more than {MAX_ENTRIES:,} values")
+
+
+def number_range(checker: ExpressionChecker, code: Text) -> Type:
+    numbers = checker.formula(code, Scope.of("`range`"))
+    ends = numbers.args if isinstance(numbers, tree.Apply) and numbers.op == "range" else ()
+    fixed = ends and all(isinstance(end, tree.Const) for end in ends)
+    if not (fixed or isinstance(numbers, tree.Constants)) or numbers.type.each.kind != "int":
+        raise numbers.span.error("constant", "a range such as `0..10` is due here")
+    return numbers.type.each
 
 
 def add_field(fields: Fields, name: Text, field: Field) -> None:
@@ -30,12 +86,24 @@ def add_field(fields: Fields, name: Text, field: Field) -> None:
 
 
 def read_var(
-    checker: ExpressionChecker, name: Text, var: model.Var, scope: FieldScope, holders: range
+    checker: ExpressionChecker,
+    name: Text,
+    var: model.Var,
+    scope: FieldScope = "game",
+    holders: range = range(1),
 ) -> Field:
+    """A var of the game becomes each player's by its `per`. On an item or a cell, that is keys."""
     world = checker.world
-    if scope in ("item", "cell") and (extra := var.per or var.visible):
-        raise extra.error("shape", f"each {scope} has this var, so it takes no `per` or `visible`")
-    if var.visible and var.visible == "owner" and not var.per:
+    if scope == "game":
+        by_player, keys = read_per(checker, var.per)
+        scope, holders = ("player", range(world.players)) if by_player else (scope, holders)
+    elif extra := var.visible or next(iter(var.per[1:]), None):
+        message = f"each {scope} has this var, so it takes no `visible`, and one `per` at most"
+        raise extra.error("shape", message)
+    else:
+        keys = read_keys(checker, var.per[0].span) if var.per else None
+    refuse_too_many(name, len(holders), keys)
+    if var.visible and var.visible == "owner" and scope != "player":
         raise var.visible.error("shape", "`visible: owner` needs `per: player`")
     start = checker.constant(var.start, Scope.of("a var's `start`")) if var.start else None
     type = _type(checker, name, var, start)
@@ -51,8 +119,9 @@ def read_var(
     value = coerce.stored(world, start, type, name) if start else coerce.nothing(name.span)
     if not isinstance(value, tree.Const):
         raise value.span.error("type", f"`{name}` cannot start with this")
-    values = [value.value] * len(holders)
-    field = Field(str(name), scope, type, holders.start, values, True, str(var.visible or "all"))
+    visible = str(var.visible or "all")
+    field = Field(str(name), scope, type, holders.start, [], True, visible, keys=keys)
+    field.values = [value.value] * (len(holders) * field.width)
     world.vars.append(field)
     return field
 
@@ -62,14 +131,9 @@ def _type(checker: ExpressionChecker, name: Text, var: model.Var, start: tree.Co
     if var.range:
         if var.type and var.type != "int":
             raise var.type.error("shape", "only a number has a `range`")
-        numbers = checker.formula(var.range, Scope.of("`range`"))
-        ends = numbers.args if isinstance(numbers, tree.Apply) and numbers.op == "range" else ()
-        fixed = ends and all(isinstance(end, tree.Const) for end in ends)
-        if not (fixed or isinstance(numbers, tree.Constants)) or numbers.type.each.kind != "int":
-            raise numbers.span.error("constant", "a range such as `0..10` is due here")
-        return numbers.type.each
+        return number_range(checker, var.range)
     if var.type:
-        return named_type(world, var.type)
+        return named_type(world, var.type.span)
     if start is None or start.type.kind == "none":
         raise name.error(
             "shape", f"`{name}` starts as none, so it needs a `type`, such as `player`"

@@ -10,6 +10,7 @@ from ruleset.spec.names import fold
 from ruleset.spec.text import Text
 
 if TYPE_CHECKING:
+    from ruleset.language.scope import Script
     from ruleset.language.tree import Expr
 
 MAX_ITEMS = 4096
@@ -17,6 +18,7 @@ MAX_CELLS = 4096
 
 COMPASS = ("north", "northeast", "east", "southeast", "south", "southwest", "west", "northwest")
 DIRECTIONS = (*COMPASS, "forward", "backward")  # the first symbols of every game
+OPPOSITE = (*((way + 4) % 8 for way in range(len(COMPASS))), 9, 8)
 RESERVED = (
     "me",
     "none",
@@ -36,6 +38,14 @@ RESERVED = (
 FieldScope = Literal["game", "player", "item", "cell"]
 
 
+class Keys(NamedTuple):
+    """What a table has an entry for: the values of an enum, some numbers, players or cells."""
+
+    type: Type
+    values: tuple[int, ...]
+    names: tuple[str, ...]
+
+
 @dataclass(eq=False, repr=False)
 class Field:
     """An attr or a var: a value for the game, or for each of a run of players, items or cells."""
@@ -48,6 +58,18 @@ class Field:
     changes: bool = False
     visible: str = "all"
     read_only: bool = False  # it changes, but only the engine changes it
+    keys: Keys | None = None  # with these, each holder has a run of values
+    scripts: "Scripts | None" = None  # for an attr that is code; its values index them
+
+    @property
+    def width(self) -> int:
+        return len(self.keys.values) if self.keys else 1
+
+
+class Scripts(NamedTuple):
+    kind: str  # `effect` or `formula`
+    codes: "list[Script]"
+    numbers: dict[object, int]
 
 
 Fields = dict[str, Field]
@@ -79,12 +101,17 @@ class Zone(NamedTuple):
 
 
 class Pile(NamedTuple):
-    """A zone as the spec declares it: one, or one for each player."""
+    """A zone as the spec declares it: one, or one for each player, each key, or both."""
 
     zones: range
     type: Type
     per_player: bool
     holds: Text | None
+    keys: Keys | None = None
+
+    @property
+    def width(self) -> int:
+        return len(self.keys.values) if self.keys else 1
 
 
 @dataclass(eq=False, repr=False)
@@ -126,6 +153,7 @@ class World:
             "active": Field("active", "player", types.BOOL, 0, [1] * players, changes=True),
             "seat": Field("seat", "player", types.between(0, players - 1), 0, [*range(players)]),
         }
+        self.own_items: Fields = {}  # by id, for those of which each player starts with one
         self.owner = Field("owner", "item", types.PLAYER.or_none, 0, [], changes=True)
         self.flow: Fields = {
             "next_player": Field("next_player", "game", types.PLAYER, 0, [0], changes=True),
@@ -138,8 +166,15 @@ class World:
         self.mentioned: set[str] = set()  # the top-level names that the rules use
         self.members: set[str] = set()  # and those that they use after a dot
         self.eliminates = False  # whether any rule can put a player out
+        self.owned: set[str] = set()  # the kinds whose items start with an owner, or are given one
+        self.has_position = False  # whether the spec says what `repetitions` compares
         self.phases: dict[str, int] = {}
         self.actions: dict[str, int] = {"skip": 0}
+
+    @property
+    def hides(self) -> bool:
+        """Whether any zone or var is out of someone's sight."""
+        return bool({*(z.visible for z in self.zones), *(v.visible for v in self.vars)} - {"all"})
 
     def symbol(self, name: str) -> int:
         """Enum values and item ids share one numbering, so a value may belong to several enums."""
@@ -164,6 +199,14 @@ class World:
             raise name.error("duplicate", f"`{name}` already names {other}, on {where}")
         self.declared[key] = name, what
         return key
+
+    def spell(self, type: Type, value: int) -> str:
+        """A number, an enum's value, a player or a cell, as a spec writes it."""
+        if type.kind == "enum":
+            return self.symbols[value]
+        if type.is_place:
+            return self.zones[value].name
+        return f"P{value + 1}" if type.kind == "player" else str(value)
 
     def kind_of(self, item: Type) -> Kind:
         return self.kinds[fold(item.name)]

@@ -93,7 +93,8 @@ class Document:
         """Mappings merge, `null` removes, and anything else replaces."""
 
         def name(key: Text) -> str:
-            return fold(key.partition("(")[0].strip() if path == ("define",) else key)
+            called = path in (("define",), ("actions",))
+            return fold(key.partition("(")[0].strip() if called else key)
 
         pairs = {name(key): (key, value) for key, value in base.items()}
         for key, value in over.items():
@@ -108,6 +109,8 @@ class Document:
                 old, value = _new_default(old, key, value)
             if isinstance(value, Mapping) and isinstance(old, Mapping):
                 value = self._overlay(old, value, (*path, key))
+                # A variant need not repeat an action's params.
+                key = pairs[name(key)][0] if "(" in pairs[name(key)][0] and "(" not in key else key
             pairs[name(key)] = key, value
         return placed(pairs.values(), over)
 
@@ -118,7 +121,7 @@ class Document:
         for key, kind in kinds.items():
             name, attrs = _part(kind, "list"), _part(kind, "attrs")
             if isinstance(kind, Mapping) and isinstance(name, Text):
-                from ruleset.spec.sheets import read_sheet, spellings
+                from ruleset.spec.sheets import attr_columns, read_sheet
 
                 # An alias may share the mapping, so it is replaced, not changed.
                 kinds[key] = kind = placed(kind.items(), kind)
@@ -126,8 +129,7 @@ class Document:
                 with self.damage.attempt([name, "csv"]):
                     source = self._fetch(fetch, name, "csv")
                     enums = _part(_part(self.tree, "components"), "enums")
-                    types = attrs.items() if isinstance(attrs, Mapping) else ()
-                    declared = {attr: spellings(type, enums) for attr, type in types}
+                    declared = attr_columns(attrs, enums)
                     kind[name.renamed("list")] = read_sheet(source, declared, self.damage)
 
 

@@ -54,6 +54,14 @@ def as_code(tree: Tree) -> Text:
     return _text(tree)
 
 
+def read_code(tree: Tree) -> Text:
+    """Like `as_code`, for a `Raw` value that is read after the model is made."""
+    try:
+        return as_code(tree)
+    except Misshapen as error:
+        raise SpecError([error.diagnostic]) from None
+
+
 def _name(tree: Tree) -> Text:
     text = _text(tree)
     if fault := names.name_fault(text):
@@ -121,7 +129,8 @@ Flag = Annotated[
 ]
 Count = Annotated[int, PlainValidator(_count), WithJsonSchema({"type": ["integer", "string"]})]
 Raw = Annotated[Tree, PlainValidator(lambda tree: tree), _shown("array", "object")]
-Conditions = Annotated[list[Code], BeforeValidator(_listed), _shown("array")]
+Codes = Annotated[list[Code], BeforeValidator(_listed), _shown("array")]
+Conditions = Codes
 Several = Annotated[list[Words], BeforeValidator(_listed), _shown("array")]
 Labelled = Annotated[dict[Words, Code], BeforeValidator(_labelled), _shown("array", "object")]
 
@@ -163,6 +172,8 @@ class Section(BaseModel):
                 continue
             meant = None if key in cls.nested_keys else nearest(key, keys)
             if cls.open_keys and meant != ("each" if isinstance(value, Mapping) else "id"):
+                continue
+            if cls.open_keys and meant == "each" and "each" in data:
                 continue
             hint = f"did you mean `{meant}`?" if meant else f"the keys here are {', '.join(keys)}"
             if key in cls.nested_keys:

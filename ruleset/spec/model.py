@@ -4,6 +4,7 @@ from typing import Annotated
 
 from ruleset.spec.fields import (
     Code,
+    Codes,
     Conditions,
     Count,
     Flag,
@@ -18,7 +19,7 @@ from ruleset.spec.fields import (
 )
 from ruleset.spec.text import Text
 
-PerPlayer = Annotated[Text, OneOf("player")]
+PER = "`player`, an enum or a range, or both as `[player, suit]`: there is one for each."
 
 
 class Param(Section):
@@ -37,7 +38,7 @@ class Var(Section):
     start: Code | None = key("The first value, which also gives the type. The default is `none`.")
     type: Name | None = key("`int`, `bool`, `player`, an enum, a kind of item or a board.")
     range: Code | None = key("The numbers allowed, as in `0..10`. Going outside is a fault.")
-    per: PerPlayer | None = key("With `player`, each player has one, written `me.coins`.")
+    per: Codes = key(f"{PER} They are written `me.coins` or `me.stock[wood]`.", [])
     visible: Annotated[Text, OneOf("all", "owner", "none")] | None = key("Who can see its value.")
 
 
@@ -51,24 +52,24 @@ class Entry(Section):
     each: dict[Name, Code] = key("Makes an item for each combination of these values.", {})
     copies: Code | None = key("How many of this item there are.")
     start: Name | None = key("The zone or cell where this item begins.")
-    attrs: dict[Words, Code] = key("The value of one of the kind's `attrs`.", {})
+    attrs: dict[Words, Raw] = key("The value of one of the kind's `attrs`.", {})
 
 
 Entries = list[Entry]
 
 
 class Items(Section):
-    per: PerPlayer | None = key("With `player`, each player gets the whole set, and owns it.")
+    per: Annotated[Text, OneOf("player")] | None = key("Each player gets, and owns, the whole set.")
     copies: Code | None = key("How many there are of each item. The default is 1.")
     start: Name | None = key("The zone or cell where they begin. The first listed is on top.")
-    attrs: dict[Name, Name] = key("Fixed values that each item has, as `name: type`.", {})
+    attrs: dict[Name, Words] = key("Fixed values that each item has, as `name: type`.", {})
     vars: dict[Name, Var] = key("Values on each item that change in play.", {})
     list: Entries | None = key("The items, or the name of a CSV file that has a row for each.")
 
 
 class Zone(Section):
     of: Name = required("The kind of item that it holds.")
-    per: PerPlayer | None = key("With `player`, each player has one, written `me.hand`.")
+    per: Codes = key(f"{PER} They are written `me.hand` or `me.row[hearts]`.", [])
     visible: Annotated[Text, OneOf("all", "owner", "none", "top")] | None = key(
         "Who can see its items. With `top`, everyone sees the top one."
     )
@@ -84,6 +85,7 @@ class Board(Section):
     of: Name | None = key("The kind of item that its cells hold.")
     visible: Annotated[Text, OneOf("all", "none", "top")] | None = key("Who can see its items.")
     attrs: dict[Name, Raw] = key("Fixed values: a list of cells, values by cell, or a drawing.", {})
+    effects: dict[Name, dict[Name, Code]] = key("Statements by cell, for `run cell.name`.", {})
     vars: dict[Name, Var] = key("Values on each cell that change in play.", {})
 
 
@@ -108,16 +110,25 @@ class Phase(Section):
 class Action(Section):
     pick: dict[Name, Code] = key("The choices that make up a move, as `name: collection`.", {})
     when: Conditions = key("A condition, or a list of them, for the move to be legal.", [])
+    pay: dict[Words, Raw] = key("What the move costs, as `var: amount`. It must be affordable.", {})
     say: Words | None = key("How to tell the move, with `{…}` around expressions.")
     do: Code | None = key("The statements that the move runs.")
     ensure: Conditions = key("Conditions on the position after `do`, for the move to be legal.", [])
     secret: Flag = key("With `true`, only its player is told the picks and the `say`.", False)
 
 
+class Payoff(Section):
+    shorthand = "range"
+
+    range: Code = required("The lowest and the highest final score, as in `-2..2`.")
+    total: Code | None = key("What the final scores always add up to.")
+
+
 class End(Section):
     when: dict[Name, Code] = key("Named conditions. The first that holds ends the game.", {})
     rank: Labelled | None = key("What orders the players, highest first. Later entries break ties.")
     wins: Code | None = key("In place of `rank`, a condition that each winner meets.")
+    payoff: Payoff | None = key("For a game that is played for its score, not only to win.")
 
 
 class Limits(Section):
@@ -125,12 +136,14 @@ class Limits(Section):
     idle_turns: Count = key("How many turns in a row may pass with no decision.", 1_000)
     decisions: Count = key("How many decisions a game may have.", 10_000)
     moves: Count = key("How many legal moves one decision may have.", 65_536)
+    nesting: Count = key("How many effects may be running, one inside another.", 2)
+    remembered: Count = key("How many turns back `repetitions` looks.", 200)
 
 
 class Spec(Section):
     nested_keys = {
         **dict.fromkeys(("enums", "items", "zones", "boards", "vars"), "components"),
-        **dict.fromkeys(("when", "rank", "wins"), "end"),
+        **dict.fromkeys(("when", "rank", "wins", "payoff"), "end"),
     }
 
     ruleset: Annotated[Text, OneOf("1")] = required("The version of the format.")
@@ -145,7 +158,8 @@ class Spec(Section):
     define: dict[Words, Code] = key("Named expressions and procedures: `name(a, b): code`.", {})
     setup: Code | None = key("Statements that run once, before the first phase.")
     phases: dict[Name, Phase] = required("The flow of the game, in order.")
-    actions: dict[Name, Action] = key("The moves that `choose` and `may` can offer.", {})
+    actions: dict[Words, Action] = key("The moves that `choose` and `may` can offer.", {})
+    position: Codes = key("What must be the same for `repetitions` to count a position.", [])
     end: End | None = key("When the game ends, and who wins.")
     invariants: Labelled = key("Conditions that hold at every decision and at the end.", {})
     limits: Limits | None = key("Larger budgets, for a long game.")

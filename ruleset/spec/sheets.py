@@ -5,11 +5,12 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 from itertools import islice
+from typing import NamedTuple
 
 from ruleset.diagnostics import SpecError, listing, nearest
 from ruleset.spec.damage import Damage
 from ruleset.spec.names import NAME, fold, quote
-from ruleset.spec.text import Source, Text
+from ruleset.spec.text import CELL, Source, Text
 from ruleset.spec.tree import Mapping, Sequence, Tree, placed
 
 MAX_ROWS = 4096
@@ -28,24 +29,49 @@ TICKS = {
 }
 
 Row = list[Text]
-Spellings = dict[str, str]  # how a cell may write a value, and that value
 
 
-def spellings(type: Tree, enums: Tree | None) -> Spellings:
-    """Spreadsheets capitalise words unasked, and people tick a box in many ways."""
-    values = enums.get(type) if isinstance(enums, Mapping) and isinstance(type, Text) else None
-    if isinstance(values, Sequence):
-        return {_heading(value): str(value) for value in values if isinstance(value, Text)}
-    return TICKS if type == "bool" else {}
+class Column(NamedTuple):
+    """What the cells under one heading give."""
+
+    attr: str
+    spellings: dict[str, str] = {}  # how a cell may write a value, and that value
+    key: str = ""  # for one entry of an attr with `per`
+    is_code: bool = False
 
 
-def read_sheet(source: Source, attrs: dict[Text, Spellings], damage: Damage) -> Sequence:
-    """`attrs` are those that the kind declares."""
-    keys = {_heading(key): str(key) for key in (*attrs, *OWN_COLUMNS)}
+def attr_columns(attrs: Tree | None, enums: Tree | None) -> dict[str, Column]:
+    """By heading. An attr with `per` has a column for each key, as in `cost_wood`."""
+    columns: dict[str, Column] = {}
+    for attr, written in attrs.items() if isinstance(attrs, Mapping) else ():
+        words = written.split() if isinstance(written, Text) else ()
+        type, _, per = " ".join(words).partition(" per ")
+        # Spreadsheets capitalise words unasked, and people tick a box in many ways.
+        spellings = {_heading(value): value for value in _values_of(type, enums)}
+        is_code = type in ("effect", "formula") and not spellings
+        column = Column(attr, TICKS if type == "bool" else spellings, "", is_code)
+        keyed = {f"{attr}_{key}": column._replace(key=key) for key in _values_of(per, enums)}
+        columns |= keyed or {str(attr): column}
+    return columns
+
+
+def _values_of(enum: str, enums: Tree | None) -> list[str]:
+    values = enums.get(Text(enum)) if isinstance(enums, Mapping) else None
+    return [str(v) for v in values if isinstance(v, Text)] if isinstance(values, Sequence) else []
+
+
+def read_sheet(source: Source, attrs: dict[str, Column], damage: Damage) -> Sequence:
+    keys = {_heading(key): key for key in (*attrs, *OWN_COLUMNS)}
     names = ("id",) if "name" in keys else ("id", "name")
     delimiter, header = _find_header(source, names)
     if not any(_heading(cell) == "id" for cell in header):
         keys["name"] = "id"
+    for heading, column in attrs.items():
+        # `wood` alone will do for `cost_wood`, if nothing else has that name.
+        short = _heading(column.key)
+        alone = sum(other.key == column.key for other in attrs.values()) == 1
+        if alone and short and short not in keys and short in map(_heading, header):
+            keys[short] = keys.pop(_heading(heading))
     columns = _columns(header, keys, list(attrs), damage)
     entries = Sequence()
     entries.put(source, header[0].start, header[-1].end)
@@ -85,7 +111,8 @@ def _rows(source: Source, delimiter: str) -> Iterator[Row]:
                     at += 1
                 quoted = text[at : at + 1] == '"'
                 start = at + quoted + len(value) - len(value.lstrip())
-                row.append(Text.at(value.strip(), source, start, start + len(value.strip())))
+                end = start + len(value.strip()) + value.count('"') * quoted
+                row.append(Text.at(value.strip(), source, start, end, CELL * quoted))
                 at += len(value) + (2 + value.count('"')) * quoted + 1
             if row:
                 yield row
@@ -115,7 +142,7 @@ def _find_header(source: Source, names: tuple[str, ...]) -> tuple[str, Row]:
 
 
 def _columns(
-    header: Row, keys: dict[str, str], attrs: list[Text], damage: Damage
+    header: Row, keys: dict[str, str], attrs: list[str], damage: Damage
 ) -> list[Text | None]:
     """The key that each column gives, or None for one that is passed over."""
     columns: list[Text | None] = []
@@ -158,7 +185,7 @@ def _has_item(row: Row, header: Row) -> bool:
 
 
 def _entry(
-    row: Row, columns: list[Text | None], delimiter: str, attrs: dict[Text, Spellings]
+    row: Row, columns: list[Text | None], delimiter: str, attrs: dict[str, Column]
 ) -> Mapping:
     if extra := next(filter(None, row[len(columns) :]), None):
         message = f"this cell has no heading; if a `{delimiter}` is part of a cell, quote that cell"
@@ -176,16 +203,29 @@ def _entry(
         raise next(iter(cells.values())).error("csv", "this row has no `id`")
     if _heading(id) in TOTALS:
         raise id.error("csv", "this looks like a row of totals; delete it, or start it with `#`")
-    return placed(((key, _value(key, cell, attrs.get(key, {}))) for key, cell in cells.items()), id)
+    entry = placed([], id)
+    for heading, cell in cells.items():
+        column = attrs.get(heading, Column(heading))
+        name, value = heading.renamed(column.attr), _value(column, cell)
+        if column.key:
+            table = entry.setdefault(name, placed([], cell))
+            assert isinstance(table, Mapping)
+            table[heading.renamed(column.key)] = value
+        else:
+            entry[name] = value
+    return entry
 
 
-def _value(key: str, cell: Text, ways: Spellings) -> Text:
+def _value(column: Column, cell: Text) -> Text:
+    key, ways = column.attr, column.spellings
     if key == "id":
         return cell.renamed(_as_name(cell))
     if cell not in ways.values() and _heading(cell) in ways:
         return cell.renamed(ways[_heading(cell)])
     if number := DRESSED_NUMBER.fullmatch(cell.replace("−", "-")):
         return cell.renamed(number[1] or f"-{number[2]}")
+    if column.is_code and not cell.startswith(("=", "#")):
+        return cell
     if cell.startswith(("=", "#")):
         raise cell.error("csv", f"`{cell}` is a spreadsheet's formula or error; save its value")
     # As code, a date would be a sum. So only `copies` may be code, and it must use a name.

@@ -7,8 +7,10 @@ from typing import NamedTuple
 
 from ruleset.diagnostics import Diagnostic, SpecError
 
+CELL = "csv"  # the style of a quoted cell of a CSV file, whose place leaves out the quotes
 # One character of a scalar's value, as each style writes it.
 UNITS = {
+    CELL: re.compile(r'""|\S'),
     '"': re.compile(r"\\(?:x..|u....|U........|.)|\S", re.DOTALL),
     "'": re.compile(r"''|\S"),
     "": re.compile(r"\S"),
@@ -97,7 +99,7 @@ class Text(str, Placed):
         start = properties.end() if properties else self.start
         if self.style in ("|", ">"):
             start = text.find("\n", start) + 1 or self.end
-        elif self.style:
+        elif self.style and self.style != CELL:
             start += 1
         units = UNITS.get(self.style, UNITS[""]).finditer(text, start, self.end)
         written = [unit.start() for unit in units if not ESCAPED_BLANK.fullmatch(unit[0])]

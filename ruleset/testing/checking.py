@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 
+from interpreter.moves import EMPTY, JOIN
 from ruleset.api.state import MAX_SEED
 from ruleset.compiler.probes import MAX_DICE
 from ruleset.diagnostics import Diagnostic, SpecError, suggestion
@@ -111,7 +112,12 @@ def _check_move(checker: Checker, move: Text) -> None:
         usage = " ".join([name.words, *(pick.name.upper() for pick in picks)])
         raise move.span.error("call", f"write this move as `{usage}`")
     for pick, word in zip(picks, words, strict=True):
-        _check_pick(checker.world, pick, word)
+        if pick.type.is_scalar:
+            _check_pick(checker.world, pick, word)
+        elif word.words != EMPTY:
+            one = tree.Variable(pick.name, pick.type.each)
+            for part in re.compile(f"[^{JOIN}]+").finditer(move, word.start, word.end):
+                _check_pick(checker.world, one, Span(move, *part.span()))
 
 
 def _check_pick(world: World, pick: tree.Variable, word: Span) -> None:

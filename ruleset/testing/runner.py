@@ -8,7 +8,7 @@ from interpreter.errors import Fault
 from interpreter.machine import Engine
 from ruleset.api import State
 from ruleset.api.probe import Probe, slots_of
-from ruleset.api.state import fault_in
+from ruleset.api.state import comparable, fault_in
 from ruleset.diagnostics import Diagnostic, PlayError, SpecError, listing
 from ruleset.spec.cases import Case, Step, read_cases
 from ruleset.spec.document import Document
@@ -135,11 +135,11 @@ def _failures(game: Probe, state: State, step: Step) -> Iterator[Diagnostic]:
 
 
 def _wrong_moves(state: State, wanted: list[Text], place: Placed) -> Iterator[Diagnostic]:
-    listed = {" ".join(fold(move).split()) for move in wanted}
+    listed = set(map(comparable, wanted))
     missing = [move for move in wanted if state.why_illegal(move)]
     if missing:
         others = f"; nor are {listing(missing[1:])}" if missing[1:] else ""
         cause = state.why_illegal(missing[0])
         yield missing[0].diagnostic("test", f"`{missing[0]}` is not legal: {cause}{others}")
-    if extra := [move for move in state.moves() if fold(str(move)) not in listed]:
+    if extra := [move for move in state.moves() if comparable(move) not in listed]:
         yield place.diagnostic("test", f"these moves are legal too: {listing(extra)}")

@@ -7,7 +7,7 @@ from ruleset.language.world import World
 
 ZONES = "zones"
 ANYTHING = "anything"
-READS_ZONES = ("items", "top", "bottom", "top_few", "bottom_few", "owner")
+READS_ZONES = ("items", "top", "bottom", "top_few", "bottom_few", "owner", "cell_of")
 
 
 class Changes:
@@ -33,7 +33,7 @@ class Changes:
 
     def _reads(self, node: tree.Expr | tree.Stmt) -> Iterator[object]:
         match node:
-            case tree.Can() | tree.Decide() | tree.Apply(op="roll" | "random"):
+            case tree.Can() | tree.Decide() | tree.Apply(op="roll" | "random" | "repetitions"):
                 yield ANYTHING
             case tree.Read() if node.field.changes:
                 yield node.field
@@ -52,7 +52,7 @@ class Changes:
                     written.add(field)
                 case tree.Assign(target=tree.Use(variable=variable)):
                     written.add(variable)
-                case tree.Do() if node.op not in ("reveal", "end_turn"):
+                case tree.Do() if node.op not in ("reveal", "end_turn", "break", "too_deep"):
                     written.add(self._active if node.op == "eliminate" else ZONES)
                 case tree.Decide():
                     for action in node.actions:

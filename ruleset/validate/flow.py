@@ -43,12 +43,12 @@ class FlowCheck:
 
     def _whiles(self) -> Iterator[Diagnostic]:
         for loop in tree.walk(*tree.statements_of(self.rules)):
-            if not isinstance(loop, tree.While) or loop.effects & tree.ENDS_TURN:
+            if not isinstance(loop, tree.While) or loop.breaks or loop.effects & tree.ENDS_TURN:
                 continue
             code, test = "no-end" if loop.effects & tree.DECIDES else "no-decision", loop.test
             if isinstance(test, tree.Const) and test.value:
                 yield test.span.diagnostic(
-                    code, "this is always true, and no `end_turn` leaves the loop"
+                    code, "this is always true, and no `break` or `end_turn` leaves the loop"
                 )
             elif not isinstance(test, tree.Const) and not self.changes.can_change(
                 [test], loop.body

@@ -16,10 +16,7 @@ class LeakCheck:
         self.game = game
         self.actions = {a.index: d for a, d in secrecy.suspects.items() if isinstance(a, Action)}
         self.vars = {v.name: d for v, d in secrecy.suspects.items() if isinstance(v, Field)}
-        world = game.rules.world
-        self.has_secrets = bool(
-            {*(z.visible for z in world.zones), *(v.visible for v in world.vars)} - {"all"}
-        )
+        self.has_secrets = game.rules.world.hides
 
     def in_moves(self, position: Position, seed: int) -> Diagnostic | None:
         """The player who decides must have the same moves, whatever is hidden from them."""
@@ -61,6 +58,7 @@ class LeakCheck:
             return None
         logs = [[e for e in read_events(program, p.events, seat) if e.kind != "say"] for p in both]
         ours, theirs = (Viewer(program, p.slots, seat).view()["vars"] for p in both)
-        names = [name.rpartition(".")[2] for name in ours if ours[name] != theirs[name]]
+        changed = (name for name in ours if ours[name] != theirs[name])
+        names = [name.partition("[")[0].rpartition(".")[2] for name in changed]
         culprits = (self.vars[name] for name in names if name in self.vars)
         return next(culprits, None) if logs[0] == logs[1] and both[0].codes else None

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from ruleset.compiler.lowering import sort_of
 from ruleset.diagnostics import Diagnostic
 from ruleset.language import tree
 from ruleset.language.tree import Action, Apply, Variable
@@ -59,6 +60,10 @@ class Secrecy:
         self._peeked: set[str] = set()  # zones from which some rule reveals an item to someone
         self._shown: list[Showing] = []
         self._told: list[Telling] = []
+        for node in tree.walk(*tree.statements_of(rules)):
+            if isinstance(node, tree.Decide):
+                for action, args in zip(node.actions, node.args, strict=True):
+                    self._tracer.give(action, args)
         from_setup = earlier = self._check(rules.setup, [])
         for phase in rules.phases:
             earlier = self._check(tree.statements_in(phase), earlier)
@@ -172,12 +177,14 @@ class Secrecy:
         var, holder = target.field, self._tracer.value(target.holder) if target.holder else Value()
         if var.visible == "all" and not (var.scope == "item" and holder.place):
             # Copying a hidden var to a public one is how it is made known.
-            for read in (r for r in self._tracer.value(source).reads if r.source.kind != "var"):
+            parts = filter(None, (source, target.place))
+            reads = (read for part in parts for read in self._tracer.value(part).reads)
+            for read in (read for read in reads if read.source.kind != "var"):
                 remedy = f"{SHOW_IT}, or " * (read.source.kind == "zone") + "hide the var"
                 message = f"and every view shows `{var.name}`; {remedy}"
                 self._told.append(Telling(read, message, branch, var))
         elif var.visible != "all" and action and not action.secret:
-            picks = [pick for pick, _ in action.picks if pick.type.kind != "item"]
+            picks = [pick for pick, _ in action.picks if sort_of(pick.type) != "item"]
             uses = (n for n in tree.walk(source) if isinstance(n, tree.Use) and n.variable in picks)
             if use := next(uses, None):
                 message = (

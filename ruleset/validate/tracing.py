@@ -73,6 +73,13 @@ class Tracer:
     def bind(self, variable: Variable, value: Value) -> None:
         self._env[variable] = value._replace(names=value.names | {variable})
 
+    def give(self, action: Action, args: tuple[Expr, ...]) -> None:
+        """A hidden zone that is ever given to an action is what its param stands for."""
+        for param, arg in zip(action.params, args, strict=True):
+            # Whose it is depends on who is asked, so only a zone that nobody sees is sure.
+            if (value := self.value(arg)).place and value.place.visible != "owner":
+                self.bind(param, value._replace(reads=()))
+
     def conditions(self, action: Action) -> list[Read]:
         """What the legal moves depend on. It also binds the picks, for the action's other parts."""
         if action not in self._conditions:
@@ -132,14 +139,16 @@ class Tracer:
 
     def _place(self, node: Expr, args: list[Value]) -> Hidden | None:
         zones, type = self._world.zones, node.type
-        each = type.each if type.kind == "list" else type
+        each = type
+        while each.kind == "list":
+            each = each.each
         inherited = next((arg.place for arg in args if arg.place), None)
         match node:
             case _ if each.kind == "cell":
                 return _hidden(zones[self._world.board_of(each).cells.start], "someone")
             case tree.Const() if type.kind == "zone" and node.value >= 0:
                 return _hidden(zones[node.value], "everyone")
-            case Apply(op="pile_of", args=(_, tree.Const(value=first))):
+            case Apply(op="pile_of", args=(_, tree.Const(value=first), *_)):
                 return _hidden(zones[first], args[0].who)
             case Apply(op="top") | Apply(op="top_few", args=(_, tree.Const(value=1))):
                 return None if inherited and inherited.visible == "top" else inherited
@@ -160,7 +169,7 @@ def _looks(node: Expr, args: list[Value]) -> Iterator[Read]:
 
 
 def _hidden(zone: Zone, whose: Whose) -> Hidden | None:
-    name = zone.board or zone.name.rpartition(".")[2]
+    name = zone.board or zone.name.partition("[")[0].rpartition(".")[2]
     return None if zone.visible == "all" else Hidden(name, zone.visible, whose)
 
 

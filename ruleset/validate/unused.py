@@ -1,6 +1,6 @@
 """Finds what a spec declares and never uses."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from ruleset.diagnostics import Diagnostic, suggestion
 from ruleset.language import tree
@@ -17,10 +17,18 @@ def unused_names(document: Document, checker: Checker) -> Iterator[Diagnostic]:
     parts = spec.components or model.Components.model_construct()
     holders: list[model.Items | model.Board] = [*parts.items.values(), *parts.boards.values()]
     defines = (define.name for define in checker.defines.values() if define)
+    shared = {name for name, (_, what) in world.declared.items() if what in ("a zone", "a var")}
+
+    def uses(names: Iterable[Text]) -> dict[Text, set[str]]:
+        return {n: world.mentioned if fold(n) in shared else world.members for n in names}
+
+    effects = [name for board in parts.boards.values() for name in board.effects]
+    effects += (n for k in parts.items.values() for n, type in k.attrs.items() if type == "effect")
     groups: dict[str, dict[Text, set[str]]] = {
         "param": dict.fromkeys(spec.params, world.mentioned),
-        "zone": {n: world.members if z.per else world.mentioned for n, z in parts.zones.items()},
-        "var": {n: world.members if v.per else world.mentioned for n, v in parts.vars.items()}
+        "zone": uses(parts.zones),
+        "effect": dict.fromkeys(effects, world.members),
+        "var": uses(parts.vars)
         | {name: world.members for holder in holders for name in holder.vars},
         "define": dict.fromkeys(defines, checker.expanded | world.mentioned),
     }
@@ -43,18 +51,19 @@ def never_reached(document: Document, reached: set[str]) -> Iterator[Diagnostic]
 
 def never_offered(rules: tree.Rules, file: str) -> Iterator[Diagnostic]:
     """An action that only `can` asks about is a condition with a name, and so is in use."""
-    used: set[tree.Action] = set()
+    used: set[int] = set()
     pending: list[tree.Expr | tree.Stmt | None] = [*rules.setup, *rules.endings.values()]
-    pending += [*rules.ranks.values(), rules.wins, *rules.invariants.values()]
+    pending += [*rules.ranks.values(), rules.wins, *rules.invariants.values(), *rules.position]
     for phase in rules.phases:
         pending += [*tree.statements_in(phase), phase.first, phase.until, phase.next]
     while pending:
         for node in tree.walk(pending.pop()):
             found = node.actions if isinstance(node, tree.Decide) else []
-            for action in {*found, *([node.action] if isinstance(node, tree.Can) else [])} - used:
-                used.add(action)
-                pending += [*action.do, *tree.conditions_of(action)]
-    unused = [action for action in rules.actions if action not in used]
+            for action in [node.action] if isinstance(node, tree.Can) else found:
+                if action.index not in used:
+                    used.add(action.index)
+                    pending += [*action.do, *tree.conditions_of(action)]
+    unused = [action for action in rules.actions if action.index not in used]
     follow = {
         a for u in unused for n in tree.walk(*u.do) if isinstance(n, tree.Decide) for a in n.actions
     }
@@ -62,7 +71,9 @@ def never_offered(rules: tree.Rules, file: str) -> Iterator[Diagnostic]:
         remedy = "add it to a `choose` or a `may`, or remove it"
         if action.name.source.name != file:
             remedy += f" in {file}, with `{action.name}: null`"
-        inherited = (a.name for a in rules.actions if a.name.source.name != file and a in used)
+        inherited = (
+            a.name for a in rules.actions if a.name.source.name != file and a not in unused
+        )
         hint = suggestion(action.name, inherited) or f"; {remedy}"
         yield action.name.warning(
             "never-offered", f"the action `{action.name}` is never offered{hint}"

@@ -1,0 +1,99 @@
+"""Checks `choose`, `may` and `can`."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from ruleset.language import coerce, tree, types
+from ruleset.language.lookup import me
+from ruleset.language.parser import Syntax
+from ruleset.language.scope import Scope
+from ruleset.language.tree import Action, Expr, effects_of
+from ruleset.language.types import Type
+
+if TYPE_CHECKING:
+    from ruleset.language.expressions import ExpressionChecker
+
+
+def can(checker: ExpressionChecker, syntax: Syntax, scope: Scope) -> Expr:
+    parts = syntax.parts[1:]
+    if len(parts) not in (1, 2) or parts[0].kind not in ("NAME", "call"):
+        raise syntax.span.error("call", "write `can(action)` or `can(action, player)`")
+    player = (
+        checker.settled(parts[1], scope) if parts[1:] else me(syntax.span, scope, "name a player")
+    )
+    action, args = _offer(checker, parts[0], scope, whole=False)
+    effects = tree.ASKS | effects_of([player], args)
+    return tree.Can(types.BOOL, syntax.span, effects, action, coerce.expect(player, "player"), args)
+
+
+def alone(checker: ExpressionChecker, syntax: Syntax, scope: Scope) -> Expr:
+    """A decision whose value is wanted."""
+    for part in syntax.parts:
+        if part.kind == "TOGETHER":
+            message = "a decision that is made together has no value; put it on a line of its own"
+            raise part.span.error("effect", message)
+    return decision(checker, syntax, scope)
+
+
+def decision(checker: ExpressionChecker, syntax: Syntax, scope: Scope) -> Expr:
+    parts = {part.kind: part for part in syntax.parts}
+    offers: list[tuple[Action, ...]] = []
+    offered: dict[Action, tuple[Expr, ...]] = {}
+    for group in (part for part in syntax.parts if part.kind == "offers"):
+        for name in group.parts:
+            action, args = _offer(checker, name, scope, whole=True)
+            if action in offered:
+                raise name.span.error("duplicate", f"`{action.name}` is offered twice")
+            if "TOGETHER" in parts and effects_of(action.do) & tree.ENDS_TURN:
+                message = f"`{action.name}` can end the turn, which would lose the others' moves"
+                raise name.span.error("effect", message)
+            offered[action] = args
+            checker.spend(action.size, name.span)
+        offers.append(tuple(offered)[-len(group.parts) :])
+    optional = "MAY" in parts
+    if "ALWAYS" in parts and not optional:
+        message = "`always` goes with `may`; `choose` is passed over only with `if able`"
+        raise parts["ALWAYS"].span.error("syntax", message)
+    player = _deciders(checker, syntax, parts, scope)
+    type = Type("action", optional=True, values=frozenset(action.index for action in offered))
+    effects = effects_of([player], *offered.values(), *(action.do for action in offered))
+    return tree.Decide(
+        type,
+        syntax.span,
+        tree.DECIDES | tree.WRITES | effects,
+        player,
+        tuple(offers),
+        optional,
+        required=not optional and "IF_ABLE" not in parts,
+        args=tuple(offered.values()),
+        always="ALWAYS" in parts,
+    )
+
+
+def _deciders(
+    checker: ExpressionChecker, syntax: Syntax, parts: dict[str, Syntax], scope: Scope
+) -> Expr:
+    world = checker.world
+    named = checker.settled(parts["by"].parts[0], scope) if "by" in parts else None
+    if "TOGETHER" in parts:
+        everyone = coerce.constants(types.PLAYER, range(world.players), syntax.span)
+        return coerce.collection_of(world, named, "player") if named else everyone
+    if named and named.type.kind == "list":
+        hint = "; add `together`, or ask each in turn with `for`"
+        raise coerce.mismatch(named, "a player", hint)
+    if named:
+        return coerce.expect(named, "player")
+    return me(syntax.span, scope, "add `by` and a player, or `together`")
+
+
+def _offer(
+    checker: ExpressionChecker, syntax: Syntax, scope: Scope, whole: bool
+) -> tuple[Action, tuple[Expr, ...]]:
+    """An action's name, with any arguments."""
+    world = checker.world
+    name, *written = syntax.parts or (syntax,)
+    args = [coerce.as_item(world, checker.settled(arg, scope)) for arg in written]
+    action = checker.action(name, args, whole)
+    pairs = zip(action.params, args, strict=True)
+    return action, tuple(coerce.stored(world, arg, param.type, param.name) for param, arg in pairs)

@@ -1,0 +1,46 @@
+"""Checks an action's `pay`: each entry is a condition, and a statement that takes the price."""
+
+from collections.abc import Iterator
+
+from ruleset.language import coerce, operators, tables, tree, types
+from ruleset.language.scope import Scope
+from ruleset.language.statements import StatementChecker
+from ruleset.language.tree import Expr, Stmt, Table
+from ruleset.spec.fields import read_code
+from ruleset.spec.text import Text
+from ruleset.spec.tree import Mapping, Tree
+
+
+def payments(
+    checker: StatementChecker, written: Text, price: Tree, scope: Scope
+) -> Iterator[tuple[Expr, str, Stmt]]:
+    """The test that it can be paid, what to say if not, and the payment."""
+    world, purse = checker.world, checker.formula(written, scope)
+    checker.refuse_fixed(purse)
+    if not isinstance(price, Mapping):
+        yield _payment(checker, purse, checker.formula(read_code(price), scope))
+        return
+    if not isinstance(purse, Table):
+        raise price.error("type", f"`{written}` has no keys, so one amount is due here")
+    for key, amount in price.items():
+        place = tables.place_of(world, purse, checker.formula(key, scope))
+        entry = coerce.entry(purse, purse.holder, place, purse.span)
+        test, refusal, debit = _payment(checker, entry, checker.formula(read_code(amount), scope))
+        yield test, f"{refusal} {key}", debit
+
+
+def _payment(checker: StatementChecker, purse: Expr, price: Expr) -> tuple[Expr, str, Stmt]:
+    world, span = checker.world, price.span
+    if isinstance(purse, Table):
+        if not isinstance(price, Table):
+            hint = f"; write `{{{purse.keys.names[0]}: …}}`, or give an attr that has `per`"
+            raise coerce.mismatch(price, "an amount for each key", hint)
+        bindings, keys, have, due = tables.pairs(world, purse, price)
+        enough = operators.comparison(world, ">=", have, due, span)
+        type = types.list_of(types.BOOL, keys.value.type.high)
+        each = tree.Comprehension(type, span, 0, enough, (keys,), None)
+        test = tree.with_bindings(bindings, tree.apply("all", types.BOOL, span, each), span)
+    else:
+        test = operators.comparison(world, ">=", coerce.expect(purse, "int"), price, span)
+    refusal = f"`{purse.span.words}` cannot pay `{span.words}`"
+    return test, refusal, checker.assignment(span, purse, "-=", price)
