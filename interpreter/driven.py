@@ -3,6 +3,8 @@
 A step that wants a draw which it was not given stops. The caller then runs it again with more.
 """
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from typing import NamedTuple
 

@@ -95,8 +95,8 @@ define:
       if cell.walk == none: lose(cell)
   spread_lava: |
     say "The lava spreads"
-    for cell in [c for c in city if any(beside.lava for beside in neighbors(c))]:
-      if not cell.gate: bury(cell)
+    for cell in city if not cell.gate and any(beside.lava for beside in neighbors(cell)):
+      bury(cell)
     measure_walks
 
 # Ruling: the deal comes before the eruptions go in, so no hand starts with one.
@@ -119,10 +119,9 @@ phases:
     enter: |
       for p in players: p.in_play = count(cell for cell in city if cell.owner == p)
       measure_walks
-      for cell in city:
-        if cell.star and not empty(cell):
-          cell.owner.score += star_bonus
-          say "{cell.owner} scores {star_bonus} for the star at {cell}"
+      for cell in city if cell.star and not empty(cell):
+        cell.owner.score += star_bonus
+        say "{cell.owner} scores {star_bonus} for the star at {cell}"
     turn: choose step if able
 
 actions:
@@ -130,8 +129,7 @@ actions:
     when: not empty(me.omen)
     say: "{me} plays the eruption, and lava covers section {top(me.omen).covers}"
     do: |
-      for cell in city:
-        if cell.section == top(me.omen).covers: bury(cell)
+      for cell in city if cell.section == top(me.omen).covers: bury(cell)
       move all me.omen to discard
       erupted += 1
   place:

@@ -54,8 +54,6 @@ components:
 
 define:
   my_painter: top(me.painter)
-  can_use(painter): my_painter == painter and my_painter.uses > 0
-  use_painter: my_painter.uses -= 1
   features(card): "[card.season, card.place, card.light]"
   shared(landscape, gallery): count(f for f in features(landscape) if f in features(gallery))
   wanted(landscape, gallery): shared(landscape, gallery) >= 1
@@ -121,44 +119,40 @@ actions:
 
   # The painters' moves.
   draw_extra:  # Ruling: the hand stays one larger
-    when: can_use(collector)
+    when: my_painter == collector
+    pay: {my_painter.uses: 1}
     say: "{me}'s collector draws an extra landscape"
-    do: |
-      use_painter
-      draw
+    do: draw
   curate:
     pick: {gallery: display}
-    when: can_use(curator)
+    when: my_painter == curator
+    pay: {my_painter.uses: 1}
     say: "{me}'s curator replaces the gallery that {gallery}"
-    do: |
-      use_painter
-      replace(gallery)
+    do: replace(gallery)
   wander:
-    when: can_use(wanderer)
+    when: my_painter == wanderer
+    pay: {my_painter.uses: 1}
     say: "{me}'s wanderer trades the whole hand for a new one"
     do: |
-      use_painter
       let cards = count(me.hand)
       move all me.hand to discard
       repeat cards: draw
   sell_freely:
     pick: {landscape: me.studio, gallery: display}
     when:
-      - can_use(charmer)
+      - my_painter == charmer
       - not wanted(landscape, gallery)  # Ruling: `sell` covers the rest
+    pay: {my_painter.uses: 1}
     say: "{me}'s charmer sells {landscape} to the gallery that {gallery}"
-    do: |
-      use_painter
-      sale(landscape, gallery)
+    do: sale(landscape, gallery)
   sell_again:
     pick: {landscape: me.studio, gallery: display}
     when:
-      - can_use(dealer)
+      - my_painter == dealer
       - wanted(landscape, gallery)
+    pay: {my_painter.uses: 1}
     say: "{me}'s dealer also sells {landscape} to the gallery that {gallery}"
-    do: |
-      use_painter
-      sale(landscape, gallery)
+    do: sale(landscape, gallery)
 
 # Rulings: the turn in progress is finished. The highest score wins, and a tie is shared.
 end:

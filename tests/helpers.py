@@ -4,7 +4,8 @@ from pathlib import Path
 from textwrap import dedent
 
 import ruleset
-from ruleset.spec.files import bundled
+from ruleset.spec import params
+from ruleset.spec.files import bundled, read
 
 ROOT = Path(__file__).resolve().parent.parent
 BUNDLED = list(bundled())
@@ -54,6 +55,16 @@ actions:
 @cache
 def game(name, players=2, engine="python", **params):
     return ruleset.load(name, players, params, engine)
+
+
+def crowded(name, engine="python"):
+    """A bundled game for three, or for as near to that as it allows."""
+    return game(name, min(player_counts(name), key=lambda count: abs(count - 3)), engine)
+
+
+@cache
+def player_counts(name):
+    return params.player_counts(read(bundled()[name]).spec)
 
 
 def legal(state, action=None):

@@ -60,16 +60,20 @@ def move_many(items: Ints, count: int, zone: int, underneath: int, followers: in
         knowledge.show_tops()
 
 
-def spare_copy(copies: Ints, count: int, target: int) -> int:
-    """The topmost copy in the first zone that has one. `target` comes last."""
+def spare_copy(copies: Ints, count: int, target: int, underneath: int) -> int:
+    """The topmost copy in the first zone that has one.
+
+    `target` comes last, and gives the copy at its far end, so that a second move takes another.
+    """
     zone = target
     for index in range(count):
         here = m.zone[copies[index]]
         if here != target and (zone == target or here < zone):
             zone = here
-    item = m.top[zone]
+    upward = zone == target and not underneath
+    item = m.bottom[zone] if upward else m.top[zone]
     while m.face[item] != m.face[copies[0]]:
-        item = m.below[item]
+        item = m.above[item] if upward else m.below[item]
     return item
 
 

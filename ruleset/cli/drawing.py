@@ -48,13 +48,15 @@ def _marks(program: Program, board: Board, view: View) -> list[Mark]:
     return [mark for mark in marks if mark.cells]
 
 
-def _cell(name: str, view: View, marks: list[Mark]) -> Text:
+def _cell(name: str, view: View, marks: list[Mark], varied: bool) -> Text:
+    """A player's item is known by its owner alone, unless the board's items are `varied`."""
     items, details = view["zones"][name], view["details"].get(name)
     mark = next((mark for mark in marks if name in mark.cells), None)
     if not items:
         return text(mark.letter, mark.style) if mark else text(".", "dim")
     owner = (details[0] or {}).get("owner") if details else None
-    label = (items[0] or "?")[:LONGEST_LABEL] if owner is None else f"P{owner + 1}"
+    face = (items[0] or "?")[:LONGEST_LABEL]
+    label = face if owner is None else f"P{owner + 1}" + f" {face}" * varied
     label += f"x{len(items)}" if len(items) > 1 else ""
     style = "bold" if owner is None else seat_style(owner)
     return text(label + mark.letter.lower(), f"bold {mark.style}") if mark else text(label, style)
@@ -63,14 +65,18 @@ def _cell(name: str, view: View, marks: list[Mark]) -> Text:
 def draw_board(program: Program, board: Board, view: View) -> Iterator[Text]:
     marks = _marks(program, board, view)
     names = [program.zones[cell].name for cell in board.cells]
-    cells = [_cell(name, view, marks) for name in names]
+    kind = program.zones[board.cells.start].kind
+    varied = len({item.id for item in program.items if item.kind == kind}) > 1
+    cells = [_cell(name, view, marks, varied) for name in names]
     if board.shape in ("grid", "hex"):
         yield from _rows(board, [name.rpartition(".")[2] for name in names], cells)
     else:
-        pairs = [
-            Text.assemble(text(f"{name} ", "dim"), cell)
-            for name, cell in zip(names, cells, strict=True)
-        ]
+        flags, pairs = {mark.name for mark in marks}, []
+        for name, cell in zip(names, cells, strict=True):
+            values = ", ".join(v for v in _values(program, view, "cell", name) if v not in flags)
+            pairs.append(
+                Text.assemble(text(f"{name} ", "dim"), cell, text(values and f" ({values})"))
+            )
         yield from _wrapped(pairs)
     if marks:
         yield from _wrapped(
@@ -101,13 +107,26 @@ def _wrapped(entries: list[Text]) -> Iterator[Text]:
         yield line
 
 
+def _values(program: Program, view: View, scope: str, holder: str = "") -> Iterator[str]:
+    """The vars of the game, a player or a cell that are not 0, false or none."""
+    for var in (var for var in program.vars if var.scope == scope):
+        for name in var.names:
+            value = view["vars"].get(f"{holder}.{name}" if holder else name)
+            if var.sort == "player" and value is not None:
+                value = f"P{value + 1}"
+            if value:
+                yield name if value is True else f"{name} {value}"
+
+
 def draw_piles(program: Program, view: View) -> Iterator[Text]:
-    """The shared zones and then each player's, with the number of items in each."""
+    """What is shared and then what each player has: the size of each zone, and the vars."""
     for owner in (None, *range(program.players)):
         zones = [zone.name for zone in program.zones if zone.owner == owner and not zone.board]
-        counts = ", ".join(f"{n.rpartition('.')[2]} {len(view['zones'][n])}" for n in zones)
-        if owner is None and zones:
+        sizes = (f"{name.rpartition('.')[2]} {len(view['zones'][name])}" for name in zones)
+        whose = ("game", "") if owner is None else ("player", f"P{owner + 1}")
+        counts = ", ".join([*sizes, *_values(program, view, *whose)])
+        if owner is None and counts:
             yield text(f"  {counts}")
-        elif owner is not None and (zones or any(view["scores"])):
+        elif owner is not None and (counts or any(view["scores"])):
             tally = ", ".join(filter(None, [f"score {view['scores'][owner]}", counts]))
             yield Text.assemble("  ", text(f"P{owner + 1}", seat_style(owner)), text(f": {tally}"))

@@ -154,7 +154,8 @@ def _move(out: Lowering, node: Do) -> None:
         out.charge(items.length * steps, node.span)
     elif node.op == "move_copy":
         copies, zone = out.buffer(what), out.held(where)
-        args = out.call(zones.spare_copy, copies.array, copies.length, zone), zone
+        copy = out.call(zones.spare_copy, copies.array, copies.length, zone, out.value(underneath))
+        args = copy, zone
         out.charge(steps, node.span)
     else:
         args = out.value(what), out.value(where)

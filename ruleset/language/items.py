@@ -132,9 +132,9 @@ def _each(checker: ExpressionChecker, code: Text) -> list[Const]:
 
 
 def _spell(world: World, node: Const) -> str:
-    if node.type.kind not in ("enum", "int") or node.value == NONE:
-        raise coerce.mismatch(node, "a number or a named value")
-    return world.symbols[node.value] if node.type.kind == "enum" else str(node.value)
+    if node.type.kind not in ("enum", "int", "cell", "player") or node.value == NONE:
+        raise coerce.mismatch(node, "a number, a named value, a cell or a player")
+    return world.spell(node.type, node.value)
 
 
 def _identify(world: World, id: Text, kind: Kind, faces: dict[int, Face], face: Face) -> int:

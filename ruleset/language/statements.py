@@ -132,11 +132,19 @@ class StatementChecker(ExpressionChecker):
     def sentence(self, span: Span, scope: Scope) -> tree.Say:
         texts, codes = split_blanks(span)
         scope = scope._replace(section="`say`")
-        blanks = [coerce.plain(self.world, self.formula(code, scope)) for code in codes]
+        blanks = [self._told(self.formula(code, scope)) for code in codes]
         for blank in blanks:
             if blank.type.kind == "map":
                 raise coerce.mismatch(blank, "a value or a collection")
         return tree.Say(span, 0, tuple(texts), tuple(blanks))
+
+    def _told(self, node: Expr) -> Expr:
+        """Nobody writes `{me.hand}` to say its name. A zone that was picked is told by name."""
+        named = (
+            isinstance(node, tree.Const) or isinstance(node, tree.Apply) and node.op == "pile_of"
+        )
+        fit = coerce.collection if named and node.type.kind == "zone" else coerce.plain
+        return fit(self.world, node)
 
     def _bare(self, syntax: Syntax, scope: Scope) -> Stmt:
         name, *args = syntax.parts if syntax.kind == "call" else (syntax,)

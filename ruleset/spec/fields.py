@@ -116,6 +116,17 @@ def _labelled(tree: Tree) -> Mapping | dict[Text, Tree]:
     return {as_code(entry): entry for entry in (tree if isinstance(tree, Sequence) else [tree])}
 
 
+def _linked(tree: Tree) -> Tree | dict[Text, list[Text]]:
+    if not isinstance(tree, Sequence):
+        return tree
+    places: dict[Text, list[Text]] = {}
+    for place in map(_text, tree):
+        if place in places:
+            raise Misshapen(place, f"`{place}` is in this list twice")
+        places[place] = []
+    return places
+
+
 def _shown(*types: str, **more: Any) -> WithJsonSchema:
     """What an editor, which does guess YAML's types, should accept."""
     return WithJsonSchema({"type": [*types, "string", "number", "boolean"], **more})
@@ -131,6 +142,7 @@ Count = Annotated[int, PlainValidator(_count), WithJsonSchema({"type": ["integer
 Raw = Annotated[Tree, PlainValidator(lambda tree: tree), _shown("array", "object")]
 Codes = Annotated[list[Code], BeforeValidator(_listed), _shown("array")]
 Conditions = Codes
+Links = Annotated[dict[Name, list[Name]], BeforeValidator(_linked), _shown("array", "object")]
 Several = Annotated[list[Words], BeforeValidator(_listed), _shown("array")]
 Labelled = Annotated[dict[Words, Code], BeforeValidator(_labelled), _shown("array", "object")]
 

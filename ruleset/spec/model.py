@@ -9,6 +9,7 @@ from ruleset.spec.fields import (
     Count,
     Flag,
     Labelled,
+    Links,
     Name,
     OneOf,
     Raw,
@@ -81,7 +82,7 @@ class Board(Section):
     hex: Words | None = key("Hexagonal cells: columns by rows, as in `11x11`.")
     track: Code | None = key("A line of this many cells.")
     ring: Code | None = key("A loop of this many cells.")
-    graph: dict[Name, list[Name]] | None = key("Named places, each with those that it links to.")
+    graph: Links | None = key("Named places, each with those that it links to; or a list of them.")
     of: Name | None = key("The kind of item that its cells hold.")
     visible: Annotated[Text, OneOf("all", "none", "top")] | None = key("Who can see its items.")
     attrs: dict[Name, Raw] = key("Fixed values: a list of cells, values by cell, or a drawing.", {})

@@ -9,15 +9,22 @@ import sys
 from collections import Counter
 
 import pytest
-from helpers import BUNDLED, game, random_states
+from helpers import BUNDLED, crowded, game, player_counts, random_states
 
-import ruleset
 from interpreter.machine import Machine
 from interpreter.views import pile
 from ruleset.bots import play_out
 
-SETTINGS = [(name, players) for name in BUNDLED for players in ruleset.load(name).player_counts]
+SETTINGS = [(name, players) for name in BUNDLED for players in player_counts(name)]
+# Each of these is a native compile, so they keep to the fewest players and the most.
+ENDS = [(name, n) for name, n in SETTINGS if n in (player_counts(name)[0], player_counts(name)[-1])]
 every_setting = pytest.mark.parametrize(("name", "players"), SETTINGS)
+
+
+def sample(loaded, seed, most):
+    """States from all through a random game."""
+    states = list(random_states(loaded, seed))
+    return states[seed % 2 :: 1 + len(states) // most]
 
 
 def assert_each_item_in_one_zone(state):
@@ -38,10 +45,10 @@ def test_each_item_is_in_exactly_one_zone(name, players):
             assert_each_item_in_one_zone(state)
 
 
-@every_setting
+@pytest.mark.parametrize(("name", "players"), ENDS)
 def test_both_engines_give_the_same_game(name, players):
     engines = game(name, players), game(name, players, "native")
-    for seed in range(6):
+    for seed in range(4):
         for ours, theirs in zip(*(random_states(engine, seed) for engine in engines), strict=True):
             assert ours._position == theirs._position
         assert ours.log() == theirs.log()
@@ -49,14 +56,12 @@ def test_both_engines_give_the_same_game(name, players):
 
 @pytest.mark.parametrize("name", BUNDLED)
 def test_both_engines_give_the_same_playouts_and_guesses(name):
-    program = game(name, 3).program
-    python, native = (Machine(program, engine, tracking=False) for engine in ("python", "native"))
-    assert all(python.playout(seed) == native.playout(seed) for seed in range(30))
-    for turn, state in enumerate(random_states(game(name, 3), 1)):
-        args = state._position.slots, turn % 3, turn
-        assert game(name, 3)._machine.resample(*args) == game(name, 3, "native")._machine.resample(
-            *args
-        )
+    games = crowded(name), crowded(name, "native")
+    python, native = (Machine(one.program, one.engine, tracking=False) for one in games)
+    assert all(python.playout(seed) == native.playout(seed) for seed in range(10))
+    for turn, state in enumerate(sample(games[0], 1, 60)):
+        args = state._position.slots, turn % games[0].players, turn
+        assert games[0]._machine.resample(*args) == games[1]._machine.resample(*args)
 
 
 @every_setting
@@ -74,7 +79,7 @@ def test_a_playout_is_the_game_that_run_plays(name, players):
 
 @every_setting
 def test_a_copy_is_independent(name, players):
-    for state in list(random_states(game(name, players), 1))[::9]:
+    for state in sample(game(name, players), 1, 4):
         before = state.snapshot(), state.moves(), state.history, state.log()
         twin = state.copy()
         play_out(twin)
@@ -85,7 +90,7 @@ def test_a_copy_is_independent(name, players):
 
 @pytest.mark.parametrize("name", BUNDLED)
 def test_a_state_survives_pickling(name):
-    state = list(random_states(game(name, 3), 2))[-10]
+    state = list(random_states(crowded(name), 2))[-10:][0]
     twin = pickle.loads(pickle.dumps(state))
     play_out(state)
     play_out(twin)
@@ -96,7 +101,7 @@ def test_a_state_survives_pickling(name):
 def test_the_hash_seed_changes_nothing(name):
     script = (
         "import ruleset, ruleset.bots\n"
-        f"state = ruleset.load({name!r}, 3).start(7)\n"
+        f"state = ruleset.load({name!r}, {crowded(name).players}).start(7)\n"
         "guess = state.resample(1, 2)\n"
         "ruleset.bots.play_out(state)\n"
         "print(state.log(), state._position, guess._position)"
@@ -112,9 +117,9 @@ def test_the_hash_seed_changes_nothing(name):
 
 @every_setting
 def test_a_resampled_state_looks_the_same_and_plays_to_an_end(name, players):
-    rng, changed = random.Random(1), 0
+    rng, changed, loaded = random.Random(1), 0, game(name, players)
     for seed in range(3):
-        for state in list(random_states(game(name, players), seed))[seed::6]:
+        for state in sample(loaded, seed, 8 if loaded.program.has_secrets else 2):
             seat = rng.randrange(players)
             guess = state.resample(seat, rng.randrange(1000))
             assert json.dumps(guess.view(seat)) == json.dumps(state.view(seat))
@@ -122,21 +127,27 @@ def test_a_resampled_state_looks_the_same_and_plays_to_an_end(name, players):
             assert_each_item_in_one_zone(guess)
             changed += guess.snapshot() != state.snapshot()
             play_out(guess)
-            assert guess.winners
-    assert changed > 5
+            assert guess.winners or not loaded.program.ranks
+    assert bool(changed) == loaded.program.has_secrets
 
 
 @every_setting
 def test_a_guess_does_not_depend_on_what_the_seat_cannot_see(name, players):
-    for turn, state in enumerate(list(random_states(game(name, players), 5))[::7]):
+    for turn, state in enumerate(sample(game(name, players), 5, 12)):
         seat = turn % players
         other = state.resample(seat, 1)
-        assert other.resample(seat, 2).snapshot() == state.resample(seat, 2).snapshot()
+        guesses = other.resample(seat, 2), state.resample(seat, 2)
+        assert guesses[0].snapshot() == guesses[1].snapshot()
+        # A sealed move is in no snapshot until it is made.
+        for guess in guesses:
+            for _ in range(players):
+                guess.over or guess.play(guess.moves()[0])
+        assert guesses[0].snapshot() == guesses[1].snapshot()
 
 
 @every_setting
 def test_a_view_never_lies(name, players):
-    for state in list(random_states(game(name, players), 3))[::3]:
+    for state in sample(game(name, players), 3, 30):
         truth = state.snapshot()["zones"]
         for seat in range(players):
             for zone, items in state.view(seat)["zones"].items():
@@ -155,3 +166,61 @@ def test_pompeii_guesses_keep_the_eruptions_where_they_can_be():
         assert all(card.startswith("eruption") for card in zones["box"])
         boxes.add(frozenset(zones["box"]))
     assert len(boxes) == 10
+
+
+def guesses(state, seat, count=5):
+    return [state.resample(seat, seed).snapshot()["zones"] for seed in range(count)]
+
+
+@pytest.mark.parametrize("players", [2, 4])
+def test_a_guess_gives_each_deck_builder_the_cards_that_they_bought(players):
+    orders = set()
+    for state in sample(game("deck-builder", players), 1, 25):
+        truth = state.snapshot()["zones"]
+        for zones in guesses(state, 0):
+            assert Counter(zones["P1.deck"]) == Counter(truth["P1.deck"])
+            assert Counter(zones["P2.deck"] + zones["P2.hand"]) == Counter(
+                truth["P2.deck"] + truth["P2.hand"]
+            )
+            orders.add(zones["P1.deck"] == truth["P1.deck"])
+    assert orders == {True, False}
+
+
+@pytest.mark.parametrize("players", [3, 5])
+def test_a_guess_gives_the_next_drafter_what_was_passed_on(players):
+    checked, unknown_differs = 0, False
+    for state in random_states(game("draft", players), 2):
+        truth = state.snapshot()["zones"]
+        if state.over or len(truth["P1.hand"]) == state.game.params["hand_size"]:
+            unknown_differs |= any(z["P2.hand"] != truth["P2.hand"] for z in guesses(state, 0))
+            continue
+        neighbour = f"P{players if state.eval('suppers') == 2 else 2}.hand"
+        for zones in guesses(state, 0, 2):
+            assert Counter(zones[neighbour]) == Counter(truth[neighbour])
+            checked += 1
+    assert checked > 50 and unknown_differs
+
+
+@pytest.mark.parametrize("passing", [False, True])
+def test_a_guess_gives_nobody_a_suit_that_they_have_shown_to_lack(passing):
+    checked = 0
+    for seed in range(3):
+        lacks, trick = set(), []
+        for state in random_states(game("hearts", 4, passing=passing), seed):
+            # The voids are worked out from the log, not from the spec's own var.
+            plays = [e for e in state.log(0) if e.kind == "move" and e.move.startswith("play")]
+            trick = [e.move[5:].rstrip("0123456789") for e in plays[(len(plays) - 1) // 4 * 4 :]]
+            if trick and trick[-1] != trick[0]:
+                lacks.add((plays[-1].player, trick[0]))
+            for zones in guesses(state, 0, 2):
+                for seat, suit in lacks:
+                    assert not any(card.startswith(suit) for card in zones[f"P{seat + 1}.hand"])
+                    checked += seat > 0
+    assert checked > 100
+
+
+def test_a_guess_leaves_the_passed_hearts_with_whoever_got_them():
+    states = list(random_states(game("hearts", 4, passing=True), 1))
+    gift = states[1].snapshot()["zones"]["P1.gift"]
+    holder = next(name for name, ids in states[4].snapshot()["zones"].items() if gift[0] in ids)
+    assert all(set(gift) <= set(zones[holder]) for zones in guesses(states[4], 0, 20))

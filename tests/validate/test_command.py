@@ -20,12 +20,12 @@ STUCK = "extends: starter\nphases: {trick: {next: end if turn > 99 else trick}}"
 QUICK = "--playouts", 0
 
 
-def test_the_bundled_games_are_clean(cli):
-    status, out, _ = cli("validate", "--strict", ROOT / "specs")
-    assert (status, bool(re.fullmatch(rf"{len(BUNDLED)} specs checked, .*: no errors\n", out))) == (
-        0,
-        True,
-    )
+@pytest.mark.parametrize("name", BUNDLED)
+def test_a_bundled_game_is_clean(cli, name):
+    status, out, _ = cli("validate", "--strict", name)
+    # Random play does not castle, shoot the moon or hold back a flood.
+    notes = r", \d+ notes?" * (name in ("chess", "hearts", "co-op"))
+    assert (status, bool(re.search(rf"1 spec checked, .*: no errors{notes}\n", out))) == (0, True)
 
 
 def test_a_folder(cli):

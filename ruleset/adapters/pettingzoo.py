@@ -1,0 +1,147 @@
+"""Any spec as a PettingZoo AEC environment."""
+
+import os
+from collections.abc import Mapping
+from typing import Any
+
+from interpreter import seeds
+from interpreter.machine import Engine
+from ruleset.adapters import needing_rl
+from ruleset.adapters.numbering import Choices, Numbering
+from ruleset.adapters.recall import describe
+from ruleset.adapters.rewards import Rewards
+from ruleset.api import Game, load
+from ruleset.api.state import check_seed, fresh_seed
+from ruleset.diagnostics import IllegalMove
+
+with needing_rl():
+    import numpy as np
+    from gymnasium import spaces
+    from pettingzoo import AECEnv
+    from pettingzoo.utils.wrappers import OrderEnforcingWrapper
+
+    from ruleset.adapters.tensors import Encoder
+
+__all__ = ["env"]
+
+RENDER_MODES = ["ansi", "human"]
+
+
+def env(
+    spec: str | os.PathLike[str],
+    players: int | None = None,
+    params: Mapping[str, object] | None = None,
+    engine: Engine = "auto",
+    *,
+    stepwise: bool | None = None,
+    render_mode: str | None = None,
+) -> Any:
+    """The first four arguments are those of `ruleset.load`."""
+    if render_mode not in (None, *RENDER_MODES):
+        raise ValueError(f"render_mode is None, 'ansi' or 'human', not {render_mode!r}")
+    game = load(spec, players, params, engine)
+    return OrderEnforcingWrapper(Environment(game, stepwise, render_mode))
+
+
+class Environment(AECEnv):  # type: ignore[misc]
+    agent_selection: str
+    _taken: tuple[int, ...]  # the ids of the move that is being made
+
+    def __init__(self, game: Game, stepwise: bool | None, render_mode: str | None) -> None:
+        super().__init__()
+        self.game, self.render_mode = game, render_mode
+        self.metadata = {
+            "name": game.name,
+            "render_modes": RENDER_MODES,
+            "is_parallelizable": False,
+        }
+        self.possible_agents = [f"player_{seat}" for seat in range(game.players)]
+        self._numbering = Numbering(game.program, stepwise)
+        self._encoder = Encoder(game.program, self._numbering.steps)
+        self._rewards = Rewards(game.program)
+        self._seed, self._games = fresh_seed(), 0
+        ids, numbers = max(1, self._numbering.size), self._encoder.size
+        self.action_spaces = {agent: spaces.Discrete(ids) for agent in self.possible_agents}
+        self.observation_spaces = {
+            agent: spaces.Dict(
+                observation=spaces.Box(-(2.0**43), 2.0**43, (numbers,), np.float32),
+                action_mask=spaces.Box(0, 1, (ids,), np.int8),
+            )
+            for agent in self.possible_agents
+        }
+
+    def observation_space(self, agent: str) -> Any:
+        return self.observation_spaces[agent]
+
+    def action_space(self, agent: str) -> Any:
+        return self.action_spaces[agent]
+
+    def reset(self, seed: int | None = None, options: Mapping[str, Any] | None = None) -> None:
+        """The game is that of `Game.start(seed)`. Those after it follow from the same seed."""
+        if seed is not None:
+            self._seed, self._games = check_seed(seed), 0
+        own = seeds.batch_seed(self._seed, self._games) if self._games else self._seed
+        self._games += 1
+        self.game_state = self.game.start(own)
+        self.agents = self.possible_agents[:]
+        self.rewards = dict.fromkeys(self.agents, 0.0)
+        self._cumulative_rewards = dict.fromkeys(self.agents, 0.0)
+        self.terminations = dict.fromkeys(self.agents, False)
+        self.truncations = dict.fromkeys(self.agents, False)
+        self.infos: dict[str, dict[str, Any]] = {agent: {} for agent in self.agents}
+        self._arrive()
+
+    def step(self, action: Any) -> None:
+        if self.terminations[self.agent_selection]:
+            self._was_dead_step(action)
+            return
+        if action is None or int(action) not in self._choices.legal(self._taken):
+            raise IllegalMove(f"action {action} is not legal now; see the `action_mask`")
+        taken = (*self._taken, int(action))
+        made = self._choices.after(taken)
+        if isinstance(made, int):
+            self.game_state.play(self._choices.moves[made])
+            self._arrive()
+        else:
+            self._taken = taken
+
+    def _arrive(self) -> None:
+        state = self.game_state
+        self._choices = Choices(self._numbering, state.moves())
+        self._taken = ()
+        self.agent_selection = self.possible_agents[state.player or 0]
+        if state.over:
+            rewards = self._rewards.of(state._position.slots)
+            self.rewards = dict(zip(self.agents, rewards, strict=True))
+            self.terminations = dict.fromkeys(self.agents, True)
+            self._accumulate_rewards()
+        if self.render_mode == "human":
+            self.render()
+
+    def observe(self, agent: str) -> dict[str, Any]:
+        seat, state = self.possible_agents.index(agent), self.game_state
+        mask = np.zeros(self.action_spaces[agent].n, np.int8)
+        if seat == state.player:
+            mask[self._choices.legal(self._taken)] = 1
+        tensor = self._encoder.encode(state._position.slots, seat, self._taken)
+        return {"observation": tensor, "action_mask": mask}
+
+    def parts(self, observation: Any) -> dict[str, Any]:
+        """An observation's vector, cut into named arrays."""
+        return {name: part.of(observation) for name, part in self._encoder.parts.items()}
+
+    def action_text(self, action: int) -> str:
+        if action in self._choices.legal(self._taken):
+            return self._choices.text((*self._taken, action))
+        return self._numbering.describe(action)
+
+    def render(self) -> str | None:
+        """The whole position, secrets too."""
+        text = describe(self.game.program, self.game_state._position.slots, None)
+        if self.render_mode != "human":
+            return text
+        print(text)
+        return None
+
+    def close(self) -> None:
+        """There is nothing to release, but PettingZoo wants this beside `render`."""

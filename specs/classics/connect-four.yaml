@@ -1,0 +1,54 @@
+ruleset: 1
+name: Connect Four
+doc: Drop discs into columns, and make a line of four.
+players: 2
+
+params:
+  rows: {default: 6, range: 1..20}
+  columns: {default: 7, range: 1..20}
+
+components:
+  items:
+    disc: {per: player, copies: (rows * columns + 1) // 2, start: supply}
+  zones:
+    supply: {of: disc, per: player}
+  boards:
+    board: {grid: columns x rows, of: disc}
+
+define:
+  # The board lists its bottom row first.
+  landing(column): first(cell for cell in line(board[column - 1], north) if empty(cell))
+  mine_beyond(cell, way): count(leading(c for c in ray(cell, way) if c.owner == me))
+  in_a_row(cell, way): mine_beyond(cell, way) + 1 + mine_beyond(cell, opposite(way))
+
+phases:
+  play: {turn: choose drop}
+
+actions:
+  drop:
+    pick: {column: 1..columns}
+    when: landing(column) != none
+    say: "{me} drops a disc to {landing(column)}"
+    do: |
+      let cell = landing(column)
+      move top(me.supply) to cell
+      if any(in_a_row(cell, way) >= 4 for way in [north, east, northeast, southeast]):
+        me.score = 1
+
+end:
+  when:
+    four_in_a_row: any(p.score == 1 for p in players)
+    board_full: all(not empty(cell) for cell in board)
+
+tests:
+  a disc falls to the lowest free cell:
+    play: [drop 4, drop 4]
+    expect: [d1.owner == P1, d2.owner == P2]
+  a disc in the middle can complete a row:
+    play: [drop 1, drop 1, drop 2, drop 2, drop 4, drop 4, drop 3]
+    winners: P1
+  a full column is closed, and a full board is a draw:
+    params: {rows: 2, columns: 2}
+    play: [drop 1, drop 1]
+    legal: drop 2
+    then: [{play: [drop 2, drop 2], winners: [P1, P2], ended_by: board_full}]

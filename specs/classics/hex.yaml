@@ -1,0 +1,50 @@
+ruleset: 1
+name: Hex
+doc: P1 joins the bottom to the top with a chain of stones, and P2 the left to the right.
+players: 2
+
+params:
+  size: {default: 11, range: 2..19, doc: Cells along each side}
+
+components:
+  items:
+    stone: {per: player, copies: (size * size + 1) // 2, start: supply}
+  zones:
+    supply: {of: stone, per: player}
+  boards:
+    board: {hex: size x size, of: stone}
+
+define:
+  across(cell): cell.row if me == P1 else cell.column
+
+phases:
+  play: {turn: choose place}
+
+actions:
+  place:
+    pick: {cell: board}
+    when: empty(cell)
+    say: "{me} places a stone at {cell}"
+    do: |
+      move top(me.supply) to cell
+      let chain = region(cell, [c for c in board if c.owner == me])
+      if any(across(c) == 1 for c in chain) and any(across(c) == size for c in chain):
+        me.score = 1
+
+end:
+  when:
+    sides_joined: any(p.score == 1 for p in players)
+
+tests:
+  a small board:
+    params: {size: 3}
+    tests:
+      the short diagonal is a chain:
+        play: [place c1, place a1, place b2, place b1, place a3]
+        winners: P1
+      the long diagonal is not:
+        play: [place a1, place a2, place b2, place b1, place c3]
+        ended_by: none
+      P2 goes from left to right:
+        play: [place a1, place a2, place b1, place b2, place c1, place c2]
+        winners: P2

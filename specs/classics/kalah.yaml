@@ -1,0 +1,68 @@
+ruleset: 1
+name: Kalah
+doc: Sow seeds round the pits, and gather the most in your store.
+players: 2
+
+components:
+  items:
+    seed: {copies: 48, start: bag}
+  zones:
+    bag: {of: seed}
+  boards:
+    pit:
+      ring: 14
+      of: seed
+      attrs:
+        side: P1 P1 P1 P1 P1 P1 . P2 P2 P2 P2 P2 P2 .  # a store follows each row
+
+define:
+  store(p): pit7 if p == P1 else pit14
+  row(p): "[c for c in pit if c.side == p]"
+  facing(cell): pit[13 - cell.position]
+
+setup: |
+  for cell in pit if cell.side: move top(bag, 4) to cell
+
+phases:
+  sowing:
+    turn: choose sow
+    until: any(all(empty(cell) for cell in row(p)) for p in players)
+    exit: |
+      for p in players:
+        for cell in row(p): move all cell to store(p)
+        p.score = count(store(p))
+
+actions:
+  sow:
+    pick: {source: row(me)}
+    when: not empty(source)
+    say: "{me} sows {count(source)} from {source}"
+    do: |
+      let cell = source
+      for seed in source:
+        cell = step(cell, forward)
+        if cell == store(after(me)): cell = step(cell, forward)
+        move seed to cell
+      if cell == store(me):
+        say "{me} goes again"
+        next_player = me
+      elif cell.side == me and count(cell) == 1 and not empty(facing(cell)):
+        say "{me} captures {count(facing(cell))} from {facing(cell)}"
+        move cell + facing(cell) to store(me)
+      me.score = count(store(me))
+
+tests:
+  ending in the store gives another turn:
+    play: sow pit3
+    expect: [me == P1, P1.score == 1, count(pit6) == 5]
+  sowing skips the other store:
+    given: move all pit1 to pit6
+    play: sow pit6
+    expect: [empty(pit14), empty(pit1), P1.score == 7]  # it ends in pit1, and captures
+  an empty row ends the game, and the rest go home:
+    given: |
+      for cell in row(P1): move all cell to pit7
+      move top(pit7) to pit6
+    play: sow pit6
+    expect: [P1.score == 24, P2.score == 24]
+    winners: [P1, P2]

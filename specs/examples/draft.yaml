@@ -1,0 +1,107 @@
+ruleset: 1
+name: Night Market
+doc: A draft. Keep one dish, pass the rest, and put the best supper together.
+players: 2..5
+
+params:
+  rounds: {default: 3, range: 1..3}
+  hand_size: {by_players: {2..3: 8, 4: 7, 5: 6}, range: 2..9}
+
+require: rounds * hand_size * count(players) <= 96
+
+components:
+  enums:
+    flavour: [sweet, sour, salty, hot]
+  items:
+    dish:
+      attrs: {flavour: flavour, lanterns: int}
+      start: deck
+      list:
+        - {id: dumpling, copies: 16, lanterns: 0}
+        - {id: skewer, copies: 14, lanterns: 0}
+        - {id: "{flavour}_sauce", each: {flavour: flavour}, copies: 7, lanterns: 0}
+        - {id: "lantern{lanterns}", each: {lanterns: 1..3}, copies: 8}
+        - {id: tea, copies: 14, lanterns: 0}
+  zones:
+    deck: {of: dish, visible: none}
+    eaten: {of: dish}
+    hand: {of: dish, per: player, visible: owner}
+    tray: {of: dish, per: player}
+    teapot: {of: dish, per: player}  # tea is kept until the end
+  vars:
+    suppers: 0
+
+define:
+  held(p, kind): count(dish for dish in p.tray if dish == kind)
+  flavours(p): count(f for f in flavour if any(dish.flavour == f for dish in p.tray))
+  light(p): sum(dish.lanterns for dish in p.tray)
+  # Three dumplings are 10, two skewers 5, and one to four different sauces 1, 4, 9 or 16.
+  sets(p): held(p, dumpling) // 3 * 10 + held(p, skewer) // 2 * 5 + flavours(p) * flavours(p)
+  share(winners, points): |
+    for p in winners:
+      p.score += points // count(winners)
+      say "{p} scores {points // count(winners)}"
+
+setup: shuffle deck
+
+phases:
+  deal:
+    enter: |
+      suppers += 1
+      for p in players: move top(deck, hand_size) to p.hand
+  draft:
+    enter: |
+      while not empty(P1.hand):
+        choose keep together
+        rotate hand by -1 if suppers == 2 else 1  # the second supper goes the other way
+  supper:
+    enter: |
+      for p in players:
+        p.score += sets(p)
+        say "{p} scores {sets(p)} for sets"
+      let brightest = max(light(p) for p in players)
+      say "The brightest tray has {brightest} lanterns"
+      share([p for p in players if light(p) == brightest and brightest > 0], 6)
+      for p in players: move all p.tray to eaten
+    next: deal if suppers < rounds else closing
+  closing:
+    enter: |
+      let most = max(count(p.teapot) for p in players)
+      say "The fullest teapot holds {most}"
+      share([p for p in players if count(p.teapot) == most and most > 0], 12)
+
+actions:
+  keep:
+    pick: {dish: me.hand}
+    say: "{me} keeps {dish}"
+    do: move dish to (me.teapot if dish == tea else me.tray)
+
+end:
+  rank:
+    score: me.score
+    tea: count(me.teapot)
+
+tests:
+  three players with two dishes each:
+    players: 3
+    params: {hand_size: 2, rounds: 2}
+    given: move [skewer, tea, lantern2, skewer, hot_sauce, lantern2] to deck
+    tests:
+      nothing is shown until all have chosen:
+        play: [keep skewer, keep skewer]
+        expect: [me == P3, empty(P1.tray), count(P1.hand) == 2]
+      hands go to the left:
+        play: [keep skewer, keep skewer, keep hot_sauce]
+        expect: [top(P2.hand) == tea, top(P3.hand) == lantern2, top(P1.hand) == lantern2]
+      a tie for the most lanterns splits the points:
+        play: [keep skewer, keep skewer, keep hot_sauce, keep lantern2, keep tea, keep lantern2]
+        expect: [P1.score == 3, P2.score == 0, P3.score == 4, suppers == 2, count(P2.teapot) == 1]
+  sets score, and tea at the end:
+    params: {hand_size: 2, rounds: 1}
+    given: |
+      move [dumpling, dumpling, dumpling, dumpling, skewer, skewer] to P1.tray
+      move [sweet_sauce, sweet_sauce, sour_sauce] to P2.tray
+      move [tea, salty_sauce, tea, hot_sauce] to deck
+    play: [keep tea, keep hot_sauce, keep tea, keep salty_sauce]
+    expect: [P1.score == 10 + 5 + 12, P2.score == 16]
+    winners: P1
