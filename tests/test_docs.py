@@ -14,17 +14,39 @@ import pytest
 from helpers import ROOT, apply_diff
 
 import ruleset
+from ruleset.language.attrs import CODE
 from ruleset.language.builtins import FUNCTIONS
+from ruleset.language.lookup import IN_PLAY, Names
+from ruleset.language.world import World
 from ruleset.spec import cases, model
+from ruleset.spec.files import bundled
 from ruleset.validate.codes import CODES
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
+SHELVES = ("classics", "examples")
 BLOCK = re.compile(r"^```(\w+)\n(.*?)^```", re.DOTALL | re.MULTILINE)
 
 
 def pages_with(pattern):
     found = [page for page in PAGES if re.search(pattern, page.read_text("utf-8"))]
     return pytest.mark.parametrize("page", found, ids=lambda page: page.name)
+
+
+RECIPES = [
+    body
+    for language, body in BLOCK.findall((ROOT / "docs/cookbook.md").read_text("utf-8"))
+    if language in ("yaml", "csv")
+]
+
+
+@pytest.mark.parametrize("name", [body.split()[1] for body in RECIPES if "\nextends: " in body])
+def test_a_recipe(cli, tmp_path, name):
+    for body in RECIPES:
+        (tmp_path / body.split()[1]).write_text(body, "utf-8")
+    status, out, _ = cli("validate", "--strict", name, "--playouts", 30)
+    assert status == 0, out
+    status, out, _ = cli("test", name)
+    assert (status, bool(re.search(r"(?m)^\d+ tests? passed", out))) == (0, True), out
 
 
 @pages_with("```console|```sh")
@@ -79,6 +101,27 @@ def test_the_language_page_has_every_key_and_function():
     keys = {key for section in sections for key in section.model_fields} - {"at"}
     assert [word for word in sorted(keys) if not re.search(f"`{word}[`:]", text)] == []
     assert [word for word in FUNCTIONS if f"`{word}(" not in text] == []
+
+
+def test_the_language_page_has_every_word_of_the_grammar_and_every_built_in_name():
+    text = (ROOT / "docs/language.md").read_text("utf-8")
+    quoted = set(re.findall(r"\w+", " ".join(re.findall(r"`([^`\n]+)`", BLOCK.sub("", text)))))
+    grammar = re.sub(r"(?m)(^| )// .*", "", (ROOT / "ruleset/language/grammar.lark").read_text())
+    patterns = " ".join(re.findall(r'"([a-z_]+)"', grammar) + re.findall(r"\.2: /(\w+)", grammar))
+    world = World(2, 2)
+    names = [*Names(world)._fixed, *IN_PLAY, *world.player_fields, *CODE, "can", "cell", "it"]
+    assert {"swap", "together", "break", "move"} <= set(patterns.split())
+    assert [word for word in (*patterns.split(), *names) if word not in quoted] == []
+
+
+@pytest.mark.parametrize(
+    "name", [name for name, path in bundled().items() if path.parent.name in SHELVES]
+)
+def test_the_library_page_has_every_param_and_move(name):
+    text, game = (ROOT / "docs/games/library.md").read_text("utf-8"), ruleset.load(name)
+    (row,) = re.findall(rf"(?m)^\| \[`{name}`\].*", text)
+    words = [*game.params, *(action.name for action in game.program.actions[1:])]
+    assert [word for word in words if f"`{word}" not in row] == []
 
 
 @pytest.mark.parametrize("name", ["pompeii", "sunset"])

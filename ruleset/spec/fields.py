@@ -182,7 +182,12 @@ class Section(BaseModel):
             # An open key is taken for a slip only where it could not be what it says.
             if cls.open_keys and "id" in data and not isinstance(value, Mapping):
                 continue
-            meant = None if key in cls.nested_keys else nearest(key, keys)
+            # Of keys that are equally near, one that is absent and takes such a value is meant.
+            pairs = isinstance(value, Mapping)
+            likely = sorted(
+                keys, key=lambda k: (k in data, (cls.model_fields[k].default == {}) != pairs)
+            )
+            meant = None if key in cls.nested_keys else nearest(key, likely)
             if cls.open_keys and meant != ("each" if isinstance(value, Mapping) else "id"):
                 continue
             if cls.open_keys and meant == "each" and "each" in data:

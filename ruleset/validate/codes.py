@@ -34,7 +34,7 @@ CODES = {
     "no-decision": "Play goes round a loop in which nobody decides.",
     "unreachable": "A phase is never reached.",
     "never-offered": "No decision offers an action.",
-    "unused": "A param, var, zone or define is never used.",
+    "unused": "A param, var, zone, effect or define is never used.",
     # Secrets
     "leak": "A rule gives away what its audience cannot see.",
     "secret": "A secret pick is kept past another decision.",

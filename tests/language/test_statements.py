@@ -92,7 +92,7 @@ def test_say(make):
     state = make().start(
         1, given='say "{P2} has {{{n + 1}}} at {a1}: {top(deck, 2)}, {heap}, {none}"'
     )
-    assert said(state) == ["P2 has {1} at a1: clubs1, clubs2, heap, none"]
+    assert said(state) == ["P2 has {1} at a1: clubs1, clubs2, nothing, none"]
 
 
 def test_persian_names(make):
