@@ -1,4 +1,4 @@
-"""How each classic's moves, chance and result are written in OpenSpiel, to play the two together."""
+"""How each classic's moves, chance and result are written in OpenSpiel, to play both together."""
 
 import re
 from collections.abc import Callable

@@ -111,3 +111,69 @@ def test_persian_names(make):
     state = game.start(1)
     state.play("خريد ۲")
     assert (state.eval("سکه‌ها"), str(state.history[0])) == (10, "خرید 2")
+
+
+@pytest.mark.parametrize(
+    ("given", "n"),
+    [
+        ("for k in 1..9:\n  if k == 4: break\n  n += k", 6),
+        ("repeat 3:\n  while true:\n    n += 1; break\n  n += 10", 33),
+        ("for card in deck if n == 0 and card.rank == 1: n += 1", 3),
+        ("if false: n = 1; n = 2", 0),
+        ("let run = 2; let swap = 3\nrun += 1; swap *= 2\nn = run + swap", 9),
+        (
+            "move [joker, clubs3, joker] to deck; n = count(c for c in top(deck, 3) if c == joker)",
+            2,
+        ),
+    ],
+)
+def test_loops_and_lines(make, given, n):
+    assert make().start(1, given=given).eval("n") == n
+
+
+def test_break_leaves_a_loop_that_decides(make):
+    turn = "phases:\n  play:\n    turn: |\n      for k in 1..5:\n        n = k\n"
+    state = make(turn + "        if not (may wait): break\n      me.coins = n").start(1)
+    for move in ("wait", "wait", "skip"):
+        state.play(move)
+    assert (state.eval("P1.coins"), state.player) == (3, 1)
+
+
+@pytest.mark.parametrize(
+    ("expression", "value"),
+    [
+        ("[after(P1, k) for k in [-4, -1, 0, 1, 2, 3]]", [3, 3, 0, 2, 3, 0]),
+        ("[after(P2, k) for k in [-1, 1]]", [0, 2]),
+        ("[step(a1, northeast, k) for k in -1..3]", [None, "a1", "b2", "c3", None]),
+        ("step(c2, east, -2)", "a2"),
+        (
+            "[opposite(way) for way in [north, southwest, forward]]",
+            ["south", "northeast", "backward"],
+        ),
+        ("leading(k * 2 for k in [1, 2, 7, 3] if k < 5)", [2, 4]),
+        ("pile or [c for c in deck if c.rank == 9] or top(deck, 1)", ["clubs1"]),
+        ("top(deck, 1) or top(deck, 2)", ["clubs1"]),
+        ("[pawn.cell for pawn in [top(b3), top(P1.supply)]]", ["b3", None]),
+    ],
+)
+def test_getting_about(make, expression, value):
+    state = make("", 4).start(1, given="eliminate P2; move top(P1.supply) to b3")
+    assert state.eval(expression) == value
+
+
+def test_repetitions_count_positions_in_which_copies_are_alike(make):
+    text = """
+    position: [pile, n]
+    limits: {remembered: 4}
+    setup: move all joker to pile
+    phases: {play: {turn: choose wait | flip | wear}}
+    actions:
+      flip: {do: move bottom(pile) to pile}
+      wear: {do: top(pile).wear = 1 - top(pile).wear}
+    """
+    state, counts = make(text).start(1), []
+    for move in ("flip", "wear", "flip", "flip", "wear", "wait", "wait", "wait", "wait"):
+        state.play(move)
+        counts.append(state.eval("repetitions"))
+    # By a decision, the turn that it is in has been counted.
+    assert counts == [2, 1, 1, 2, 1, 2, 3, 4, 4]
