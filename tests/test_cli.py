@@ -223,3 +223,17 @@ def test_ctrl_c_ends_a_native_run_quietly(jobs):
             while chunk := os.read(leader, 65536):
                 shown += chunk
     assert (process.returncode, b"Traceback" in shown) == (130, False)
+
+
+def test_a_run_shows_what_items_are_and_tells_like_reveals_once(cli, overlay):
+    text = """
+    components: {items: {pawn: {vars: {king: false}}}}
+    setup: |
+      move top(P1.supply) to a1; top(a1).king = true
+      move [clubs1, clubs2] to pile; top(pile).wear = 3
+      reveal P2.supply to players
+    phases: {play: {until: true}, after: {}}
+    """
+    out = cli("run", overlay(text))[1]
+    assert out.count("P1(king)") == 1 and "pile 2 [clubs1(3) clubs2]" in out
+    assert out.count("is shown") == 1 and "pawn is shown to everyone (3 of them)." in out

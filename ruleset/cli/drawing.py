@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from rich.text import Text
 
-from interpreter.program import Board, Program
+from interpreter.program import Board, Program, Zone
 from ruleset.cli.screen import seat_style, text
 
 View = dict[str, Any]
@@ -13,6 +13,7 @@ View = dict[str, Any]
 VAR_STYLES = ("white on red", "white on blue", "white on magenta")
 ATTR_STYLES = ("black on green", "black on yellow", "black on cyan")
 LONGEST_LABEL = 12
+MOST_NAMED = 6
 LINE_WIDTH = 96
 
 
@@ -58,8 +59,16 @@ def _cell(name: str, view: View, marks: list[Mark], varied: bool) -> Text:
     face = (items[0] or "?")[:LONGEST_LABEL]
     label = face if owner is None else f"P{owner + 1}" + f" {face}" * varied
     label += f"x{len(items)}" if len(items) > 1 else ""
+    label += _item_vars(details[0] if details else None)
     style = "bold" if owner is None else seat_style(owner)
     return text(label + mark.letter.lower(), f"bold {mark.style}") if mark else text(label, style)
+
+
+def _item_vars(detail: dict[str, Any] | None) -> str:
+    """Those that are not 0, false or none, as in `(king)`."""
+    shown = {name: value for name, value in (detail or {}).items() if value and name != "owner"}
+    words = [name if value is True else str(value) for name, value in shown.items()]
+    return f"({' '.join(words)[:LONGEST_LABEL]})" if words else ""
 
 
 def draw_board(program: Program, board: Board, view: View) -> Iterator[Text]:
@@ -96,13 +105,14 @@ def _rows(board: Board, names: list[str], cells: list[Text]) -> Iterator[Text]:
     yield Text.assemble(" " * 5, Text(" ").join(letters))
 
 
-def _wrapped(entries: list[Text]) -> Iterator[Text]:
+def _wrapped(entries: list[Text], gap: str = "   ", indent: str = "  ") -> Iterator[Text]:
     line = Text()
     for entry in entries:
         if line and line.cell_len + entry.cell_len > LINE_WIDTH:
             yield line
-            line = Text()
-        line = Text.assemble(line, "   " if line else "  ", entry)
+            line = Text.assemble(indent, entry)
+        else:
+            line = Text.assemble(line, gap if line else "  ", entry)
     if line:
         yield line
 
@@ -118,15 +128,24 @@ def _values(program: Program, view: View, scope: str, holder: str = "") -> Itera
                 yield name if value is True else f"{name} {value}"
 
 
+def _pile(zone: Zone, view: View) -> str:
+    """Its size, and the items too if they are few and there is more to say than their kind."""
+    items, details = view["zones"][zone.name], view["details"].get(zone.name)
+    faces = [(id or "?") + _item_vars(details and details[n]) for n, id in enumerate(items)]
+    named = len(items) <= MOST_NAMED and set(faces) - {zone.kind, "?"}
+    return f"{zone.name.rpartition('.')[2]} {len(items)}" + f" [{' '.join(faces)}]" * bool(named)
+
+
 def draw_piles(program: Program, view: View) -> Iterator[Text]:
-    """What is shared and then what each player has: the size of each zone, and the vars."""
+    """What is shared and then what each player has: the zones, and the vars."""
     for owner in (None, *range(program.players)):
-        zones = [zone.name for zone in program.zones if zone.owner == owner and not zone.board]
-        sizes = (f"{name.rpartition('.')[2]} {len(view['zones'][name])}" for name in zones)
+        zones = [zone for zone in program.zones if zone.owner == owner and not zone.board]
         whose = ("game", "") if owner is None else ("player", f"P{owner + 1}")
-        counts = ", ".join([*sizes, *_values(program, view, *whose)])
-        if owner is None and counts:
-            yield text(f"  {counts}")
-        elif owner is not None and (counts or any(view["scores"])):
-            tally = ", ".join(filter(None, [f"score {view['scores'][owner]}", counts]))
-            yield Text.assemble("  ", text(f"P{owner + 1}", seat_style(owner)), text(f": {tally}"))
+        parts = [*(_pile(zone, view) for zone in zones), *_values(program, view, *whose)]
+        entries = [text(part) for part in parts]
+        if owner is not None and (entries or any(view["scores"])):
+            seat = text(whose[1], seat_style(owner))
+            entries.insert(0, Text.assemble(seat, f": score {view['scores'][owner]}"))
+        for entry in entries[:-1]:
+            entry.append(",")
+        yield from _wrapped(entries, " ", " " * 6)

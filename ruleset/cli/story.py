@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Mapping
+from itertools import groupby
 from typing import Any
 
 from rich.text import Text
@@ -17,7 +18,7 @@ SEAT = re.compile(r"\bP(1[0-6]|[1-9])\b")
 
 def sentence(words: str, style: str = "") -> Text:
     line = text(words, style)
-    if words[-1:].isalnum():
+    if words[-1:].isalnum() or words.endswith("]"):
         line.append(".")
     for found in SEAT.finditer(line.plain):
         line.stylize(seat_style(int(found[1]) - 1), *found.span())
@@ -39,6 +40,7 @@ class Story:
         self.screen = console()
         self.after_move = False
         self.lines: list[Text] = []
+        self.drawn: list[Text] = []  # the boards, as they were last shown
 
     def flush(self) -> None:
         # On a terminal, the spaces that end a board's row may be coloured.
@@ -54,8 +56,12 @@ class Story:
         facts = [counted(game.players, "player"), f"seed {self.state.seed}"]
         facts += (f"{name}={value}" for name, value in changed.items())
         self.lines += [text(game.name, "bold"), text(", ".join(facts))]
-        for event in self.state.log():
-            self.event(event)
+        for event, alike in groupby(self.state.log()):
+            events = list(alike)
+            if event.kind == "reveal" and events[1:]:
+                events = [event._replace(text=f"{event.text} ({len(events)} of them).")]
+            for one in events:
+                self.event(one)
         self.flush()
 
     def event(self, event: Event) -> None:
@@ -73,8 +79,9 @@ class Story:
 
     def draw(self, view: dict[str, Any]) -> None:
         program = self.state.game.program
-        for board in program.boards:
-            self.lines += [Text(), *draw_board(program, board, view)]
+        boards = [line for b in program.boards for line in (Text(), *draw_board(program, b, view))]
+        self.lines += boards if boards != self.drawn else []
+        self.drawn = [line.copy() for line in boards]
         if piles := list(draw_piles(program, view)):
             self.lines += [Text(), *piles]
 
@@ -82,6 +89,7 @@ class Story:
         """Where a game that is not over stands, and the move that led to a fault."""
         self.lines += [Text(), text("== Position ==", "bold")]
         view = self.state.snapshot()
+        self.drawn = []
         self.draw(view)
         for zone in self.state.game.program.zones:
             if (items := view["zones"][zone.name]) and not zone.board:

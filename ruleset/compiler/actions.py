@@ -196,8 +196,9 @@ def _broken_promise(out: Lowering, action: Action, given: Sequence[Expr]) -> Exp
         out.add(ir.Copy(backup, state))
         out.put("quiet", out.get("quiet") + 1)
         perform(out, action, given)
-        for test in action.ensure:
-            site = out.site(test.span, "illegal", f"`{test.span.words}` would not hold afterwards")
+        for test, _, refusal in action.ensure:
+            message = refusal or f"`{test.span.words}` would not hold afterwards"
+            site = out.site(test.span, "illegal", message)
             with out.when(broken.eq(NONE)), out.when(ir.negate(out.value(test))):
                 out.set(broken, site)
         out.put("quiet", out.get("quiet") - 1)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
+from itertools import accumulate, chain
 
 from interpreter import ir
 from interpreter.builder import LONGEST_CHAIN
@@ -135,7 +136,7 @@ def _walk(out: Lowering, clauses: tuple[tree.Clause, ...], body: Callable[[], No
 def each_as(
     out: Lowering, variable: tree.Variable, source: tree.Expr, body: Callable[[], None]
 ) -> None:
-    """Writes a loop in whose body the variable is each entry of a collection, or each subset."""
+    """Writes a loop in whose body the variable is each entry, which may be a collection."""
 
     def consume(value: Expr | Buffer) -> None:
         if isinstance(value, Buffer):
@@ -144,7 +145,38 @@ def each_as(
             out.bind(variable, value)
         body()
 
-    (each_subset if tree.is_subsets(source) else Lowering.each)(out, source, consume)
+    (_each_inner if tree.is_nested(source) else Lowering.each)(out, source, consume)
+
+
+def _each_inner(out: Lowering, node: tree.Expr, consume: Callable[[Buffer], None]) -> None:
+    if isinstance(node, tree.Inline):
+        out.bind_all(node.bindings)
+        _each_inner(out, node.value, consume)
+    elif tree.is_subsets(node):
+        each_subset(out, node, consume)
+    else:
+        assert isinstance(node, Apply)
+        _each_group(out, node, consume)
+
+
+def _each_group(out: Lowering, node: Apply, consume: Callable[[Buffer], None]) -> None:
+    """The groups are laid end to end, and then each is copied out in its turn."""
+    fixed = [group.values for group in node.args if isinstance(group, Constants)]
+    if len(fixed) == len(node.args):
+        entries, ends = out.table(chain(*fixed)), out.table(accumulate(map(len, fixed), initial=0))
+    else:
+        type = types.list_of(node.type.each.each, sum(group.type.high for group in node.args))
+        whole, ends = out.new_buffer(type, node.span), out.work_array(node.type.high + 1, node.span)
+        entries, joined = whole.array, tree.Expr(type, node.span, 0)
+        out.store(ends, 0, 0)
+        for number, group in enumerate(node.args, 1):
+            out.each(group, partial(out.push, whole, node=joined))
+            out.store(ends, number, whole.length)
+    with out.metered(node.span, entries.size + 1), out.counting(0, len(node.args)) as (index, _):
+        one = out.new_buffer(node.type.each, node.span)
+        with out.counting(ends[index], out.hold(ends[index + 1])) as (place, _):
+            out.append(one, entries[place])
+        consume(one)
 
 
 @lowers(STREAMS, "leading")

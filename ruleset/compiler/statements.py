@@ -129,7 +129,7 @@ def _for(out: Lowering, node: tree.For) -> None:
 
     source = node.source
     counts = isinstance(source, tree.Apply) and source.op == "range"
-    settled = counts or isinstance(source, tree.Constants) or tree.is_subsets(source)
+    settled = counts or isinstance(source, tree.Constants) or tree.is_nested(source)
     with out.once() as loop, _breakable(out, loop):
         if settled or not node.effects & tree.WRITES:
             each_as(out, node.variable, source, partial(out.run, node.body))

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from ruleset.diagnostics import suggestion
 from ruleset.language import coerce, prices, tree
-from ruleset.language.expressions import refuse_effects
+from ruleset.language.expressions import NESTED, refuse_effects
 from ruleset.language.parser import Syntax, parse_definition
 from ruleset.language.scope import Define, Scope, read_signature
 from ruleset.language.statements import StatementChecker
@@ -68,7 +68,8 @@ class Checker(StatementChecker):
     def _param(self, name: Span, first: Expr) -> Variable:
         """Its first use gives it its type."""
         if first.type.kind == "none" or not first.type.is_scalar:
-            raise coerce.mismatch(first, "one value, or a zone,")
+            hint = "; the first use gives an argument its type, so give a var that has a `type`"
+            raise coerce.mismatch(first, "one value, or a zone,", hint * first.type.is_scalar)
         return Variable(name.words, coerce.widened(self.world, first.type))
 
     def check_the_rest(self) -> None:
@@ -80,7 +81,8 @@ class Checker(StatementChecker):
                 if action.params or not self._params[key]:
                     self._check(key, action.name.span, whole=True)
                     continue
-                codes = (*written.pick.values(), *written.when, *written.ensure, written.do)
+                parts = (written.pick, written.when, written.ensure)
+                codes = (*(code for part in parts for code in part.values()), written.do)
                 for code in filter(None, codes):
                     body = parse_definition(code, self.damage)
                     define = Define(action.name, self._params[key], body)
@@ -130,7 +132,7 @@ class Checker(StatementChecker):
                 scope.bind(span, param)
         for number, (name, code) in enumerate(written.pick.items()):
             picked = None
-            with self.attempt():
+            with self.attempt([name]):
                 if number >= MAX_PICKS:
                     raise name.error("limit", f"an action has at most {MAX_PICKS} picks")
                 source = self._choices(code, scope)
@@ -138,11 +140,11 @@ class Checker(StatementChecker):
                 action.picks += ((picked, source),)
             with self.attempt():
                 scope.bind(name.span, picked)
-        for code in written.when:
+        for label, code in written.when.items():
             with self.attempt():
                 self.used = set()
                 test = coerce.condition(self.formula(code, scope._replace(section="`when`")))
-                self._require(action, test)
+                self._require(action, test, _broken(label, code))
         for purse, price in written.pay.items():
             with self.attempt():
                 self.used = set()
@@ -160,6 +162,8 @@ class Checker(StatementChecker):
 
     def _choices(self, code: Text, scope: Scope) -> Expr:
         source = coerce.collection(self.world, self.formula(code, scope, sets=True))
+        if tree.is_nested(source) and not tree.is_subsets(source):
+            raise source.span.error("call", NESTED)
         each = source.type.each.each if tree.is_subsets(source) else source.type.each
         if each.kind == "none":
             raise source.span.error("type", "there is never anything to pick here")
@@ -180,11 +184,19 @@ class Checker(StatementChecker):
         action.do = (*debits, *self.program(written.do, scope._replace(section="`do`")))
         if tree.effects_of(action.do) & tree.DECIDES:
             action.size = room - self.room
-        for code in written.ensure:
+        for label, code in written.ensure.items():
             with self.attempt():
                 test = self.formula(code, scope._replace(section="`ensure`"))
-                action.ensure += (coerce.condition(test),)
+                rule = tree.Condition(
+                    coerce.condition(test), len(action.picks), _broken(label, code)
+                )
+                action.ensure += (rule,)
         for statement in action.do if written.ensure else ():
             with self.attempt():
                 unsafe = tree.DECIDES | tree.CHANCE | tree.ENDS_TURN
                 refuse_effects(statement, unsafe, "`ensure` tries each move out, so its `do`")
+
+
+def _broken(label: Text, code: Text) -> str:
+    """A condition with no label is its own."""
+    return "" if label == code else f"it breaks the rule `{label.span.words}`"

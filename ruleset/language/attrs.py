@@ -10,7 +10,7 @@ from ruleset.language.expressions import ExpressionChecker
 from ruleset.language.scope import Scope
 from ruleset.language.tree import Const
 from ruleset.language.types import Type
-from ruleset.language.variables import named_type, read_keys
+from ruleset.language.variables import named_type, number_range, read_keys
 from ruleset.language.world import Field, FieldScope, Keys, Scripts, World
 from ruleset.spec import names
 from ruleset.spec.fields import read_code
@@ -37,6 +37,8 @@ class Attr(NamedTuple):
         if written in CODE and written not in world.enums:
             return cls.of_code(str(written))
         found = KEYED.fullmatch(written)
+        if not found and ".." in written:
+            return cls(number_range(checker, written))
         type = named_type(world, Span(written, *found.span(1)) if found else written.span, CODE)
         if type.kind == "item":
             raise written.error("type", "an attr cannot be an item; use a var")
@@ -70,8 +72,8 @@ class Attr(NamedTuple):
     def fitted(self, world: World, name: Text, value: Const) -> int:
         if self.keys or self.scripts:
             raise name.error("type", f"`{name}` is not one plain value, so `each` cannot give it")
-        coerce.stored(world, value, self.type.or_none if self.absent else self.type, name)
-        return value.value
+        fit = coerce.stored(world, value, self.type.or_none if self.absent else self.type, name)
+        return fit.value if isinstance(fit, Const) else value.value
 
     def read(
         self, checker: ExpressionChecker, name: Text, written: Tree, scope: Scope

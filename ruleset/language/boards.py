@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, field
 
 from interpreter.ir import NONE
-from ruleset.diagnostics import suggestion
+from ruleset.diagnostics import listing, suggestion
 from ruleset.language import coerce, operators, scripts, tables, types
 from ruleset.language.attrs import Attr
 from ruleset.language.expressions import ExpressionChecker
@@ -127,12 +127,16 @@ def _graph(name: Text, links: dict[Text, list[Text]], room: int) -> _Shape:
     if not 0 < len(links) <= room:
         raise name.error("limit", f"the boards have from 1 to {MAX_CELLS:,} cells")
     numbers = {fold(cell): n for n, cell in enumerate(links)}
+    missing = {fold(o): o for others in links.values() for o in others if fold(o) not in numbers}
+    if missing:
+        other = next(iter(missing.values()))
+        keys = listing(f"`{place}: []`" for place in missing.values())
+        hint = suggestion(other, links) if len(missing) == 1 else ""
+        message = f"`{other}` is not a place on {name}, as each place is a key (add {keys}){hint}"
+        raise other.error("unknown-name", message)
     adjacent: list[set[int]] = [set() for _ in links]
     for here, others in enumerate(links.values()):
         for other in others:
-            if fold(other) not in numbers:
-                hint = suggestion(other, links) or f"; add `{other}: []`"
-                raise other.error("unknown-name", f"`{other}` is not a place on {name}{hint}")
             adjacent[here].add(numbers[fold(other)])
             adjacent[numbers[fold(other)]].add(here)
     return _Shape(list(links), len(links), [sorted(near) for near in adjacent])

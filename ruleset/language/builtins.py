@@ -130,7 +130,7 @@ def _subsets(call: Call) -> Expr:
     if members.type.each.kind == "none":
         raise coerce.mismatch(members, "a collection with something in it")
     if sizes and sizes[0].type.kind == "int":
-        sizes = [operators.list_literal(_numbers(sizes), sizes[0].span)]
+        sizes = [operators.list_literal(call.world, _numbers(sizes), sizes[0].span)]
     sizes = [coerce.collection_of(call.world, size, "int") for size in sizes]
     most = max(1, min([members.type.high, *(size.type.each.high for size in sizes)]))
     subset = types.list_of(members.type.each.present, most)

@@ -53,6 +53,21 @@ def constants(element: Type, values: Iterable[int], span: Span) -> Constants:
     return Constants(types.list_of(element, len(values)), span, 0, values)
 
 
+def as_numerals(world: World, node: Expr, beside: Type) -> Expr:
+    """Beside a value of an enum such as `[A, 2, 3]`, a number stands for the value so written."""
+    if beside.kind != "enum" or not isinstance(node, Const | Constants):
+        return node
+    type, numbers = (
+        (node.type, (node.value,)) if isinstance(node, Const) else (node.type.each, node.values)
+    )
+    values = [world.symbol_ids.get(str(number), NONE) for number in numbers]
+    if type.kind != "int" or not values or NONE in values:
+        return node
+    if isinstance(node, Const):
+        return symbol(values[0], node.span)
+    return constants(types.enum_of(values), values, node.span)
+
+
 def mismatch(node: Expr, wanted: str, hint: str = "") -> SpecError:
     found = node.type.describe()
     if isinstance(node, Table):
@@ -86,7 +101,8 @@ def condition(node: Expr) -> Expr:
     elif kind == "list" and node.type.each.kind == "bool":
         hint = "; join them with `and` or `or`, or use `all(…)` or `any(…)`"
     elif node.type.is_place or kind == "list":
-        hint = f"; ask `not empty({node.span.words})`" + (" or `!= none`" * node.type.optional)
+        there = f"`{node.span.words} != none`, or for its items " * node.type.optional
+        hint = f"; ask {there}`not empty({node.span.words})`"
     raise mismatch(node, "a condition", hint)
 
 
@@ -193,6 +209,7 @@ def stored(world: World, node: Expr, target: Type, name: str) -> Expr:
     """The value as it goes into a var or an attr of this type."""
     if target.kind == "item":
         node = as_item(world, node)
+    node = as_numerals(world, node, target)
     merged = types.unify(node.type, target)
     if merged is None or merged.kind != target.kind or not target.is_scalar:
         raise mismatch(node, f"{target.describe()}, for `{name}`,")

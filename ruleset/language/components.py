@@ -1,6 +1,7 @@
 """Fills the world from a spec's params and `components`."""
 
 from collections.abc import Mapping
+from itertools import chain
 
 from ruleset.diagnostics import suggestion
 from ruleset.language import boards, coerce, items, tables, types
@@ -63,7 +64,8 @@ def add_components(checker: ExpressionChecker, spec: model.Components) -> None:
         with checker.attempt([name]):
             _add_pile(checker, name, zone)
     for name, board in spec.boards.items():
-        with checker.attempt([name, "grid", *(board.graph or ()), *board.attrs, *board.vars]):
+        places = chain(board.graph or (), *(board.graph or {}).values())
+        with checker.attempt([name, "grid", *places, *board.attrs, *board.vars]):
             boards.add_board(checker, name, board, _kind(world, board.of) if board.of else None)
     for name, listed in spec.items.items():
         items.add_items(checker, world.kinds[fold(name)], listed)

@@ -31,7 +31,9 @@ from ruleset.spec.text import Span, Text
 MAX_NESTING = 120
 MAX_NODES = 50_000
 MAY_DECIDE = ("decision", "group", "negated", "both", "either", "comparison", "NAME", "call")
-STRAY_DECISION = "a decision cannot stand inside this; keep it first, as in `let x = choose …`"
+STRAY_DECISION = "a decision cannot stand here; keep it first under a new name: `let x = choose …`"
+SUBSETS = "`subsets(…)` goes only by itself, as a pick or after a `for … in`"
+NESTED = "a collection of collections goes only by itself after a `for … in`; to join them, use `+`"
 EFFECTS = {
     tree.DECIDES: "ask for a decision",
     tree.CHANCE: "use chance",
@@ -135,15 +137,14 @@ class ExpressionChecker(ABC):
     ) -> Expr:
         """`like` is the type beside it, which tells an action or a phase from its namesakes.
 
-        `sets` allows `subsets(…)`, the one collection of collections.
+        `sets` allows a collection of collections.
         """
         with self.nested(syntax.span):
             node = self._dispatch(syntax, scope, like)
         if node.effects & tree.DECIDES and syntax.kind not in MAY_DECIDE:
             raise syntax.span.error("effect", STRAY_DECISION)
-        if tree.is_subsets(node) and not sets:
-            message = "`subsets(…)` goes only by itself, as a pick or after a `for … in`"
-            raise syntax.span.error("call", message)
+        if tree.is_nested(node) and not sets:
+            raise syntax.span.error("call", SUBSETS if tree.is_subsets(node) else NESTED)
         return node
 
     def _dispatch(self, syntax: Syntax, scope: Scope, like: Type | None) -> Expr:
@@ -173,7 +174,8 @@ class ExpressionChecker(ABC):
             case "listing" if parts and parts[0].kind == "comprehension":
                 return self._comprehension(parts[0], scope, keyed=False)
             case "listing":
-                return operators.list_literal([part(n, like) for n in range(len(parts))], span)
+                elements = [part(n, like) for n in range(len(parts))]
+                return operators.list_literal(world, elements, span)
             case "minus":
                 return operators.arithmetic(world, "-", coerce.number(0, span), part(0), span)
             case "arithmetic":
@@ -283,7 +285,7 @@ class ExpressionChecker(ABC):
         if len(args) != len(define.params):
             hides = " (it hides the built-in of that name)" * (name.word in builtins.FUNCTIONS)
             raise name.span.error("call", f"your define is used as `{define.usage}`{hides}")
-        inner = Scope.of(scope.section, scope.has_me)
+        inner = Scope.of(scope.section, scope.has_me)._replace(via=scope.via or name.span)
         bindings: list[tuple[Variable, Expr]] = []
         for param, arg in zip(define.params, args, strict=True):
             value = self.settled(arg, scope)
@@ -321,13 +323,13 @@ class ExpressionChecker(ABC):
                     f"`{define.name}` does things and has no value; put it on a line of its own"
                 )
                 raise name.span.error("type", message)
-            lets, value = self.value_of(define, inner, like)
+            lets, value = self.value_of(define, inner, like, sets=True)
         return tree.with_bindings((*bindings, *lets), value, span)
 
     def value_of(
-        self, define: Define, scope: Scope, like: Type | None = None
+        self, define: Define, scope: Scope, like: Type | None = None, sets: bool = False
     ) -> tuple[tree.Bindings, Expr]:
         """Its `let` lines, and the value of its last."""
         lets = [self.let(statement, scope) for statement in define.body[:-1]]
-        value = self.expression(define.body[-1].parts[0], scope, like)
+        value = self.expression(define.body[-1].parts[0], scope, like, sets)
         return tuple((let.variable, let.value) for let in lets), value

@@ -2,10 +2,11 @@
 
 import itertools
 import math
+import re
 from collections.abc import Iterator
 
 from interpreter.ir import NONE
-from ruleset.diagnostics import SpecError, suggestion
+from ruleset.diagnostics import SpecError, listing, suggestion
 from ruleset.language import coerce, scripts, types
 from ruleset.language.attrs import Attr
 from ruleset.language.expressions import ExpressionChecker
@@ -13,12 +14,13 @@ from ruleset.language.parser import split_blanks
 from ruleset.language.scope import Scope
 from ruleset.language.tree import Const, Constants
 from ruleset.language.variables import add_field, refuse_too_many
-from ruleset.language.world import MAX_ITEMS, Field, Item, Kind, World
+from ruleset.language.world import MAX_ITEMS, Field, Item, Kind, Pile, World
 from ruleset.spec import model, names
 from ruleset.spec.fields import read_code
 from ruleset.spec.names import fold
-from ruleset.spec.text import Text
+from ruleset.spec.text import Span, Text
 
+KEYED = re.compile(r"(\w+)\[(.+)\]")
 Face = dict[str, tuple[int, ...]]  # an item's attrs
 
 
@@ -34,13 +36,14 @@ def add_items(checker: ExpressionChecker, kind: Kind, spec: model.Items) -> None
     owners = range(world.players) if spec.per else [NONE]
     for entry in [only] if spec.list is None else spec.list:
         with checker.attempt([entry.id]):
-            for id, face, copies in _faces(checker, entry, spec, attrs, len(owners)):
+            for id, face, copies, scope in _faces(checker, entry, spec, attrs, len(owners)):
                 symbol = _identify(world, entry.id.renamed(id), kind, faces, face)
                 for owner in owners:
                     zone = 0  # if it has no place, the item must still exist for the code's sake
                     with checker.attempt():
                         marks = [v[0] for k, v in face.items() if attrs[k].is_mark] + [symbol]
-                        zone = _start(world, entry.start or spec.start, kind, owner, marks)
+                        start = entry.start or spec.start
+                        zone = _start(checker, start, kind, owner, marks, scope)
                     for _ in range(copies):
                         world.copies[symbol].append(len(world.items))
                         world.items.append(Item(symbol, kind, zone))
@@ -70,13 +73,15 @@ def _faces(
     spec: model.Items,
     attrs: dict[str, Attr],
     owners: int,
-) -> Iterator[tuple[str, Face, int]]:
-    """The id, attrs and number of copies of each item that one entry stands for."""
+) -> Iterator[tuple[str, Face, int, Scope]]:
+    """The id, attrs, number of copies and names of each item that one entry stands for."""
     world = checker.world
     texts, blanks = split_blanks(entry.id.span)
     in_id = [fold(blank.words) for blank in blanks]
     for key in (*entry.attrs, *(key for key in entry.each if fold(key) not in in_id)):
         if fold(key) not in attrs:
+            if fold(key) in map(fold, spec.attrs):
+                raise SpecError([])  # its type is wrong, and that has been said
             hint = suggestion(key, [*attrs, "id", "each", "copies", "start"])
             message = f"`{key}` is not one of this kind's `attrs`{hint or '; declare it there'}"
             checker.damage.add(key.diagnostic("unknown-key", message), [] if hint else [key])
@@ -114,7 +119,7 @@ def _faces(
         copies = checker.count(number, "`copies`", 0, scope) if number else 1
         if len(world.items) + copies * owners > MAX_ITEMS:
             raise (number or entry.id).error("limit", too_many)
-        yield id, face, copies
+        yield id, face, copies, scope
 
 
 def _each(checker: ExpressionChecker, code: Text) -> list[Const]:
@@ -151,10 +156,22 @@ def _identify(world: World, id: Text, kind: Kind, faces: dict[int, Face], face: 
     return symbol
 
 
-def _start(world: World, name: Text | None, kind: Kind, owner: int, marks: list[int]) -> int:
-    """Of a zone with keys, it takes the one for the first of the item's `marks` that has one."""
-    if name is None:
+def _start(
+    checker: ExpressionChecker,
+    written: Text | None,
+    kind: Kind,
+    owner: int,
+    marks: list[int],
+    scope: Scope,
+) -> int:
+    """Of a table with no key given, it takes the zone for the first of `marks` that has one."""
+    if written is None:
         raise kind.name.error("shape", f"say which zone each {kind.name} begins in, with `start`")
+    world, keyed = checker.world, KEYED.fullmatch(written)
+    name = written.renamed(keyed[1]) if keyed else written
+    if keyed and not (fold(name) in world.piles and world.piles[fold(name)].keys):
+        hint = suggestion(name, (key for key, pile in world.piles.items() if pile.keys))
+        raise name.error("unknown-name", f"`{name}` is not a table of zones{hint}")
     boards = [board for board in world.boards.values() if fold(name) in board.names]
     if pile := world.piles.get(fold(name)):
         if pile.per_player and owner == NONE:
@@ -165,9 +182,11 @@ def _start(world: World, name: Text | None, kind: Kind, owner: int, marks: list[
         (world.members if pile.per_player else world.mentioned).add(fold(name))
         keys = pile.keys.values if pile.keys and pile.keys.type.kind == "enum" else ()
         place = next((keys.index(mark) for mark in marks if mark in keys), None)
+        if keyed:
+            place = _place(checker, pile, Span(written, *keyed.span(2)), scope)
         if pile.keys and place is None:
-            message = f"`{name}` is several zones, and no attr of this item says which is its own"
-            raise name.error("type", f"{message}; start it elsewhere, and move it in `setup`")
+            message = f"`{name}` is several zones; say which, as in `{name}[{pile.keys.names[0]}]`"
+            raise name.error("type", f"{message}, or with an attr's name in the brackets")
         zone = pile.zones[owner * pile.width * pile.per_player + (place or 0)]
     elif boards:
         zone = boards[0].names[fold(name)]
@@ -177,3 +196,13 @@ def _start(world: World, name: Text | None, kind: Kind, owner: int, marks: list[
     if world.zones[zone].kind is not kind:
         raise name.error("type", f"`{name}` does not hold {kind.name} items; see its `of`")
     return zone
+
+
+def _place(checker: ExpressionChecker, pile: Pile, code: Span, scope: Scope) -> int:
+    assert pile.keys
+    key = coerce.as_numerals(checker.world, checker.constant(code, scope), pile.keys.type)
+    assert isinstance(key, Const)
+    if key.type.kind != pile.keys.type.kind or key.value not in pile.keys.values:
+        given = checker.world.spell(key.type, key.value) if key.value != NONE else "none"
+        raise code.error("type", f"there is no zone for {given}, only {listing(pile.keys.names)}")
+    return pile.keys.values.index(key.value)

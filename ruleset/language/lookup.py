@@ -118,7 +118,10 @@ class Names:
 def me(span: Span, scope: Scope, remedy: str = "use `for p in players`") -> Expr:
     if not scope.has_me:
         message = f"there is no `me` in {scope.section}: it is nobody's turn; {remedy}"
-        raise span.error("no-player", message)
+        if scope.via:
+            line = span.diagnostic("", "").line
+            message = f"`{scope.via.words}` needs `me`, on line {line}, but {message}"
+        raise (scope.via or span).error("no-player", message)
     return Use(types.PLAYER, span, 0, tree.ME)
 
 

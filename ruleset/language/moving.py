@@ -43,6 +43,9 @@ def _move_to(world: World, span: Span, items: Expr, target: Expr, flags: set[str
         raise items.span.error("type", f"write `move all {words}` or `move top({words})`")
     elif items.type.element is None:
         raise coerce.mismatch(items, "an item, or a collection of items,")
+    elif items.type.kind == "list" and items.type.each.is_place:
+        hint = f"; write `for place in {items.span.words}: move all place to …`"
+        raise coerce.mismatch(items, "an item, or a collection of items,", hint)
     else:
         items = coerce.collection_of(world, items, "item")
         kind = items.type.each.present if items.type.high else target.type.each
@@ -89,7 +92,7 @@ def _reveal(checker: ExpressionChecker, syntax: Syntax, scope: Scope) -> Stmt:
     def several(part: Syntax, kind: types.Kind) -> Expr:
         node = coerce.as_item(checker.world, checker.settled(part, scope))
         if node.type.kind == kind:
-            return operators.list_literal([coerce.present(node)], node.span)
+            return operators.list_literal(checker.world, [coerce.present(node)], node.span)
         if node.type.element is None:
             raise coerce.mismatch(node, f"{types.WORDS[kind]}, or a collection of them,")
         return coerce.collection_of(checker.world, node, kind)

@@ -26,6 +26,9 @@ LONGEST_CONSTANT = 10_000
 def arithmetic(world: World, op: str, left: Expr, right: Expr, span: Span) -> Expr:
     if op == "+" and _are_collections([left, right]):
         return _join(coerce.collection(world, left), coerce.collection(world, right), span)
+    if op == "-" and _are_collections([left]):
+        hint = f"; write `[x for x in {left.span.words} if x not in …]`"
+        raise coerce.mismatch(left, "a number", hint)
     left, right = coerce.expect(left, "int"), coerce.expect(right, "int")
     if isinstance(left, Const) and isinstance(right, Const) and (right.value or op in "+-*"):
         value = OPERATORS[op](left.value, right.value)
@@ -57,7 +60,11 @@ def common_type(nodes: list[Expr]) -> Type:
     return reduce(merge, nodes[1:], nodes[0].type)
 
 
-def list_literal(elements: list[Expr], span: Span) -> Expr:
+def list_literal(world: World, elements: list[Expr], span: Span) -> Expr:
+    if elements and all(element.type.kind == "list" for element in elements):
+        return _groups(world, elements, span)
+    named = next((element.type for element in elements if element.type.kind == "enum"), types.INT)
+    elements = [coerce.as_numerals(world, element, named) for element in elements]
     for element in elements:
         if not element.type.is_scalar:
             raise coerce.mismatch(element, "a single value", "; to join collections, use `+`")
@@ -66,6 +73,13 @@ def list_literal(elements: list[Expr], span: Span) -> Expr:
     if len(values) == len(elements):
         return coerce.constants(type, values, span)
     return apply("list", types.list_of(type, len(elements)), span, *elements)
+
+
+def _groups(world: World, groups: list[Expr], span: Span) -> Expr:
+    """A list of lists, such as the lines on a board."""
+    named = next((one.type.each for one in groups if one.type.each.kind == "enum"), types.INT)
+    groups = [coerce.as_numerals(world, group, named) for group in groups]
+    return apply("groups", types.list_of(common_type(groups), len(groups)), span, *groups)
 
 
 def number_range(low: Expr, high: Expr, span: Span) -> Expr:
@@ -118,6 +132,11 @@ def conditional(world: World, test: Expr, then: Expr, otherwise: Expr, span: Spa
 
 
 def comparison(world: World, op: str, left: Expr, right: Expr, span: Span) -> Expr:
+    other = right.type.each if right.type.kind == "list" else right.type
+    left, right = (
+        coerce.as_numerals(world, left, other),
+        coerce.as_numerals(world, right, left.type),
+    )
     if op in ("in", "not in"):
         inside = _membership(world, left, right, span)
         return inside if op == "in" else negation(inside, span)

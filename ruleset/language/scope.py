@@ -21,6 +21,7 @@ class Scope(NamedTuple):
     section: str  # where the code stands, for messages
     has_me: bool
     breaks: list[Span] | None = None  # those that leave the innermost loop; None outside any
+    via: Span | None = None  # inside a define, its use in that section
 
     @classmethod
     def of(cls, section: str, has_me: bool = False) -> "Scope":

@@ -20,6 +20,7 @@ COMMENT_OR_STRING = re.compile(r"""#[^\n]*|"[^"\n]*"|'[^'\n]*'""")
 # What people write by habit. The group is the part at fault.
 HABITS = {
     r"\d(\.\d+)": "there are no fractions; multiply everything by 10",
+    r"\w\[[^][\n]*(:)": "there are no slices; write `top(zone, n)`, or a comprehension with `if`",
     r"\b(is)\b": "write `==` or `!=`",
     r"\b(?:choose|may) [\w |]*\b(or|and)\b": "write `|` between actions",
     r"\b(else +if)\b": "write `elif`",

@@ -197,6 +197,10 @@ class StatementChecker(ExpressionChecker):
     def assignment(self, span: Span, target: Expr, op: str, value: Expr) -> Stmt:
         """A table is changed entry by entry."""
         if isinstance(target, tree.Table):
+            if value.effects & tree.CHANCE and value.type.is_scalar:
+                message = f"this gives every entry of `{target.span.words}` the same result; "
+                message += "use a `for` to draw for each, or a `let` to draw once"
+                raise value.span.error("effect", message)
             bindings, (key, keys), entry, part = tables.pairs(self.world, target, value)
             assert key
             each = self.assignment(span, entry, op, part)

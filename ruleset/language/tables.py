@@ -28,6 +28,7 @@ def read(of: Field | Pile, holder: Expr | None, span: Span) -> Expr:
 def place_of(world: World, table: Table, key: Expr) -> Expr:
     """Which of the table's entries a key names, counting from 0."""
     keys = table.keys
+    key = coerce.as_numerals(world, key, keys.type)
     if key.type.kind == "item":
         key = operators.by_id(world, key, keys.type)
     fits = (key.type.kind, key.type.name) == (keys.type.kind, keys.type.name)

@@ -208,7 +208,7 @@ class Action:
     when: tuple[Condition, ...] = ()
     say: Say | None = None
     do: Body = ()
-    ensure: tuple[Expr, ...] = ()
+    ensure: tuple[Condition, ...] = ()
     size: int = 0  # the parts that each decision which offers it has to write out again
     nesting: int = 0  # an action that runs effects is checked anew inside each level of them
 
@@ -278,6 +278,11 @@ def is_subsets(node: Expr) -> bool:
     return isinstance(node, Apply) and node.op == "subsets"
 
 
+def is_nested(node: Expr) -> bool:
+    """Whether it is a collection of collections."""
+    return node.type.kind == "list" and node.type.each.kind == "list"
+
+
 def children(node: Expr | Stmt) -> Iterator[Expr | Stmt]:
     """The code directly inside a node, in the order written. It stays out of actions."""
     pending = list(vars(node).values())[::-1]
@@ -308,7 +313,7 @@ def statements_of(rules: Rules) -> Body:
 def conditions_of(action: Action) -> tuple[Expr, ...]:
     """All that settles which of its moves are legal."""
     picks = (source for _, source in action.picks)
-    return (*picks, *(condition.test for condition in action.when), *action.ensure)
+    return (*picks, *(condition.test for condition in (*action.when, *action.ensure)))
 
 
 def may_hold(test: Expr, phase: int) -> bool:

@@ -12,6 +12,10 @@ from ruleset.spec.names import NAME, fold
 from ruleset.spec.text import Span, Text
 
 MAX_ENTRIES = 100_000  # in one var or attr, for all its holders
+UNHIDDEN = {
+    "item": "it is seen with the item, so put that in a hidden zone",
+    "cell": "move it to the game's `vars`, with `per: [player, board]` and your board's name",
+}
 
 
 def named_type(world: World, name: Span, others: tuple[str, ...] = ()) -> Type:
@@ -97,9 +101,11 @@ def read_var(
     if scope == "game":
         by_player, keys = read_per(checker, var.per)
         scope, holders = ("player", range(world.players)) if by_player else (scope, holders)
-    elif extra := var.visible or next(iter(var.per[1:]), None):
-        message = f"each {scope} has this var, so it takes no `visible`, and one `per` at most"
-        raise extra.error("shape", message)
+    elif var.visible:
+        message = f"the var of each {scope} takes no `visible`: {UNHIDDEN[scope]}"
+        raise var.visible.error("shape", message)
+    elif var.per[1:]:
+        raise var.per[1].error("shape", f"each {scope} has this var, so it takes one `per` at most")
     else:
         keys = read_keys(checker, var.per[0].span) if var.per else None
     refuse_too_many(name, len(holders), keys)

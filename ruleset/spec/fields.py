@@ -51,6 +51,9 @@ def as_code(tree: Tree) -> Text:
     """YAML reads `[north, south]` as its own list; where code is due, its text is meant."""
     if isinstance(tree, Sequence) and tree.flow:
         return Text.at(tree.source.text[tree.start : tree.end], tree.source, tree.start, tree.end)
+    if isinstance(tree, Mapping) and tree.flow and tree.source.text[tree.start] == "{":
+        remedy = "write a list, read as `[3, 5][n]`, or `a if test else b`"
+        raise Misshapen(tree, f"code is due here, and it has no `{{key: value}}`; {remedy}")
     return _text(tree)
 
 
@@ -67,6 +70,11 @@ def _name(tree: Tree) -> Text:
     if fault := names.name_fault(text):
         raise Misshapen(text, fault)
     return text
+
+
+def _name_or_numeral(tree: Tree) -> Text:
+    text = _text(tree)
+    return text if names.NUMERAL.fullmatch(names.fold(text)) else _name(text)
 
 
 def _flag(tree: Tree) -> bool:
@@ -135,6 +143,7 @@ def _shown(*types: str, **more: Any) -> WithJsonSchema:
 Words = Annotated[Text, PlainValidator(_text), _shown()]
 Code = Annotated[Text, PlainValidator(as_code), _shown("array")]
 Name = Annotated[Text, PlainValidator(_name), _shown()]
+EnumValue = Annotated[Text, PlainValidator(_name_or_numeral), _shown()]
 Flag = Annotated[
     bool, PlainValidator(_flag), WithJsonSchema({"enum": [True, False, *names.BOOLEANS]})
 ]

@@ -7,6 +7,7 @@ from ruleset.spec.fields import (
     Codes,
     Conditions,
     Count,
+    EnumValue,
     Flag,
     Labelled,
     Links,
@@ -52,7 +53,7 @@ class Entry(Section):
     id: Words = required("The item's name. `{…}` puts a value from `each` into it.")
     each: dict[Name, Code] = key("Makes an item for each combination of these values.", {})
     copies: Code | None = key("How many of this item there are.")
-    start: Name | None = key("The zone or cell where this item begins.")
+    start: Words | None = key("The zone or cell where this item begins.")
     attrs: dict[Words, Raw] = key("The value of one of the kind's `attrs`.", {})
 
 
@@ -62,7 +63,7 @@ Entries = list[Entry]
 class Items(Section):
     per: Annotated[Text, OneOf("player")] | None = key("Each player gets, and owns, the whole set.")
     copies: Code | None = key("How many there are of each item. The default is 1.")
-    start: Name | None = key("The zone or cell where they begin. The first listed is on top.")
+    start: Words | None = key("The zone or cell where they begin. The first listed is on top.")
     attrs: dict[Name, Words] = key("Fixed values that each item has, as `name: type`.", {})
     vars: dict[Name, Var] = key("Values on each item that change in play.", {})
     list: Entries | None = key("The items, or the name of a CSV file that has a row for each.")
@@ -91,7 +92,7 @@ class Board(Section):
 
 
 class Components(Section):
-    enums: dict[Name, list[Name]] = key("Lists of named values: `suit: [clubs, hearts]`.", {})
+    enums: dict[Name, list[EnumValue]] = key("Lists of values: `suit: [clubs, hearts]`.", {})
     items: dict[Name, Items] = key("Each kind of card, piece, die or token.", {})
     zones: dict[Name, Zone] = key("Ordered piles, such as a deck or a hand.", {})
     boards: dict[Name, Board] = key("Sets of cells, each of which is a zone.", {})
@@ -110,11 +111,11 @@ class Phase(Section):
 
 class Action(Section):
     pick: dict[Name, Code] = key("The choices that make up a move, as `name: collection`.", {})
-    when: Conditions = key("A condition, or a list of them, for the move to be legal.", [])
+    when: Labelled = key("What makes the move legal: one condition, a list, or `label: …`.", {})
     pay: dict[Words, Raw] = key("What the move costs, as `var: amount`. It must be affordable.", {})
     say: Words | None = key("How to tell the move, with `{…}` around expressions.")
     do: Code | None = key("The statements that the move runs.")
-    ensure: Conditions = key("Conditions on the position after `do`, for the move to be legal.", [])
+    ensure: Labelled = key("Conditions on the position after `do`, for the move to be legal.", {})
     secret: Flag = key("With `true`, only its player is told the picks and the `say`.", False)
 
 

@@ -5,7 +5,9 @@ import unicodedata
 
 # Python's `\w` leaves out joiners and the vowel marks of Arabic, Hebrew and Indic scripts.
 MARKS = "\u200c\u200d\u0300-\u036f\u05b0-\u05c7\u064b-\u065f\u0670\u0900-\u0963\u0966-\u0e4e"
-NAME = re.compile(rf"[^\W\d][\w{MARKS}]*")
+# Digits may come first, as in `2_of_clubs`, if a letter follows.
+NAME = re.compile(rf"(?:\d[\d_]{{0,8}}[^\W\d_]|[^\W\d])[\w{MARKS}]*")
+NUMERAL = re.compile(r"0|[1-9][0-9]{0,8}")  # a value of an enum may be one
 NUMBER = re.compile(r"-?\d[\d_]{0,20}")
 BOOLEANS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 
@@ -41,11 +43,9 @@ def quote(text: str) -> str:
 
 def name_fault(text: str) -> str | None:
     """Why the text is not a name, if it is not."""
-    match = NAME.match(text)
-    length = match.end() if match else 0
-    if match and length == len(text):
+    if NAME.fullmatch(text):
         return None
-    rule = "a name is letters, digits and `_`, and starts with a letter"
-    return (
-        f"`{text}` cannot be a name, because of {describe(text[length])}: {rule}" if text else rule
-    )
+    rule = "a name is letters, digits and `_`, with at least one letter"
+    odd = re.search(rf"[^\w{MARKS}]", text)
+    cause = f", because of {describe(odd[0])}" if odd else ""
+    return f"`{text}` cannot be a name{cause}: {rule}" if text else rule

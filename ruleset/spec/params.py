@@ -1,5 +1,6 @@
 """Settles the number of players and the value of each param."""
 
+import re
 from collections.abc import Mapping
 
 from interpreter.ir import LARGEST
@@ -136,6 +137,8 @@ def _convert(param: model.Param, text: str) -> tuple[Value | None, str]:
     if sample.lower() in names.BOOLEANS:
         return names.BOOLEANS.get(text.lower()), "true or false"
     allowed = "a whole number in digits"
-    if names.number(sample) is None:
+    if re.fullmatch(r"-?\d*\.\d+", text):
+        allowed += " (for halves, count every score double)"
+    elif names.number(sample) is None:
         allowed += ", true or false, or one of its `options`"
     return (number if number is not None and abs(number) <= LARGEST else None), allowed

@@ -224,7 +224,7 @@ def _value(column: Column, cell: Text) -> Text:
         return cell.renamed(ways[_heading(cell)])
     if number := DRESSED_NUMBER.fullmatch(cell.replace("−", "-")):
         return cell.renamed(number[1] or f"-{number[2]}")
-    if column.is_code and not cell.startswith(("=", "#")):
+    if (column.is_code or key == "start") and not cell.startswith(("=", "#")):
         return cell
     if cell.startswith(("=", "#")):
         raise cell.error("csv", f"`{cell}` is a spreadsheet's formula or error; save its value")

@@ -54,6 +54,7 @@ PROBLEMS = {
     "expected chomping": "nothing may follow `|` or `>` on its line",
     "expected a comment or a line break": "nothing may follow `|` or `>` on its line",
 }
+KEYED_KEY = re.compile(r"([\w.]+\[[^\]\n]*\]) *:")
 SENTENCES = ("say", "name", "doc")
 CUT_SHORT = re.compile(r" (#)(?=\d|\S.*\{)\S+(?: [^ #\n]+)*")
 AT_THE_OPENER = ("could not find", "found unexpected end", "expected ',' or")
@@ -195,6 +196,8 @@ class _Composer:
         hint = "check the indentation of the next line, or write `{}`"
         if isinstance(key, Text) and ":" in key:
             hint = add_space(key)
+        elif flow and (entry := KEYED_KEY.match(self.source.text, key.start)):
+            hint = f'inside `{{…}}`, a key with a `[` needs quotes: `"{entry[1]}":`'
         elif flow:
             remedy = quote_it(self.source, key.start)
             hint = f"write `key: value`; or if the `{{` begins a sentence, {remedy}"
@@ -219,6 +222,8 @@ class _Composer:
 
 
 def add_space(text: Text) -> str:
+    if ": " in text:
+        return "these are inside quotes or under `|`, so YAML takes them for one value"
     return f"put a space after the colon: `{text.span.words.replace(':', ': ', 1)}`"
 
 

@@ -90,7 +90,7 @@ class Tracer:
                 secret = Read(source.span, Hidden(pick.name, "owner", "me", "pick"))
                 told = (secret,) if action.secret and not value.place else ()
                 self.bind(pick, value._replace(who="someone", reads=told))
-            for test in (*(condition.test for condition in action.when), *action.ensure):
+            for test, _, _ in (*action.when, *action.ensure):
                 reads += self.value(test).reads
             self._conditions[action] = reads
         return self._conditions[action]

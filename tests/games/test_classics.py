@@ -137,3 +137,11 @@ def test_perft(cli, spec):
 def test_a_classic_is_short(name):
     lines = (ROOT / f"specs/classics/{name}.yaml").read_text("utf-8").splitlines()
     assert len(lines) <= (25 if name == "tic-tac-toe" else 80)
+
+
+def test_a_game_that_was_written_from_the_docs_alone(cli):
+    spec = ROOT / "tests/games/checkers.yaml"
+    assert cli("validate", "--strict", spec)[0] == cli("test", spec)[0] == 0
+    # The known counts for English draughts. A chain of jumps first comes at depth 7.
+    counts = [int(line.split()[-1]) for line in cli("perft", spec, 5)[1].splitlines()]
+    assert counts == [7, 49, 302, 1469, 7361]

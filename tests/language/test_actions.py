@@ -136,3 +136,18 @@ def test_a_legal_move_has_no_reason_and_a_finished_game_has_no_moves(make):
         None,
         "the game is over",
     )
+
+
+def test_a_label_explains_a_refusal(make):
+    text = """
+    actions:
+      wait:
+        pick: {k: 1..3}
+        when: {no ones: k > 1}
+        do: n = k
+        ensure: {stay low: n < 3}
+    """
+    state = make(text).start(1)
+    assert legal(state) == {"wait 2"}
+    assert "breaks the rule `no ones`" in state.why_illegal("wait 1")
+    assert "breaks the rule `stay low`" in state.why_illegal("wait 3")

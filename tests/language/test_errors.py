@@ -207,3 +207,48 @@ def test_an_error_in_an_extended_file_points_there(tmp_path):
     write(tmp_path / "base.yaml", BASE.replace("choose wait", "choose wiat"))
     with pytest.raises(ruleset.SpecError, match=r"base.yaml:\d+:18"):
         ruleset.load(write(tmp_path / "top.yaml", "extends: base.yaml"))
+
+
+TIERS = "components: {zones: {row: {of: card, per: 1..2}}, items: {card: {start: %s}}}"
+
+
+@pytest.mark.parametrize(
+    ("text", "code", "words"),
+    [
+        (TIERS % "»row", "type", "as in `row[1]`"),
+        (TIERS % '"row[»3]"', "type", "no zone for 3, only 1, 2"),
+        (TIERS % '»"pile[1]"', "unknown-name", "not a table of zones"),
+        ("components: {items: {card: {attrs: {rank: »number}}}}", "unknown-name", "not a type"),
+        (
+            "components: {items: {pawn: {attrs: {x: 1..2}, list: [{id: p, x: »3}]}}}",
+            "type",
+            "1 to 2",
+        ),
+        (
+            "components: {items: {card: {vars: {wear: {start: 0, visible: »owner}}}}}",
+            "shape",
+            "zone",
+        ),
+        ("components: {boards: {b: {graph: {x: [»y, z]}}}}", "unknown-name", "`y: []`, `z: []`"),
+        ("define: {heights: »{2: 3, 3: 5}}", "shape", "write a list"),
+        ("define: {mine: me.score}\nsetup: n = »mine", "no-player", "`mine` needs `me`, on line"),
+        ("actions: {wait: {pay: {»me.stock[wood]: 1}}}", "yaml", '`"me.stock[wood]":`'),
+        ('actions: {wait: {pay: »"{me.coins: 1}"}}', "shape", "inside quotes"),
+        ("params: {komi: »0.5}", "bad-param", "count every score double"),
+        ("setup: move pile[1»:] to deck", "syntax", "no slices"),
+        ("setup: move »pile - [top(pile)] to deck", "type", "if x not in"),
+        ("setup: move all »[a1, a2] to P1.supply", "type", "`for place in"),
+        (
+            "components: {vars: {dice: {per: 1..2, start: 0}}}\nsetup: dice = »roll(6)",
+            "effect",
+            "same",
+        ),
+        (
+            "actions: {wait: {pick: {c: »nope}}}\nsetup: let m = choose wait by P1; n = m.c.rank",
+            "unknown-name",
+            "`nope`",
+        ),
+    ],
+)
+def test_what_newcomers_write(make, text, code, words):
+    check(make, text, code, words)
