@@ -20,3 +20,4 @@ def test_the_wheel_carries_the_games(tmp_path):
 
     assert str(tmp_path / "site") in ruleset("list", "--json")
     assert "Ended by city_empty" in ruleset("run", "pompeii-nine-houses")
+    assert "Ended by" in ruleset("run", "deck-builder")  # in a folder, with a CSV file

@@ -13,7 +13,7 @@ View = dict[str, Any]
 VAR_STYLES = ("white on red", "white on blue", "white on magenta")
 ATTR_STYLES = ("black on green", "black on yellow", "black on cyan")
 LONGEST_LABEL = 12
-MOST_NAMED = 6
+LONGEST_PILE = 48
 LINE_WIDTH = 96
 
 
@@ -58,7 +58,7 @@ def _cell(name: str, view: View, marks: list[Mark], varied: bool) -> Text:
     owner = (details[0] or {}).get("owner") if details else None
     face = (items[0] or "?")[:LONGEST_LABEL]
     label = face if owner is None else f"P{owner + 1}" + f" {face}" * varied
-    label += f"x{len(items)}" if len(items) > 1 else ""
+    label += " " * label[-1].isalpha() + f"x{len(items)}" if len(items) > 1 else ""
     label += _item_vars(details[0] if details else None)
     style = "bold" if owner is None else seat_style(owner)
     return text(label + mark.letter.lower(), f"bold {mark.style}") if mark else text(label, style)
@@ -132,7 +132,7 @@ def _pile(zone: Zone, view: View) -> str:
     """Its size, and the items too if they are few and there is more to say than their kind."""
     items, details = view["zones"][zone.name], view["details"].get(zone.name)
     faces = [(id or "?") + _item_vars(details and details[n]) for n, id in enumerate(items)]
-    named = len(items) <= MOST_NAMED and set(faces) - {zone.kind, "?"}
+    named = len(" ".join(faces)) <= LONGEST_PILE and set(faces) - {zone.kind, "?"}
     return f"{zone.name.rpartition('.')[2]} {len(items)}" + f" [{' '.join(faces)}]" * bool(named)
 
 
