@@ -18,6 +18,7 @@ class Builder:
     def __init__(self) -> None:
         self.block: Block = []
         self.size = 0
+        self.loops_open: list[ir.Loop] = []
 
     def add(self, statement: ir.Stmt) -> None:
         self.block.append(statement)
@@ -74,8 +75,14 @@ class Builder:
     def loop(self, test: Expr = ir.TRUE) -> Iterator[ir.Loop]:
         loop = ir.Loop(test)
         self.add(loop)
+        self.loops_open.append(loop)
         with self.into(loop.body):
             yield loop
+        self.loops_open.pop()
+
+    def name_loop(self, guard: str) -> None:
+        """Says, for the phase graph, why the innermost loop goes round."""
+        self.loops_open[-1].guard = guard
 
     @contextmanager
     def once(self) -> Iterator[ir.Loop]:
@@ -98,7 +105,9 @@ class Builder:
             yield counter, loop
             self.set(counter, counter + 1)
 
-    def either(self, test: Expr, then: Callable[[], Expr], otherwise: Callable[[], Expr]) -> Expr:
+    def either(
+        self, test: Expr, then: Callable[[], Expr], otherwise: Callable[[], Expr], guard: str = ""
+    ) -> Expr:
         """A conditional value whose sides may each need statements."""
         if isinstance(test, Const):
             return then() if test.value else otherwise()
@@ -111,16 +120,19 @@ class Builder:
         result = Local()
         first.append(ir.Set(result, first_value))
         second.append(ir.Set(result, second_value))
-        self.add(ir.If(test, first, second))
+        self.add(ir.If(test, first, second, guard))
         return result
 
-    def chain(self, every: bool, tests: Sequence[Callable[[], Expr]]) -> Expr:
+    def chain(
+        self, every: bool, tests: Sequence[Callable[[], Expr]], guards: Sequence[str] = ()
+    ) -> Expr:
         """`and` if `every`, else `or`. Each test is lowered only where it is reached."""
         if len(tests) <= 1:
             return tests[0]() if tests else ir.lift(every)
         if len(tests) <= LONGEST_CHAIN:
-            sides = (lambda: self.chain(every, tests[1:]), lambda: ir.lift(not every))
-            return self.either(tests[0](), *(sides if every else sides[::-1]))
+            sides = (lambda: self.chain(every, tests[1:], guards[1:]), lambda: ir.lift(not every))
+            then, otherwise = sides if every else sides[::-1]
+            return self.either(tests[0](), then, otherwise, guards[0] if guards else "")
         result = self.local(every)
         for test in tests:
             with self.when(result if every else ir.negate(result)):

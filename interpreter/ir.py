@@ -207,6 +207,7 @@ class If(Stmt):
 class Loop(Stmt):
     test: Expr
     body: Block = field(default_factory=list)
+    guard: str = ""
 
 
 @dataclass(eq=False, repr=False)

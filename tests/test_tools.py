@@ -8,7 +8,7 @@ from xml.etree import ElementTree
 import jsonschema
 import pytest
 import yaml
-from helpers import BASE, ROOT, write
+from helpers import BASE, BUNDLED, ROOT, write
 
 from ruleset.spec.files import bundled
 
@@ -126,3 +126,9 @@ def test_a_new_game_runs_and_validates(cli, name, file, title):
 def test_new_replaces_nothing(cli, name):
     write(Path("mine.yaml"), "my work")
     assert (cli("new", name)[0], Path("mine.yaml").read_text()) == (2, "my work")
+
+
+@pytest.mark.parametrize("name", BUNDLED)
+def test_no_two_ways_out_of_a_box_have_the_same_words(cli, name):
+    ways = re.findall(r'(n\d+) (?:-- "(.*)" )?--> n', cli("graph", name)[1])
+    assert ways and len(ways) == len(set(ways))

@@ -70,7 +70,7 @@ def _each_number(out: Lowering, node: Apply, consume: Consumer) -> None:
     # The counter may be kept in the state, so it never goes past `high`.
     with out.when(low <= high), out.loop() as loop, out.metered(node.span):
         consume(counter)
-        with out.when(counter.eq(high)):
+        with out.when(counter.eq(high), loop.guard and "all are done"):
             out.add(ir.Break(loop))
         out.set(counter, counter + 1)
 

@@ -103,7 +103,8 @@ class _Cutter:
                 self.fill(node, fork.otherwise, statement.otherwise, after)
         else:
             assert isinstance(statement, ir.Loop)
-            head, fork = Draft("step", "loop", node.site), ir.If(statement.test, [], [Goto(after)])
+            head = Draft("step", "loop", node.site)
+            fork = ir.If(statement.test, [], [Goto(after)], statement.guard)
             self.exits[statement] = after
             into.append(Goto(head))
             endless = isinstance(statement.test, ir.Const) and statement.test.value

@@ -92,7 +92,8 @@ def _not(out: Lowering, node: Apply) -> Expr:
 
 @lowers(SCALARS, "and", "or")
 def _logic(out: Lowering, node: Apply) -> Expr:
-    return out.chain(node.op == "and", [partial(out.value, arg) for arg in node.args])
+    guards = [arg.span.words for arg in node.args] if node.effects & tree.DECIDES else []
+    return out.chain(node.op == "and", [partial(out.value, arg) for arg in node.args], guards)
 
 
 @lowers(SCALARS, "if")

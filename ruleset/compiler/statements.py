@@ -123,16 +123,21 @@ def _while(out: Lowering, node: tree.While) -> None:
 
 @lowers(STATEMENTS, tree.For)
 def _for(out: Lowering, node: tree.For) -> None:
+    def body() -> None:
+        if node.effects & tree.DECIDES:
+            out.name_loop(f"next {node.variable.name or 'time'}")
+        out.run(node.body)
+
     def consume(value: Expr) -> None:
         out.bind(node.variable, value)
-        out.run(node.body)
+        body()
 
     source = node.source
     counts = isinstance(source, tree.Apply) and source.op == "range"
     settled = counts or isinstance(source, tree.Constants) or tree.is_nested(source)
     with out.once() as loop, _breakable(out, loop):
         if settled or not node.effects & tree.WRITES:
-            each_as(out, node.variable, source, partial(out.run, node.body))
+            each_as(out, node.variable, source, body)
         else:
             out.each_of(out.buffer(source), source.span, consume)
 

@@ -44,6 +44,7 @@ class Together:
 
     def _ask(self, player: Expr) -> None:
         out, player = self.out, self.out.local(player)
+        out.name_loop("next player")
         with out.when(self.actions[player].eq(NONE)), self.question.asking(player):
             self._seal(out.local(out.get("player")), out.get("chosen"), logged=True)
 
@@ -70,6 +71,7 @@ class Together:
 
     def _open(self, entry: Expr) -> None:
         out, player = self.out, self.out.local(entry)
+        out.name_loop("next move")
 
         def make(action: Action) -> None:
             digits = [out.local(slots[player], slots.holds_items) for slots in self.digits[action]]

@@ -56,6 +56,7 @@ def outline(program: Program, rules: Rules) -> Outline:
 
     kept = [number for number in reached if shown(number)]
     arrows = [Arrow(n, landing(e.target), _caption(e, edges[n])) for n in kept for e in edges[n]]
+    arrows = [arrow for arrow in arrows if not _idles(arrow, arrows)]
     boxes = [_box(number, nodes[number]) for number in kept]
     begun = {box.phase for box in boxes}
     boxes += (
@@ -71,6 +72,12 @@ def _without_passing_over(node: Node) -> Iterator[Edge]:
     for target, guard in node.edges:
         if f"not ({CAN_MOVE})" not in guard:
             yield Edge(target, guard.removesuffix(CAN_MOVE).removesuffix(" and "))
+
+
+def _idles(arrow: Arrow, arrows: list[Arrow]) -> bool:
+    """Whether it is a loop going round with nobody to ask, beside the arrow for when there is."""
+    onward = (other for other in arrows if arrow.source == other.source != other.target)
+    return arrow.source == arrow.target and any(other.text == arrow.text for other in onward)
 
 
 def _without_repeated_endings(
