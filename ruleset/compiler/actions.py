@@ -158,7 +158,7 @@ def log_move(out: Lowering, signal: Signal, action: Action, player: Expr, digits
     out.emit(signal, action.index, player)
     for (pick, _), own in zip(action.picks, digits, strict=True):
         for digit in own:
-            emit_value(out, pick.type if pick.type.is_scalar else pick.type.each, digit)
+            emit_value(out, pick.type.single, digit)
 
 
 def perform(out: Lowering, action: Action, given: Sequence[Expr]) -> None:

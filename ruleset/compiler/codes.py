@@ -38,7 +38,7 @@ def numbered(out: Lowering) -> tuple[Action, ...]:
 
 def _pick(world: World, variable: tree.Variable) -> Pick:
     type = variable.type
-    domain = world.domain(type if type.is_scalar else type.each)
+    domain = world.domain(type.single)
     most = 0 if type.is_scalar else type.high
     return Pick(variable.name, sort_of(type), domain.start, max(1, len(domain)), most)
 

@@ -44,14 +44,10 @@ def _distinct(source: tree.Expr) -> bool:
     return isinstance(source, tree.Apply) and source.op in NO_REPEATS
 
 
-def _one(type: Type) -> Type:
-    return type if type.is_scalar else type.each
-
-
 def _has_twins(out: Lowering, pick: Type) -> bool:
-    if _one(pick).kind != "item":
+    if pick.single.kind != "item":
         return False
-    ids = out.world.kind_of(_one(pick)).fields["id"].values
+    ids = out.world.kind_of(pick.single).fields["id"].values
     return len(set(ids)) < len(ids)
 
 
@@ -72,7 +68,7 @@ def keys_of(out: Lowering, action: Action, digits: list[list[Expr]]) -> list[Exp
 
 
 def _key(out: Lowering, action: Action, digits: list[list[Expr]], value: Expr) -> Expr:
-    type = _one(action.picks[len(digits) - 1][0].type)
+    type = action.picks[len(digits) - 1][0].type.single
     if not _has_twins(out, type):
         return value
     kind, player = out.world.kind_of(type), out.env[ME]
@@ -80,7 +76,7 @@ def _key(out: Lowering, action: Action, digits: list[list[Expr]], value: Expr) -
     key = out.call(_twin_function(out, kind), value, player)
     # One item picked twice is not a pair of twins.
     for number, earlier in enumerate(digits[:-1]):
-        for other in earlier if _one(action.picks[number][0].type) == type else ():
+        for other in earlier if action.picks[number][0].type.single == type else ():
             out.set(key, ir.select(value.eq(other), kind.items.stop + number, key))
     return key
 

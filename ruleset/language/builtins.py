@@ -217,7 +217,7 @@ def _distance(call: Call) -> Expr:
 
 def _distances(call: Call) -> Expr:
     start = call.args[0].type
-    cell = start.each if start.kind == "list" else start
+    cell = start.single
     if cell.kind != "cell":
         raise coerce.mismatch(call.args[0], "a cell, or a collection of cells,")
     board = call.world.board_of(cell)

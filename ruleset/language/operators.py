@@ -132,9 +132,8 @@ def conditional(world: World, test: Expr, then: Expr, otherwise: Expr, span: Spa
 
 
 def comparison(world: World, op: str, left: Expr, right: Expr, span: Span) -> Expr:
-    other = right.type.each if right.type.kind == "list" else right.type
     left, right = (
-        coerce.as_numerals(world, left, other),
+        coerce.as_numerals(world, left, right.type.single),
         coerce.as_numerals(world, right, left.type),
     )
     if op in ("in", "not in"):

@@ -129,7 +129,7 @@ def _unexpected(error: UnexpectedToken, code: str) -> tuple[int, int, str]:
 
 def _unclosed(code: str) -> int | None:
     opened = []
-    for found in re.finditer(r"""#[^\n]*|"[^"\n]*"|'[^'\n]*'|[][()]""", code):
+    for found in re.finditer(rf"{COMMENT_OR_STRING.pattern}|[][()]", code):
         if found[0] in "([":
             opened.append(found.start())
         elif found[0] in ")]" and opened:

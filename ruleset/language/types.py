@@ -52,6 +52,11 @@ class Type(NamedTuple):
         assert self.element
         return self.element
 
+    @property
+    def single(self) -> "Type":
+        """The type of a collection's entries, or of a single value its own."""
+        return self.each if self.kind == "list" else self
+
     def describe(self) -> str:
         match self.kind:
             case "item":

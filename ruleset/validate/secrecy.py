@@ -162,7 +162,7 @@ class Secrecy:
                 remedy = SHOW_IT if read.source.kind == "zone" else "copy it to a public var"
                 message = f"and this tells it; {remedy}, or leave it out"
                 self._told.append(Telling(read, message, branch))
-            each = blank.type.each if blank.type.kind == "list" else blank.type
+            each = blank.type.single
             if each.kind == "item" and value.place and not (private and value.place.mine):
                 message = (
                     f'so some are told only "a hidden {each.name}"; {SHOW_IT}, or leave it out'
