@@ -34,7 +34,7 @@ class Builder:
         self.add(ir.Emit(tuple(map(lift, values))))
 
     def local(self, value: Expr | int, holds_items: bool = False) -> Local:
-        local = Local(holds_items)
+        local = Local(holds_items, lift(value).width)
         self.set(local, value)
         return local
 
@@ -117,7 +117,7 @@ class Builder:
             second_value = otherwise()
         if not first and not second:
             return ir.select(test, first_value, second_value)
-        result = Local()
+        result = Local(width=first_value.width)
         first.append(ir.Set(result, first_value))
         second.append(ir.Set(result, second_value))
         self.add(ir.If(test, first, second, guard))

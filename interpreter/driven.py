@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from interpreter.errors import Fault, Trapped
-from interpreter.link import Unit, link
+from interpreter.link import Flags
 from interpreter.machine import Machine, Position
 from interpreter.program import Slots
 
@@ -21,6 +21,9 @@ class Wanted(NamedTuple):
 
 
 class DrivenMachine(Machine):
+    flags = Flags(tracking=True, scripted=True)
+    shared = (*Machine.shared, "script", "script_length", "drawn", "wanted")
+
     def drive(self, slots: Slots | None, code: int, draws: Sequence[int]) -> Position | Wanted:
         """Makes a move, or with no `slots` starts a game. A draw with one outcome needs none."""
         program = self.program
@@ -30,15 +33,12 @@ class DrivenMachine(Machine):
             message = f"more than {script.size:,} draws come between two decisions here"
             raise Fault(site._replace(code="limit", message=message))
         with self._lock:
-            backend = self._backend(self._playing)
-            backend.write(script, draws)
-            backend.write(program.array("script_length"), [len(draws)])
-            backend.write(program.array("drawn"), [0])
+            backend = self._backend()
+            backend.write("script", draws)
+            backend.write("script_length", [len(draws)])
+            backend.write("drawn", [0])
             try:
                 return self.start(0) if slots is None else self.apply(slots, code)
             except Trapped:
-                bound, count = backend.read(program.array("wanted"), 2)
+                bound, count = backend.read("wanted", 2)
                 return Wanted(range(bound, bound - count, -1))
-
-    def _link(self, entries: tuple[str, ...]) -> Unit:
-        return link(self.program, entries, self._tracking, scripted=True)

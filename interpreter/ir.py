@@ -2,7 +2,7 @@
 
 Expressions are pure and cannot fail. Locals and work arrays hold 64 bits, the state and tables
 hold 32. Whoever builds IR keeps values in range and divisors non-zero, so every back end computes
-the same thing.
+the same thing. A value with a `width` is a set of that many bits: see `interpreter.bits`.
 """
 
 from __future__ import annotations
@@ -14,7 +14,18 @@ from dataclasses import dataclass, field
 NONE = -(2**31)
 LARGEST = 2**31 - 1
 
+
+def wrapping_add(left: int, right: int) -> int:
+    return (left + right + 2**63) % 2**64 - 2**63
+
+
+def wrapping_mul(left: int, right: int) -> int:
+    return (left * right + 2**63) % 2**64 - 2**63
+
+
 OPERATORS: dict[str, Callable[[int, int], int]] = {
+    "+%": wrapping_add,
+    "*%": wrapping_mul,
     "+": operator.add,
     "-": operator.sub,
     "*": operator.mul,
@@ -43,21 +54,30 @@ class Array:
     base: int | None = None
     data: tuple[int, ...] | None = None
     holds_items: bool = False
+    width: int = 0
+    narrow: bool = False  # work space of 32 bits, which a state is quickly copied to
+
+    @property
+    def bits(self) -> int:
+        """The size of one value."""
+        return self.width or (32 if self.narrow or self.data or self.base is not None else 64)
 
     def __getitem__(self, index: Expr | int) -> Expr:
         index = lift(index)
         if self.data is not None and isinstance(index, Const) and 0 <= index.value < self.size:
-            return Const(self.data[index.value])
+            return Const(self.data[index.value], self.width)
         return Load(self, index)
 
 
-def table(values: Iterable[int]) -> Array:
+def table(values: Iterable[int], width: int = 0) -> Array:
     data = tuple(values)
-    return Array(len(data), data=data)
+    return Array(len(data), data=data, width=width)
 
 
 class Expr:
     """Python's operators build and fold IR; `eq` and `ne` stand in for `==` and `!=`."""
+
+    width = 0
 
     def __add__(self, other: Expr | int) -> Expr:
         return binary("+", self, other)
@@ -90,17 +110,22 @@ class Expr:
 @dataclass(eq=False, repr=False)
 class Const(Expr):
     value: int
+    width: int = 0
 
 
 @dataclass(eq=False, repr=False)
 class Local(Expr):
     holds_items: bool = False
+    width: int = 0
 
 
 @dataclass(eq=False, repr=False)
 class Load(Expr):
     array: Array
     index: Expr
+
+    def __post_init__(self) -> None:
+        self.width = self.array.width
 
 
 @dataclass(eq=False, repr=False)
@@ -111,6 +136,13 @@ class Binary(Expr):
 
 
 @dataclass(eq=False, repr=False)
+class SetOp(Expr):
+    op: str
+    args: tuple[Expr, ...]
+    width: int = 0
+
+
+@dataclass(eq=False, repr=False)
 class Select(Expr):
     """Evaluates only the side that `test` selects."""
 
@@ -118,8 +150,19 @@ class Select(Expr):
     then: Expr
     otherwise: Expr
 
+    def __post_init__(self) -> None:
+        self.width = self.then.width
+
+
+@dataclass(eq=False, repr=False)
+class Flag(Expr):
+    """One of `link.Flags`, as the whole test of an `If`. The linker settles it."""
+
+    name: str
+
 
 TRUE, FALSE, NOTHING = Const(1), Const(0), Const(NONE)
+TRACKING, DRAWING, SEARCHING = Flag("tracking"), Flag("drawing"), Flag("searching")
 
 
 def lift(value: Expr | int) -> Expr:
@@ -179,7 +222,7 @@ class Clear(Stmt):
 
 @dataclass(eq=False, repr=False)
 class Copy(Stmt):
-    """Copies the first `target.size` values."""
+    """Copies the first `target.size` values, between arrays of the same `bits`."""
 
     target: Array
     source: Array

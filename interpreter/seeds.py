@@ -1,33 +1,17 @@
-"""Turns a seed into generators and further seeds, with SplitMix64."""
+"""Seeds as Python has them, from 0 to 2⁶⁴ - 1, and as the runtime does, with a sign."""
 
-from interpreter.runtime.chance import BIAS
-
-MASK = 2**64 - 1
-GAMMA = 0x9E3779B97F4A7C15
+from interpreter.ir import wrapping_add
+from interpreter.runtime import luck
 
 
-def _splitmix(seed: int, index: int) -> int:
-    """Output number `index`, from 0, of SplitMix64 started at `seed`."""
-    value = (seed + GAMMA * (index + 1)) & MASK
-    value = ((value ^ value >> 30) * 0xBF58476D1CE4E5B9) & MASK
-    value = ((value ^ value >> 27) * 0x94D049BB133111EB) & MASK
-    return value ^ value >> 31
-
-
-def _words(seed: int, stream: int) -> list[int]:
-    first, second = _splitmix(seed, 2 * stream), _splitmix(seed, 2 * stream + 1)
-    halves = (first & 0xFFFFFFFF, first >> 32, second & 0xFFFFFFFF, second >> 32)
-    return [half - BIAS for half in halves]
-
-
-def game_generator(seed: int) -> list[int]:
-    return _words(seed, 0)
-
-
-def bot_generator(seed: int, seat: int) -> list[int]:
-    return _words(seed, 1 + seat)
+def signed(seed: int) -> int:
+    return wrapping_add(seed, 0)
 
 
 def batch_seed(seed: int, index: int) -> int:
-    """The seed of one game of a batch. It has 53 bits, which every JSON reader keeps exactly."""
-    return _splitmix(_splitmix(seed, 0), index) >> 11
+    return luck.batch_seed(signed(seed), index)
+
+
+def decision_seed(seed: int, decisions: int) -> int:
+    """For a bot that is written in Python. It is not the game's seed, which would tell the deal."""
+    return luck.batch_seed(luck.output(signed(seed), luck.BOTS), decisions)

@@ -29,6 +29,7 @@ SYMBOLS: dict[type[ast.AST], str] = {
     ast.Gt: ">",
     ast.GtE: ">=",
 }
+WRAPPING: dict[object, str] = {ir.wrapping_add: "+%", ir.wrapping_mul: "*%"}
 
 
 def translate(
@@ -207,10 +208,15 @@ class _Translator(Builder):
             case ast.Attribute(ast.Name("m"), "trap"):
                 self.add(ir.Trap(self.value(args[0])))
                 return ir.FALSE
+            case ast.Attribute(ast.Name("m"), "copy"):
+                self.add(ir.Copy(*map(self.array, args)))
+                return ir.FALSE
             case ast.Attribute(ast.Name("m"), hook):
                 return self.call(hook, *map(self.value, args))
         callee = self.imported(function)
         assert callable(callee)
+        if callee in WRAPPING:
+            return ir.binary(WRAPPING[callee], self.value(args[0]), self.value(args[1]))
         params = _find(runtime_name(callee))[1].args.args
         pairs = zip(params, args, strict=True)
         return self.call(

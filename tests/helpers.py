@@ -4,6 +4,7 @@ from pathlib import Path
 from textwrap import dedent
 
 import ruleset
+from ruleset.bots import Bots
 from ruleset.spec import params
 from ruleset.spec.files import bundled, read
 
@@ -110,3 +111,8 @@ def apply_diff(text, diff):
         assert text.count(old) == 1, old
         text = text.replace(old, new)
     return text
+
+
+def play_out(state, bots="random"):
+    Bots(state.game, bots).play_out(state)
+    return state

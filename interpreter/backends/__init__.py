@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Protocol
 
-from interpreter.ir import Array
 from interpreter.program import Slots
 
 
@@ -21,7 +20,8 @@ class Backend(Protocol):
     def events(self) -> Sequence[int]:
         """What the last call emitted."""
 
-    def read(self, array: Array, count: int) -> list[int]: ...
+    def read(self, name: str, count: int) -> list[int]:
+        """The first values of one of the unit's shared arrays."""
 
-    def write(self, array: Array, values: Sequence[int]) -> None:
-        """Sets the array's first values."""
+    def write(self, name: str, values: Sequence[int]) -> None:
+        """Sets them."""

@@ -10,7 +10,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from interpreter import ir
+from interpreter import bits, ir
 from interpreter.errors import Trapped
 from interpreter.link import Key, Unit
 from interpreter.program import Slots
@@ -19,26 +19,31 @@ from interpreter.program import Slots
 MAX_LOOPS = 16
 MAX_INDENT = 60
 
+WRAPPED = "(({} {} {} + 0x8000000000000000 & 0xFFFFFFFFFFFFFFFF) - 0x8000000000000000)"
+
 
 class PythonBackend:
     def __init__(self, unit: Unit) -> None:
         self._state = [0] * unit.state_size
         self._copy: Slots | None = None
         self._events: list[int] = []
-        self._arrays = {array: f"a{n}" for n, array in enumerate(unit.shared)}
+        arrays = {array: f"a{n}" for n, array in enumerate(unit.shared.values())}
         names = {key: f"f{n}" for n, key in enumerate(unit.functions)}
         source = "\n".join(
-            _Writer(names, self._arrays, unit.tracking).function(names[key], function)
+            _Writer(names, arrays).function(names[key], function)
             for key, function in unit.functions.items()
         )
         self._scope: dict[str, Any] = {
             "s": self._state,
             "emit": self._events.extend,
             "Trapped": Trapped,
+            "split": bits.split,
+            **{f"set_{name}": function for name, function in bits.MEANINGS.items()},
         }
-        for array, name in self._arrays.items():
+        for array, name in arrays.items():
             self._scope[name] = array.data or [0] * array.size
         exec(compile(source, "<ruleset program>", "exec"), self._scope)
+        self._shared = {name: self._scope[arrays[array]] for name, array in unit.shared.items()}
         self._entries = {name: self._scope[names[name, ()]] for name in unit.entries}
 
     def run(self, entry: str, *args: int, on: Slots | None = None) -> int:
@@ -56,12 +61,12 @@ class PythonBackend:
     def events(self) -> Sequence[int]:
         return packed("i", self._events)
 
-    def read(self, array: ir.Array, count: int) -> list[int]:
-        values: list[int] = self._scope[self._arrays[array]][:count]
+    def read(self, name: str, count: int) -> list[int]:
+        values: list[int] = self._shared[name][:count]
         return values
 
-    def write(self, array: ir.Array, values: Sequence[int]) -> None:
-        self._scope[self._arrays[array]][: len(values)] = values
+    def write(self, name: str, values: Sequence[int]) -> None:
+        self._shared[name][: len(values)] = values
 
 
 @dataclass(eq=False, repr=False)
@@ -76,10 +81,9 @@ class _Level:
 class _Writer:
     """Writes one function. Python has no labelled break: `jump` names the level to leave."""
 
-    def __init__(self, names: dict[Key, str], arrays: dict[ir.Array, str], tracking: bool) -> None:
+    def __init__(self, names: dict[Key, str], arrays: dict[ir.Array, str]) -> None:
         self.names = names
         self.arrays = arrays
-        self.tracking = tracking
         self.locals: dict[ir.Local, str] = {}
         self.lines: list[str] = []
         self.levels = [_Level(None, "return result")]
@@ -143,6 +147,10 @@ class _Writer:
         match node:
             case ir.Set():
                 self.line(indent, f"{self.value(node.local)} = {self.value(node.value)}")
+            case ir.Store(array, index) if array.width and array.base is not None:
+                start, value = self.value(index * (array.width // 32) + array.base), node.value
+                words = f"split({self.value(value)}, {array.width})"
+                self.line(indent, f"s[{start}:{start} + {array.width // 32}] = {words}")
             case ir.Store():
                 self.line(indent, f"{self.slot(node.array, node.index)} = {self.value(node.value)}")
             case ir.If():
@@ -168,7 +176,7 @@ class _Writer:
                 self.jump(1, indent)
             case ir.Trap():
                 self.line(indent, f"raise Trapped({self.value(node.site)})")
-            case ir.Emit() if self.tracking:
+            case ir.Emit():
                 self.line(indent, f"emit(({self.values(node.values)},))")
             case ir.Clear(array) if array.base is not None:
                 self.line(indent, f"{self.stretch(array, array.size)} = [{ir.NONE}] * {array.size}")
@@ -184,6 +192,12 @@ class _Writer:
     def slot(self, array: ir.Array, index: ir.Expr) -> str:
         return f"{self.memory(array)}[{self.value(index + (array.base or 0))}]"
 
+    def joined(self, node: ir.Load) -> str:
+        """A set, out of its slots in the state."""
+        size = node.width // 32
+        slots = (self.slot(node.array, node.index * size + n) for n in range(size))
+        return f"({' | '.join(f'({s} & 0xFFFFFFFF) << {32 * n}' for n, s in enumerate(slots))})"
+
     def stretch(self, array: ir.Array, size: int) -> str:
         start = array.base or 0
         return f"{self.memory(array)}[{start}:{start + size}]"
@@ -197,9 +211,16 @@ class _Writer:
         if isinstance(node, ir.Const):
             return str(node.value)
         if isinstance(node, ir.Load):
-            return self.slot(node.array, node.index)
+            whole = node.width and node.array.base is not None
+            return self.joined(node) if whole else self.slot(node.array, node.index)
         if isinstance(node, ir.Binary):
-            return f"({self.value(node.left)} {node.op} {self.value(node.right)})"
+            left, right = self.value(node.left), self.value(node.right)
+            if node.op in ("+%", "*%"):
+                return WRAPPED.format(left, node.op[0], right)
+            return f"({left} {node.op} {right})"
+        if isinstance(node, ir.SetOp):
+            width = node.width or node.args[0].width
+            return f"set_{node.op}({width}, {self.values(node.args)})"
         assert isinstance(node, ir.Select)
         then, otherwise = self.value(node.then), self.value(node.otherwise)
         return f"({then} if {self.value(node.test)} else {otherwise})"

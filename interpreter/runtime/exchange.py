@@ -63,6 +63,7 @@ def pass_on(places: Ints, count: int, shift: int) -> None:
         m.top[target] = m.queue[index]
         m.bottom[target] = m.via[index]
         m.count[target] = m.room[index]
+        m.note_top(target)
         item = m.top[target]
         while item != NONE:
             m.zone[item] = target

@@ -26,8 +26,11 @@ class Memory:
     """Sets of seats are bit masks. Absent players, items and zones are NONE."""
 
     # Constants.
-    tracking: int  # whether to keep up knowledge and emit events
-    scripted: int  # whether the caller gives each draw, in place of the generator
+    tracking: int  # see `link.Flags`
+    scripted: int
+    has_secrets: int
+    has_heuristic: int
+    for_score: int  # whether the game is played for the score, not only to win
     remembered: int  # turns, for `repetitions`
     players: int
     everyone: int
@@ -55,6 +58,9 @@ class Memory:
     holds_site: Ints  # by kind: what to blame when hidden items fit nowhere
     item_slots: Ints  # the vars and saved locals that refer to items
     stops: Ints  # by node: whether play waits there
+    private: Ints  # by node: whether the other players may not be told the move
+    urges: Ints  # see `tree`
+    doubts: Ints
 
     # The state.
     state: Ints  # all of it
@@ -100,7 +106,8 @@ class Memory:
     stamp: int  # a hash table of moves, which a new stamp empties
     bucket_stamps: Ints
     bucket_keys: Ints
-    bots: Ints  # a generator for each seat
+    bot_seed: int
+    luck: int  # the bots' generator
     script: Ints  # the draws that the caller has given
     script_length: int
     drawn: int  # how many of them have been used
@@ -115,15 +122,62 @@ class Memory:
     room: Ints
     via: Ints
 
+    # Work space for a batch.
+    batch_seed: int
+    game: int
+    last_game: int
+    under_way: int  # whether a game, real or imagined, has begun and is not yet counted
+    totals: Ints  # games, those with a shared win, and decisions
+    endings: Ints
+    wins: Ints  # by seat, in parts of `batch.WHOLE_WIN`
+    wins_by_order: Ints  # by place in the order of turns
+    scores: Ints
+
+    # Work space for a search.
+    seat: int
+    choices: int  # how many moves it has
+    began: int  # at which decision
+    greedy: int
+    search_seed: int
+    simulations: int
+    simulated: int
+    effort: int
+    spent: int  # steps
+    lengths: int  # of the imagined games, from the start of the real one
+    listing: int  # whether the game is still in the tree, where it needs every legal move
+    judging: int
+    place: int  # the branch whose children the next move is among
+    path: Ints  # the branches that the game has taken
+    depth: int
+    merits: Ints  # by seat
+    worth: Ints
+    worst: Ints  # the least and the most that any game has been worth
+    best: Ints
+    branch_count: int
+    branch_index: Ints  # a hash table
+    index_mask: int
+    origin: Ints  # by branch: its parent and its player
+    branch_move: Ints
+    offered: Ints  # how often it could have been taken
+    visits: Ints
+    earned: Ints
+    mean: Ints
+    doubt: Ints  # 1 / √visits
+
     # Functions that the compiler writes.
     run_node: Callable[[int], int]
     list_moves: Callable[[], int]
+    draw_move: Callable[[], int]  # leaves one legal move in `moves`
+    note_top: Callable[[int], int]  # of a zone, which has changed or has a new owner
+    merit: Callable[[int], int]  # a seat's score, or what the game ranks by in its place
+    heuristic: Callable[[int], int]
     holds: Callable[[int, int], int]
     redraw_secrets: Callable[[int], int]
     redraw_sealed: Callable[[int], int]
 
     # IR statements.
     emit: Callable[..., None]
+    copy: Callable[[Ints, Ints], None]
     trap: Callable[[int], None]
 
 

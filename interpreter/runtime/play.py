@@ -1,11 +1,17 @@
 """Runs the phase graph from one decision to the next."""
 
 from interpreter.ir import NONE
-from interpreter.runtime import chance
+from interpreter.runtime import luck
 from interpreter.runtime.memory import m
 
-# A playout returns after about this many steps, so that Python can see Ctrl-C.
+# A batch or a search returns after about this many steps, so that Python can see Ctrl-C.
 SLICE = 20_000_000
+STEPS_PER_MOVE = 20  # besides those that are charged
+
+
+def start(seed: int, pause: int) -> None:
+    luck.seed_game(seed)
+    advance(0, pause)
 
 
 def advance(node: int, pause: int) -> None:
@@ -36,21 +42,15 @@ def count_replies() -> int:
     count = m.list_moves()
     for index in range(count):
         m.tried[index] = m.moves[index]
-    for slot in range(m.state_size):
-        m.backup[slot] = m.state[slot]
+    m.copy(m.backup, m.state)
     total = 0
     for index in range(count):
-        for slot in range(m.state_size):
-            m.state[slot] = m.backup[slot]
+        m.copy(m.state, m.backup)
         apply(m.tried[index])
         total += m.move_count
     return total
 
 
-def playout() -> int:
-    """Plays random moves from the first decision on. Returns 0 if it must be called again."""
-    spent = 0
-    while m.player != NONE and spent < SLICE:
-        apply(m.moves[chance.below(m.bots, 4 * m.player, m.move_count)])
-        spent += m.step_limit - m.steps + 100
-    return m.player == NONE
+def work_done() -> int:
+    """In steps, by the last `advance`."""
+    return m.step_limit - m.steps + STEPS_PER_MOVE

@@ -6,10 +6,16 @@ has no room left. Nothing depends on where the items really are, so a sample bet
 """
 
 from interpreter.ir import NONE
-from interpreter.runtime import chance, zones
+from interpreter.runtime import chance, luck, zones
 from interpreter.runtime.memory import m
 
 SWAPS_PER_ITEM = 4
+STEPS_PER_ITEM = 60  # about what a guess costs
+
+
+def guess(seat: int, seed: int) -> int:
+    luck.seed_game(seed)
+    return resample(seat)
 
 
 def resample(seat: int) -> int:
@@ -25,7 +31,8 @@ def resample(seat: int) -> int:
             place(kind, index, 1 << seat)
         stir(count, 1 << seat)
         lay_out(kind, count, 1 << seat)
-        guess_knowledge(kind, 1 << seat)
+        if m.tracking:
+            guess_knowledge(kind, 1 << seat)
     for index in range(m.item_slot_count):
         slot = m.item_slots[index]
         if m.state[slot] != NONE:

@@ -18,6 +18,7 @@ def take_out(item: int) -> None:
     else:
         m.above[below] = above
     m.count[zone] -= 1
+    m.note_top(zone)
 
 
 def put_in(item: int, zone: int, underneath: int) -> None:
@@ -35,6 +36,7 @@ def put_in(item: int, zone: int, underneath: int) -> None:
         m.above[below] = item
     m.zone[item] = zone
     m.count[zone] += 1
+    m.note_top(zone)
 
 
 def move_one(item: int, zone: int, underneath: int, followers: int) -> None:

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from interpreter import seeds
-from interpreter.machine import Engine
+from interpreter.runner import Engine
 from ruleset.adapters import needing_rl
 from ruleset.adapters.numbering import Choices, Numbering
 from ruleset.adapters.recall import describe

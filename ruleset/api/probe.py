@@ -5,8 +5,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from interpreter.backends import Backend
 from interpreter.errors import Fault
 from interpreter.ir import LARGEST, NONE
-from interpreter.machine import Engine
 from interpreter.program import Slots
+from interpreter.runner import Engine
 from interpreter.views import spell
 from ruleset.api.game import Game
 from ruleset.api.state import State, play_error

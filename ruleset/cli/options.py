@@ -7,10 +7,11 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from ruleset.diagnostics import SpecError, printable, suggestion
+from ruleset.diagnostics import SpecError, printable
 
 if TYPE_CHECKING:
     from ruleset.api import Game
+    from ruleset.bots import Bots as Lineup
     from ruleset.spec.text import Text
 
 
@@ -36,7 +37,11 @@ Settings = Annotated[
 ]
 Bots = Annotated[
     str,
-    typer.Option(metavar="LIST", help="One bot for all seats, or one a seat with commas between."),
+    typer.Option(
+        metavar="LIST",
+        help="`random`, `greedy`, `mcts`, `mcts:N` or `package.module:Class`: one for all seats, "
+        "or one a seat with commas between.",
+    ),
 ]
 Engine = Annotated[EngineName, typer.Option(help="`auto` compiles natively when that pays.")]
 Save = Annotated[
@@ -94,16 +99,11 @@ def check_output(path: Path | None, option: str) -> Path | None:
     return Path(os.path.realpath(path)) if path and os.path.islink(path) else path
 
 
-def check_bots(bots: str, players: int) -> None:
-    from ruleset.bots import NAMES
+def load_bots(game: "Game", bots: str) -> "Lineup":
+    from ruleset.bots import BotError
+    from ruleset.bots import Bots as Lineup
 
-    names = [name.strip() for name in bots.split(",")]
-    for name in names:
-        if name not in NAMES:
-            hint = suggestion(name, NAMES, "the bots are")
-            raise typer.BadParameter(
-                f"there is no bot `{printable(name)}`{hint}", param_hint="--bots"
-            )
-    if len(names) not in (1, players):
-        message = f"give one bot, or {players} for the {players} seats, not {len(names)}"
-        raise typer.BadParameter(message, param_hint="--bots")
+    try:
+        return Lineup(game, bots)
+    except BotError as error:
+        raise typer.BadParameter(str(error), param_hint="--bots") from None

@@ -18,14 +18,14 @@ def run(
     players: options.Players = None,
     seed: options.Seed = None,
     settings: options.Settings = None,
-    bots: options.Bots = "random",
+    bots: options.Bots = "mcts",
     engine: options.Engine = EngineName.auto,
     save: options.Save = None,
     as_json: options.Json = False,
 ) -> None:
     """Bots play one game, told move by move."""
     from ruleset.api.state import fresh_seed
-    from ruleset.bots import play_out
+    from ruleset.bots import BotError
     from ruleset.spec.files import SHEETS, YAML
 
     save = options.check_output(save, "--save")
@@ -33,16 +33,19 @@ def run(
         message = "a saved game is JSON, and must not take the place of a spec; try `game.json`"
         raise typer.BadParameter(message, param_hint="--save")
     game = options.load_game(spec, players, settings, engine)
-    options.check_bots(bots, game.players)
-    seed, state, fault = fresh_seed() if seed is None else seed, None, None
+    lineup = options.load_bots(game, bots)
+    lineup._hurry()
+    seed, state = fresh_seed() if seed is None else seed, None
+    fault: PlayError | BotError | None = None
     try:
-        play_out(state := game.start(seed, watch=not as_json))
-    except PlayError as error:
+        lineup.play_out(state := game.start(seed, watch=not as_json))
+    except (PlayError, BotError) as error:
         fault = error
     if save:
         from ruleset.saves.format import record, write
 
-        write(record(game, seed, fault.moves if fault else state.history if state else ()), save)
+        played = state.history if state else ()
+        write(record(game, seed, fault.moves if isinstance(fault, PlayError) else played), save)
     if state and not as_json:
         from ruleset.cli.story import Story
 
@@ -53,7 +56,7 @@ def run(
     if fault:
         raise fault
     if state and as_json:
-        print(json.dumps(result(state)))
+        print(json.dumps({**result(state), "bots": lineup.names}))
 
 
 def result(state: "State") -> dict[str, object]:

@@ -29,17 +29,17 @@ def simulate(
 ) -> None:
     """Bots play many games, and the results are summed up."""
     from ruleset.api.state import fresh_seed
-    from ruleset.bots import play_out
     from ruleset.lab.batch import simulate as play
 
     game = options.load_game(spec, players, settings, engine)
-    options.check_bots(bots, game.players)
+    lineup = options.load_bots(game, bots)
     seed = fresh_seed() if seed is None else seed
     with _progress(games) as progress:
-        tally, timing = play(game, games, seed, jobs, progress)
+        tally, timing = play(game, games, seed, jobs, progress, lineup.names)
     report = {
         "seed": seed,
         "players": game.players,
+        "bots": lineup.names,
         **tally.summary(game.players),
         "timing": timing,
     }
@@ -57,7 +57,7 @@ def simulate(
             f"{tally.failed:,} of {played:,} games failed, and are left out. The first:",
             file=sys.stderr,
         )
-        play_out(game.start(tally.failed_seeds[0]))
+        lineup.play_out(game.start(tally.failed_seeds[0]))
         raise typer.Exit(1)
 
 
@@ -79,9 +79,9 @@ def _print_report(game: "Game", report: dict[str, Any]) -> None:
 
     screen, timing = console(), report["timing"]
     screen.print(text(game.name, "bold"))
-    screen.print(
-        text(f"{report['games']:,} random games, {game.players} players, seed {report['seed']}")
-    )
+    games, bots = f"{report['games']:,}", list(dict.fromkeys(report["bots"]))
+    games += " random games" if bots == ["random"] else f" games of {' against '.join(bots)}"
+    screen.print(text(f"{games}, {game.players} players, seed {report['seed']}"))
     screen.print()
     rows = [
         [text(f"P{seat + 1}", seat_style(seat)), text(f"{share:.1%}"), text(f"{score:.2f}")]
@@ -89,7 +89,13 @@ def _print_report(game: "Game", report: dict[str, Any]) -> None:
             zip(report["win_share"], report["mean_scores"], strict=True)
         )
     ]
-    print_table(screen, ["Player", "Wins", "Mean score"], rows, range(1, 3))
+    heads = ["Player", "Wins", "Mean score"]
+    if len(bots) > 1:
+        heads, rows = (
+            [*heads, "Bot"],
+            [[*r, text(b)] for r, b in zip(rows, report["bots"], strict=True)],
+        )
+    print_table(screen, heads, rows, range(1, 3))
     screen.print()
     by_order = ", ".join(f"{share:.1%}" for share in report["win_share_by_turn_order"])
     lines = [

@@ -5,7 +5,7 @@ Each takes the player, then the action's arguments, then for one move the digits
 
 from collections.abc import Callable, Sequence
 from functools import partial
-from itertools import chain, islice
+from itertools import chain, islice, takewhile
 
 from interpreter import ir
 from interpreter.ir import NONE, Const, Expr, Local
@@ -13,7 +13,7 @@ from interpreter.runtime import offers
 from interpreter.runtime.memory import Signal
 from ruleset.compiler import codes, subsets, twins
 from ruleset.compiler.collections import contains, each_as
-from ruleset.compiler.lowering import SCALARS, Buffer, Lowering, lowers
+from ruleset.compiler.lowering import SCALARS, Buffer, Cells, Lowering, lowers
 from ruleset.compiler.statements import aloud, emit_value, tell
 from ruleset.language import tree
 from ruleset.language.tree import ME, Action
@@ -21,8 +21,8 @@ from ruleset.language.tree import ME, Action
 Digits = list[list[Expr]]  # by pick
 
 
-def moves_function(out: Lowering, action: Action) -> str:
-    """It adds the action's legal moves to the list."""
+def moves_function(out: Lowering, action: Action, ensured: bool = True) -> str:
+    """It adds the action's legal moves to the list, or unless `ensured` all that pass `when`."""
 
     def write(*given: Local) -> None:
         numbering = codes.numbered(out)[action.index]
@@ -44,9 +44,9 @@ def moves_function(out: Lowering, action: Action) -> str:
 
         if repeats:
             out.put("stamp", out.get("stamp") + 1)
-        _enumerate(out, action, given, found, picked)
+        _enumerate(out, action, given, found, picked, ensured)
 
-    return out.function(f"moves:{action.index}", 1 + len(action.params), write)
+    return out.function(f"moves:{action.index}:{ensured}", 1 + len(action.params), write)
 
 
 @lowers(SCALARS, tree.Can)
@@ -58,61 +58,88 @@ def _can(out: Lowering, node: tree.Can) -> Expr:
     return out.call(function, *map(out.value, (node.player, *node.args)))
 
 
+class Nest:
+    """Tests an action's conditions as its picks become known, each as early as it can be.
+
+    A condition that faults ahead of its turn counts as true. Its fault is raised later, in the
+    order written, if that is ever reached; so testing early adds no faults.
+    """
+
+    def __init__(self, out: Lowering, action: Action, given: Sequence[Expr]) -> None:
+        self.out, self.action, self.given = out, action, given
+        self.faults: dict[tree.Condition, Local] = {}
+        self.enter()
+
+    def enter(self) -> None:
+        self.out.env.update(zip((ME, *self.action.params), self.given, strict=True))
+
+    def due(self, depth: int) -> list[tree.Condition]:
+        """What is tested once that many picks are made."""
+        last = depth == len(self.action.picks)
+        return [c for c in self.action.when if c.depth == depth or last and c in self.faults]
+
+    def sure(self, depth: int) -> list[tree.Expr]:
+        """Those of them that no fault which was put off comes before."""
+        return [c.test for c in takewhile(lambda c: c.depth == depth, self.due(depth))]
+
+    def passes(self, depth: int) -> Expr:
+        test = self._in_turn if depth == len(self.action.picks) else self._early
+        return self.out.chain(True, [partial(test, condition) for condition in self.due(depth)])
+
+    def ensured(self, digits: Digits) -> Expr:
+        if not self.action.ensure:
+            return ir.TRUE
+        return broken_promise(self.out, self.action, [*self.given, *chain(*digits)]).eq(NONE)
+
+    def _early(self, condition: tree.Condition) -> Expr:
+        fault = Local()
+        value, faulted = softly(self.out, partial(self.out.value, condition.test), ir.TRUE, fault)
+        if faulted:
+            self.faults[condition] = fault
+        return value
+
+    def _in_turn(self, condition: tree.Condition) -> Expr:
+        if condition not in self.faults:
+            return self.out.value(condition.test)
+        with self.out.when(self.faults[condition].ne(NONE)):
+            self.out.add(ir.Trap(self.faults[condition]))
+        return ir.TRUE
+
+
 def _enumerate(
     out: Lowering,
     action: Action,
     given: Sequence[Expr],
     found: Callable[[Digits], None],
     picked: Callable[[Digits], None] = lambda digits: None,
+    ensured: bool = True,
 ) -> None:
-    """Nests a loop for each pick, and tests each condition in the outermost loop that it can.
-
-    A condition that faults ahead of its turn counts as true. Its fault is raised later, in the
-    order written, if that is ever reached; so testing early adds no faults.
-    """
-    last = len(action.picks)
-    faults: dict[tree.Condition, Local] = {}
-
-    def early(condition: tree.Condition) -> Expr:
-        fault = Local()
-        value, faulted = _softly(out, partial(out.value, condition.test), ir.TRUE, fault)
-        if faulted:
-            faults[condition] = fault
-        return value
-
-    def in_turn(condition: tree.Condition) -> Expr:
-        if condition.depth == last:
-            return out.value(condition.test)
-        with out.when(faults[condition].ne(NONE)):
-            out.add(ir.Trap(faults[condition]))
-        return ir.TRUE
+    """Nests a loop for each pick."""
 
     def level(digits: Digits) -> None:
-        if len(digits) == last:
-            tests = [partial(in_turn, c) for c in action.when if c.depth == last or c in faults]
-            ensured = [lambda: _broken_promise(out, action, [*given, *chain(*digits)]).eq(NONE)]
-            with out.when(out.chain(True, [*tests, *(ensured if action.ensure else ())])):
+        if len(digits) == len(action.picks):
+            with out.when(nest.ensured(digits) if ensured else ir.TRUE):
                 found(digits)
             return
         pick, source = action.picks[len(digits)]
 
         def body() -> None:
             value = out.env[pick]
+            assert not isinstance(value, Cells)
             own = subsets.as_digits(out, value) if isinstance(value, Buffer) else [value]
             with out.when(own[0].ne(NONE) if source.type.each.optional else ir.TRUE):
                 picked([*digits, own])
-                level([*digits, own])
+                with out.when(nest.passes(len(digits) + 1)):
+                    level([*digits, own])
 
-        ready = [partial(early, c) for c in action.when if c.depth == len(digits)]
-        with out.when(out.chain(True, ready)):
-            each_as(out, pick, source, body)
+        each_as(out, pick, source, body, nest.sure(len(digits) + 1))
 
-    out.env.update(zip((ME, *action.params), given, strict=True))
-    with out.metered(action.name.span, loops=False):
+    nest = Nest(out, action, given)
+    with out.metered(action.name.span, loops=False), out.when(nest.passes(0)):
         level([])
 
 
-def _softly(
+def softly(
     out: Lowering, test: Callable[[], Expr], otherwise: Expr, fault: Local
 ) -> tuple[Expr, bool]:
     """A test that gives `otherwise`, and sets `fault`, where it would trap. Also whether it can."""
@@ -185,11 +212,11 @@ def perform(out: Lowering, action: Action, given: Sequence[Expr]) -> None:
         out.call(out.function(f"do:{action.index}:{action.nesting}", len(given), write), *given)
 
 
-def _broken_promise(out: Lowering, action: Action, given: Sequence[Expr]) -> Expr:
+def broken_promise(out: Lowering, action: Action, given: Sequence[Expr]) -> Expr:
     """Tries a move and takes it back. Gives the site of the first `ensure` that fails, or NONE."""
 
     def write(*given: Local) -> None:
-        state, backup, broken = out.layout.state, ir.Array(0), out.local(NONE)
+        state, backup, broken = out.layout.state, ir.Array(0, narrow=True), out.local(NONE)
         out.layout.copies.append(backup)
         _enter(out, action, given)
         out.charge(2 + len(out.layout.initial) // 64, action.name.span)
@@ -212,7 +239,7 @@ def why_function(out: Lowering, action: Action) -> None:
     """It gives the site of the first rule that refuses a move, or NONE."""
 
     def refuse(test: Callable[[], Expr], node: tree.Expr, message: str) -> None:
-        with out.when(ir.negate(_softly(out, test, ir.FALSE, Local())[0])):
+        with out.when(ir.negate(softly(out, test, ir.FALSE, Local())[0])):
             out.add(ir.Return(Const(out.site(node.span, "illegal", message))))
 
     def write(*given: Local) -> None:
@@ -223,13 +250,14 @@ def why_function(out: Lowering, action: Action) -> None:
             refuse(partial(_among, out, source, out.env[pick]), source, message)
         for test, _, refusal in action.when:
             refuse(partial(out.value, test), test, refusal or f"`{test.span.words}` does not hold")
-        out.add(ir.Return(_broken_promise(out, action, given) if action.ensure else ir.NOTHING))
+        out.add(ir.Return(broken_promise(out, action, given) if action.ensure else ir.NOTHING))
 
     digits = codes.digits_of(codes.numbered(out)[action.index])
     out.function(f"why:{action.index}", 1 + len(action.params) + len(digits), write)
 
 
-def _among(out: Lowering, source: tree.Expr, value: Expr | Buffer) -> Expr:
+def _among(out: Lowering, source: tree.Expr, value: Expr | Buffer | Cells) -> Expr:
+    assert not isinstance(value, Cells)
     if not isinstance(value, Buffer):
         return contains(out, source, value)
     assert isinstance(source, tree.Apply)

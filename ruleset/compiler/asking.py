@@ -27,6 +27,9 @@ class Question:
             for slot, arg in zip(self.args[action], args, strict=True):
                 out.store(slot, 0, out.value(arg))
         self.lister = out.function(f"offer:{out.work}", 1, self._write_lister)
+        groups = [[action.index for action in group] for group in node.offers]
+        self.drawer = f"draw:{groups}:{node.optional}:{node.always}"
+        out.drawers[self.drawer] = node
 
     def take_args(self, action: Action) -> list[Expr]:
         return [self.out.local(slot[0], slot.holds_items) for slot in self.args[action]]
@@ -43,9 +46,7 @@ class Question:
         site = out.site(node.span, "stuck", stuck)
         # A player who is out of the game is never asked.
         active = out.layout["active"][player] if out.world.eliminates else ir.TRUE
-        count = out.hold(
-            out.either(active, lambda: out.call(self.lister, player), lambda: ir.FALSE)
-        )
+        count = out.hold(out.either(active, lambda: self._offer(player), lambda: ir.FALSE))
         if node.required:
             with out.when(ir.select(active, count.eq(0), 0)):
                 out.put("player", player)
@@ -60,8 +61,25 @@ class Question:
             groups = [tuple(action.index for action in group) for group in node.offers]
             offered = (*groups, (SKIP,)) if node.optional else tuple(groups)
             args = {a.index: tuple(s.base or 0 for s in slots) for a, slots in self.args.items()}
-            out.add(Pause(Draft("decision", node.span.words, site, offered, self.lister, args)))
+            draft = Draft("decision", node.span.words, site, offered, self.lister, args)
+            draft.drawer = self._draw
+            draft.private = node.together or any(action.secret for action in node.actions)
+            out.add(Pause(draft))
             yield
+
+    def _offer(self, player: Expr) -> Expr:
+        """Lists the moves or, in a playout, draws one. Gives 0 if there are none."""
+        out = self.out
+        listing, drawing = partial(out.call, self.lister, player), partial(self._draw, player)
+
+        def in_search() -> Expr:
+            return out.either(out.get("listing"), listing, drawing)
+
+        return out.either(ir.DRAWING, lambda: out.either(ir.SEARCHING, in_search, drawing), listing)
+
+    def _draw(self, player: Expr) -> Expr:
+        args = (slot[0] for slots in self.args.values() for slot in slots)
+        return self.out.call(self.drawer, player, *args)
 
     def by_move(
         self,

@@ -4,6 +4,7 @@ import sys
 import threading
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from functools import partial
 
 from interpreter import ir, program
 from interpreter.program import Program
@@ -11,11 +12,15 @@ from ruleset.compiler import codes
 from ruleset.compiler.actions import why_function
 from ruleset.compiler.audit import write_audit
 from ruleset.compiler.cut import Draft, cut
+from ruleset.compiler.drawing import write_drawer
 from ruleset.compiler.flow import Flow, write_dispatch
 from ruleset.compiler.layout import Layout
-from ruleset.compiler.lowering import Lowering, sort_of
+from ruleset.compiler.lowering import MAX_WORK, Lowering, sort_of
+from ruleset.compiler.merits import write_merits
+from ruleset.compiler.occupancy import write_upkeep
 from ruleset.compiler.probes import Probes
 from ruleset.compiler.secrets import write_secrets
+from ruleset.diagnostics import SpecError
 from ruleset.language import coerce, tree
 from ruleset.language.actions import Checker
 from ruleset.language.expressions import MAX_NODES
@@ -57,6 +62,12 @@ class Compiler:
         self.probes.marking = False
         for action in rules.actions:
             why_function(out, action)
+        write_merits(out)
+        if not probing:
+            _write_drawers(out)
+        write_upkeep(out)
+        out.layout.memory["endings"] = ir.Array(len(rules.endings) + 1)
+        out.layout.memory["has_secrets"] = int(_has_secrets(out))
         out.layout.finish()
         self.program = _describe(out, str(spec.name), nodes, flow.entries)
         self._lock = threading.RLock()
@@ -106,6 +117,22 @@ class Compiler:
             out.put("quiet", 0)
             yield {"main": ir.Function([], body)}
             out.layout.finish()
+
+
+def _write_drawers(out: Lowering) -> None:
+    """They only save time, so they must not be what makes the rules too large."""
+    out.reset()
+    for name, node in out.drawers.items():
+        arity = 1 + sum(len(action.params) for action in node.actions)
+        try:
+            out.function(name, arity, partial(write_drawer, out, node, out.work < MAX_WORK // 2))
+        except SpecError:
+            out.reset()
+            out.function(name, arity, partial(write_drawer, out, node, False))
+
+
+def _has_secrets(out: Lowering) -> bool:
+    return out.world.hides or bool(out.redraws) or any(a.secret for a in out.rules.actions)
 
 
 def _describe(out: Lowering, name: str, nodes: list[Draft], entries: list[Draft]) -> Program:
@@ -165,7 +192,7 @@ def _describe(out: Lowering, name: str, nodes: list[Draft], entries: list[Draft]
         sites=out.sites,
         payoff=program.Payoff(*out.rules.payoff[1:]) if out.rules.payoff else None,
         owned=frozenset(world.owned),
-        has_secrets=world.hides or bool(out.redraws) or any(a.secret for a in out.rules.actions),
+        has_secrets=_has_secrets(out),
         most_decisions=out.limits.decisions,
         most_outcomes=out.most_outcomes,
     )

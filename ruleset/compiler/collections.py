@@ -1,13 +1,14 @@
 """Lowers collections: how each is walked, and the built-ins that consume one."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
-from itertools import accumulate, chain
+from itertools import accumulate, chain, takewhile
 
-from interpreter import ir
+from interpreter import bits, ir
 from interpreter.builder import LONGEST_CHAIN
 from interpreter.ir import LARGEST, NONE, Const, Expr
 from interpreter.runtime import chance, lists
+from ruleset.compiler import cellsets
 from ruleset.compiler.lowering import (
     BUFFERS,
     SCALARS,
@@ -130,22 +131,48 @@ def _walk(out: Lowering, clauses: tuple[tree.Clause, ...], body: Callable[[], No
         with out.when(out.value(clauses[0].value)):
             _walk(out, clauses[1:], body)
     else:
-        each_as(out, variable, clauses[0].value, lambda: _walk(out, clauses[1:], body))
+        source, later = clauses[0].value, clauses[1:]
+        tests = [clause.value for clause in takewhile(lambda c: not c.variable, later)]
+        rest = partial(_walk, out, later, body)
+        cells = (
+            None
+            if tests or not later
+            else cellsets.inhabited(out, variable, source, later[0].value)
+        )
+        if cells and cells.ordered:
+            out.each_cell(cells.write(), source.span, partial(_as, out, variable, rest))
+        else:
+            each_as(out, variable, source, rest, tests)
+
+
+def _as(
+    out: Lowering, variable: tree.Variable, body: Callable[[], None], value: Expr | Buffer
+) -> None:
+    if isinstance(value, Buffer):
+        out.env[variable] = value
+    else:
+        out.bind(variable, value)
+    body()
 
 
 def each_as(
-    out: Lowering, variable: tree.Variable, source: tree.Expr, body: Callable[[], None]
+    out: Lowering,
+    variable: tree.Variable,
+    source: tree.Expr,
+    body: Callable[[], None],
+    tests: Sequence[tree.Expr] = (),
 ) -> None:
-    """Writes a loop in whose body the variable is each entry, which may be a collection."""
+    """Writes a loop in whose body the variable is each entry, which may be a collection.
 
-    def consume(value: Expr | Buffer) -> None:
-        if isinstance(value, Buffer):
-            out.env[variable] = value
-        else:
-            out.bind(variable, value)
-        body()
-
-    (_each_inner if tree.is_nested(source) else Lowering.each)(out, source, consume)
+    It may leave out entries that fail `tests`, which the body must still make.
+    """
+    consume = partial(_as, out, variable, body)
+    if tree.is_nested(source):
+        _each_inner(out, source, consume)
+    elif tests and (cells := cellsets.sifted(out, variable, source, tests)) and cells.ordered:
+        out.each_cell(cells.write(), source.span, consume)
+    else:
+        out.each(source, consume)
 
 
 def _each_inner(out: Lowering, node: tree.Expr, consume: Callable[[Buffer], None]) -> None:
@@ -282,6 +309,8 @@ def _count(out: Lowering, node: Apply) -> Expr:
     members = node.args[0]
     if isinstance(members, Apply) and members.op == "items":
         return out.layout["count"][out.value(members.args[0])]
+    if cells := cellsets.plan(out, members):
+        return bits.size(cells.write().members)
     if isinstance(members, tree.Use):
         return out.buffer(members).length
     total = out.local(0)
@@ -316,23 +345,29 @@ def _find(
 
 @lowers(SCALARS, "any")
 def _any(out: Lowering, node: Apply) -> Expr:
+    if cells := cellsets.passing(out, node.args[0], True):
+        return bits.some(cells.write().members)
     return _find(out, node.args[0], lambda value: value, present=True)[0]
 
 
 @lowers(SCALARS, "all")
 def _all(out: Lowering, node: Apply) -> Expr:
+    if cells := cellsets.passing(out, node.args[0], False):
+        return ir.negate(bits.some(cells.write().members))
     return ir.negate(_find(out, node.args[0], ir.negate, present=True)[0])
 
 
 @lowers(SCALARS, "first")
 def _first(out: Lowering, node: Apply) -> Expr:
+    if cells := out.ordered_cells(node.args[0]):
+        return cellsets.first_of(out, cells)
     return _find(out, node.args[0], lambda _: ir.TRUE)[1]
 
 
 @lowers(SCALARS, "empty")
 def _empty(out: Lowering, node: Apply) -> Expr:
     members = node.args[0]
-    if isinstance(members, Apply) and members.op == "items":
+    if isinstance(members, Apply) and members.op == "items" or cellsets.plan(out, members):
         return _count(out, node).eq(0)
     return ir.negate(_find(out, members, lambda _: ir.TRUE)[0])
 
@@ -356,6 +391,8 @@ def contains(out: Lowering, members: tree.Expr, value: Expr) -> Expr:
             return out.chain(False, [partial(ir.lift, test) for test in tests])
         case Constants() if (run := _run_of(members.values)) is not None:
             return ir.select(value >= run.start, value < run.stop, 0)
+    if cells := cellsets.plan(out, members):
+        return cellsets.includes(out, cells.write(), value)
     return _find(out, members, value.eq)[0]
 
 

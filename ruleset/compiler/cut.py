@@ -6,7 +6,7 @@ in between, and wiped when it is last needed, so that like positions have equal 
 """
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -34,6 +34,8 @@ class Draft:
     offers: tuple[tuple[int, ...], ...] = ()
     lister: str = ""  # the function that lists a decision's moves
     args: dict[int, tuple[int, ...]] = field(default_factory=dict)
+    drawer: Callable[[ir.Expr], ir.Expr] | None = None  # writes a call that draws one of them
+    private: bool = False  # whether the other players may not be told the move
     phase: str | None = None
     body: Block = field(default_factory=list)
     edges: list[Edge] = field(default_factory=list)
@@ -154,7 +156,7 @@ class _Linker:
         for node in self.nodes:
             locals_ = [kept for kept in self.uses[node] if isinstance(kept, Local)]
             loads = [
-                ir.Set(v, self.slots[v][0] if v in self.live[node] else ir.NOTHING) for v in locals_
+                ir.Set(v, self.slots[v][0] if v in self.live[node] else _dead(v)) for v in locals_
             ]
             node.body = [*loads, *self.rewrite(node, node.body, ())]
 
@@ -169,7 +171,9 @@ class _Linker:
                 pending += sources[node]
         for node in users:
             self.uses[node].append(kept)
-        if isinstance(kept, Local):
+        if isinstance(kept, Local) and kept.width:
+            self.slots[kept] = self.layout.sets([0], kept.width)
+        elif isinstance(kept, Local):
             self.slots[kept] = self.layout.slots([NONE], kept.holds_items)
         elif any(node.kind == "decision" for node in alive):
             self.layout.adopt(kept)
@@ -200,8 +204,12 @@ class _Linker:
             elif needed and kept in self.uses[node]:
                 yield ir.Store(self.slots[kept], ir.FALSE, kept)
             elif not needed and kept in self.live[node]:
-                yield ir.Store(self.slots[kept], ir.FALSE, ir.NOTHING)
+                yield ir.Store(self.slots[kept], ir.FALSE, _dead(kept))
         yield ir.Return(ir.Const(edge.target))
+
+
+def _dead(local: Local) -> ir.Expr:
+    return ir.Const(0, local.width) if local.width else ir.NOTHING
 
 
 def _mentions(code: ir.Stmt | ir.Expr) -> Iterator[Kept]:

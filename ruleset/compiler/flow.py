@@ -1,6 +1,6 @@
 """Writes the flow of a game: the setup, each phase's turns, and the end."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
 
@@ -182,7 +182,7 @@ def _guards(choice: tree.Expr) -> dict[int, str]:
 
 
 def write_dispatch(out: Lowering, nodes: list[Draft]) -> None:
-    """The two functions through which the runtime reaches the graph."""
+    """The functions through which the runtime reaches the graph."""
 
     def forward(function: str, *args: ir.Expr) -> None:
         out.add(ir.Return(out.call(function, *args)))
@@ -196,8 +196,18 @@ def write_dispatch(out: Lowering, nodes: list[Draft]) -> None:
         with out.when(player.ne(NONE)):
             out.switch(out.get("node"), listers)
 
+    def draw_move() -> None:
+        player = out.get("player")
+        cases = [(n, partial(draw, d.drawer, player)) for n, d in enumerate(nodes) if d.drawer]
+        out.switch(out.get("node"), cases)
+
+    def draw(drawer: Callable[[ir.Expr], ir.Expr], player: ir.Expr) -> None:
+        drawer(player)
+
     for number, node in enumerate(nodes):
         out.functions[f"node:{number}"] = ir.Function([], node.body)
     out.function("run_node", 1, run_node)
     out.function("list_moves", 0, list_moves)
+    out.function("draw_move", 0, draw_move)
+    out.layout.memory["private"] = ir.table(int(node.private) for node in nodes)
     out.layout.memory["stops"] = ir.table(int(node.kind != "step") for node in nodes)

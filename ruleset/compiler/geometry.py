@@ -6,25 +6,22 @@ from itertools import accumulate
 from interpreter import ir
 from interpreter.ir import NONE, Array, Const, Expr
 from interpreter.runtime import lists
+from ruleset.compiler.cellsets import adjacent, stride
 from ruleset.compiler.lowering import BUFFERS, SCALARS, STREAMS, Buffer, Consumer, Lowering, lowers
 from ruleset.language import tree
 from ruleset.language.tree import Apply
-from ruleset.language.world import DIRECTIONS, OPPOSITE, Board, adjacency
+from ruleset.language.world import DIRECTIONS, OPPOSITE, Board
 
 
 def _links(out: Lowering, board: Board, ways: Sequence[tree.Expr]) -> tuple[Array, Array]:
     """The neighbours of the nth cell are `links[starts[n]:starts[n + 1]]`."""
-    chosen = ways[0].values if ways and isinstance(ways[0], tree.Constants) else None
 
     def make() -> tuple[Array, Array]:
-        adjacent = board.adjacent
-        if chosen is not None:
-            steps = [board.steps[way] for way in dict.fromkeys(chosen) if way in board.steps]
-            adjacent = adjacency(steps, board.cells)
-        starts = ir.table(accumulate(map(len, adjacent), initial=0))
-        return starts, ir.table(cell for cells in adjacent for cell in cells)
+        near = adjacent(board, ways)
+        starts = ir.table(accumulate(map(len, near), initial=0))
+        return starts, ir.table(cell for cells in near for cell in cells)
 
-    return out.cached(("links", board, chosen), make)
+    return out.cached(("links", board, *(getattr(way, "values", ()) for way in ways)), make)
 
 
 def _step_from(out: Lowering, board: Board, cell: Expr, way: Expr) -> Expr:
@@ -40,13 +37,33 @@ def _step(out: Lowering, node: Apply) -> Expr:
     board, (cell, way, *times) = out.world.board_of(node.type), map(out.value, node.args)
     if not times:
         return _step_from(out, board, cell, way)
-    left, way = out.local(times[0]), out.hold(way)
-    here, heading = out.local(cell), out.local(ir.select(left < 0, out.table(OPPOSITE)[way], way))
-    out.set(left, ir.select(left < 0, ir.FALSE - left, left))
-    with out.loop(ir.select(left > 0, here.ne(NONE), 0)), out.metered(node.span):
-        out.set(here, _step_from(out, board, here, heading))
-        out.set(left, left - 1)
-    return here
+    cell, way, count = out.hold(cell), out.hold(way), out.hold(times[0])
+    first, size = board.cells.start, len(board.cells)
+    if board.shape == "ring":
+        signs = [{"forward": 1, "backward": -1}.get(name, 0) for name in DIRECTIONS]
+        moved = out.hold(out.table(signs)[way] * count)
+        there = ir.binary("%", cell - first + moved, size) + first
+        return ir.select(moved.eq(0), ir.select(count.eq(0), cell, NONE), there)
+    if node.args[2].type.low < 0:
+        way = out.hold(ir.select(count < 0, out.table(OPPOSITE)[way], way))
+        count = out.hold(ir.select(count < 0, ir.FALSE - count, count))
+    room = out.hold(_room(out, board)[way * size + (cell - first)])
+    strides = out.table(stride(board, n) for n in range(len(DIRECTIONS)))
+    return ir.select(count <= room, cell + count * out.hold(strides[way]), NONE)
+
+
+def _room(out: Lowering, board: Board) -> Array:
+    """By direction and cell: how many steps there are to the edge."""
+
+    def along(way: int) -> list[int]:
+        room, steps = [0] * len(board.cells), board.steps.get(way, ())
+        for place in range(len(steps))[:: -1 if stride(board, way) > 0 else 1]:
+            if steps[place] != NONE:
+                room[place] = room[steps[place] - board.cells.start] + 1
+        return room
+
+    ways = range(len(DIRECTIONS))
+    return out.cached(("room", board), lambda: ir.table(n for way in ways for n in along(way)))
 
 
 @lowers(STREAMS, "neighbors")

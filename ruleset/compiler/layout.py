@@ -4,8 +4,10 @@ from array import array
 from collections.abc import Iterable
 from itertools import accumulate, pairwise
 
+from interpreter import bits
 from interpreter.ir import NONE, Array, table
-from ruleset.language.world import Field, Kind, World, Zone
+from interpreter.runtime import tree
+from ruleset.language.world import Board, Field, Kind, World, Zone
 from ruleset.spec.model import Limits
 from ruleset.spec.text import Placed
 
@@ -14,7 +16,14 @@ MAX_MOVES = 1_000_000
 
 UNSET = ("player", "current", "leader", "starter", "phase", "ending")
 ZEROED = ("node", "had_turn", "decisions", "winners")
-WORK = ("steps", "idle", "quiet", "watching", "chosen", "move_count", "stamp")
+WORK = ("steps", "idle", "quiet", "watching", "chosen", "move_count", "stamp", "bot_seed", "luck")
+BATCH = ("batch_seed", "game", "last_game", "under_way")
+SEARCH = (
+    *("seat", "choices", "began", "greedy", "search_seed", "simulations", "simulated", "effort"),
+    *("spent", "lengths", "listing", "judging", "place", "depth", "branch_count", "index_mask"),
+)
+BY_SEAT = ("wins", "wins_by_order", "scores", "merits", "worth", "worst", "best")
+BY_BRANCH = ("origin", "branch_move", "offered", "visits", "earned", "mean", "doubt")
 MAX_DRAWS = 16_384  # between two decisions, where the caller gives them
 
 
@@ -27,6 +36,8 @@ class Layout:
         self.item_slots: list[int] = []
         # The seats from which a change to this var, on some item of this kind, was hidden.
         self.altered: dict[tuple[Kind, Field], Array] = {}
+        self.occupancy: dict[tuple[Board, bool], Array] = {}  # see `occupancy`
+        self.finished = False
         self._blame = blame
         self._fields: dict[Field, Array] = {}
         self.everyone = (1 << world.players) - 1
@@ -61,6 +72,10 @@ class Layout:
         self.initial[len(self.initial) - slots.size :] = array("i", values)
         return slots
 
+    def sets(self, values: list[int], width: int) -> Array:
+        words = self.slots(word for members in values for word in bits.split(members, width))
+        return Array(len(values), words.base, width=width)
+
     def adopt(self, work: Array, fill: int = NONE) -> None:
         """Makes an array part of the state."""
         work.base = len(self.initial)
@@ -83,6 +98,7 @@ class Layout:
         return self._fields[field]
 
     def finish(self) -> None:
+        self.finished = True
         for whole in (self.state, *self.copies):
             whole.size = len(self.initial)
         self.memory["state_size"] = len(self.initial)
@@ -153,16 +169,19 @@ class Layout:
         world, memory = self.world, self.memory
         if limits.moves > MAX_MOVES:
             raise limits.at.error("limit", f"`moves` can be raised to {MAX_MOVES:,} at most")
-        memory |= {name: Array(1) for name in WORK}
+        memory |= {name: Array(1) for name in (*WORK, *BATCH, *SEARCH)}
+        memory |= {name: Array(world.players) for name in BY_SEAT}
+        memory |= {name: Array(tree.MOST_BRANCHES) for name in BY_BRANCH}
+        memory["branch_index"] = Array(4 * tree.MOST_BRANCHES)
+        memory["path"], memory["totals"] = Array(tree.DEEPEST), Array(3)
         for name in ("pile", "pool", "target", "becomes", "was_known"):
             memory[name] = Array(len(world.items))
         for name in ("queue", "room", "via"):
             memory[name] = Array(len(world.zones))
         memory["script"], memory["script_length"] = Array(MAX_DRAWS), Array(1)
         memory["drawn"], memory["wanted"], memory["digest"] = Array(1), Array(2), Array(2)
-        memory["bots"] = Array(4 * world.players)
         memory["move_limit"], memory["moves"] = limits.moves, Array(limits.moves)
-        memory["tried"], memory["backup"] = Array(limits.moves), Array(0)
+        memory["tried"], memory["backup"] = Array(limits.moves), Array(0, narrow=True)
         self.copies.append(self["backup"])
         buckets = 1 << (2 * limits.moves - 1).bit_length()
         memory["bucket_mask"] = buckets - 1

@@ -8,7 +8,7 @@ from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any, NamedTuple, TypeVar
 
-from interpreter import ir
+from interpreter import bits, ir
 from interpreter.builder import Builder
 from interpreter.ir import NONE, Array, Const, Expr, Local
 from interpreter.program import Sentence, Site, Sort
@@ -16,7 +16,7 @@ from ruleset.compiler.layout import Layout
 from ruleset.compiler.probes import Probes
 from ruleset.language import tree
 from ruleset.language.types import Type
-from ruleset.language.world import Kind
+from ruleset.language.world import Board, Kind
 from ruleset.spec.model import Limits
 from ruleset.spec.text import Span
 
@@ -30,6 +30,14 @@ STATEMENTS_PER_STEP = 8
 class Buffer(NamedTuple):
     array: Array
     length: Expr
+
+
+class Cells(NamedTuple):
+    """Cells of a board as a set of bits. Their order is that of the board if `rising`."""
+
+    board: Board
+    members: Expr
+    rising: Expr = ir.TRUE
 
 
 Consumer = Callable[[Expr], None]
@@ -85,13 +93,14 @@ class Lowering(Builder):
         self.buffers: set[Array] = set()
         self.sealed: dict[Local, Span] = {}  # picks of secret actions that `let` keeps
         self.redraws: list[Callable[[Expr], None]] = []  # each guesses the moves of a `together`
+        self.drawers: dict[str, tree.Decide] = {}  # functions that are written last
         self.most_outcomes = 0
         self._made: dict[Hashable, Any] = {}
         self.reset()
 
     def reset(self) -> None:
         """Forgets the code that was being written, and what it counted toward the limits."""
-        self.env: dict[tree.Variable | tuple[tree.Variable, str], Expr | Buffer] = {}
+        self.env: dict[tree.Variable | tuple[tree.Variable, str], Expr | Buffer | Cells] = {}
         self.buffered = 0
         self.work = 0
         self.may_fold = True
@@ -112,9 +121,9 @@ class Lowering(Builder):
         made: T = self._made[key]
         return made
 
-    def table(self, values: Iterable[int]) -> Array:
+    def table(self, values: Iterable[int], width: int = 0) -> Array:
         data = tuple(values)
-        return self.cached(("table", data), lambda: ir.table(data))
+        return self.cached(("table", data, width), lambda: ir.table(data, width))
 
     def get(self, name: str) -> Expr:
         return self.layout[name][0]
@@ -211,7 +220,9 @@ class Lowering(Builder):
     def each(self, node: tree.Expr, consume: Consumer) -> None:
         """Writes a loop over a collection. `consume` is called once, to write its body."""
         self._visit(node.span)
-        if _key(node) in STREAMS:
+        if not isinstance(node, tree.Constants) and (cells := self.ordered_cells(node)):
+            self.each_cell(cells, node.span, consume)
+        elif _key(node) in STREAMS:
             STREAMS[_key(node)](self, node, consume)
         else:
             self.each_of(self.buffer(node), node.span, consume)
@@ -226,9 +237,25 @@ class Lowering(Builder):
         with self.metered(span, buffer.length), self.counting(0, buffer.length) as (index, _):
             consume(buffer.array[index])
 
+    def ordered_cells(self, node: tree.Expr) -> Cells | None:
+        """The collection as a set, if it can be one."""
+        from ruleset.compiler.cellsets import plan
+
+        found = plan(self, node)
+        return found.write() if found and found.ordered else None
+
+    def each_cell(self, cells: Cells, span: Span, consume: Consumer) -> None:
+        left, rising = self.local(cells.members), cells.rising
+        with self.metered(span, bits.size(left)), self.loop(bits.some(left)):
+            place = self.local(ir.select(rising, bits.lowest(left), bits.highest(left)))
+            others = bits.without(left, bits.only(place, left.width))
+            self.set(left, ir.select(rising, bits.rest(left), others))
+            consume(place + cells.board.cells.start)
+
     def buffer(self, node: tree.Expr, present: bool = False) -> Buffer:
         """The collection as it is now. The caller must not change the buffer."""
-        if _key(node) in BUFFERS and not (present and node.type.each.optional):
+        as_set = isinstance(node, tree.Use) and isinstance(self.env.get(node.variable), Cells)
+        if _key(node) in BUFFERS and not (present and node.type.each.optional or as_set):
             return BUFFERS[_key(node)](self, node)
         buffer = self.new_buffer(node.type, node.span)
         each = self.each_present if present else self.each
@@ -284,6 +311,8 @@ class Lowering(Builder):
         for variable, node in bindings:
             if node.type.is_scalar:
                 self.bind(variable, self.value(node))
+            elif not isinstance(node, tree.Constants) and (cells := self.ordered_cells(node)):
+                self.env[variable] = cells._replace(members=self.hold(cells.members))
             else:
                 self.env[variable] = self.buffer(node)
 

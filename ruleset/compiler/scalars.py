@@ -7,6 +7,7 @@ from interpreter import ir
 from interpreter.ir import LARGEST, NONE, Expr
 from interpreter.runtime import chance, turns
 from ruleset.compiler.lowering import SCALARS, Lowering, lowers, sort_of
+from ruleset.compiler.occupancy import owner_of_top
 from ruleset.compiler.probes import SORTS
 from ruleset.language import tree, types
 from ruleset.language.tree import Apply
@@ -163,19 +164,16 @@ def _cell_of(out: Lowering, node: Apply) -> Expr:
     return ir.select(ir.select(zone >= cells.start, zone < cells.stop, 0), zone, NONE)
 
 
-def _unless_none(out: Lowering, array: str, item: Expr) -> Expr:
-    item = out.hold(item)
-    return ir.select(item.eq(NONE), NONE, out.layout[array][item])
-
-
 @lowers(SCALARS, "id")
 def _id(out: Lowering, node: Apply) -> Expr:
-    return _unless_none(out, "face", out.value(node.args[0]))
+    item = out.held(node.args[0])
+    face = out.layout["face"][item]
+    return ir.select(item.eq(NONE), NONE, face) if node.args[0].type.optional else face
 
 
 @lowers(SCALARS, "owner")
 def _owner(out: Lowering, node: Apply) -> Expr:
-    return _unless_none(out, "owner", out.layout["top"][out.value(node.args[0])])
+    return owner_of_top(out, out.value(node.args[0]))
 
 
 @lowers(SCALARS, "top", "bottom")

@@ -13,6 +13,7 @@ from interpreter.runtime import exchange, knowledge, turns, zones
 from interpreter.runtime.memory import Signal
 from ruleset.compiler.collections import each_as
 from ruleset.compiler.lowering import STATEMENTS, Lowering, lowers, sort_of
+from ruleset.compiler.purity import harmless
 from ruleset.compiler.scalars import slot_of
 from ruleset.language import tree, types
 from ruleset.language.tree import Do
@@ -40,6 +41,8 @@ def _assign(out: Lowering, node: tree.Assign) -> None:
             field = node.target.field
             item = ir.binary("//", index, field.width) + field.first
             _note_change(out, node.target, node.target.holder.type, item)
+            if field is out.world.owner:
+                out.call("note_top", out.layout["zone"][item])
     else:
         local = out.value(node.target)
         assert isinstance(local, Local)
@@ -249,13 +252,14 @@ def _say(out: Lowering, node: tree.Say) -> None:
 
 
 def tell(out: Lowering, node: tree.Say, signal: Signal, audience: Expr) -> None:
-    """The blanks are worked out even where nobody listens, so that a fault in one is always met."""
+    """A blank that can fault is worked out even where nobody listens, so that it always does."""
     out.sentences.append(Sentence(node.texts, tuple(sort_of(blank.type) for blank in node.blanks)))
     out.charge(EVENT_STEPS, node.span)
     out.emit(signal, len(out.sentences) - 1, audience)
     for blank in node.blanks:
-        if blank.type.is_scalar:
-            emit_value(out, blank.type, out.value(blank))
-        else:
-            out.each(blank, partial(emit_value, out, blank.type.each))
+        with out.when(ir.TRACKING if harmless(blank) else ir.TRUE):
+            if blank.type.is_scalar:
+                emit_value(out, blank.type, out.value(blank))
+            else:
+                out.each(blank, partial(emit_value, out, blank.type.each))
         out.emit(END_OF_BLANK)

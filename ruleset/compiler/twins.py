@@ -6,6 +6,7 @@ from interpreter import ir
 from interpreter.ir import Expr, Local
 from interpreter.runtime import lists, zones
 from ruleset.compiler.lowering import Buffer, Lowering, includes
+from ruleset.compiler.purity import mentions
 from ruleset.compiler.subsets import as_digits
 from ruleset.language import tree, types
 from ruleset.language.tree import ME, Action
@@ -26,29 +27,60 @@ NO_REPEATS = (
 
 
 def may_repeat(out: Lowering, action: Action) -> bool:
-    return any(_has_twins(out, pick.type) or not _distinct(of) for pick, of in action.picks)
+    return any_twins(out, action) or not all(distinct(out, of) for _, of in action.picks)
 
 
-def _distinct(source: tree.Expr) -> bool:
-    """Whether a collection is sure to hold nothing twice."""
+def any_twins(out: Lowering, action: Action) -> bool:
+    return any(has_twins(out, pick.type) for pick, _ in action.picks)
+
+
+def distinct(out: Lowering, source: tree.Expr) -> bool:
+    """Whether a collection is sure to hold nothing twice, but for `none`."""
     match source:
         case tree.Constants():
             return len(set(source.values)) == len(source.values)
         case tree.Inline():
-            return _distinct(source.value)
+            return distinct(out, source.value)
         case tree.Comprehension(element=tree.Use() as element, clauses=(first, *others)):
             plain = element.variable is first.variable and not any(c.variable for c in others)
-            return plain and _distinct(first.value)
+            return plain and distinct(out, first.value)
+        case tree.Comprehension(
+            element=tree.Apply(op="step", args=(cell, tree.Use() as way)), clauses=(only,)
+        ):
+            fanned = way.variable is only.variable and not mentions(cell, [way.variable])
+            straight = out.world.board_of(cell.type).shape != "ring"
+            return fanned and straight and distinct(out, only.value)
+        case tree.Apply(op="list", args=(_,)):
+            return True
         case tree.Apply(op="subsets" | "leading" | "or_else" | "if"):
-            return all(_distinct(part) for part in source.args if not part.type.is_scalar)
+            return all(distinct(out, part) for part in source.args if not part.type.is_scalar)
     return isinstance(source, tree.Apply) and source.op in NO_REPEATS
 
 
-def _has_twins(out: Lowering, pick: Type) -> bool:
+def has_twins(out: Lowering, pick: Type) -> bool:
     if pick.single.kind != "item":
         return False
     ids = out.world.kind_of(pick.single).fields["id"].values
     return len(set(ids)) < len(ids)
+
+
+def by_looks(node: tree.Expr | tree.Stmt, names: set[tree.Variable]) -> bool:
+    """Whether code uses an item only for its attrs and vars, so that its twins do as well."""
+
+    def is_item(part: object) -> bool:
+        return isinstance(part, tree.Use) and part.variable in names
+
+    parts = list(tree.children(node))
+    if isinstance(node, tree.Inline):
+        names |= {variable for variable, value in node.bindings if is_item(value)}
+        parts = [node.value, *(value for _, value in node.bindings if not is_item(value))]
+    elif isinstance(node, tree.Read) or isinstance(node, tree.Apply) and node.op == "id":
+        parts = [part for part in parts if not is_item(part)]
+    return not is_item(node) and all(by_looks(part, names) for part in parts)
+
+
+def topmost(out: Lowering, type: Type, item: Expr, player: Expr) -> ir.Local:
+    return out.call(_twin_function(out, out.world.kind_of(type)), item, player)
 
 
 def keys_of(out: Lowering, action: Action, digits: list[list[Expr]]) -> list[Expr]:
@@ -69,11 +101,11 @@ def keys_of(out: Lowering, action: Action, digits: list[list[Expr]]) -> list[Exp
 
 def _key(out: Lowering, action: Action, digits: list[list[Expr]], value: Expr) -> Expr:
     type = action.picks[len(digits) - 1][0].type.single
-    if not _has_twins(out, type):
+    if not has_twins(out, type):
         return value
     kind, player = out.world.kind_of(type), out.env[ME]
     assert isinstance(player, Expr)
-    key = out.call(_twin_function(out, kind), value, player)
+    key = topmost(out, type, value, player)
     # One item picked twice is not a pair of twins.
     for number, earlier in enumerate(digits[:-1]):
         for other in earlier if action.picks[number][0].type.single == type else ():

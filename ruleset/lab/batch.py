@@ -1,26 +1,26 @@
-"""Plays a batch of random games. Game i is seeded from (seed, i), and every sum is an integer,
-so the result does not depend on the engine or on how the work is shared out.
+"""Plays a batch of games. Game i is seeded from (seed, i), and every sum is an integer, so the
+result does not depend on the engine or on how the work is shared out.
 """
 
-import math
 import time
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
 
-from interpreter import seeds, views
-from interpreter.errors import Fault
-from interpreter.machine import Machine
+from interpreter import seeds
+from interpreter.playouts import Playouts, Sums
+from interpreter.program import Program, Slots
+from interpreter.runtime.batch import WHOLE_WIN
 from ruleset.api import Game
+from ruleset.bots import Bots
+from ruleset.bots.lineup import WORTH_COMPILING
+from ruleset.diagnostics import PlayError
 from ruleset.lab.workers import share_out
-from ruleset.spec.params import MAX_PLAYERS
 
-CHUNK = 250
-WORTH_COMPILING = 300  # games
+CHUNK_SECONDS = 0.05
 KEPT_FAILURES = 10
-WHOLE_WIN = math.lcm(*range(1, MAX_PLAYERS + 1))  # any number of winners can split it evenly
 
 
 @dataclass
@@ -65,46 +65,77 @@ class Tally:
         }
 
 
-def play_chunk(machine: Machine, seed: int, indexes: range) -> Tally:
-    program, tally = machine.program, Tally()
-    for index in indexes:
-        game_seed = seeds.batch_seed(seed, index)
-        try:
-            slots = machine.playout(game_seed)
-        except Fault:
-            tally.add(Tally(failed=1, failed_seeds=[game_seed]))
-            continue
-        winners, starter = views.winners(program, slots), max(0, program.read(slots, "starter"))
-        tally.games += 1
-        tally.shared += len(winners) > 1
-        tally.decisions += program.read(slots, "decisions")
-        tally.endings[str(views.ending(program, slots))] += 1
-        for seat in winners:
-            tally.wins[seat] += WHOLE_WIN // len(winners)
-            tally.wins_by_order[(seat - starter) % program.players] += WHOLE_WIN // len(winners)
-        for seat, score in enumerate(views.by_seat(program, slots, "score")):
-            tally.scores[seat] += score
-    return tally
+def _tally(program: Program, seed: int, sums: Sums, failed: Sequence[int]) -> Tally:
+    endings = Counter[str]()
+    for name, count in zip(program.endings, sums.endings, strict=True):
+        endings[name] += count
+    games, shared, decisions = sums.totals
+    failed_seeds = [seeds.batch_seed(seed, index) for index in failed[:KEPT_FAILURES]]
+    wins, by_order, scores = (Counter(dict(enumerate(by_seat))) for by_seat in sums[2:])
+    return Tally(
+        games, shared, decisions, len(failed), failed_seeds, wins, by_order, scores, +endings
+    )
+
+
+def _play_at_random(playouts: Playouts, seed: int, indexes: range) -> Tally:
+    return _tally(playouts.program, seed, *playouts.play(seed, indexes))
+
+
+def _play_with_bots(bots: Bots, counter: Playouts, seed: int, indexes: range) -> Tally:
+    failed = []
+
+    def finished() -> Iterator[Slots]:
+        for index in indexes:
+            try:
+                bots.play_out(state := bots.game.start(seeds.batch_seed(seed, index)))
+                yield state._position.slots
+            except PlayError:
+                failed.append(index)
+
+    return _tally(counter.program, seed, counter.sum_up(finished()), failed)
+
+
+def _prepare(bots: Bots, games: int, seed: int) -> tuple[Callable[[range], Tally], str]:
+    """Compiles, and gives what plays a run of games and the engine that does most of the work."""
+    game = bots.game
+    if set(bots.names) == {"random"}:
+        playouts = Playouts(game.program, game.engine)
+        if games >= WORTH_COMPILING:
+            playouts.go_native()
+        playouts.prepare()
+        return partial(_play_at_random, playouts, seed), playouts.engine
+    return partial(_play_with_bots, bots, Playouts(game.program, "python"), seed), bots._prepare(
+        games
+    )
 
 
 def simulate(
-    game: Game, games: int, seed: int, jobs: int = 1, progress: Callable[[int], None] | None = None
+    game: Game,
+    games: int,
+    seed: int,
+    jobs: int = 1,
+    progress: Callable[[int], None] | None = None,
+    bots: str | Sequence[str] = "random",
 ) -> tuple[Tally, dict[str, Any]]:
     """Also gives the timing. If the first few games all fail, it plays no more."""
     began = time.perf_counter()
-    machine = Machine(game.program, game.engine, tracking=False)
-    if games >= WORTH_COMPILING:
-        machine.go_native()
-    machine.prepare()
-    ready = time.perf_counter()
-    total = play_chunk(machine, seed, range(min(games, KEPT_FAILURES)))
-    starts = range(KEPT_FAILURES, games if total.games else 0, CHUNK)
-    chunks = (range(start, min(games, start + CHUNK)) for start in starts)
-    play = partial(play_chunk, machine, seed)
+    play, engine = _prepare(Bots(game, bots), games, seed)
+    ready, total, done = time.perf_counter(), Tally(), 0
+    # The first games show whether any can finish, and how many make a chunk.
+    while done < games and (total.games or done < KEPT_FAILURES):
+        count = min(games - done, max(1, done) if total.games else 1)
+        total.add(play(range(done, done := done + count)))
+        if total.games and time.perf_counter() - ready > CHUNK_SECONDS / 2:
+            break
+    size = max(
+        1, min(int(done * CHUNK_SECONDS / (time.perf_counter() - ready)), games // 4 // jobs)
+    )
+    starts = range(done, games if total.games else 0, size)
+    chunks = (range(start, min(games, start + size)) for start in starts)
     for tally in map(play, chunks) if jobs == 1 else share_out(play, chunks, jobs):
         total.add(tally)
         if progress:
             progress(total.games + total.failed)
     seconds = time.perf_counter() - ready
-    engine = "python" if machine.engine == "auto" else machine.engine
+    engine = "python" if engine == "auto" else engine
     return total, {"seconds": seconds, "compile_seconds": ready - began, "engine": engine}

@@ -4,8 +4,9 @@ from contextlib import suppress
 
 from interpreter.builder import runtime_name
 from interpreter.errors import Fault
-from interpreter.machine import Engine, Machine, Position
-from interpreter.program import Program, Slots
+from interpreter.link import Flags
+from interpreter.machine import Machine, Position
+from interpreter.program import Slots
 from interpreter.runtime.play import count_replies
 from ruleset.api import Game
 
@@ -15,12 +16,11 @@ COUNT_REPLIES = runtime_name(count_replies)
 class _Counter(Machine):
     """The last two moves of each line are counted inside the engine."""
 
-    def __init__(self, program: Program, engine: Engine) -> None:
-        super().__init__(program, engine, tracking=False)
-        self._playing += (COUNT_REPLIES,)
+    entries = (*Machine.entries, COUNT_REPLIES)
+    flags = Flags()
 
     def replies(self, slots: Slots) -> int:
-        return self._run(self._backend(self._playing), COUNT_REPLIES, on=slots)
+        return self._run(self._backend(), COUNT_REPLIES, on=slots)
 
 
 def perft(game: Game, depth: int, seed: int = 0) -> list[int]:

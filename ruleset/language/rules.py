@@ -141,13 +141,15 @@ def _rules(checker: Checker, spec: model.Spec) -> Rules:
         for label, code in spec.invariants.items()
         if (test := _part(checker, code, Scope.of("an invariant"), coerce.condition))
     }
+    scope = Scope.of("`heuristic`", has_me=True)
+    heuristic = _part(checker, spec.heuristic, scope, lambda node: coerce.expect(node, "int"))
     checker.check_the_rest()
     position, payoff = _position(checker, spec.position), None
     with checker.attempt():
         payoff = _payoff(checker, end.payoff) if end.payoff else None
     _check_unused(checker)
     actions = tuple(checker.actions.values())
-    parts = endings, ranks, wins, invariants, position, payoff
+    parts = endings, ranks, wins, invariants, position, payoff, heuristic
     return Rules(world, setup, phases, actions, holds, *parts)
 
 

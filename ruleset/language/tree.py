@@ -236,6 +236,7 @@ class Rules(NamedTuple):
     invariants: dict[Text, Expr]
     position: tuple[Expr, ...]  # what `repetitions` compares
     payoff: "Payoff | None"
+    heuristic: Expr | None
 
 
 class Payoff(NamedTuple):

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from contextlib import suppress
 from typing import Any, NamedTuple
 
-from interpreter.machine import Engine
+from interpreter.runner import Engine
 from ruleset.api import Game, State
 from ruleset.api.probe import Probe
 from ruleset.api.state import stuck_state

@@ -163,6 +163,9 @@ class Spec(Section):
     actions: dict[Words, Action] = key("The moves that `choose` and `may` can offer.", {})
     position: Codes = key("What must be the same for `repetitions` to count a position.", [])
     end: End | None = key("When the game ends, and who wins.")
+    heuristic: Code | None = key(
+        "How good a position is for `me`, as a number, for the greedy bot."
+    )
     invariants: Labelled = key("Conditions that hold at every decision and at the end.", {})
     limits: Limits | None = key("Larger budgets, for a long game.")
     # Read by `ruleset.spec.cases` when they are needed, so that play does not wait for them.

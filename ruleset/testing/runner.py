@@ -5,7 +5,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from interpreter.errors import Fault
-from interpreter.machine import Engine
+from interpreter.runner import Engine
 from ruleset.api import State
 from ruleset.api.probe import Probe, slots_of
 from ruleset.api.state import comparable, fault_in

@@ -1,12 +1,11 @@
 import sys
 
 import pytest
-from helpers import ROOT, game, said
+from helpers import ROOT, game, play_out, said
 
 import ruleset
-from interpreter import machine, seeds
-from interpreter.runtime import chance
-from ruleset.bots import play_out
+from interpreter import runner, seeds
+from interpreter.runtime import chance, luck
 
 
 def test_the_generators_are_the_published_ones():
@@ -18,8 +17,12 @@ def test_the_generators_are_the_published_ones():
         70819200,
         2031721883,
     ]
-    low, high = (word + chance.BIAS for word in seeds.game_generator(1234567)[:2])
-    assert high << 32 | low == 6457827717110365317
+    published = [6457827717110365317, 3203168211198807973, 9817491932198370423]
+    assert [luck.output(1234567, index) % 2**64 for index in range(3)] == published
+    state = game("pig").start(1234567)
+    words = (state.game.program.read(state._position.slots, "generator", n) for n in range(4))
+    whole = sum(word + chance.BIAS << 32 * n for n, word in enumerate(words))
+    assert whole == published[1] << 64 | published[0]
 
 
 def test_each_game_of_a_batch_is_dealt_differently():
@@ -30,7 +33,7 @@ def test_each_game_of_a_batch_is_dealt_differently():
 def test_auto_changes_engine_in_mid_game(monkeypatch):
     loaded = ruleset.load("sunset")
     state, expected = loaded.start(1), game("sunset").start(1)
-    monkeypatch.setattr(machine, "PATIENCE_SECONDS", 0)
+    monkeypatch.setattr(runner, "PATIENCE_SECONDS", 0)
     play_out(state)
     play_out(expected)
     assert (loaded._machine.engine, state.log()) == ("native", expected.log())
@@ -38,7 +41,7 @@ def test_auto_changes_engine_in_mid_game(monkeypatch):
 
 def test_without_llvmlite(monkeypatch):
     monkeypatch.setitem(sys.modules, "interpreter.backends.native", None)
-    monkeypatch.setattr(machine, "PATIENCE_SECONDS", -1)
+    monkeypatch.setattr(runner, "PATIENCE_SECONDS", -1)
     with pytest.raises(ruleset.RulesetError, match="needs llvmlite"):
         ruleset.load("sunset", engine="native")
     with pytest.warns(UserWarning, match="using the python engine"):

@@ -9,11 +9,11 @@ import sys
 from collections import Counter
 
 import pytest
-from helpers import BUNDLED, crowded, game, player_counts, random_states
+from helpers import BUNDLED, crowded, game, play_out, player_counts, random_states
 
-from interpreter.machine import Machine
+from interpreter import seeds
+from interpreter.playouts import Playouts
 from interpreter.views import pile
-from ruleset.bots import play_out
 
 SETTINGS = [(name, players) for name in BUNDLED for players in player_counts(name)]
 # Each of these is a native compile, so they keep to the fewest players and the most.
@@ -57,8 +57,8 @@ def test_both_engines_give_the_same_game(name, players):
 @pytest.mark.parametrize("name", BUNDLED)
 def test_both_engines_give_the_same_playouts_and_guesses(name):
     games = crowded(name), crowded(name, "native")
-    python, native = (Machine(one.program, one.engine, tracking=False) for one in games)
-    assert all(python.playout(seed) == native.playout(seed) for seed in range(10))
+    python, native = (Playouts(one.program, one.engine) for one in games)
+    assert all(python.play(seed, range(2)) == native.play(seed, range(2)) for seed in range(5))
     for turn, state in enumerate(sample(games[0], 1, 60)):
         args = state._position.slots, turn % games[0].players, turn
         assert games[0]._machine.resample(*args) == games[1]._machine.resample(*args)
@@ -67,14 +67,13 @@ def test_both_engines_give_the_same_playouts_and_guesses(name):
 @every_setting
 def test_a_playout_is_the_game_that_run_plays(name, players):
     loaded = game(name, players)
-    machine = Machine(loaded.program, "python", tracking=False)
+    playouts = Playouts(loaded.program, "python")
     for seed in range(4):
-        state, slots = loaded.start(seed), machine.playout(seed)
-        play_out(state)
-        assert loaded.program.read(slots, "decisions") == len(state.history)
-        assert [
-            loaded.program.read(slots, "score", seat) for seat in range(players)
-        ] == state.scores
+        play_out(state := loaded.start(seeds.batch_seed(seed, 0)))
+        sums, failed = playouts.play(seed, range(1))
+        assert (sums.totals[2], sums.scores, failed) == (len(state.history), state.scores, [])
+        assert [seat for seat in range(players) if sums.wins[seat]] == state.winners
+        assert sums == playouts.sum_up([state._position.slots])
 
 
 @every_setting
@@ -103,7 +102,7 @@ def test_the_hash_seed_changes_nothing(name):
         "import ruleset, ruleset.bots\n"
         f"state = ruleset.load({name!r}, {crowded(name).players}).start(7)\n"
         "guess = state.resample(1, 2)\n"
-        "ruleset.bots.play_out(state)\n"
+        "ruleset.bots.Bots(state.game, 'random').play_out(state)\n"
         "print(state.log(), state._position, guess._position)"
     )
     outputs = {

@@ -3,10 +3,9 @@
 import os
 
 import pytest
-from helpers import ROOT, game, write
+from helpers import ROOT, game, play_out, write
 
 import ruleset
-from ruleset.bots import play_out
 
 POMPEII = (ROOT / "specs/pompeii.yaml").read_text("utf-8")
 

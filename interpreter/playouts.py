@@ -1,0 +1,67 @@
+"""Plays batches of random games without leaving the engine, and sums up finished games."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from interpreter import seeds
+from interpreter.backends import Backend
+from interpreter.builder import runtime_name
+from interpreter.errors import Fault
+from interpreter.link import Flags
+from interpreter.program import Slots
+from interpreter.runner import Runner
+from interpreter.runtime import batch
+
+BEGIN = runtime_name(batch.begin_batch)
+PLAY = runtime_name(batch.play_games)
+COUNT = runtime_name(batch.count_game)
+
+
+class Sums(NamedTuple):
+    """`interpreter.runtime.memory` says what each holds."""
+
+    totals: list[int]
+    endings: list[int]
+    wins: list[int]
+    wins_by_order: list[int]
+    scores: list[int]
+
+
+class Playouts(Runner):
+    entries = (BEGIN, PLAY)
+    flags = Flags(drawing=True)
+    shared = ("game", *Sums._fields)
+
+    def play(self, seed: int, games: range) -> tuple[Sums, list[int]]:
+        """Also gives the numbers of the games that met a fault, which are in no sum."""
+        failed: list[int] = []
+        with self._lock:
+            backend, first = self._cleared(self._backend()), games.start
+            while True:
+                args = seeds.signed(seed), first, games.stop
+                self._run(backend, BEGIN, *args, on=self.program.initial)
+                try:
+                    while not self._run(backend, PLAY):
+                        pass
+                    return self._sums(backend), failed
+                except Fault:
+                    failed += backend.read("game", 1)
+                    first = failed[-1] + 1
+
+    def sum_up(self, finished: Iterable[Slots]) -> Sums:
+        """For games that were played elsewhere."""
+        with self._lock:
+            backend = self._cleared(self._backend(COUNT))
+            for slots in finished:
+                self._run(backend, COUNT, on=slots)
+            return self._sums(backend)
+
+    def _cleared(self, backend: Backend) -> Backend:
+        for name in Sums._fields:
+            backend.write(name, [0] * self.program.array(name).size)
+        return backend
+
+    def _sums(self, backend: Backend) -> Sums:
+        return Sums(*(backend.read(name, self.program.array(name).size) for name in Sums._fields))

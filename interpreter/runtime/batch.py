@@ -1,0 +1,63 @@
+"""Plays a run of games between random bots, and sums up how they end."""
+
+import math
+
+from interpreter.ir import NONE
+from interpreter.runtime import luck, play
+from interpreter.runtime.memory import m
+
+WHOLE_WIN = math.lcm(*range(1, 17))  # any number of winners can split it evenly
+GAMES, SHARED, DECISIONS = range(3)  # the entries of `m.totals`
+
+
+def begin_batch(seed: int, first: int, stop: int) -> None:
+    """The state must be the program's initial one."""
+    m.copy(m.backup, m.state)
+    m.batch_seed = seed
+    m.game = first
+    m.last_game = stop - 1
+    m.under_way = 0
+
+
+def play_games() -> int:
+    """Returns 0 if it must be called again. After a trap, `m.game` is the one that failed."""
+    spent = 0
+    while m.game <= m.last_game and spent < play.SLICE:
+        if m.under_way:
+            m.chosen = m.moves[0]
+            m.decisions += 1
+        else:
+            begin_game()
+            spent += m.state_size >> 3
+        play.advance(m.node, NONE)
+        spent += play.work_done()
+        if m.player == NONE:
+            count_game()
+            m.game += 1
+            m.under_way = 0
+    return m.game > m.last_game
+
+
+def begin_game() -> None:
+    m.copy(m.state, m.backup)
+    seed = luck.batch_seed(m.batch_seed, m.game)
+    luck.seed_game(seed)
+    luck.seed_bots(seed)
+    m.under_way = 1
+
+
+def count_game() -> None:
+    winners = 0
+    for seat in range(m.players):
+        winners += m.winners >> seat & 1
+    m.totals[GAMES] += 1
+    m.totals[SHARED] += winners > 1
+    m.totals[DECISIONS] += m.decisions
+    m.endings[m.ending] += 1
+    share = WHOLE_WIN // (winners if winners else 1)
+    starter = 0 if m.starter == NONE else m.starter
+    for seat in range(m.players):
+        won = share * (m.winners >> seat & 1)
+        m.wins[seat] += won
+        m.wins_by_order[(seat - starter) % m.players] += won
+        m.scores[seat] += m.score[seat]

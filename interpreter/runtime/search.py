@@ -1,0 +1,134 @@
+"""Chooses a move by imagining games: information-set Monte Carlo tree search, or one move ahead.
+
+Each game begins in a guess at what the seat cannot see, with new dice, so the choice depends only
+on what the seat knows. The nth game after each first move has the same guess and the same dice,
+which takes much of the luck out of comparing them.
+"""
+
+from interpreter.ir import NONE
+from interpreter.runtime import luck, play, resample, tree, worth
+from interpreter.runtime.memory import m
+
+HORIZON = 1000  # moves, after which an imagined game is judged as it stands
+UNSEEN = -1  # in the tree, stands for any move that the other players are not told
+
+
+def random_move(seed: int) -> int:
+    """The code of the move that a random playout makes here."""
+    m.steps = m.step_limit
+    m.quiet = 0
+    luck.seed_bots(seed)
+    m.draw_move()
+    return m.moves[0]
+
+
+def begin_search(seed: int, simulations: int, effort: int, greedy: int) -> None:
+    """`effort` is the steps to spend in a whole game, or 0 for no limit.
+
+    A `greedy` search tries each move `simulations` times, and looks no further.
+    """
+    m.steps = m.step_limit
+    m.quiet = 0
+    m.choices = m.list_moves()
+    for index in range(m.choices):
+        m.tried[index] = m.moves[index]
+    m.copy(m.backup, m.state)
+    m.seat = m.player
+    m.began = m.decisions
+    m.greedy = greedy
+    m.simulations = simulations * m.choices if greedy else simulations
+    m.effort = effort
+    m.simulated = 0
+    m.spent = 0
+    m.lengths = 0
+    m.judging = 0
+    m.under_way = 0
+    luck.seed_bots(seed)
+    m.search_seed = luck.output(m.bot_seed, m.decisions)
+    tree.plant(2 * m.simulations)
+
+
+def search() -> int:
+    """The chosen move's place in the list, or NONE if this must be called again."""
+    pause = m.spent + play.SLICE
+    while m.spent < pause:
+        if not m.under_way:
+            if finished():
+                return tree.favourite(m.seat, m.choices, not m.greedy)
+            code = imagine()
+        elif m.listing:
+            index = tree.select(m.place, m.player, m.move_count)
+            descend(m.moves[index])
+            code = m.moves[index]
+        else:
+            code = m.moves[0]
+        if code != NONE:
+            play.apply(code)
+        m.spent += play.work_done()
+        if code == NONE or m.player == NONE or m.decisions - m.began >= horizon():
+            conclude(code != NONE)
+    return NONE
+
+
+def recover() -> None:
+    """Ends an imagined game that met a fault, which a guess that cannot be true may cause."""
+    m.spent += play.work_done()
+    conclude(0)
+
+
+def horizon() -> int:
+    return 1 if m.greedy else HORIZON
+
+
+def finished() -> int:
+    """A decision gets its share of the effort, going by how long the imagined games were."""
+    m.luck = luck.output(m.search_seed, 2 * m.simulated)
+    if m.effort and m.simulated and m.spent > m.effort // (m.lengths // m.simulated):
+        return 1
+    return m.simulated == m.simulations
+
+
+def imagine() -> int:
+    """Begins a game. Gives its first move, or NONE if the guess does not have that one."""
+    m.copy(m.state, m.backup)
+    m.spent += m.state_size >> 3
+    m.under_way = 1
+    m.quiet = 0
+    m.steps = m.step_limit
+    m.place = tree.ROOT
+    m.depth = 0
+    index = m.simulated % m.choices if m.greedy else tree.select(tree.ROOT, m.seat, m.choices)
+    descend(index)
+    seed = luck.output(m.search_seed, 2 * (m.visits[m.path[0]] if m.depth else m.simulated) + 1)
+    luck.seed_game(seed)
+    luck.seed_bots(seed)
+    if not m.has_secrets:
+        return m.tried[index]
+    m.spent += resample.STEPS_PER_ITEM * m.items
+    return m.moves[index] if resample.resample(m.seat) > index else NONE
+
+
+def descend(move: int) -> None:
+    """Follows a move down the tree. At a new branch, the random moves begin."""
+    m.spent += 2 * (m.move_count if m.depth else m.choices)
+    branch = tree.grow(m.place, m.player, move)
+    m.listing = 0
+    if branch != NONE:
+        m.path[m.depth] = branch
+        m.depth += 1
+        # The next player must not get to answer a move that they cannot see.
+        m.place = tree.grow(m.place, m.player, UNSEEN) if m.private[m.node] else branch
+        if m.place != NONE and m.depth < tree.DEEPEST and not m.greedy:
+            m.listing = m.visits[branch] > 0
+
+
+def conclude(sound: int) -> None:
+    m.steps = m.step_limit
+    m.judging = m.greedy and m.has_heuristic
+    worth.judge(sound)
+    m.judging = 0
+    for depth in range(m.depth):
+        tree.reward(m.path[depth])
+    m.lengths += m.decisions + 1
+    m.simulated += 1
+    m.under_way = 0

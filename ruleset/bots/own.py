@@ -1,0 +1,110 @@
+"""Loads a user's own bot, and asks it for moves."""
+
+import os
+import random
+import sys
+import traceback
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import cached_property
+from importlib import import_module
+from pathlib import Path
+from typing import Any
+
+import interpreter
+import ruleset
+from interpreter import seeds
+from ruleset.api import Event, Move, State
+from ruleset.bots.names import BotError
+from ruleset.diagnostics import printable, suggestion
+
+OURS = tuple(
+    str(Path(package.__file__ or "").parent) + os.sep for package in (ruleset, interpreter)
+)
+
+
+class Decision:
+    """All that a bot is given. Nothing in it tells what the seat cannot see."""
+
+    def __init__(self, state: State, seat: int, seed: int) -> None:
+        self.seat = seat
+        self.moves = state.moves()
+        self.__state, self.__seed, self.__samples = state.copy(), seed, 0
+
+    @cached_property
+    def view(self) -> dict[str, Any]:
+        return self.__state.view(self.seat)
+
+    @cached_property
+    def log(self) -> list[Event]:
+        return self.__state.log(self.seat)
+
+    @cached_property
+    def random(self) -> random.Random:
+        """It is seeded, so that the game's seed gives the same game again."""
+        return random.Random(self.__seed)
+
+    def sample(self) -> State:
+        """A state that looks the same to the seat, and is another on each call."""
+        self.__samples += 1
+        return self.__state.resample(self.seat, seeds.batch_seed(self.__seed, self.__samples))
+
+
+def find(name: str) -> Callable[[], Any]:
+    """Looks in the working folder too, as `python -m` would, but after what is installed."""
+    path, _, attribute = name.partition(":")
+    if os.getcwd() not in sys.path:
+        sys.path.append(os.getcwd())
+    with _blaming(name, "cannot be loaded"):
+        module = import_module(path)
+    found = getattr(module, attribute, None)
+    if not isinstance(found, type):
+        classes = [key for key, value in vars(module).items() if isinstance(value, type)]
+        hint = suggestion(attribute, classes, "it has")
+        where = getattr(module, "__file__", None) or path
+        raise BotError(printable(f"there is no class `{attribute}` in {where}{hint}"))
+    if not callable(getattr(found, "choose", None)):
+        raise BotError(f"the bot `{name}` needs a method `choose(self, decision)`")
+    return found
+
+
+class OwnBot:
+    def __init__(self, name: str, make: Callable[[], Any]) -> None:
+        self._name = name
+        with _blaming(name, "cannot be made"):
+            self._bot = make()
+
+    def choose(self, state: State, seat: int) -> Move:
+        decisions = state.game.program.read(state._position.slots, "decisions")
+        when = f"as P{seat + 1} at move {decisions + 1} of seed {state.seed}"
+        decision = Decision(state, seat, seeds.decision_seed(state.seed, decisions))
+        with _blaming(self._name, f"failed {when}"):
+            answer = self._bot.choose(decision)
+        if not isinstance(answer, Move | str):
+            cause = f"`choose` must return one of `decision.moves`, not {answer!r:.60}"
+        elif (move := state._find(answer)) is None:
+            cause = f"`{answer}` cannot be played: {state.why_illegal(answer)}"
+        else:
+            return move
+        raise BotError(printable(f"the bot `{self._name}` failed {when}: {cause}"))
+
+
+@contextmanager
+def _blaming(name: str, what: str) -> Iterator[None]:
+    """Turns whatever the user's code raises into an error at its last line."""
+    try:
+        yield
+    except (Exception, SystemExit) as error:
+        frames = traceback.extract_tb(error.__traceback__)
+        theirs = [f for f in frames if not f.filename.startswith(OURS) and _is_theirs(f.filename)]
+        place = f"{theirs[-1].filename}:{theirs[-1].lineno}: " if theirs else ""
+        cause = f"{type(error).__name__}: {error}".removesuffix(": ")
+        if isinstance(error, SyntaxError) and error.filename:
+            place, cause = f"{error.filename}:{error.lineno}: ", f"SyntaxError: {error.msg}"
+        lines = f"{place}the bot `{name}` {what}: {cause}".splitlines()
+        raise BotError("\n".join(map(printable, lines))) from error
+
+
+def _is_theirs(file: str) -> bool:
+    standard = file.startswith(os.path.dirname(os.__file__)) and "site-packages" not in file
+    return not standard and not file.startswith("<")

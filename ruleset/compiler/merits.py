@@ -1,0 +1,35 @@
+"""Writes what the bots need to know of the rules, to judge a position."""
+
+from functools import partial
+
+from interpreter import ir
+from interpreter.ir import Local
+from interpreter.runtime import tree as search_tree
+from ruleset.compiler.actions import softly
+from ruleset.compiler.lowering import Lowering
+from ruleset.language.tree import ME
+
+
+def write_merits(out: Lowering) -> None:
+    rules, memory = out.rules, out.layout.memory
+    for_score = bool(rules.payoff or rules.ranks and out.world.players == 1)
+    numbers = (key for key in rules.ranks.values() if key.type.kind == "int")
+    key = None if rules.payoff else next(numbers, None)
+
+    def merit(seat: Local) -> None:
+        """A rank is written for the end of the game, and may mean nothing before it."""
+        out.env[ME], score = seat, out.layout["score"][seat]
+        out.add(
+            ir.Return(softly(out, partial(out.value, key), score, Local())[0] if key else score)
+        )
+
+    def heuristic(seat: Local) -> None:
+        out.env[ME] = seat
+        out.add(
+            ir.Return(out.value(rules.heuristic) if rules.heuristic else out.call("merit", seat))
+        )
+
+    out.function("merit", 1, merit)
+    out.function("heuristic", 1, heuristic)
+    memory["for_score"], memory["has_heuristic"] = int(for_score), int(bool(rules.heuristic))
+    memory["urges"], memory["doubts"] = ir.table(search_tree.URGES), ir.table(search_tree.DOUBTS)
