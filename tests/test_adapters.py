@@ -1,5 +1,6 @@
 """The adapters, under their frameworks' own tests and algorithms."""
 
+import copy
 import gc
 import pickle
 import random
@@ -17,7 +18,7 @@ from open_spiel.python.algorithms import cfr, expected_game_score, exploitabilit
 from pettingzoo.test import api_test, seed_test
 
 import ruleset
-from ruleset.adapters import openspiel, pettingzoo
+from ruleset.adapters import offers, openspiel, pettingzoo
 from ruleset.adapters.numbering import Choices, Numbering
 from ruleset.adapters.tensors import Encoder
 
@@ -192,6 +193,58 @@ def test_an_illegal_action_changes_nothing():
             with pytest.raises(ruleset.IllegalMove):
                 play(action)
     assert (env.agent_selection, state.current_player()) == ("player_1", 1)
+
+
+def test_calls_out_of_order_are_refused(caplog):
+    env = pettingzoo.env("tic-tac-toe")
+    assert str(env) == env.unwrapped.game.name
+    env.unwrapped.reset()
+    for name in ("agents", "agent_selection", "rewards", "terminations", "truncations", "infos"):
+        with pytest.raises(AttributeError, match=f"{name} cannot be accessed before reset"):
+            getattr(env, name)
+    with pytest.raises(AttributeError, match="agent_selection cannot be accessed before reset"):
+        env.last()
+    for call in (partial(env.step, 0), partial(env.observe, "player_0"), env.agent_iter):
+        with pytest.raises(AssertionError, match=r"reset\(\) needs to be called before"):
+            call()
+    env.reset()
+    with pytest.raises(AssertionError, match="need to call step"):
+        list(env.agent_iter(2))
+    env.reset()
+    finish(env, 0)
+    env.step(None)
+    assert "step() called after all agents are terminated" in caplog.text
+
+
+def test_an_observation_is_the_callers_to_change():
+    env = pettingzoo.env("tic-tac-toe")
+    env.reset()
+    before = copy.deepcopy(env.last()[0])
+    for array in env.last()[0].values():
+        array[:] = 7
+    env.reset()
+    assert all(np.array_equal(array, before[name]) for name, array in env.last()[0].items())
+
+
+def test_a_copy_of_an_environment_plays_on_alone():
+    env = pettingzoo.env("tic-tac-toe")
+    env.reset()
+    env.step(4)
+    for twin in (copy.deepcopy(env), pickle.loads(pickle.dumps(env))):
+        twin.step(0)
+        assert [one.last()[0]["action_mask"].sum() for one in (env, twin)] == [8, 7]
+
+
+def test_only_so_many_moves_are_remembered(monkeypatch):
+    monkeypatch.setattr(offers, "REMEMBERED", 20)
+    game = crowded("tic-tac-toe")
+    numbering = Numbering(game.program, None)
+    remembered = offers.Offers(numbering)
+    for state in random_states(game, 1):
+        choices, ids = remembered.of(state.moves())
+        assert sorted(ids) == Choices(numbering, state.moves()).legal(())
+        assert remembered.of(state.moves())[0] is choices
+        assert sum(map(len, remembered._kept)) <= 20
 
 
 def test_cfr_solves_kuhn_poker():

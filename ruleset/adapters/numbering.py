@@ -167,9 +167,9 @@ class Choices:
     def __init__(self, numbering: Numbering, moves: Sequence[Move]) -> None:
         self.numbering = numbering
         self.moves = moves
-        self._tree: Tree = {}
+        self.tree: Tree = {}
         for index, (*steps, last) in enumerate(numbering.paths(moves)):
-            branch = self._tree
+            branch = self.tree
             for step in steps:
                 deeper = branch.setdefault(step, {})
                 assert not isinstance(deeper, int)
@@ -178,7 +178,7 @@ class Choices:
 
     def after(self, taken: Sequence[int]) -> "int | Tree":
         """The place of the move that these ids make, or the ids that can follow them."""
-        found: int | Tree = self._tree
+        found: int | Tree = self.tree
         for step in taken:
             assert not isinstance(found, int)
             found = found[step]

@@ -7,7 +7,7 @@ from typing import Any
 from interpreter import seeds
 from interpreter.runner import Engine
 from ruleset.adapters import needing_rl
-from ruleset.adapters.numbering import Choices, Numbering
+from ruleset.adapters.numbering import Choices, Numbering, Tree
 from ruleset.adapters.recall import describe
 from ruleset.adapters.rewards import Rewards
 from ruleset.api import Game, load
@@ -18,8 +18,9 @@ with needing_rl():
     import numpy as np
     from gymnasium import spaces
     from pettingzoo import AECEnv
-    from pettingzoo.utils.wrappers import OrderEnforcingWrapper
 
+    from ruleset.adapters.offers import Offers, legal_ids
+    from ruleset.adapters.ordering import InOrder
     from ruleset.adapters.tensors import Encoder
 
 __all__ = ["env"]
@@ -40,12 +41,14 @@ def env(
     if render_mode not in (None, *RENDER_MODES):
         raise ValueError(f"render_mode is None, 'ansi' or 'human', not {render_mode!r}")
     game = load(spec, players, params, engine)
-    return OrderEnforcingWrapper(Environment(game, stepwise, render_mode))
+    return InOrder(Environment(game, stepwise, render_mode))
 
 
 class Environment(AECEnv):  # type: ignore[misc]
     agent_selection: str
+    _choices: Choices
     _taken: tuple[int, ...]  # the ids of the move that is being made
+    _following: Tree  # the ids that can come next
 
     def __init__(self, game: Game, stepwise: bool | None, render_mode: str | None) -> None:
         super().__init__()
@@ -58,14 +61,15 @@ class Environment(AECEnv):  # type: ignore[misc]
         self.possible_agents = [f"player_{seat}" for seat in range(game.players)]
         self._numbering = Numbering(game.program, stepwise)
         self._encoder = Encoder(game.program, self._numbering.steps)
+        self._offers = Offers(self._numbering)
         self._rewards = Rewards(game.program)
         self._seed, self._games = fresh_seed(), 0
-        ids, numbers = max(1, self._numbering.size), self._encoder.size
-        self.action_spaces = {agent: spaces.Discrete(ids) for agent in self.possible_agents}
+        self._ids, numbers = max(1, self._numbering.size), self._encoder.size
+        self.action_spaces = {agent: spaces.Discrete(self._ids) for agent in self.possible_agents}
         self.observation_spaces = {
             agent: spaces.Dict(
                 observation=spaces.Box(-(2.0**43), 2.0**43, (numbers,), np.float32),
-                action_mask=spaces.Box(0, 1, (ids,), np.int8),
+                action_mask=spaces.Box(0, 1, (self._ids,), np.int8),
             )
             for agent in self.possible_agents
         }
@@ -95,20 +99,20 @@ class Environment(AECEnv):  # type: ignore[misc]
         if self.terminations[self.agent_selection]:
             self._was_dead_step(action)
             return
-        if action is None or int(action) not in self._choices.legal(self._taken):
+        made = None if action is None else self._following.get(int(action))
+        if made is None:
             raise IllegalMove(f"action {action} is not legal now; see the `action_mask`")
-        taken = (*self._taken, int(action))
-        made = self._choices.after(taken)
         if isinstance(made, int):
             self.game_state.play(self._choices.moves[made])
             self._arrive()
         else:
-            self._taken = taken
+            self._taken, self._following = (*self._taken, int(action)), made
+            self._legal = legal_ids(made)
 
     def _arrive(self) -> None:
         state = self.game_state
-        self._choices = Choices(self._numbering, state.moves())
-        self._taken = ()
+        self._choices, self._legal = self._offers.of(state.moves())
+        self._taken, self._following = (), self._choices.tree
         self.agent_selection = self.possible_agents[state.player or 0]
         if state.over:
             rewards = self._rewards.of(state._position.slots)
@@ -120,9 +124,9 @@ class Environment(AECEnv):  # type: ignore[misc]
 
     def observe(self, agent: str) -> dict[str, Any]:
         seat, state = self.possible_agents.index(agent), self.game_state
-        mask = np.zeros(self.action_spaces[agent].n, np.int8)
+        mask = np.zeros(self._ids, np.int8)
         if seat == state.player:
-            mask[self._choices.legal(self._taken)] = 1
+            mask[self._legal] = 1
         tensor = self._encoder.encode(state._position.slots, seat, self._taken)
         return {"observation": tensor, "action_mask": mask}
 

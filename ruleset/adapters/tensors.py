@@ -1,4 +1,8 @@
-"""A seat's view as one vector of numbers. docs/adapters.md lists its parts."""
+"""A seat's view as one vector of numbers. docs/adapters.md lists its parts.
+
+A numpy call costs more than its work on arrays this small, so all that does not depend on the
+position is worked out beforehand. Slots are indices into the state, and places into the vector.
+"""
 
 import math
 from collections.abc import Iterator, Sequence
@@ -7,15 +11,17 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from interpreter.ir import NONE
+from interpreter.ir import LARGEST, NONE
 from interpreter.program import Program, Slots, Var
 from ruleset.diagnostics import RulesetError
 
 MOST_NUMBERS = 10_000_000
 ONE_HOT_UP_TO = 32  # values of a number on an item, where a sum over its copies would lose them
 ENDS = ("top", "bottom")
+INT32, INT64, FLOAT32 = np.dtype(np.int32), np.dtype(np.int64), np.dtype(np.float32)
 
 Ints = NDArray[np.int64]
+Flags = NDArray[np.bool_]
 Tensor = NDArray[np.float32]
 
 
@@ -36,6 +42,34 @@ class _Group(NamedTuple):
     shape: tuple[int, ...]
 
 
+class _Numbers(NamedTuple):
+    """Values that go from fixed slots to fixed places."""
+
+    slots: Ints
+    places: Ints
+
+    @staticmethod
+    def joined(runs: Sequence["_Numbers | _Values"]) -> "_Numbers":
+        slots = [slot for run in runs for slot in run.slots.tolist()]
+        places = [place for run in runs for place in run.places.tolist()]
+        return _Numbers(_ints(slots), _ints(places))
+
+
+class _Values(NamedTuple):
+    """Those of a var's values that one seat may see."""
+
+    var: Var
+    one_hot: bool
+    slots: Ints
+    places: Ints  # for a var of items, these count from the start of the holder's zone
+    holders: Ints
+    starts: Ints
+
+    @property
+    def plain(self) -> bool:
+        return not self.one_hot and self.var.scope != "item" and self.var.sort != "item"
+
+
 class Encoder:
     """`steps` are the action ids that make only part of a move."""
 
@@ -43,7 +77,7 @@ class Encoder:
         self.program, self.steps = program, steps
         self.parts: dict[str, Part] = {}
         self.size = 0
-        self._decisions = [n for n, node in enumerate(program.graph) if node.kind == "decision"]
+        decisions = [n for n, node in enumerate(program.graph) if node.kind == "decision"]
         self._flow = {
             name: self._add(name, size)
             for name, size in {
@@ -51,7 +85,7 @@ class Encoder:
                 "phase": len(program.phases),
                 "turn": 1,
                 "round": 1,
-                "decision": len(self._decisions),
+                "decision": len(decisions),
                 "picked": len(steps),
             }.items()
         }
@@ -60,12 +94,51 @@ class Encoder:
             faces = self._faces.setdefault(item.kind, {})
             faces.setdefault(item.id, len(faces))
         self._face = _ints([self._faces[item.kind][item.id] for item in program.items])
-        self._owned = _ints([item.kind in program.owned for item in program.items])
-        self._look = self._face * (1 + program.players * self._owned)
         self._groups = [group for group in _groups(program) if group.kind in self._faces]
-        self._zones = _ints([zone for group in self._groups for zone in group.zones])
-        self._rows = {what: self._by_zone(what) for what in ("size", "items", *ENDS)}
-        self._vars = [(var, self._place(var)) for var in program.vars]
+        self._decisions = {node: self._flow["decision"] + n for n, node in enumerate(decisions)}
+        self._flow_slots = [program.base(name) for name in ("player", "phase", "node")]
+        self._prepare_counters()
+        self._prepare_items()
+        self._prepare_vars()
+
+    def _prepare_counters(self) -> None:
+        program, runs = self.program, []
+        for name in ("score", "active", "turn", "round"):
+            index = np.arange(program.array(name).size)
+            runs.append(_Numbers(program.base(name) + index, self._flow[name] + index))
+        zones = _ints([zone for group in self._groups for zone in group.zones])
+        runs.append(_Numbers(program.base("count") + zones, self._by_zone("size")[zones]))
+        self._counters = _Numbers.joined(runs)
+
+    def _prepare_items(self) -> None:
+        """These have a row for `items` and one for each end, in full, as broadcasting is slow."""
+        program, items = self.program, np.arange(len(self.program.items))
+
+        def slots_of(*names: str) -> Ints:
+            return np.array([program.base(name) + items for name in names])
+
+        self._rows = np.array([self._by_zone(what) for what in ("items", *ENDS)])
+        self._zone = slice(program.base("zone"), program.base("zone") + len(items))
+        self._known, self._owner = slots_of(*["known"] * 3), slots_of(*["owner"] * 3)
+        # An item counts if its link is within the limit: always in `items`, and at an end if it
+        # has no neighbour that way.
+        self._links = slots_of("above", "above", "below")
+        self._limits = np.array([np.full(len(items), limit) for limit in (LARGEST, NONE, NONE)])
+        # Within its zone, an item's place is `look + max(owner, floor) - floor`, which is `look`
+        # if nobody owns it or nobody can.
+        owned = _ints([[item.kind in program.owned for item in program.items]] * 3)
+        self._floor = np.where(owned, -1, LARGEST)
+        self._look = self._face * (1 + program.players * owned)
+        self._look_less_floor = self._look - self._floor
+
+    def _prepare_vars(self) -> None:
+        """By seat: the vars that are plain numbers, as one run, and then the others."""
+        placed = [(var, self._place(var)) for var in self.program.vars]
+        self._vars: list[tuple[_Numbers, list[_Values]]] = []
+        for seat in range(self.program.players):
+            seen = [self._values(var, starts, seat) for var, starts in placed]
+            numbers = _Numbers.joined([one for one in seen if one.plain])
+            self._vars.append((numbers, [one for one in seen if len(one.slots) and not one.plain]))
 
     def _add(self, name: str, *shape: int) -> int:
         start, self.size = self.size, self.size + math.prod(shape)
@@ -105,74 +178,77 @@ class Encoder:
         where = self.program.zones[var.first].board if var.scope == "cell" else var.scope
         return _ints([self._add(f"{where}.vars.{var.name}", *((*holders, *row) or (1,)))])
 
+    def _values(self, var: Var, starts: Ints, seat: int) -> _Values:
+        keys, width = len(var.keys) or 1, self._width(var)
+        index = np.arange(var.values.size)
+        if var.visible != "all":
+            index = index[(var.first + index // keys == seat) & (var.visible == "owner")]
+        holders = var.first + index // keys
+        if var.scope == "item":
+            places = (self._face[holders] * keys + index % keys) * (width or 1)
+        else:
+            places = starts[0] + index * (width or 1)
+        return _Values(var, width > 0, (var.values.base or 0) + index, places, holders, starts)
+
     def encode(self, slots: Slots, seat: int, taken: Sequence[int] = ()) -> Tensor:
         """`taken` is the ids of the move that is being made, which only its player sees."""
-        program, state = self.program, np.frombuffer(slots, np.int32).astype(np.int64)
-
-        def read(name: str) -> Ints:
-            start = program.base(name)
-            return state[start : start + program.array(name).size]
-
-        known, zone = (read("known") >> seat & 1).astype(bool), read("zone")
-        look = self._look + self._owned * np.maximum(read("owner") + 1, 0)
-        counted = [self._rows["items"][zone[known]] + look[known]]
-        for end, link in zip(ENDS, ("above", "below"), strict=True):
-            there = known & (read(link) == NONE)
-            counted.append(self._rows[end][zone[there]] + look[there])
-        tensor = np.bincount(np.concatenate(counted), minlength=self.size).astype(np.float32)
-        tensor[self._rows["size"][self._zones]] = read("count")[self._zones]
+        state = np.frombuffer(slots, INT32).astype(INT64)
+        zone = state[self._zone]
+        places, counted = self._rows.take(zone, 1), state[self._links] <= self._limits
+        if self.program.owned:
+            places += np.maximum(state[self._owner], self._floor)
+            places += self._look_less_floor
+        else:
+            places += self._look
+        known = None  # which stands for every item
+        if self.program.has_secrets:
+            flags = (state[self._known] & 1 << seat).astype(bool)
+            counted &= flags
+            known = flags[0]
+        counts = np.bincount(places[counted], None, self.size)
+        counts[self._counters.places] = state[self._counters.slots]
+        tensor = counts.astype(FLOAT32)
         self._encode_flow(tensor, slots, seat, taken)
-        for var, starts in self._vars:
-            values = state[var.values.base or 0 :][: var.values.size]
-            self._encode_var(tensor, var, starts, values, seat, known, zone)
+        numbers, others = self._vars[seat]
+        if len(numbers.slots):
+            values = state[numbers.slots]
+            values[values == NONE] = 0
+            tensor[numbers.places] = values
+        for one in others:
+            self._encode_var(tensor, one, state[one.slots], known, zone)
         return tensor
 
     def _encode_flow(self, tensor: Tensor, slots: Slots, seat: int, taken: Sequence[int]) -> None:
-        program, at = self.program, self._flow
+        at, (player, phase, node) = self._flow, self._flow_slots
         tensor[at["seat"] + seat] = 1
-        for name in ("player", "phase"):
-            if (value := program.read(slots, name)) != NONE:
-                tensor[at[name] + value] = 1
-        for name in ("score", "active", "turn", "round"):
-            start, size = program.base(name), program.array(name).size
-            tensor[at[name] : at[name] + size] = slots[start : start + size]
-        if program.read(slots, "player") == seat:
-            tensor[at["decision"] + self._decisions.index(program.read(slots, "node"))] = 1
+        if slots[player] != NONE:
+            tensor[at["player"] + slots[player]] = 1
+        if slots[phase] != NONE:
+            tensor[at["phase"] + slots[phase]] = 1
+        if slots[player] == seat:
+            tensor[self._decisions[slots[node]]] = 1
             for step in taken:
                 tensor[at["picked"] + step - self.steps.start] += 1
 
     def _encode_var(
-        self,
-        tensor: Tensor,
-        var: Var,
-        starts: Ints,
-        values: Ints,
-        seat: int,
-        known: NDArray[np.bool_],
-        zone: Ints,
+        self, tensor: Tensor, one: _Values, values: Ints, known: Flags | None, zone: Ints
     ) -> None:
-        keys, width = len(var.keys) or 1, self._width(var)
-        index = np.arange(len(values))
-        holder, seen = var.first + index // keys, values != NONE
-        if var.visible != "all":
-            seen &= (holder == seat) & (var.visible == "owner")
+        var, places, seen = one.var, one.places, values != NONE
         if var.scope == "item":
-            seen &= known[holder]
-            places = starts[zone[holder]] + (self._face[holder] * keys + index % keys) * (
-                width or 1
-            )
-        else:
-            places = starts[0] + index * (width or 1)
+            places = places + one.starts[zone[one.holders]]
+            if known is not None:
+                seen &= known[one.holders]
         places, values = places[seen], values[seen]
         if var.sort == "item":
-            np.add.at(tensor, (places + self._face[values])[known[values]], 1)
-        elif width:
+            places += self._face[values]
+            np.add.at(tensor, places if known is None else places[known[values]], 1)
+        elif one.one_hot:
             np.add.at(tensor, places + values - var.domain.start, 1)
         else:
             np.add.at(tensor, places, values)
 
 
-def _ints(values: Sequence[int]) -> Ints:
+def _ints(values: Sequence[int] | Sequence[Sequence[int]]) -> Ints:
     return np.array(values, np.int64)
 
 
