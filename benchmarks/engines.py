@@ -4,16 +4,14 @@ from collections.abc import Iterator
 from statistics import median
 
 from benchmarks.measure import Result
+from ruleset import load
+from ruleset.lab.batch import simulate
 
 ROUNDS = 3
 GAMES = {"python": 300, "native": 20_000}
 
 
 def results() -> Iterator[Result]:
-    # Imported late: a child process reports its parent's peak memory if that is the larger.
-    from ruleset import load
-    from ruleset.lab.batch import simulate
-
     for name in ("pompeii", "sunset"):
         games = load(name, engine="native"), load(name, engine="python")
         rates: dict[str, list[float]] = {engine: [] for engine in GAMES}

@@ -1,15 +1,17 @@
-"""What every benchmark reports, and how whole processes are timed."""
+"""What every benchmark reports, and how two things are timed side by side."""
 
 import os
 import subprocess
 import sys
 import time
+from collections.abc import Callable
 from pathlib import Path
 from statistics import median
 from typing import NamedTuple
 
 ROOT = Path(__file__).resolve().parent.parent
 RULESET = str(Path(sys.executable).with_name("ruleset"))
+LAPS, LAP_SECONDS = 9, 0.2
 
 
 class Result(NamedTuple):
@@ -47,3 +49,18 @@ def side_by_side(ours: list[str], peer: list[str], runs: int) -> tuple[float, st
         f"{ratio:.2f}x ({first:.2f} s, {second:.2f} s)",
         max(a.megabytes for a, _ in pairs),
     )
+
+
+def race(ours: Callable[[], float], peer: Callable[[], float]) -> tuple[float, str]:
+    """The ratio of two rates, and that in words. Each side gives how many units of work it did."""
+
+    def rate(work: Callable[[], float]) -> float:
+        began, done = time.perf_counter(), 0.0
+        while (seconds := time.perf_counter() - began) < LAP_SECONDS:
+            done += work()
+        return done / seconds
+
+    pairs = [(rate(ours), rate(peer)) for _ in range(LAPS + 1)][1:]
+    first, second = (median(pair[side] for pair in pairs) for side in (0, 1))
+    ratio = median(a / b for a, b in pairs)
+    return ratio, f"{ratio:.2f}x ({first:,.0f}/s, {second:,.0f}/s)"

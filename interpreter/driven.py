@@ -10,8 +10,8 @@ from typing import NamedTuple
 
 from interpreter.errors import Fault, Trapped
 from interpreter.link import Flags
-from interpreter.machine import Machine, Position
-from interpreter.program import Slots
+from interpreter.machine import Machine
+from interpreter.program import Position, Slots
 
 
 class Wanted(NamedTuple):

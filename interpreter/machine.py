@@ -5,17 +5,16 @@ Every call works on a copy of the position, so a fault leaves the caller's posit
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
-from typing import NamedTuple
+from collections.abc import Mapping
 
 from interpreter import seeds
-from interpreter.backends import Backend
+from interpreter.backends import Backend, Shortcut
 from interpreter.backends.python import PythonBackend
 from interpreter.builder import runtime_name
 from interpreter.errors import Fault
 from interpreter.ir import NONE, Function
 from interpreter.link import Flags, link
-from interpreter.program import Program, Slots
+from interpreter.program import Position, Program, Slots
 from interpreter.runner import Engine, Runner
 from interpreter.runtime import play, resample
 
@@ -28,32 +27,28 @@ GUESS = runtime_name(resample.guess)
 RESAMPLE_TRIES = 2000
 
 
-class Position(NamedTuple):
-    """Never changed once made, so copies of a game share it."""
-
-    slots: Slots
-    codes: list[int]  # the legal moves
-    events: Sequence[int]  # what happened on the way here from the last decision
-
-
 class Machine(Runner):
     entries: tuple[str, ...] = (START, ADVANCE, APPLY)
     flags = Flags(tracking=True)
-    shared: tuple[str, ...] = ("moves", "move_count", "watching", "steps")
+    shared: tuple[str, ...] = ("moves", "watching", "pause", "steps")
 
     def __init__(self, program: Program, engine: Engine = "auto") -> None:
         super().__init__(program, engine)
         self.entries += (AUDIT,) if AUDIT in program.functions else ()
+        self._shortcuts: dict[str, Shortcut | None] = {}
 
-    def start(self, seed: int, watch: bool = False, pause: int = NONE) -> Position:
+    def __getstate__(self) -> dict[str, object]:
+        return {**super().__getstate__(), "_shortcuts": {}}
+
+    def start(self, seed: int, watch: bool = False, pause: int = 0) -> Position:
         """`watch` puts the state into the event that ends a phase. `pause` is a node to stop at."""
-        return self._step(self.program.initial, watch, START, seeds.signed(seed), pause)
+        return self._step(self.program.initial, START, seeds.signed(seed), watch, pause)
 
     def resume(self, slots: Slots, node: int, watch: bool = False) -> Position:
-        return self._step(slots, watch, ADVANCE, node, NONE)
+        return self._step(slots, ADVANCE, node, watch)
 
     def apply(self, slots: Slots, code: int, watch: bool = False) -> Position:
-        return self._step(slots, watch, APPLY, code)
+        return self._step(slots, APPLY, code, watch)
 
     def resample(self, slots: Slots, seat: int, seed: int, tries: int = RESAMPLE_TRIES) -> Position:
         """Tries again while the player who must decide would be left without a move."""
@@ -94,10 +89,18 @@ class Machine(Runner):
         assert isinstance(limit, int)
         return limit - self._backends[()].read("steps", 1)[0]
 
-    def _step(self, slots: Slots, watch: bool, entry: str, *args: int) -> Position:
+    def _step(self, slots: Slots, entry: str, arg: int, watch: bool, pause: int = 0) -> Position:
         with self._lock:
+            shortcut = None if watch or pause else self._shortcuts.get(entry)
+            if shortcut and (position := shortcut(slots, arg)):
+                return position
             backend = self._backend()
-            backend.write("watching", [watch])
-            self._run(backend, entry, *args, on=slots)
-            (count,) = backend.read("move_count", 1)
+            self._shortcuts[entry] = shortcut or backend.shortcut(entry, "moves")
+            try:
+                backend.write("watching", [watch])
+                backend.write("pause", [pause])
+                count = self._run(backend, entry, arg, on=slots)
+            finally:
+                backend.write("watching", [0])
+                backend.write("pause", [0])
             return Position(backend.slots(), backend.read("moves", count), backend.events())

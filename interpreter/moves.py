@@ -2,7 +2,7 @@
 
 from bisect import bisect_right
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import NamedTuple
 
@@ -44,16 +44,36 @@ class Decoded(NamedTuple):
     items: tuple[int, ...]
 
 
+class _Names(dict[int, Move]):
+    """By code, with each item called by its id. It fills itself."""
+
+    def __init__(self, decode: Callable[[int], Decoded]) -> None:
+        self.decode = decode
+
+    def __missing__(self, code: int) -> Move:
+        if len(self) >= REMEMBERED:
+            self.clear()
+        move = self[code] = self.decode(code).move
+        return move
+
+
 class MoveNamer:
     def __init__(self, program: Program) -> None:
         self.program = program
         self._offsets = [action.offset for action in program.actions]
         self._decoded: dict[int, Decoded] = {}
+        self._name = _Names(self.decode).__getitem__
+        self._picks_items = any(p.sort == "item" for one in program.actions for p in one.picks)
+        ids = {item.id for item in program.items}
+        self._may_clash = program.has_secrets or len(ids) < len(program.items)
+        self._player, self._known = program.base("player"), program.base("known")
 
     def names(self, slots: Slots, codes: list[int]) -> list[Move]:
         """Distinct names that say nothing which the deciding player cannot see."""
+        moves = [*map(self._name, codes)]
+        if not (self._picks_items and self._may_clash):
+            return moves
         entries = [self._decoded.get(code) or self.decode(code) for code in codes]
-        moves = [entry.move for entry in entries]
         items = {item for entry in entries for item in entry.items}
         if not items:
             return moves
@@ -71,7 +91,7 @@ class MoveNamer:
         return moves
 
     def unseen(self, slots: Slots, items: set[int]) -> set[int]:
-        seat, known = self.program.read(slots, "player"), self.program.base("known")
+        seat, known = slots[self._player], self._known
         return {item for item in items if not slots[known + item] >> seat & 1}
 
     def action_of(self, code: int) -> int:

@@ -16,6 +16,14 @@ SKIP = 0  # the action that declines a `may`, and the code of its only move
 CAN_MOVE = "the player can move"  # the guard on a decision that may be passed over
 
 
+class Position(NamedTuple):
+    """Never changed once made, so copies of a game share it."""
+
+    slots: Slots
+    codes: list[int]  # the legal moves
+    events: Sequence[int]  # what happened on the way here from the last decision
+
+
 class Site(NamedTuple):
     """A place in the spec, and what is wrong if play stops there."""
 

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Protocol
 
-from interpreter.program import Slots
+from interpreter.program import Position, Slots
+
+Shortcut = Callable[[Slots, int], Position | None]
 
 
 class Backend(Protocol):
@@ -13,6 +15,13 @@ class Backend(Protocol):
 
     def run(self, entry: str, *args: int, on: Slots | None = None) -> int:
         """Calls an entry point, on a copy of `on` if given. Raises `Trapped`."""
+
+    def shortcut(self, entry: str, name: str) -> Shortcut | None:
+        """`run`, `slots`, `read` and `events` in one call, where that is worth having.
+
+        The entry gives how much of the array to read. The call gives None if `run` is needed after
+        all, as it is for a trap.
+        """
 
     def slots(self) -> Slots:
         """A copy of the state as the last call left it. The caller must not change it."""

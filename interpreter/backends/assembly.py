@@ -145,7 +145,7 @@ class _Writer:
 
     def function(self, key: Key) -> str:
         module, function = self.module, self.module.unit.functions[key]
-        params = ["ptr noalias align 16 %m"]
+        params = ["ptr noalias align 8 %m"]
         for number, param in enumerate(function.params):
             self.assign(param, f"%p{number}")
             params.append(f"i64 %p{number}")

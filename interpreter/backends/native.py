@@ -3,15 +3,15 @@
 from __future__ import annotations
 
 import ctypes
-import mmap
 from array import array as packed
 from collections.abc import Sequence
 
+from interpreter.backends import Shortcut
 from interpreter.backends.assembly import OUT_OF_BOUNDS, TRAPPED, assemble
 from interpreter.backends.jit import compile_assembly
 from interpreter.errors import Trapped
 from interpreter.link import Unit
-from interpreter.program import Slots
+from interpreter.program import Position, Slots
 
 
 class NativeBackend:
@@ -23,14 +23,13 @@ class NativeBackend:
             params = [ctypes.c_int64] * len(unit.functions[name, ()].params)
             signature = ctypes.CFUNCTYPE(ctypes.c_int64, *params)
             self._entries[name] = signature(self._engine.get_function_address(f"entry{number}"))
-        # Pages that are never touched cost nothing, and a forked worker gets its own.
-        block = mmap.mmap(-1, assembly.size, access=mmap.ACCESS_COPY)
-        self._global("memory", 8).cast("Q")[0] = ctypes.addressof(ctypes.c_char.from_buffer(block))
-        memory = memoryview(block)
-        self._bytes = memory[: 4 * unit.state_size]
-        self._state = self._bytes.cast("i")
+        # The state comes first in the block, so a slice of it is a copy of the state.
+        self._block = packed("i", [0]) * (assembly.size // 4 + 1)
+        self._state_size = unit.state_size
+        self._global("memory", 8).cast("Q")[0] = self._block.buffer_info()[0]
+        self._memory = memoryview(self._block).cast("B")  # while this lives, the block cannot move
         self._arrays = {
-            name: memory[assembly.offsets[array] :][: 8 * array.size].cast("q")
+            name: self._memory[assembly.offsets[array] :][: 8 * array.size].cast("q")
             for name, array in unit.shared.items()
         }
         self._site = self._global("site", 8).cast("q")
@@ -48,7 +47,7 @@ class NativeBackend:
 
     def run(self, entry: str, *args: int, on: Slots | None = None) -> int:
         if on is not None:
-            self._state[:] = on
+            self._block[: self._state_size] = on
         result: int = self._entries[entry](*args)
         if self._event_count[0] > len(self._events):
             # The call counted what it could not store, and will do the same again.
@@ -61,10 +60,22 @@ class NativeBackend:
             raise Trapped(self._site[0])
         return result
 
+    def shortcut(self, entry: str, name: str) -> Shortcut:
+        block, size, function = self._block, self._state_size, self._entries[entry]
+        values, event_count, new = self._arrays[name], self._event_count, tuple.__new__
+
+        def call(on: Slots, arg: int) -> Position | None:
+            block[:size] = on
+            count, events = function(arg), self._events
+            if count == TRAPPED or event_count[0] > len(events):
+                return None
+            # `Position(…)` would take as long as the move itself.
+            return new(Position, (block[:size], values[:count].tolist(), events[: event_count[0]]))
+
+        return call
+
     def slots(self) -> Slots:
-        slots = packed("i")
-        slots.frombytes(self._bytes)
-        return slots
+        return self._block[: self._state_size]
 
     def events(self) -> Sequence[int]:
         return self._events[: self._event_count[0]]

@@ -54,6 +54,9 @@ class PythonBackend:
         self._events.clear()
         return int(self._entries[entry](*args))
 
+    def shortcut(self, entry: str, name: str) -> None:
+        return None
+
     def slots(self) -> Slots:
         self._copy = packed("i", self._state)
         return self._copy

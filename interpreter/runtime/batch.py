@@ -29,7 +29,7 @@ def play_games() -> int:
         else:
             begin_game()
             spent += m.state_size >> 3
-        play.advance(m.node, NONE)
+        play.advance(m.node)
         spent += play.work_done()
         if m.player == NONE:
             count_game()

@@ -98,6 +98,7 @@ class Memory:
     idle: int  # turns since the last decision
     quiet: int  # above 0 while a move is only being tried
     watching: int  # whether to emit the state as each phase ends
+    pause: int  # a node to stop at, or 0, to which no edge leads
     chosen: int
     move_count: int
     moves: Ints

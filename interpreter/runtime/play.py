@@ -1,6 +1,5 @@
 """Runs the phase graph from one decision to the next."""
 
-from interpreter.ir import NONE
 from interpreter.runtime import luck
 from interpreter.runtime.memory import m
 
@@ -9,31 +8,32 @@ SLICE = 20_000_000
 STEPS_PER_MOVE = 20  # besides those that are charged
 
 
-def start(seed: int, pause: int) -> None:
+def start(seed: int) -> int:
     luck.seed_game(seed)
-    advance(0, pause)
+    return advance(0)
 
 
-def advance(node: int, pause: int) -> None:
-    """Runs to the next decision, whose moves it leaves in `m.moves`, to the end, or to `pause`."""
+def advance(node: int) -> int:
+    """Runs to the next decision, the end or `m.pause`. Gives how many moves are in `m.moves`."""
     m.steps = m.step_limit
     m.idle = 0
     m.quiet = 0
     while True:
         node = m.run_node(node)
-        if m.stops[node] or node == pause:
+        if m.stops[node] or m.tracking and node == m.pause:
             break
     m.node = node
     if m.tracking:
         for item in range(m.items):
             m.shown[item] = 0
+    return m.move_count
 
 
-def apply(code: int) -> None:
+def apply(code: int) -> int:
     """The move must be one of those listed for this position."""
     m.chosen = code
     m.decisions += 1
-    advance(m.node, NONE)
+    return advance(m.node)
 
 
 def count_replies() -> int:
@@ -46,8 +46,7 @@ def count_replies() -> int:
     total = 0
     for index in range(count):
         m.copy(m.state, m.backup)
-        apply(m.tried[index])
-        total += m.move_count
+        total += apply(m.tried[index])
     return total
 
 

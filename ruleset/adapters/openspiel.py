@@ -9,8 +9,8 @@ from urllib.parse import parse_qsl, quote, unquote, urlencode
 from interpreter.driven import DrivenMachine, Wanted
 from interpreter.errors import Fault
 from interpreter.ir import LARGEST
-from interpreter.machine import Position
 from interpreter.moves import Move
+from interpreter.program import Position
 from interpreter.runner import Engine
 from ruleset.adapters import needing_rl
 from ruleset.adapters.numbering import Choices, Numbering

@@ -5,9 +5,8 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from interpreter.events import read_events
-from interpreter.machine import Position
 from interpreter.moves import Move
-from interpreter.program import Program, Slots
+from interpreter.program import Position, Program, Slots
 from interpreter.views import Viewer
 
 

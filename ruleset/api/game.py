@@ -9,9 +9,10 @@ from typing import Any
 from interpreter.backends import Backend
 from interpreter.choosers import Drawer, Searcher
 from interpreter.errors import Fault
-from interpreter.machine import Machine, Position
+from interpreter.machine import Machine
 from interpreter.moves import MoveNamer
-from interpreter.program import Slots
+from interpreter.playouts import Playouts
+from interpreter.program import Position, Slots
 from interpreter.runner import ENGINES, Engine, native_missing
 from interpreter.views import plain
 from ruleset.api.state import State, check_seed, fresh_seed, play_error
@@ -65,8 +66,10 @@ class Game:
         self._compiler = self._compile(spec, damage)
         self.program = self._compiler.program
         self._machine = Machine(self.program, engine)
+        self._playouts = Playouts(self.program, engine)
         self._drawer = Drawer(self.program, engine)
         self._searcher = Searcher(self.program, engine)
+        self._player = self.program.base("player")
         self._namer = MoveNamer(self.program)
         self._evaluator = lru_cache(REMEMBERED_EXPRESSIONS)(self._compile_expression)
 

@@ -3,15 +3,15 @@
 import operator
 import os
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 from interpreter import views
 from interpreter.errors import Fault
 from interpreter.events import Event, read_events
 from interpreter.explain import why_illegal
 from interpreter.ir import NONE
-from interpreter.machine import Position
 from interpreter.moves import JOIN, Move
+from interpreter.program import Position
 from ruleset.diagnostics import Diagnostic, IllegalMove, PlayError, printable
 from ruleset.spec.names import fold
 
@@ -49,12 +49,8 @@ def fault_in(error: PlayError) -> Fault | None:
     return error.__context__ if isinstance(error.__context__, Fault) else None
 
 
-class _Step(NamedTuple):
-    """The past is a chain of these, which copies of a state share."""
-
-    before: "_Step | None"
-    move: Move | None
-    events: Sequence[int]
+# The past is a chain of (step before, move, events), which copies of a state share.
+_Step: TypeAlias = "tuple[_Step | None, Move | None, Sequence[int]]"
 
 
 class State:
@@ -65,8 +61,8 @@ class State:
         self.seed = seed
         self._position = position
         self._watch = watch
-        self._past = _Step(None, None, position.events)
-        self._legal: dict[Move, int] | None = None
+        self._past: _Step = None, None, position.events
+        self._moves: list[Move] | None = None
 
     def __repr__(self) -> str:
         now = "over" if self.player is None else f"P{self.player + 1} to decide"
@@ -77,9 +73,9 @@ class State:
         return {**vars(self), "_past": [step[1:] for step in self._steps()]}
 
     def __setstate__(self, data: dict[str, Any]) -> None:
-        past = None
+        past: _Step | None = None
         for move, events in data["_past"]:
-            past = _Step(past, move, events)
+            past = past, move, events
         vars(self).update(data, _past=past)
 
     def copy(self) -> "State":
@@ -96,7 +92,7 @@ class State:
     @property
     def player(self) -> int | None:
         """The seat that decides, or None once the game is over."""
-        seat = self.game.program.read(self._position.slots, "player")
+        seat = self._position[0][self.game._player]
         return None if seat == NONE else seat
 
     @property
@@ -122,24 +118,32 @@ class State:
 
     @property
     def history(self) -> list[Move]:
-        return [step.move for step in self._steps() if step.move]
+        return [move for _, move, _ in self._steps() if move]
 
     def moves(self) -> list[Move]:
-        return list(self._codes())
+        moves = self._moves
+        if moves is None:
+            slots, codes, _ = self._position
+            moves = self._moves = self.game._namer.names(slots, codes)
+        return moves[:]
 
     def play(self, move: Move | str) -> None:
         """Raises `IllegalMove` or `PlayError`, and then the state is as it was."""
-        legal = self._find(move)
-        if legal is None:
-            raise IllegalMove(printable(f"`{move}` cannot be played: {self.why_illegal(move)}"))
+        moves = self._moves or self.moves()
         try:
-            after = self.game._machine.apply(
-                self._position.slots, self._codes()[legal], self._watch
-            )
+            index = moves.index(move)  # type: ignore[arg-type]
+        except ValueError:
+            if (legal := self._find(move)) is None:
+                message = printable(f"`{move}` cannot be played: {self.why_illegal(move)}")
+                raise IllegalMove(message) from None
+            index = moves.index(legal)
+        slots, codes, _ = self._position
+        try:
+            after = self.game._machine.apply(slots, codes[index], self._watch)
         except Fault as fault:
-            raise self._error(fault, legal) from None
-        self._position, self._legal = after, None
-        self._past = _Step(self._past, legal, after.events)
+            raise self._error(fault, moves[index]) from None
+        self._position, self._moves = after, None
+        self._past = self._past, moves[index], after[2]
 
     def why_illegal(self, move: Move | str) -> str | None:
         """The rule that refuses a move, or None if it is legal."""
@@ -173,7 +177,7 @@ class State:
         """
         seat = None if seat is None else self._seat(seat)
         steps = self._steps()[since:]
-        return [e for step in steps for e in read_events(self.game.program, step.events, seat)]
+        return [e for *_, words in steps for e in read_events(self.game.program, words, seat)]
 
     def resample(self, seat: int, seed: int | None = None) -> "State":
         """A random state that looks the same to the seat. It has no history, and new draws."""
@@ -184,25 +188,20 @@ class State:
             raise self._error(fault) from None
         return State(self.game, seed, guess, self._watch)
 
-    def _codes(self) -> dict[Move, int]:
-        if self._legal is None:
-            slots, codes, _ = self._position
-            self._legal = dict(zip(self.game._namer.names(slots, codes), codes, strict=True))
-        return self._legal
-
     def _find(self, move: Move | str) -> Move | None:
         if not isinstance(move, Move):
             action, *picks = str(move).split() or [""]
             move = Move(action, tuple(picks))
-        if move in self._codes():
+        moves = self.moves()
+        if move in moves:
             return move
         wanted = comparable(move)
-        return next((legal for legal in self._codes() if comparable(legal) == wanted), None)
+        return next((legal for legal in moves if comparable(legal) == wanted), None)
 
     def _steps(self) -> list[_Step]:
         steps = [self._past]
-        while steps[-1].before:
-            steps.append(steps[-1].before)
+        while before := steps[-1][0]:
+            steps.append(before)
         return steps[::-1]
 
     def _seat(self, seat: int) -> int:
@@ -221,5 +220,5 @@ def stuck_state(game: "Game", before: State | None, error: PlayError) -> State |
         return None
     stuck = State(game, error.seed, Position(fault.slots, [], fault.events))
     if before:
-        stuck._past = _Step(before._past, before._find(error.moves[-1]), fault.events)
+        stuck._past = before._past, before._find(error.moves[-1]), fault.events
     return stuck

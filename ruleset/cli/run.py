@@ -56,7 +56,7 @@ def run(
     if fault:
         raise fault
     if state and as_json:
-        print(json.dumps({**result(state), "bots": lineup.names}))
+        print(json.dumps(result(state)))
 
 
 def result(state: "State") -> dict[str, object]:

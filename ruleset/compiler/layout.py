@@ -16,7 +16,18 @@ MAX_MOVES = 1_000_000
 
 UNSET = ("player", "current", "leader", "starter", "phase", "ending")
 ZEROED = ("node", "had_turn", "decisions", "winners")
-WORK = ("steps", "idle", "quiet", "watching", "chosen", "move_count", "stamp", "bot_seed", "luck")
+WORK = (
+    "steps",
+    "idle",
+    "quiet",
+    "watching",
+    "pause",
+    "chosen",
+    "move_count",
+    "stamp",
+    "bot_seed",
+    "luck",
+)
 BATCH = ("batch_seed", "game", "last_game", "under_way")
 SEARCH = (
     *("seat", "choices", "began", "greedy", "search_seed", "simulations", "simulated", "effort"),

@@ -99,7 +99,7 @@ def _prepare(bots: Bots, games: int, seed: int) -> tuple[Callable[[range], Tally
     """Compiles, and gives what plays a run of games and the engine that does most of the work."""
     game = bots.game
     if set(bots.names) == {"random"}:
-        playouts = Playouts(game.program, game.engine)
+        playouts = game._playouts
         if games >= WORTH_COMPILING:
             playouts.go_native()
         playouts.prepare()

@@ -5,8 +5,8 @@ from contextlib import suppress
 from interpreter.builder import runtime_name
 from interpreter.errors import Fault
 from interpreter.link import Flags
-from interpreter.machine import Machine, Position
-from interpreter.program import Slots
+from interpreter.machine import Machine
+from interpreter.program import Position, Slots
 from interpreter.runtime.play import count_replies
 from ruleset.api import Game
 

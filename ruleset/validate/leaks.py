@@ -2,7 +2,7 @@
 
 from interpreter.errors import Fault
 from interpreter.events import read_events
-from interpreter.machine import Position
+from interpreter.program import Position
 from interpreter.views import Viewer
 from ruleset.api.probe import Probe
 from ruleset.diagnostics import Diagnostic

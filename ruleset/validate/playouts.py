@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from interpreter import seeds
 from interpreter.errors import Fault
-from interpreter.machine import Position
+from interpreter.program import Position
 from ruleset.api.probe import Probe
 from ruleset.api.state import play_error
 from ruleset.compiler.probes import RuleKey

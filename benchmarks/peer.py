@@ -1,0 +1,67 @@
+"""OpenSpiel's hand-written C++ games, and the quickest ways to drive them."""
+
+import random
+from typing import Any
+
+import pyspiel
+
+GAMES = {
+    "tic-tac-toe": "tic_tac_toe",
+    "connect-four": "connect_four",
+    "breakthrough": "breakthrough(rows=8,columns=8)",
+    "othello": "othello",
+    "hex": "hex(board_size=11)",
+    "kalah": "mancala",
+    "pig": "pig(winscore=100)",
+    "goofspiel": "turn_based_simultaneous_game(game=goofspiel(num_cards=13))",
+    "hearts": "hearts(pass_cards=false)",
+    "chess": "chess",
+}
+CHANCE, OVER = int(pyspiel.PlayerId.CHANCE), int(pyspiel.PlayerId.TERMINAL)
+
+
+def searcher(game: Any, simulations: int, rollouts: int = 1, seed: int = 0) -> Any:
+    """Plain UCT with OpenSpiel's usual constant, and no solver."""
+    evaluator = pyspiel.RandomRolloutEvaluator(rollouts, seed)
+    return pyspiel.MCTSBot(game, evaluator, 2.0, simulations, 1000, False, seed, False)
+
+
+class Peer:
+    """Each method does some work, and gives how many units that was."""
+
+    def __init__(self, name: str) -> None:
+        self.game = pyspiel.load_game(GAMES[name])
+        self.opening = self.game.new_initial_state()
+        if name == "hearts":
+            self.opening.apply_action(0)  # it draws the way to pass even when there is no passing
+        self.chance = random.Random(0)
+        self._rollouts = 20 if name == "chess" else 500
+        self._roller = searcher(self.game, 1, self._rollouts)
+
+    def playouts(self) -> int:
+        """A search of one simulation is nothing but rollouts, in C++. They begin after any deal."""
+        state = self.opening.clone()
+        while state.is_chance_node():
+            self._draw(state)
+        self._roller.mcts_search(state)
+        return self._rollouts
+
+    def simulations(self, count: int) -> int:
+        return int(searcher(self.game, count).mcts_search(self.opening).explore_count)
+
+    def moves_from_python(self) -> int:
+        """One game. Chance is timed and not counted."""
+        state, fraction, moves = self.opening.clone(), self.chance.random, 0
+        while (player := state.current_player()) != OVER:
+            if player == CHANCE:
+                self._draw(state)
+            else:
+                legal = state.legal_actions()
+                state.apply_action(legal[int(fraction() * len(legal))])
+                moves += 1
+        return moves
+
+    def _draw(self, state: Any) -> None:
+        """In these games, each outcome is as likely as another."""
+        outcomes = state.legal_actions()
+        state.apply_action(outcomes[int(self.chance.random() * len(outcomes))])

@@ -1,0 +1,40 @@
+"""Random games on one core, as `simulate --bare` plays them, beside OpenSpiel's C++ rollouts."""
+
+from collections.abc import Iterator
+from statistics import geometric_mean, mean
+
+from benchmarks.measure import Result, race
+from benchmarks.peer import GAMES, Peer
+from ruleset import load
+from ruleset.lab.batch import simulate
+
+
+class Ours:
+    def __init__(self, name: str) -> None:
+        self.game, self.seed = load(name, engine="native"), 0
+        # The first batch compiles, and shows how many games take about a fifth of a second.
+        self.games = int(200 / simulate(self.game, 1000, 0)[1]["seconds"])
+
+    def playouts(self) -> int:
+        self.seed += 1
+        self.last = simulate(self.game, self.games, self.seed)[0]
+        return self.last.games
+
+    def decisions(self) -> int:
+        self.playouts()
+        return self.last.decisions
+
+
+def results() -> Iterator[Result]:
+    ratios = []
+    for name in GAMES:
+        ratio, measured = race(Ours(name).playouts, Peer(name).playouts)
+        ratios.append(ratio)
+        yield Result(f"playouts, {name}", measured, "at least 1x", ratio >= 1)
+    ratio = geometric_mean(ratios)
+    yield Result("playouts, geometric mean", f"{ratio:.2f}x", "at least 3x", ratio >= 3)
+    peer = Peer("connect-four")
+    length = mean(peer.moves_from_python() for _ in range(5000))
+    for name in ("sunset", "pompeii"):
+        ratio, measured = race(Ours(name).decisions, lambda: peer.playouts() * length)
+        yield Result(f"decisions, {name} / connect-four", measured, "at least 1x", ratio >= 1)
