@@ -6,9 +6,10 @@ Every call works on a copy of the position, so a fault leaves the caller's posit
 from __future__ import annotations
 
 from collections.abc import Mapping
+from typing import Any
 
 from interpreter import seeds
-from interpreter.backends import Backend, Shortcut
+from interpreter.backends import Backend, Named, Shortcut
 from interpreter.backends.python import PythonBackend
 from interpreter.builder import runtime_name
 from interpreter.errors import Fault
@@ -35,7 +36,9 @@ class Machine(Runner):
     def __init__(self, program: Program, engine: Engine = "auto") -> None:
         super().__init__(program, engine)
         self.entries += (AUDIT,) if AUDIT in program.functions else ()
-        self._shortcuts: dict[str, Shortcut | None] = {}
+        # A shortcut holds the GIL, so it does not suit a spec whose moves may take very long.
+        self.frequent = (START, APPLY) if self._step_limit() <= 2 * play.SLICE else ()
+        self._shortcuts: dict[str, Shortcut] = {}
 
     def __getstate__(self) -> dict[str, object]:
         return {**super().__getstate__(), "_shortcuts": {}}
@@ -49,6 +52,16 @@ class Machine(Runner):
 
     def apply(self, slots: Slots, code: int, watch: bool = False) -> Position:
         return self._step(slots, APPLY, code, watch)
+
+    def follow(
+        self, entry: str, slots: Slots, arg: int, watch: bool, names: dict[int, Any]
+    ) -> Named:
+        """START or APPLY in as few calls as can be. It looks the codes up too, if that is quick."""
+        if not watch and (shortcut := self._shortcuts.get(entry)):
+            with self._lock:
+                if named := shortcut(slots, arg, names):
+                    return named
+        return *self._step(slots, entry, seeds.signed(arg), watch), None
 
     def resample(self, slots: Slots, seat: int, seed: int, tries: int = RESAMPLE_TRIES) -> Position:
         """Tries again while the player who must decide would be left without a move."""
@@ -85,17 +98,20 @@ class Machine(Runner):
 
     def steps_taken(self) -> int:
         """How much work the last `start`, `resume` or `apply` was, the same on either engine."""
+        return self._step_limit() - self._backends[()].read("steps", 1)[0]
+
+    def _step_limit(self) -> int:
         limit = self.program.memory["step_limit"]
         assert isinstance(limit, int)
-        return limit - self._backends[()].read("steps", 1)[0]
+        return limit
 
     def _step(self, slots: Slots, entry: str, arg: int, watch: bool, pause: int = 0) -> Position:
         with self._lock:
-            shortcut = None if watch or pause else self._shortcuts.get(entry)
-            if shortcut and (position := shortcut(slots, arg)):
-                return position
             backend = self._backend()
-            self._shortcuts[entry] = shortcut or backend.shortcut(entry, "moves")
+            self._shortcuts = backend.shortcuts
+            shortcut = None if watch or pause else backend.shortcuts.get(entry)
+            if shortcut and (named := shortcut(slots, arg, {})):
+                return Position(*named[:3])
             try:
                 backend.write("watching", [watch])
                 backend.write("pause", [pause])

@@ -2,7 +2,7 @@
 
 from bisect import bisect_right
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import partial
 from typing import NamedTuple
 
@@ -44,40 +44,30 @@ class Decoded(NamedTuple):
     items: tuple[int, ...]
 
 
-class _Names(dict[int, Move]):
-    """By code, with each item called by its id. It fills itself."""
-
-    def __init__(self, decode: Callable[[int], Decoded]) -> None:
-        self.decode = decode
-
-    def __missing__(self, code: int) -> Move:
-        if len(self) >= REMEMBERED:
-            self.clear()
-        move = self[code] = self.decode(code).move
-        return move
-
-
 class MoveNamer:
     def __init__(self, program: Program) -> None:
         self.program = program
+        self.plain: dict[int, Move] = {}  # by code, with each item called by its id
         self._offsets = [action.offset for action in program.actions]
         self._decoded: dict[int, Decoded] = {}
-        self._name = _Names(self.decode).__getitem__
-        self._picks_items = any(p.sort == "item" for one in program.actions for p in one.picks)
-        ids = {item.id for item in program.items}
-        self._may_clash = program.has_secrets or len(ids) < len(program.items)
         self._player, self._known = program.base("player"), program.base("known")
+        picks = (pick for action in program.actions for pick in action.picks if pick.sort == "item")
+        kinds = [[item.id for item in program.items[p.low : p.low + p.size]] for p in picks]
+        self._hides = bool(kinds) and program.has_secrets
+        self._repeats = any(len(set(ids)) < len(ids) for ids in kinds)
+        self.always_plain = not (self._hides or self._repeats)
 
-    def names(self, slots: Slots, codes: list[int]) -> list[Move]:
+    def names(self, slots: Slots, codes: list[int], plain: list[Move] | None = None) -> list[Move]:
         """Distinct names that say nothing which the deciding player cannot see."""
-        moves = [*map(self._name, codes)]
-        if not (self._picks_items and self._may_clash):
+        decoded = self._decoded
+        moves = plain or [self.plain.get(code) or self.decode(code).move for code in codes]
+        if self.always_plain:
             return moves
-        entries = [self._decoded.get(code) or self.decode(code) for code in codes]
+        entries = [decoded.get(code) or self.decode(code) for code in codes]
         items = {item for entry in entries for item in entry.items}
-        if not items:
+        unseen = self.unseen(slots, items) if self._hides else set()
+        if not (unseen or self._repeats):
             return moves
-        unseen = self.unseen(slots, items)
         if unseen:
             moves = [self._rename(slots, entry, unseen, 0) for entry in entries]
         for detail in (1, 2):
@@ -110,8 +100,10 @@ class MoveNamer:
         items = tuple(item for pick, values in pairs if pick.sort == "item" for item in values)
         if len(self._decoded) >= REMEMBERED:
             self._decoded.clear()
+            self.plain.clear()
         move, values = Move(action.name, tuple(words)), tuple(values for _, values in pairs)
         decoded = self._decoded[code] = Decoded(move, index, values, items)
+        self.plain[code] = move
         return decoded
 
     def _rename(self, slots: Slots, entry: Decoded, unseen: set[int], detail: int) -> Move:

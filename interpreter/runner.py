@@ -40,6 +40,7 @@ class Runner:
     entries: tuple[str, ...] = ()
     flags = Flags()
     shared: tuple[str, ...] = ()
+    frequent: tuple[str, ...] = ()  # the entries that are worth a `Shortcut`
     hasty = False  # whether a quick native compile matters more than quick play
 
     def __init__(self, program: Program, engine: Engine = "auto") -> None:
@@ -86,7 +87,7 @@ class Runner:
             return PythonBackend(unit)
         from interpreter.backends.native import NativeBackend
 
-        return NativeBackend(unit, self.hasty)
+        return NativeBackend(unit, self.hasty, [n for n in self.frequent if n in unit.entries])
 
     def _run(self, backend: Backend, entry: str, *args: int, on: Slots | None = None) -> int:
         began = time.perf_counter()

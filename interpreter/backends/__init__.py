@@ -3,25 +3,23 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from typing import Protocol
+from typing import Any, Protocol, TypeAlias
 
-from interpreter.program import Position, Slots
+from interpreter.program import Slots
 
-Shortcut = Callable[[Slots, int], Position | None]
+# A position's slots, codes and events, and what a mapping has for each code, if it has them all.
+Named: TypeAlias = "tuple[Slots, list[int], Sequence[int], list[Any] | None]"
+# Given a state, a number and that mapping. It gives None where `run` is needed, as for a trap.
+Shortcut: TypeAlias = "Callable[[Slots, int, dict[int, Any]], Named | None]"
 
 
 class Backend(Protocol):
     """A compiled unit and the one state that it works on."""
 
+    shortcuts: dict[str, Shortcut]  # by entry, for those that have one
+
     def run(self, entry: str, *args: int, on: Slots | None = None) -> int:
         """Calls an entry point, on a copy of `on` if given. Raises `Trapped`."""
-
-    def shortcut(self, entry: str, name: str) -> Shortcut | None:
-        """`run`, `slots`, `read` and `events` in one call, where that is worth having.
-
-        The entry gives how much of the array to read. The call gives None if `run` is needed after
-        all, as it is for a trap.
-        """
 
     def slots(self) -> Slots:
         """A copy of the state as the last call left it. The caller must not change it."""

@@ -11,6 +11,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from interpreter import bits, ir
+from interpreter.backends import Shortcut
 from interpreter.errors import Trapped
 from interpreter.link import Key, Unit
 from interpreter.program import Slots
@@ -27,6 +28,7 @@ class PythonBackend:
         self._state = [0] * unit.state_size
         self._copy: Slots | None = None
         self._events: list[int] = []
+        self.shortcuts: dict[str, Shortcut] = {}
         arrays = {array: f"a{n}" for n, array in enumerate(unit.shared.values())}
         names = {key: f"f{n}" for n, key in enumerate(unit.functions)}
         source = "\n".join(
@@ -53,9 +55,6 @@ class PythonBackend:
         self._copy = None
         self._events.clear()
         return int(self._entries[entry](*args))
-
-    def shortcut(self, entry: str, name: str) -> None:
-        return None
 
     def slots(self) -> Slots:
         self._copy = packed("i", self._state)

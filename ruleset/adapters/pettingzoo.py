@@ -115,7 +115,7 @@ class Environment(AECEnv):  # type: ignore[misc]
         self._taken, self._following = (), self._choices.tree
         self.agent_selection = self.possible_agents[state.player or 0]
         if state.over:
-            rewards = self._rewards.of(state._position.slots)
+            rewards = self._rewards.of(state._now[0])
             self.rewards = dict(zip(self.agents, rewards, strict=True))
             self.terminations = dict.fromkeys(self.agents, True)
             self._accumulate_rewards()
@@ -127,7 +127,7 @@ class Environment(AECEnv):  # type: ignore[misc]
         mask = np.zeros(self._ids, np.int8)
         if seat == state.player:
             mask[self._legal] = 1
-        tensor = self._encoder.encode(state._position.slots, seat, self._taken)
+        tensor = self._encoder.encode(state._now[0], seat, self._taken)
         return {"observation": tensor, "action_mask": mask}
 
     def parts(self, observation: Any) -> dict[str, Any]:
@@ -141,7 +141,7 @@ class Environment(AECEnv):  # type: ignore[misc]
 
     def render(self) -> str | None:
         """The whole position, secrets too."""
-        text = describe(self.game.program, self.game_state._position.slots, None)
+        text = describe(self.game.program, self.game_state._now[0], None)
         if self.render_mode != "human":
             return text
         print(text)

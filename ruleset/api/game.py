@@ -9,7 +9,7 @@ from typing import Any
 from interpreter.backends import Backend
 from interpreter.choosers import Drawer, Searcher
 from interpreter.errors import Fault
-from interpreter.machine import Machine
+from interpreter.machine import START, Machine
 from interpreter.moves import MoveNamer
 from interpreter.playouts import Playouts
 from interpreter.program import Position, Slots
@@ -95,10 +95,12 @@ class Game:
         seed = fresh_seed() if seed is None else check_seed(seed)
         try:
             if given is None and phase is None:
-                position = self._machine.start(seed, watch)
-            else:
-                code = self._compiler.statements(Text.alone(dedent(given or ""), "<given>"))
-                position = self._arrange(seed, [self._machine.load_snippet(code)], phase, watch)
+                now = self._machine.follow(
+                    START, self.program.initial, seed, watch, self._namer.plain
+                )
+                return State(self, seed, now, watch)
+            code = self._compiler.statements(Text.alone(dedent(given or ""), "<given>"))
+            position = self._arrange(seed, [self._machine.load_snippet(code)], phase, watch)
         except Fault as fault:
             raise play_error(fault, seed, []) from None
         return State(self, seed, position, watch)

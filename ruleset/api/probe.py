@@ -69,7 +69,7 @@ class Probe(Game):
         return State(self, seed, position)
 
     def load_dice(self, state: State, dice: Sequence[tree.Const]) -> None:
-        state._position = state._position._replace(slots=self._loaded(slots_of(state), dice))
+        state._now = self._loaded(slots_of(state), dice), *state._now[1:]
 
     def dice_left(self, slots: Slots) -> int:
         assert self.compiler.probes.dice
@@ -170,4 +170,4 @@ class Probe(Game):
 
 
 def slots_of(state: State) -> Slots:
-    return state._position.slots
+    return state._now[0]

@@ -6,10 +6,12 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from interpreter import views
+from interpreter.backends import Named
 from interpreter.errors import Fault
 from interpreter.events import Event, read_events
 from interpreter.explain import why_illegal
 from interpreter.ir import NONE
+from interpreter.machine import APPLY
 from interpreter.moves import JOIN, Move
 from interpreter.program import Position
 from ruleset.diagnostics import Diagnostic, IllegalMove, PlayError, printable
@@ -56,13 +58,19 @@ _Step: TypeAlias = "tuple[_Step | None, Move | None, Sequence[int]]"
 class State:
     """Seats count from 0. Until it is over, a state waits for one player, who has a legal move."""
 
-    def __init__(self, game: "Game", seed: int, position: Position, watch: bool = False) -> None:
+    def __init__(
+        self, game: "Game", seed: int, now: "Position | Named", watch: bool = False
+    ) -> None:
         self.game = game
         self.seed = seed
-        self._position = position
+        self._now: Named = now if len(now) == 4 else (*now, None)
         self._watch = watch
-        self._past: _Step = None, None, position.events
+        self._past: _Step = None, None, now[2]
         self._moves: list[Move] | None = None
+
+    @property
+    def _position(self) -> Position:
+        return Position(*self._now[:3])
 
     def __repr__(self) -> str:
         now = "over" if self.player is None else f"P{self.player + 1} to decide"
@@ -92,29 +100,29 @@ class State:
     @property
     def player(self) -> int | None:
         """The seat that decides, or None once the game is over."""
-        seat = self._position[0][self.game._player]
+        seat = self._now[0][self.game._player]
         return None if seat == NONE else seat
 
     @property
     def over(self) -> bool:
-        return not self._position.codes
+        return not self._now[1]
 
     @property
     def scores(self) -> list[int]:
-        return views.by_seat(self.game.program, self._position.slots, "score")
+        return views.by_seat(self.game.program, self._now[0], "score")
 
     @property
     def winners(self) -> list[int]:
-        return views.winners(self.game.program, self._position.slots)
+        return views.winners(self.game.program, self._now[0])
 
     @property
     def ended_by(self) -> str | None:
-        return views.ending(self.game.program, self._position.slots)
+        return views.ending(self.game.program, self._now[0])
 
     @property
     def ranks(self) -> dict[str, list[int]]:
         """Each entry of `end.rank`, by seat. It is empty until the game is over."""
-        return views.ranks(self.game.program, self._position.slots) if self.over else {}
+        return views.ranks(self.game.program, self._now[0]) if self.over else {}
 
     @property
     def history(self) -> list[Move]:
@@ -123,8 +131,8 @@ class State:
     def moves(self) -> list[Move]:
         moves = self._moves
         if moves is None:
-            slots, codes, _ = self._position
-            moves = self._moves = self.game._namer.names(slots, codes)
+            slots, codes, _, plain = self._now
+            moves = self._moves = self.game._namer.names(slots, codes, plain)
         return moves[:]
 
     def play(self, move: Move | str) -> None:
@@ -137,13 +145,13 @@ class State:
                 message = printable(f"`{move}` cannot be played: {self.why_illegal(move)}")
                 raise IllegalMove(message) from None
             index = moves.index(legal)
-        slots, codes, _ = self._position
+        game, now = self.game, self._now
         try:
-            after = self.game._machine.apply(slots, codes[index], self._watch)
+            now = game._machine.follow(APPLY, now[0], now[1][index], self._watch, game._namer.plain)
         except Fault as fault:
             raise self._error(fault, moves[index]) from None
-        self._position, self._moves = after, None
-        self._past = self._past, moves[index], after[2]
+        self._now, self._moves = now, now[3] if game._namer.always_plain else None
+        self._past = self._past, moves[index], now[2]
 
     def why_illegal(self, move: Move | str) -> str | None:
         """The rule that refuses a move, or None if it is legal."""
@@ -151,24 +159,24 @@ class State:
             return None
         words = fold(str(move)).split()
         try:
-            return why_illegal(self.game._machine, self._position.slots, words, self.moves(), fold)
+            return why_illegal(self.game._machine, self._now[0], words, self.moves(), fold)
         except Fault as fault:
             return fault.site.message
 
     def eval(self, expression: str) -> Any:
         """Any expression of the language. It sees everything, and `me` is whoever decides."""
         try:
-            return self.game._evaluator(str(expression), not self.over)(self._position.slots)
+            return self.game._evaluator(str(expression), not self.over)(self._now[0])
         except Fault as fault:
             raise self._error(fault) from None
 
     def view(self, seat: int) -> dict[str, Any]:
         """What one seat knows, as data that is ready for JSON."""
-        return views.Viewer(self.game.program, self._position.slots, self._seat(seat)).view()
+        return views.Viewer(self.game.program, self._now[0], self._seat(seat)).view()
 
     def snapshot(self) -> dict[str, Any]:
         """A view with nothing hidden."""
-        return views.Viewer(self.game.program, self._position.slots, None).view()
+        return views.Viewer(self.game.program, self._now[0], None).view()
 
     def log(self, seat: int | None = None, since: int = 0) -> list[Event]:
         """What has happened, as a seat saw it or with nothing hidden.
@@ -183,7 +191,7 @@ class State:
         """A random state that looks the same to the seat. It has no history, and new draws."""
         seed = fresh_seed() if seed is None else check_seed(seed)
         try:
-            guess = self.game._machine.resample(self._position.slots, self._seat(seat), seed)
+            guess = self.game._machine.resample(self._now[0], self._seat(seat), seed)
         except Fault as fault:
             raise self._error(fault) from None
         return State(self.game, seed, guess, self._watch)

@@ -75,7 +75,7 @@ class OwnBot:
             self._bot = make()
 
     def choose(self, state: State, seat: int) -> Move:
-        decisions = state.game.program.read(state._position.slots, "decisions")
+        decisions = state.game.program.read(state._now[0], "decisions")
         when = f"as P{seat + 1} at move {decisions + 1} of seed {state.seed}"
         decision = Decision(state, seat, seeds.decision_seed(state.seed, decisions))
         with _blaming(self._name, f"failed {when}"):

@@ -88,7 +88,7 @@ def _play_with_bots(bots: Bots, counter: Playouts, seed: int, indexes: range) ->
         for index in indexes:
             try:
                 bots.play_out(state := bots.game.start(seeds.batch_seed(seed, index)))
-                yield state._position.slots
+                yield state._now[0]
             except PlayError:
                 failed.append(index)
 
