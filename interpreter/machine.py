@@ -53,14 +53,16 @@ class Machine(Runner):
     def apply(self, slots: Slots, code: int, watch: bool = False) -> Position:
         return self._step(slots, APPLY, code, watch)
 
-    def follow(
-        self, entry: str, slots: Slots, arg: int, watch: bool, names: dict[int, Any]
-    ) -> Named:
+    def follow(self, entry: str, slots: Slots, arg: int, watch: bool, names: list[Any]) -> Named:
         """START or APPLY in as few calls as can be. It looks the codes up too, if that is quick."""
         if not watch and (shortcut := self._shortcuts.get(entry)):
-            with self._lock:
-                if named := shortcut(slots, arg, names):
-                    return named
+            self._lock.acquire()  # `with` would add a tenth to the time
+            try:
+                named = shortcut(slots, arg, names)
+            finally:
+                self._lock.release()
+            if named:
+                return named
         return *self._step(slots, entry, seeds.signed(arg), watch), None
 
     def resample(self, slots: Slots, seat: int, seed: int, tries: int = RESAMPLE_TRIES) -> Position:
@@ -110,7 +112,7 @@ class Machine(Runner):
             backend = self._backend()
             self._shortcuts = backend.shortcuts
             shortcut = None if watch or pause else backend.shortcuts.get(entry)
-            if shortcut and (named := shortcut(slots, arg, {})):
+            if shortcut and (named := shortcut(slots, arg, [])):
                 return Position(*named[:3])
             try:
                 backend.write("watching", [watch])

@@ -45,29 +45,39 @@ class Decoded(NamedTuple):
 
 
 class MoveNamer:
+    """A plain name has each item called by its id, which will often do."""
+
     def __init__(self, program: Program) -> None:
         self.program = program
-        self.plain: dict[int, Move] = {}  # by code, with each item called by its id
+        self.plain: list[Move | None] = []  # by code, for the low ones that have come up
+        self.codes: dict[Move, int] = {}  # the other way, where plain names always do
         self._offsets = [action.offset for action in program.actions]
         self._decoded: dict[int, Decoded] = {}
         self._player, self._known = program.base("player"), program.base("known")
         picks = (pick for action in program.actions for pick in action.picks if pick.sort == "item")
-        kinds = [[item.id for item in program.items[p.low : p.low + p.size]] for p in picks]
-        self._hides = bool(kinds) and program.has_secrets
-        self._repeats = any(len(set(ids)) < len(ids) for ids in kinds)
+        kinds = [program.items[pick.low : pick.low + pick.size] for pick in picks]
+        hidden = {program.zones[zone].kind for zone in program.array("hidden").data or ()}
+        self._hides = any(item.kind in hidden for items in kinds for item in items[:1])
+        self._repeats = any(len(set(items)) < len(items) for items in kinds)
         self.always_plain = not (self._hides or self._repeats)
 
     def names(self, slots: Slots, codes: list[int], plain: list[Move] | None = None) -> list[Move]:
         """Distinct names that say nothing which the deciding player cannot see."""
         decoded = self._decoded
-        moves = plain or [self.plain.get(code) or self.decode(code).move for code in codes]
-        if self.always_plain:
-            return moves
-        entries = [decoded.get(code) or self.decode(code) for code in codes]
-        items = {item for entry in entries for item in entry.items}
-        unseen = self.unseen(slots, items) if self._hides else set()
-        if not (unseen or self._repeats):
-            return moves
+        moves = plain or [(decoded.get(code) or self.decode(code)).move for code in codes]
+        if self._hides and codes:
+            seat, known = 1 << slots[self._player], self._known
+            for code in codes:
+                for item in (decoded.get(code) or self.decode(code)).items:
+                    if not slots[known + item] & seat:
+                        return self._in_detail(slots, codes, moves)
+        if self._repeats and len(set(moves)) < len(moves):
+            return self._in_detail(slots, codes, moves)
+        return moves
+
+    def _in_detail(self, slots: Slots, codes: list[int], moves: list[Move]) -> list[Move]:
+        entries = [self.decode(code) for code in codes]
+        unseen = self.unseen(slots, {item for entry in entries for item in entry.items})
         if unseen:
             moves = [self._rename(slots, entry, unseen, 0) for entry in entries]
         for detail in (1, 2):
@@ -100,10 +110,14 @@ class MoveNamer:
         items = tuple(item for pick, values in pairs if pick.sort == "item" for item in values)
         if len(self._decoded) >= REMEMBERED:
             self._decoded.clear()
-            self.plain.clear()
+            self.codes.clear()
         move, values = Move(action.name, tuple(words)), tuple(values for _, values in pairs)
         decoded = self._decoded[code] = Decoded(move, index, values, items)
-        self.plain[code] = move
+        if code < REMEMBERED:
+            self.plain += [None] * (code + 1 - len(self.plain))
+            self.plain[code] = move
+        if self.always_plain:
+            self.codes[move] = code
         return decoded
 
     def _rename(self, slots: Slots, entry: Decoded, unseen: set[int], detail: int) -> Move:

@@ -7,10 +7,10 @@ from typing import Any, Protocol, TypeAlias
 
 from interpreter.program import Slots
 
-# A position's slots, codes and events, and what a mapping has for each code, if it has them all.
+# A position's slots, codes and events, and the moves' names if they were all at hand.
 Named: TypeAlias = "tuple[Slots, list[int], Sequence[int], list[Any] | None]"
-# Given a state, a number and that mapping. It gives None where `run` is needed, as for a trap.
-Shortcut: TypeAlias = "Callable[[Slots, int, dict[int, Any]], Named | None]"
+# Given a state, a number and names by code. It gives None where `run` is needed, as for a trap.
+Shortcut: TypeAlias = "Callable[[Slots, int, list[Any]], Named | None]"
 
 
 class Backend(Protocol):

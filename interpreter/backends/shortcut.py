@@ -19,7 +19,8 @@ API = {
     "PyErr_Occurred": "ptr ()",
     "PyList_New": "ptr (i64)",
     "PyList_SetItem": "i32 (ptr, i64, ptr)",
-    "PyDict_GetItem": "ptr (ptr, ptr)",
+    "PyList_Size": "i64 (ptr)",
+    "PyList_GetItem": "ptr (ptr, i64)",
     "PyTuple_GetItem": "ptr (ptr, i64)",
     "PyTuple_Pack": "ptr (i64, ...)",
     "PySequence_GetSlice": "ptr (ptr, i64, i64)",
@@ -27,9 +28,10 @@ API = {
     "Py_DecRef": "void (ptr)",  # like the one above, it passes over a null
 }
 
-# `%self` is (the block, the events). A list with a gap in it is only ever thrown away.
+# `%self` begins with the block and the events. `%known` is a list that only ever grows. A list
+# that is left with a gap in it is thrown away.
 FUNCTION = """
-define ptr @shortcut{number}(ptr %self, ptr %args, i64 %given) nounwind noinline optnone {{
+define ptr @shortcut{number}(ptr %self, ptr %args, i64 %given) nounwind {{
 entry:
   %view = alloca [16 x i64]
   %three = icmp eq i64 %given, 3
@@ -41,6 +43,7 @@ read:
   %number = load ptr, ptr %second
   %known = load ptr, ptr %third
   %arg = call {PyLong_AsUnsignedLongLongMask}(ptr %number)
+  %range = call {PyList_Size}(ptr %known)
   %wrong = call {PyErr_Occurred}()
   %numeric = icmp eq ptr %wrong, null
   br i1 %numeric, label %open, label %failed
@@ -78,8 +81,8 @@ make:
   %made = icmp eq ptr %short, null
   br i1 %made, label %next, label %tidy
 next:
-  %index = phi i64 [0, %make], [%following, %name]
-  %complete = phi i1 [1, %make], [%still, %name]
+  %index = phi i64 [0, %make], [%following, %step]
+  %complete = phi i1 [1, %make], [%still, %step]
   %done = icmp eq i64 %index, %count
   br i1 %done, label %pack, label %code
 code:
@@ -87,13 +90,19 @@ code:
   %value = load i64, ptr %value_at
   %boxed = call {PyLong_FromLongLong}(i64 %value)
   %lost = icmp eq ptr %boxed, null
-  br i1 %lost, label %tidy, label %name
-name:
+  br i1 %lost, label %tidy, label %keep
+keep:
   call {PyList_SetItem}(ptr %codes, i64 %index, ptr %boxed)
-  %found = call {PyDict_GetItem}(ptr %known, ptr %boxed)
+  %inside = icmp ult i64 %value, %range
+  br i1 %inside, label %name, label %step
+name:
+  %found = call {PyList_GetItem}(ptr %known, i64 %value)
   call {Py_IncRef}(ptr %found)
   call {PyList_SetItem}(ptr %names, i64 %index, ptr %found)
-  %there = icmp ne ptr %found, null
+  %named = icmp ne ptr %found, {nothing}
+  br label %step
+step:
+  %there = phi i1 [0, %keep], [%named, %name]
   %still = and i1 %complete, %there
   %following = add i64 %index, 1
   br label %next

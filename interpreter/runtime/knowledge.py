@@ -19,7 +19,8 @@ def learn(item: int, seats: int) -> None:
 def reveal(item: int, seats: int) -> None:
     if m.tracking and not m.quiet:
         learn(item, seats)
-        m.shown[item] |= seats
+        if m.has_secrets:
+            m.shown[item] |= seats
         m.emit(Signal.REVEALED, item, seats)
 
 

@@ -23,7 +23,7 @@ def advance(node: int) -> int:
         if m.stops[node] or m.tracking and node == m.pause:
             break
     m.node = node
-    if m.tracking:
+    if m.tracking and m.has_secrets:
         for item in range(m.items):
             m.shown[item] = 0
     return m.move_count

@@ -137,21 +137,16 @@ class State:
 
     def play(self, move: Move | str) -> None:
         """Raises `IllegalMove` or `PlayError`, and then the state is as it was."""
-        moves = self._moves or self.moves()
-        try:
-            index = moves.index(move)  # type: ignore[arg-type]
-        except ValueError:
-            if (legal := self._find(move)) is None:
-                message = printable(f"`{move}` cannot be played: {self.why_illegal(move)}")
-                raise IllegalMove(message) from None
-            index = moves.index(legal)
         game, now = self.game, self._now
+        namer = game._namer
+        if not isinstance(move, Move) or (code := namer.codes.get(move, NONE)) not in now[1]:
+            move, code = self._look_up(move)
         try:
-            now = game._machine.follow(APPLY, now[0], now[1][index], self._watch, game._namer.plain)
+            now = game._machine.follow(APPLY, now[0], code, self._watch, namer.plain)
         except Fault as fault:
-            raise self._error(fault, moves[index]) from None
-        self._now, self._moves = now, now[3] if game._namer.always_plain else None
-        self._past = self._past, moves[index], now[2]
+            raise self._error(fault, move) from None
+        self._now, self._moves = now, now[3] if namer.always_plain else None
+        self._past = self._past, move, now[2]
 
     def why_illegal(self, move: Move | str) -> str | None:
         """The rule that refuses a move, or None if it is legal."""
@@ -195,6 +190,17 @@ class State:
         except Fault as fault:
             raise self._error(fault) from None
         return State(self.game, seed, guess, self._watch)
+
+    def _look_up(self, move: Move | str) -> tuple[Move, int]:
+        moves = self._moves or self.moves()
+        try:
+            index = moves.index(move)  # type: ignore[arg-type]
+        except ValueError:
+            if (legal := self._find(move)) is None:
+                message = printable(f"`{move}` cannot be played: {self.why_illegal(move)}")
+                raise IllegalMove(message) from None
+            index = moves.index(legal)
+        return moves[index], self._now[1][index]
 
     def _find(self, move: Move | str) -> Move | None:
         if not isinstance(move, Move):
