@@ -1,32 +1,30 @@
-"""Remembers the positions that turns began in, each as two 31-bit polynomial hashes."""
+"""Remembers the positions that turns began in, each as a 64-bit hash."""
 
+from interpreter.ir import wrapping_add, wrapping_mul
+from interpreter.runtime.chance import BIAS, WORD
+from interpreter.runtime.luck import FIRST_MIXER, GAMMA
 from interpreter.runtime.memory import m
-
-# They differ so that no two 32-bit values are the same modulo both.
-FIRST_PRIME = 2**31 - 1
-SECOND_PRIME = 2**31 - 19
-FIRST_BASE = 742_938_285
-SECOND_BASE = 950_706_376
 
 
 def begin() -> None:
-    m.digest[0] = 1
-    m.digest[1] = 1
+    m.digest = GAMMA
 
 
 def add(value: int) -> None:
-    m.digest[0] = (m.digest[0] * FIRST_BASE + value) % FIRST_PRIME
-    m.digest[1] = (m.digest[1] * SECOND_BASE + value) % SECOND_PRIME
+    """No step loses a bit, so positions that differ in one value never hash alike."""
+    mixed = wrapping_mul(wrapping_add(m.digest, value), FIRST_MIXER)
+    m.digest = mixed ^ mixed >> 32 & WORD
 
 
 def remember() -> None:
     at = m.turn % m.remembered * 2
-    m.digests[at] = m.digest[0]
-    m.digests[at + 1] = m.digest[1]
+    m.digests[at] = m.digest >> 32
+    m.digests[at + 1] = (m.digest & WORD) - BIAS
 
 
 def repetitions() -> int:
     count = 0
     for at in range(m.remembered):
-        count += m.digests[2 * at] == m.digest[0] and m.digests[2 * at + 1] == m.digest[1]
+        if m.digests[2 * at] == m.digest >> 32:
+            count += m.digests[2 * at + 1] == (m.digest & WORD) - BIAS
     return count

@@ -30,6 +30,7 @@ class Memory:
     scripted: int
     has_secrets: int
     has_heuristic: int
+    duel: int  # whether two play to beat each other, with no chance and no secrets
     for_score: int  # whether the game is played for the score, not only to win
     remembered: int  # turns, for `repetitions`
     players: int
@@ -113,7 +114,7 @@ class Memory:
     script_length: int
     drawn: int  # how many of them have been used
     wanted: Ints  # the next draw's bound, and how many draws in a row have one less each
-    digest: Ints  # of the position, while it is worked out
+    digest: int  # of the position, while it is worked out
     pile: Ints  # by item, for any one routine
     pool: Ints
     target: Ints
@@ -160,6 +161,7 @@ class Memory:
     origin: Ints  # by branch: its parent and its player
     branch_move: Ints
     offered: Ints  # how often it could have been taken
+    proof: Ints
     visits: Ints
     earned: Ints
     mean: Ints

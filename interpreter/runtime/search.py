@@ -127,8 +127,12 @@ def conclude(sound: int) -> None:
     m.judging = m.greedy and m.has_heuristic
     worth.judge(sound)
     m.judging = 0
-    for depth in range(m.depth):
-        tree.reward(m.path[depth])
+    if m.duel and sound and m.player == NONE and m.depth == m.decisions - m.began:
+        tree.prove(m.path[m.depth - 1], 0, (m.winners & 1) - (m.winners >> 1))
+    depth = m.depth
+    while depth:
+        depth -= 1
+        tree.reward(m.path[depth], m.path[depth - 1] if depth else tree.ROOT)
     m.lengths += m.decisions + 1
     m.simulated += 1
     m.under_way = 0

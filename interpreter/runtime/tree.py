@@ -13,7 +13,9 @@ from interpreter.runtime.memory import m
 ROOT = 0
 MOST_BRANCHES = 1 << 16  # after that many, the search goes on and the tree stops growing
 DEEPEST = 256
-EXPLORATION = 0.6  # UCB1's constant, for results that run from 0 to 1
+LOST, OPEN, WON = -1, 0, 1  # what is proved of a branch, for its player, in a duel
+SHUNNED = 1 << 50
+EXPLORATION = 0.8  # UCB1's constant, for results that run from 0 to 1
 
 # In units of 2 ** -POINT. A count past TABLED is scaled down to look it up.
 POINT, TABLED = 12, 1024
@@ -65,6 +67,7 @@ def grow(parent: int, player: int, move: int) -> int:
     m.visits[branch] = 0
     m.earned[branch] = 0
     m.offered[branch] = 1
+    m.proof[branch] = OPEN
     return branch
 
 
@@ -77,6 +80,7 @@ def select(parent: int, player: int, count: int) -> int:
     index = luck.below(count)
     choice = index
     highest = 0 - (1 << 62)
+    outlook = LOST
     for _ in range(count):
         move = index if parent == ROOT else m.moves[index]
         branch = m.branch_index[locate(parent, player, move)]
@@ -86,15 +90,27 @@ def select(parent: int, player: int, count: int) -> int:
         m.offered[branch] = offers + 1
         urge = m.urges[offers if offers < TABLED else TABLED + offers // TABLED]
         bound = m.mean[branch] + ((spread + 1) * (urge * m.doubt[branch] >> POINT) >> POINT)
+        if m.duel:
+            bound -= SHUNNED * (m.proof[branch] == LOST)
+            outlook = m.proof[branch] if m.proof[branch] > outlook else outlook
         choice = index if bound > highest else choice
         highest = bound if bound > highest else highest
         index = 0 if index == count - 1 else index + 1
+    if m.duel and parent != ROOT:
+        prove(parent, player, outlook)
     return choice
 
 
-def reward(branch: int) -> None:
+def prove(branch: int, player: int, outlook: int) -> None:
+    """What one player of a duel is sure to win, the other is sure to lose."""
+    m.proof[branch] = outlook if m.origin[branch] % m.players == player else 0 - outlook
+
+
+def reward(branch: int, parent: int) -> None:
     """Counts a simulation whose results are in `m.worth`."""
     player = m.origin[branch] % m.players
+    if m.duel and m.proof[branch] == WON and parent != ROOT:
+        prove(parent, player, WON)
     worth = m.worth[player]
     m.worst[player] = worth if worth < m.worst[player] else m.worst[player]
     m.best[player] = worth if worth > m.best[player] else m.best[player]
@@ -117,7 +133,8 @@ def favourite(player: int, count: int, by_visits: int) -> int:
     for index in range(count):
         branch = m.branch_index[locate(ROOT, player, index)]
         if branch != ROOT:
-            lead = m.visits[branch] - m.visits[leader] if by_visits else 0
+            lead = (m.proof[leader] == LOST) - (m.proof[branch] == LOST)
+            lead = m.visits[branch] - m.visits[leader] if by_visits and not lead else lead
             lead = lead if lead else m.mean[branch] - m.mean[leader]
             tied = 0 if leader == ROOT or lead > 0 else tied
             if leader == ROOT or lead >= 0:

@@ -9,7 +9,7 @@ from ruleset.bots import own
 from ruleset.bots.names import Name, read_names
 
 # Plain `mcts` shares this many steps over a game, so that it is quick whatever the game.
-QUICK_EFFORT = 600_000_000
+QUICK_EFFORT = 250_000_000
 QUICK_SIMULATIONS = 1000
 WORTH_COMPILING = 300  # random games
 GREEDY_SAMPLES = 16  # for each move, where there is chance or something is hidden

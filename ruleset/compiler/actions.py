@@ -28,7 +28,7 @@ def moves_function(out: Lowering, action: Action, ensured: bool = True) -> str:
         numbering = codes.numbered(out)[action.index]
         message = f"this offers more than {out.limits.moves:,} moves at once; raise `limits.moves`"
         site = out.site(action.name.span, "limit", message)
-        repeats = twins.may_repeat(out, action)
+        repeats = twins.must_compare(out, action)
         keys: list[Expr] = []
 
         def picked(digits: Digits) -> None:
@@ -132,7 +132,14 @@ def _enumerate(
                 with out.when(nest.passes(len(digits) + 1)):
                     level([*digits, own])
 
-        each_as(out, pick, source, body, nest.sure(len(digits) + 1))
+        def with_item(item: Expr) -> None:
+            out.bind(pick, item)
+            body()
+
+        if twins.can_thin(out, action, pick):
+            twins.each_topmost(out, source, with_item)
+        else:
+            each_as(out, pick, source, body, nest.sure(len(digits) + 1))
 
     nest = Nest(out, action, given)
     with out.metered(action.name.span, loops=False), out.when(nest.passes(0)):

@@ -62,12 +62,12 @@ class Compiler:
         self.probes.marking = False
         for action in rules.actions:
             why_function(out, action)
+        out.layout.memory["has_secrets"] = int(_has_secrets(out))
         write_merits(out)
         if not probing:
             _write_drawers(out)
         write_upkeep(out)
         out.layout.memory["endings"] = ir.Array(len(rules.endings) + 1)
-        out.layout.memory["has_secrets"] = int(_has_secrets(out))
         out.layout.finish()
         self.program = _describe(out, str(spec.name), nodes, flow.entries)
         self._lock = threading.RLock()

@@ -118,9 +118,14 @@ def inhabited(out: Lowering, cell: Variable, node: tree.Expr, inner: tree.Expr) 
     """For `for cell in board for item in cell`, which can pass over the empty cells."""
     match inner:
         case Apply(op="items", args=(tree.Use(variable=zone, pick=None),)) if zone is cell:
-            source = plan(out, node)
-            if source and occupancy.available(out, source.board, False):
-                return narrowed(out, source, [partial(occupancy.filled, out, source.board)])
+            return filled_only(out, node)
+    return None
+
+
+def filled_only(out: Lowering, node: tree.Expr) -> Plan | None:
+    source = plan(out, node)
+    if source and occupancy.available(out, source.board, False):
+        return narrowed(out, source, [partial(occupancy.filled, out, source.board)])
     return None
 
 

@@ -4,6 +4,7 @@ That works for tests of what is on a cell and whose it is, and of its attrs. Eac
 only plans: it gives None if it cannot do the test, and otherwise a function that writes the code.
 """
 
+from collections import Counter
 from collections.abc import Callable, Iterable
 from functools import partial, reduce
 from typing import NamedTuple
@@ -64,6 +65,15 @@ class CellTests:
             return self.out.hold(plan())
 
         return write
+
+    def most(self, test: tree.Expr) -> int:
+        """How many cells can pass a test at once, which is few if it fixes an attr."""
+        match self._opened(test):
+            case Apply(op="==", args=sides) if self.plan(test):
+                for values in (self._values(s) for s in sides if not self._is_fixed(s)):
+                    if values and not isinstance(values, _Fork):
+                        return max(Counter(values).values())
+        return len(self.board.cells)
 
     def _is_cell(self, node: tree.Expr | None) -> bool:
         return isinstance(node, tree.Use) and node.variable in self.names and not node.pick

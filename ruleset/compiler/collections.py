@@ -11,6 +11,7 @@ from interpreter.runtime import chance, lists
 from ruleset.compiler import cellsets
 from ruleset.compiler.lowering import (
     BUFFERS,
+    MAX_BUFFER,
     SCALARS,
     STREAMS,
     Buffer,
@@ -24,6 +25,7 @@ from ruleset.language import tree, types
 from ruleset.language.tree import Apply, Comprehension, Constants
 
 FOLDING_BUDGET = 60_000
+GATHERED = ("list", "join", "if", "or_else", "cases")
 
 
 def _run_of(values: tuple[int, ...]) -> range | None:
@@ -101,27 +103,47 @@ def _each_other(out: Lowering, node: Apply, consume: Consumer) -> None:
             consume(other)
 
 
-@lowers(BUFFERS, "list", "join", "if", "or_else", "cases")
-def _gathered(out: Lowering, node: Apply) -> Buffer:
+@lowers(BUFFERS, Comprehension, *GATHERED)
+def _gathered(out: Lowering, node: tree.Expr) -> Buffer:
     buffer = out.new_buffer(node.type, node.span)
-    push = partial(out.push, buffer, node=node)
-    if node.op == "if":
-        for block, side in zip(out.branches(out.value(node.args[0])), node.args[1:], strict=True):
-            with out.into(block):
-                out.each(side, push)
-    elif node.op == "cases":
-        by_cases(out, node, lambda side: out.each(side, push))
-    elif node.op == "or_else":
-        for side in node.args:
-            with out.when(buffer.length.eq(0)):
-                out.each(side, push)
-    elif node.op == "join":
-        for side in node.args:
-            out.each(side, push)
-    else:
-        for element in node.args:
-            push(out.value(element))
+    _gather(out, buffer, node, node)
     return buffer
+
+
+def _gather(out: Lowering, buffer: Buffer, whole: tree.Expr, node: tree.Expr) -> None:
+    """Adds one part of a collection to its buffer."""
+    add, push = partial(_gather, out, buffer, whole), partial(out.push, buffer, node=whole)
+    match node:
+        case tree.Inline():
+            out.bind_all(node.bindings)
+            add(node.value)
+        case Apply(op="if", args=(test, *sides)):
+            for block, side in zip(out.branches(out.value(test)), sides, strict=True):
+                with out.into(block):
+                    add(side)
+        case Apply(op="cases"):
+            by_cases(out, node, add)
+        case Apply(op="or_else" | "join"):
+            start = out.local(buffer.length)
+            for side in node.args:
+                with out.when(buffer.length.eq(start) if node.op == "or_else" else ir.TRUE):
+                    add(side)
+        case Apply(op="list"):
+            for element in node.args:
+                push(out.value(element))
+        case Comprehension(
+            element=tree.Use(), clauses=((_, Apply(op="items")) as source, (None, test))
+        ) if whole.type.high <= MAX_BUFFER:
+            # Storing every entry, and counting those that pass, needs no branch to mispredict.
+            def keep() -> None:
+                assert isinstance(buffer.length, ir.Local)
+                passes = out.local(out.value(test).ne(0))
+                out.store(buffer.array, buffer.length, out.value(node.element))
+                out.set(buffer.length, buffer.length + passes)
+
+            _walk(out, (source,), keep)
+        case _:
+            out.each(node, push)
 
 
 def _walk(out: Lowering, clauses: tuple[tree.Clause, ...], body: Callable[[], None]) -> None:

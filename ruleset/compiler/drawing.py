@@ -6,21 +6,22 @@ another. If the draws keep failing, the moves are listed after all.
 """
 
 import math
+import operator
 from collections.abc import Callable, Sequence
-from functools import partial
+from functools import reduce
 from itertools import chain
 from typing import NamedTuple
 
-from interpreter import bits, ir
+from interpreter import ir
 from interpreter.ir import NONE, Const, Expr, Local
 from interpreter.program import SKIP
 from interpreter.runtime import luck
-from ruleset.compiler import cellsets, codes, twins
+from ruleset.compiler import codes, twins
 from ruleset.compiler.actions import Digits, Nest, broken_promise, moves_function
+from ruleset.compiler.candidates import candidates, is_early
 from ruleset.compiler.lowering import Lowering
-from ruleset.compiler.purity import harmless, mentions
 from ruleset.language import tree
-from ruleset.language.tree import ME, Action, Apply, Variable
+from ruleset.language.tree import Action
 
 MOST_TRIES = 48
 MOST_WASTE = 8  # how many candidates to allow for, where a pick depends on earlier ones
@@ -33,13 +34,6 @@ class Pool(NamedTuple):
 
     size: Expr
     attempt: Callable[[Expr, Accept], None]
-
-
-class Choices(NamedTuple):
-    """The candidates for one pick. `at` gives NONE for a number that stands for nothing."""
-
-    size: Expr
-    at: Callable[[Expr], Expr]
 
 
 def write_drawer(out: Lowering, node: tree.Decide, pooled: bool, *given: Local) -> None:
@@ -80,6 +74,8 @@ def _try_pools(
 ) -> None:
     """Once `skip` is drawn, the draws go on only to learn whether it is on offer here."""
     tries = out.local(ir.select(total < 2 * MOST_TRIES, ir.binary(">>", total, 1) + 1, MOST_TRIES))
+    # So many candidates may be too many moves, which only listing them will tell.
+    out.set(tries, ir.select(total < out.limits.moves, tries, 0))
     with out.loop(tries > 0):
         index = out.local(out.call(luck.below, total + int(skips is not None)))
         if skips:
@@ -101,7 +97,7 @@ def _pool(out: Lowering, action: Action, given: Sequence[Expr], pooled: bool) ->
 
 def _by_listing(out: Lowering, action: Action, given: Sequence[Expr]) -> Pool:
     """The candidates are the moves that pass every `when`. Only `ensure` is left to test."""
-    later = bool(action.ensure) and not twins.any_twins(out, action)
+    later = bool(action.ensure) and not any(twins.has_twins(out, p.type) for p, _ in action.picks)
     start = out.local(out.get("move_count"))
     out.call(moves_function(out, action, ensured=not later), *given)
 
@@ -117,48 +113,23 @@ def _by_listing(out: Lowering, action: Action, given: Sequence[Expr]) -> Pool:
     return Pool(out.local(out.get("move_count") - start), attempt)
 
 
-def _is_early(out: Lowering, action: Action, number: int) -> bool:
-    """Whether a pick's candidates can be gathered before any pick is drawn."""
-    source = action.picks[number][1]
-    return not number or harmless(source) and not mentions(source, dict(action.picks))
-
-
 def _has_pool(out: Lowering, action: Action) -> bool:
     """Whether each legal move is one choice of an entry for each pick, with not too much waste."""
-    sources = [source for _, source in action.picks]
-    later = [source for n, source in enumerate(sources) if not _is_early(out, action, n)]
+    later = dict(pair for n, pair in enumerate(action.picks) if not is_early(action, n))
     return (
         all(pick.type.is_scalar for pick, _ in action.picks)
-        and all(twins.distinct(out, source) for source in sources)
-        and all(_can_thin(out, action, n) for n in range(len(sources)))
-        and math.prod(source.type.high for source in later) <= MOST_WASTE
-        and math.prod(source.type.high for source in sources) < out.limits.moves
-    )
-
-
-def _can_thin(out: Lowering, action: Action, number: int) -> bool:
-    """Whether the topmost of some copies can stand for them all, before any test is made."""
-    pick, source = action.picks[number]
-    if not twins.has_twins(out, pick.type):
-        return True
-    whole_zone = isinstance(source, Apply) and source.op == "items"
-    alone = sum(other.type == pick.type for other, _ in action.picks) == 1
-    by_looks = all(twins.by_looks(code, {pick}) for code in tree.conditions_of(action))
-    return (
-        whole_zone and alone and by_looks and not action.ensure and _is_early(out, action, number)
+        and all(not twins.has_twins(out, pick.type) for pick in later)
+        and not twins.must_compare(out, action)
+        and math.prod(source.type.high for source in later.values()) <= MOST_WASTE
+        and math.prod(source.type.high for _, source in action.picks) < 2**48
     )
 
 
 def _by_picks(out: Lowering, action: Action, given: Sequence[Expr]) -> Pool:
-    size, early = out.local(0), dict[Variable, Choices]()
-    nest = Nest(out, action, given)
+    size, nest = out.local(0), Nest(out, action, given)
     with out.metered(action.name.span, loops=False), out.when(nest.passes(0)):
-        product: Expr = ir.TRUE
-        for number, (pick, source) in enumerate(action.picks):
-            if _is_early(out, action, number):
-                early[pick] = _early_choices(out, action, number)
-            product = product * (early[pick].size if pick in early else source.type.high)
-        out.set(size, product)
+        choices = [candidates(out, action, number) for number in range(len(action.picks))]
+        out.set(size, reduce(operator.mul, (one.size for one in choices), ir.TRUE))
 
     def attempt(index: Expr, accept: Accept) -> None:
         def level(digits: Digits) -> None:
@@ -167,14 +138,10 @@ def _by_picks(out: Lowering, action: Action, given: Sequence[Expr]) -> Pool:
                 with out.when(nest.ensured(digits)):
                     accept(code)
                 return
-            pick, source = action.picks[len(digits)]
-            choices = early.get(pick) or Choices(
-                Const(source.type.high), partial(_entry, out, source)
-            )
-            drawn = index if len(action.picks) == 1 else out.call(luck.below, choices.size)
-            value = out.bind(pick, choices.at(drawn))
-            present = value.ne(NONE) if pick not in early or source.type.each.optional else ir.TRUE
-            with out.when(present), out.when(nest.passes(len(digits) + 1)):
+            own, pick = choices[len(digits)], action.picks[len(digits)][0]
+            drawn = index if len(action.picks) == 1 else out.call(luck.below, own.size)
+            value = out.bind(pick, own.at(drawn))
+            with out.when(value.ne(NONE)), out.when(nest.passes(len(digits) + 1)):
                 level([*digits, [value]])
 
         nest.enter()
@@ -182,75 +149,3 @@ def _by_picks(out: Lowering, action: Action, given: Sequence[Expr]) -> Pool:
             level([])
 
     return Pool(size, attempt)
-
-
-def _early_choices(out: Lowering, action: Action, number: int) -> Choices:
-    pick, source = action.picks[number]
-    others = [other for other, _ in action.picks if other is not pick]
-    own = (c.test for c in action.when if c.depth > number and not mentions(c.test, others))
-    if found := cellsets.plan(out, source):
-        sieves = [
-            sieve for test in own for sieve in cellsets.sieves(out, found.board, pick, [test])
-        ]
-        if sieves or not isinstance(source, tree.Constants):
-            cells = cellsets.narrowed(out, found, sieves).write()
-            cells = cells._replace(members=out.hold(cells.members))
-            return Choices(
-                out.hold(bits.size(cells.members)), partial(cellsets.nth_lowest, out, cells)
-            )
-    if isinstance(source, Apply) and source.op == "range":
-        low, high = (out.local(out.value(end)) for end in source.args)
-        return Choices(out.hold(ir.select(high < low, 0, high - low + 1)), low.__add__)
-    if twins.has_twins(out, pick.type):
-        buffer, player = out.new_buffer(source.type, source.span), out.env[ME]
-        assert isinstance(player, Expr)
-
-        def keep_topmost(item: Expr) -> None:
-            with out.when(twins.topmost(out, pick.type, item, player).eq(item)):
-                out.append(buffer, item)
-
-        out.each(source, keep_topmost)
-    elif isinstance(source, Apply) and source.op == "items":
-        zone = out.held(source.args[0])
-        return Choices(out.local(out.layout["count"][zone]), partial(_item_at, out, source, zone))
-    else:
-        buffer = out.buffer(source)
-    return Choices(buffer.length, buffer.array.__getitem__)
-
-
-def _item_at(out: Lowering, source: tree.Expr, zone: Expr, depth: Expr) -> Expr:
-    item = out.local(out.layout["top"][zone])
-    out.charge(depth, source.span)
-    with out.counting(0, depth):
-        out.set(item, out.layout["below"][item])
-    return item
-
-
-def _entry(out: Lowering, source: tree.Expr, index: Expr) -> Expr:
-    """One entry of a collection, in any fixed order, or NONE if it is not that long."""
-    match source:
-        case tree.Inline():
-            out.bind_all(source.bindings)
-            return _entry(out, source.value, index)
-        case tree.Constants():
-            return ir.select(index < len(source.values), out.table(source.values)[index], NONE)
-        case Apply(op="if", args=(test, *sides)):
-            then, otherwise = (partial(_entry, out, side, index) for side in sides)
-            return out.either(out.value(test), then, otherwise)
-        case tree.Comprehension(clauses=((variable, inner),)) if variable and _is_simple(inner):
-            value = out.bind(variable, _entry(out, inner, index))
-            return out.either(
-                value.ne(NONE), partial(out.value, source.element), lambda: ir.NOTHING
-            )
-    found, left = out.local(NONE), out.local(index)
-
-    def consume(value: Expr) -> None:
-        out.set(found, ir.select(left.eq(0), out.hold(value), found))
-        out.set(left, left - 1)
-
-    out.each(source, consume)
-    return found
-
-
-def _is_simple(source: tree.Expr) -> bool:
-    return source.type.each.is_scalar and not source.type.each.optional

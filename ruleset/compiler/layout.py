@@ -34,7 +34,7 @@ SEARCH = (
     *("spent", "lengths", "listing", "judging", "place", "depth", "branch_count", "index_mask"),
 )
 BY_SEAT = ("wins", "wins_by_order", "scores", "merits", "worth", "worst", "best")
-BY_BRANCH = ("origin", "branch_move", "offered", "visits", "earned", "mean", "doubt")
+BY_BRANCH = ("origin", "branch_move", "offered", "proof", "visits", "earned", "mean", "doubt")
 MAX_DRAWS = 16_384  # between two decisions, where the caller gives them
 
 
@@ -190,7 +190,7 @@ class Layout:
         for name in ("queue", "room", "via"):
             memory[name] = Array(len(world.zones))
         memory["script"], memory["script_length"] = Array(MAX_DRAWS), Array(1)
-        memory["drawn"], memory["wanted"], memory["digest"] = Array(1), Array(2), Array(2)
+        memory["drawn"], memory["wanted"], memory["digest"] = Array(1), Array(2), Array(1)
         memory["move_limit"], memory["moves"] = limits.moves, Array(limits.moves)
         memory["tried"], memory["backup"] = Array(limits.moves), Array(0, narrow=True)
         self.copies.append(self["backup"])

@@ -4,6 +4,7 @@ from functools import partial
 
 from interpreter.ir import NONE, Expr, Local
 from interpreter.runtime import history
+from ruleset.compiler import cellsets
 from ruleset.compiler.lowering import SCALARS, Lowering, lowers
 from ruleset.language import tree
 from ruleset.language.types import Type
@@ -33,9 +34,14 @@ def _digest_function(out: Lowering) -> str:
         for part in out.rules.position:
             if part.type.is_scalar:
                 _add(out, part.type, out.value(part))
+                continue
+            add = partial(_add, out, part.type.each)
+            # Which cells a fixed list has goes without saying, so its empty ones can be left out.
+            if isinstance(part, tree.Constants) and (cells := cellsets.filled_only(out, part)):
+                out.each_cell(cells.write(), part.span, add)
             else:
-                out.each(part, partial(_add, out, part.type.each))
-                out.call(history.add, NONE)
+                out.each(part, add)
+            out.call(history.add, NONE)
         out.digesting = False
 
     return out.function(DIGEST, 0, write)

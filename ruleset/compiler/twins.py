@@ -1,11 +1,12 @@
 """Finds the moves that are the same to their player, so that each is offered once."""
 
+from dataclasses import replace
 from functools import partial
 
 from interpreter import ir
-from interpreter.ir import Expr, Local
+from interpreter.ir import NONE, Expr, Local
 from interpreter.runtime import lists, zones
-from ruleset.compiler.lowering import Buffer, Lowering, includes
+from ruleset.compiler.lowering import Buffer, Consumer, Lowering, includes
 from ruleset.compiler.purity import mentions
 from ruleset.compiler.subsets import as_digits
 from ruleset.language import tree, types
@@ -26,12 +27,25 @@ NO_REPEATS = (
 )
 
 
-def may_repeat(out: Lowering, action: Action) -> bool:
-    return any_twins(out, action) or not all(distinct(out, of) for _, of in action.picks)
+def must_compare(out: Lowering, action: Action) -> bool:
+    """Whether the same move could be found twice, even where `each_topmost` is used."""
+    return not all(
+        can_thin(out, action, pick) if has_twins(out, pick.type) else distinct(out, source)
+        for pick, source in action.picks
+    )
 
 
-def any_twins(out: Lowering, action: Action) -> bool:
-    return any(has_twins(out, pick.type) for pick, _ in action.picks)
+def can_thin(out: Lowering, action: Action, pick: tree.Variable) -> bool:
+    """Whether a pick has twins, of which the topmost can stand for all before any test is made."""
+    source = dict(action.picks)[pick]
+    return (
+        isinstance(source, tree.Apply)
+        and source.op == "items"
+        and has_twins(out, pick.type)
+        and sum(other.type.single.name == pick.type.name for other, _ in action.picks) == 1
+        and not action.ensure
+        and all(_by_looks(code, {pick}) for code in tree.conditions_of(action))
+    )
 
 
 def distinct(out: Lowering, source: tree.Expr) -> bool:
@@ -64,7 +78,7 @@ def has_twins(out: Lowering, pick: Type) -> bool:
     return len(set(ids)) < len(ids)
 
 
-def by_looks(node: tree.Expr | tree.Stmt, names: set[tree.Variable]) -> bool:
+def _by_looks(node: tree.Expr | tree.Stmt, names: set[tree.Variable]) -> bool:
     """Whether code uses an item only for its attrs and vars, so that its twins do as well."""
 
     def is_item(part: object) -> bool:
@@ -76,11 +90,40 @@ def by_looks(node: tree.Expr | tree.Stmt, names: set[tree.Variable]) -> bool:
         parts = [node.value, *(value for _, value in node.bindings if not is_item(value))]
     elif isinstance(node, tree.Read) or isinstance(node, tree.Apply) and node.op == "id":
         parts = [part for part in parts if not is_item(part)]
-    return not is_item(node) and all(by_looks(part, names) for part in parts)
+    return not is_item(node) and all(_by_looks(part, names) for part in parts)
 
 
-def topmost(out: Lowering, type: Type, item: Expr, player: Expr) -> ir.Local:
-    return out.call(_twin_function(out, out.world.kind_of(type)), item, player)
+def each_topmost(out: Lowering, zone: tree.Expr, consume: Consumer) -> None:
+    """Walks a zone's items, but for those with a twin above them."""
+    kind, player = out.world.kind_of(zone.type.each), out.env[ME]
+    assert isinstance(player, Expr) and isinstance(zone, tree.Apply)
+    ids = kind.fields["id"].values
+    firsts = out.work_array(max(ids) - min(ids) + 1, zone.span)  # by id, of those met so far
+    place = tree.Variable("", zone.args[0].type)
+    here = out.bind(place, out.value(zone.args[0]))
+    items = replace(zone, args=(tree.Use(place.type, zone.span, 0, place),))
+    sight = out.local(includes(out.layout["viewers"][here], player))
+    out.each(items, lambda item: out.store(firsts, out.layout["face"][item] - min(ids), NONE))
+
+    def visit(item: Expr) -> None:
+        face = out.local(out.layout["face"][item] - min(ids))
+        first, topmost = out.local(firsts[face]), out.local(ir.TRUE)
+        unmet, met = out.branches(ir.select(sight, first.eq(NONE), 1))
+        with out.into(unmet):
+            out.store(firsts, face, item)
+        with out.into(met):
+            out.set(topmost, ir.FALSE)
+            with out.when(ir.negate(_alike(out, kind, item, first))):
+                out.set(topmost, out.call(_twin_function(out, kind), item, player).eq(item))
+        with out.when(topmost):
+            consume(item)
+
+    out.each(items, visit)
+
+
+def _alike(out: Lowering, kind: Kind, item: Expr, other: Expr) -> Expr:
+    pairs = zip(out.looks(kind, item), out.looks(kind, other), strict=True)
+    return out.chain(True, [partial(a.eq, b) for a, b in pairs])
 
 
 def keys_of(out: Lowering, action: Action, digits: list[list[Expr]]) -> list[Expr]:
@@ -105,7 +148,7 @@ def _key(out: Lowering, action: Action, digits: list[list[Expr]], value: Expr) -
         return value
     kind, player = out.world.kind_of(type), out.env[ME]
     assert isinstance(player, Expr)
-    key = topmost(out, type, value, player)
+    key = out.call(_twin_function(out, kind), value, player)
     # One item picked twice is not a pair of twins.
     for number, earlier in enumerate(digits[:-1]):
         for other in earlier if action.picks[number][0].type.single == type else ():
@@ -121,9 +164,8 @@ def _twin_function(out: Lowering, kind: Kind) -> str:
         sight = includes(out.call(zones.in_sight, item), player)
         other = out.local(layout["top"][layout["zone"][item]])
         with out.when(sight), out.loop(other.ne(item)):
-            out.charge(1, kind.name.span)
-            pairs = zip(out.looks(kind, item), out.looks(kind, other), strict=True)
-            with out.when(out.chain(True, [partial(a.eq, b) for a, b in pairs])):
+            out.charge(2, kind.name.span)
+            with out.when(_alike(out, kind, item, other)):
                 out.add(ir.Return(other))
             out.set(other, layout["below"][other])
         out.add(ir.Return(item))

@@ -39,6 +39,8 @@ end:
   rank:
     reached the target: me.score >= target
 
+heuristic: me.score + pot  # so the greedy bot rolls until the pot is about 20
+
 tests:
   a player may stop with nothing: {legal: [roll, stop]}
   after a 6 and a 5:
