@@ -1,3 +1,4 @@
+import sys
 from textwrap import dedent
 
 import pytest
@@ -37,6 +38,7 @@ def cli(monkeypatch, capsys, tmp_path):
         return stop.value.code or 0, *capsys.readouterr()
 
     monkeypatch.chdir(tmp_path)  # `validate` saves games in the working directory
+    monkeypatch.setattr("sys.path", sys.path[:])  # a bot of the user's own adds that to it
     monkeypatch.setenv("RULESET_DEBUG", "1")
     monkeypatch.setenv("COLUMNS", "200")
     for name in ("FORCE_COLOR", "NO_COLOR", "TTY_COMPATIBLE", "GITHUB_ACTIONS"):

@@ -1,8 +1,8 @@
 """Runs the examples in the README and the docs.
 
-A `yaml` or `csv` block is a file, named by its first line. A `diff` edits the file that its `---`
-line names, or else Pompeii. A `console` block is a command and its output, where `...` stands
-for anything. The `pycon` blocks are doctests.
+A `yaml`, `csv` or `python` block is a file, named by its first line. A `diff` edits the file that
+its `---` line names, or else Pompeii. A `console` block is a command and its output, where `...`
+stands for anything. The `pycon` blocks are doctests.
 """
 
 import doctest
@@ -56,7 +56,7 @@ def test_files_and_commands(page, cli, tmp_path):
     text = page.read_text("utf-8")
     for language, body in BLOCK.findall(text):
         first, _, rest = body.partition("\n")
-        if language in ("yaml", "csv"):
+        if language in ("yaml", "csv", "python"):
             name = first.removeprefix("# ")
             (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
             (tmp_path / name).write_text(body, "utf-8")

@@ -9,12 +9,13 @@ import math
 from interpreter.ir import NONE
 from interpreter.runtime import luck
 from interpreter.runtime.memory import m
+from interpreter.runtime.worth import WIN
 
 ROOT = 0
 MOST_BRANCHES = 1 << 16  # after that many, the search goes on and the tree stops growing
 DEEPEST = 256
 LOST, OPEN, WON = -1, 0, 1  # what is proved of a branch, for its player, in a duel
-SHUNNED = 1 << 50
+SURE = 1 << 50  # more than any bound
 EXPLORATION = 0.8  # UCB1's constant, for results that run from 0 to 1
 
 # In units of 2 ** -POINT. A count past TABLED is scaled down to look it up.
@@ -76,7 +77,7 @@ def select(parent: int, player: int, count: int) -> int:
 
     At the root a move goes by its place in the list, since its code may name an unseen item.
     """
-    spread = m.best[player] - m.worst[player]
+    spread = m.best[player] - m.worst[player] if m.for_score else WIN
     index = luck.below(count)
     choice = index
     highest = 0 - (1 << 62)
@@ -90,8 +91,10 @@ def select(parent: int, player: int, count: int) -> int:
         m.offered[branch] = offers + 1
         urge = m.urges[offers if offers < TABLED else TABLED + offers // TABLED]
         bound = m.mean[branch] + ((spread + 1) * (urge * m.doubt[branch] >> POINT) >> POINT)
+        if m.for_score and m.visits[branch] * m.visits[branch] * count < offers:
+            bound += SURE  # the spread so far may lack a rare large score, which only trying finds
         if m.duel:
-            bound -= SHUNNED * (m.proof[branch] == LOST)
+            bound -= SURE * (m.proof[branch] == LOST)
             outlook = m.proof[branch] if m.proof[branch] > outlook else outlook
         choice = index if bound > highest else choice
         highest = bound if bound > highest else highest
@@ -112,8 +115,9 @@ def reward(branch: int, parent: int) -> None:
     if m.duel and m.proof[branch] == WON and parent != ROOT:
         prove(parent, player, WON)
     worth = m.worth[player]
-    m.worst[player] = worth if worth < m.worst[player] else m.worst[player]
-    m.best[player] = worth if worth > m.best[player] else m.best[player]
+    if m.for_score:
+        m.worst[player] = worth if worth < m.worst[player] else m.worst[player]
+        m.best[player] = worth if worth > m.best[player] else m.best[player]
     visits = m.visits[branch] + 1
     m.visits[branch] = visits
     m.earned[branch] += worth

@@ -24,6 +24,9 @@ class Bots:
         self._classes = {n.text: own.find(n.text) for n in self._names if n.kind == "own"}
         self._own: dict[int, own.OwnBot] = {}
 
+    def __reduce__(self) -> tuple[object, ...]:
+        return Bots, (self.game, self.names)
+
     @property
     def names(self) -> list[str]:
         """By seat."""

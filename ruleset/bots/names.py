@@ -40,7 +40,7 @@ def _read(text: str) -> Name:
         and 0 < int(number) <= MOST_SIMULATIONS
     ):
         return Name(text, "mcts", int(number))
-    if OWN.fullmatch(text):
+    if OWN.fullmatch(text) and not kind.endswith(".py"):
         return Name(text, "own")
     if kind == "mcts":
         hint = f"the number of simulations is from 1 to {MOST_SIMULATIONS}, as in `mcts:1000`"

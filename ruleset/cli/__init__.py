@@ -26,9 +26,11 @@ def main() -> None:
             stream.reconfigure(errors="backslashreplace")
     warnings.formatwarning = lambda message, *_, **__: f"note: {message}\n"
     from ruleset.cli.app import app
+    from ruleset.cli.interrupts import prompt_interrupts
 
     try:
-        app(prog_name="ruleset")
+        with prompt_interrupts():
+            app(prog_name="ruleset")
     except RulesetError as error:
         print(error, file=sys.stderr)
         sys.exit(exit_status(error))

@@ -10,6 +10,7 @@ import typer
 
 from ruleset.cli import options
 from ruleset.cli.options import EngineName
+from ruleset.diagnostics import RulesetError
 
 if TYPE_CHECKING:
     from ruleset.api import Game
@@ -58,7 +59,8 @@ def simulate(
             file=sys.stderr,
         )
         lineup.play_out(game.start(tally.failed_seeds[0]))
-        raise typer.Exit(1)
+        # Drawing a move can take more steps than listing them all does.
+        raise RulesetError(f"seed {tally.failed_seeds[0]} needs a higher `limits.steps` in a batch")
 
 
 @contextmanager

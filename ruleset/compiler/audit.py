@@ -11,6 +11,7 @@ def write_audit(out: Lowering) -> None:
     """`audit(first)` tests the promises from that number on: each `holds`, then each invariant.
 
     It gives NONE, or the broken one's number times `MAX_ITEMS`, plus any item that breaks it.
+    It also works out the `heuristic`, to meet any fault in that.
     """
 
     def write(first: Local) -> None:
@@ -27,6 +28,9 @@ def write_audit(out: Lowering) -> None:
         for number, test in enumerate(out.rules.invariants.values(), len(out.rules.holds)):
             with out.when(first <= number), out.when(ir.negate(out.value(test))):
                 out.add(ir.Return(Const(number * MAX_ITEMS)))
+        if out.rules.heuristic:
+            with out.counting(0, out.world.players) as (seat, _):
+                out.call("heuristic", seat)
         out.add(ir.Return(ir.NOTHING))
 
     out.function(AUDIT, 1, write)

@@ -16,7 +16,9 @@ def share_out(work: Callable[[range], T], chunks: Iterable[range], jobs: int) ->
     """Results come in the order of the chunks. Only a few are under way at once."""
     from concurrent.futures import Future, ProcessPoolExecutor
     from concurrent.futures.process import BrokenProcessPool
+    from multiprocessing import active_children
 
+    others = set(active_children())
     pool = ProcessPoolExecutor(jobs, initializer=_begin, initargs=(work,))
     waiting: deque[Future[T]] = deque()
     try:
@@ -28,6 +30,11 @@ def share_out(work: Callable[[range], T], chunks: Iterable[range], jobs: int) ->
             yield waiting.popleft().result()
     except BrokenProcessPool:
         raise RulesetError("a worker process died; try again with fewer `--jobs`") from None
+    except BaseException:
+        # Shutting down would wait for the chunks that are under way.
+        for worker in set(active_children()) - others:
+            worker.terminate()
+        raise
     finally:
         pool.shutdown(cancel_futures=True)
 

@@ -6,7 +6,7 @@ from functools import cache
 
 import pytest
 from generated import spec_text
-from helpers import write
+from helpers import play_out, write
 
 import ruleset
 
@@ -53,6 +53,22 @@ def test_both_engines_give_the_same_games(stories, seed):
     for python, native in zip(stories(seed, "python"), stories(seed, "native"), strict=True):
         for ours, theirs in zip(python, native, strict=True):
             assert ours == theirs
+
+
+@pytest.mark.parametrize("seed", range(30, 48))
+def test_both_engines_give_the_same_playouts_and_searches(tmp_path, seed):
+    def told(engine):
+        game = ruleset.load(write(tmp_path / "game.yaml", spec_text(seed)), engine=engine)
+        game._searcher.hasty = seed % 2 == 0
+        try:
+            state = play_out(
+                game.start(seed), ["mcts:20", "greedy", "mcts:5", "mcts:9"][: game.players]
+            )
+            return game._playouts.play(seed, range(30)), state.history
+        except ruleset.PlayError as error:
+            return game._playouts.play(seed, range(30)), str(error)
+
+    assert told("python") == told("native")
 
 
 def test_the_seeds_cover_finished_games_and_each_kind_of_trap(stories):
