@@ -27,12 +27,12 @@ def test_run_as_json_replays_through_the_api(cli):
     ]
 
 
-def test_run_prints_a_seed_that_gives_the_same_game_on_either_engine(cli):
+def test_run_searches_by_default_and_prints_a_seed_that_gives_the_same_game(cli):
     first = cli("run", "sunset")
     seed = re.search(r"seed (\d+)", first[1])[1]
+    assert cli("run", "sunset", "--seed", seed, "--bots", "random") != first
     assert (
-        cli("run", "sunset", "--seed", seed, "--engine", "native", "--bots", "random,random")
-        == first
+        cli("run", "sunset", "--seed", seed, "--engine", "native", "--bots", "mcts,mcts") == first
     )
 
 
@@ -168,7 +168,9 @@ def test_simulate_counts_failed_games_apart(cli, tmp_path):
     report = json.loads(out)
     assert (status, report["games"] + report["failed"]) == (1, 60)
     assert report["games"] and report["failed"] and "ended_by" not in report
-    assert err.endswith(cli("run", spec, "--seed", report["failed_seeds"][0])[2])
+    assert err.endswith(
+        cli("run", spec, "--seed", report["failed_seeds"][0], "--bots", "random")[2]
+    )
     assert "stuck.yaml:2:25: error[stuck]" in err
 
 

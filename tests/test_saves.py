@@ -20,7 +20,7 @@ def saved(cli):
 
 @pytest.mark.parametrize("name", BUNDLED)
 def test_a_replay_is_the_game_that_was_run(cli, name):
-    options = name, "--seed", 5, "--players", crowded(name).players
+    options = name, "--seed", 5, "--players", crowded(name).players, "--bots", "random"
     told = cli("run", *options, "--save", "game.json")[1]
     assert cli("replay", "game.json")[:2] == (0, told)
     result = json.loads(cli("run", *options, "--json")[1])

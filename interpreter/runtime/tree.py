@@ -91,7 +91,7 @@ def select(parent: int, player: int, count: int) -> int:
         m.offered[branch] = offers + 1
         urge = m.urges[offers if offers < TABLED else TABLED + offers // TABLED]
         bound = m.mean[branch] + ((spread + 1) * (urge * m.doubt[branch] >> POINT) >> POINT)
-        if m.for_score and m.visits[branch] * m.visits[branch] * count < offers:
+        if m.for_score and m.visits[branch] * m.visits[branch] * count < 8 * offers:
             bound += SURE  # the spread so far may lack a rare large score, which only trying finds
         if m.duel:
             bound -= SURE * (m.proof[branch] == LOST)

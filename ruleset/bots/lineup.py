@@ -67,10 +67,10 @@ class Bots:
         return runners[0].engine
 
     def _hurry(self) -> None:
-        """For a single game, in which a short search would not repay a careful compile."""
-        self.game._searcher.hasty = all(
-            name.simulations <= QUICK_SIMULATIONS for name in self._names
-        )
+        """For a single game, which repays a careful compile only if the search is long."""
+        game = self.game
+        game._machine.hasty = game._drawer.hasty = True
+        game._searcher.hasty = all(name.simulations <= QUICK_SIMULATIONS for name in self._names)
 
     def _place(self, name: Name, state: State) -> int:
         game, (slots, codes, _) = self.game, state._position
