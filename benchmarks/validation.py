@@ -13,7 +13,8 @@ SIZES = (1, 5, 10)
 
 def results() -> Iterator[Result]:
     for name in ("pompeii", "sunset"):
-        commands = ([RULESET, command, f"specs/{name}.yaml"] for command in ("validate", "run"))
+        spec = f"specs/{name}.yaml"
+        commands = [RULESET, "validate", spec], [RULESET, "run", spec, "--bots", "random"]
         ratio, measured, _ = side_by_side(next(commands), next(commands), 9)
         yield Result(f"validate / run, {name}", measured, "at most 5x", ratio <= 5)
     with TemporaryDirectory() as name:

@@ -204,6 +204,13 @@ def test_a_fault_in_an_imagined_game_stops_no_search(make, engine):
         play_out(doomed.start(1), "mcts:50")
 
 
+def test_quick_mcts_mates_even_where_games_are_long():
+    loaded = game("chess", 2, "native")
+    for seed in range(5):
+        state = play(loaded.start(seed), "move f2 f3", "move e7 e5", "move g2 g4")
+        assert str(Bots(loaded).choose(state)) == "move d8 h4"
+
+
 def test_a_search_in_an_endless_game_ends(make):
     loaded = make("actions: {wait: {pick: {x: 1..3}, do: me.score += x}}", engine="native")
     assert str(Bots(loaded, "mcts:300").choose(loaded.start(1))) == "wait 3"

@@ -22,7 +22,86 @@ class Signal(IntEnum):
     SEALED = 10  # as CHOSE, for a move that waits until everyone has chosen
 
 
-class Memory:
+class Work:
+    """Work space, which no position keeps."""
+
+    steps: int  # what is left of the budget
+    idle: int  # turns since the last decision
+    quiet: int  # above 0 while a move is only being tried
+    watching: int  # whether to emit the state as each phase ends
+    pause: int  # a node to stop at, or 0, to which no edge leads
+    chosen: int
+    move_count: int
+    moves: Ints
+    tried: Ints  # a copy of `moves`
+    tried_count: int
+    backup: Ints  # a copy of the state
+    stamp: int  # a hash table of moves, which a new stamp empties
+    bucket_stamps: Ints
+    bucket_keys: Ints
+    bot_seed: int
+    luck: int  # the bots' generator
+    script: Ints  # the draws that the caller has given
+    script_length: int
+    drawn: int  # how many of them have been used
+    wanted: Ints  # the next draw's bound, and how many draws in a row have one less each
+    digest: int  # of the position, while it is worked out
+    pile: Ints  # by item, for any one routine
+    pool: Ints
+    target: Ints
+    becomes: Ints
+    was_known: Ints
+    queue: Ints  # by zone, for any one routine
+    room: Ints
+    via: Ints
+
+    # For a batch.
+    batch_seed: int
+    game: int
+    last_game: int
+    under_way: int  # whether a game, real or imagined, has begun and is not yet counted
+    totals: Ints  # games, those with a shared win, and decisions
+    endings: Ints
+    wins: Ints  # by seat, in parts of `batch.WHOLE_WIN`
+    wins_by_order: Ints  # by place in the order of turns
+    scores: Ints
+
+    # For a search.
+    seat: int
+    choices: int  # how many moves it has
+    began: int  # at which decision
+    greedy: int
+    search_seed: int
+    simulations: int
+    simulated: int
+    effort: int
+    budget: int  # steps, for this decision
+    spent: int
+    horizon: int  # moves
+    lengths: int  # of the imagined games, from the start of the real one
+    listing: int  # whether the game is still in the tree, where it needs every legal move
+    judging: int  # whether the spec's `heuristic` is running
+    place: int  # the branch whose children the next move is among
+    path: Ints  # the branches that the game has taken
+    depth: int
+    merits: Ints  # by seat
+    worth: Ints
+    worst: Ints  # the least and the most that any game has been worth
+    best: Ints
+    branch_count: int
+    branch_index: Ints  # a hash table
+    index_mask: int
+    origin: Ints  # by branch: its parent and its player
+    branch_move: Ints
+    offered: Ints  # how often it could have been taken
+    proof: Ints
+    visits: Ints
+    earned: Ints
+    mean: Ints
+    doubt: Ints  # 1 / √visits
+
+
+class Memory(Work):
     """Sets of seats are bit masks. Absent players, items and zones are NONE."""
 
     # Constants.
@@ -93,79 +172,6 @@ class Memory:
     shown: Ints  # by item: the seats it was revealed to during this move
     maybe: Ints  # the seats that have lost track of an item and think that it could be in a zone
     digests: Ints  # two words for each remembered position, as a ring
-
-    # Work space.
-    steps: int  # what is left of the budget
-    idle: int  # turns since the last decision
-    quiet: int  # above 0 while a move is only being tried
-    watching: int  # whether to emit the state as each phase ends
-    pause: int  # a node to stop at, or 0, to which no edge leads
-    chosen: int
-    move_count: int
-    moves: Ints
-    tried: Ints  # a copy of `moves`
-    backup: Ints  # a copy of the state
-    stamp: int  # a hash table of moves, which a new stamp empties
-    bucket_stamps: Ints
-    bucket_keys: Ints
-    bot_seed: int
-    luck: int  # the bots' generator
-    script: Ints  # the draws that the caller has given
-    script_length: int
-    drawn: int  # how many of them have been used
-    wanted: Ints  # the next draw's bound, and how many draws in a row have one less each
-    digest: int  # of the position, while it is worked out
-    pile: Ints  # by item, for any one routine
-    pool: Ints
-    target: Ints
-    becomes: Ints
-    was_known: Ints
-    queue: Ints  # by zone, for any one routine
-    room: Ints
-    via: Ints
-
-    # Work space for a batch.
-    batch_seed: int
-    game: int
-    last_game: int
-    under_way: int  # whether a game, real or imagined, has begun and is not yet counted
-    totals: Ints  # games, those with a shared win, and decisions
-    endings: Ints
-    wins: Ints  # by seat, in parts of `batch.WHOLE_WIN`
-    wins_by_order: Ints  # by place in the order of turns
-    scores: Ints
-
-    # Work space for a search.
-    seat: int
-    choices: int  # how many moves it has
-    began: int  # at which decision
-    greedy: int
-    search_seed: int
-    simulations: int
-    simulated: int
-    effort: int
-    spent: int  # steps
-    lengths: int  # of the imagined games, from the start of the real one
-    listing: int  # whether the game is still in the tree, where it needs every legal move
-    judging: int
-    place: int  # the branch whose children the next move is among
-    path: Ints  # the branches that the game has taken
-    depth: int
-    merits: Ints  # by seat
-    worth: Ints
-    worst: Ints  # the least and the most that any game has been worth
-    best: Ints
-    branch_count: int
-    branch_index: Ints  # a hash table
-    index_mask: int
-    origin: Ints  # by branch: its parent and its player
-    branch_move: Ints
-    offered: Ints  # how often it could have been taken
-    proof: Ints
-    visits: Ints
-    earned: Ints
-    mean: Ints
-    doubt: Ints  # 1 / √visits
 
     # Functions that the compiler writes.
     run_node: Callable[[int], int]

@@ -30,13 +30,13 @@ def begin_search(seed: int, simulations: int, effort: int, greedy: int) -> None:
     m.steps = m.step_limit
     m.quiet = 0
     m.choices = m.list_moves()
-    for index in range(m.choices):
-        m.tried[index] = m.moves[index]
+    keep_moves(m.choices)
     m.copy(m.backup, m.state)
     m.seat = m.player
     m.began = m.decisions
     m.greedy = greedy
     m.simulations = simulations * m.choices if greedy else simulations
+    m.horizon = 1 if greedy else HORIZON
     m.effort = effort
     m.simulated = 0
     m.spent = 0
@@ -65,7 +65,7 @@ def search() -> int:
         if code != NONE:
             play.apply(code)
         m.spent += play.work_done()
-        if code == NONE or m.player == NONE or m.decisions - m.began >= horizon():
+        if code == NONE or m.player == NONE or m.decisions - m.began >= m.horizon:
             conclude(code != NONE)
     return NONE
 
@@ -76,16 +76,25 @@ def recover() -> None:
     conclude(0)
 
 
-def horizon() -> int:
-    return 1 if m.greedy else HORIZON
-
-
 def finished() -> int:
-    """A decision gets its share of the effort, going by how long the imagined games were."""
     m.luck = luck.output(m.search_seed, 2 * m.simulated)
-    if m.effort and m.simulated and m.spent > m.effort // (m.lengths // m.simulated):
-        return 1
-    return m.simulated == m.simulations
+    return m.simulated == m.simulations or m.effort and m.simulated and m.spent > m.budget
+
+
+def share_effort() -> None:
+    """A decision gets its share of the effort, going by how long the imagined games are.
+
+    If that would not give each move one game, the search begins again with games that are short.
+    """
+    m.lengths += m.decisions + 1
+    length = m.lengths // m.simulated
+    m.budget = m.effort // length
+    needed = m.spent // m.simulated * m.choices
+    if m.simulated < m.choices and needed > m.budget:
+        m.horizon = 1 + (length - m.began) * m.budget // (8 * needed)
+        m.budget += m.spent
+        m.simulations = m.simulated + m.choices
+        tree.plant(2 * m.choices)
 
 
 def imagine() -> int:
@@ -100,12 +109,24 @@ def imagine() -> int:
     index = m.simulated % m.choices if m.greedy else tree.select(tree.ROOT, m.seat, m.choices)
     descend(index)
     seed = luck.output(m.search_seed, 2 * (m.visits[m.path[0]] if m.depth else m.simulated) + 1)
-    luck.seed_game(seed)
     luck.seed_bots(seed)
-    if not m.has_secrets:
-        return m.tried[index]
-    m.spent += resample.STEPS_PER_ITEM * m.items
-    return m.moves[index] if resample.resample(m.seat) > index else NONE
+    if m.greedy and index:
+        return m.tried[index] if index < m.tried_count else NONE
+    luck.seed_game(seed)
+    if m.has_secrets:
+        m.spent += resample.STEPS_PER_ITEM * m.items
+        m.tried_count = 0  # in case the guess meets a fault
+        keep_moves(resample.resample(m.seat))
+    if m.greedy:
+        # The other moves begin in this very guess, and the next guess can be made from it.
+        m.copy(m.backup, m.state)
+    return m.tried[index] if index < m.tried_count else NONE
+
+
+def keep_moves(count: int) -> None:
+    m.tried_count = count
+    for index in range(count):
+        m.tried[index] = m.moves[index]
 
 
 def descend(move: int) -> None:
@@ -133,6 +154,7 @@ def conclude(sound: int) -> None:
     while depth:
         depth -= 1
         tree.reward(m.path[depth], m.path[depth - 1] if depth else tree.ROOT)
-    m.lengths += m.decisions + 1
     m.simulated += 1
     m.under_way = 0
+    if m.effort and m.horizon == HORIZON:
+        share_effort()

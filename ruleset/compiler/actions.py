@@ -226,7 +226,7 @@ def broken_promise(out: Lowering, action: Action, given: Sequence[Expr]) -> Expr
         state, backup, broken = out.layout.state, ir.Array(0, narrow=True), out.local(NONE)
         out.layout.copies.append(backup)
         _enter(out, action, given)
-        out.charge(2 + len(out.layout.initial) // 64, action.name.span)
+        out.charge(2 + len(out.layout.initial) // 16, action.name.span)
         out.add(ir.Copy(backup, state))
         out.put("quiet", out.get("quiet") + 1)
         perform(out, action, given)

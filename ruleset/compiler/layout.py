@@ -7,6 +7,7 @@ from itertools import accumulate, pairwise
 from interpreter import bits
 from interpreter.ir import NONE, Array, table
 from interpreter.runtime import tree
+from interpreter.runtime.memory import Work
 from ruleset.language.world import Board, Field, Kind, World, Zone
 from ruleset.spec.model import Limits
 from ruleset.spec.text import Placed
@@ -16,23 +17,6 @@ MAX_MOVES = 1_000_000
 
 UNSET = ("player", "current", "leader", "starter", "phase", "ending")
 ZEROED = ("node", "had_turn", "decisions", "winners")
-WORK = (
-    "steps",
-    "idle",
-    "quiet",
-    "watching",
-    "pause",
-    "chosen",
-    "move_count",
-    "stamp",
-    "bot_seed",
-    "luck",
-)
-BATCH = ("batch_seed", "game", "last_game", "under_way")
-SEARCH = (
-    *("seat", "choices", "began", "greedy", "search_seed", "simulations", "simulated", "effort"),
-    *("spent", "lengths", "listing", "judging", "place", "depth", "branch_count", "index_mask"),
-)
 BY_SEAT = ("wins", "wins_by_order", "scores", "merits", "worth", "worst", "best")
 BY_BRANCH = ("origin", "branch_move", "offered", "proof", "visits", "earned", "mean", "doubt")
 MAX_DRAWS = 16_384  # between two decisions, where the caller gives them
@@ -180,7 +164,7 @@ class Layout:
         world, memory = self.world, self.memory
         if limits.moves > MAX_MOVES:
             raise limits.at.error("limit", f"`moves` can be raised to {MAX_MOVES:,} at most")
-        memory |= {name: Array(1) for name in (*WORK, *BATCH, *SEARCH)}
+        memory |= {name: Array(1) for name, kind in Work.__annotations__.items() if kind is int}
         memory |= {name: Array(world.players) for name in BY_SEAT}
         memory |= {name: Array(tree.MOST_BRANCHES) for name in BY_BRANCH}
         memory["branch_index"] = Array(4 * tree.MOST_BRANCHES)
@@ -189,8 +173,7 @@ class Layout:
             memory[name] = Array(len(world.items))
         for name in ("queue", "room", "via"):
             memory[name] = Array(len(world.zones))
-        memory["script"], memory["script_length"] = Array(MAX_DRAWS), Array(1)
-        memory["drawn"], memory["wanted"], memory["digest"] = Array(1), Array(2), Array(1)
+        memory["script"], memory["wanted"] = Array(MAX_DRAWS), Array(2)
         memory["move_limit"], memory["moves"] = limits.moves, Array(limits.moves)
         memory["tried"], memory["backup"] = Array(limits.moves), Array(0, narrow=True)
         self.copies.append(self["backup"])
