@@ -15,7 +15,7 @@ def results() -> Iterator[Result]:
     for name in ("pompeii", "sunset"):
         spec = f"specs/{name}.yaml"
         commands = [RULESET, "validate", spec], [RULESET, "run", spec, "--bots", "random"]
-        ratio, measured, _ = side_by_side(next(commands), next(commands), 9)
+        ratio, measured, _ = side_by_side(*commands, 9)
         yield Result(f"validate / run, {name}", measured, "at most 5x", ratio <= 5)
     with TemporaryDirectory() as name:
         yield from _growth(Path(name))

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from functools import partial
 from typing import NamedTuple
 
-from interpreter.program import Action, Program, Slots, Sort
+from interpreter.program import Pick, Program, Slots, Sort
 from interpreter.views import pile, spell
 
 REMEMBERED = 200_000
@@ -102,17 +102,18 @@ class MoveNamer:
             return self._decoded[code]
         program, index = self.program, self.action_of(code)
         action = program.actions[index]
-        pairs = [
-            (pick, tuple(sorted(values, key=partial(order_of, program, pick.sort))))
-            for pick, values in zip(action.picks, _values(action, code), strict=True)
-        ]
-        words = (joined([spell(program, p.sort, one) for one in values]) for p, values in pairs)
-        items = tuple(item for pick, values in pairs if pick.sort == "item" for item in values)
+        rest, words, values, items = code - action.offset, [], [], list[int]()
+        for pick in reversed(action.picks):
+            rest, chosen = _last_pick(program, pick, rest)
+            words.append(joined([spell(program, pick.sort, one) for one in chosen]))
+            values.append(chosen)
+            if pick.sort == "item":
+                items += chosen
         if len(self._decoded) >= REMEMBERED:
             self._decoded.clear()
             self.codes.clear()
-        move, values = Move(action.name, tuple(words)), tuple(values for _, values in pairs)
-        decoded = self._decoded[code] = Decoded(move, index, values, items)
+        move = Move(action.name, tuple(words[::-1]))
+        decoded = self._decoded[code] = Decoded(move, index, tuple(values[::-1]), tuple(items))
         if code < REMEMBERED:
             self.plain += [None] * (code + 1 - len(self.plain))
             self.plain[code] = move
@@ -143,13 +144,12 @@ class MoveNamer:
         return order_of(program, "item", item), zone, depth, program.items[item].id + where
 
 
-def _values(action: Action, code: int) -> list[list[int]]:
+def _last_pick(program: Program, pick: Pick, code: int) -> tuple[int, tuple[int, ...]]:
+    """What is left of the code, and the pick's value or values."""
+    if not pick.most:
+        return code // pick.size, (pick.low + code % pick.size,)
     values = []
-    code -= action.offset
-    for pick in reversed(action.picks):
-        digits = []
-        for _ in range(pick.digits):
-            code, digit = divmod(code, pick.radix)
-            digits.append(digit - bool(pick.most))
-        values.append([pick.low + digit for digit in digits if digit >= 0])
-    return values[::-1]
+    for _ in range(pick.most):
+        code, digit = divmod(code, pick.radix)
+        values += [pick.low + digit - 1] * bool(digit)
+    return code, tuple(sorted(values, key=partial(order_of, program, pick.sort)))

@@ -8,6 +8,7 @@ from __future__ import annotations
 from array import array as packed
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any
 
 from interpreter import bits, ir
@@ -29,24 +30,29 @@ class PythonBackend:
         self._copy: Slots | None = None
         self._events: list[int] = []
         self.shortcuts: dict[str, Shortcut] = {}
-        arrays = {array: f"a{n}" for n, array in enumerate(unit.shared.values())}
-        names = {key: f"f{n}" for n, key in enumerate(unit.functions)}
-        source = "\n".join(
-            _Writer(names, arrays).function(names[key], function)
-            for key, function in unit.functions.items()
-        )
+        self._functions = unit.functions
+        self._names = {key: f"f{n}" for n, key in enumerate(unit.functions)}
+        self._arrays = {array: f"a{n}" for n, array in enumerate(unit.shared.values())}
+        self._shared = {name: [0] * array.size for name, array in unit.shared.items()}
         self._scope: dict[str, Any] = {
             "s": self._state,
             "emit": self._events.extend,
             "Trapped": Trapped,
             "split": bits.split,
             **{f"set_{name}": function for name, function in bits.MEANINGS.items()},
+            **{name: partial(self._first_call, key) for key, name in self._names.items()},
+            **{self._arrays[unit.shared[name]]: values for name, values in self._shared.items()},
         }
-        for array, name in arrays.items():
-            self._scope[name] = array.data or [0] * array.size
-        exec(compile(source, "<ruleset program>", "exec"), self._scope)
-        self._shared = {name: self._scope[arrays[array]] for name, array in unit.shared.items()}
-        self._entries = {name: self._scope[names[name, ()]] for name in unit.entries}
+
+    def _first_call(self, key: Key, *args: int) -> Any:
+        """A function is written when it is first needed, since a short run needs only some."""
+        name, scope = self._names[key], self._scope
+        source = _Writer(self._names, self._arrays).function(name, self._functions[key])
+        for array, variable in self._arrays.items():
+            if variable not in scope:
+                scope[variable] = array.data or [0] * array.size
+        exec(compile(source, "<ruleset program>", "exec"), scope)
+        return scope[name](*args)
 
     def run(self, entry: str, *args: int, on: Slots | None = None) -> int:
         # In a game that is played straight on, the state is already the one wanted.
@@ -54,7 +60,7 @@ class PythonBackend:
             self._state[:] = on
         self._copy = None
         self._events.clear()
-        return int(self._entries[entry](*args))
+        return int(self._scope[self._names[entry, ()]](*args))
 
     def slots(self) -> Slots:
         self._copy = packed("i", self._state)
