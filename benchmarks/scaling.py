@@ -3,11 +3,13 @@
 import json
 import subprocess
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from statistics import median
 
 from benchmarks.measure import ROOT, RULESET, Result, cost
 
 ROUNDS = 7
+GAMES = 600_000
 FOUNDING = ("pompeii", "sunset")
 
 
@@ -22,6 +24,14 @@ def run(name: str, *options: str) -> float:
 
 def timing(command: list[str], key: str) -> float:
     return float(json.loads(subprocess.check_output(command, cwd=ROOT))["timing"][key])
+
+
+def two_cores() -> tuple[float, float]:
+    """The gain from two jobs, and from two commands at once, which is all that the machine has."""
+    one, two = (timing(simulate("pompeii", GAMES, jobs), "seconds") for jobs in (1, 2))
+    with ThreadPoolExecutor(2) as pool:
+        halves = pool.map(timing, [simulate("pompeii", GAMES // 2)] * 2, ["seconds"] * 2)
+        return one / two, one / max(halves)
 
 
 def results() -> Iterator[Result]:
@@ -41,12 +51,10 @@ def results() -> Iterator[Result]:
         added = median(searching - b for _, b, searching in rounds)
         yield Result(f"what mcts adds to run, {name}", f"{added:.2f} s", "at most 2 s", added <= 2)
 
-    pairs = [
-        [timing(simulate("pompeii", 300_000, jobs), "seconds") for jobs in (1, 2)]
-        for _ in range(ROUNDS)
-    ]
-    ratio = median(one / two for one, two in pairs)
-    yield Result("--jobs 2 / one job, pompeii", f"{ratio:.2f}x", "at least 1.8x", ratio >= 1.8)
+    ratios, ceilings = zip(*(two_cores() for _ in range(ROUNDS)), strict=True)
+    ratio = median(ratios)
+    measured = f"{ratio:.2f}x (two commands: {median(ceilings):.2f}x)"
+    yield Result("--jobs 2 / one job, pompeii", measured, "at least 1.8x", ratio >= 1.8)
 
     for jobs in (1, 2):
         few, many = (cost(simulate("pompeii", n, jobs)).megabytes for n in (50_000, 500_000))

@@ -11,7 +11,7 @@ from ruleset.bots.names import Name, read_names
 # Plain `mcts` shares this many steps over a game, so that it is quick whatever the game.
 QUICK_EFFORT = 250_000_000
 QUICK_SIMULATIONS = 1000
-WORTH_COMPILING = 300  # random games
+WORTH_COMPILING = 50  # games that are played move by move
 GREEDY_SAMPLES = 16  # for each move, where there is chance or something is hidden
 
 
@@ -61,6 +61,7 @@ class Bots:
         runners: list[Runner] = [game._searcher] * searches
         runners += [game._machine, *[game._drawer] * ("random" in kinds)]
         for runner in runners:
+            runner.hasty = searches and runner is not game._searcher  # the search takes the time
             if games >= WORTH_COMPILING or runner is game._searcher:
                 runner.go_native()
             runner.prepare()

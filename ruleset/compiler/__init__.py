@@ -1,6 +1,22 @@
 """Turns checked rules into a `Program`: cuts the flow at its decisions, and lowers it to IR."""
 
 # Each of these fills in its part of the tables in `lowering`.
-from ruleset.compiler import collections, decisions, geometry, repetitions, scalars, statements
+from ruleset.compiler import (
+    aggregates,
+    collections,
+    decisions,
+    geometry,
+    repetitions,
+    scalars,
+    statements,
+)
 
-__all__ = ["collections", "decisions", "geometry", "repetitions", "scalars", "statements"]
+__all__ = [
+    "aggregates",
+    "collections",
+    "decisions",
+    "geometry",
+    "repetitions",
+    "scalars",
+    "statements",
+]

@@ -12,7 +12,8 @@ from interpreter.ir import NONE, Const, Expr, Local
 from interpreter.runtime import offers
 from interpreter.runtime.memory import Signal
 from ruleset.compiler import codes, subsets, twins
-from ruleset.compiler.collections import contains, each_as
+from ruleset.compiler.aggregates import contains
+from ruleset.compiler.collections import each_as
 from ruleset.compiler.lowering import SCALARS, Buffer, Cells, Lowering, lowers
 from ruleset.compiler.statements import aloud, emit_value, tell
 from ruleset.language import tree

@@ -239,7 +239,7 @@ class Lowering(Builder):
 
     def ordered_cells(self, node: tree.Expr) -> Cells | None:
         """The collection as a set, if it can be one."""
-        from ruleset.compiler.cellsets import plan
+        from ruleset.compiler.cellsets import plan  # which needs this module
 
         found = plan(self, node)
         return found.write() if found and found.ordered else None

@@ -15,11 +15,11 @@ from interpreter.program import Program, Slots
 from interpreter.runtime.batch import WHOLE_WIN
 from ruleset.api import Game
 from ruleset.bots import Bots
-from ruleset.bots.lineup import WORTH_COMPILING
 from ruleset.diagnostics import PlayError
 from ruleset.lab.workers import share_out
 
 CHUNK_SECONDS = 0.05
+WORTH_COMPILING = 300  # random games
 KEPT_FAILURES = 10
 
 
@@ -104,9 +104,8 @@ def _prepare(bots: Bots, games: int, seed: int) -> tuple[Callable[[range], Tally
             playouts.go_native()
         playouts.prepare()
         return partial(_play_at_random, playouts, seed), playouts.engine
-    return partial(_play_with_bots, bots, Playouts(game.program, "python"), seed), bots._prepare(
-        games
-    )
+    counter = Playouts(game.program, "python")
+    return partial(_play_with_bots, bots, counter, seed), bots._prepare(games)
 
 
 def simulate(
@@ -127,9 +126,8 @@ def simulate(
         total.add(play(range(done, done := done + count)))
         if total.games and time.perf_counter() - ready > CHUNK_SECONDS / 2:
             break
-    size = max(
-        1, min(int(done * CHUNK_SECONDS / (time.perf_counter() - ready)), games // 4 // jobs)
-    )
+    pace = done / (time.perf_counter() - ready)
+    size = max(1, min(int(pace * CHUNK_SECONDS), games // (4 * jobs)))
     starts = range(done, games if total.games else 0, size)
     chunks = (range(start, min(games, start + size)) for start in starts)
     for tally in map(play, chunks) if jobs == 1 else share_out(play, chunks, jobs):

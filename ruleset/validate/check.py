@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from interpreter.runner import Engine
 from ruleset.api.probe import Probe
-from ruleset.bots.lineup import WORTH_COMPILING
 from ruleset.diagnostics import Diagnostic, SpecError, counted, in_order
+from ruleset.lab.batch import WORTH_COMPILING
 from ruleset.language import rules
 from ruleset.saves.format import SavedGame, record
 from ruleset.spec import files, params

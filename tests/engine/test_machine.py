@@ -1,10 +1,16 @@
+import gc
 import sys
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 
 import pytest
 from helpers import ROOT, game, play_out, said
 
 import ruleset
-from interpreter import runner, seeds
+from interpreter import ir, runner, seeds
+from interpreter.backends.native import NativeBackend
+from interpreter.link import Flags, link
+from interpreter.machine import APPLY
 from interpreter.runtime import chance, luck
 
 
@@ -73,3 +79,42 @@ def test_the_engine_names_no_game():
 def test_wrong_arguments(call):
     with pytest.raises(ValueError):
         call()
+
+
+@pytest.mark.parametrize("index", [-1, 3, 2**40])
+def test_native_code_cannot_reach_outside_an_array(index):
+    place, cells = ir.Local(), ir.Array(3)
+    poke = ir.Function([place], [ir.Store(cells, place, ir.TRUE), ir.Return(cells[place])])
+    backend = NativeBackend(link(game("pig").program, ["poke"], Flags(), extra={"poke": poke}))
+    assert backend.run("poke", 2) == 1
+    with pytest.raises(IndexError):
+        backend.run("poke", index)
+
+
+def test_the_shortcut_keeps_count_of_references_and_refuses_what_does_not_fit():
+    loaded = game("connect-four", 2, "native")
+    state = loaded.start(1)
+    shortcut, slots, names = loaded._machine._shortcuts[APPLY], state._now[0], loaded._namer.plain
+    move = state.moves()[0]
+    held = sys.getrefcount(move), sys.getrefcount(slots)
+    gc.collect()
+    blocks = sys.getallocatedblocks()
+    for _ in range(2000):
+        assert shortcut(slots, 1, names)[3][0] is move
+        assert shortcut(slots, 1, names[:3])[3] is None
+        assert shortcut(slots[1:], 1, names) is shortcut(slots) is None
+    gc.collect()
+    assert (sys.getrefcount(move), sys.getrefcount(slots)) == held
+    assert sys.getallocatedblocks() - blocks < 500
+    for args in ((None, 1, names), (slots, "1", names)):
+        with pytest.raises(TypeError):
+            shortcut(*args)
+
+
+def test_threads_can_share_a_game():
+    def history(engine, seed):
+        return play_out(game("kalah", 2, engine).start(seed), "random,mcts:5").history
+
+    with ThreadPoolExecutor(4) as pool:
+        together = list(pool.map(partial(history, "native"), range(12)))
+    assert together == [history("python", seed) for seed in range(12)]
