@@ -26,6 +26,7 @@ class Work:
     """Work space, which no position keeps."""
 
     steps: int  # what is left of the budget
+    refunded: int
     idle: int  # turns since the last decision
     quiet: int  # above 0 while a move is only being tried
     watching: int  # whether to emit the state as each phase ends

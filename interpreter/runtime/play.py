@@ -16,6 +16,7 @@ def start(seed: int) -> int:
 def advance(node: int) -> int:
     """Runs to the next decision, the end or `m.pause`. Gives how many moves are in `m.moves`."""
     m.steps = m.step_limit
+    m.refunded = 0
     m.idle = 0
     m.quiet = 0
     while True:
@@ -50,6 +51,14 @@ def count_replies() -> int:
     return total
 
 
+def refund(steps: int) -> int:
+    """Puts the budget back, so that failed draws never use up what listing the moves would need."""
+    used = steps - m.steps
+    m.refunded += used
+    m.steps = steps
+    return used
+
+
 def work_done() -> int:
     """In steps, by the last `advance`."""
-    return m.step_limit - m.steps + STEPS_PER_MOVE
+    return m.step_limit - m.steps + m.refunded + STEPS_PER_MOVE

@@ -104,6 +104,7 @@ def imagine() -> int:
     m.under_way = 1
     m.quiet = 0
     m.steps = m.step_limit
+    m.refunded = 0
     m.place = tree.ROOT
     m.depth = 0
     index = m.simulated % m.choices if m.greedy else tree.select(tree.ROOT, m.seat, m.choices)

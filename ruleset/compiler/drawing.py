@@ -15,15 +15,16 @@ from typing import NamedTuple
 from interpreter import ir
 from interpreter.ir import NONE, Const, Expr, Local
 from interpreter.program import SKIP
-from interpreter.runtime import luck
+from interpreter.runtime import luck, play
 from ruleset.compiler import codes, twins
 from ruleset.compiler.actions import Digits, Nest, broken_promise, moves_function
 from ruleset.compiler.candidates import candidates, is_early
-from ruleset.compiler.lowering import Lowering
+from ruleset.compiler.lowering import MAX_BUFFER, Lowering
 from ruleset.language import tree
 from ruleset.language.tree import Action
 
 MOST_TRIES = 48
+COSTLY_TRY = 1 << 16  # steps that count as one more try
 MOST_WASTE = 8  # how many candidates to allow for, where a pick depends on earlier ones
 
 Accept = Callable[[Expr], None]  # writes what follows from a legal move's code
@@ -50,11 +51,20 @@ def write_drawer(out: Lowering, node: tree.Decide, pooled: bool, *given: Local) 
     out.call(luck.begin_decision)
     for group in node.offers:
         out.put("move_count", 0)
-        pools = [_pool(out, action, args[action], pooled) for action in group]
+        steps = out.local(out.get("steps"))
+        # Moves that `ensure` would refuse must not be what passes the limit.
+        lazily = sum(map(_most_moves, group)) < out.limits.moves
+        pools = [
+            _by_picks(out, action, args[action])
+            if pooled and _has_pool(out, action)
+            else _by_listing(out, action, args[action], lazily)
+            for action in group
+        ]
         total = out.local(0)
         for pool in pools:
             out.set(total, total + pool.size)
         with out.when(total > 0):
+            out.call(play.refund, steps)
             _try_pools(out, pools, total, skips if node.optional else None, accept)
             out.put("move_count", 0)
             for action in group:
@@ -76,6 +86,7 @@ def _try_pools(
     tries = out.local(ir.select(total < 2 * MOST_TRIES, ir.binary(">>", total, 1) + 1, MOST_TRIES))
     # So many candidates may be too many moves, which only listing them will tell.
     out.set(tries, ir.select(total < out.limits.moves, tries, 0))
+    steps = out.local(out.get("steps"))
     with out.loop(tries > 0):
         index = out.local(out.call(luck.below, total + int(skips is not None)))
         if skips:
@@ -88,16 +99,17 @@ def _try_pools(
                     out.add(ir.Break(attempt))
                 out.set(index, index - pool.size)
             pools[-1].attempt(index, accept)
-        out.set(tries, tries - 1)
+        out.set(tries, tries - 1 - ir.binary("//", out.call(play.refund, steps), COSTLY_TRY))
 
 
-def _pool(out: Lowering, action: Action, given: Sequence[Expr], pooled: bool) -> Pool:
-    return (_by_picks if pooled and _has_pool(out, action) else _by_listing)(out, action, given)
+def _most_moves(action: Action) -> int:
+    return math.prod(source.type.high for _, source in action.picks)
 
 
-def _by_listing(out: Lowering, action: Action, given: Sequence[Expr]) -> Pool:
-    """The candidates are the moves that pass every `when`. Only `ensure` is left to test."""
-    later = bool(action.ensure) and not any(twins.has_twins(out, p.type) for p, _ in action.picks)
+def _by_listing(out: Lowering, action: Action, given: Sequence[Expr], lazily: bool) -> Pool:
+    """The candidates are the legal moves or, `lazily`, those that only `ensure` may refuse."""
+    alike = any(twins.has_twins(out, pick.type) for pick, _ in action.picks)
+    later = lazily and bool(action.ensure) and not alike
     start = out.local(out.get("move_count"))
     out.call(moves_function(out, action, ensured=not later), *given)
 
@@ -121,7 +133,8 @@ def _has_pool(out: Lowering, action: Action) -> bool:
         and all(not twins.has_twins(out, pick.type) for pick in later)
         and not twins.must_compare(out, action)
         and math.prod(source.type.high for source in later.values()) <= MOST_WASTE
-        and math.prod(source.type.high for _, source in action.picks) < 2**48
+        and all(source.type.high <= MAX_BUFFER for _, source in action.picks)
+        and _most_moves(action) < 2**48
     )
 
 

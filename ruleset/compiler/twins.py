@@ -86,7 +86,9 @@ def _by_looks(node: tree.Expr | tree.Stmt, names: set[tree.Variable]) -> bool:
 
     parts = list(tree.children(node))
     if isinstance(node, tree.Inline):
-        names |= {variable for variable, value in node.bindings if is_item(value)}
+        for variable, value in node.bindings:
+            if is_item(value):
+                names.add(variable)
         parts = [node.value, *(value for _, value in node.bindings if not is_item(value))]
     elif isinstance(node, tree.Read) or isinstance(node, tree.Apply) and node.op == "id":
         parts = [part for part in parts if not is_item(part)]

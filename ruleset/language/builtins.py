@@ -193,9 +193,8 @@ def _neighbors(call: Call) -> Expr:
 def _along(call: Call) -> Expr:
     cell, board = _cell(call)
     _check_directions(call.args[1], call.args[1].type, board)
-    type = (
-        board.type.or_none if call.name == "step" else types.list_of(board.type, len(board.cells))
-    )
+    longest = max(board.columns, len(board.cells) // board.columns)
+    type = board.type.or_none if call.name == "step" else types.list_of(board.type, longest)
     return call.make(type, cell, coerce.present(call.args[1]), *_numbers(call.args[2:]))
 
 

@@ -77,6 +77,35 @@ def test_in_a_generated_game(tmp_path, seed):
     assert (sums, failed) == (loaded._playouts.sum_up([state._now[0]]), [])
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        (
+            "actions: {wait: {pick: {s: 'subsets(1..9, 2)'}, do: n = sum(s), ensure: n < 5}}\n"
+            "limits: {moves: 20}"
+        ),
+        "define: {many: 1..70000 - me.seat}\nactions: {wait: {pick: {x: many}, when: x < 3}}",
+        (
+            "setup: move joker to pile; move joker to pile; move clubs1 to pile\n"
+            "define: {lowest(c): 'let d = c; d == bottom(pile)'}\n"
+            "actions: {wait: {pick: {c: pile}, when: lowest(c) or c == clubs1}}"
+        ),
+    ],
+    ids=["the limit on moves", "the limit on collections", "a lower twin"],
+)
+def test_where_the_moves_can_be_listed_one_can_be_drawn(make, text):
+    state = make(text).start(1)
+    assert len(state.moves()) == 2
+    assert_uniform(state, 10)
+
+
+def test_failed_draws_do_not_use_up_the_steps(make):
+    text = "actions: {wait: {pick: {x: 1..40}, when: count(y for y in 1..999 if y > x + n) > 996}}"
+    roomy = make(text)
+    roomy.start(1)
+    assert_uniform(make(text + f"\nlimits: {{steps: {roomy._machine.steps_taken()}}}").start(1), 10)
+
+
 def test_too_many_moves_are_a_fault_in_a_playout_too(make):
     loaded = make("actions: {wait: {pick: {a: 1..30, b: 1..30}}}\nlimits: {moves: 500}")
     assert loaded._playouts.play(1, range(2))[1] == [0, 1]
