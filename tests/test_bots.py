@@ -229,6 +229,8 @@ def test_a_search_that_outgrows_its_tree():
         ("mcts:0", "from 1 to 1000000"),
         ("mcts:1000001", "from 1 to 1000000"),
         ("mcts:1e3", "from 1 to 1000000"),
+        ("mcts:many", "from 1 to 1000000"),
+        ("mcts:1,000", "from 1 to 1000000"),
         ("greedy:2", "takes no number"),
         ("", "the bots are random, greedy"),
         ("random,", "the bots are random, greedy"),
@@ -296,6 +298,23 @@ def test_a_batch_of_bots_is_the_same_however_it_is_played(cli):
     first = report("--engine", "python")
     assert first == report("--engine", "native") == report("--jobs", 2)
     assert (first["games"], first["bots"]) == (40, ["mcts:30", "test_bots:Forgetful"])
+
+
+def test_an_own_bot_is_made_anew_for_each_game():
+    bots = Bots(game("pig"), "test_bots:Forgetful")
+    for seed in (1, 1, 2):
+        state = game("pig").start(seed)
+        while not state.over:
+            state.play(bots.choose(state))
+    assert bots._own[0]._bot.turns == sum(e.kind == "move" and e.player == 0 for e in state.log())
+
+
+def test_a_file_that_another_module_hides_and_a_bot_that_is_no_name(cli, tmp_path):
+    write(tmp_path / "json.py", "class Mine: pass")
+    assert "json.py is hidden by another" in cli("run", "pig", "--bots", "json:Mine")[2]
+    for bots in (Forgetful, [Forgetful, "random"]):
+        with pytest.raises(BotError, match="given by name"):
+            Bots(game("pig"), bots)
 
 
 def test_bots_survive_pickling_and_refuse_the_wrong_state():

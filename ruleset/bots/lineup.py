@@ -40,7 +40,7 @@ class Bots:
             raise ValueError("the game is over")
         name, moves = self._names[seat], state.moves()
         if name.kind == "own":
-            if seat not in self._own:
+            if seat not in self._own or not self._own[seat].is_playing(state):
                 self._own[seat] = own.OwnBot(name.text, self._classes[name.text])
             return self._own[seat].choose(state, seat)
         try:
@@ -49,8 +49,7 @@ class Bots:
             raise state._error(fault) from None
 
     def play_out(self, state: State) -> None:
-        """Finishes the game. Each bot of the user's own is made anew for it."""
-        self._own.clear()
+        """Finishes the game."""
         while not state.over:
             state.play(self.choose(state))
 

@@ -24,7 +24,9 @@ class Name(NamedTuple):
 def read_names(bots: str | Sequence[str], players: int) -> list[Name]:
     """One for each seat."""
     texts = bots.split(",") if isinstance(bots, str) else bots
-    names = [_read(str(text).strip()) for text in texts]
+    if not isinstance(texts, Sequence) or not all(isinstance(text, str) for text in texts):
+        raise BotError('bots are given by name, such as "mcts:1000" or "package.module:Class"')
+    names = [_read(text.strip()) for text in texts]
     if len(names) not in (1, players):
         raise BotError(f"give one bot, or {players} for the {players} seats, not {len(names)}")
     return names * (players // len(names))
@@ -40,9 +42,9 @@ def _read(text: str) -> Name:
         and 0 < int(number) <= MOST_SIMULATIONS
     ):
         return Name(text, "mcts", int(number))
-    if OWN.fullmatch(text) and not kind.endswith(".py"):
+    if OWN.fullmatch(text) and not kind.endswith(".py") and kind not in BUILT_IN:
         return Name(text, "own")
-    if kind == "mcts":
+    if kind == "mcts" or text.isdecimal():
         hint = f"the number of simulations is from 1 to {MOST_SIMULATIONS}, as in `mcts:1000`"
     elif kind in BUILT_IN:
         hint = f"`{kind}` takes no number"

@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cached_property
 from importlib import import_module
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
@@ -55,6 +56,10 @@ def find(name: str) -> Callable[[], Any]:
     path, _, attribute = name.partition(":")
     if os.getcwd() not in sys.path:
         sys.path.append(os.getcwd())
+    top = path.partition(".")[0]
+    mine, first = Path(f"{top}.py").resolve(), getattr(_installed(top), "origin", None)
+    if mine.is_file() and first and Path(first).resolve() != mine:
+        raise BotError(printable(f"{top}.py is hidden by another `{top}` ({first}); rename it"))
     with _blaming(name, "cannot be loaded"):
         module = import_module(path)
     found = getattr(module, attribute, None)
@@ -68,13 +73,29 @@ def find(name: str) -> Callable[[], Any]:
     return found
 
 
+def _installed(top: str) -> object:
+    try:
+        return find_spec(top)
+    except (ImportError, ValueError):
+        return None
+
+
 class OwnBot:
     def __init__(self, name: str, make: Callable[[], Any]) -> None:
         self._name = name
+        self._last: State | None = None  # where it last chose
         with _blaming(name, "cannot be made"):
             self._bot = make()
 
+    def is_playing(self, state: State) -> bool:
+        """Whether the state is the one that it last chose in, or comes later in that game."""
+        step: Any = state._past
+        while step and self._last and step is not self._last._past:
+            step = step[0]
+        return bool(step)
+
     def choose(self, state: State, seat: int) -> Move:
+        self._last = state.copy()
         decisions = state.game.program.read(state._now[0], "decisions")
         when = f"as P{seat + 1} at move {decisions + 1} of seed {state.seed}"
         decision = Decision(state, seat, seeds.decision_seed(state.seed, decisions))

@@ -10,7 +10,7 @@ import typer
 
 from ruleset.cli import options
 from ruleset.cli.options import EngineName
-from ruleset.diagnostics import RulesetError
+from ruleset.diagnostics import RulesetError, counted
 
 if TYPE_CHECKING:
     from ruleset.api import Game
@@ -83,7 +83,7 @@ def _print_report(game: "Game", report: dict[str, Any]) -> None:
     screen.print(text(game.name, "bold"))
     games, bots = f"{report['games']:,}", list(dict.fromkeys(report["bots"]))
     games += " random games" if bots == ["random"] else f" games of {' against '.join(bots)}"
-    screen.print(text(f"{games}, {game.players} players, seed {report['seed']}"))
+    screen.print(text(f"{games}, {counted(game.players, 'player')}, seed {report['seed']}"))
     screen.print()
     rows = [
         [text(f"P{seat + 1}", seat_style(seat)), text(f"{share:.1%}"), text(f"{score:.2f}")]

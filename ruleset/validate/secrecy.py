@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from ruleset.compiler.lowering import sort_of
+from ruleset.compiler.purity import mentions
 from ruleset.diagnostics import Diagnostic
 from ruleset.language import tree
 from ruleset.language.tree import Action, Apply, Variable
@@ -105,13 +106,16 @@ class Secrecy:
     ) -> None:
         """`each` is the variable of the `for` that has this body, if it runs over a whole zone."""
         tracer = self._tracer
-        for node in body:
+        body = tuple(body)
+        for number, node in enumerate(body, 1):
             match node:
                 case tree.Let():
                     value = tracer.value(node.value)
                     # Who won a hidden contest is a result, not a secret.
                     kept = () if node.value.type.kind == "player" else value.reads
                     tracer.bind(node.variable, value._replace(reads=kept))
+                    if kept or node.value.effects & (tree.CHANCE | tree.DECIDES) == tree.CHANCE:
+                        self._check_kept(node, body[number:])
                 case tree.For():
                     tracer.bind(node.variable, tracer.value(node.source)._replace(reads=()))
                     self._run(node.body, branch, action, _is_zone(node.source) and node.variable)
@@ -129,6 +133,21 @@ class Secrecy:
                     self._assign(target, node.value, branch, action)
                 case tree.Do(op="reveal" | "move_one" | "move_many"):
                     self._show(node, branch, each)
+
+    def _check_kept(self, node: tree.Let, later: tree.Body) -> None:
+        """A guess deals items and hidden vars again, but leaves a `let` as it is."""
+        variable, decided = node.variable, False
+        if variable.type.single.kind == "item":
+            return
+        for part in tree.walk(*later):
+            if isinstance(part, tree.Use) and part.variable is variable:
+                message = (
+                    f"`{variable.name}` waits unseen while a player decides, but bots take it as "
+                    "known; keep it in a var with `visible: none`, or `say` it first"
+                )
+                self.warnings += [node.span.warning("leak", message)] * decided
+                return
+            decided |= isinstance(part, tree.Decide) and not mentions(part, [variable])
 
     def _branches(self, node: tree.If, branch: Branch, action: Action | None) -> None:
         """What every arm shows is shown."""

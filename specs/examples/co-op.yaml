@@ -115,6 +115,7 @@ actions:
       move loads(me, here.needs) to used
       here.wall = true
       here.water = 0
+      for p in players: p.score += 1  # it decides nothing, but shows bots the way
 
 end:
   when:
