@@ -12,6 +12,7 @@ NAMES = (
     "engines",
     "playouts",
     "search",
+    "strength",
     "loop",
     "environments",
 )

@@ -7,6 +7,7 @@ from helpers import BUNDLED, crowded, game, play, play_out, random_states, write
 
 import ruleset
 from benchmarks.search import match
+from benchmarks.strength import outcomes
 from ruleset.bots import BotError, Bots
 
 ONE_TURN = "phases: {play: {turn: choose act, until: true}}\n"
@@ -19,13 +20,7 @@ def choices(loaded, bot, seeds=range(8), **arranged):
 
 
 def results(name, bot, rival, games):
-    """How often the bot wins alone, shares the win and loses, with the seats rotated."""
-    loaded, tally = game(name, 2, "native"), Counter()
-    for seed in range(games):
-        seat = seed % 2
-        winners = play_out(loaded.start(seed), [rival, bot] if seat else [bot, rival]).winners
-        tally["won" if winners == [seat] else "shared" if seat in winners else "lost"] += 1
-    return tally
+    return outcomes(game(name, 2, "native"), bot, rival, games)
 
 
 @pytest.mark.parametrize("name", ["connect-four", "pompeii"])

@@ -18,7 +18,7 @@ from ruleset.bots import Bots
 from ruleset.diagnostics import PlayError
 from ruleset.lab.workers import share_out
 
-CHUNK_SECONDS = 0.05
+TRIAL_SECONDS, CHUNK_SECONDS = 0.01, 0.2
 WORTH_COMPILING = 300  # random games
 KEPT_FAILURES = 10
 
@@ -108,6 +108,14 @@ def _prepare(bots: Bots, games: int, seed: int) -> tuple[Callable[[range], Tally
     return partial(_play_with_bots, bots, counter, seed), bots._prepare(games)
 
 
+def _chunks(games: range, most: int, jobs: int) -> Iterator[range]:
+    """They shrink towards the end, so that the workers finish together."""
+    start = games.start
+    while start < games.stop:
+        size = max(1, most // 32, min(most, (games.stop - start) // (2 * jobs)))
+        yield range(start, start := min(games.stop, start + size))
+
+
 def simulate(
     game: Game,
     games: int,
@@ -124,12 +132,10 @@ def simulate(
     while done < games and (total.games or done < KEPT_FAILURES):
         count = min(games - done, max(1, done) if total.games else 1)
         total.add(play(range(done, done := done + count)))
-        if total.games and time.perf_counter() - ready > CHUNK_SECONDS / 2:
+        if total.games and time.perf_counter() - ready > TRIAL_SECONDS:
             break
     pace = done / (time.perf_counter() - ready)
-    size = max(1, min(int(pace * CHUNK_SECONDS), games // (4 * jobs)))
-    starts = range(done, games if total.games else 0, size)
-    chunks = (range(start, min(games, start + size)) for start in starts)
+    chunks = _chunks(range(done, games if total.games else 0), int(pace * CHUNK_SECONDS), jobs)
     for tally in map(play, chunks) if jobs == 1 else share_out(play, chunks, jobs):
         total.add(tally)
         if progress:
