@@ -16,7 +16,6 @@ MEANINGS: dict[str, Callable[..., int]] = {
     "both": lambda width, a, b: a & b,
     "either": lambda width, a, b: a | b,
     "without": lambda width, a, b: a & ~b,
-    "up": lambda width, a, n: (a << n % width) % (1 << width),
     "down": lambda width, a, n: a >> n % width,
     "rest": lambda width, a: a & a - 1,  # all but the lowest
     "under": lambda width, a: (~a & a - 1) % (1 << width),  # all that are less than every member
@@ -56,7 +55,6 @@ def only(number: Expr, width: int) -> Expr:
 both = partial(_make, "both")
 either = partial(_make, "either")
 without = partial(_make, "without")
-up = partial(_make, "up")
 down = partial(_make, "down")
 rest = partial(_make, "rest")
 under = partial(_make, "under")

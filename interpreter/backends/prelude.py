@@ -55,7 +55,6 @@ SET_OPS = {
     "both": ("SET %a, SET %b", "%r = and SET %a, %b"),
     "either": ("SET %a, SET %b", "%r = or SET %a, %b"),
     "without": ("SET %a, SET %b", "%x = xor SET %b, -1; %r = and SET %a, %x"),
-    "up": ("SET %a, i64 %n", f"{_PLACE}; %r = shl SET %a, %at"),
     "down": ("SET %a, i64 %n", f"{_PLACE}; %r = lshr SET %a, %at"),
     "rest": ("SET %a", "%x = add SET %a, -1; %r = and SET %a, %x"),
     "under": ("SET %a", "%x = add SET %a, -1; %y = xor SET %a, -1; %r = and SET %x, %y"),
