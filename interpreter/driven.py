@@ -22,7 +22,7 @@ class Wanted(NamedTuple):
 
 class DrivenMachine(Machine):
     flags = Flags(tracking=True, scripted=True)
-    shared = (*Machine.shared, "script", "script_length", "drawn", "wanted")
+    shared = (*Machine.shared, "script", "script_length", "wanted")
 
     def drive(self, slots: Slots | None, code: int, draws: Sequence[int]) -> Position | Wanted:
         """Makes a move, or with no `slots` starts a game. A draw with one outcome needs none."""
@@ -36,7 +36,6 @@ class DrivenMachine(Machine):
             backend = self._backend()
             backend.write("script", draws)
             backend.write("script_length", [len(draws)])
-            backend.write("drawn", [0])
             try:
                 return self.start(0) if slots is None else self.apply(slots, code)
             except Trapped:

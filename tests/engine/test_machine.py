@@ -9,6 +9,7 @@ from helpers import ROOT, game, play_out, said
 import ruleset
 from interpreter import ir, runner, seeds
 from interpreter.backends.native import NativeBackend
+from interpreter.driven import DrivenMachine
 from interpreter.link import Flags, link
 from interpreter.machine import APPLY
 from interpreter.runtime import chance, luck
@@ -118,3 +119,11 @@ def test_threads_can_share_a_game():
     with ThreadPoolExecutor(4) as pool:
         together = list(pool.map(partial(history, "native"), range(12)))
     assert together == [history("python", seed) for seed in range(12)]
+
+
+def test_driven_chance_is_the_same_on_both_engines(make):
+    program = make("setup: n = roll(2) + 10 * roll(3) + 100 * roll(5)").program
+    for engine in ("python", "native"):
+        machine = DrivenMachine(program, engine)
+        asked = [machine.drive(None, 0, [1] * given).bounds[0] for given in range(3)]
+        assert asked == [2, 3, 5]
