@@ -5,24 +5,30 @@ from statistics import geometric_mean, mean
 
 from benchmarks.measure import Result, race
 from benchmarks.peer import GAMES, Peer
-from ruleset import load
-from ruleset.lab.batch import simulate
+from ruleset import Game, load
+from ruleset.bots import Bots
+from ruleset.lab.batch import Batch, Lab
+from ruleset.lab.sides import Side
+
+
+def batch(game: Game, games: int, seed: int, bare: bool = True) -> Batch:
+    return Lab().play([Side(Bots(game, "random"))], seed, games, bare)
 
 
 class Ours:
     def __init__(self, name: str) -> None:
         self.game, self.seed = load(name, engine="native"), 0
         # The first batch compiles, and shows how many games take about a fifth of a second.
-        self.games = int(200 / simulate(self.game, 1000, 0)[1]["seconds"])
+        self.games = int(200 / batch(self.game, 1000, 0).timing["seconds"])
 
     def playouts(self) -> int:
         self.seed += 1
-        self.last = simulate(self.game, self.games, self.seed)[0]
+        self.last = batch(self.game, self.games, self.seed).tally
         return self.last.games
 
     def decisions(self) -> int:
         self.playouts()
-        return self.last.decisions
+        return self.last.figures["mean_decisions",].x
 
 
 def results() -> Iterator[Result]:

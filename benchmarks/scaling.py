@@ -15,7 +15,7 @@ FOUNDING = ("pompeii", "sunset")
 
 def simulate(name: str, games: int, jobs: int = 1) -> list[str]:
     options = "--games", str(games), "--jobs", str(jobs), "--seed", "1", "--bare", "--json"
-    return [RULESET, "simulate", f"specs/{name}.yaml", *options]
+    return [RULESET, "simulate", f"specs/{name}.yaml", "--bots", "random", *options]
 
 
 def run(name: str, *options: str) -> float:

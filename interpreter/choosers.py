@@ -32,7 +32,8 @@ class Drawer(Runner):
 class Searcher(Runner):
     entries = (BEGIN, SEARCH, RECOVER)
     flags = Flags(drawing=True, searching=True)
-    shared = ("judging",)
+    shared = ("judging", "spent")
+    spent = 0  # steps, in all its searches
 
     def search(
         self, slots: Slots, seed: int, simulations: int, effort: int = 0, greedy: bool = False
@@ -49,4 +50,5 @@ class Searcher(Runner):
                     if backend.read("judging", 1)[0]:
                         raise  # the spec's `heuristic` is at fault, not the guess
                     self._run(backend, RECOVER)
+            self.spent += backend.read("spent", 1)[0]
             return choice

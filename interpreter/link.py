@@ -17,6 +17,7 @@ class Flags(NamedTuple):
     scripted: bool = False  # the caller gives each draw, in place of the generator
     drawing: bool = False  # a decision draws one random move, in place of listing them all
     searching: bool = False  # or it lists them after all, while `m.listing` is set
+    observing: bool = False  # a batch takes notes on each game
 
 
 class Unit(NamedTuple):

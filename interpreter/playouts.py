@@ -10,7 +10,7 @@ from interpreter.backends import Backend
 from interpreter.builder import runtime_name
 from interpreter.errors import Fault
 from interpreter.link import Flags
-from interpreter.program import Slots
+from interpreter.program import Site, Slots
 from interpreter.runner import Runner
 from interpreter.runtime import batch
 
@@ -32,23 +32,28 @@ class Sums(NamedTuple):
 class Playouts(Runner):
     entries = (BEGIN, PLAY)
     flags = Flags(drawing=True)
-    shared = ("game", *Sums._fields)
+    shared: tuple[str, ...] = ("game", *Sums._fields)
 
-    def play(self, seed: int, games: range) -> tuple[Sums, list[int]]:
-        """Also gives the numbers of the games that met a fault, which are in no sum."""
-        failed: list[int] = []
+    def play(self, seed: int, games: range) -> tuple[Sums, dict[int, Site]]:
+        """Also gives the faults, by the number of the game. Those games are in no sum."""
         with self._lock:
-            backend, first = self._cleared(self._backend()), games.start
-            while True:
-                args = seeds.signed(seed), first, games.stop
-                self._run(backend, BEGIN, *args, on=self.program.initial)
-                try:
-                    while not self._run(backend, PLAY):
-                        pass
-                    return self._sums(backend), failed
-                except Fault:
-                    failed += backend.read("game", 1)
-                    first = failed[-1] + 1
+            backend = self._cleared(self._backend())
+            faults = self._play(backend, seed, games)
+            return self._sums(backend), faults
+
+    def _play(self, backend: Backend, seed: int, games: range) -> dict[int, Site]:
+        faults: dict[int, Site] = {}
+        first = games.start
+        while True:
+            args = seeds.signed(seed), first, games.stop
+            self._run(backend, BEGIN, *args, on=self.program.initial)
+            try:
+                while not self._run(backend, PLAY):
+                    pass
+                return faults
+            except Fault as fault:
+                (failed,) = backend.read("game", 1)
+                faults[failed], first = fault.site, failed + 1
 
     def sum_up(self, finished: Iterable[Slots]) -> Sums:
         """For games that were played elsewhere."""

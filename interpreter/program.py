@@ -142,6 +142,14 @@ class Payoff(NamedTuple):
     total: int | None
 
 
+class Metric(NamedTuple):
+    """A number, or a condition, that is worked out as each game ends."""
+
+    name: str
+    is_share: bool
+    each_player: bool
+
+
 class Program(NamedTuple):
     name: str
     players: int
@@ -158,6 +166,8 @@ class Program(NamedTuple):
     symbols: tuple[str, ...]
     endings: tuple[str, ...]
     ranks: tuple[str, ...]
+    merit: str  # what a player leads in
+    metrics: tuple[Metric, ...]
     sentences: Sequence[Sentence]
     sites: Sequence[Site]
     payoff: Payoff | None

@@ -1,6 +1,7 @@
 """Writes the files that commands make."""
 
 import os
+from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
@@ -19,12 +20,12 @@ def why_unwritable(path: Path) -> str | None:
     return None
 
 
-def write_atomically(path: Path, text: str) -> None:
+def write_atomically(path: Path, text: str | Iterable[str]) -> None:
     """After a crash or a full disk, the file is the old one or the new one, never half of each."""
     partial = path.with_name(f".ruleset-{os.urandom(6).hex()}.tmp")
     try:
         with open(partial, "x", encoding="utf-8", errors="backslashreplace", newline="\n") as file:
-            file.write(text)
+            file.writelines([text] if isinstance(text, str) else text)
             file.flush()
             os.fsync(file.fileno())
         os.replace(partial, path)

@@ -183,6 +183,10 @@ end:
     pieces in play: me.in_play  # Ruling: as counted when the escape began
     earlier seat: -me.seat
 
+metrics:
+  saved: count(me.saved)
+  lost: count(piece for piece in lost if piece.owner == me)
+
 invariants:
   a cell holds one piece at most: all(count(cell) <= 1 for cell in city)
   nobody stands in lava: all(empty(cell) for cell in city if cell.lava)

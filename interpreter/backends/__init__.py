@@ -32,3 +32,6 @@ class Backend(Protocol):
 
     def write(self, name: str, values: Sequence[int]) -> None:
         """Sets them."""
+
+    def dump(self, name: str, count: int) -> bytes:
+        """As `read`, in 64 bits each."""

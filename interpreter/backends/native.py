@@ -87,3 +87,6 @@ class NativeBackend:
 
     def write(self, name: str, values: Sequence[int]) -> None:
         self._arrays[name][: len(values)] = packed("q", values)
+
+    def dump(self, name: str, count: int) -> bytes:
+        return self._arrays[name][:count].tobytes()

@@ -76,6 +76,9 @@ class PythonBackend:
     def write(self, name: str, values: Sequence[int]) -> None:
         self._shared[name][: len(values)] = values
 
+    def dump(self, name: str, count: int) -> bytes:
+        return packed("q", self.read(name, count)).tobytes()
+
 
 @dataclass(eq=False, repr=False)
 class _Level:

@@ -3,7 +3,7 @@
 import math
 
 from interpreter.ir import NONE
-from interpreter.runtime import luck, play
+from interpreter.runtime import luck, observe, play
 from interpreter.runtime.memory import m
 
 WHOLE_WIN = math.lcm(*range(1, 17))  # any number of winners can split it evenly
@@ -25,6 +25,8 @@ def play_games() -> int:
     while m.game <= m.last_game and spent < play.SLICE:
         if m.under_way:
             m.chosen = m.moves[0]
+            if m.observing:
+                spent += see_drawn_move()
             m.decisions += 1
         else:
             begin_game()
@@ -32,7 +34,10 @@ def play_games() -> int:
         play.advance(m.node)
         spent += play.work_done()
         if m.player == NONE:
-            count_game()
+            if m.observing:
+                observe.end_game()
+            else:
+                count_game()
             m.game += 1
             m.under_way = 0
     return m.game > m.last_game
@@ -44,6 +49,20 @@ def begin_game() -> None:
     luck.seed_game(seed)
     luck.seed_bots(seed)
     m.under_way = 1
+    if m.observing:
+        observe.begin_game()
+
+
+def see_drawn_move() -> int:
+    """Listing the moves costs several times what drawing one does, so few decisions are looked at.
+
+    Each takes its turn, from one game to the next. Gives the steps spent.
+    """
+    m.steps = m.step_limit
+    listed = 0 if m.decisions + m.game & m.look_mask else m.list_moves()
+    spent = m.step_limit - m.steps
+    observe.see_move(m.chosen, listed)
+    return spent
 
 
 def count_game() -> None:

@@ -67,6 +67,16 @@ class Work:
     wins_by_order: Ints  # by place in the order of turns
     scores: Ints
 
+    # For notes on a game.
+    first_game: int  # the one that has the first row
+    look_mask: int
+    row: int  # where this game's begins
+    dealt: int  # whether the hands have been seen
+    front: int  # who last led alone
+    mark_count: int
+    snapshot_count: int
+    thinned: int  # how often the snapshots have been halved
+
     # For a search.
     seat: int
     choices: int  # how many moves it has
@@ -102,12 +112,50 @@ class Work:
     doubt: Ints  # 1 / √visits
 
 
-class Memory(Work):
+class Notebook:
+    """What `interpreter.observer` binds, for `observe` alone."""
+
+    rows: Ints
+    row_size: int
+    metric_column: int  # where each part of a row begins
+    used_column: int  # by action
+    offered_column: int  # by action, at the decisions that are looked at
+    taken_column: int
+    asked_column: int  # by question, likewise
+    choices_column: int
+    hands_column: int
+    kept_hands: int
+    whole_win: int
+    marks: Ints
+    marked: Ints  # those that are not 0
+    mark_sums: Ints
+    card_marks: int
+    start_mark: Ints  # by item
+    snapshots: Ints
+    stage_sums: Ints
+    question: Ints  # by node
+    action_starts: Ints  # the first code of each, and then one that is past them all
+    first_digit: Ints  # by action, into `radix` and `digit_marks`
+    radix: Ints
+    digit_marks: Ints  # add the digit's value to index `mark_of`
+    mark_of: Ints
+    metric_count: int  # a metric of each player counts for each
+    metric_of: Ints
+    metric_seat: Ints
+    cell_count: int
+    cells: Ints
+    own_zone_count: int
+    own_zones: Ints
+    own_seats: Ints
+
+
+class Memory(Work, Notebook):
     """Sets of seats are bit masks. Absent players, items and zones are NONE."""
 
     # Constants.
     tracking: int  # see `link.Flags`
     scripted: int
+    observing: int
     has_secrets: int
     has_heuristic: int
     duel: int  # whether two play to beat each other, with no chance and no secrets
@@ -181,6 +229,7 @@ class Memory(Work):
     note_top: Callable[[int], int]  # of a zone, which has changed or has a new owner
     merit: Callable[[int], int]  # a seat's score, or what the game ranks by in its place
     heuristic: Callable[[int], int]
+    metric: Callable[[int, int], int]  # by number and seat
     holds: Callable[[int, int], int]
     redraw_secrets: Callable[[int], int]
     redraw_sealed: Callable[[int], int]

@@ -87,7 +87,8 @@ class Probe(Game):
     def broken_promises(self, slots: Slots, explain: bool = True) -> Iterator[Diagnostic]:
         """Each `holds` and invariant that is false. Raises `Fault` if one cannot be tested."""
         rules, program, number = self.rules, self.program, 0
-        while number < len(rules.holds) + len(rules.invariants) + bool(rules.heuristic):
+        others = bool(rules.heuristic or rules.metrics)
+        while number < len(rules.holds) + len(rules.invariants) + others:
             if (found := self.machine.audit(slots, number)) == NONE:
                 return
             number, item = divmod(found, MAX_ITEMS)

@@ -1,6 +1,8 @@
 """Seats bots at a game."""
 
 from collections.abc import Sequence
+from copy import copy
+from typing import TypeVar
 
 from interpreter.errors import Fault
 from interpreter.runner import Runner
@@ -14,6 +16,13 @@ QUICK_SIMULATIONS = 1000
 WORTH_COMPILING = 50  # games that are played move by move
 GREEDY_SAMPLES = 16  # for each move, where there is chance or something is hidden
 
+T = TypeVar("T")
+
+
+def rotated(seated: Sequence[T], places: int) -> list[T]:
+    """Each has moved that many seats clockwise."""
+    return [seated[(seat - places) % len(seated)] for seat in range(len(seated))]
+
 
 class Bots:
     """`bots` is one name for every seat, or one for each. Raises `BotError`."""
@@ -24,8 +33,8 @@ class Bots:
         self._classes = {n.text: own.find(n.text) for n in self._names if n.kind == "own"}
         self._own: dict[int, own.OwnBot] = {}
 
-    def __reduce__(self) -> tuple[object, ...]:
-        return Bots, (self.game, self.names)
+    def __getstate__(self) -> dict[str, object]:
+        return {**vars(self), "_own": {}}
 
     @property
     def names(self) -> list[str]:
@@ -52,6 +61,11 @@ class Bots:
         """Finishes the game."""
         while not state.over:
             state.play(self.choose(state))
+
+    def _rotated(self, places: int) -> "Bots":
+        moved = copy(self)
+        moved._names = rotated(self._names, places)
+        return moved
 
     def _prepare(self, games: int) -> str:
         """Compiles now what playing that many games would. Gives the engine that does the most."""

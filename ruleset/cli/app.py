@@ -4,6 +4,7 @@ from typing import Annotated
 
 import typer
 
+from ruleset.cli.compare import compare
 from ruleset.cli.games import list_games
 from ruleset.cli.graph import graph
 from ruleset.cli.new import new
@@ -12,6 +13,7 @@ from ruleset.cli.replay import replay
 from ruleset.cli.run import run
 from ruleset.cli.schema import schema
 from ruleset.cli.simulate import simulate
+from ruleset.cli.sweep import sweep
 from ruleset.cli.test import test
 from ruleset.cli.validate import validate
 
@@ -36,6 +38,6 @@ def ruleset(
     """Play, check and measure board and card games written in YAML."""
 
 
-for command in (new, run, validate, test, replay, graph, simulate, perft, schema):
+for command in (new, run, validate, test, replay, graph, simulate, compare, sweep, perft, schema):
     app.command()(command)
 app.command("list")(list_games)

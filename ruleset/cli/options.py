@@ -1,6 +1,7 @@
 """The options that several commands share."""
 
 import os
+from collections.abc import Mapping
 from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -12,6 +13,7 @@ from ruleset.diagnostics import SpecError, printable
 if TYPE_CHECKING:
     from ruleset.api import Game
     from ruleset.bots import Bots as Lineup
+    from ruleset.spec.document import Document
     from ruleset.spec.text import Text
 
 
@@ -35,14 +37,11 @@ Settings = Annotated[
     list[str] | None,
     typer.Option("--set", metavar="NAME=VALUE", help="Changes a param. Repeatable."),
 ]
-Bots = Annotated[
-    str,
-    typer.Option(
-        metavar="LIST",
-        help="`random`, `greedy`, `mcts`, `mcts:N` or `package.module:Class`: one for all seats, "
-        "or one a seat with commas between.",
-    ),
-]
+BOTS = (
+    "`random`, `greedy`, `mcts`, `mcts:N` or `package.module:Class`: one for all seats, "
+    "or one a seat with commas between."
+)
+Bots = Annotated[str, typer.Option(metavar="LIST", help=BOTS)]
 Engine = Annotated[EngineName, typer.Option(help="`auto` compiles natively when that pays.")]
 Save = Annotated[
     Path | None, typer.Option(metavar="FILE", help="Save the game, for `ruleset replay`.")
@@ -50,18 +49,18 @@ Save = Annotated[
 Json = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]
 
 
-def read_settings(settings: list[str] | None) -> dict[str, object]:
+def read_settings(settings: list[str] | None, option: str = "--set") -> dict[str, "Text"]:
     """Each name and value knows its place in the option, so that an error can point there."""
     from ruleset.spec.text import Source, Text
 
-    values: dict[str, object] = {}
+    values: dict[str, Text] = {}
     for setting in settings or ():
         name, equals, value = setting.partition("=")
         if not (equals and name.strip()):
             raise typer.BadParameter(
-                f"write NAME=VALUE, not `{printable(setting)}`", param_hint="--set"
+                f"write NAME=VALUE, not `{printable(setting)}`", param_hint=option
             )
-        source = Source("--set", setting)
+        source = Source(option, setting)
         key = Text.at(name.strip(), source, 0, len(name))
         values[key] = Text.at(value, source, len(name) + 1, len(setting))
     return values
@@ -76,17 +75,27 @@ def read_players(players: int | None) -> "Text | None":
 def load_game(
     spec: str, players: int | None, settings: list[str] | None, engine: EngineName
 ) -> "Game":
-    from ruleset.api import Game
     from ruleset.spec import files
 
     document, params = files.read(files.locate(spec)), read_settings(settings)
+    return compile_game(document, read_players(players), params, engine)
+
+
+def compile_game(
+    document: "Document",
+    players: "int | Text | None",
+    params: Mapping[str, object],
+    engine: EngineName,
+) -> "Game":
+    from ruleset.api import Game
+
     try:
-        return Game(document, read_players(players), params, engine.value)
+        return Game(document, players, params, engine.value)
     except SpecError as error:
         from ruleset.validate.renames import blame_declarations
         from ruleset.validate.settings import blame_options
 
-        found = blame_options(document, read_players(players), params, error.diagnostics)
+        found = blame_options(document, players, params, error.diagnostics)
         raise SpecError(blame_declarations(document, found)) from None
 
 

@@ -63,7 +63,7 @@ def report(
     specs: Specs,
     found: list[Diagnostic],
     summary: str,
-    counts: Mapping[str, int],
+    counts: Mapping[str, object],
     strict: bool = False,
 ) -> int:
     """Prints it all, and gives the exit status."""

@@ -11,7 +11,7 @@ def write_audit(out: Lowering) -> None:
     """`audit(first)` tests the promises from that number on: each `holds`, then each invariant.
 
     It gives NONE, or the broken one's number times `MAX_ITEMS`, plus any item that breaks it.
-    It also works out the `heuristic`, to meet any fault in that.
+    It also works out the `heuristic`, and at the end the `metrics`, to meet any fault in those.
     """
 
     def write(first: Local) -> None:
@@ -31,6 +31,14 @@ def write_audit(out: Lowering) -> None:
         if out.rules.heuristic:
             with out.counting(0, out.world.players) as (seat, _):
                 out.call("heuristic", seat)
+        if out.rules.metrics:
+            with (
+                out.when(out.get("player").eq(NONE)),
+                out.counting(0, len(out.rules.metrics)) as (metric, _),
+                out.counting(0, out.world.players) as (seat, _),
+            ):
+                out.put("steps", out.limits.steps)
+                out.call("metric", metric, seat)
         out.add(ir.Return(ir.NOTHING))
 
     out.function(AUDIT, 1, write)

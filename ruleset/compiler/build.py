@@ -16,9 +16,10 @@ from ruleset.compiler.drawing import write_drawer
 from ruleset.compiler.flow import Flow, write_dispatch
 from ruleset.compiler.layout import Layout
 from ruleset.compiler.lowering import MAX_WORK, Lowering, sort_of
-from ruleset.compiler.merits import write_merits
+from ruleset.compiler.merits import merit_key, write_merits, write_metrics
 from ruleset.compiler.occupancy import write_upkeep
 from ruleset.compiler.probes import Probes
+from ruleset.compiler.purity import mentions
 from ruleset.compiler.secrets import write_secrets
 from ruleset.diagnostics import SpecError
 from ruleset.language import coerce, tree
@@ -64,6 +65,7 @@ class Compiler:
             why_function(out, action)
         out.layout.memory["has_secrets"] = int(_has_secrets(out))
         write_merits(out)
+        write_metrics(out)
         if not probing:
             _write_drawers(out)
         write_upkeep(out)
@@ -188,6 +190,11 @@ def _describe(out: Lowering, name: str, nodes: list[Draft], entries: list[Draft]
         symbols=tuple(world.symbols),
         endings=(*map(str, out.rules.endings), LAST_PHASE),
         ranks=tuple(out.rules.ranks),
+        merit=merit_key(out.rules) or "score",
+        metrics=tuple(
+            program.Metric(str(name), node.type.kind == "bool", mentions(node, [tree.ME]))
+            for name, node in out.rules.metrics.items()
+        ),
         sentences=out.sentences,
         sites=out.sites,
         payoff=program.Payoff(*out.rules.payoff[1:]) if out.rules.payoff else None,

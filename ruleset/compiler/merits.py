@@ -1,4 +1,4 @@
-"""Writes what the bots need to know of the rules, to judge a position."""
+"""Writes what bots and reports need to know of the rules, to judge a position."""
 
 from functools import partial
 
@@ -7,14 +7,32 @@ from interpreter.ir import Local
 from interpreter.runtime import tree as search_tree
 from ruleset.compiler.actions import softly
 from ruleset.compiler.lowering import Lowering
-from ruleset.language.tree import ME
+from ruleset.language.tree import ME, Expr, Rules
+
+
+def merit_key(rules: Rules) -> str | None:
+    """The entry of the rank that players lead in. Without one, it is the score."""
+    numbers = (label for label, key in rules.ranks.items() if key.type.kind == "int")
+    return None if rules.payoff else next(numbers, None)
+
+
+def write_metrics(out: Lowering) -> None:
+    def metric(number: Local, seat: Local) -> None:
+        def give(node: Expr) -> None:
+            out.add(ir.Return(out.value(node)))
+
+        out.env[ME] = seat
+        out.switch(
+            number, [(n, partial(give, m)) for n, m in enumerate(out.rules.metrics.values())]
+        )
+
+    out.function("metric", 2, metric)
 
 
 def write_merits(out: Lowering) -> None:
     rules, memory = out.rules, out.layout.memory
     for_score = bool(rules.payoff or rules.ranks and out.world.players == 1)
-    numbers = (key for key in rules.ranks.values() if key.type.kind == "int")
-    key = None if rules.payoff else next(numbers, None)
+    key = rules.ranks.get(merit_key(rules) or "")
 
     def merit(seat: Local) -> None:
         """A rank is written for the end of the game, and may mean nothing before it."""

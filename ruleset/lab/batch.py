@@ -1,145 +1,163 @@
-"""Plays a batch of games. Game i is seeded from (seed, i), and every sum is an integer, so the
-result does not depend on the engine or on how the work is shared out.
-"""
+"""Plays batches: sizes them, cuts them into runs, and keeps what is done if one is stopped."""
 
+import math
 import time
-from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field
-from functools import partial
-from typing import Any
+from collections.abc import Callable, Generator, Iterator, Sequence
+from contextlib import closing, contextmanager
+from functools import lru_cache
+from typing import TYPE_CHECKING, Any, NamedTuple
 
-from interpreter import seeds
-from interpreter.playouts import Playouts, Sums
-from interpreter.program import Program, Slots
-from interpreter.runtime.batch import WHOLE_WIN
-from ruleset.api import Game
-from ruleset.bots import Bots
-from ruleset.diagnostics import PlayError
-from ruleset.lab.workers import share_out
+from interpreter.observer import Legend
+from ruleset.diagnostics import RulesetError
+from ruleset.lab.plan import Plan, Task, keep
+from ruleset.lab.sides import Side
+from ruleset.lab.tally import KEPT_FAILURES, Results, Tally
+from ruleset.lab.workers import Processes, Workers
 
-TRIAL_SECONDS, CHUNK_SECONDS = 0.01, 0.2
-WORTH_COMPILING = 300  # random games
-KEPT_FAILURES = 10
+if TYPE_CHECKING:
+    from ruleset.lab.sheet import Sheet
 
+USUAL_SEARCH = 100
+USUAL_BOTS = f"mcts:{USUAL_SEARCH}"
+# The usual batch has as many games as fit this many steps: about 20 s on two cores, all told.
+USUAL_STEPS = 42_000_000_000
+FEWEST_GAMES, MOST_GAMES, SIZING_GAMES = 20, 10_000, 8
+MOVE_STEPS, OWN_MOVE_STEPS = 30_000, 500_000  # what a move that Python makes counts as
 
-@dataclass
-class Tally:
-    """Failed games are in `failed` and in no other figure."""
+TRIAL_SECONDS, RUN_SECONDS = 0.01, 0.2
+LONGEST_RUN = 50_000
 
-    games: int = 0
-    shared: int = 0
-    decisions: int = 0
-    failed: int = 0
-    failed_seeds: list[int] = field(default_factory=list)
-    wins: Counter[int] = field(default_factory=Counter)
-    wins_by_order: Counter[int] = field(default_factory=Counter)
-    scores: Counter[int] = field(default_factory=Counter)
-    endings: Counter[str] = field(default_factory=Counter)
-
-    def add(self, other: "Tally") -> None:
-        self.games += other.games
-        self.shared += other.shared
-        self.decisions += other.decisions
-        self.failed += other.failed
-        self.failed_seeds = (self.failed_seeds + other.failed_seeds)[:KEPT_FAILURES]
-        self.wins.update(other.wins)
-        self.wins_by_order.update(other.wins_by_order)
-        self.scores.update(other.scores)
-        self.endings.update(other.endings)
-
-    def summary(self, players: int) -> dict[str, Any]:
-        def mean(total: int, unit: int = 1) -> float | None:
-            return total / (self.games * unit) if self.games else None
-
-        seats = range(players)
-        return {
-            "games": self.games,
-            "win_share": [mean(self.wins[seat], WHOLE_WIN) for seat in seats],
-            "win_share_by_turn_order": [mean(self.wins_by_order[n], WHOLE_WIN) for n in seats],
-            "shared_wins": mean(self.shared),
-            "mean_scores": [mean(self.scores[seat]) for seat in seats],
-            "mean_decisions": mean(self.decisions),
-            "failed": self.failed,
-            "failed_seeds": self.failed_seeds,
-        }
+Progress = Callable[[str, int, int], None]  # what is being done, how much of it, and of how much
 
 
-def _tally(program: Program, seed: int, sums: Sums, failed: Sequence[int]) -> Tally:
-    endings = Counter[str]()
-    for name, count in zip(program.endings, sums.endings, strict=True):
-        endings[name] += count
-    games, shared, decisions = sums.totals
-    failed_seeds = [seeds.batch_seed(seed, index) for index in failed[:KEPT_FAILURES]]
-    wins, by_order, scores = (Counter(dict(enumerate(by_seat))) for by_seat in sums[2:])
-    return Tally(
-        games, shared, decisions, len(failed), failed_seeds, wins, by_order, scores, +endings
-    )
+class Batch(NamedTuple):
+    plan: Plan
+    results: Results
+    timing: dict[str, Any]
+
+    @property
+    def tally(self) -> Tally:
+        return self.results.tallies[0]
 
 
-def _play_at_random(playouts: Playouts, seed: int, indexes: range) -> Tally:
-    return _tally(playouts.program, seed, *playouts.play(seed, indexes))
+class Waiting(NamedTuple):
+    """A plan of one side, which is made when its turn comes."""
+
+    plan: Callable[[], Plan]
+    games: int
+    at_random: bool
 
 
-def _play_with_bots(bots: Bots, counter: Playouts, seed: int, indexes: range) -> Tally:
-    failed = []
-
-    def finished() -> Iterator[Slots]:
-        for index in indexes:
-            try:
-                bots.play_out(state := bots.game.start(seeds.batch_seed(seed, index)))
-                yield state._now[0]
-            except PlayError:
-                failed.append(index)
-
-    return _tally(counter.program, seed, counter.sum_up(finished()), failed)
-
-
-def _prepare(bots: Bots, games: int, seed: int) -> tuple[Callable[[range], Tally], str]:
-    """Compiles, and gives what plays a run of games and the engine that does most of the work."""
-    game = bots.game
-    if set(bots.names) == {"random"}:
-        playouts = game._playouts
-        if games >= WORTH_COMPILING:
-            playouts.go_native()
-        playouts.prepare()
-        return partial(_play_at_random, playouts, seed), playouts.engine
-    counter = Playouts(game.program, "python")
-    return partial(_play_with_bots, bots, counter, seed), bots._prepare(games)
+def usual_games(side: Side) -> int:
+    """It counts steps, not seconds, in games of its own. So the spec and the bots settle it."""
+    if side.at_random:
+        return MOST_GAMES
+    searcher, played = side.game._searcher, 0
+    side.bots._prepare(MOST_GAMES)
+    spent, move = -searcher.spent, OWN_MOVE_STEPS if side.bots._classes else MOVE_STEPS
+    for steps in side.played(0, range(SIZING_GAMES), {}):
+        spent, played = spent + move * max(1, len(steps)), played + 1
+        if spent + searcher.spent > USUAL_STEPS // (10 * SIZING_GAMES):
+            break
+    games = min(max(USUAL_STEPS * played // (spent + searcher.spent), FEWEST_GAMES), MOST_GAMES)
+    return round(games, 1 - len(str(games)) + (str(games)[0] in "12"))
 
 
-def _chunks(games: range, most: int, jobs: int) -> Iterator[range]:
+class Lab:
+    """After Ctrl-C or an error, `stop` is the cause, and no more games are played."""
+
+    def __init__(self, workers: Workers | None = None, progress: Progress | None = None) -> None:
+        self.workers = workers or Processes(1)
+        self.progress = progress or (lambda *_: None)
+        self.stop: BaseException | None = None
+
+    def play(
+        self,
+        sides: Sequence[Side],
+        seed: int,
+        games: int | None = None,
+        bare: bool = False,
+        sheet: "Sheet | None" = None,
+        doing: str = "Playing",
+    ) -> Batch:
+        """If the first few games of a side all fail, no more are played."""
+        if sheet:
+            for side in sides:
+                sheet.expect(Legend(side.game.program, True), side.label)
+        plan = Plan(tuple(sides), seed, games or 0, bare, sheet.header if sheet else ())
+        totals, engine = [plan.nothing], "python"
+        began = ready = time.perf_counter()
+        with self.stoppable():
+            if not self.stop:
+                self.progress("Compiling", 0, games or 0)
+                plan = plan._replace(games=games or usual_games(sides[0]))
+                engine, ready = plan.prepare(), time.perf_counter()
+                self.progress(doing, 0, plan.games)
+                with closing(self._runs(plan, totals)) as runs:
+                    for results in runs:
+                        _add(totals, 0, results, sheet)
+                        self.progress(doing, totals[0].seeds, plan.games)
+        seconds = time.perf_counter() - ready
+        timing = {"seconds": seconds, "compile_seconds": ready - began, "engine": engine}
+        return Batch(plan, totals[0], timing)
+
+    def play_all(self, plans: Sequence[Waiting], sheet: "Sheet | None" = None) -> list[Tally]:
+        """The workers compile these, so each is cut into few runs."""
+        totals = [Results(0, (Tally(),))] * len(plans)
+        total, done, runs = sum(plan.games for plan in plans), 0, list[tuple[int, range]]()
+        for number, (_, games, at_random) in enumerate(plans):
+            parts = max(math.ceil(self.workers.size / len(plans)), 1 if at_random else 4)
+            size = min(math.ceil(games / parts), LONGEST_RUN)
+            runs += ((number, range(games)[at : at + size]) for at in range(0, games, size))
+        pack = lru_cache(1)(lambda number: self.workers.pack(plans[number].plan()))
+        tasks = (Task(pack(number), run) for number, run in runs)
+        with self.stoppable(), closing(self.workers.map(tasks)) as answers:
+            self.progress("Playing", 0, total)
+            for (number, run), results in zip(runs, answers, strict=True):
+                _add(totals, number, results, sheet)
+                self.progress("Playing", done := done + len(run), total)
+        return [results.tallies[0] for results in totals]
+
+    @contextmanager
+    def stoppable(self) -> Iterator[None]:
+        try:
+            yield
+        except (KeyboardInterrupt, RulesetError) as cause:
+            self.stop = cause
+
+    def _runs(self, plan: Plan, totals: list[Results]) -> Generator[Results, None, None]:
+        """The first games are played here. They show whether any can finish, and how fast."""
+        done, works, count, seconds = 0, False, 1, 0.0
+        while done < plan.games and (seconds < TRIAL_SECONDS if works else done < KEPT_FAILURES):
+            count, began = min(plan.games - done, 7 * done if works else 1), time.perf_counter()
+            yield plan.play(range(done, done := done + count))
+            # The first game also pays for warming up, so it must be slow indeed to end the trial.
+            seconds = (time.perf_counter() - began) / (1 if done > 1 else 10)
+            works = all(tally.games for tally in totals[0].tallies)
+        if not works or done == plan.games:
+            return
+        most = int(RUN_SECONDS * count / seconds) if done > 1 else 1
+        runs = _cut(range(done, plan.games), most, self.workers.size)
+        if isinstance(self.workers, Processes) and self.workers.size == 1:
+            yield from map(plan.play, runs)
+        else:
+            keep(packed := self.workers.pack(plan), plan)
+            yield from self.workers.map(Task(packed, run) for run in runs)
+
+
+def _add(totals: list[Results], number: int, results: Results, sheet: "Sheet | None") -> None:
+    total = totals[number].plus(results._replace(sheet=""))
+    if sheet:
+        # In one statement, so that Ctrl-C cannot leave the CSV with more games than the report.
+        sheet.size, totals[number] = sheet.add(results.sheet), total
+    else:
+        totals[number] = total
+
+
+def _cut(games: range, most: int, jobs: int) -> Iterator[range]:
     """They shrink towards the end, so that the workers finish together."""
     start = games.start
     while start < games.stop:
-        size = max(1, most // 32, min(most, (games.stop - start) // (2 * jobs)))
+        left = games.stop - start
+        size = max(1, most // 16, min(most, left // (2 * jobs) if jobs > 1 else left))
         yield range(start, start := min(games.stop, start + size))
-
-
-def simulate(
-    game: Game,
-    games: int,
-    seed: int,
-    jobs: int = 1,
-    progress: Callable[[int], None] | None = None,
-    bots: str | Sequence[str] = "random",
-) -> tuple[Tally, dict[str, Any]]:
-    """Also gives the timing. If the first few games all fail, it plays no more."""
-    began = time.perf_counter()
-    play, engine = _prepare(Bots(game, bots), games, seed)
-    ready, total, done = time.perf_counter(), Tally(), 0
-    # The first games show whether any can finish, and how many make a chunk.
-    while done < games and (total.games or done < KEPT_FAILURES):
-        count = min(games - done, max(1, done) if total.games else 1)
-        total.add(play(range(done, done := done + count)))
-        if total.games and time.perf_counter() - ready > TRIAL_SECONDS:
-            break
-    pace = done / (time.perf_counter() - ready)
-    chunks = _chunks(range(done, games if total.games else 0), int(pace * CHUNK_SECONDS), jobs)
-    for tally in map(play, chunks) if jobs == 1 else share_out(play, chunks, jobs):
-        total.add(tally)
-        if progress:
-            progress(total.games + total.failed)
-    seconds = time.perf_counter() - ready
-    engine = "python" if engine == "auto" else engine
-    return total, {"seconds": seconds, "compile_seconds": ready - began, "engine": engine}

@@ -6,7 +6,7 @@ from contextlib import suppress
 from functools import cache, lru_cache, partial
 from importlib.util import cache_from_source
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from lark import Lark, Token, Tree, UnexpectedInput
 from lark.indenter import DedentError, Indenter
@@ -56,22 +56,40 @@ class _Indenter(Indenter):
             yield Token.new_borrow_pos("_MISALIGNED", token, token)
 
 
-@cache
-def _parser() -> Lark:
+def _lark(name: str, **options: Any) -> Lark:
     # Building the tables is a fifth of a short run. Lark's default cache would unpickle a file from
     # the shared temporary folder, so they go beside our bytecode, which is trusted just as much.
-    tables = Path(cache_from_source(__file__)).with_suffix(".lark")
+    tables = Path(cache_from_source(__file__)).with_suffix(f".{name}")
     with suppress(OSError):
         tables.parent.mkdir(exist_ok=True)
-    grammar = Path(__file__).with_name("grammar.lark").read_text("utf-8")
-    return Lark(
-        f"{grammar}\nNAME: /{names.NAME.pattern}/\n",
-        parser="lalr",
-        start=["program", "formula"],
-        postlex=_Indenter(),
-        propagate_positions=True,
-        cache=str(tables),
-    )
+    grammar = Path(__file__).with_name(name).read_text("utf-8")
+    grammar += f"\nNAME: /{names.NAME.pattern}/\n"
+    return Lark(grammar, parser="lalr", propagate_positions=True, cache=str(tables), **options)
+
+
+@cache
+def _parser() -> Lark:
+    return _lark("grammar.lark", start=["program", "formula"], postlex=_Indenter())
+
+
+@cache
+def _goal_parser() -> Lark:
+    return _lark("goal.lark", start="goal")
+
+
+def parse_goal(span: Span) -> Syntax:
+    code = span.text[span.start : span.end]
+    _refuse_too_long(span, code)
+    try:
+        return _convert(_goal_parser().parse(code), span, 0).parts[0]
+    except UnexpectedInput as error:
+        token = getattr(error, "token", None)
+        ended = token is not None and token.type == "$END"
+        at = len(code.rstrip()) if ended else error.pos_in_stream or 0
+        cause = "this stops too soon" if ended else f"`{token or code[at]}` cannot come here"
+        message = f"{cause}; a goal compares figures, as in `max(win_share) < 55%`"
+        place = Span(span.text, span.start + at, span.start + at + len(token or " "))
+        raise place.error("syntax", message) from None
 
 
 def parse_expression(span: Span) -> Syntax:
@@ -156,10 +174,14 @@ def _refuse_swallowed_lines(span: Span) -> None:
             raise Span(text, *found.span()).error("yaml", message)
 
 
-def _parse(span: Span, code: str, start: str) -> Syntax:
+def _refuse_too_long(span: Span, code: str) -> None:
     if len(code) > MAX_LENGTH:
         message = f"this has more than {MAX_LENGTH:,} characters of code; move parts to `define`"
         raise span._replace(end=span.start + 1).error("limit", message)
+
+
+def _parse(span: Span, code: str, start: str) -> Syntax:
+    _refuse_too_long(span, code)
     if BROKEN in span.text:
         raise span.error("syntax", f"{names.describe(BROKEN)} has no meaning here")
     try:

@@ -143,13 +143,18 @@ def _rules(checker: Checker, spec: model.Spec) -> Rules:
     }
     scope = Scope.of("`heuristic`", has_me=True)
     heuristic = _part(checker, spec.heuristic, scope, lambda node: coerce.expect(node, "int"))
+    metrics = {
+        name: metric
+        for name, code in spec.metrics.items()
+        if (metric := _part(checker, code, Scope.of("a metric", has_me=True), _measurable))
+    }
     checker.check_the_rest()
     position, payoff = _position(checker, spec.position), None
     with checker.attempt():
         payoff = _payoff(checker, end.payoff) if end.payoff else None
     _check_unused(checker)
     actions = tuple(checker.actions.values())
-    parts = endings, ranks, wins, invariants, position, payoff, heuristic
+    parts = endings, ranks, wins, invariants, position, payoff, heuristic, metrics
     return Rules(world, setup, phases, actions, holds, *parts)
 
 
@@ -219,6 +224,15 @@ def _phase(checker: Checker, name: Text, phase: model.Phase) -> tree.Phase:
         _between_turns(checker, phase.exit, "`exit`"),
         _part(checker, phase.next, Scope.of("`next`"), _a_phase, Type("phase")),
     )
+
+
+def _measurable(node: Expr) -> Expr:
+    """It may be `none`, which leaves the game out."""
+    if node.type.kind not in ("int", "bool"):
+        many = node.type.kind == "list" or node.type.is_place
+        hint = f"; try `count({node.span.words})`" if many else "; compare it with `==`"
+        raise coerce.mismatch(node, "a number or a condition", hint)
+    return node
 
 
 def _a_phase(node: Expr) -> Expr:

@@ -237,6 +237,7 @@ class Rules(NamedTuple):
     position: tuple[Expr, ...]  # what `repetitions` compares
     payoff: "Payoff | None"
     heuristic: Expr | None
+    metrics: dict[Text, Expr]
 
 
 class Payoff(NamedTuple):

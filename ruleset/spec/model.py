@@ -167,6 +167,8 @@ class Spec(Section):
         "How good a position is for `me`, as a number, for the greedy bot."
     )
     invariants: Labelled = key("Conditions that hold at every decision and at the end.", {})
+    metrics: dict[Name, Code] = key("Numbers or conditions to measure as each game ends.", {})
     limits: Limits | None = key("Larger budgets, for a long game.")
-    # Read by `ruleset.spec.cases` when they are needed, so that play does not wait for them.
+    # These two are read when they are needed, so that play does not wait for them.
     tests: Raw | None = key("Positions and moves, with what must follow, for `ruleset test`.")
+    goals: Raw | None = key("Conditions on the balance, for `ruleset test` and `ruleset sweep`.")

@@ -34,6 +34,14 @@ def settle_players(spec: model.Spec, players: int | Text | None) -> int:
     return count
 
 
+def counts_within(spec: model.Spec, written: Text) -> range:
+    """A number of players, or a range of them."""
+    counts = _range(written)
+    for end in (counts.start, counts[-1]):
+        settle_players(spec, written.renamed(str(end)))
+    return counts
+
+
 def settle(
     spec: model.Spec, players: int, given: Mapping[str, object], damage: Damage
 ) -> dict[str, Value]:

@@ -4,7 +4,7 @@ from typing import Any
 
 from pydantic.json_schema import GenerateJsonSchema, models_json_schema
 
-from ruleset.spec import cases, model
+from ruleset.spec import cases, goals, model
 
 Schema = dict[str, Any]
 
@@ -13,12 +13,15 @@ NULL = {"type": "null"}  # in a variant it removes any key
 
 
 def json_schema() -> Schema:
-    _, both = models_json_schema([(model.Spec, "validation"), (cases.Tests, "validation")])
+    _, both = models_json_schema(
+        [(top, "validation") for top in (model.Spec, cases.Tests, goals.Goals)]
+    )
     parts: dict[str, Schema] = both["$defs"]
-    parts["Spec"]["properties"]["tests"] = parts.pop("Tests")["properties"]["tests"]
+    for name in ("tests", "goals"):
+        parts["Spec"]["properties"][name] = parts.pop(name.title())["properties"][name]
     parts["Items"]["properties"]["list"]["anyOf"].append({"type": "string"})
     needed = [key for key in parts["Spec"]["required"] if key != "\0"]
-    sections = {**vars(model), **vars(cases)}
+    sections = {**vars(model), **vars(cases), **vars(goals)}
     parts = {name: _section(part, sections[name]) for name, part in parts.items()}
     return {
         "$schema": GenerateJsonSchema.schema_dialect,

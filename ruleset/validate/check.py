@@ -9,7 +9,7 @@ from typing import NamedTuple
 from interpreter.runner import Engine
 from ruleset.api.probe import Probe
 from ruleset.diagnostics import Diagnostic, SpecError, counted, in_order
-from ruleset.lab.batch import WORTH_COMPILING
+from ruleset.lab.sides import WORTH_COMPILING
 from ruleset.language import rules
 from ruleset.saves.format import SavedGame, record
 from ruleset.spec import files, params
@@ -139,6 +139,10 @@ class _Validator:
     def check(self, game: Probe, setting: Setting, number: int, settings: int) -> None:
         from ruleset.validate.flow import FlowCheck  # networkx is slow to import
 
+        if self.document.spec.goals is not None and not setting.extreme:
+            from ruleset.lab.checks import goal_errors
+
+            self.add(goal_errors(self.document, game))
         flow = FlowCheck(game.program, game.rules)
         self.reached |= flow.reached
         loops = flow.endless()

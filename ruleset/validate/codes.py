@@ -52,6 +52,8 @@ CODES = {
     "never-fired": "A rule never fired in the playouts.",
     # Tests and saved games
     "test": "A test failed.",
+    "goal": "A goal does not hold, or cannot be checked.",
+    "too-few-games": "The games cannot tell whether a goal holds.",
     "untested": "No test reaches a rule.",
     "bad-save": "The file is not a saved game that can be read.",
     "differs": "A saved game does not play as it did.",

@@ -15,7 +15,7 @@ SARIF_SCHEMA = "https://json.schemastore.org/sarif-2.1.0.json"
 
 
 def render(
-    format: str, found: Sequence[Diagnostic], summary: str, counts: Mapping[str, int]
+    format: str, found: Sequence[Diagnostic], summary: str, counts: Mapping[str, object]
 ) -> str:
     if format == "json":
         return json.dumps({"diagnostics": list(map(_entry, found)), **counts})

@@ -30,7 +30,10 @@ class Setting(NamedTuple):
 
 
 def blame_options(
-    document: Document, players: Text | None, given: Mapping[str, object], errors: list[Diagnostic]
+    document: Document,
+    players: int | Text | None,
+    given: Mapping[str, object],
+    errors: list[Diagnostic],
 ) -> list[Diagnostic]:
     """Names the `--set` in each error of the spec that goes away without it."""
     if not given:

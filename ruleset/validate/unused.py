@@ -54,7 +54,7 @@ def never_offered(rules: tree.Rules, file: str) -> Iterator[Diagnostic]:
     used: set[int] = set()
     pending: list[tree.Expr | tree.Stmt | None] = [*rules.setup, *rules.endings.values()]
     pending += [*rules.ranks.values(), rules.wins, *rules.invariants.values(), *rules.position]
-    pending.append(rules.heuristic)
+    pending += [rules.heuristic, *rules.metrics.values()]
     for phase in rules.phases:
         pending += [*tree.statements_in(phase), phase.first, phase.until, phase.next]
     while pending:

@@ -1,0 +1,204 @@
+"""What `simulate`, `compare` and `sweep` share: where the games are played, and what comes out."""
+
+import json
+import os
+import sys
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, NamedTuple
+
+import typer
+
+from ruleset.cli import options
+from ruleset.diagnostics import RulesetError, printable
+
+if TYPE_CHECKING:
+    from ruleset.api import Game
+    from ruleset.lab.batch import Lab, Progress
+    from ruleset.lab.report import Report
+    from ruleset.lab.sheet import Sheet
+    from ruleset.lab.tally import Tally
+    from ruleset.reports.tables import Layout
+    from ruleset.spec.document import Document
+
+Games = Annotated[
+    int | None,
+    typer.Option(
+        metavar="N",
+        min=1,
+        max=10**12,
+        help="How many games. The default takes about 20 s on two cores, and is 10,000 at most.",
+    ),
+]
+Bots = Annotated[
+    str | None,
+    typer.Option(
+        metavar="LIST",
+        help=f"{options.BOTS} They take turns at each seat. The default is `mcts:100`.",
+    ),
+]
+Jobs = Annotated[
+    int | None,
+    typer.Option(
+        metavar="J", min=1, max=256, help="How many processes. The default is one a core."
+    ),
+]
+Scheduler = Annotated[
+    str | None, typer.Option(metavar="ADDRESS", help="Play on the workers of this Dask scheduler.")
+]
+Html = Annotated[Path | None, typer.Option(metavar="FILE", help="Write a page with charts.")]
+Csv = Annotated[Path | None, typer.Option(metavar="FILE", help="Write a row for each game.")]
+Markdown = Annotated[bool, typer.Option("--markdown", help="Print Markdown, for a pull request.")]
+
+
+class Outputs(NamedTuple):
+    html: Path | None
+    csv: Path | None
+    as_json: bool
+    as_markdown: bool
+
+    def checked(self, documents: Iterable["Document"]) -> "Outputs":
+        """Before any game is played, so that none is lost."""
+        from ruleset.spec.files import YAML
+
+        if self.as_json and self.as_markdown:
+            raise typer.BadParameter("give `--json` or this, not both", param_hint="--markdown")
+        paths = {"--html": self.html, "--csv": self.csv}
+        taken = {
+            os.path.realpath(s.name): "a part of the spec" for d in documents for s in d.sources
+        }
+        for option, path in paths.items():
+            paths[option] = options.check_output(path, option)
+            real = os.path.realpath(path) if path else None
+            if real and (real in taken or real.lower().endswith(YAML)):
+                message = f"{path} would take the place of {taken.get(real, 'a spec')}"
+                raise typer.BadParameter(printable(message), param_hint=option)
+            taken[real or ""] = f"the `{option}` file"
+        return self._replace(html=paths["--html"], csv=paths["--csv"])
+
+    def sheet(self) -> "Sheet | None":
+        if not self.csv:
+            return None
+        from ruleset.lab.sheet import Sheet
+
+        return Sheet(self.csv)
+
+    def show(
+        self, kind: str, report: "Report", layout: "Layout | None", sheet: "Sheet | None"
+    ) -> None:
+        """Without a layout, no game was finished. Each output is tried, whatever the others do."""
+        with ExitStack() as outputs:
+            if self.html and layout:
+                outputs.callback(_write_page, self.html, kind, report, layout)
+            if sheet and sheet.size:
+                outputs.callback(sheet.save)
+            if self.as_json:
+                print(json.dumps(report), flush=True)
+            elif layout and self.as_markdown:
+                from ruleset.reports.markdown import markdown
+
+                print(markdown(layout, "Every figure" * (kind == "compare")), flush=True)
+            elif layout:
+                _print(layout)
+
+
+def _write_page(path: Path, kind: str, report: "Report", layout: "Layout") -> None:
+    from ruleset.output import write_atomically
+    from ruleset.reports.page import page
+
+    write_atomically(path, page(kind, report, layout))
+
+
+def _print(layout: "Layout") -> None:
+    from ruleset.cli.screen import console, print_table, text
+
+    screen = console()
+    screen.print(text(layout.title, "bold"))
+    for line in (*layout.lines, *[""] * bool(layout.findings), *layout.findings):
+        screen.print(text(line))
+    for table in layout.tables:
+        screen.print()
+        print_table(
+            screen, table.heads, [list(map(text, row)) for row in table.rows], table.numbers
+        )
+        if table.note:
+            screen.print(text(table.note, "dim"))
+    screen.print()
+    for note in layout.notes:
+        screen.print(text(note, "dim"))
+
+
+@contextmanager
+def open_lab(jobs: int | None, scheduler: str | None) -> Iterator["Lab"]:
+    from ruleset.lab.batch import Lab
+    from ruleset.lab.workers import Processes, Workers, all_cores
+
+    if jobs and scheduler is not None:
+        raise typer.BadParameter("a cluster's workers are its jobs", param_hint="--jobs")
+    with ExitStack() as stack:
+        workers: Workers = Processes(jobs or all_cores())
+        if scheduler is not None:
+            from ruleset.lab.cluster import connected
+
+            workers = stack.enter_context(connected(scheduler))
+        yield Lab(workers, stack.enter_context(_progress()))
+
+
+@contextmanager
+def _progress() -> Iterator["Progress | None"]:
+    if not sys.stderr.isatty():
+        yield None
+        return
+    from rich import progress
+    from rich.console import Console
+
+    columns = (
+        progress.TextColumn("{task.description}", markup=False),
+        progress.BarColumn(),
+        progress.MofNCompleteColumn(),
+        progress.TimeRemainingColumn(),
+        progress.TextColumn("left"),
+    )
+    # It is drawn only when told to, since a thread that draws is unsafe to fork beside.
+    bar = progress.Progress(
+        *columns,
+        console=Console(stderr=True),
+        transient=True,
+        auto_refresh=False,
+        redirect_stdout=False,
+    )
+    task = bar.add_task("", visible=False)
+
+    def show(doing: str, done: int, total: int) -> None:
+        if not done:
+            bar.reset(task, total=total, description=printable(doing), visible=True)
+            bar.start()
+        bar.update(task, completed=done, refresh=True)
+
+    try:
+        yield show
+    finally:
+        if bar.live.is_started:
+            bar.stop()
+
+
+def finish(lab: "Lab", batches: Sequence[tuple[Callable[[], "Game"], str, "Tally"]]) -> None:
+    """Raises what stopped the games, or the first fault. Each batch has words that say which it is."""
+    if lab.stop:
+        raise lab.stop
+    for load, which, tally in (batch for batch in batches if batch[2].failed):
+        from ruleset.bots import Bots as Lineup
+        from ruleset.diagnostics import Diagnostic
+
+        seed, bots, site = tally.failures[0]
+        count = f"{tally.failed:,} of {tally.games + tally.failed:,} games"
+        again = (
+            f"--seed {seed} --bots {','.join(dict.fromkeys(bots) if len(set(bots)) == 1 else bots)}"
+        )
+        head = f"{count}{which} failed, and are left out. The first, with {again}:"
+        print(printable(head), file=sys.stderr)
+        game = load()
+        Lineup(game, bots).play_out(game.start(seed))
+        # It is in a metric, or in drawing a move, which can take more steps than listing them does.
+        raise RulesetError(str(Diagnostic(*site[:5], "error", site.source, site.width)))

@@ -1,0 +1,84 @@
+"""A batch as it is sent to a worker: the specs' text, the bots and the seed, and no path."""
+
+import pickle
+import threading
+from collections.abc import Sequence
+from functools import reduce
+from importlib import import_module
+from typing import NamedTuple
+
+from ruleset.lab.sides import Side
+from ruleset.lab.tally import KEPT_FAILURES, Results, Tally
+
+_last = threading.local()  # a Dask worker's threads must not share an engine's memory
+
+
+class Plan(NamedTuple):
+    """`header` is that of the CSV, if one is wanted."""
+
+    sides: tuple[Side, ...]
+    seed: int
+    games: int
+    bare: bool = False
+    header: Sequence[str] = ()
+
+    @property
+    def nothing(self) -> Results:
+        return Results(0, (Tally(),) * len(self.sides))
+
+    def prepare(self) -> str:
+        """Compiles, and gives the engine that will do most of the work."""
+        if not self.bare:
+            import_module("ruleset.lab.figures")  # so that numpy's import is not timed as play
+        engines = [side.prepare(self.games, self.bare, bool(self.header)) for side in self.sides]
+        return "native" if "native" in engines else "python"
+
+    def play(self, run: range) -> Results:
+        if self.bare:
+            return Results(len(run), tuple(side.count(self.seed, run) for side in self.sides))
+        room = min(side.observer(bool(self.header)).legend.room for side in self.sides)
+        parts = (run[start : start + room] for start in range(0, len(run), room))
+        return reduce(Results.plus, map(self._observe, parts))
+
+    def _observe(self, run: range) -> Results:
+        seen = [side.observe(self.seed, run, self.games, bool(self.header)) for side in self.sides]
+        tallies = tuple(
+            Tally(
+                len(table.numbers),
+                len(failures),
+                tuple(failures.values())[:KEPT_FAILURES],
+                table.figures(),
+                table.spreads(),
+            )
+            for table, failures in seen
+        )
+        sheet = ""
+        if self.header:
+            from ruleset.lab.sheet import rows_of
+
+            rows = [
+                rows_of(table, self.seed, failures, side.label, self.header)
+                for side, (table, failures) in zip(self.sides, seen, strict=True)
+            ]
+            sheet = "".join(own[number] for number in run for own in rows)
+        pairs = seen[0][0].pairs(seen[1][0]) if len(seen) == 2 else {}
+        return Results(len(run), tallies, pairs, sheet)
+
+
+class Task(NamedTuple):
+    packed: bytes  # a plan
+    run: range
+
+
+def keep(packed: bytes, plan: Plan) -> None:
+    """A worker that is forked after this need not compile."""
+    _last.plan = packed, plan
+
+
+def perform(packed: bytes, run: range) -> Results:
+    if getattr(_last, "plan", [None])[0] != packed:
+        plan = pickle.loads(packed)
+        plan.prepare()
+        keep(packed, plan)
+    results: Results = _last.plan[1].play(run)
+    return results

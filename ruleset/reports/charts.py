@@ -1,0 +1,167 @@
+"""Chooses the charts for each kind of report. They come by topic, as the tables do."""
+
+import math
+from collections.abc import Iterator, Mapping, Sequence
+
+from ruleset.lab import wording
+from ruleset.lab.report import Report, figure
+from ruleset.lab.tally import Key
+from ruleset.reports import plots, tables
+from ruleset.reports.changes import shown_differences, sweep_figures
+from ruleset.reports.plots import Chart, Point
+
+Charts = Iterator[tuple[str, Chart]]
+
+MOST_ROWS, MOST_SERIES = 24, 6
+
+
+def _point(report: Report, key: Key) -> Point:
+    return Point(figure(report, key), *figure(report["intervals"], key))
+
+
+def _wins(report: Report, by_order: bool) -> dict[str, Point]:
+    bots = report["win_share_by_bot"]
+    topics = "win_share", *["win_share_by_turn_order"] * by_order
+    keys: list[Key] = [(topic, seat) for topic in topics for seat in range(report["players"])]
+    keys += [("win_share_by_bot", bot) for bot in bots if len(bots) > 1]
+    return {wording.title(key).removesuffix(" wins"): _point(report, key) for key in keys}
+
+
+def _distributions(sides: Mapping[str, Report]) -> Charts:
+    """Those that every side has, and that vary."""
+    first = next(iter(sides.values()))
+    wanted: list[tuple[str, str, Key]] = [
+        ("results", "Winning margins", ("margin",)),
+        ("course", "Moves in a game", ("decisions",)),
+        *(
+            ("metrics", name, ("metrics", name))
+            for name in first["distributions"].get("metrics", ())
+        ),
+    ]
+    for topic, title, key in wanted:
+        try:
+            series = {name: figure(side["distributions"], key) for name, side in sides.items()}
+        except KeyError:
+            continue
+        if all(series.values()) and len({value for one in series.values() for value, _ in one}) > 1:
+            yield topic, plots.histogram(title, series)
+
+
+def _timeline(sides: Mapping[str, Report], by_seat: bool) -> Iterator[Chart]:
+    series: dict[str, list[float]] = {}
+    for name, side in sides.items():
+        lines = side["timeline"]
+        named = {f"P{seat + 1}": line for seat, line in enumerate(lines["seats"])}
+        named = named if by_seat else {"winners": lines["winners"], "others": lines["others"]}
+        series |= {f"{name} {who}".strip(): line for who, line in named.items() if None not in line}
+    if any(len(set(line[:-1])) > 1 for line in series.values()):
+        lead = next(iter(sides.values()))["lead_in"]
+        title = f"Mean {lead} over time, {'by seat' if by_seat else 'of winners and the others'}"
+        yield plots.lines(title, series, "of the game's moves")
+
+
+def _boards(report: Report, side: str = "") -> Iterator[Chart]:
+    whats = {"picked": "times picked in a game", "filled": "share of the time occupied"}
+    for name, board in report.get("boards", {}).items():
+        cells, flat = board["cells"], board["shape"] not in ("grid", "hex")
+        width = min(len(cells), max(6, math.isqrt(len(cells)))) if flat else board["columns"]
+        columns = [cell.rstrip("0123456789") for cell in cells[:width]]
+        rows = [str(row + 1) for row in range(math.ceil(len(cells) / width))]
+        shown = [what for what in whats if any(board[what])] or ["picked"]
+        for what in shown:
+            options = what == "filled", board["shape"] == "hex", cells * flat
+            yield plots.heat_map(
+                f"{side}{name}: {whats[what]}", board[what], columns, rows, *options
+            )
+
+
+def of_simulation(report: Report) -> Charts:
+    wins, even = _wins(report, tables.starter_varies(report)), sum(report["win_share"])
+    yield "wins", plots.ranges("Wins", {"": wins}, "share", even / report["players"])
+    if tables.has_scores(report):
+        scores = {f"P{n + 1}": one for n, one in enumerate(report["distributions"]["scores"])}
+        yield "wins", plots.histogram("Final scores", scores)
+    yield from _distributions({"": report})
+    gains = {
+        f"{rung['bot']} among {rung['rival']}": Point(wins["gain"], *wins["interval"])
+        for rung in report.get("skill", ())
+        for wins in [rung["win_share"]]
+    }
+    if gains:
+        yield "skill", plots.ranges("Gain in wins, in points", {"": gains}, "points", 0)
+    for by_seat in (True, False)[: report["players"]]:
+        yield from (("course", chart) for chart in _timeline({"": report}, by_seat))
+    used = [name for name, value in report.get("action_use", {}).items() if value is not None]
+    if len(used) > 1:
+        points = {name: _point(report, ("action_use", name)) for name in used}
+        yield "actions", plots.ranges("Taken when offered", {"": points}, "share")
+    for heading, keys in tables.card_groups(report).items():
+        shown = tables.extremes(report, keys, MOST_ROWS // 2)
+        points = {tables.card_name(key): _point(report, key) for key in shown}
+        title = f"{heading}: wins" + f", best and worst of {len(keys):,}" * (shown != keys)
+        yield "cards", plots.ranges(title, {"": points}, "share", report["even_share"])
+    yield from (("boards", chart) for chart in _boards(report))
+
+
+def of_comparison(report: Report) -> Charts:
+    sides = {"A": report["a"], "B": report["b"]}
+    by_order = any(map(tables.starter_varies, sides.values()))
+    wins = {name: _wins(side, by_order) for name, side in sides.items()}
+    even = sum(report["a"]["win_share"]) / report["a"]["players"]
+    yield "differences", plots.ranges("Wins", wins, "share", even)
+    shares = (row for row in shown_differences(report) if row["share"])
+    points = {row["title"]: Point(row["difference"], *row["interval"]) for row in shares}
+    if points:
+        yield "differences", plots.ranges("B less A, in points", {"": points}, "points", 0)
+    if any(map(tables.has_scores, sides.values())):
+        scores = {
+            name: [pair for seat in side["distributions"]["scores"] for pair in seat]
+            for name, side in sides.items()
+        }
+        yield "results", plots.histogram("Final scores", scores)
+    yield from _distributions(sides)
+    yield from (("course", chart) for chart in _timeline(sides, by_seat=False))
+    for name, side in sides.items():
+        yield from (("boards", chart) for chart in _boards(side, f"{name}, "))
+
+
+def of_sweep(report: Report) -> Charts:
+    found: dict[tuple[str, str, bool], list[tuple[Report, Point]]] = {}
+    for cell in report["cells"]:
+        for goal in cell["goals"]:
+            for one in (one for one in goal["measured"] if one["value"] is not None):
+                chart = "goals", f"{goal['goal']}: {one['figure']}", one["share"]
+                found.setdefault(chart, []).append((cell, Point(one["value"], *one["interval"])))
+        for title, key in sweep_figures(cell).items():
+            if figure(cell, key) is not None:
+                chart = "figures", title, tables.is_share(cell, key)
+                found.setdefault(chart, []).append((cell, _point(cell, key)))
+    for (topic, title, share), points in found.items():
+        yield topic, _over_the_grid(title, report["varied"], points, share)
+
+
+def _over_the_grid(
+    title: str, varied: Sequence[str], points: list[tuple[Report, Point]], share: bool
+) -> Chart:
+    """The param with the most values goes across."""
+    values = {
+        name: list(dict.fromkeys(wording.value(cell["values"][name]) for cell, _ in points))
+        for name in varied
+    }
+    across, *others = sorted(varied, key=lambda name: -len(values[name]))
+    series: dict[str, dict[str, Point]] = {}
+    for cell, point in points:
+        name = wording.settings({other: cell["values"][other] for other in others})
+        series.setdefault(name, {})[wording.value(cell["values"][across])] = point
+    if len(series) <= MOST_SERIES:
+        return plots.curves(title, series, across, values[across], share)
+    if len(others) == 1:
+        grid = [
+            row[x].value if x in row else None for row in series.values() for x in values[across]
+        ]
+        sides = across, others[0]
+        return plots.heat_map(title, grid, values[across], values[others[0]], share, sides=sides)
+    best = sorted(points, key=lambda one: one[0]["rank"])[:MOST_ROWS]
+    rows = {", ".join(map(wording.value, cell["values"].values())): point for cell, point in best}
+    title += f", in the {len(rows)} best cells of {', '.join(varied)}"
+    return plots.ranges(title, {"": rows}, "share" if share else "number")

@@ -1,0 +1,55 @@
+"""Writes a report as one HTML page, which has no script and loads nothing."""
+
+import logging
+from pathlib import Path
+
+from jinja2 import Environment
+
+from ruleset.diagnostics import printable
+from ruleset.lab.report import Report
+from ruleset.reports import tables
+from ruleset.reports.tables import Layout, Table
+
+HEADINGS = {
+    "differences": "What differs",
+    "goals": "Ranked by the goals",
+    "figures": "Figures",
+    "wins": "Who wins",
+    "skill": "Skill",
+    "results": "How games end",
+    "metrics": "Metrics",
+    "course": "How games go",
+    "actions": "Actions",
+    "cards": "Cards",
+    "boards": "Boards",
+}
+
+
+def page(kind: str, report: Report, layout: Layout) -> str:
+    """`kind` is the command that made the report."""
+    logging.getLogger("matplotlib").setLevel(logging.ERROR)  # it tells of its font cache
+    from ruleset.reports import charts
+
+    draw = {"simulate": charts.of_simulation, "compare": charts.of_comparison}
+    drawn = list(draw.get(kind, charts.of_sweep)(report))
+    whole = [
+        Table("cards", [heading, "Wins", "Games"], tables.card_rows(report, keys))
+        for heading, keys in tables.card_groups(report).items()
+        if len(keys) > tables.SHOWN_CARDS
+    ]
+    sections = [
+        {
+            "topic": topic,
+            "heading": heading,
+            "charts": [chart for own, chart in drawn if own == topic],
+            "tables": [table for table in layout.tables if table.topic == topic],
+            "folded": [table for table in whole if table.topic == topic],
+        }
+        for topic, heading in HEADINGS.items()
+    ]
+    environment = Environment(autoescape=True, trim_blocks=True, lstrip_blocks=True)
+    environment.filters["text"] = printable
+    template = environment.from_string(Path(__file__).with_name("page.html").read_text("utf-8"))
+    return template.render(
+        layout=layout, sections=[s for s in sections if s["charts"] or s["tables"]]
+    )

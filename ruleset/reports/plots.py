@@ -1,0 +1,229 @@
+"""A few kinds of chart, drawn by Matplotlib as SVG. They know nothing of reports."""
+
+import io
+import math
+import warnings
+from collections.abc import Callable, Mapping, Sequence
+from functools import wraps
+from typing import Any, Concatenate, NamedTuple, ParamSpec
+
+import matplotlib
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.collections import PolyCollection
+from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator, PercentFormatter
+
+from ruleset.diagnostics import printable
+
+P = ParamSpec("P")
+
+# Okabe and Ito's colours, which the colour-blind can tell apart. Shapes and dashes differ too.
+COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#444444")
+MARKERS, DASHES = "osD^vPX*", ("-", "--", "-.", ":")
+STYLE: dict[Any, Any] = {
+    "svg.fonttype": "none",  # the browser sets the text, in any script
+    "text.parse_math": False,
+    "font.size": 9,
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.edgecolor": "#888888",
+    "axes.axisbelow": True,
+    "grid.color": "#e6e6e6",
+    "legend.frameon": False,
+}
+WIDTH, HEIGHT = 5.2, 2.8
+LONGEST_LABEL, MOST_BARS, MOST_TICKS, MOST_LABELLED = 34, 60, 12, 170
+
+
+class Chart(NamedTuple):
+    title: str
+    svg: str
+
+
+class Point(NamedTuple):
+    value: float
+    low: float | None
+    high: float | None
+
+
+Series = Mapping[str, Mapping[str, Point]]  # by the name of the series, and then of the point
+
+
+def label(words: object) -> str:
+    text = printable(str(words))
+    return text if len(text) <= LONGEST_LABEL else text[: LONGEST_LABEL - 1] + "…"
+
+
+def _chart(draw: Callable[Concatenate[Axes, P], None]) -> Callable[Concatenate[str, P], Chart]:
+    @wraps(draw)
+    def chart(title: str, /, *args: P.args, **options: P.kwargs) -> Chart:
+        with matplotlib.rc_context(), warnings.catch_warnings():
+            matplotlib.rcdefaults()  # a user's own settings may call for LaTeX
+            # The salt keeps the ids of one page's charts apart.
+            matplotlib.rcParams.update(STYLE | {"svg.hashsalt": ascii(title)})
+            warnings.simplefilter("ignore")  # of glyphs that its fonts lack
+            figure, svg = Figure((WIDTH, HEIGHT), layout="constrained"), io.StringIO()
+            draw(figure.add_subplot(), *args, **options)
+            unsigned = dict.fromkeys(("Date", "Creator", "Format", "Type"))
+            figure.savefig(svg, format="svg", metadata=unsigned)
+        return Chart(title, svg.getvalue()[svg.getvalue().index("<svg") :])
+
+    return chart
+
+
+def _look(number: int) -> dict[str, Any]:
+    return {"color": COLOURS[number % len(COLOURS)], "marker": MARKERS[number % len(MARKERS)]}
+
+
+def _legend(axes: Axes, handles: Sequence[Any], names: Sequence[str]) -> None:
+    if len(names) > 1:
+        words = list(map(label, names))
+        columns = max(1, min(len(words), 60 // (8 + max(map(len, words)))))
+        axes.figure.legend(handles, words, loc="outside upper center", ncols=columns)
+
+
+def _resize(axes: Axes, height: float) -> None:
+    assert isinstance(axes.figure, Figure)
+    axes.figure.set_size_inches(WIDTH, height)
+
+
+def _whiskers(axes: Axes, names: list[str], series: Series, sideways: bool, joined: bool) -> None:
+    handles, places = [], {name: place for place, name in enumerate(names)}
+    for number, points in enumerate(series.values()):
+        shift = (number - (len(series) - 1) / 2) * min(
+            0.25 if sideways else 0.08, 0.8 / len(series)
+        )
+        at = [places[name] + shift for name in points]
+        values = [point.value for point in points.values()]
+        reach = [
+            [0 if end is None else abs(end - p.value) for p in points.values() for end in [p[side]]]
+            for side in (1, 2)
+        ]
+        style = _look(number)
+        style.update(markersize=5, capsize=2.5, linewidth=1.3)
+        style["linestyle"] = DASHES[number % len(DASHES)] if joined else "none"
+        if sideways:
+            handles.append(axes.errorbar(values, at, xerr=reach, **style))
+        else:
+            handles.append(axes.errorbar(at, values, yerr=reach, **style))
+    _legend(axes, handles, list(series))
+
+
+@_chart
+def ranges(axes: Axes, series: Series, unit: str, even: float | None = None) -> None:
+    """A row for each point, with its interval. `unit` is `share`, `points` or `number`."""
+    names = list(dict.fromkeys(name for points in series.values() for name in points))
+    _resize(axes, 0.75 + len(names) * (0.12 + 0.13 * len(series)) + 0.3 * (len(series) > 1))
+    _whiskers(axes, names, series, sideways=True, joined=False)
+    axes.set_yticks(range(len(names)), list(map(label, names)))
+    axes.set_ylim(len(names) - 0.5, -0.5)
+    axes.grid(axis="x")
+    axes.locator_params(axis="x", nbins=6)
+    if even is not None:
+        axes.axvline(even, color="#555555", linewidth=1, linestyle="--")
+    if unit != "number":
+        axes.xaxis.set_major_formatter(PercentFormatter(1, symbol="%" * (unit == "share")))
+
+
+@_chart
+def curves(axes: Axes, series: Series, across: str, values: list[str], share: bool) -> None:
+    """Points with their intervals, over the `values` of a param."""
+    numeric = all(value.lstrip("-").isdecimal() for value in values)
+    _whiskers(axes, values, series, sideways=False, joined=numeric)
+    every = math.ceil(len(values) / MOST_TICKS)
+    axes.set_xticks(range(0, len(values), every), list(map(label, values[::every])))
+    axes.set_xlim(-0.5, len(values) - 0.5)
+    axes.set_xlabel(label(across))
+    axes.grid(axis="y")
+    if share:
+        axes.yaxis.set_major_formatter(PercentFormatter(1))
+
+
+@_chart
+def histogram(axes: Axes, series: Mapping[str, Sequence[Sequence[int]]]) -> None:
+    """Each series is pairs of a whole number and how often it came up."""
+    seen = sorted({value for counts in series.values() for value, _ in counts})
+    gap = math.gcd(*(value - seen[0] for value in seen)) or 1  # a game may always be even, say
+    width = gap * math.ceil((seen[-1] - seen[0] + gap) / gap / MOST_BARS)
+    edges = np.arange(seen[0], seen[-1] + width + 1, width) - gap / 2
+    handles = []
+    for number, counts in enumerate(series.values()):
+        values, weights = np.array(counts, float).T
+        heights = np.histogram(values, edges, weights=weights / weights.sum())[0]
+        colour, dashes = _look(number)["color"], DASHES[number % len(DASHES)]
+        axes.stairs(heights, edges, fill=True, color=colour, alpha=0.35 / len(series))
+        handles.append(axes.stairs(heights, edges, color=colour, linestyle=dashes, linewidth=1.4))
+    _resize(axes, HEIGHT - 0.5)
+    _legend(axes, handles, list(series))
+    axes.xaxis.set_major_locator(MaxNLocator("auto", integer=True, min_n_ticks=1))
+    axes.yaxis.set_major_formatter(PercentFormatter(1))
+    axes.grid(axis="y")
+
+
+@_chart
+def lines(axes: Axes, series: Mapping[str, Sequence[float]], across: str) -> None:
+    """Each series runs from 0% to 100% of something."""
+    handles = [
+        axes.plot(
+            np.linspace(0, 1, len(line)),
+            line,
+            linestyle=DASHES[n % len(DASHES)],
+            **_look(n),
+            markersize=3,
+        )[0]
+        for n, line in enumerate(series.values())
+    ]
+    _legend(axes, handles, list(series))
+    axes.xaxis.set_major_formatter(PercentFormatter(1))
+    axes.set_xlabel(across)
+    axes.grid()
+
+
+@_chart
+def heat_map(
+    axes: Axes,
+    values: Sequence[float | None],
+    columns: Sequence[str],
+    rows: Sequence[str],
+    share: bool,
+    hexagons: bool = False,
+    names: Sequence[str] = (),
+    sides: tuple[str, str] = ("", ""),
+) -> None:
+    """Values run from the bottom left, row by row. `names` go in the cells, in place of ticks."""
+    rise = math.sqrt(3) / 2 if hexagons else 1
+    places = [divmod(n, len(columns)) for n in range(len(values))]
+    centres = np.array([(column + row / 2 * hexagons, row * rise) for row, column in places])
+    if names:
+        centres[:, 1] *= -1  # so that a track reads like text
+    turns = (np.arange(6) + 0.5) / 6 if hexagons else (np.arange(4) + 0.5) / 4
+    radius = 1 / math.sqrt(3 if hexagons else 2)
+    corners = radius * np.stack([np.cos(math.tau * turns), np.sin(math.tau * turns)], 1)
+    numbers = np.ma.masked_invalid(np.array(values, float))
+    cells = PolyCollection(list(centres[:, None] + corners), cmap="YlOrRd", edgecolors="white")
+    cells.set_array(numbers)
+    least, most = min(0, numbers.min()), numbers.max() or 1
+    cells.set_clim(least, most)
+    axes.add_collection(cells)
+    axes.margins(0)
+    axes.autoscale_view()
+    across, up = np.ptp(centres, axis=0) + 1
+    _resize(axes, min(4.4, 0.8 + 4 * up / across * (0.7 if names else 1)))
+    axes.set_aspect("auto" if names or any(sides) else "equal")
+    axes.spines[:].set_visible(False)
+    axes.tick_params(length=0)
+    for axis, words, step in ((axes.xaxis, columns, 1), (axes.yaxis, rows, rise)):
+        every = math.ceil(len(words) / (2 * MOST_TICKS))
+        ticks = range(0, 0 if names else len(words), every)
+        axis.set_ticks([n * step for n in ticks], [label(words[n]) for n in ticks])
+    axes.set(xlabel=label(sides[0]), ylabel=label(sides[1]))
+    axes.figure.colorbar(cells, shrink=0.85, format=PercentFormatter(1) if share else None)
+    for place, value in enumerate(values if len(values) <= MOST_LABELLED else ()):
+        if value is not None:
+            words = f"{value:.0%}" if share else f"{value:.{2 * (abs(value) < 10)}f}"
+            colour = "white" if value - least > 0.65 * (most - least) else "black"
+            words = f"{label(names[place])[:14]}\n{words}" if names else words
+            size = min(8, 75 / across)
+            x, y = centres[place]
+            axes.text(x, y, words, ha="center", va="center", color=colour, size=size)

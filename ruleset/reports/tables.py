@@ -1,0 +1,225 @@
+"""Lays a report out as plain words and tables, which each format then writes in its own way."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any, NamedTuple
+
+from ruleset.diagnostics import counted
+from ruleset.lab import wording
+from ruleset.lab.report import Report, figure
+from ruleset.lab.tally import Key
+
+RANGES = "In brackets are 95% intervals."
+SHOWN_CARDS = 8  # of a longer list, the best and the worst
+RESULTS = ("ties", "tie_breaks", "shared_wins", "no_winner", "mean_margin", "ended_by")
+COURSE = ("mean_decisions", "mean_turns", "lead_changes", "comebacks", "mean_choices", "forced")
+MEANS = ("mean_", "lead_changes", "choices_at", "action_count")
+
+
+class Table(NamedTuple):
+    """`topic` says which charts go with it. The columns in `numbers` are aligned to the right."""
+
+    topic: str
+    heads: Sequence[str]
+    rows: Sequence[Sequence[str]]
+    numbers: range = range(1, 99)
+    note: str = ""
+
+
+class Layout(NamedTuple):
+    title: str
+    lines: list[str]  # what was played
+    findings: list[str]
+    tables: list[Table]
+    notes: list[str]
+
+
+def is_share(report: Report, key: Key) -> bool:
+    return key[1] in report["shares"] if key[0] == "metrics" else not str(key[0]).startswith(MEANS)
+
+
+def told(report: Report, *key: str | int) -> str:
+    """With its interval, where the report has one."""
+    value, share = figure(report, key), is_share(report, key)
+    if "intervals" not in report:
+        return wording.amount(value, share)
+    return wording.estimate(value, figure(report["intervals"], key), share)
+
+
+def played(report: Report, games: int | None = None) -> str:
+    total = report["games"] if games is None else games
+    bots = wording.lineup(report["bots"])
+    words = (
+        counted(total, "random game") if bots == "random" else f"{counted(total, 'game')} of {bots}"
+    )
+    return f"{words}, {counted(report['players'], 'player')}"
+
+
+def caveats(report: Report, failed: int) -> list[str]:
+    lines = ["Partial: it was stopped before all the games were played."] * report["partial"]
+    return lines + [f"{counted(failed, 'game')} failed, and are in no figure."] * bool(failed)
+
+
+def footer(report: Report) -> str:
+    timing = report["timing"]
+    engine = f" on the {timing['engine']} engine" if "engine" in timing else ""
+    return f"Played in {timing['seconds']:.1f} s{engine}."
+
+
+def lay_out(report: Report) -> Layout:
+    changed = [f"With {wording.settings(report['set'])}"] * bool(report["set"])
+    lines = [
+        f"{played(report)}, seed {report['seed']}",
+        *changed,
+        *caveats(report, report["failed"]),
+    ]
+    tables = [*_wins(report), _results(report)]
+    if "intervals" not in report:
+        return Layout(report["name"], lines, [], tables, [footer(report)])
+    tables += [*_skill(report), _course(report), *_decisions(report), *_cards(report)]
+    if metrics := report.get("metrics"):
+        tables.append(
+            Table("metrics", ["Metric", "Mean"], [[m, told(report, "metrics", m)] for m in metrics])
+        )
+    return Layout(report["name"], lines, report["findings"], tables, [f"{RANGES} {footer(report)}"])
+
+
+def has_scores(report: Report) -> bool:
+    counts = report.get("distributions", {}).get("scores")
+    return (
+        any(score for seat in counts for score, _ in seat) if counts else any(report["mean_scores"])
+    )
+
+
+def starter_varies(report: Report) -> bool:
+    if "starts" in report:
+        return bool(report["starts"][0] < 1)
+    return bool(report["win_share"] != report["win_share_by_turn_order"])
+
+
+def _wins(report: Report) -> Iterator[Table]:
+    seats = range(report["players"])
+    columns = {"Wins": "win_share"}
+    if report["shared_wins"] and "sole_wins" in report:
+        columns["Wins alone"] = "sole_wins"
+    if has_scores(report):
+        columns["Mean score"] = "mean_scores"
+    rows = [
+        [f"P{seat + 1}", *(told(report, name, seat) for name in columns.values())] for seat in seats
+    ]
+    yield Table("wins", ["Seat", *columns], rows)
+    if starter_varies(report):
+        rows = [[wording.ordinal(n + 1), told(report, "win_share_by_turn_order", n)] for n in seats]
+        yield Table("wins", ["Turn order", "Wins"], rows)
+    if len(bots := report.get("win_share_by_bot", ())) > 1:
+        rows = [
+            [b, told(report, "win_share_by_bot", b), told(report, "mean_scores_by_bot", b)]
+            for b in bots
+        ]
+        yield Table(
+            "wins", ["Bot", "Wins", "Mean score"], rows, note="The bots take each seat in turn."
+        )
+
+
+def keys_under(report: Mapping[str, Any], topics: Sequence[str]) -> Iterator[Key]:
+    for topic in (topic for topic in topics if topic in report):
+        part = report[topic]
+        yield from [(topic, name) for name in part] if isinstance(part, dict) else [(topic,)]
+
+
+def _titled(report: Report, keys: Sequence[Key]) -> list[list[str]]:
+    return [[wording.title(key), told(report, *key)] for key in keys]
+
+
+def _results(report: Report) -> Table:
+    keys = list(keys_under(report, RESULTS if "intervals" in report else (*RESULTS, *COURSE)))
+    if "ties" in report and "tie_breaks" not in report:
+        keys.remove(("ties",))  # it is the same as shared wins
+    if report["players"] == 1:
+        keys.remove(("shared_wins",))
+    return Table("results", ["Result", ""], _titled(report, keys))
+
+
+def _skill(report: Report) -> Iterator[Table]:
+    rows = [
+        [
+            f"{rung['bot']} among {rung['rival']}",
+            f"{rung['games']:,}",
+            wording.amount(rung["win_share"]["value"], True),
+            *(
+                wording.change(rung[name]["gain"], rung[name]["interval"], name == "win_share")
+                for name in ("win_share", "mean_score")
+            ),
+        ]
+        for rung in report.get("skill", ())
+    ]
+    if rows:
+        yield Table(
+            "skill", ["Stronger bot", "Games", "Wins", "Gain in wins", "Gain in score"], rows
+        )
+
+
+def _course(report: Report) -> Table:
+    keys = [key for key in keys_under(report, COURSE) if figure(report, key) is not None]
+    if report.get("comebacks") is None and not report.get("lead_changes"):
+        keys = [key for key in keys if key != ("lead_changes",)]
+    if report["mean_turns"] == report["mean_decisions"]:
+        keys.remove(("mean_turns",))
+    lengths = report["distributions"]["decisions"]
+    note = f"The games had from {lengths[0][0]:,} to {lengths[-1][0]:,} moves."
+    return Table("course", ["Course of a game", ""], _titled(report, keys), note=note)
+
+
+def _decisions(report: Report) -> Iterator[Table]:
+    asked = [label for label, value in report.get("choices_at", {}).items() if value is not None]
+    if len(asked) > 1:
+        rows = [[label, told(report, "choices_at", label)] for label in asked]
+        yield Table("course", ["Decision", "Choices"], rows)
+    rows = [
+        [name, told(report, "action_use", name), told(report, "action_count", name)]
+        for name in report.get("action_use", ())
+    ]
+    if len(rows) > 1:
+        yield Table("actions", ["Action", "Taken when offered", "Times in a game"], rows)
+
+
+def card_groups(report: Report) -> dict[str, list[Key]]:
+    """By heading, with the highest win rate first."""
+    groups: dict[str, list[Key]] = {
+        f"Starts with {kind}": [("started_with", kind, card) for card in cards]
+        for kind, cards in report.get("started_with", {}).items()
+    }
+    moves = report.get("played", {})
+    groups["Plays"] = [("played", action, card) for action in moves for card in moves[action]]
+    return {
+        heading: sorted(keys, key=lambda key: -figure(report, key))
+        for heading, keys in groups.items()
+        if keys
+    }
+
+
+def card_name(key: Key) -> str:
+    return f"{key[1]} {key[2]}" if key[0] == "played" else str(key[2])
+
+
+def extremes(report: Report, keys: list[Key], most: int) -> list[Key]:
+    """By the near ends of their intervals, so that a card of three games does not come first."""
+    if len(keys) <= most:
+        return keys
+    best = sorted(keys, key=lambda key: -figure(report["intervals"], key)[0])[: most // 2]
+    others = (key for key in keys if key not in best)
+    worst = sorted(others, key=lambda key: figure(report["intervals"], key)[1])[: most // 2]
+    return [key for key in keys if key in best or key in worst]
+
+
+def card_rows(report: Report, keys: list[Key]) -> list[list[str]]:
+    return [[card_name(k), told(report, *k), f"{figure(report['samples'], k):,}"] for k in keys]
+
+
+def _cards(report: Report) -> Iterator[Table]:
+    for heading, keys in card_groups(report).items():
+        shown = extremes(report, keys, SHOWN_CARDS if len(keys) <= SHOWN_CARDS else SHOWN_CARDS - 2)
+        note = f"The best and worst of {len(keys):,}, some of them by chance. " * (shown != keys)
+        note += "A card may be played because its player is winning." * (keys[0][0] == "played")
+        yield Table(
+            "cards", [heading, "Wins", "Games"], card_rows(report, shown), note=note.strip()
+        )

@@ -1,0 +1,28 @@
+"""The shape of a spec's `goals`."""
+
+from ruleset.spec import fields
+from ruleset.spec.damage import Damage
+from ruleset.spec.fields import Count, Section, Several, Words, key, required
+from ruleset.spec.model import Spec
+from ruleset.spec.text import Text
+from ruleset.spec.tree import placed
+
+
+class Goal(Section):
+    shorthand = "expect"
+
+    expect: Words = required("A condition on the figures of `simulate`: `shared_wins < 10%`.")
+    bots: Several = key("One bot for all seats, or one for each. The default is `mcts:100`.", [])
+    games: Count | None = key("How many games. The default is as many as `simulate` plays.")
+    players: Words | None = key("A number, or a range to check each. The default is the fewest.")
+
+
+class Goals(Section):
+    goals: dict[Words, Goal] = key(str(Spec.model_fields["goals"].description), {})
+
+
+def written_goals(spec: Spec, damage: Damage) -> dict[Text, Goal]:
+    if spec.goals is None:
+        return {}
+    tree = placed([(spec.name.renamed("goals"), spec.goals)], spec.goals)
+    return fields.validate(Goals, tree, damage).goals

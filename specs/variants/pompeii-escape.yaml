@@ -1,0 +1,32 @@
+# Only the escape, from a city that is settled and buried at random. It shows whether the steps
+# that a player chooses change anything.
+extends: ../pompeii.yaml
+name: Fall of Pompeii (the escape alone)
+doc: Pompeii from a random city, to see what the choices in the escape are worth.
+
+params:
+  pieces: 8
+  lava_spread: 6
+
+setup: |
+  shuffle box
+  for card in top(box, eruptions):
+    for cell in city if cell.section == card.covers: bury(cell)
+  for p in players:
+    for piece in p.supply:
+      let homes = [cell for cell in city if not cell.gate and not cell.lava and empty(cell)]
+      if not empty(homes): move piece to random(homes)
+  measure_walks  # so `in_play` counts those that have a way out
+
+phases: {settle: null}
+actions: {erupt: null, place: null, relocate: null, discard: null}
+
+metrics:
+  lost: null
+  caught: me.in_play - count(me.saved)
+
+goals:
+  choices matter:
+    expect: win_share_by_bot["mcts:100"] > 60%
+    bots: [mcts:100, random]
+    games: 400
