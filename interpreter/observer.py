@@ -43,7 +43,7 @@ def _question(node: Node) -> str:
 
 
 class Legend:
-    """Where the notes on one program lie. With `hands`, a row has the cards that players began with."""
+    """Where the notes on one program lie. With `hands`, a row has each player's first cards."""
 
     def __init__(self, program: Program, hands: bool) -> None:
         self.program = program

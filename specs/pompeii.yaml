@@ -187,6 +187,9 @@ metrics:
   saved: count(me.saved)
   lost: count(piece for piece in lost if piece.owner == me)
 
+goals:
+  no seat wins two games in three: {expect: max(win_share) < 2/3, games: 200}
+
 invariants:
   a cell holds one piece at most: all(count(cell) <= 1 for cell in city)
   nobody stands in lava: all(empty(cell) for cell in city if cell.lava)

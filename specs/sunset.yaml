@@ -161,6 +161,13 @@ end:
     deck_spent: empty(deck)  # after the last pass, or with no discards to make a new deck
   rank: me.score
 
+metrics:
+  unsold: count(me.studio)
+
+goals:
+  no painter wins three games in four: {expect: max(started_with.painter) < 75%, games: 200}
+  the galleries end the game: {expect: ended_by.galleries_gone > 90%, games: 200}
+
 invariants:
   a spent painter is never used: all(one.uses >= 0 for p in players for one in p.painter)
 

@@ -184,7 +184,7 @@ def _progress() -> Iterator["Progress | None"]:
 
 
 def finish(lab: "Lab", batches: Sequence[tuple[Callable[[], "Game"], str, "Tally"]]) -> None:
-    """Raises what stopped the games, or the first fault. Each batch has words that say which it is."""
+    """Raises what stopped the games, or the first fault. Words say which batch each is."""
     if lab.stop:
         raise lab.stop
     for load, which, tally in (batch for batch in batches if batch[2].failed):

@@ -8,6 +8,7 @@ from ruleset.lab.report import Report, about, finite, full_report
 from ruleset.lab.tally import Key, Pair, Tally
 
 MOST_SENTENCES = 6
+SEATS = ("win_share", "win_share_by_turn_order")
 
 
 def comparison(batch: Batch) -> Report:
@@ -83,8 +84,8 @@ def _findings(rows: dict[Key, Report], same: bool) -> list[str]:
         ):
             largest[topic] = row
     sentences = [_changed(row) for row in largest.values()][:MOST_SENTENCES]
-    seats = [row for key, row in rows.items() if key[0] == "win_share"]
-    if seats and "win_share" not in largest:
+    seats = [row for key, row in rows.items() if key[0] in SEATS]
+    if seats and largest.keys().isdisjoint(SEATS):
         sentences.insert(0, _seats_unclear(seats))
     if len(largest) > MOST_SENTENCES:
         sentences.append(f"{len(clear)} figures differ in all.")

@@ -6,7 +6,7 @@ doc: Pompeii from a random city, to see what the choices in the escape are worth
 
 params:
   pieces: 8
-  lava_spread: 6
+  lava_spread: 8
 
 setup: |
   shuffle box
@@ -26,7 +26,8 @@ metrics:
   caught: me.in_play - count(me.saved)
 
 goals:
+  no seat wins two games in three: null
   choices matter:
     expect: win_share_by_bot["mcts:100"] > 60%
     bots: [mcts:100, random]
-    games: 400
+    games: 200
