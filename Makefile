@@ -7,6 +7,7 @@ run: .venv/installed
 	@$(BIN)/ruleset run specs/pompeii.yaml
 
 test: .venv/installed-dev
+	$(BIN)/python tests/browser.py
 	$(BIN)/python -m pytest -q -n auto
 
 lint: .venv/installed-dev

@@ -11,6 +11,7 @@ NAMES = (
     "scaling",
     "engines",
     "playouts",
+    "reports",
     "search",
     "strength",
     "loop",

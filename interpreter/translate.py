@@ -3,6 +3,7 @@
 import ast
 import importlib
 import inspect
+import threading
 from collections.abc import Mapping
 from functools import cache, partial
 from types import ModuleType
@@ -31,6 +32,8 @@ SYMBOLS: dict[type[ast.AST], str] = {
 }
 WRAPPING: dict[object, str] = {ir.wrapping_add: "+%", ir.wrapping_mul: "*%"}
 
+_parsing = threading.Lock()  # `ast.parse` in Python 3.11 can fail if two threads are in it
+
 
 def translate(
     name: str, arrays: tuple[Array, ...], memory: Mapping[str, Array | int]
@@ -51,7 +54,8 @@ def translate(
 
 @cache
 def _definitions(module: ModuleType) -> dict[str, ast.FunctionDef]:
-    tree = ast.parse(inspect.getsource(module))
+    with _parsing:
+        tree = ast.parse(inspect.getsource(module))
     return {node.name: node for node in tree.body if isinstance(node, ast.FunctionDef)}
 
 

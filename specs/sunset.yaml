@@ -165,8 +165,8 @@ metrics:
   unsold: count(me.studio)
 
 goals:
-  no painter wins three games in four: {expect: max(started_with.painter) < 75%, games: 200}
-  the galleries end the game: {expect: ended_by.galleries_gone > 90%, games: 200}
+  the starter wins under 3 games in 4: {expect: "win_share_by_turn_order[0] < 3/4", games: 200}
+  most games have one winner: {expect: shared_wins < 1/2, games: 200}
 
 invariants:
   a spent painter is never used: all(one.uses >= 0 for p in players for one in p.painter)

@@ -27,6 +27,22 @@ def make(overlay):
 
 
 @pytest.fixture
+def duel_file(tmp_path):
+    from labs import DUEL
+
+    return write(tmp_path / "duel.yaml", DUEL)
+
+
+@pytest.fixture(scope="module")
+def chromium():
+    from browser import launch
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as playwright, launch(playwright) as browser:
+        yield browser
+
+
+@pytest.fixture
 def cli(monkeypatch, capsys, tmp_path):
     """Runs a command in this process, and gives (status, stdout, stderr)."""
     from ruleset.cli import main

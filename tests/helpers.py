@@ -1,4 +1,5 @@
 import random
+import subprocess
 from functools import cache
 from pathlib import Path
 from textwrap import dedent
@@ -100,6 +101,12 @@ def random_states(game, seed):
 def write(path, text):
     path.write_text(dedent(text).lstrip("\n"), encoding="utf-8")
     return path
+
+
+def commit_all(folder):
+    author = "-c user.name=Tests -c user.email=tests@example.invalid -c commit.gpgsign=false"
+    for command in ("init -q", "add -A", f"{author} commit -q --allow-empty -m Save"):
+        subprocess.run(["git", *command.split()], cwd=folder, check=True)
 
 
 def apply_diff(text, diff):

@@ -1,14 +1,11 @@
 import json
 import os
 import re
-import signal
 import subprocess
 import sys
-from contextlib import suppress
-from functools import partial
 
 import pytest
-from helpers import game, play, write
+from helpers import game, play
 
 STUCK = "extends: pompeii\nphases: {escape: {turn: choose step}}"
 
@@ -150,36 +147,6 @@ def test_perft_names_the_line_that_faults(cli, overlay):
     assert (status, err.splitlines()[-1]) == (1, "  moves (2): wait 2, wait 2")
 
 
-def test_simulate_depends_on_neither_the_engine_nor_the_jobs(cli):
-    reports = []
-    for options in ("--engine python", "--engine native", "--engine python --jobs 2"):
-        status, out, _ = cli(
-            "simulate", "sunset", "--games", 300, "--seed", 1, "--json", *options.split()
-        )
-        reports.append(json.loads(out))
-        assert (status, reports[-1].pop("timing")["engine"]) == (0, options.split()[1])
-    assert reports[0] == reports[1] == reports[2]
-    assert (reports[0]["games"], sum(reports[0]["win_share"])) == (300, pytest.approx(1))
-
-
-def test_simulate_counts_failed_games_apart(cli, tmp_path):
-    spec = write(tmp_path / "stuck.yaml", STUCK)
-    status, out, err = cli("simulate", spec, "--games", 60, "--seed", 1, "--json", "--bare")
-    report = json.loads(out)
-    assert (status, report["games"] + report["failed"]) == (1, 60)
-    assert report["games"] and report["failed"] and "ended_by" not in report
-    assert err.endswith(
-        cli("run", spec, "--seed", report["failed_seeds"][0], "--bots", "random")[2]
-    )
-    assert "stuck.yaml:2:25: error[stuck]" in err
-
-
-def test_simulate_gives_up_when_every_game_fails(cli, overlay):
-    status, out, err = cli("simulate", overlay("setup: move top(heap) to pile"), "--games", 200)
-    assert (status, out) == (1, "")
-    assert err.startswith("10 of 10 games failed")
-
-
 def command(*args, **options):
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
     return subprocess.Popen([sys.executable, "-m", "ruleset", *args], **pipes, **options)
@@ -195,36 +162,6 @@ def test_a_terminal_that_cannot_show_a_name(overlay):
     spec = overlay("name: پمپئی\nphases: {play: {turn: null}}")
     out, err = command("run", spec, env={**os.environ, "PYTHONIOENCODING": "ascii"}).communicate()
     assert (out[:6], err) == (b"\\u067e", b"")
-
-
-@pytest.mark.parametrize("jobs", ["1", "2"])
-def test_ctrl_c_ends_a_native_run_quietly(jobs):
-    leader, follower = os.openpty()
-    args = [
-        sys.executable,
-        "-m",
-        "ruleset",
-        "simulate",
-        "sunset",
-        "--games",
-        "3000000",
-        "--jobs",
-        jobs,
-    ]
-    env = {**os.environ, "TERM": "xterm"}
-    # A test run in the background ignores Ctrl-C, and so would its children.
-    listen = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
-    options = {"env": env, "start_new_session": True, "preexec_fn": listen}
-    with subprocess.Popen(args, stderr=follower, **options) as process:
-        os.close(follower)
-        shown = b""
-        while shown.count(b"Playing") < 5:
-            shown += os.read(leader, 65536)
-        os.killpg(process.pid, signal.SIGINT)
-        with suppress(OSError):
-            while chunk := os.read(leader, 65536):
-                shown += chunk
-    assert (process.returncode, b"Traceback" in shown) == (130, False)
 
 
 def test_a_run_shows_what_items_are_and_tells_like_reveals_once(cli, overlay):

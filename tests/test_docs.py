@@ -6,19 +6,20 @@ stands for anything. The `pycon` blocks are doctests.
 """
 
 import doctest
+import json
 import re
 import shlex
 import shutil
 
 import pytest
-from helpers import ROOT, apply_diff
+from helpers import ROOT, apply_diff, commit_all
 
 import ruleset
 from ruleset.language.attrs import CODE
 from ruleset.language.builtins import FUNCTIONS
 from ruleset.language.lookup import IN_PLAY, Names
 from ruleset.language.world import World
-from ruleset.spec import cases, model
+from ruleset.spec import cases, goals, model
 from ruleset.spec.files import bundled
 from ruleset.validate.codes import CODES
 
@@ -45,13 +46,13 @@ def test_a_recipe(cli, tmp_path, name):
         (tmp_path / body.split()[1]).write_text(body, "utf-8")
     status, out, _ = cli("validate", "--strict", name, "--playouts", 30)
     assert status == 0, out
-    status, out, _ = cli("test", name)
+    status, out, _ = cli("test", name, "--no-goals")
     assert (status, bool(re.search(r"(?m)^\d+ tests? passed", out))) == (0, True), out
 
 
 @pages_with("```console|```sh")
 def test_files_and_commands(page, cli, tmp_path):
-    if page.name == "README.md":
+    if page.name in ("README.md", "balance.md"):
         shutil.copytree(ROOT / "specs", tmp_path / "specs")
     text = page.read_text("utf-8")
     for language, body in BLOCK.findall(text):
@@ -62,7 +63,7 @@ def test_files_and_commands(page, cli, tmp_path):
             (tmp_path / name).write_text(body, "utf-8")
             if page.name == "language.md" and language == "yaml":
                 assert cli("validate", name, "--playouts", 20)[0] == 0
-                assert cli("simulate", name, "--games", 50)[0] == 0
+                assert cli("simulate", name, "--games", 50, "--bots", "random")[0] == 0
             for line in re.findall(r"run: ruleset (.*)", body):
                 assert cli(*shlex.split(line))[0] == 0
         elif language == "diff":
@@ -78,7 +79,14 @@ def test_files_and_commands(page, cli, tmp_path):
             # The README's tweak breaks a test of the rule, as it should.
             shutil.copytree(ROOT / "specs", tmp_path / "specs", dirs_exist_ok=True)
             for line in re.findall(r"(?m)^ruleset (.*)", body):
-                assert cli(*shlex.split(line.partition(" > ")[0], comments=True))[0] == 0
+                words = shlex.split(line.partition(" > ")[0], comments=True)
+                if "--against" in words:
+                    commit_all(tmp_path)
+                # Some batches would take many minutes.
+                brief = (
+                    ["--games", 2] if words[0] in ("simulate", "compare", "sweep", "test") else []
+                )
+                assert cli(*words, *brief)[0] == 0
 
 
 @pages_with("```pycon")
@@ -140,6 +148,14 @@ def test_a_games_page_has_its_graph(cli, name):
 def test_the_checking_page_has_every_key_of_a_test():
     text = (ROOT / "docs/checking.md").read_text("utf-8")
     assert [key for key in cases.Test.model_fields if f"`{key}`" not in text] == ["at"]
+
+
+def test_the_balance_page_has_every_key_of_a_report_and_of_a_goal(cli):
+    text = (ROOT / "docs/balance.md").read_text("utf-8")
+    keys = {*goals.Goal.model_fields}
+    for name in ("pompeii", "co-op"):
+        keys |= {*json.loads(cli("simulate", name, "--bots", "random", "--games", 9, "--json")[1])}
+    assert [key for key in keys if not re.search(f"`{key}[`.[]", text)] == ["at"]
 
 
 def test_every_code_has_an_entry():

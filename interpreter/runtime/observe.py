@@ -45,7 +45,7 @@ def mark(slot: int, seat: int) -> None:
 
 def see_move(code: int, listed: int) -> None:
     """Before the move is made. `listed` is how many legal ones are in `m.moves`, or 0."""
-    if not m.dealt and m.starter != NONE:
+    if not m.dealt and m.phase != NONE:
         see_hands()
     see_standings(1)
     action = action_of(code)
@@ -89,7 +89,7 @@ def see_choices(count: int) -> None:
 
 
 def see_hands() -> None:
-    """What each player has, in zones of their own, at the first decision of the first turn."""
+    """What each player has, in zones of their own, at the first decision after the setup."""
     m.dealt = 1
     for index in range(m.own_zone_count):
         item = m.top[m.own_zones[index]]

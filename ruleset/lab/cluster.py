@@ -61,7 +61,8 @@ def connected(address: str) -> Iterator["Cluster"]:
         raise RulesetError(f"error: {message}") from None
     # What goes wrong is told once, as an error, and Dask's own account has tracebacks.
     for name in ("distributed", "tornado", "asyncio"):
-        logging.getLogger(name).setLevel(logging.CRITICAL + 1)
+        logger = logging.getLogger(name)
+        logger.handlers, logger.propagate = [logging.NullHandler()], False
     warnings.filterwarnings("ignore", category=distributed.versions.VersionMismatchWarning)
     library: Any = distributed
     try:

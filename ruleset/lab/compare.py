@@ -73,7 +73,7 @@ def _row(key: Key, pair: Pair, risk: float, games: int) -> Report:
 
 def _findings(rows: dict[Key, Report], same: bool) -> list[str]:
     if same:
-        return ["Every game went the same way on both sides."]
+        return ["No figure differed in any game."]
     clear = {key: row for key, row in rows.items() if row["verdict"] in ("higher", "lower")}
     largest: dict[object, Report] = {}  # of each topic
     for key, row in clear.items():

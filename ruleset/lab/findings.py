@@ -64,7 +64,8 @@ class Findings:
                 f"{who} is {'favoured' if side > 0 else 'at a disadvantage'}, with "
                 f"{self._told(key)} of the wins where {even:.1%} would be even."
             )
-        if not any(found):
+        # A gap between the bots would hide one between the seats.
+        if not any(found) and not self.bots:
             ends = (end for key in (*self.seats, *self.places) for end in self._sure(key))
             yield (
                 f"No seat{' or place in the turn order' * bool(self.places)} is shown to be "

@@ -55,7 +55,7 @@ def amount(value: float | None, share: bool) -> str:
 
 
 def between(span: Span, share: bool) -> str:
-    low, high = (f"{end:.1%}" if share and end is not None else amount(end, False) for end in span)
+    low, high = (amount(end, share) for end in span)
     return f"{low.removesuffix('%')} to {high}"
 
 

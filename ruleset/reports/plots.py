@@ -66,7 +66,9 @@ def _chart(draw: Callable[Concatenate[Axes, P], None]) -> Callable[Concatenate[s
             figure, svg = Figure((WIDTH, HEIGHT), layout="constrained"), io.StringIO()
             draw(figure.add_subplot(), *args, **options)
             unsigned = dict.fromkeys(("Date", "Creator", "Format", "Type"))
-            figure.savefig(svg, format="svg", metadata=unsigned)
+            figure.savefig(
+                svg, format="svg", metadata=unsigned, bbox_inches="tight", pad_inches=0.06
+            )
         return Chart(title, svg.getvalue()[svg.getvalue().index("<svg") :])
 
     return chart
@@ -111,13 +113,16 @@ def _whiskers(axes: Axes, names: list[str], series: Series, sideways: bool, join
 
 
 @_chart
-def ranges(axes: Axes, series: Series, unit: str, even: float | None = None) -> None:
+def ranges(
+    axes: Axes, series: Series, unit: str, even: float | None = None, under: str = ""
+) -> None:
     """A row for each point, with its interval. `unit` is `share`, `points` or `number`."""
     names = list(dict.fromkeys(name for points in series.values() for name in points))
     _resize(axes, 0.75 + len(names) * (0.12 + 0.13 * len(series)) + 0.3 * (len(series) > 1))
     _whiskers(axes, names, series, sideways=True, joined=False)
     axes.set_yticks(range(len(names)), list(map(label, names)))
     axes.set_ylim(len(names) - 0.5, -0.5)
+    axes.set_xlabel(under)
     axes.grid(axis="x")
     axes.locator_params(axis="x", nbins=6)
     if even is not None:

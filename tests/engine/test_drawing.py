@@ -74,7 +74,7 @@ def test_in_a_generated_game(tmp_path, seed):
         state = play_out(loaded.start(seeds.batch_seed(seed, 0)))
     except ruleset.PlayError:
         return  # a playout need not meet the faults of the moves that it does not draw
-    assert (sums, failed) == (loaded._playouts.sum_up([state._now[0]]), [])
+    assert (sums, failed) == (loaded._playouts.sum_up([state._now[0]]), {})
 
 
 @pytest.mark.parametrize(
@@ -108,4 +108,4 @@ def test_failed_draws_do_not_use_up_the_steps(make):
 
 def test_too_many_moves_are_a_fault_in_a_playout_too(make):
     loaded = make("actions: {wait: {pick: {a: 1..30, b: 1..30}}}\nlimits: {moves: 500}")
-    assert loaded._playouts.play(1, range(2))[1] == [0, 1]
+    assert list(loaded._playouts.play(1, range(2))[1]) == [0, 1]

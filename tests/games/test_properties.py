@@ -71,7 +71,7 @@ def test_a_playout_is_the_game_that_run_plays(name, players):
     for seed in range(4):
         play_out(state := loaded.start(seeds.batch_seed(seed, 0)))
         sums, failed = playouts.play(seed, range(1))
-        assert (sums.totals[2], sums.scores, failed) == (len(state.history), state.scores, [])
+        assert (sums.totals[2], sums.scores, failed) == (len(state.history), state.scores, {})
         assert [seat for seat in range(players) if sums.wins[seat]] == state.winners
         assert sums == playouts.sum_up([state._position.slots])
 

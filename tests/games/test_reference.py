@@ -6,9 +6,9 @@ There, each decision is uniform over the distinct legal moves, and a shared win 
 import math
 
 import pytest
+from labs import report
 
 import ruleset
-from ruleset.lab.batch import simulate
 
 GAMES = 20_000  # on either side
 # Decisions and total score as (mean, sd); shared wins; wins by turn order.
@@ -34,7 +34,7 @@ def near_share(share):
 @pytest.mark.parametrize(("name", "players"), REFERENCE)
 def test_random_play_agrees(name, players):
     decisions, total, shared, by_order = REFERENCE[name, players]
-    ours = simulate(ruleset.load(name, players, engine="native"), GAMES, seed=1)[0].summary(players)
+    ours = report(ruleset.load(name, players, engine="native"), GAMES)
     assert (ours["games"], ours["failed"]) == (GAMES, 0)
     assert ours["mean_decisions"] == near(*decisions)
     assert sum(ours["mean_scores"]) == near(*total)

@@ -85,13 +85,15 @@ def test_a_tweak_from_the_docs(cli, tmp_path, where, given, keys):
 def test_a_games_own_tests_catch_a_broken_rule(cli, tmp_path, name, rule, broken):
     text = (ROOT / f"specs/{name}.yaml").read_text("utf-8")
     assert text.count(rule) == 1
-    status, out, _ = cli("test", write(tmp_path / "game.yaml", text.replace(rule, broken)))
+    status, out, _ = cli(
+        "test", write(tmp_path / "game.yaml", text.replace(rule, broken)), "--no-goals"
+    )
     assert (status, "error[test]" in out) == (1, True)
 
 
 @pytest.mark.parametrize("name", BUNDLED)
 def test_a_bundled_games_tests_pass_and_reach_every_rule(cli, name):
-    status, out, _ = cli("test", name)
+    status, out, _ = cli("test", name, "--no-goals")
     # These need whole deals or long games, so they are left to the comparison with OpenSpiel.
     missed = {"hearts": ", 2 rules not reached", "pig": ", 1 rule not reached"}.get(name, "")
     assert (status, bool(re.search(rf"\d tests? passed{missed}\n$", out))) == (0, True), out
