@@ -115,6 +115,7 @@ class Legend:
         memory |= self._digits()
         memory |= {
             "whole_win": self.whole_win,
+            "tiers": program.tiers,
             "row_size": self.row_size,
             "card_marks": len(self.cards),
             "kept_hands": self.kept_hands,

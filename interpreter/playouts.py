@@ -23,7 +23,6 @@ class Sums(NamedTuple):
     """`interpreter.runtime.memory` says what each holds."""
 
     totals: list[int]
-    endings: list[int]
     wins: list[int]
     wins_by_order: list[int]
     scores: list[int]

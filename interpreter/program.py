@@ -167,6 +167,7 @@ class Program(NamedTuple):
     endings: tuple[str, ...]
     ranks: tuple[str, ...]
     merit: str  # what a player leads in
+    tiers: int  # how many entries of the rank are conditions that come before that
     metrics: tuple[Metric, ...]
     sentences: Sequence[Sentence]
     sites: Sequence[Site]

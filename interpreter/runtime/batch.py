@@ -72,7 +72,6 @@ def count_game() -> None:
     m.totals[GAMES] += 1
     m.totals[SHARED] += winners > 1
     m.totals[DECISIONS] += m.decisions
-    m.endings[m.ending] += 1
     share = WHOLE_WIN // (winners if winners else 1)
     starter = 0 if m.starter == NONE else m.starter
     for seat in range(m.players):

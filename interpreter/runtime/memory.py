@@ -62,7 +62,6 @@ class Work:
     last_game: int
     under_way: int  # whether a game, real or imagined, has begun and is not yet counted
     totals: Ints  # games, those with a shared win, and decisions
-    endings: Ints
     wins: Ints  # by seat, in parts of `batch.WHOLE_WIN`
     wins_by_order: Ints  # by place in the order of turns
     scores: Ints
@@ -126,6 +125,7 @@ class Notebook:
     hands_column: int
     kept_hands: int
     whole_win: int
+    tiers: int
     marks: Ints
     marked: Ints  # those that are not 0
     mark_sums: Ints
@@ -228,6 +228,7 @@ class Memory(Work, Notebook):
     draw_move: Callable[[], int]  # leaves one legal move in `moves`
     note_top: Callable[[int], int]  # of a zone, which has changed or has a new owner
     merit: Callable[[int], int]  # a seat's score, or what the game ranks by in its place
+    tier: Callable[[int], int]  # see `Program.tiers`; higher is better
     heuristic: Callable[[int], int]
     metric: Callable[[int, int], int]  # by number and seat
     holds: Callable[[int, int], int]

@@ -10,7 +10,7 @@ from interpreter.runtime.memory import m
 # A row begins with these. `interpreter.observer` lays out the rest.
 FINISHED, ENDING, WINNERS, STARTER, DECISIONS, TURNS = range(6)
 DECIDER = 6  # which entry of the rank parted the winner from the next; one past the last if none
-MARGIN = 7
+MARGIN = 7  # over the next in the winner's tier, or NONE
 LEAD_CHANGES = 8
 HALFWAY = 9  # who led alone then, or NONE
 LOOKS = 10  # the decisions whose moves were listed
@@ -109,6 +109,8 @@ def see_standings(keep: int) -> None:
         m.steps = m.step_limit
         merit = m.merit(seat)
         m.snapshots[at + seat] = merit
+        if m.tiers:
+            merit += m.tier(seat) << 32
         leader = seat if merit > best else NONE if merit == best else leader
         best = merit if merit > best else best
     m.snapshots[at + m.players] = leader
@@ -142,7 +144,8 @@ def end_game() -> None:
     m.rows[m.row + STARTER] = 0 if m.starter == NONE else m.starter
     m.rows[m.row + DECISIONS] = m.decisions
     m.rows[m.row + TURNS] = m.turn
-    m.rows[m.row + HALFWAY] = m.snapshots[snapshot_at(STAGES // 2) + m.players]
+    halfway = m.snapshots[snapshot_at(STAGES // 2) + m.players]
+    m.rows[m.row + HALFWAY] = halfway if m.decisions else NONE
     if m.players > 1 and m.rank_keys:
         see_result()
     add_stages()
@@ -169,9 +172,10 @@ def see_result() -> None:
                     break
                 key += 1
             decider = key if key > decider else decider
-            rival = m.snapshots[last + seat] if m.snapshots[last + seat] > rival else rival
+            if key >= m.tiers and m.snapshots[last + seat] > rival:
+                rival = m.snapshots[last + seat]
     m.rows[m.row + DECIDER] = decider
-    m.rows[m.row + MARGIN] = m.snapshots[last + winner] - rival
+    m.rows[m.row + MARGIN] = NONE if rival == NONE else m.snapshots[last + winner] - rival
 
 
 def add_stages() -> None:

@@ -66,7 +66,7 @@ class Outputs(NamedTuple):
             raise typer.BadParameter("give `--json` or this, not both", param_hint="--markdown")
         paths = {"--html": self.html, "--csv": self.csv}
         taken = {
-            os.path.realpath(s.name): "a part of the spec" for d in documents for s in d.sources
+            os.path.realpath(s.file): "a part of the spec" for d in documents for s in d.sources
         }
         for option, path in paths.items():
             paths[option] = options.check_output(path, option)
@@ -185,6 +185,8 @@ def _progress() -> Iterator["Progress | None"]:
 
 def finish(lab: "Lab", batches: Sequence[tuple[Callable[[], "Game"], str, "Tally"]]) -> None:
     """Raises what stopped the games, or the first fault. Words say which batch each is."""
+    if isinstance(lab.stop, KeyboardInterrupt) and not any(batch[2].games for batch in batches):
+        print("Stopped before any game was finished.", file=sys.stderr)
     if lab.stop:
         raise lab.stop
     for load, which, tally in (batch for batch in batches if batch[2].failed):

@@ -16,7 +16,7 @@ from ruleset.compiler.drawing import write_drawer
 from ruleset.compiler.flow import Flow, write_dispatch
 from ruleset.compiler.layout import Layout
 from ruleset.compiler.lowering import MAX_WORK, Lowering, sort_of
-from ruleset.compiler.merits import merit_key, write_merits, write_metrics
+from ruleset.compiler.merits import merit_key, tiers_of, write_merits, write_metrics
 from ruleset.compiler.occupancy import write_upkeep
 from ruleset.compiler.probes import Probes
 from ruleset.compiler.purity import mentions
@@ -69,7 +69,6 @@ class Compiler:
         if not probing:
             _write_drawers(out)
         write_upkeep(out)
-        out.layout.memory["endings"] = ir.Array(len(rules.endings) + 1)
         out.layout.finish()
         self.program = _describe(out, str(spec.name), nodes, flow.entries)
         self._lock = threading.RLock()
@@ -191,6 +190,7 @@ def _describe(out: Lowering, name: str, nodes: list[Draft], entries: list[Draft]
         endings=(*map(str, out.rules.endings), LAST_PHASE),
         ranks=tuple(out.rules.ranks),
         merit=merit_key(out.rules) or "score",
+        tiers=len(tiers_of(out.rules)),
         metrics=tuple(
             program.Metric(str(name), node.type.kind == "bool", mentions(node, [tree.ME]))
             for name, node in out.rules.metrics.items()

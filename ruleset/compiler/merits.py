@@ -1,6 +1,7 @@
 """Writes what bots and reports need to know of the rules, to judge a position."""
 
 from functools import partial
+from itertools import takewhile
 
 from interpreter import ir
 from interpreter.ir import Local
@@ -9,6 +10,8 @@ from ruleset.compiler.actions import softly
 from ruleset.compiler.lowering import Lowering
 from ruleset.language.tree import ME, Expr, Rules
 
+MOST_TIERS = 30  # so that they and a merit fit one number
+
 
 def merit_key(rules: Rules) -> str | None:
     """The entry of the rank that players lead in. Without one, it is the score."""
@@ -16,7 +19,19 @@ def merit_key(rules: Rules) -> str | None:
     return None if rules.payoff else next(numbers, None)
 
 
+def tiers_of(rules: Rules) -> list[Expr]:
+    """The conditions that a rank begins with, such as `me.active`. They count before any lead."""
+    return list(takewhile(lambda key: key.type.kind == "bool", rules.ranks.values()))[:MOST_TIERS]
+
+
 def write_metrics(out: Lowering) -> None:
+    def tier(seat: Local) -> None:
+        out.env[ME], level = seat, out.local(0)
+        for key in tiers_of(out.rules):
+            met = softly(out, partial(out.value, key), ir.FALSE, Local())[0]
+            out.set(level, level * 2 + met)
+        out.add(ir.Return(level))
+
     def metric(number: Local, seat: Local) -> None:
         def give(node: Expr) -> None:
             out.add(ir.Return(out.value(node)))
@@ -27,6 +42,7 @@ def write_metrics(out: Lowering) -> None:
         )
 
     out.function("metric", 2, metric)
+    out.function("tier", 1, tier)
 
 
 def write_merits(out: Lowering) -> None:

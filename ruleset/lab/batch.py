@@ -8,6 +8,8 @@ from functools import lru_cache
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from interpreter.observer import Legend
+from ruleset.bots.lineup import QUICK_SIMULATIONS
+from ruleset.bots.names import read_names
 from ruleset.diagnostics import RulesetError
 from ruleset.lab.plan import Plan, Task, keep
 from ruleset.lab.sides import Side
@@ -25,7 +27,7 @@ FEWEST_GAMES, MOST_GAMES, SIZING_GAMES = 20, 10_000, 8
 MOVE_STEPS, OWN_MOVE_STEPS = 30_000, 500_000  # what a move that Python makes counts as
 
 TRIAL_SECONDS, RUN_SECONDS = 0.01, 0.2
-LONGEST_RUN = 50_000
+RANDOM_RUN, SEARCHING_RUN = 50_000, 10_000  # games, and games times simulations
 
 Progress = Callable[[str, int, int], None]  # what is being done, how much of it, and of how much
 
@@ -45,7 +47,7 @@ class Waiting(NamedTuple):
 
     plan: Callable[[], Plan]
     games: int
-    at_random: bool
+    bots: Sequence[str]
 
 
 def usual_games(side: Side) -> int:
@@ -90,7 +92,7 @@ class Lab:
         with self.stoppable():
             if not self.stop:
                 self.progress("Compiling", 0, games or 0)
-                plan = plan._replace(games=games or usual_games(sides[0]))
+                plan = plan._replace(games=games or min(map(usual_games, sides)))
                 engine, ready = plan.prepare(), time.perf_counter()
                 self.progress(doing, 0, plan.games)
                 with closing(self._runs(plan, totals)) as runs:
@@ -105,9 +107,9 @@ class Lab:
         """The workers compile these, so each is cut into few runs."""
         totals = [Results(0, (Tally(),))] * len(plans)
         total, done, runs = sum(plan.games for plan in plans), 0, list[tuple[int, range]]()
-        for number, (_, games, at_random) in enumerate(plans):
-            parts = max(math.ceil(self.workers.size / len(plans)), 1 if at_random else 4)
-            size = min(math.ceil(games / parts), LONGEST_RUN)
+        for number, (_, games, bots) in enumerate(plans):
+            parts = math.ceil(self.workers.size / len(plans))
+            size = min(math.ceil(games / parts), _long_run(bots))
             runs += ((number, range(games)[at : at + size]) for at in range(0, games, size))
         pack = lru_cache(1)(lambda number: self.workers.pack(plans[number].plan()))
         tasks = (Task(pack(number), run) for number, run in runs)
@@ -143,6 +145,15 @@ class Lab:
         else:
             keep(packed := self.workers.pack(plan), plan)
             yield from self.workers.map(Task(packed, run) for run in runs)
+
+
+def _long_run(bots: Sequence[str]) -> int:
+    """Some seconds' worth, which repays a compile and is not much to lose to Ctrl-C."""
+    names = read_names(bots, len(bots))
+    if all(name.kind == "random" for name in names):
+        return RANDOM_RUN
+    searches = (name.simulations or QUICK_SIMULATIONS for name in names if name.kind == "mcts")
+    return max(1, SEARCHING_RUN // max([USUAL_SEARCH, *searches]))
 
 
 def _add(totals: list[Results], number: int, results: Results, sheet: "Sheet | None") -> None:

@@ -141,18 +141,17 @@ class Evaluator:
         if name.word not in FUNCTIONS:
             hint = suggestion(name.word, FUNCTIONS, "a goal has")
             raise name.span.error("unknown-name", f"there is no function `{name.word}`{hint}")
-        args = [
-            bounds
-            for one in given
-            for bounds in (
-                self._leaves(self._find(one))
-                if one.kind in ("NAME", "part")
-                else [self.number(one)]
-            )
-        ]
+        args = [bounds for one in given for bounds in self._several(one)]
         if name.word == "abs" and len(args) > 1:
             raise syntax.span.error("call", "`abs` takes one number")
         return FUNCTIONS[name.word](args)
+
+    def _several(self, syntax: Syntax) -> list[Bounds]:
+        """A card that is never dealt, say, is no part of its group. No games could bound it."""
+        if syntax.kind not in ("NAME", "part"):
+            return [self.number(syntax)]
+        group = list(self._leaves(self._find(syntax)))
+        return [one for one in group if not math.isnan(one.value)] or group
 
     def _find(self, syntax: Syntax) -> Any:
         if syntax.kind not in ("NAME", "part"):

@@ -73,7 +73,7 @@ def _row(key: Key, pair: Pair, risk: float, games: int) -> Report:
 
 def _findings(rows: dict[Key, Report], same: bool) -> list[str]:
     if same:
-        return ["No figure differed in any game."]
+        return ["No figure differed in any game that both sides finished."]
     clear = {key: row for key, row in rows.items() if row["verdict"] in ("higher", "lower")}
     largest: dict[object, Report] = {}  # of each topic
     for key, row in clear.items():
@@ -100,7 +100,7 @@ def _changed(row: Report) -> str:
 
 def _seats_unclear(seats: list[Report]) -> str:
     if all(row["verdict"] == "same" for row in seats):
-        return "The same seats won every game on both sides."
+        return "The same seats won every game that both sides finished."
     row = max(seats, key=lambda row: round(abs(row["difference"]), 9))
     size = wording.change(row["difference"], row["interval"], True)
     words = f"These games cannot tell whether a seat gains. {row['title']}: {size}."

@@ -54,7 +54,7 @@ class Table:
         found: dict[Key, Numbers] = {("scores", n): x for n, x in enumerate(self.part("score"))}
         found["decisions",] = self.notes[observe.DECISIONS]
         if ("mean_margin",) in self.columns:
-            found["margin",] = self.notes[observe.MARGIN]
+            found["margin",] = self.notes[observe.MARGIN][self.known[observe.MARGIN]]
         for metric, columns in self.legend.metrics.items():
             if not metric.is_share:
                 found["metrics", metric.name] = self.notes[columns][self.known[columns]]
@@ -67,7 +67,8 @@ class Table:
     def pairs(self, other: "Table") -> dict[Key, Pair]:
         _, ours, theirs = np.intersect1d(self.numbers, other.numbers, True, True)
         pairs = {}
-        for key in (key for key in self.columns if key in other.columns):
+        kinds = {key: column.share for key, column in other.columns.items()}
+        for key in (key for key, column in self.columns.items() if kinds.get(key) == column.share):
             a, b = self._exact(self.columns[key], ours), other._exact(other.columns[key], theirs)
             cross = tuple(_dot(u, v, len(ours)) for u in a[1:] for v in b[1:])
             pairs[key] = Pair(_summed(a), _summed(b), cross)
@@ -103,10 +104,15 @@ class Table:
         if not program.ranks:
             yield ("no_winner",), Column(True, winners == 0)
         elif program.players > 1:
-            yield ("ties",), Column(True, notes[observe.DECIDER] > 0)
-            for number, label in enumerate(program.ranks[1:], 1):
+            main = min(program.tiers, len(program.ranks) - 1)
+            yield ("ties",), Column(True, notes[observe.DECIDER] > main)
+            for number, label in list(enumerate(program.ranks))[main + 1 :]:
                 yield ("tie_breaks", label), Column(True, notes[observe.DECIDER] == number)
-            yield ("mean_margin",), Column(False, notes[observe.MARGIN])
+            if main == program.tiers:
+                yield (
+                    ("mean_margin",),
+                    Column(False, notes[observe.MARGIN], self.known[observe.MARGIN]),
+                )
             yield ("lead_changes",), Column(False, notes[observe.LEAD_CHANGES])
             led = self.known[observe.HALFWAY]
             held = notes[observe.WINNERS] >> notes[observe.HALFWAY] & 1

@@ -79,11 +79,11 @@ class Findings:
         if uneven:
             key, side = max(uneven, key=lambda one: one[1])
             yield (
-                f"{key[-1]} does {'better' if side > 0 else 'worse'} than the other bots: it wins "
-                f"{self._told(key)} where {even:.1%} would be even."
+                f"The bot {key[-1]} wins {'more' if side > 0 else 'less'} than an even "
+                f"{even:.1%}: {self._told(key)}."
             )
         elif self.bots:
-            yield "No bot is shown to win more than another."
+            yield "No bot is shown to win more than an even share."
 
     def _cards(self) -> Iterator[str]:
         even = self.figures["even_share",].value or 0

@@ -65,8 +65,9 @@ class Judge:
         figures = blank_figures(Legend(game.program, False), bots)
         names = nested({key: key for key in figures if key[0] not in PICTURES})
         numbers = {name: value for name, value in game.params.items() if isinstance(value, int)}
-        self._names: dict[str, Any] = numbers | names.get("metrics", {}) | names
-        self._names["players"] = list(range(game.players))
+        names["players"] = list(range(game.players))
+        # As in the rules, the spec's own names come first, so that a new figure breaks no goal.
+        self._names: dict[str, Any] = names | numbers | names.get("metrics", {})
         checker = Evaluator(self._names, lambda _: Bounds(-math.inf, math.nan, math.inf))
         checker.truth(goal.condition)
         if not checker.used:

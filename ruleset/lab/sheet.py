@@ -75,17 +75,22 @@ def _fields(table: Table, seed: int) -> dict[str, Sequence[object]]:
     if ("ties",) in table.columns:
         deciders = (*program.ranks, "")
         fields["decided_by"] = [deciders[n] for n in notes[observe.DECIDER].tolist()]
-        fields["margin"] = notes[observe.MARGIN].tolist()
+        if ("mean_margin",) in table.columns:
+            fields["margin"] = _known(table, observe.MARGIN)
         fields["lead_changes"] = notes[observe.LEAD_CHANGES].tolist()
     hands, cards = table.part("hands").T, np.array(legend.hands)
     for seat, name in enumerate(seats if legend.hands else ()):
         fields[f"cards_{name}"] = [" ".join(cards[own]) for own in hands >> seat & 1 > 0]
     for metric, columns in legend.metrics.items():
         for name, column in zip(seats, range(columns.start, columns.stop), strict=False):
-            values = zip(notes[column].tolist(), table.known[column].tolist(), strict=True)
             title = f"metrics.{metric.name}" + f"_{name}" * metric.each_player
-            fields[title] = [value if known else "" for value, known in values]
+            fields[title] = _known(table, column)
     return fields
+
+
+def _known(table: Table, column: int) -> list[object]:
+    values = zip(table.notes[column].tolist(), table.known[column].tolist(), strict=True)
+    return [value if known else "" for value, known in values]
 
 
 class Sheet:

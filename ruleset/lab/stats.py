@@ -16,7 +16,7 @@ from ruleset.lab.tally import Key, Pair, Sums
 RISK = 0.05  # that an interval misses the true value
 POWER = 0.8
 DOUBT = 0.75  # three imagined games of even odds, so that a few games alike prove nothing
-ENOUGH_ALIKE = 10  # games, to take a mean that has never varied as it is
+ENOUGH_ALIKE = 100  # games, to say anything of a mean that has never varied
 
 
 class Interval(NamedTuple):
@@ -43,8 +43,10 @@ def interval(sums: Sums, risk: float = RISK) -> Interval:
         a, b = worth * value + 0.5, worth * (1 - value) + 0.5
         low, high = float(betaincinv(a, b, risk / 2)), 1 - float(betaincinv(b, a, risk / 2))
         return Interval(low if value else 0.0, high if value < 1 else 1.0)
-    if not scatter and games < ENOUGH_ALIKE:
-        return ANYTHING
+    if not scatter:
+        # What never happened may yet do so in this many games: 3 in all, at the usual risk.
+        reach = -math.log(risk) / sums.y if games >= ENOUGH_ALIKE else math.inf
+        return Interval(value - reach, value + reach)
     return _around(value, scatter, games, risk)
 
 

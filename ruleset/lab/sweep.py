@@ -4,7 +4,7 @@ import itertools
 import time
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
-from functools import partial
+from functools import cache, partial
 from typing import TYPE_CHECKING, NamedTuple
 
 from interpreter.observer import Legend
@@ -106,15 +106,11 @@ class Sweep:
         return Cell(given, values, about(game, first), batches, judges)
 
     def play(self, seed: int) -> Report:
-        began, usual = time.perf_counter(), dict[Lineup, int]()
-        waiting = []
+        began, usual, waiting = time.perf_counter(), cache(self._usual_games), []
         for cell in self.cells:
             for lineup, games in cell.batches.items():
-                if not (games or lineup in usual):
-                    usual[lineup] = usual_games(self._side(cell, lineup))
-                size = games or usual[lineup]
-                plan = partial(self._plan, cell, lineup, seed, size)
-                waiting.append(Waiting(plan, size, set(lineup) == {"random"}))
+                size = games or usual(lineup)
+                waiting.append(Waiting(partial(self._plan, cell, lineup, seed, size), size, lineup))
         self.tallies = self.lab.play_all(waiting, self.sheet)
         rest = iter(self.tallies)
         rows = [_row(cell, {lineup: next(rest) for lineup in cell.batches}) for cell in self.cells]
@@ -129,6 +125,11 @@ class Sweep:
             "left_out": self.left_out,
             "timing": {"seconds": time.perf_counter() - began},
         }
+
+    def _usual_games(self, lineup: Lineup) -> int:
+        """The longest games are likely to be at one end of the grid."""
+        first, *others = (cell for cell in self.cells if lineup in cell.batches)
+        return min(usual_games(self._side(cell, lineup)) for cell in (first, *others[-1:]))
 
     def _side(self, cell: Cell, lineup: Lineup) -> Side:
         return Side(Bots(self.load(cell.given), lineup), _label(cell.values))
@@ -156,7 +157,9 @@ class Sweep:
             sentences.append(f"Shown to meet {aim}: {listed(good)}.")
         if maybe:
             sentences.append(f"Too few games to tell: {listed(maybe)}.")
-        if rows and not (good or maybe):
+        if rows and not any(row["goals"] or row["failed"] for row in rows):
+            sentences.append("No goal is for these numbers of players.")
+        elif rows and not (good or maybe):
             sentences.append(f"No cell meets {aim}.")
         if self.left_out:
             cells = counted(len(self.left_out), "cell")
@@ -165,7 +168,12 @@ class Sweep:
 
 
 def _label(values: Values) -> Values:
-    return {name if name == PLAYERS else f"params.{name}": value for name, value in values.items()}
+    return {
+        name if name == PLAYERS else f"params.{name}": wording.value(value)
+        if isinstance(value, bool)
+        else value
+        for name, value in values.items()
+    }
 
 
 def _row(cell: Cell, tallies: dict[Lineup, Tally]) -> Report:

@@ -60,7 +60,10 @@ def between(span: Span, share: bool) -> str:
 
 
 def estimate(value: float | None, span: Span, share: bool) -> str:
-    return "-" if value is None else f"{amount(value, share)} ({between(span, share)})"
+    if value is None:
+        return "-"
+    known = any(end is not None for end in span)
+    return amount(value, share) + f" ({between(span, share)})" * known
 
 
 def change(value: float, span: Span, share: bool) -> str:

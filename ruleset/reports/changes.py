@@ -32,7 +32,7 @@ def lay_out_comparison(report: Report) -> Layout:
     a, b = report["a"], report["b"]
     lines = [f"{side['side']}: {side['source']}" for side in (a, b)]
     lines.append(f"{played(a, report['games'])}, on the same seeds from {report['seed']}")
-    lines += caveats(report, a["failed"] + b["failed"])
+    lines += caveats(report, {" of A": a["failed"], " of B": b["failed"]})
 
     def cells(row: Report) -> list[str]:
         amounts = (wording.amount(row[side], row["share"]) for side in "ab")
@@ -56,7 +56,7 @@ def lay_out_sweep(report: Report) -> Layout:
     each = " or ".join(batches) if len(batches) <= 3 else wording.lineup(cells[0]["bots"])
     lines = [f"{counted(len(cells), 'cell')} with {each}, seed {report['seed']}"]
     lines += [f"With {wording.settings(report['set'])}"] * bool(report["set"])
-    lines += caveats(report, sum(cell["failed"] for cell in cells))
+    lines += caveats(report, {"": sum(cell["failed"] for cell in cells)})
     goals = list(dict.fromkeys(goal["goal"] for cell in cells for goal in cell["goals"]))
 
     def place(cell: Report) -> list[str]:
@@ -100,5 +100,7 @@ def sweep_figures(cell: Report) -> dict[str, tuple[str | int, ...]]:
         bot = cell["bots"][0]
         keys[f"{bot} wins"] = "win_share_by_bot", bot
     keys |= {"Ties": ("ties",), "Nobody wins": ("no_winner",), "Moves": ("mean_decisions",)}
-    keys |= {name: ("metrics", name) for name in cell.get("metrics", ())}
+    keys |= {
+        "metrics." * (name in keys) + name: ("metrics", name) for name in cell.get("metrics", ())
+    }
     return {title: key for title, key in keys.items() if key[0] in cell}

@@ -54,9 +54,12 @@ def played(report: Report, games: int | None = None) -> str:
     return f"{words}, {counted(report['players'], 'player')}"
 
 
-def caveats(report: Report, failed: int) -> list[str]:
+def caveats(report: Report, failed: Mapping[str, int]) -> list[str]:
+    """`failed` is by words that say of what."""
     lines = ["Partial: it was stopped before all the games were played."] * report["partial"]
-    return lines + [f"{counted(failed, 'game')} failed, and are in no figure."] * bool(failed)
+    return lines + [
+        f"Left out for a fault: {counted(n, 'game')}{of}." for of, n in failed.items() if n
+    ]
 
 
 def footer(report: Report) -> str:
@@ -70,7 +73,7 @@ def lay_out(report: Report) -> Layout:
     lines = [
         f"{played(report)}, seed {report['seed']}",
         *changed,
-        *caveats(report, report["failed"]),
+        *caveats(report, {"": report["failed"]}),
     ]
     tables = [*_wins(report), _results(report)]
     if "intervals" not in report:
@@ -169,13 +172,17 @@ def _course(report: Report) -> Table:
     return Table("course", ["Course of a game", ""], _titled(report, keys), note=note)
 
 
+def _times(report: Report, action: str) -> str:
+    return told(report, "action_count", action) if report["action_count"][action] else "never"
+
+
 def _decisions(report: Report) -> Iterator[Table]:
     asked = [label for label, value in report.get("choices_at", {}).items() if value is not None]
     if len(asked) > 1:
         rows = [[label, told(report, "choices_at", label)] for label in asked]
         yield Table("course", ["Decision", "Choices"], rows)
     rows = [
-        [name, told(report, "action_use", name), told(report, "action_count", name)]
+        [name, told(report, "action_use", name), _times(report, name)]
         for name in report.get("action_use", ())
     ]
     if len(rows) > 1:

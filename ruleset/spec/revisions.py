@@ -35,7 +35,7 @@ def read_at(path: Path, revision: str) -> Document:
     commit = git(root, "rev-parse", "--verify", "--end-of-options", f"{revision}^{{commit}}")
     if not commit:
         raise refusal(f"its repository has no revision `{revision}`")
-    places: dict[str, Path] = {}
+    files_now: dict[str, str] = {}
 
     def source_at(place: Path) -> Source | None:
         inside = place.relative_to(root).as_posix()
@@ -44,15 +44,17 @@ def read_at(path: Path, revision: str) -> Document:
         head, _, data = answer.partition(b"\n")
         if head.split()[1:2] != [b"blob"]:
             return None
-        places[name := f"{revision}:{inside}"] = place
+        name = f"{revision}:{inside}"
         if len(data) > files.MAX_BYTES + 1:
             raise files.file_error(
                 name, "limit", f"the file is larger than {files.MAX_BYTES:,} bytes"
             )
-        return decode(name, data[:-1])
+        source = decode(name, data[:-1])
+        source.file = files_now[name] = str(place)
+        return source
 
     def fetch(name: Text, code: str) -> Source:
-        beside = places.get(name.source.name, Path(name.source.name)).parent
+        beside = Path(files_now.get(name.source.name, name.source.name)).parent
         place = Path(os.path.normpath(beside / name.replace("\\", "/")))
         named = [place] if place.suffix.lower() in files.SUFFIXES[code] else []
         bundled = files.bundled().get(name) if code == "extends" else None

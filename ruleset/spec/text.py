@@ -22,6 +22,7 @@ PROPERTIES = re.compile(r"(?:&\S+\s+)?")
 class Source:
     def __init__(self, name: str, text: str) -> None:
         self.name = name
+        self.file = name  # where it is now, if the name has a revision in it
         self.text = text
 
     @cached_property

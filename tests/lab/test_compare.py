@@ -38,7 +38,7 @@ def test_it_says_when_it_cannot_tell(cli, duel_file):
 def test_the_same_rules_are_the_same(cli, duel_file):
     found = as_json(cli, "compare", duel_file, duel_file, "--games", 50)
     assert set(verdicts(found).values()) == {"same"}
-    assert found["findings"] == ["No figure differed in any game."]
+    assert found["findings"] == ["No figure differed in any game that both sides finished."]
 
 
 def test_the_jobs_and_the_engine_change_nothing(cli):
@@ -62,6 +62,12 @@ def test_a_figure_that_one_side_lacks_is_named(cli, duel_file, tmp_path):
     other = write(tmp_path / "other.yaml", "extends: duel.yaml\nmetrics: {six: null, one: 1}\n")
     found = as_json(cli, "compare", duel_file, other, "--games", 9)["findings"]
     assert found[-2:] == ["Only A has metrics.six.", "Only B has metrics.one."]
+
+
+def test_a_condition_is_not_compared_with_a_number(cli, duel_file, tmp_path):
+    other = write(tmp_path / "other.yaml", "extends: duel.yaml\nmetrics: {six: 6 * me.score}\n")
+    told = verdicts(as_json(cli, "compare", duel_file, other, "--games", 9))
+    assert "metrics.points" in told and "metrics.six" not in told
 
 
 def test_seeds_that_fail_on_one_side_are_in_no_difference(cli, duel_file, tmp_path):
@@ -89,6 +95,8 @@ def test_against_a_revision_reads_every_file_as_it_was(cli, tmp_path):
     commit_all(tmp_path)
     later = as_json(cli, "compare", "HEAD~1:game.yaml", "HEAD:game.yaml", "--games", 200)
     assert later["differences"] == found["differences"]
+    status, _, err = cli("compare", "HEAD:game.yaml", "--set", "edge=1", "--csv", charms)
+    assert (status, "a part of the spec" in err) == (2, True)
 
 
 @pytest.mark.parametrize(

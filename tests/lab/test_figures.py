@@ -191,3 +191,19 @@ def test_a_team_win_is_whole_for_cards_and_bots_and_split_for_seats(make):
     assert found["started_with"]["card"] == {"clubs1": 1, "clubs2": 1, "clubs3": 0}
     assert list(found["win_share_by_bot"].values()) == pytest.approx([2 / 3, 2 / 3])
     assert (found["no_winner"], "ties" in found) == (0, False)
+
+
+def test_those_who_are_out_neither_lead_nor_tie(make):
+    text = """
+    setup: "for p in players: p.score = 9 if p == P1 else 7 - 2 * p.seat"
+    phases: {play: {turn: "choose wait; eliminate P1", until: turn == 4}}
+    end: {rank: [me.active, me.score, me.seat]}
+    """
+    found = report(make(text, players=3), 2)
+    assert [found[key] for key in ("ties", "tie_breaks", "mean_margin")] == [0, {"seat": 0}, 2]
+    assert (found["lead_changes"], found["comebacks"]) == (1, 0)
+    assert report(make(text), 2)["mean_margin"] is None
+
+
+def test_a_game_with_no_moves_has_no_halfway(make):
+    assert report(make("setup: P1.score = 1\nphases: {play: {turn: null}}"), 2)["comebacks"] is None

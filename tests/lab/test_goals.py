@@ -114,3 +114,15 @@ FIGURES = {
 def test_a_condition_over_intervals(code, holds):
     evaluator = Evaluator({key[0]: key for key in FIGURES}, FIGURES.get)
     assert evaluator.truth(parse_goal(Text.alone(code, "").span)).holds is holds
+
+
+def test_a_card_that_is_never_dealt_is_no_part_of_its_group(cli, tmp_path):
+    text = DUEL.replace("ring], start: bag}", "{id: ring, start: vault}], start: bag}")
+    text = text.replace("  zones:", "  zones:\n    vault: {of: charm}")
+    text += "goals:\n  g: {expect: max(started_with.charm) < 65%, bots: random, games: 400}\n"
+    assert cli("test", "--strict", write(tmp_path / "duel.yaml", text))[0] == 0
+
+
+def test_a_metric_hides_a_figure_of_its_name(cli, tmp_path):
+    text = DUEL + "  ties: me.score\ngoals:\n  g: {expect: ties > 3, bots: random, games: 200}\n"
+    assert cli("test", "--strict", write(tmp_path / "duel.yaml", text))[0] == 0

@@ -91,7 +91,9 @@ def test_a_few_games_alike_prove_nothing():
     assert stats.interval(Sums(True, 3, 0, 3, 0, 0, 3)) == pytest.approx((0, 0.536), abs=0.001)
     low, high = stats.interval(Sums(True, 3, 3, 6, 3, 6, 12))  # three draws
     assert low < 0.2 and high > 0.8
-    assert stats.interval(Sums(False, 2, 18, 2, 162, 18, 2)) == (-math.inf, math.inf)
+    nines = Sums(False, 1, 9, 1, 81, 9, 1)
+    assert stats.interval(nines.times(99)) == (-math.inf, math.inf)
+    assert stats.interval(nines.times(300)) == pytest.approx((8.99, 9.01), abs=0.001)
 
 
 def test_a_fair_game_is_rarely_said_to_favour_anything(duel):

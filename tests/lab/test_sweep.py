@@ -48,6 +48,25 @@ def test_a_goal_keeps_its_mixed_bots_and_its_players(cli, tmp_path):
     assert [goal["goal"] for goal in three["goals"]] == ["few ties"]
 
 
+def test_with_no_goal_for_these_players_it_claims_nothing(cli, tmp_path):
+    spec = write(tmp_path / "duel.yaml", DUEL + "goals: {few: {expect: ties < 1, players: 3}}\n")
+    found = as_json(cli, "sweep", spec, "--vary", "edge=0,1", "--games", 5)
+    assert found["findings"] == ["No goal is for these numbers of players."]
+
+
+def test_the_default_games_go_by_the_slower_end(cli, overlay, monkeypatch):
+    monkeypatch.setattr("ruleset.lab.batch.USUAL_STEPS", 40_000_000)
+    spec = overlay("phases: {play: {until: turn == 5 * size}}")
+    sizes = [
+        {
+            cell["games"]
+            for cell in as_json(cli, "sweep", spec, "--vary", v, "--bots", "greedy")["cells"]
+        }
+        for v in ("size=1,9", "size=9,1", "size=1")
+    ]
+    assert sizes[0] == sizes[1] and max(sizes[0]) < min(sizes[2])
+
+
 def test_cells_that_require_rules_out_are_named(cli, duel_file):
     found = as_json(cli, "sweep", duel_file, "--vary", "edge=4,5", "--set", "luck=5", "--games", 5)
     assert (ranked(found), found["left_out"]) == ([{"edge": 4}], ["edge=5"])
