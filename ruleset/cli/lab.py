@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
@@ -11,7 +12,7 @@ from typing import TYPE_CHECKING, Annotated, NamedTuple
 import typer
 
 from ruleset.cli import options
-from ruleset.diagnostics import RulesetError, printable
+from ruleset.diagnostics import Diagnostic, PlayError, RulesetError, printable
 
 if TYPE_CHECKING:
     from ruleset.api import Game
@@ -21,6 +22,8 @@ if TYPE_CHECKING:
     from ruleset.lab.tally import Tally
     from ruleset.reports.tables import Layout
     from ruleset.spec.document import Document
+
+ADDRESS = re.compile(r"((tcp|tls|wss?|ucx)://)?(\[[^\s\]]+\]|[^\s:/]+):[0-9]{1,5}(/\S*)?")
 
 Games = Annotated[
     int | None,
@@ -136,6 +139,9 @@ def open_lab(jobs: int | None, scheduler: str | None) -> Iterator["Lab"]:
 
     if jobs and scheduler is not None:
         raise typer.BadParameter("a cluster's workers are its jobs", param_hint="--jobs")
+    if scheduler is not None and not ADDRESS.fullmatch(scheduler):
+        message = printable(f"`{scheduler}` is not an address such as tcp://host:8786")
+        raise typer.BadParameter(message, param_hint="--scheduler")
     with ExitStack() as stack:
         workers: Workers = Processes(jobs or all_cores())
         if scheduler is not None:
@@ -191,16 +197,19 @@ def finish(lab: "Lab", batches: Sequence[tuple[Callable[[], "Game"], str, "Tally
         raise lab.stop
     for load, which, tally in (batch for batch in batches if batch[2].failed):
         from ruleset.bots import Bots as Lineup
-        from ruleset.diagnostics import Diagnostic
 
-        seed, bots, site = tally.failures[0]
-        count = f"{tally.failed:,} of {tally.games + tally.failed:,} games"
-        again = (
-            f"--seed {seed} --bots {','.join(dict.fromkeys(bots) if len(set(bots)) == 1 else bots)}"
-        )
-        head = f"{count}{which} failed, and are left out. The first, with {again}:"
-        print(printable(head), file=sys.stderr)
-        game = load()
-        Lineup(game, bots).play_out(game.start(seed))
+        game, (seed, bots, site) = load(), tally.failures[0]
+        total = tally.games + tally.failed
+        head = f"{tally.failed:,} of {total:,} games{which} failed, and are left out."
+        names = ",".join(bots if len(set(bots)) > 1 else bots[:1])
+        try:
+            Lineup(game, bots).play_out(game.start(seed))
+        except PlayError:
+            print(
+                printable(f"{head} The first, with --seed {seed} --bots {names}:"), file=sys.stderr
+            )
+            raise
         # It is in a metric, or in drawing a move, which can take more steps than listing them does.
-        raise RulesetError(str(Diagnostic(*site[:5], "error", site.source, site.width)))
+        fault = Diagnostic(*site[:5], "error", site.source, site.width)
+        head += f" The first, seed {seed}, has a fault that only a batch meets:"
+        raise RulesetError(f"{printable(head)}\n{fault}")

@@ -3,9 +3,10 @@
 import math
 import operator
 from collections.abc import Callable, Iterator, Mapping
+from itertools import pairwise
 from typing import Any, NamedTuple
 
-from ruleset.diagnostics import suggestion
+from ruleset.diagnostics import Diagnostic, suggestion
 from ruleset.lab.tally import Key
 from ruleset.language.parser import Syntax
 from ruleset.spec.names import fold
@@ -78,13 +79,16 @@ FUNCTIONS: dict[str, Callable[[list[Bounds]], Bounds]] = {
 class Evaluator:
     """`names` leads, by dicts and lists, to a figure's key or to a plain number.
 
-    It raises `SpecError` for a mistake. `told` gets each side of a comparison that was measured.
+    It raises `SpecError` for a mistake. `told` gets each side of a comparison that was measured,
+    and `limits` the plain numbers that it was held against.
     """
 
     def __init__(self, names: Mapping[str, Any], figure: Callable[[Key], Bounds]) -> None:
         self.names, self.figure = names, figure
         self.used: dict[Key, None] = {}
         self.told: dict[str, Bounds] = {}
+        self.limits: dict[str, list[float]] = {}
+        self.warnings: list[Diagnostic] = []
         self._reads = 0
 
     def truth(self, syntax: Syntax) -> Truth:
@@ -100,6 +104,9 @@ class Evaluator:
                 return ~_all([~self.truth(part) for part in parts])
             case "comparison":
                 sides = [self._side(part) for part in parts[::2]]
+                for one, other in pairwise(zip(parts[::2], sides, strict=True)):
+                    self._note_limit(*one, *other)
+                    self._note_limit(*other, *one)
                 return _all(list(map(_compared, sides, parts[1::2], sides[1:])))
         self.number(syntax)
         raise syntax.span.error("type", f"compare this, as in `{syntax.span.words} < 0.1`")
@@ -118,7 +125,8 @@ class Evaluator:
             case "minus":
                 return -self.number(parts[0])
             case "arithmetic":
-                return combined(self.number(parts[0]), parts[1].word, self.number(parts[2]))
+                result = combined(self.number(parts[0]), parts[1].word, self.number(parts[2]))
+                return result._replace(low=max(0, result.low)) if _is_spread(syntax) else result
             case "call":
                 return self._call(syntax)
             case "NAME" | "part":
@@ -135,6 +143,17 @@ class Evaluator:
         if self._reads > reads:
             self.told[syntax.span.words] = bounds
         return bounds
+
+    def _note_limit(self, figure: Syntax, measured: Bounds, number: Syntax, limit: Bounds) -> None:
+        if figure.span.words in self.told and number.span.words not in self.told:
+            self.limits.setdefault(figure.span.words, []).append(limit.value)
+            if (
+                number.kind == "NUMBER"
+                and measured.share
+                and limit.value >= max(2, 2 * measured.high)
+            ):
+                message = f"a share is 1 at most; did you mean `{number.word}%`?"
+                self.warnings += [number.span.warning("goal", message)] * (not limit.share)
 
     def _call(self, syntax: Syntax) -> Bounds:
         name, *given = syntax.parts
@@ -157,7 +176,7 @@ class Evaluator:
         if syntax.kind not in ("NAME", "part"):
             raise syntax.span.error("type", "this has no parts")
         holder: Any = self.names
-        name, where = syntax, "a figure, a metric or a param"
+        name, where = syntax, "a figure, a metric or a param of this game"
         if syntax.kind == "part":
             whole, name = syntax.parts
             holder, where = self._find(whole), f"in `{whole.span.words}`"
@@ -170,6 +189,8 @@ class Evaluator:
         word = name.word[1:-1] if name.kind == "STRING" else name.word
         if word not in choices:
             hint = suggestion(word, choices, "write one of")
+            if isinstance(holder, list):
+                hint = f", which has P1 to P{len(holder)}; for more, give the goal `players`"
             raise name.span.error("unknown-name", f"`{word}` is not {where}{hint}")
         return choices[word]
 
@@ -182,6 +203,17 @@ class Evaluator:
             yield self.figure(found)
         else:
             yield exactly(found)
+
+
+def _is_spread(syntax: Syntax) -> bool:
+    """`max(x) - min(x)`, which is never below 0."""
+    most, sign, least = ("".join(part.word.split()) for part in syntax.parts)
+    return (
+        sign == "-"
+        and syntax.parts[0].kind == "call"
+        and most.startswith("max(")
+        and least == "min" + most.removeprefix("max")
+    )
 
 
 def _all(truths: list[Truth]) -> Truth:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from interpreter.runner import Engine
 from ruleset.api import Game
 from ruleset.bots import Bots
-from ruleset.diagnostics import Diagnostic, counted
+from ruleset.diagnostics import Diagnostic, counted, in_order
 from ruleset.lab import wording
 from ruleset.lab.batch import Lab
 from ruleset.lab.goals import Goal, Judge, read_goals
@@ -28,14 +28,14 @@ def _counts(goal: Goal, document: Document) -> range:
     return goal.players or params.player_counts(document.spec)[:1]
 
 
-def goal_errors(document: Document, game: Game) -> list[Diagnostic]:
+def goal_mistakes(document: Document, game: Game) -> list[Diagnostic]:
     """Those of every goal's shape, and of the names in the goals for this number of players."""
     damage = Damage()
     for goal in read_goals(document, damage):
         if game.players in _counts(goal, document):
             with damage.attempt():
-                Judge(goal, game, goal.lineup(game.players))
-    return damage.errors
+                damage.warnings += Judge(goal, game, goal.lineup(game.players)).warnings
+    return [*damage.errors, *damage.warnings]
 
 
 def check_goals(
@@ -60,7 +60,8 @@ def check_goals(
             judge = Judge(goal, loaded[count], goal.lineup(count))
             batches.setdefault((judge.bots, games or goal.games), []).append(judge)
     damage.stop_on_errors()
-    checked = Checked([], [])
+    warnings = (found for judges in batches.values() for one in judges for found in one.warnings)
+    checked = Checked([], in_order(warnings))
     for (bots, size), judges in batches.items():
         side = Side(Bots(loaded[len(bots)], bots))
         tally = lab.play([side], seed, size, doing=f"{side.game.name}: {judges[0].goal.name}").tally

@@ -60,9 +60,7 @@ def connected(address: str) -> Iterator["Cluster"]:
         message = "`--scheduler` needs Dask; in Ruleset's folder, run `pip install '.[cluster]'`"
         raise RulesetError(f"error: {message}") from None
     # What goes wrong is told once, as an error, and Dask's own account has tracebacks.
-    for name in ("distributed", "tornado", "asyncio"):
-        logger = logging.getLogger(name)
-        logger.handlers, logger.propagate = [logging.NullHandler()], False
+    logging.disable(logging.CRITICAL)
     warnings.filterwarnings("ignore", category=distributed.versions.VersionMismatchWarning)
     library: Any = distributed
     try:

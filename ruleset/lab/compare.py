@@ -3,7 +3,7 @@
 from ruleset.diagnostics import listing
 from ruleset.lab import stats, wording
 from ruleset.lab.batch import Batch
-from ruleset.lab.findings import dealt_cards, starter_varies
+from ruleset.lab.findings import dealt_cards, has_rivals, starter_varies
 from ruleset.lab.report import Report, about, finite, full_report
 from ruleset.lab.tally import Key, Pair, Tally
 
@@ -24,7 +24,7 @@ def comparison(batch: Batch) -> Report:
     risks = stats.shared_risk(pairs)
     rows = {key: _row(key, pair, risks[key], report["games"]) for key, pair in pairs.items()}
     same = all(stats.Difference(p).never for p in batch.results.pairs.values() if p.a.y and p.b.y)
-    findings = [*_findings(rows, same), *_one_sided(*tallies)]
+    findings = [*_findings(rows, same, any(map(has_rivals, tallies))), *_one_sided(*tallies)]
     return report | {"findings": findings, "differences": list(rows.values())}
 
 
@@ -32,9 +32,9 @@ def _pairs(batch: Batch) -> dict[Key, Pair]:
     """Those that are worth telling, in the order of the titles."""
     a, b = batch.results.tallies
     side = batch.plan.sides[0]
-    cards = set(dealt_cards(b, side.game.players))
+    cards = set(dealt_cards(b))
     # The engine sums these up by itself, so they cannot be paired, and their intervals are wider.
-    dealt = (key for key in dealt_cards(a, side.game.players) if key in cards)
+    dealt = (key for key in dealt_cards(a) if key in cards)
     pairs = {**batch.results.pairs, **{key: Pair(a.figures[key], b.figures[key]) for key in dealt}}
     mixed = len(set(side.bots.names)) > 1
     wanted = dict.fromkeys(wording.TITLES, True) | {
@@ -71,7 +71,7 @@ def _row(key: Key, pair: Pair, risk: float, games: int) -> Report:
     }
 
 
-def _findings(rows: dict[Key, Report], same: bool) -> list[str]:
+def _findings(rows: dict[Key, Report], same: bool, rivals: bool) -> list[str]:
     if same:
         return ["No figure differed in any game that both sides finished."]
     clear = {key: row for key, row in rows.items() if row["verdict"] in ("higher", "lower")}
@@ -84,12 +84,12 @@ def _findings(rows: dict[Key, Report], same: bool) -> list[str]:
         ):
             largest[topic] = row
     sentences = [_changed(row) for row in largest.values()][:MOST_SENTENCES]
-    seats = [row for key, row in rows.items() if key[0] in SEATS]
+    seats = [row for key, row in rows.items() if key[0] in SEATS and rivals]
     if seats and largest.keys().isdisjoint(SEATS):
         sentences.insert(0, _seats_unclear(seats))
     if len(largest) > MOST_SENTENCES:
         sentences.append(f"{len(clear)} figures differ in all.")
-    return sentences if clear else [*sentences, "No other figure is shown to differ."]
+    return sentences if clear else [*sentences, "No figure is shown to differ."]
 
 
 def _changed(row: Report) -> str:

@@ -14,22 +14,29 @@ def starter_varies(tally: Tally) -> bool:
     return tally.figures["starts", 0].x < tally.games
 
 
-def dealt_cards(tally: Tally, players: int) -> list[Key]:
+def has_rivals(tally: Tally) -> bool:
+    """Not if the players always won or lost as one, and were not ranked against each other."""
+    if ("ties",) in tally.figures:
+        return True
+    # If all win whenever one does, then one player wins as often as anyone does.
+    one, nobody = tally.figures["even_share",], tally.figures.get(("no_winner",))
+    return nobody is not None and one.x * nobody.y != one.y * (nobody.y - nobody.x)
+
+
+def dealt_cards(tally: Tally) -> list[Key]:
     """Not those that every player always starts with."""
     whole = tally.figures["even_share",].y
-    return [
-        key for key, sums in tally.under("started_with").items() if sums.y < whole and players > 1
-    ]
+    return [key for key, sums in tally.under("started_with").items() if sums.y < whole]
 
 
 class Findings:
     def __init__(self, tally: Tally, players: int) -> None:
         self.tally, self.figures, self.players = tally, tally.figures, players
-        self.seats = list(tally.under("win_share")) if players > 1 else []
+        self.seats = list(tally.under("win_share")) * has_rivals(tally)
         self.places = list(tally.under("win_share_by_turn_order")) * starter_varies(tally)
         bots = list(tally.under("win_share_by_bot"))
         self.bots = bots if len(bots) > 1 else []
-        self.cards = dealt_cards(tally, players)
+        self.cards = dealt_cards(tally)
         alone = [k for name in ("ties", "comebacks", "forced") for k in tally.under(name)]
         self.risks = stats.shared_risk([*self.seats, *self.places, *self.bots, *self.cards, *alone])
 
@@ -69,8 +76,8 @@ class Findings:
             ends = (end for key in (*self.seats, *self.places) for end in self._sure(key))
             yield (
                 f"No seat{' or place in the turn order' * bool(self.places)} is shown to be "
-                f"favoured. These games rule out an edge of more than "
-                f"{100 * max(abs(end - even) for end in ends):.1f} points."
+                f"favoured. These games rule out any that is more than "
+                f"{100 * max(abs(end - even) for end in ends):.1f} percentage points from even."
             )
 
     def _bots(self) -> Iterator[str]:
@@ -102,7 +109,12 @@ class Findings:
             ]
             how = f"; {listing(ends)}" if ends else ", and the win is shared"
             yield f"{self._told(('ties',))} of games end level at the top{how}."
-        if any(sums.x for sums in self.tally.under("no_winner").values()):
+        if not self.seats:
+            if ("no_winner",) in self.figures:
+                yield f"The game is won {self._told(('even_share',))} of the time."
+            if self.figures["mean_scores", 0].xx:
+                yield f"P1's mean score is {self._told(('mean_scores', 0))}."
+        elif any(sums.x for sums in self.tally.under("no_winner").values()):
             yield f"Nobody wins in {self._told(('no_winner',))} of games."
 
     def _play(self) -> Iterator[str]:

@@ -68,13 +68,19 @@ class Judge:
         names["players"] = list(range(game.players))
         # As in the rules, the spec's own names come first, so that a new figure breaks no goal.
         self._names: dict[str, Any] = names | numbers | names.get("metrics", {})
-        checker = Evaluator(self._names, lambda _: Bounds(-math.inf, math.nan, math.inf))
+
+        def anything(key: Key) -> Bounds:
+            share = figures[key].share
+            return Bounds(0, math.nan, 1, True) if share else Bounds(-math.inf, math.nan, math.inf)
+
+        checker = Evaluator(self._names, anything)
         checker.truth(goal.condition)
         if not checker.used:
             raise goal.condition.span.error(
                 "goal", "this reads no figure, so no game can change it"
             )
-        self._used = list(checker.used)
+        self._used, self._limits = list(checker.used), checker.limits
+        self.warnings = checker.warnings
 
     def judge(self, tally: Tally) -> Report:
         """The intervals that it reads are widened, so that all hold together 95 times in 100."""
@@ -100,6 +106,9 @@ class Judge:
                     "value": finite([value])[0],
                     "interval": finite((low, high)),
                     "share": share,
+                    "limits": [
+                        limit for limit in self._limits.get(words, ()) if math.isfinite(limit)
+                    ],
                 }
                 for words, (low, value, high, share) in told.items()
             ],

@@ -69,7 +69,7 @@ def full_report(game: Report, tally: Tally) -> Report:
     report = bare_report(game, tally)
     if not tally.games:
         return report
-    dealt = set(dealt_cards(tally, game["players"]))
+    dealt = set(dealt_cards(tally))
 
     def is_kept(key: Key) -> bool:
         if key[0] == "started_with":

@@ -13,6 +13,7 @@ from ruleset.bots import Bots
 from ruleset.diagnostics import SpecError, counted
 from ruleset.lab import wording
 from ruleset.lab.batch import USUAL_BOTS, Lab, Waiting, usual_games
+from ruleset.lab.findings import has_rivals
 from ruleset.lab.goals import Goal, Judge
 from ruleset.lab.plan import Plan
 from ruleset.lab.report import Report, about, full_report
@@ -113,7 +114,9 @@ class Sweep:
                 waiting.append(Waiting(partial(self._plan, cell, lineup, seed, size), size, lineup))
         self.tallies = self.lab.play_all(waiting, self.sheet)
         rest = iter(self.tallies)
-        rows = [_row(cell, {lineup: next(rest) for lineup in cell.batches}) for cell in self.cells]
+        rows = [
+            self._row(cell, {lineup: next(rest) for lineup in cell.batches}) for cell in self.cells
+        ]
         rows = [row for row in rows if row["games"] or row["failed"]]
         for rank, row in enumerate(sorted(rows, key=_order), 1):
             row["rank"] = rank
@@ -122,6 +125,7 @@ class Sweep:
             "varied": list(self.cells[0].values),
             "findings": self._findings(rows),
             "cells": rows,
+            "planned": len(self.cells),
             "left_out": self.left_out,
             "timing": {"seconds": time.perf_counter() - began},
         }
@@ -138,6 +142,19 @@ class Sweep:
         header = self.sheet.header if self.sheet else ()
         return Plan((self._side(cell, lineup),), seed, games, header=header)
 
+    def _row(self, cell: Cell, tallies: dict[Lineup, Tally]) -> Report:
+        report = full_report(cell.about, next(iter(tallies.values())))
+        for part in (report, report.get("intervals", {}), report.get("samples", {})):
+            for name in DETAIL:
+                part.pop(name, None)
+        report["failed"] = sum(tally.failed for tally in tallies.values())
+        goals = [
+            judge.judge(tally)
+            for judge in cell.judges
+            if (tally := tallies[judge.bots]).games and (self.has_goals or has_rivals(tally))
+        ]
+        return {"values": cell.values, **report, "goals": goals}
+
     def _findings(self, rows: list[Report]) -> list[str]:
         def listed(names: list[str]) -> str:
             more = f"; and {len(names) - NAMED:,} more" * (len(names) > NAMED)
@@ -149,8 +166,8 @@ class Sweep:
             return [wording.settings(row["values"]) for row in fit]
 
         aim = "every goal" if self.has_goals else "even seats"
-        sentences = ["The spec has no goals, so the aim is seats within 10 points of each other."]
-        sentences *= not self.has_goals
+        sentences = ["The spec has no goals, so the aim is seats within 10 percentage points."]
+        sentences *= not self.has_goals and any(row["goals"] for row in rows)
         good = named({"passed"})
         maybe = [name for name in named({"passed", "unclear"}) if name not in good]
         if good:
@@ -158,9 +175,9 @@ class Sweep:
         if maybe:
             sentences.append(f"Too few games to tell: {listed(maybe)}.")
         if rows and not any(row["goals"] or row["failed"] for row in rows):
-            sentences.append("No goal is for these numbers of players.")
+            sentences.append("No goal applies to these cells, so they are not ranked.")
         elif rows and not (good or maybe):
-            sentences.append(f"No cell meets {aim}.")
+            sentences.append(f"No cell{' that was played' * bool(self.lab.stop)} meets {aim}.")
         if self.left_out:
             cells = counted(len(self.left_out), "cell")
             sentences.append(f"The spec's `require` rules out {cells}: {listed(self.left_out)}.")
@@ -176,18 +193,9 @@ def _label(values: Values) -> Values:
     }
 
 
-def _row(cell: Cell, tallies: dict[Lineup, Tally]) -> Report:
-    report = full_report(cell.about, next(iter(tallies.values())))
-    for part in (report, report.get("intervals", {}), report.get("samples", {})):
-        for name in DETAIL:
-            part.pop(name, None)
-    report["failed"] = sum(tally.failed for tally in tallies.values())
-    goals = [judge.judge(tallies[judge.bots]) for judge in cell.judges if tallies[judge.bots].games]
-    return {"values": cell.values, **report, "goals": goals}
-
-
 def _order(row: Report) -> tuple[float, ...]:
-    """Cells with faults come last. The rest go by the verdicts, and how well the goals hold."""
+    """Cells with faults come last. The rest go by the verdicts, and then by their worst goal."""
     verdicts = Counter(goal["verdict"] for goal in row["goals"])
-    room = sum(goal["room"] for goal in row["goals"]) / (len(row["goals"]) or 1)
-    return bool(row["failed"]), not row["goals"], verdicts["failed"], verdicts["unclear"], -room
+    rooms = sorted(goal["room"] for goal in row["goals"])
+    counts = bool(row["failed"]), not rooms, verdicts["failed"], verdicts["unclear"]
+    return *counts, *(-room for room in rooms)

@@ -52,9 +52,11 @@ def lay_out_comparison(report: Report) -> Layout:
 
 def lay_out_sweep(report: Report) -> Layout:
     cells = sorted(report["cells"], key=lambda cell: cell["rank"])
-    batches = list(dict.fromkeys(played(cell) for cell in report["cells"]))
-    each = " or ".join(batches) if len(batches) <= 3 else wording.lineup(cells[0]["bots"])
-    lines = [f"{counted(len(cells), 'cell')} with {each}, seed {report['seed']}"]
+    sizes, planned = {cell["games"] for cell in cells}, counted(report["planned"], "cell")
+    count = f"{len(cells):,} of {planned}" if len(cells) < report["planned"] else planned
+    alike = len(sizes) == 1 and "players" not in report["varied"]
+    each = played(cells[0]) if alike else f"bots {wording.lineup(cells[0]['bots'])}"
+    lines = [f"{count} with {each}, seed {report['seed']}"]
     lines += [f"With {wording.settings(report['set'])}"] * bool(report["set"])
     lines += caveats(report, {"": sum(cell["failed"] for cell in cells)})
     goals = list(dict.fromkeys(goal["goal"] for cell in cells for goal in cell["goals"]))
@@ -68,7 +70,7 @@ def lay_out_sweep(report: Report) -> Layout:
 
     heads = ["Rank", *report["varied"]]
     ranking = Table("goals", heads + goals, [place(c) + verdicts(c) for c in cells], range(0))
-    columns = [_figures(cell, len({c["games"] for c in cells}) > 1) for cell in cells]
+    columns = [_figures(cell, not alike) for cell in cells]
     names = list(dict.fromkeys(name for own in columns for name in own))
     rows = [
         place(c) + [own.get(n, "-") for n in names] for c, own in zip(cells, columns, strict=True)
@@ -76,13 +78,14 @@ def lay_out_sweep(report: Report) -> Layout:
     figures = Table("figures", heads + names, rows, range(len(heads), 999))
     notes = [f"{RANGES} {LUCKY}", footer(report)]
     return Layout(
-        report["name"], lines, report["findings"], [ranking, figures] * bool(cells), notes
+        report["name"], lines, report["findings"], [ranking] * bool(goals) + [figures], notes
     )
 
 
 def _verdict(goal: Report) -> str:
+    needed = f"; about {goal['games_needed']:,} would do" if goal["games_needed"] else ""
     figures = (wording.estimate(m["value"], m["interval"], m["share"]) for m in goal["measured"])
-    return f"{VERDICTS[goal['verdict']]}: {', '.join(figures)}"
+    return f"{VERDICTS[goal['verdict']]}: {', '.join(figures)}{needed}"
 
 
 def _figures(cell: Report, with_games: bool) -> dict[str, str]:
@@ -96,6 +99,8 @@ def sweep_figures(cell: Report) -> dict[str, tuple[str | int, ...]]:
     if not cell["games"]:
         return {}
     keys: dict[str, tuple[str | int, ...]] = {"1st to play wins": ("win_share_by_turn_order", 0)}
+    if cell["players"] == 1:
+        keys = {"Score": ("mean_scores", 0)}
     if len(cell["win_share_by_bot"]) > 1:
         bot = cell["bots"][0]
         keys[f"{bot} wins"] = "win_share_by_bot", bot

@@ -54,7 +54,7 @@ def _timeline(sides: Mapping[str, Report], by_seat: bool) -> Iterator[Chart]:
         named = {f"P{seat + 1}": line for seat, line in enumerate(lines["seats"])}
         named = named if by_seat else {"winners": lines["winners"], "others": lines["others"]}
         series |= {f"{name} {who}".strip(): line for who, line in named.items() if None not in line}
-    if any(len(set(line[:-1])) > 1 for line in series.values()):
+    if (by_seat or len(series) > 1) and any(len(set(line[:-1])) > 1 for line in series.values()):
         lead = next(iter(sides.values()))["lead_in"]
         title = f"Mean {lead} over time, {'by seat' if by_seat else 'of winners and the others'}"
         yield plots.lines(title, series, "of the game's moves")
@@ -64,7 +64,9 @@ def _boards(report: Report, side: str = "") -> Iterator[Chart]:
     whats = {"picked": "times picked in a game", "filled": "share of the time occupied"}
     for name, board in report.get("boards", {}).items():
         cells, flat = board["cells"], board["shape"] not in ("grid", "hex")
-        width = min(len(cells), max(6, math.isqrt(len(cells)))) if flat else board["columns"]
+        width = board["columns"]
+        if flat:
+            width = math.ceil(len(cells) / math.ceil(len(cells) / max(8, math.isqrt(len(cells)))))
         columns = [cell.rstrip("0123456789") for cell in cells[:width]]
         rows = [str(row + 1) for row in range(math.ceil(len(cells) / width))]
         shown = [what for what in whats if any(board[what])] or ["picked"]
@@ -76,7 +78,7 @@ def _boards(report: Report, side: str = "") -> Iterator[Chart]:
 
 
 def of_simulation(report: Report) -> Charts:
-    wins, even = _wins(report, tables.starter_varies(report)), sum(report["win_share"])
+    wins, even = _wins(report, tables.order_matters(report)), sum(report["win_share"])
     yield "wins", plots.ranges("Wins", {"": wins}, "share", even / report["players"])
     if tables.has_scores(report):
         scores = {f"P{n + 1}": one for n, one in enumerate(report["distributions"]["scores"])}
@@ -105,7 +107,7 @@ def of_simulation(report: Report) -> Charts:
 
 def of_comparison(report: Report) -> Charts:
     sides = {"A": report["a"], "B": report["b"]}
-    by_order = any(map(tables.starter_varies, sides.values()))
+    by_order = any(map(tables.order_matters, sides.values()))
     wins = {name: _wins(side, by_order) for name, side in sides.items()}
     even = sum(report["a"]["win_share"]) / report["a"]["players"]
     yield "differences", plots.ranges("Wins", wins, "share", even)
@@ -127,21 +129,30 @@ def of_comparison(report: Report) -> Charts:
 
 def of_sweep(report: Report) -> Charts:
     found: dict[tuple[str, str, bool], list[tuple[Report, Point]]] = {}
+    limits: dict[str, set[float]] = {}
     for cell in report["cells"]:
         for goal in cell["goals"]:
             for one in (one for one in goal["measured"] if one["value"] is not None):
                 chart = "goals", f"{goal['goal']}: {one['figure']}", one["share"]
+                limits.setdefault(chart[1], set()).update(one["limits"])
                 found.setdefault(chart, []).append((cell, Point(one["value"], *one["interval"])))
         for title, key in sweep_figures(cell).items():
             if figure(cell, key) is not None:
                 chart = "figures", title, tables.is_share(cell, key)
                 found.setdefault(chart, []).append((cell, _point(cell, key)))
     for (topic, title, share), points in found.items():
-        yield topic, _over_the_grid(title, report["varied"], points, share)
+        yield (
+            topic,
+            _over_the_grid(title, report["varied"], points, share, sorted(limits.get(title, ()))),
+        )
 
 
 def _over_the_grid(
-    title: str, varied: Sequence[str], points: list[tuple[Report, Point]], share: bool
+    title: str,
+    varied: Sequence[str],
+    points: list[tuple[Report, Point]],
+    share: bool,
+    limits: list[float],
 ) -> Chart:
     """The param with the most values goes across."""
     values = {
@@ -154,7 +165,7 @@ def _over_the_grid(
         name = wording.settings({other: cell["values"][other] for other in others})
         series.setdefault(name, {})[wording.value(cell["values"][across])] = point
     if len(series) <= MOST_SERIES:
-        return plots.curves(title, series, across, values[across], share)
+        return plots.curves(title, series, across, values[across], share, limits)
     if len(others) == 1:
         grid = [
             row[x].value if x in row else None for row in series.values() for x in values[across]

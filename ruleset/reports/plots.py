@@ -3,7 +3,7 @@
 import io
 import math
 import warnings
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import wraps
 from typing import Any, Concatenate, NamedTuple, ParamSpec
 
@@ -90,13 +90,18 @@ def _resize(axes: Axes, height: float) -> None:
     axes.figure.set_size_inches(WIDTH, height)
 
 
-def _whiskers(axes: Axes, names: list[str], series: Series, sideways: bool, joined: bool) -> None:
-    handles, places = [], {name: place for place, name in enumerate(names)}
+def _whiskers(
+    axes: Axes,
+    places: Mapping[str, float],
+    series: Series,
+    apart: float,
+    sideways: bool,
+    joined: bool,
+) -> None:
+    handles = []
     for number, points in enumerate(series.values()):
-        shift = (number - (len(series) - 1) / 2) * min(
-            0.25 if sideways else 0.08, 0.8 / len(series)
-        )
-        at = [places[name] + shift for name in points]
+        points = dict(sorted(points.items(), key=lambda one: places[one[0]]))
+        at = [places[name] + apart * (number - (len(series) - 1) / 2) for name in points]
         values = [point.value for point in points.values()]
         reach = [
             [0 if end is None else abs(end - p.value) for p in points.values() for end in [p[side]]]
@@ -119,7 +124,7 @@ def ranges(
     """A row for each point, with its interval. `unit` is `share`, `points` or `number`."""
     names = list(dict.fromkeys(name for points in series.values() for name in points))
     _resize(axes, 0.75 + len(names) * (0.12 + 0.13 * len(series)) + 0.3 * (len(series) > 1))
-    _whiskers(axes, names, series, sideways=True, joined=False)
+    _whiskers(axes, {name: n for n, name in enumerate(names)}, series, 0.25, True, False)
     axes.set_yticks(range(len(names)), list(map(label, names)))
     axes.set_ylim(len(names) - 0.5, -0.5)
     axes.set_xlabel(under)
@@ -132,13 +137,20 @@ def ranges(
 
 
 @_chart
-def curves(axes: Axes, series: Series, across: str, values: list[str], share: bool) -> None:
+def curves(
+    axes: Axes, series: Series, across: str, values: list[str], share: bool, limits: Iterable[float]
+) -> None:
     """Points with their intervals, over the `values` of a param."""
     numeric = all(value.lstrip("-").isdecimal() for value in values)
-    _whiskers(axes, values, series, sideways=False, joined=numeric)
-    every = math.ceil(len(values) / MOST_TICKS)
-    axes.set_xticks(range(0, len(values), every), list(map(label, values[::every])))
-    axes.set_xlim(-0.5, len(values) - 0.5)
+    places = {value: int(value) if numeric else n for n, value in enumerate(values)}
+    low, high = min(places.values()), max(places.values())
+    span = high - low or 1
+    _whiskers(axes, places, series, span / 60, False, numeric)
+    if len(values) <= MOST_TICKS or not numeric:
+        axes.set_xticks(list(places.values()), list(map(label, places)))
+    axes.set_xlim(low - span / 8, high + span / 8)
+    for limit in limits:
+        axes.axhline(limit, color="#555555", linewidth=1, linestyle="--")
     axes.set_xlabel(label(across))
     axes.grid(axis="y")
     if share:
@@ -149,7 +161,8 @@ def curves(axes: Axes, series: Series, across: str, values: list[str], share: bo
 def histogram(axes: Axes, series: Mapping[str, Sequence[Sequence[int]]]) -> None:
     """Each series is pairs of a whole number and how often it came up."""
     seen = sorted({value for counts in series.values() for value, _ in counts})
-    gap = math.gcd(*(value - seen[0] for value in seen)) or 1  # a game may always be even, say
+    # If all are even, say, then bars that take in several values must take in equally many.
+    gap = math.gcd(*(value - seen[0] for value in seen)) if seen[-1] - seen[0] >= MOST_BARS else 1
     width = gap * math.ceil((seen[-1] - seen[0] + gap) / gap / MOST_BARS)
     edges = np.arange(seen[0], seen[-1] + width + 1, width) - gap / 2
     handles = []
@@ -208,7 +221,8 @@ def heat_map(
     numbers = np.ma.masked_invalid(np.array(values, float))
     cells = PolyCollection(list(centres[:, None] + corners), cmap="YlOrRd", edgecolors="white")
     cells.set_array(numbers)
-    least, most = min(0, numbers.min()), numbers.max() or 1
+    least = numbers.min()
+    most = numbers.max() if numbers.max() > least else least + 1
     cells.set_clim(least, most)
     axes.add_collection(cells)
     axes.margins(0)

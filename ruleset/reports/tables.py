@@ -93,9 +93,7 @@ def has_scores(report: Report) -> bool:
     )
 
 
-def starter_varies(report: Report) -> bool:
-    if "starts" in report:
-        return bool(report["starts"][0] < 1)
+def order_matters(report: Report) -> bool:
     return bool(report["win_share"] != report["win_share_by_turn_order"])
 
 
@@ -110,7 +108,7 @@ def _wins(report: Report) -> Iterator[Table]:
         [f"P{seat + 1}", *(told(report, name, seat) for name in columns.values())] for seat in seats
     ]
     yield Table("wins", ["Seat", *columns], rows)
-    if starter_varies(report):
+    if order_matters(report):
         rows = [[wording.ordinal(n + 1), told(report, "win_share_by_turn_order", n)] for n in seats]
         yield Table("wins", ["Turn order", "Wins"], rows)
     if len(bots := report.get("win_share_by_bot", ())) > 1:
@@ -168,7 +166,7 @@ def _course(report: Report) -> Table:
     if report["mean_turns"] == report["mean_decisions"]:
         keys.remove(("mean_turns",))
     lengths = report["distributions"]["decisions"]
-    note = f"The games had from {lengths[0][0]:,} to {lengths[-1][0]:,} moves."
+    note = f"The games had from {lengths[0][0]:,} to {lengths[-1][0]:,} moves." * (len(lengths) > 1)
     return Table("course", ["Course of a game", ""], _titled(report, keys), note=note)
 
 
@@ -191,6 +189,8 @@ def _decisions(report: Report) -> Iterator[Table]:
 
 def card_groups(report: Report) -> dict[str, list[Key]]:
     """By heading, with the highest win rate first."""
+    if report.get("even_share") in (0, 1):
+        return {}  # everyone won, or nobody did
     groups: dict[str, list[Key]] = {
         f"Starts with {kind}": [("started_with", kind, card) for card in cards]
         for kind, cards in report.get("started_with", {}).items()

@@ -140,9 +140,9 @@ class _Validator:
         from ruleset.validate.flow import FlowCheck  # networkx is slow to import
 
         if self.document.spec.goals is not None and not setting.extreme:
-            from ruleset.lab.checks import goal_errors
+            from ruleset.lab.checks import goal_mistakes
 
-            self.add(goal_errors(self.document, game))
+            self.add(goal_mistakes(self.document, game))
         flow = FlowCheck(game.program, game.rules)
         self.reached |= flow.reached
         loops = flow.endless()

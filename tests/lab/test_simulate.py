@@ -144,12 +144,26 @@ def test_a_fault_in_a_metric_is_blamed_on_it(cli, tmp_path, bots):
     spec = write(tmp_path / "duel.yaml", DUEL + "  odd: 6 // (me.score - 1)\n")
     status, _, err = cli("simulate", spec, "--games", 50, "--bots", bots, "--seed", 1)
     assert status == 1 and "error[zero]" in err and "odd: 6 //" in err
+    assert "only a batch meets" in err
 
 
 def test_it_gives_up_when_every_game_fails(cli, overlay):
     status, out, err = cli("simulate", overlay("setup: move top(heap) to pile"), "--games", 200)
     assert (status, out) == (1, "")
     assert err.startswith("10 of 10 games failed")
+
+
+def test_a_team_or_a_lone_player_is_told_how_it_did(cli, overlay):
+    text = (
+        "actions: {wait: {do: n = roll(4)}}\nphases: {play: {turns: once_each}}\nend: {wins: n > 1}"
+    )
+    (team,) = as_json(cli, "simulate", overlay(text), "--games", 400)["findings"][:1]
+    assert team.startswith("The game is won 7")
+    sides = as_json(cli, "simulate", overlay(text.replace("n > 1", "n > me.seat")), "--games", 400)
+    assert sides["findings"][0].startswith("P1 is favoured")
+    assert as_json(cli, "simulate", "dice", "--games", 20)["findings"][0].startswith(
+        "P1's mean score"
+    )
 
 
 def test_skill_tells_a_game_of_luck_from_one_of_thought(cli, duel_file):

@@ -51,7 +51,9 @@ def test_a_goal_keeps_its_mixed_bots_and_its_players(cli, tmp_path):
 def test_with_no_goal_for_these_players_it_claims_nothing(cli, tmp_path):
     spec = write(tmp_path / "duel.yaml", DUEL + "goals: {few: {expect: ties < 1, players: 3}}\n")
     found = as_json(cli, "sweep", spec, "--vary", "edge=0,1", "--games", 5)
-    assert found["findings"] == ["No goal is for these numbers of players."]
+    assert found["findings"] == ["No goal applies to these cells, so they are not ranked."]
+    team = as_json(cli, "sweep", "co-op", "--vary", "players=1,2", "--games", 5)
+    assert team["findings"] == found["findings"]
 
 
 def test_the_default_games_go_by_the_slower_end(cli, overlay, monkeypatch):

@@ -189,9 +189,14 @@ def test_a_scheduler_that_dies_loses_nothing(cluster, tmp_path):
     assert (status, "Partial" in out, "is gone" in err) == (1, True, True), err
 
 
-@pytest.mark.parametrize("address", ["tcp://127.0.0.1:{port}", "nonsense://x", "127.0.0.1:x", ""])
-def test_a_scheduler_that_cannot_be_reached(address):
-    args = "simulate", "pig", "--scheduler", address.format(port=free_port())
+def test_a_scheduler_that_cannot_be_reached():
+    args = "simulate", "pig", "--scheduler", f"tcp://127.0.0.1:{free_port()}"
     out, err = (process := command(*args, stderr=subprocess.PIPE)).communicate()
     assert (process.returncode, out, err.count(b"\n")) == (1, b"", 1), err
     assert b"cannot be reached" in err
+
+
+@pytest.mark.parametrize("address", ["nonsense://x", "127.0.0.1:x", ""])
+def test_a_scheduler_with_no_address(cli, address):
+    status, _, err = cli("simulate", "pig", "--scheduler", address)
+    assert (status, "is not an address" in err) == (2, True)
