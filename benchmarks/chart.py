@@ -16,7 +16,8 @@ points = {
     )
     for cell in cells
 }
-rows = {"never" if steps == "0" else f"every {steps}": point for steps, point in points.items()}
-under = f"{BOT}'s wins against random, by the steps between spreads of the lava"
+words = {"0": "The lava stands still", "1": "It spreads after every step"}
+rows = {words.get(steps, f"Every {steps} steps"): point for steps, point in points.items()}
+under = f"Wins of {BOT} against random, with 95% intervals"
 chart = plots.ranges("", {"": rows}, "share", 0.5, under)
 (ROOT / "docs/lava.svg").write_text(chart.svg, "utf-8")

@@ -188,7 +188,7 @@ metrics:
   lost: count(piece for piece in lost if piece.owner == me)
 
 goals:
-  no seat wins two games in three: {expect: max(win_share) < 2/3, games: 200}
+  no seat is much favoured: {expect: max(win_share) < 4/3 / count(players), games: 200}
 
 invariants:
   a cell holds one piece at most: all(count(cell) <= 1 for cell in city)

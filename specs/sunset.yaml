@@ -165,7 +165,9 @@ metrics:
   unsold: count(me.studio)
 
 goals:
-  the starter wins under 3 games in 4: {expect: "win_share_by_turn_order[0] < 3/4", games: 200}
+  going first is not decisive:
+    expect: win_share_by_turn_order[0] < 3/2 / count(players)
+    games: 200
   most games have one winner: {expect: shared_wins < 1/2, games: 200}
 
 invariants:

@@ -5,10 +5,10 @@ from ruleset.lab import stats, wording
 from ruleset.lab.batch import Batch
 from ruleset.lab.findings import dealt_cards, has_rivals, starter_varies
 from ruleset.lab.report import Report, about, finite, full_report
+from ruleset.lab.stats import SEATS
 from ruleset.lab.tally import Key, Pair, Tally
 
 MOST_SENTENCES = 6
-SEATS = ("win_share", "win_share_by_turn_order")
 
 
 def comparison(batch: Batch) -> Report:

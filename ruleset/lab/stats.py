@@ -4,7 +4,6 @@ docs/balance.md has the methods. It takes `scipy.special`, since `scipy.stats` i
 """
 
 import math
-from collections import Counter
 from collections.abc import Iterable
 from fractions import Fraction
 from typing import NamedTuple
@@ -15,6 +14,7 @@ from ruleset.lab.tally import Key, Pair, Sums
 
 RISK = 0.05  # that an interval misses the true value
 POWER = 0.8
+SEATS = ("win_share", "win_share_by_turn_order")
 DOUBT = 0.75  # three imagined games of even odds, so that a few games alike prove nothing
 ENOUGH_ALIKE = 100  # games, to say anything of a mean that has never varied
 
@@ -76,12 +76,20 @@ class Difference:
 def shared_risk(keys: Iterable[Key]) -> dict[Key, float]:
     """Bonferroni's rule, so that the chance of any false claim among them is `RISK` at most.
 
-    Half goes to the seats' wins. The other topics share the rest, and the figures of each its part.
+    Half goes to the seats' wins, and the other topics share the rest. Within a topic each kind of
+    card has an equal part, so that a deck of many does not drown out a few characters.
     """
-    keys = list(keys)
-    topics = Counter(key[0] for key in keys)
-    weights = {topic: max(1, len(topics) - 1) if topic == "win_share" else 1 for topic in topics}
-    return {k: RISK * weights[k[0]] / sum(weights.values()) / topics[k[0]] for k in keys}
+    groups: dict[object, dict[Key, list[Key]]] = {}
+    for key in keys:
+        topic = SEATS if key[0] in SEATS else key[0]
+        groups.setdefault(topic, {}).setdefault(key[:-1], []).append(key)
+    weights = {topic: max(1, len(groups) - 1) if topic is SEATS else 1 for topic in groups}
+    return {
+        key: RISK * weights[topic] / sum(weights.values()) / len(kinds) / len(kind)
+        for topic, kinds in groups.items()
+        for kind in kinds.values()
+        for key in kind
+    }
 
 
 def roughly(games: float) -> int:

@@ -55,7 +55,7 @@ def lay_out_sweep(report: Report) -> Layout:
     sizes, planned = {cell["games"] for cell in cells}, counted(report["planned"], "cell")
     count = f"{len(cells):,} of {planned}" if len(cells) < report["planned"] else planned
     alike = len(sizes) == 1 and "players" not in report["varied"]
-    each = played(cells[0]) if alike else f"bots {wording.lineup(cells[0]['bots'])}"
+    each = played(cells[0]) if alike else f"games of {wording.lineup(cells[0]['bots'])}"
     lines = [f"{count} with {each}, seed {report['seed']}"]
     lines += [f"With {wording.settings(report['set'])}"] * bool(report["set"])
     lines += caveats(report, {"": sum(cell["failed"] for cell in cells)})

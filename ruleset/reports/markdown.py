@@ -7,7 +7,7 @@ from ruleset.diagnostics import printable
 from ruleset.reports.tables import Layout, Table
 
 # Besides the markup, these would make a mention, a link to an issue, a formula or an emoji.
-SPECIAL = re.compile(r"[\\`*\[\]<>|~&$!]|(?<![^\W_])_|_(?![^\W_])|^[-+=]|(?<=^\d)[.)] ")
+SPECIAL = re.compile(r"[\\`*\[\]<>|~&$!]|(?<![^\W_])_|_(?![^\W_])|^[-+=](?!\d)|(?<=^\d)[.)] ")
 NOTIFYING = re.compile(r"[@#]|:(?=//|\w+:)|(?<=www)\.")
 WORD_JOINER = "&#8288;"
 

@@ -221,8 +221,10 @@ def heat_map(
     numbers = np.ma.masked_invalid(np.array(values, float))
     cells = PolyCollection(list(centres[:, None] + corners), cmap="YlOrRd", edgecolors="white")
     cells.set_array(numbers)
-    least = numbers.min()
-    most = numbers.max() if numbers.max() > least else least + 1
+    # A scale that fitted nearly equal values would make their noise look like a pattern.
+    most = numbers.max()
+    least = min(numbers.min(), most - abs(most) / 2)
+    most = most if most > least else least + 1
     cells.set_clim(least, most)
     axes.add_collection(cells)
     axes.margins(0)

@@ -26,7 +26,7 @@ metrics:
   caught: me.in_play - count(me.saved)
 
 goals:
-  no seat wins two games in three: null
+  no seat is much favoured: null
   choices matter:
     expect: win_share_by_bot["mcts:100"] > 60%
     bots: [mcts:100, random]

@@ -96,6 +96,13 @@ def test_a_few_games_alike_prove_nothing():
     assert stats.interval(nines.times(300)) == pytest.approx((8.99, 9.01), abs=0.001)
 
 
+def test_the_risk_of_a_report_adds_up_to_5_percent():
+    cards = [("started_with", "card", str(n)) for n in range(50)] + [("started_with", "role", "a")]
+    risks = stats.shared_risk([("win_share", 0), ("win_share_by_turn_order", 0), ("ties",), *cards])
+    assert sum(risks.values()) == pytest.approx(0.05)
+    assert [risks["win_share", 0], risks["ties",], risks[cards[-1]]] == [0.0125, 0.0125, 0.00625]
+
+
 def test_a_fair_game_is_rarely_said_to_favour_anything(duel):
     def claims(seed):
         sentences = Findings(batch(duel(3), 300, seed).tally, 3).sentences()
