@@ -9,20 +9,19 @@ from benchmarks.playouts import batch
 from benchmarks.scaling import FOUNDING, simulate
 from ruleset import Game, load
 
-GAMES, COMMAND_GAMES = 20_000, 200_000
-ROUNDS = 5
+GAMES = {"pompeii": 20_000, "sunset": 20_000, "hearts": 40_000, "connect-four": 200_000}
+COMMAND_GAMES, ROUNDS = 200_000, 5
 
 
-def played(game: Game, bare: bool) -> int:
-    return batch(game, GAMES, 1, bare).tally.games
+def played(game: Game, games: int, bare: bool) -> int:
+    return batch(game, games, 1, bare).tally.games
 
 
 def results() -> Iterator[Result]:
-    for name in (*FOUNDING, "hearts", "connect-four"):
-        game, judged = load(name, engine="native"), name in FOUNDING
-        ratio, measured = race(partial(played, game, True), partial(played, game, False))
-        target = "at most 2x" if judged else "none"
-        yield Result(f"full report / bare, {name}", measured, target, ratio <= 2 or not judged)
+    for name, games in GAMES.items():
+        game = load(name, engine="native")
+        ratio, measured = race(*(partial(played, game, games, bare) for bare in (True, False)))
+        yield Result(f"full report / bare, {name}", measured, "at most 2x", ratio <= 2)
     for name in FOUNDING:
         bare = simulate(name, COMMAND_GAMES)
         ratio, measured, _ = side_by_side([word for word in bare if word != "--bare"], bare, ROUNDS)
