@@ -18,7 +18,7 @@ SIDE = "A YAML file, a bundled game's name, or a file at a git revision: `HEAD~2
 
 def compare(
     first: Annotated[str, typer.Argument(metavar="A", help=SIDE)],
-    second: Annotated[str | None, typer.Argument(metavar="[B]", help="The changed one.")] = None,
+    second: Annotated[str | None, typer.Argument(metavar="B", help="The changed one.")] = None,
     against: Annotated[
         str | None,
         typer.Option(

@@ -42,7 +42,9 @@ def print_table(
     """The columns in `numbers` are aligned to the right."""
     table = Table(box=None, pad_edge=False, header_style="bold")
     for index, head in enumerate(heads):
-        table.add_column(text(head), justify="right" if index in numbers else "left")
+        table.add_column(
+            text(head), justify="right" if index in numbers else "left", overflow="fold"
+        )
     for row in rows:
         table.add_row(*row)
     for segments in screen.render_lines(table, pad=False):

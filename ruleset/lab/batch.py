@@ -106,16 +106,19 @@ class Lab:
     def play_all(self, plans: Sequence[Waiting], sheet: "Sheet | None" = None) -> list[Tally]:
         """The workers compile these, so each is cut into few runs."""
         totals = [Results(0, (Tally(),))] * len(plans)
-        total, done, runs = sum(plan.games for plan in plans), 0, list[tuple[int, range]]()
-        for number, (_, games, bots) in enumerate(plans):
+        total, done = sum(plan.games for plan in plans), 0
+
+        def runs() -> Iterator[tuple[int, range]]:
             parts = math.ceil(self.workers.size / len(plans))
-            size = min(math.ceil(games / parts), _long_run(bots))
-            runs += ((number, range(games)[at : at + size]) for at in range(0, games, size))
+            for number, (_, games, bots) in enumerate(plans):
+                size = min(math.ceil(games / parts), _long_run(bots))
+                yield from ((number, range(games)[at : at + size]) for at in range(0, games, size))
+
         pack = lru_cache(1)(lambda number: self.workers.pack(plans[number].plan()))
-        tasks = (Task(pack(number), run) for number, run in runs)
+        tasks = (Task(pack(number), run) for number, run in runs())
         with self.stoppable(), closing(self.workers.map(tasks)) as answers:
             self.progress("Playing", 0, total)
-            for (number, run), results in zip(runs, answers, strict=True):
+            for (number, run), results in zip(runs(), answers, strict=True):
                 _add(totals, number, results, sheet)
                 self.progress("Playing", done := done + len(run), total)
         return [results.tallies[0] for results in totals]
