@@ -99,7 +99,10 @@ def test_python_examples(page):
 def test_links(page):
     for target, anchor in re.findall(r"\]\(([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
         text = (page.parent / target if target else page).read_text("utf-8")
-        headings = [line.lower().replace(" ", "-") for line in re.findall(r"(?m)^#+ (.*)", text)]
+        headings = [
+            re.sub("[?,]", "", line).lower().replace(" ", "-")
+            for line in re.findall(r"(?m)^#+ (.*)", text)
+        ]
         assert not anchor or anchor in headings
 
 

@@ -138,7 +138,10 @@ def test_rules_that_no_test_reaches(run):
 
 def test_a_variant_has_only_its_own_tests(cli):
     write(Path("variant.yaml"), "extends: pompeii\nparams: {pieces: 3}")
-    assert cli("test", "variant.yaml")[:2] == (0, "no tests passed, 1 spec with no tests\n")
+    assert cli("test", "variant.yaml", "--no-goals")[:2] == (
+        0,
+        "no tests passed, 1 spec with no tests\n",
+    )
     assert cli("test", "pompeii", "--only", "nothing like it")[0] == 2
 
 

@@ -1,7 +1,7 @@
 # Only the escape, from a city that is settled and buried at random. It shows whether the steps
 # that a player chooses change anything.
 extends: ../pompeii.yaml
-name: Fall of Pompeii (the escape alone)
+name: Fall of Pompeii (escape only)
 doc: Pompeii from a random city, to see what the choices in the escape are worth.
 
 params:
@@ -31,3 +31,11 @@ goals:
     expect: win_share_by_bot["mcts:100"] > 60%
     bots: [mcts:100, random]
     games: 200
+
+tests:
+  it begins with the escape, and everyone in the city has a way out:
+    expect:
+      - phase == escape and any(cell.lava for cell in city)
+      - all(empty(p.supply) for p in players)
+      - all(cell.walk != none and not cell.gate for cell in city if not empty(cell))
+      - sum(p.in_play for p in players) + count(lost) == 16

@@ -17,7 +17,7 @@ GAMES = pytest.mark.parametrize("name", ["pompeii", "sunset"])
 PROSE = ("name", "doc")
 # Sections whose own keys are new names or labels, which no spelling makes wrong.
 NEW_NAMES = ("params", "enums", "items", "zones", "boards", "vars", "attrs", "define", "phases")
-NEW_NAMES += ("actions", "pick", "each", "rank", "invariants", "tests", "when")
+NEW_NAMES += ("actions", "pick", "each", "rank", "invariants", "tests", "when", "metrics", "goals")
 NEW_VALUES = ("enums", "options", "list", "grid")
 NOT_A_USE = re.compile(r'#.*|"[^"{}]*[{"]|\}[^"{}]*[{"]|\b(?:let|for) \w+')
 
