@@ -21,18 +21,5 @@ def test_the_wheel_carries_the_games(tmp_path):
     assert str(tmp_path / "site") in ruleset("list", "--json")
     assert "Ended by city_empty" in ruleset("run", "pompeii-nine-houses")
     assert "Ended by" in ruleset("run", "deck-builder")  # in a folder, with a CSV file
-    ruleset(
-        *[
-            "sweep",
-            "pig",
-            "--vary",
-            "players=2",
-            "--bots",
-            "random",
-            "--games",
-            "2",
-            "--html",
-            "page.html",
-        ]
-    )
+    ruleset("sweep", "pig", "--vary=players=2", "--bots=random", "--games=2", "--html=page.html")
     assert "even seats" in (tmp_path / "page.html").read_text()  # a template, and a second grammar
