@@ -66,9 +66,7 @@ def see_drawn_move() -> int:
 
 
 def count_game() -> None:
-    winners = 0
-    for seat in range(m.players):
-        winners += m.winners >> seat & 1
+    winners = observe.seats_in(m.winners)
     m.totals[GAMES] += 1
     m.totals[SHARED] += winners > 1
     m.totals[DECISIONS] += m.decisions

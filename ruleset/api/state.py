@@ -13,7 +13,7 @@ from interpreter.explain import why_illegal
 from interpreter.ir import NONE
 from interpreter.machine import APPLY
 from interpreter.moves import JOIN, Move
-from interpreter.program import Position
+from interpreter.program import Position, Site
 from ruleset.diagnostics import Diagnostic, IllegalMove, PlayError, printable
 from ruleset.spec.names import fold
 
@@ -39,11 +39,13 @@ def comparable(move: Move | str) -> tuple[tuple[str, ...], ...]:
     return tuple(tuple(sorted(word.split(JOIN))) for word in fold(str(move)).split())
 
 
+def diagnostic_of(site: Site) -> Diagnostic:
+    file, line, column, code, message, source, width = site
+    return Diagnostic(file, line, column, code, message, "error", source, width)
+
+
 def play_error(fault: Fault, seed: int, moves: Sequence[str]) -> PlayError:
-    file, line, column, code, message, source, width = fault.site
-    return PlayError(
-        Diagnostic(file, line, column, code, message, "error", source, width), seed, moves
-    )
+    return PlayError(diagnostic_of(fault.site), seed, moves)
 
 
 def fault_in(error: PlayError) -> Fault | None:

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Annotated, NamedTuple
 import typer
 
 from ruleset.cli import options
-from ruleset.diagnostics import Diagnostic, PlayError, RulesetError, printable
+from ruleset.diagnostics import PlayError, RulesetError, printable
 
 if TYPE_CHECKING:
     from ruleset.api import Game
@@ -198,7 +198,7 @@ def finish(lab: "Lab", batches: Sequence[tuple[Callable[[], "Game"], str, "Tally
     for load, which, tally in (batch for batch in batches if batch[2].failed):
         from ruleset.bots import Bots as Lineup
 
-        game, (seed, bots, site) = load(), tally.failures[0]
+        game, (seed, bots, fault) = load(), tally.failures[0]
         total = tally.games + tally.failed
         head = f"{tally.failed:,} of {total:,} games{which} failed, and are left out."
         names = ",".join(bots if len(set(bots)) > 1 else bots[:1])
@@ -210,6 +210,5 @@ def finish(lab: "Lab", batches: Sequence[tuple[Callable[[], "Game"], str, "Tally
             )
             raise
         # It is in a metric, or in drawing a move, which can take more steps than listing them does.
-        fault = Diagnostic(*site[:5], "error", site.source, site.width)
         head += f" The first, seed {seed}, has a fault that only a batch meets:"
         raise RulesetError(f"{printable(head)}\n{fault}")

@@ -80,11 +80,11 @@ def _diagnostics(judge: Judge, judged: Report | None, tally: Tally) -> Iterator[
     batch = f"{counted(total, 'game')} of {wording.lineup(judge.bots)}"
     batch += f" with {counted(len(judge.bots), 'player')}"
     if judged is None:
-        seed, bots, site = tally.failures[0]
+        seed, bots, fault = tally.failures[0]
         yield goal.condition.span.diagnostic(
             "goal",
             f"{goal.name}: {tally.failed:,} of {batch} failed, as does --seed {seed} --bots "
-            f"{','.join(bots)}: {site.message} ({site.file}:{site.line}:{site.column})",
+            f"{','.join(bots)}: {fault.message} ({fault.place})",
         )
         return
     figures = ", ".join(

@@ -143,7 +143,9 @@ class Table:
 
     def _marks(self, figures: dict[Key, Sums]) -> Iterator[tuple[Key, Sums]]:
         legend, games, looks = self.legend, len(self.numbers), figures["forced",].y
-        sums = iter(np.frombuffer(self._sums.mark_sums, np.int64).reshape(-1, 6).tolist())
+        sums = iter(
+            np.frombuffer(self._sums.mark_sums, np.int64).reshape(-1, observe.MOMENTS).tolist()
+        )
         kinds = {item.id: item.kind for item in legend.program.items}
         for action, card in legend.cards:
             key = ("played", action, card) if action else ("started_with", kinds[card], card)

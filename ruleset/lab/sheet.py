@@ -40,8 +40,8 @@ def rows_of(
     rows: dict[int, Iterable[object]] = {}
     cells = [fields.get(name) or repeat(label.get(name, "")) for name in header]
     rows.update(zip(table.numbers.tolist(), zip(*cells, strict=False), strict=False))
-    for number, (own, bots, site) in failures.items():
-        fault = f"{site.file}:{site.line}:{site.column}: {site.message}"
+    for number, (own, bots, found) in failures.items():
+        fault = f"{found.place}: {found.message}"
         known = {**label, "game": number, "seed": own, "bots": ",".join(bots), "fault": fault}
         rows[number] = [known.get(name, "") for name in header]
     return {number: _line(row) for number, row in rows.items()}

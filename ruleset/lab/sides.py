@@ -17,6 +17,7 @@ from interpreter.program import Position, Site, Slots
 from interpreter.runner import Runner
 from interpreter.runtime.batch import WHOLE_WIN
 from ruleset.api import Game
+from ruleset.api.state import diagnostic_of, fault_in
 from ruleset.bots import Bots
 from ruleset.bots.lineup import rotated
 from ruleset.diagnostics import PlayError
@@ -109,7 +110,9 @@ class Side:
                     steps.append((position, position.codes[state.moves().index(move)]))
                     state.play(move)
             except PlayError as error:
-                faults[number] = _site_of(error)
+                trap = fault_in(error)
+                assert trap
+                faults[number] = trap.site
                 yield []
             else:
                 yield [*steps, (state._position, 0)]
@@ -125,14 +128,9 @@ class Side:
     def _failures(self, seed: int, faults: Mapping[int, Site]) -> dict[int, Failure]:
         names = self.bots.names
         return {
-            n: Failure(seeds.batch_seed(seed, n), rotated(names, n), faults[n])
+            n: Failure(seeds.batch_seed(seed, n), rotated(names, n), diagnostic_of(faults[n]))
             for n in sorted(faults)
         }
-
-
-def _site_of(error: PlayError) -> Site:
-    found = error.diagnostic
-    return Site(*found[:5], found.source, found.width)
 
 
 def _bare_figures(totals: Totals) -> dict[Key, Sums]:

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from operator import add
 from typing import Any, NamedTuple, Protocol, Self, TypeVar
 
-from interpreter.program import Site
+from ruleset.diagnostics import Diagnostic
 
 KEPT_FAILURES = 10
 
@@ -54,7 +54,7 @@ class Pair(NamedTuple):
 class Failure(NamedTuple):
     seed: int
     bots: list[str]  # as they sat
-    site: Site
+    fault: Diagnostic
 
 
 class Tally(NamedTuple):
