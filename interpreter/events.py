@@ -11,6 +11,7 @@ from interpreter.moves import joined, order_of
 from interpreter.program import SKIP, Pick, Program, Sort
 from interpreter.runtime.memory import Signal
 from interpreter.views import Viewer, spell
+from interpreter.wording import Wording
 
 END_OF_BLANK = -1
 SIZES = {Signal.MOVED: 4, Signal.REVEALED: 2}
@@ -32,12 +33,14 @@ class _Record(NamedTuple):
     blanks: list[list[tuple[int, int]]]  # (audience, value)
 
 
-def read_events(program: Program, words: Sequence[int], seat: int | None) -> list[Event]:
+def read_events(
+    program: Program, words: Sequence[int], seat: int | None, wording: Wording | None = None
+) -> list[Event]:
     """The events of one step of play."""
-    return _Log(program, list(_records(program, iter(words))), seat).events()
+    return _Log(wording or Wording(program), list(records(program, iter(words))), seat).events()
 
 
-def _records(program: Program, stream: Iterator[int]) -> Iterator[_Record]:
+def records(program: Program, stream: Iterator[int]) -> Iterator[_Record]:
     for signal in map(Signal, stream):
         blanks = []
         if signal in (Signal.CHOSE, Signal.SEALED):
@@ -57,8 +60,9 @@ def _records(program: Program, stream: Iterator[int]) -> Iterator[_Record]:
 
 
 class _Log:
-    def __init__(self, program: Program, records: list[_Record], seat: int | None) -> None:
-        self.program = program
+    def __init__(self, wording: Wording, records: list[_Record], seat: int | None) -> None:
+        self.wording = wording
+        self.program = wording.program
         self.records = records
         self.seat = seat
         self.at = 0  # the record that is being told
@@ -77,7 +81,7 @@ class _Log:
         return events
 
     def tell(self, record: _Record) -> Iterator[Event]:
-        program = self.program
+        program, wording, say = self.program, self.wording, self.wording.say
         match record.signal, record.words:
             case Signal.PHASE, [phase]:
                 yield Event("phase", spell(program, "phase", phase))
@@ -90,8 +94,11 @@ class _Log:
                 yield self.move(record)
             case Signal.SEALED, [_, player]:
                 move = self.move(record).move if self.hears(1 << player) else None
-                text = f"P{player + 1} chooses {move} in secret" if move else ""
-                yield Event("sealed", text or f"P{player + 1} chooses in secret", player, move)
+                who = wording.seat(player)
+                text = say("{who} chooses in secret", who=who)
+                if move:
+                    text = say("{who} chooses {move} in secret", who=who, move=wording.move(move))
+                yield Event("sealed", text, player, move)
             case Signal.SAID, [_, audience] if self.hears(audience):
                 yield Event("say", self.sentence(record))
             case Signal.MOVED, [item, audience, source, target]:
@@ -100,15 +107,17 @@ class _Log:
             case Signal.SHUFFLED, [zone]:
                 yield Event("shuffle", f"{program.zones[zone].name} is shuffled")
             case Signal.REVEALED, [item, audience] if self.hears(audience):
-                yield Event(
-                    "reveal", f"{program.items[item].id} is shown to {self.seats(audience)}"
-                )
+                what, who = wording.value("item", item), self.seats(audience)
+                yield Event("reveal", say("{what} is shown to {who}", what=what, who=who))
             case Signal.ELIMINATED, [player]:
-                yield Event("eliminated", f"P{player + 1} is out", player)
+                yield Event("eliminated", say("{who} is out", who=wording.seat(player)), player)
 
     def seats(self, audience: int) -> str:
-        names = [f"P{seat + 1}" for seat in range(self.program.players) if audience >> seat & 1]
-        return "everyone" if len(names) == self.program.players else ", ".join(names) or "nobody"
+        wording, players = self.wording, self.program.players
+        names = [wording.seat(seat) for seat in range(players) if audience >> seat & 1]
+        if len(names) == players:
+            return wording.say("everyone")
+        return wording.listing(names) or wording.say("nobody")
 
     def move(self, record: _Record) -> Event:
         index, player = record.words
@@ -119,8 +128,10 @@ class _Log:
             # Even the size of a secret subset is secret.
             told = not private or self.hears(1 << player)
             words.append(self.pick(pick, blank, private) if told else "?")
-        move = " ".join(words)
-        text = f"P{player + 1} declines" if index == SKIP else f"P{player + 1} chooses {move}"
+        move, who, say = " ".join(words), self.wording.seat(player), self.wording.say
+        if index == SKIP:
+            return Event("move", say("{who} declines", who=who), player, move)
+        text = say("{who} chooses {move}", who=who, move=self.wording.move(move))
         return Event("move", text, player, move)
 
     def pick(self, pick: Pick, blank: list[tuple[int, int]], private: bool) -> str:
@@ -143,20 +154,18 @@ class _Log:
         return audience
 
     def sentence(self, record: _Record) -> str:
-        sentence = self.program.sentences[record.words[0]]
-        parts = [sentence.texts[0]]
-        for sort, blank, text in zip(
-            sentence.sorts, record.blanks, sentence.texts[1:], strict=True
-        ):
+        sentence, blanks = self.program.sentences[record.words[0]], []
+        for sort, blank in zip(sentence.sorts, record.blanks, strict=True):
             names = []
             for audience, value in blank:
                 if sort == "item" and record.signal == Signal.CAPTION:
                     audience |= self.seen_next(value)
                 names.append(self.name(sort, audience, value).replace("_", " "))
-            parts += [", ".join(names) or "nothing", text]
-        return "".join(parts)
+            blanks.append(self.wording.listing(names) or self.wording.say("nothing"))
+        return self.wording.sentence(sentence, blanks)
 
     def name(self, sort: Sort, audience: int, value: int) -> str:
         if sort == "item" and value != NONE and not self.hears(audience):
-            return f"a hidden {self.program.items[value].kind}"
-        return spell(self.program, sort, value)
+            kind = self.wording.name(self.program.items[value].kind)
+            return self.wording.say("a hidden {kind}", kind=kind)
+        return self.wording.value(sort, value)

@@ -9,6 +9,7 @@ from interpreter.machine import Machine
 from interpreter.moves import Move, parts_of
 from interpreter.program import SKIP, Pick, Site, Slots
 from interpreter.views import Viewer, spell
+from interpreter.wording import Wording
 
 Fold = Callable[[str], str]  # brings names into the form in which they are compared
 
@@ -17,43 +18,54 @@ MOST_EXAMPLES = 5
 
 
 def why_illegal(
-    machine: Machine, slots: Slots, words: Sequence[str], legal: Sequence[Move], fold: Fold
+    machine: Machine,
+    slots: Slots,
+    words: Sequence[str],
+    legal: Sequence[Move],
+    fold: Fold,
+    wording: Wording,
 ) -> str:
-    program = machine.program
+    program, say = machine.program, wording.say
     seat = program.read(slots, "player")
     if seat == NONE:
-        return "the game is over"
+        return say("the game is over")
     node = program.graph[program.read(slots, "node")]
     where = _place(program.sites[node.site])
     offered = {fold(program.actions[n].name): n for group in node.offers for n in group}
     if not words or words[0] not in offered:
-        choices = ", ".join(dict.fromkeys(move.action for move in legal))
-        return f"P{seat + 1} can now play only {choices} {where}"
+        who, actions = wording.seat(seat), _actions(wording, legal)
+        return f"{say('{who} can now play only {actions}', who=who, actions=actions)} {where}"
     index, picks = offered[words[0]], words[1:]
     action = program.actions[index]
+    name = wording.move(action.name)
     if len(picks) != len(action.picks):
-        usage = " ".join([action.name, *(pick.name.upper() for pick in action.picks)])
-        return f"write it as `{usage}`"
+        usage = " ".join([name, *(wording.name(pick.name).upper() for pick in action.picks)])
+        return say("write it as `{usage}`", usage=usage)
     assert index != SKIP
-    viewer = Viewer(program, slots, seat)
+    viewer, examples = Viewer(program, slots, seat), _examples(wording, legal, action.name)
     meanings = [
         _readings(viewer, p, word, fold) for p, word in zip(action.picks, picks, strict=True)
     ]
     for pick, word, values in zip(action.picks, picks, meanings, strict=True):
         if not values:
-            hint = _examples(legal, action.name)
-            return f"`{word}` is not among the choices for `{pick.name}`{hint}"
+            given = {"word": wording.name(word), "pick": wording.name(pick.name)}
+            return say("`{word}` is not among the choices for `{pick}`", **given) + examples
     tries = islice(product(*meanings), MOST_TRIES)
     args = [slots[slot] for slot in node.args.get(index, ())]
     sites = [machine.query(slots, f"why:{index}", seat, *args, *chain(*picks)) for picks in tries]
     if NONE not in sites:
         # Of several copies, speak of the one that passed the most rules.
         site = program.sites[max(sites)]
-        return f"{site.message} {_place(site)}"
-    if examples := _examples(legal, action.name):
-        return f"it does not say which item is meant{examples}"
-    first = ", ".join(dict.fromkeys(move.action for move in legal if move.action != "skip"))
-    return f"`{action.name}` is a fallback, and {first} can be played {where}"
+        return f"{wording.message(site.message)} {_place(site)}"
+    if examples:
+        return say("it does not say which item is meant") + examples
+    first = _actions(wording, [move for move in legal if move.action != "skip"])
+    cause = say("`{action}` is a fallback, and {first} can be played", action=name, first=first)
+    return f"{cause} {where}"
+
+
+def _actions(wording: Wording, legal: Sequence[Move]) -> str:
+    return wording.listing(map(wording.move, dict.fromkeys(move.action for move in legal)))
 
 
 def _readings(viewer: Viewer, pick: Pick, word: str, fold: Fold) -> list[tuple[int, ...]]:
@@ -86,10 +98,11 @@ def _meanings(viewer: Viewer, pick: Pick, word: str, fold: Fold) -> list[int]:
     return sorted(filter(viewer.knows, named), key=theirs.__getitem__)
 
 
-def _examples(legal: Sequence[Move], action: str) -> str:
-    moves = [f"`{move}`" for move in legal if move.action == action]
-    more = ", …" if len(moves) > MOST_EXAMPLES else ""
-    return f"; try {', '.join(moves[:MOST_EXAMPLES])}{more}" if moves else ""
+def _examples(wording: Wording, legal: Sequence[Move], action: str) -> str:
+    moves = [move for move in legal if move.action == action]
+    shown = [f"`{wording.move(move)}`" for move in moves[:MOST_EXAMPLES]]
+    shown += ["…"] * (len(moves) > MOST_EXAMPLES)
+    return wording.say("; try {moves}", moves=wording.listing(shown)) if moves else ""
 
 
 def _place(site: Site) -> str:

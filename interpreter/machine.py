@@ -5,14 +5,14 @@ Every call works on a copy of the position, so a fault leaves the caller's posit
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from interpreter import seeds
 from interpreter.backends import Backend, Named, Shortcut
 from interpreter.backends.python import PythonBackend
 from interpreter.builder import runtime_name
-from interpreter.errors import Fault
+from interpreter.errors import Fault, Trapped
 from interpreter.ir import NONE, Function
 from interpreter.link import Flags, link
 from interpreter.program import Position, Program, Slots
@@ -97,6 +97,22 @@ class Machine(Runner):
         with self._lock:
             self._run(snippet, "main", on=slots)
             return Position(snippet.slots(), [], snippet.events())
+
+    def run_for_each(
+        self, snippet: Backend, slots: Slots, firsts: Iterable[int], second: int
+    ) -> list[tuple[int, ...]]:
+        """What a snippet that takes two numbers, and changes nothing, emits for each first one.
+
+        It does not wait for a move that is being made, so the snippet must be one thread's own.
+        """
+        emitted: list[tuple[int, ...]] = []
+        try:
+            for first in firsts:
+                snippet.run("main", first, second, on=None if emitted else slots)
+                emitted.append(tuple(snippet.events()))
+        except Trapped as trap:
+            raise self._fault(snippet, trap) from None
+        return emitted
 
     def steps_taken(self) -> int:
         """How much work the last `start`, `resume` or `apply` was, the same on either engine."""

@@ -132,6 +132,7 @@ class Sentence(NamedTuple):
 
     texts: tuple[str, ...]
     sorts: tuple[Sort, ...]
+    written: str
 
 
 class Payoff(NamedTuple):

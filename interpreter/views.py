@@ -123,22 +123,22 @@ class Viewer:
         detail: dict[str, Plain] = {} if owner == NONE else {"owner": owner}
         for var in item_vars:
             if item in var.holders:
-                detail.update(self._values(var, item))
+                detail.update(self.values(var, item))
         return detail
 
     def _vars(self) -> dict[str, Plain]:
         values: dict[str, Plain] = {}
         for var in self.program.vars:
             if var.scope == "game":
-                values.update(self._values(var, 0))
+                values.update(self.values(var, 0))
             elif var.scope != "item":
                 sort: Sort = "player" if var.scope == "player" else "zone"
                 for holder in var.holders:
                     whose = spell(self.program, sort, holder)
-                    values.update((f"{whose}.{n}", value) for n, value in self._values(var, holder))
+                    values.update((f"{whose}.{n}", value) for n, value in self.values(var, holder))
         return values
 
-    def _values(self, var: Var, holder: int) -> Iterator[tuple[str, Plain]]:
+    def values(self, var: Var, holder: int) -> Iterator[tuple[str, Plain]]:
         assert var.values.base is not None
         names = var.names
         for slot, name in enumerate(names, var.values.base + (holder - var.first) * len(names)):

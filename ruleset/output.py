@@ -1,11 +1,14 @@
 """Writes the files that commands make."""
 
+import errno
 import os
 from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
 from ruleset.diagnostics import RulesetError, printable
+
+WORK = Path(".ruleset")
 
 
 def why_unwritable(path: Path) -> str | None:
@@ -20,11 +23,25 @@ def why_unwritable(path: Path) -> str | None:
     return None
 
 
-def write_atomically(path: Path, text: str | Iterable[str]) -> None:
+def work_folder(*inside: str) -> Path:
+    """Makes `.ruleset`, which git ignores, or a folder in it. Raises `OSError`."""
+    folder = WORK.joinpath(*inside)
+    if WORK.is_symlink() or folder.is_symlink():
+        raise OSError(errno.ELOOP, "it is a link")
+    if not WORK.is_dir():
+        WORK.mkdir(exist_ok=True)
+        (WORK / ".gitignore").write_text("*\n")
+    folder.mkdir(exist_ok=True)
+    return folder
+
+
+def write_atomically(path: Path, text: str | Iterable[str], private: bool = False) -> None:
     """After a crash or a full disk, the file is the old one or the new one, never half of each."""
     partial = path.with_name(f".ruleset-{os.urandom(6).hex()}.tmp")
     try:
         with open(partial, "x", encoding="utf-8", errors="backslashreplace", newline="\n") as file:
+            if private:
+                os.chmod(partial, 0o600)
             file.writelines([text] if isinstance(text, str) else text)
             file.flush()
             os.fsync(file.fileno())

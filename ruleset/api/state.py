@@ -14,6 +14,7 @@ from interpreter.ir import NONE
 from interpreter.machine import APPLY
 from interpreter.moves import JOIN, Move
 from interpreter.program import Position, Site
+from interpreter.wording import Wording
 from ruleset.diagnostics import Diagnostic, IllegalMove, PlayError, printable
 from ruleset.spec.names import fold
 
@@ -152,13 +153,7 @@ class State:
 
     def why_illegal(self, move: Move | str) -> str | None:
         """The rule that refuses a move, or None if it is legal."""
-        if self._find(move):
-            return None
-        words = fold(str(move)).split()
-        try:
-            return why_illegal(self.game._machine, self._now[0], words, self.moves(), fold)
-        except Fault as fault:
-            return fault.site.message
+        return None if self._find(move) else self._refusal(move, Wording(self.game.program))
 
     def eval(self, expression: str) -> Any:
         """Any expression of the language. It sees everything, and `me` is whoever decides."""
@@ -192,6 +187,13 @@ class State:
         except Fault as fault:
             raise self._error(fault) from None
         return State(self.game, seed, guess, self._watch)
+
+    def _refusal(self, move: Move | str, wording: Wording) -> str:
+        words = fold(str(move)).split()
+        try:
+            return why_illegal(self.game._machine, self._now[0], words, self.moves(), fold, wording)
+        except Fault as fault:
+            return fault.site.message
 
     def _look_up(self, move: Move | str) -> tuple[Move, int]:
         moves = self._moves or self.moves()

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from copy import copy
 from typing import TypeVar
 
+from interpreter.choosers import Searcher
 from interpreter.errors import Fault
 from interpreter.runner import Runner
 from ruleset.api import Game, Move, State
@@ -32,6 +33,7 @@ class Bots:
         self._names = read_names(bots, game.players)
         self._classes = {n.text: own.find(n.text) for n in self._names if n.kind == "own"}
         self._own: dict[int, own.OwnBot] = {}
+        self._searcher: Searcher | None = None  # in place of the game's, to think beside others
 
     def __getstate__(self) -> dict[str, object]:
         return {**vars(self), "_own": {}}
@@ -88,13 +90,14 @@ class Bots:
 
     def _place(self, name: Name, state: State) -> int:
         game, (slots, codes, _) = self.game, state._position
+        searcher = self._searcher or game._searcher
         if name.kind == "random":
             return codes.index(game._drawer.draw(slots, state.seed))
         if name.kind == "greedy":
             certain = not (game.program.has_secrets or game.program.most_outcomes)
             samples = 1 if certain else GREEDY_SAMPLES
-            return game._searcher.search(slots, state.seed, samples, greedy=True)
-        game._searcher.go_native()
+            return searcher.search(slots, state.seed, samples, greedy=True)
+        searcher.go_native()
         if name.simulations:
-            return game._searcher.search(slots, state.seed, name.simulations)
-        return game._searcher.search(slots, state.seed, QUICK_SIMULATIONS, QUICK_EFFORT)
+            return searcher.search(slots, state.seed, name.simulations)
+        return searcher.search(slots, state.seed, QUICK_SIMULATIONS, QUICK_EFFORT)

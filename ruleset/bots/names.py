@@ -8,6 +8,7 @@ from interpreter.choosers import MOST_SIMULATIONS
 from ruleset.diagnostics import RulesetError, nearest, printable
 
 BUILT_IN = ("random", "greedy", "mcts")
+HUMAN = "human"
 OWN = re.compile(r"[^\W\d]\w*(\.[^\W\d]\w*)*:[^\W\d]\w*")
 
 
@@ -44,13 +45,15 @@ def _read(text: str) -> Name:
         return Name(text, "mcts", int(number))
     if OWN.fullmatch(text) and not kind.endswith(".py") and kind not in BUILT_IN:
         return Name(text, "own")
-    if kind == "mcts" or text.isdecimal():
+    if text == HUMAN:
+        hint = "people take seats in `ruleset play` and `ruleset serve`"
+    elif kind == "mcts" or text.isdecimal():
         hint = f"the number of simulations is from 1 to {MOST_SIMULATIONS}, as in `mcts:1000`"
     elif kind in BUILT_IN:
         hint = f"`{kind}` takes no number"
     elif ".py" in text or "/" in text or "\\" in text:
         hint = "name a module, not a file: for the class `Mine` in `bots/mine.py`, `bots.mine:Mine`"
-    elif close := nearest(kind, BUILT_IN):
+    elif close := nearest(kind, (*BUILT_IN, HUMAN)):
         hint = f"did you mean `{close}{colon}{number}`?"
     else:
         hint = "the bots are random, greedy, mcts, mcts:N and your own package.module:Class"

@@ -9,9 +9,11 @@ from ruleset.cli.games import list_games
 from ruleset.cli.graph import graph
 from ruleset.cli.new import new
 from ruleset.cli.perft import perft
+from ruleset.cli.play import play
 from ruleset.cli.replay import replay
 from ruleset.cli.run import run
 from ruleset.cli.schema import schema
+from ruleset.cli.serve import serve
 from ruleset.cli.simulate import simulate
 from ruleset.cli.sweep import sweep
 from ruleset.cli.test import test
@@ -38,6 +40,7 @@ def ruleset(
     """Play, check and measure board and card games written in YAML."""
 
 
-for command in (new, run, validate, test, replay, graph, simulate, compare, sweep, perft, schema):
+PLAYING, MEASURING = (run, play, serve, replay), (simulate, compare, sweep, perft)
+for command in (new, *PLAYING, validate, test, graph, *MEASURING, schema):
     app.command()(command)
 app.command("list")(list_games)

@@ -1,12 +1,16 @@
 """Draws a view of a game as text: each board, and the piles."""
 
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from rich.text import Text
 
-from interpreter.program import Board, Program, Zone
+from interpreter.program import Board, Zone
 from ruleset.cli.screen import seat_style, text
+from ruleset.show.words import Words
+
+if TYPE_CHECKING:
+    from ruleset.show.faces import Face
 
 View = dict[str, Any]
 
@@ -15,6 +19,8 @@ ATTR_STYLES = ("black on green", "black on yellow", "black on cyan")
 LONGEST_LABEL = 12
 LONGEST_PILE = 48
 LINE_WIDTH = 96
+SIGNS = "*+#%@&=~"
+KEEP_ORDER = "\u200e"  # so that a terminal does not mirror a board in a right-to-left text
 
 
 class Mark(NamedTuple):
@@ -26,7 +32,8 @@ class Mark(NamedTuple):
     cells: set[str]
 
 
-def _marks(program: Program, board: Board, view: View) -> list[Mark]:
+def _marks(words: Words, board: Board, view: View) -> list[Mark]:
+    program = words.program
     names = [program.zones[cell].name for cell in board.cells]
     flags = (
         v
@@ -44,68 +51,83 @@ def _marks(program: Program, board: Board, view: View) -> list[Mark]:
     for styles, found in groups:
         for index, (name, cells) in enumerate(found.items()):
             taken = [mark.letter for mark in marks]
-            letter = next((char for char in name.upper() + "*+#%@" if char not in taken), "?")
+            letters = words.name(name).upper() * (not words.right_to_left) + SIGNS
+            letter = next((char for char in letters if char not in taken), "?")
             marks.append(Mark(name, letter, styles[index % len(styles)], cells))
     return [mark for mark in marks if mark.cells]
 
 
-def _cell(name: str, view: View, marks: list[Mark], varied: bool) -> Text:
+def _cell(words: Words, name: str, view: View, marks: list[Mark], varied: bool) -> Text:
     """A player's item is known by its owner alone, unless the board's items are `varied`."""
     items, details = view["zones"][name], view["details"].get(name)
     mark = next((mark for mark in marks if name in mark.cells), None)
     if not items:
         return text(mark.letter, mark.style) if mark else text(".", "dim")
     owner = (details[0] or {}).get("owner") if details else None
-    face = (items[0] or "?")[:LONGEST_LABEL]
-    label = face if owner is None else f"P{owner + 1}" + f" {face}" * varied
+    face = words.name(items[0] or "?")[:LONGEST_LABEL]
+    label = face if owner is None else _owner(words, owner) + f" {face}" * varied
     label += " " * label[-1].isalpha() + f"x{len(items)}" if len(items) > 1 else ""
-    label += _item_vars(details[0] if details else None)
+    label += _item_vars(words, details[0] if details else None)
     style = "bold" if owner is None else seat_style(owner)
     return text(label + mark.letter.lower(), f"bold {mark.style}") if mark else text(label, style)
 
 
-def _item_vars(detail: dict[str, Any] | None) -> str:
+def _owner(words: Words, seat: int) -> str:
+    return f"({words.number(seat + 1)})" if words.right_to_left else f"P{seat + 1}"
+
+
+def _item_vars(words: Words, detail: dict[str, Any] | None) -> str:
     """Those that are not 0, false or none, as in `(king)`."""
     shown = {name: value for name, value in (detail or {}).items() if value and name != "owner"}
-    words = [name if value is True else str(value) for name, value in shown.items()]
-    return f"({' '.join(words)[:LONGEST_LABEL]})" if words else ""
+    told = [words.name(name if value is True else str(value)) for name, value in shown.items()]
+    return f"({' '.join(told)[:LONGEST_LABEL]})" if told else ""
 
 
-def draw_board(program: Program, board: Board, view: View) -> Iterator[Text]:
-    marks = _marks(program, board, view)
+def draw_board(
+    words: Words, board: Board, view: View, faces: "list[Face] | None" = None
+) -> Iterator[Text]:
+    """With `faces`, an empty cell shows the look's words, or its other attrs and vars."""
+    program, marks = words.program, _marks(words, board, view)
     names = [program.zones[cell].name for cell in board.cells]
     kind = program.zones[board.cells.start].kind
     varied = len({item.id for item in program.items if item.kind == kind}) > 1
-    cells = [_cell(name, view, marks, varied) for name in names]
+    cells = [_cell(words, name, view, marks, varied) for name in names]
     if board.shape in ("grid", "hex"):
-        yield from _rows(board, [name.rpartition(".")[2] for name in names], cells)
+        for n, face in enumerate(faces or ()):
+            if not view["zones"][names[n]] and (told := _briefly(face)):
+                marked = cells[n].plain != "."
+                cells[n] = text(told + cells[n].plain * marked, str(cells[n].style))
+        yield from _rows(words, board, [name.rpartition(".")[2] for name in names], cells)
     else:
-        flags, pairs = {mark.name for mark in marks}, []
-        for name, cell in zip(names, cells, strict=True):
-            values = ", ".join(v for v in _values(program, view, "cell", name) if v not in flags)
-            pairs.append(
-                Text.assemble(text(f"{name} ", "dim"), cell, text(values and f" ({values})"))
-            )
-        yield from _wrapped(pairs)
-    if marks:
-        yield from _wrapped(
-            [Text.assemble(text(m.letter, m.style), text(f" {m.name}")) for m in marks]
-        )
+        flags, pairs = {words.name(mark.name) for mark in marks}, []
+        for n, (name, cell) in enumerate(zip(names, cells, strict=True)):
+            facts = [faces[n].title] if faces else _values(words, view, "cell", name)
+            values = words.listing(fact for fact in facts if fact and fact not in flags)
+            label = text(f"{words.name(name)} ", "dim")
+            pairs.append(Text.assemble(label, cell, text(values and f" ({values})")))
+        yield from wrapped(pairs)
+    keys = (Text.assemble(text(m.letter, m.style), text(f" {words.name(m.name)}")) for m in marks)
+    yield from wrapped(list(keys))
 
 
-def _rows(board: Board, names: list[str], cells: list[Text]) -> Iterator[Text]:
-    width = max(3, *(cell.cell_len for cell in cells)) | 1
+def _briefly(face: "Face") -> str:
+    values = (fact.rpartition(" ")[2] for fact in face.facts if " " in fact)
+    return ((face.label or "") + face.note or "/".join(values))[:LONGEST_LABEL]
+
+
+def _rows(words: Words, board: Board, names: list[str], cells: list[Text]) -> Iterator[Text]:
+    width, keep = max(3, *(cell.cell_len for cell in cells)) | 1, KEEP_ORDER * words.right_to_left
     letters = [text(name.rstrip("0123456789"), "dim") for name in names[: board.columns]]
     for cell in (*cells, *letters):
         cell.align("center", width)
     for row in reversed(range(len(cells) // board.columns)):
         shift = " " * (row * (width + 1) // 2 if board.shape == "hex" else 0)
-        line = Text(" ").join(cells[row * board.columns : (row + 1) * board.columns])
-        yield Text.assemble(shift, text(f"{row + 1:>4} ", "dim"), line)
-    yield Text.assemble(" " * 5, Text(" ").join(letters))
+        line = Text(f"{keep} ").join(cells[row * board.columns : (row + 1) * board.columns])
+        yield Text.assemble(keep, shift, text(f"{row + 1:>4} ", "dim"), line)
+    yield Text.assemble(keep, " " * 5, Text(" ").join(letters))
 
 
-def _wrapped(entries: list[Text], gap: str = "   ", indent: str = "  ") -> Iterator[Text]:
+def wrapped(entries: list[Text], gap: str = "   ", indent: str = "  ") -> Iterator[Text]:
     line = Text()
     for entry in entries:
         if line and line.cell_len + entry.cell_len > LINE_WIDTH:
@@ -117,35 +139,43 @@ def _wrapped(entries: list[Text], gap: str = "   ", indent: str = "  ") -> Itera
         yield line
 
 
-def _values(program: Program, view: View, scope: str, holder: str = "") -> Iterator[str]:
+def _values(words: Words, view: View, scope: str, holder: str = "") -> Iterator[str]:
     """The vars of the game, a player or a cell that are not 0, false or none."""
-    for var in (var for var in program.vars if var.scope == scope):
+    for var in (var for var in words.program.vars if var.scope == scope):
         for name in var.names:
             value = view["vars"].get(f"{holder}.{name}" if holder else name)
             if var.sort == "player" and value is not None:
                 value = f"P{value + 1}"
             if value:
-                yield name if value is True else f"{name} {value}"
+                yield words.name(name) + f" {words.name(str(value))}" * (value is not True)
 
 
-def _pile(zone: Zone, view: View) -> str:
+def _pile(words: Words, zone: Zone, view: View) -> str:
     """Its size, and the items too if they are few and there is more to say than their kind."""
     items, details = view["zones"][zone.name], view["details"].get(zone.name)
-    faces = [(id or "?") + _item_vars(details and details[n]) for n, id in enumerate(items)]
-    named = len(" ".join(faces)) <= LONGEST_PILE and set(faces) - {zone.kind, "?"}
-    return f"{zone.name.rpartition('.')[2]} {len(items)}" + f" [{' '.join(faces)}]" * bool(named)
+    faces = [
+        words.name(id or "?") + _item_vars(words, details and details[n])
+        for n, id in enumerate(items)
+    ]
+    told = words.listing(faces) if any(" " in face for face in faces) else " ".join(faces)
+    named = len(told) <= LONGEST_PILE and set(faces) - {words.name(zone.kind or ""), "?"}
+    name = words.name(zone.name.rpartition(".")[2])
+    return f"{name} {words.number(len(items))}" + f" [{told}]" * bool(named)
 
 
-def draw_piles(program: Program, view: View) -> Iterator[Text]:
+def draw_piles(words: Words, view: View) -> Iterator[Text]:
     """What is shared and then what each player has: the zones, and the vars."""
+    program = words.program
     for owner in (None, *range(program.players)):
         zones = [zone for zone in program.zones if zone.owner == owner and not zone.board]
         whose = ("game", "") if owner is None else ("player", f"P{owner + 1}")
-        parts = [*(_pile(zone, view) for zone in zones), *_values(program, view, *whose)]
+        parts = [*(_pile(words, zone, view) for zone in zones), *_values(words, view, *whose)]
         entries = [text(part) for part in parts]
         if owner is not None and (entries or any(view["scores"])):
-            seat = text(whose[1], seat_style(owner))
-            entries.insert(0, Text.assemble(seat, f": score {view['scores'][owner]}"))
+            score = f": {words.name('score')} {words.number(view['scores'][owner])}"
+            entries.insert(
+                0, Text.assemble(text(words.seat(owner), seat_style(owner)), text(score))
+            )
         for entry in entries[:-1]:
-            entry.append(",")
-        yield from _wrapped(entries, " ", " " * 6)
+            entry.append(text(words.say(", ").strip()))
+        yield from wrapped(entries, " ", " " * 6)

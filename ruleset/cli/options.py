@@ -1,6 +1,7 @@
 """The options that several commands share."""
 
 import os
+import sys
 from collections.abc import Mapping
 from enum import StrEnum
 from pathlib import Path
@@ -8,11 +9,12 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from ruleset.diagnostics import SpecError, printable
+from ruleset.diagnostics import SpecError, listing, printable
 
 if TYPE_CHECKING:
     from ruleset.api import Game
     from ruleset.bots import Bots as Lineup
+    from ruleset.show.words import Words
     from ruleset.spec.document import Document
     from ruleset.spec.text import Text
 
@@ -45,6 +47,9 @@ Bots = Annotated[str, typer.Option(metavar="LIST", help=BOTS)]
 Engine = Annotated[EngineName, typer.Option(help="`auto` compiles natively when that pays.")]
 Save = Annotated[
     Path | None, typer.Option(metavar="FILE", help="Save the game, for `ruleset replay`.")
+]
+Lang = Annotated[
+    str, typer.Option(metavar="CODE", help="`fa` for Persian, or a language of the spec's `text`.")
 ]
 Json = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]
 
@@ -106,6 +111,31 @@ def check_output(path: Path | None, option: str) -> Path | None:
     if path and (cause := why_unwritable(path)):
         raise typer.BadParameter(printable(f"{path} cannot be written: {cause}"), param_hint=option)
     return Path(os.path.realpath(path)) if path and os.path.islink(path) else path
+
+
+def check_save(path: Path | None) -> Path | None:
+    from ruleset.spec.files import SHEETS, YAML
+
+    path = check_output(path, "--save")
+    if path and path.suffix.lower() in YAML + SHEETS:
+        message = "a saved game is JSON, and must not take the place of a spec; try `game.json`"
+        raise typer.BadParameter(message, param_hint="--save")
+    return path
+
+
+def load_words(game: "Game", language: str) -> "Words":
+    from ruleset.show.words import ENGLISH, Words, languages
+
+    if language not in languages(game):
+        hint = f"; choose from {listing(languages(game))}"
+        raise typer.BadParameter(
+            printable(f"there are no words in `{language}`{hint}"), param_hint="--lang"
+        )
+    words = Words(game, language)
+    if language != ENGLISH and not words.translated and game.name.isascii():
+        note = f"note: {game.name} has no `text.{language}`, so its own words stay as they are"
+        print(printable(note), file=sys.stderr)
+    return words
 
 
 def load_bots(game: "Game", bots: str) -> "Lineup":

@@ -28,6 +28,7 @@ def replay(
     ] = None,
     settings: options.Settings = None,
     engine: options.Engine = EngineName.auto,
+    lang: options.Lang = "en",
     as_json: options.Json = False,
 ) -> None:
     """Play a saved game again, and check that each move gives the same position."""
@@ -43,7 +44,7 @@ def replay(
     if state and as_json:
         print(json.dumps({**result(state), "differs_at": differs_at}))
     elif state:
-        story = Story(state)
+        story = Story(state, options.load_words(state.game, lang))
         story.tell(
             {
                 name: state.game.params[name]

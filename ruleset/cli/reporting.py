@@ -1,6 +1,7 @@
 """What `validate` and `test` share: finding the specs, printing what was found, and `--watch`."""
 
 import os
+import sys
 from collections import Counter
 from collections.abc import Callable, Mapping
 from enum import StrEnum
@@ -79,7 +80,9 @@ def report(
 
 def run_once_or_watch(names: list[str], watch: bool, once: Callable[[], int]) -> None:
     if watch and (any(map(os.path.exists, names)) or find_specs(names).paths):
-        from ruleset.cli.watching import on_every_save
+        from ruleset.spec.watching import saves
 
-        on_every_save(lambda: [*map(Path, names), *find_specs(names).paths], once)
+        for _ in saves(lambda: [*map(Path, names), *find_specs(names).paths]):
+            once()
+            print("Watching for changes. Ctrl-C stops.\n", file=sys.stderr, flush=True)
     raise typer.Exit(once())

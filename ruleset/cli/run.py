@@ -3,8 +3,6 @@
 import json
 from typing import TYPE_CHECKING
 
-import typer
-
 from ruleset.cli import options
 from ruleset.cli.options import EngineName
 from ruleset.diagnostics import PlayError
@@ -21,18 +19,16 @@ def run(
     bots: options.Bots = "mcts",
     engine: options.Engine = EngineName.auto,
     save: options.Save = None,
+    lang: options.Lang = "en",
     as_json: options.Json = False,
 ) -> None:
     """Bots play one game, told move by move."""
     from ruleset.api.state import fresh_seed
     from ruleset.bots import BotError
-    from ruleset.spec.files import SHEETS, YAML
 
-    save = options.check_output(save, "--save")
-    if save and save.suffix.lower() in YAML + SHEETS:
-        message = "a saved game is JSON, and must not take the place of a spec; try `game.json`"
-        raise typer.BadParameter(message, param_hint="--save")
+    save = options.check_save(save)
     game = options.load_game(spec, players, settings, engine)
+    words = options.load_words(game, lang)
     lineup = options.load_bots(game, bots)
     lineup._hurry()
     seed, state = fresh_seed() if seed is None else seed, None
@@ -49,7 +45,7 @@ def run(
     if state and not as_json:
         from ruleset.cli.story import Story
 
-        story = Story(state)
+        story = Story(state, words)
         story.tell(options.read_settings(settings))
         if not fault:
             story.result()

@@ -29,8 +29,8 @@ def text(words: object, style: str = "") -> Text:
     return Text(printable(str(words)), style)
 
 
-def console() -> Console:
-    screen = Console(highlight=False, markup=False, emoji=False)
+def console(stderr: bool = False) -> Console:
+    screen = Console(stderr=stderr, highlight=False, markup=False, emoji=False)
     if not screen.is_terminal:
         screen.width = PIPE_WIDTH
     return screen

@@ -3,148 +3,121 @@
 import re
 from collections import Counter
 from collections.abc import Mapping
-from itertools import groupby
 from typing import Any
 
+from rich.console import Console
 from rich.text import Text
 
-from ruleset.api import Event, State
+from ruleset.api import State
 from ruleset.cli.drawing import draw_board, draw_piles
 from ruleset.cli.screen import console, print_table, seat_style, text
-from ruleset.diagnostics import counted, listing
+from ruleset.diagnostics import LISTED
+from ruleset.show.narration import Line, Narrator, capital, events_of, tie_break, verdict
+from ruleset.show.words import Words
 
-SEAT = re.compile(r"\bP(1[0-6]|[1-9])\b")
 
-
-def sentence(words: str, style: str = "") -> Text:
-    line = text(words, style)
-    if words[-1:].isalnum() or words.endswith("]"):
-        line.append(".")
-    for found in SEAT.finditer(line.plain):
-        line.stylize(seat_style(int(found[1]) - 1), *found.span())
+def sentence(words: Words, told: str, style: str = "") -> Text:
+    line = text(told, style)
+    for seat in range(words.program.players):
+        for found in re.finditer(rf"\b{re.escape(words.seat(seat))}\b", line.plain):
+            line.stylize(seat_style(seat), *found.span())
     return line
 
 
-def spoken(name: str) -> str:
-    return name.replace("_", " ")
+def heading(title: str) -> list[Text]:
+    return [Text(), text(f"== {title} ==", "bold")]
 
 
-def seats(numbers: list[int]) -> str:
-    *others, last = (f"P{seat + 1}" for seat in numbers)
-    return f"{', '.join(others)} and {last}" if others else last
+def told(words: Words, line: Line) -> list[Text]:
+    if line.kind == "phase":
+        return heading(line.text)
+    said = sentence(words, line.text, "italic" * (line.kind != "move"))
+    return [Text.assemble("  " * (line.kind == "aside"), said)]
+
+
+def print_lines(screen: Console, lines: list[Text]) -> None:
+    # On a terminal, the spaces that end a board's row may be coloured.
+    for line in () if screen.is_terminal else lines:
+        line.rstrip()
+    # One call for many lines, since Rich spends more on a call than on a line.
+    screen.print(Text("\n").join(lines), soft_wrap=True)
+
+
+def head_count(words: Words) -> str:
+    players = words.program.players
+    return words.say("1 player") if players == 1 else words.say("{count} players", count=players)
 
 
 class Story:
-    def __init__(self, state: State) -> None:
-        self.state = state
-        self.screen = console()
-        self.after_move = False
+    def __init__(self, state: State, words: Words, screen: Console | None = None) -> None:
+        self.state, self.words = state, words
+        self.screen = screen or console()
         self.lines: list[Text] = []
         self.drawn: list[Text] = []  # the boards, as they were last shown
 
     def flush(self) -> None:
-        # On a terminal, the spaces that end a board's row may be coloured.
-        for line in () if self.screen.is_terminal else self.lines:
-            line.rstrip()
-        # One call for many lines, since Rich spends more on a call than on a line.
-        self.screen.print(Text("\n").join(self.lines), soft_wrap=True)
+        print_lines(self.screen, self.lines)
         self.lines = []
 
     def tell(self, changed: Mapping[str, object]) -> None:
         """Tells all that has happened. `changed` is the params that were set."""
-        game = self.state.game
-        facts = [counted(game.players, "player"), f"seed {self.state.seed}"]
-        facts += (f"{name}={value}" for name, value in changed.items())
-        self.lines += [text(game.name, "bold"), text(", ".join(facts))]
-        for event, alike in groupby(self.state.log()):
-            events = list(alike)
-            if event.kind == "reveal" and events[1:]:
-                events = [event._replace(text=f"{event.text} ({len(events)} of them).")]
-            for one in events:
-                self.event(one)
+        state, words, narrator = self.state, self.words, Narrator(self.words)
+        facts = [head_count(words), words.say("seed {seed}", seed=str(state.seed))]
+        facts += (f"{words.name(name)}={words.name(str(value))}" for name, value in changed.items())
+        self.lines += [text(words.line(state.game.name), "bold"), text(words.listing(facts))]
+        for *_, step in state._steps():
+            for event in events_of(words, step, None):
+                if line := narrator.line(event):
+                    self.lines += told(words, line)
+                elif event.view:
+                    self.draw(event.view)
         self.flush()
 
-    def event(self, event: Event) -> None:
-        if event.kind in ("phase", "turn"):
-            self.after_move = False
-        if event.kind == "phase":
-            self.lines += [Text(), text(f"== {spoken(event.text).capitalize()} ==", "bold")]
-        elif event.kind == "move" and event.move != "skip":
-            self.lines.append(sentence(event.text))
-            self.after_move = True
-        elif event.kind in ("say", "reveal", "eliminated"):
-            self.lines.append(Text.assemble("  " * self.after_move, sentence(event.text, "italic")))
-        elif event.view:
-            self.draw(event.view)
-
     def draw(self, view: dict[str, Any]) -> None:
-        program = self.state.game.program
-        boards = [line for b in program.boards for line in (Text(), *draw_board(program, b, view))]
+        words = self.words
+        boards = [t for b in words.program.boards for t in (Text(), *draw_board(words, b, view))]
         self.lines += boards if boards != self.drawn else []
         self.drawn = [line.copy() for line in boards]
-        if piles := list(draw_piles(program, view)):
+        if piles := list(draw_piles(words, view)):
             self.lines += [Text(), *piles]
 
     def position(self, move: str | None) -> None:
         """Where a game that is not over stands, and the move that led to a fault."""
-        self.lines += [Text(), text("== Position ==", "bold")]
-        view = self.state.snapshot()
+        words, view = self.words, self.state.snapshot()
+        self.lines += heading(words.say("Position"))
         self.drawn = []
         self.draw(view)
-        for zone in self.state.game.program.zones:
+        for zone in words.program.zones:
             if (items := view["zones"][zone.name]) and not zone.board:
-                counts = (f"{name} x{n}" if n > 1 else name for name, n in Counter(items).items())
-                self.lines.append(text(f"  {zone.name}: {listing(counts)}"))
-        next_up = "is to move" if move is None else f"is to play `{move}`, which fails"
-        self.lines += [Text(), sentence(f"{seats([self.state.player or 0])} {next_up}"), Text()]
+                counts = [words.name(id) + f" x{n}" * (n > 1) for id, n in Counter(items).items()]
+                shown = words.listing([*counts[:LISTED], *["…"] * (len(counts) > LISTED)])
+                self.lines.append(text(f"  {words.name(zone.name)}: {shown}"))
+        who = words.seat(self.state.player or 0)
+        next_up = words.say("{who} is to move.", who=who)
+        if move is not None:
+            next_up = words.say("{who} is to play `{move}`, which fails.", who=who, move=move)
+        self.lines += [Text(), sentence(words, next_up), Text()]
         self.flush()
 
     def result(self) -> None:
-        state = self.state
-        winners, ranks = state.winners, state.ranks
-        tied, deciding = tie_break(state)
+        state, words = self.state, self.words
+        ranks, deciding = state.ranks, tie_break(state)[1]
         shown = [key for key in list(ranks)[: deciding + 1] if ranks[key] != state.scores]
         # A key such as `-me.seat` orders the players well, but means nothing in a table.
         shown = [key for key in shown if min(ranks[key]) >= 0]
         rows = [
             [
-                text(f"P{seat + 1}", seat_style(seat)),
-                text(score),
-                *(text(ranks[key][seat]) for key in shown),
-                text("winner" * (seat in winners), "bold"),
+                text(words.seat(seat), seat_style(seat)),
+                *(text(words.number(n)) for n in (score, *(ranks[key][seat] for key in shown))),
+                text(words.say("winner") * (seat in state.winners), "bold"),
             ]
             for seat, score in enumerate(state.scores)
         ]
-        self.lines += [Text(), text("== Result ==", "bold")]
+        self.lines += heading(words.say("Result"))
         self.flush()
-        heads = [
-            "Player",
-            "Score",
-            *(key if "(" in key else spoken(key).capitalize() for key in shown),
-            "",
-        ]
+        keys = (key if "(" in key else capital(words.spoken(words.line(key))) for key in shown)
+        heads = [words.say("Player"), capital(words.name("score")), *keys, ""]
         print_table(self.screen, heads, rows, range(1, len(heads) - 1))
-        self.lines += [
-            Text(),
-            sentence(f"Ended by {state.ended_by}, after {len(state.history)} moves"),
-        ]
-        if deciding:
-            first, last = list(ranks)[0], list(ranks)[deciding]
-            self.lines.append(sentence(f"{seats(tied)} tied on {first}; {last} broke the tie"))
-        verdict = "wins" if len(winners) == 1 else "share the win"
-        self.lines.append(
-            sentence(f"{seats(winners)} {verdict}" if winners else "Nobody wins", "bold")
-        )
+        *how, who = verdict(words, state, words.name(state.ended_by or ""))
+        self.lines += [Text(), *(sentence(words, one) for one in how), sentence(words, who, "bold")]
         self.flush()
-
-
-def tie_break(state: State) -> tuple[list[int], int]:
-    """The seats that were level on the first key, and the index of the last key that parted any."""
-    tied: list[int] = []
-    level, deciding = list(range(state.game.players)), 0
-    for index, values in enumerate(state.ranks.values()):
-        best = max(values[seat] for seat in level)
-        still = [seat for seat in level if values[seat] == best]
-        deciding = index if still != level else deciding
-        level, tied = still, tied or still
-    return tied, deciding

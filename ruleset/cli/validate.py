@@ -11,11 +11,10 @@ from ruleset.cli import options, reporting
 from ruleset.cli.options import EngineName
 from ruleset.cli.reporting import FormatName
 from ruleset.diagnostics import RulesetError, counted, printable
+from ruleset.output import WORK, work_folder
 
 if TYPE_CHECKING:
     from ruleset.saves.format import SavedGame
-
-FINDINGS = Path(".ruleset")
 
 
 def validate(
@@ -34,7 +33,7 @@ def validate(
     save: Annotated[
         Path | None,
         typer.Option(
-            metavar="FOLDER", help=f"For the games that show faults. The default is {FINDINGS}."
+            metavar="FOLDER", help=f"For the games that show faults. The default is {WORK}."
         ),
     ] = None,
     engine: options.Engine = EngineName.auto,
@@ -78,14 +77,9 @@ def _keep(saved: "SavedGame", name: str, folder: Path | None) -> str:
     """Gives the file's path. A finding still stands if its game cannot be saved."""
     from ruleset.saves.format import write
 
-    path = (folder or FINDINGS) / name
+    path = (folder or WORK) / name
     try:
-        if folder is None and FINDINGS.is_symlink():
-            raise RulesetError("it is a link")
-        if not path.parent.is_dir():
-            path.parent.mkdir(parents=True)
-            if folder is None:
-                (FINDINGS / ".gitignore").write_text("*\n")
+        (folder or work_folder()).mkdir(parents=True, exist_ok=True)
         write(saved, path)
     except (OSError, RulesetError) as error:
         cause = error.strerror if isinstance(error, OSError) else str(error).rpartition(": ")[2]

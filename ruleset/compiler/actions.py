@@ -11,6 +11,7 @@ from interpreter import ir
 from interpreter.ir import NONE, Const, Expr, Local
 from interpreter.runtime import offers
 from interpreter.runtime.memory import Signal
+from interpreter.wording import phrase
 from ruleset.compiler import codes, subsets, twins
 from ruleset.compiler.aggregates import contains
 from ruleset.compiler.collections import each_as
@@ -232,7 +233,7 @@ def broken_promise(out: Lowering, action: Action, given: Sequence[Expr]) -> Expr
         out.put("quiet", out.get("quiet") + 1)
         perform(out, action, given)
         for test, _, refusal in action.ensure:
-            message = refusal or f"`{test.span.words}` would not hold afterwards"
+            message = refusal or phrase("`{rule}` would not hold afterwards", rule=test.span.words)
             site = out.site(test.span, "illegal", message)
             with out.when(broken.eq(NONE)), out.when(ir.negate(out.value(test))):
                 out.set(broken, site)
@@ -254,10 +255,13 @@ def why_function(out: Lowering, action: Action) -> None:
         out.put("steps", out.limits.steps)
         _enter(out, action, given)
         for pick, source in action.picks:
-            message = f"`{pick.name}` must come from `{source.span.words}`"
+            message = phrase(
+                "`{pick}` must come from `{rule}`", pick=pick.name, rule=source.span.words
+            )
             refuse(partial(_among, out, source, out.env[pick]), source, message)
         for test, _, refusal in action.when:
-            refuse(partial(out.value, test), test, refusal or f"`{test.span.words}` does not hold")
+            unmet = refusal or phrase("`{rule}` does not hold", rule=test.span.words)
+            refuse(partial(out.value, test), test, unmet)
         out.add(ir.Return(broken_promise(out, action, given) if action.ensure else ir.NOTHING))
 
     digits = codes.digits_of(codes.numbered(out)[action.index])

@@ -2,14 +2,14 @@
 
 import sys
 import threading
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import partial
 
 from interpreter import ir, program
 from interpreter.program import Program
 from ruleset.compiler import codes
-from ruleset.compiler.actions import why_function
+from ruleset.compiler.actions import softly, why_function
 from ruleset.compiler.audit import write_audit
 from ruleset.compiler.cut import Draft, cut
 from ruleset.compiler.drawing import write_drawer
@@ -109,14 +109,23 @@ class Compiler:
             self._out.run(body)
         return functions
 
+    def formulas(self, it: tree.Variable, nodes: Sequence[tree.Expr]) -> dict[str, ir.Function]:
+        """Code that takes `it` and `me`, and emits each value, or `none` where it has a fault."""
+        out, params = self._out, [ir.Local(), ir.Local()]
+        with self._snippet(params) as functions:
+            out.env[it], out.env[tree.ME] = params
+            for node in nodes:
+                out.emit(softly(out, partial(out.value, node), ir.NOTHING, ir.Local())[0])
+        return functions
+
     @contextmanager
-    def _snippet(self) -> Iterator[dict[str, ir.Function]]:
+    def _snippet(self, params: Sequence[ir.Local] = ()) -> Iterator[dict[str, ir.Function]]:
         out = self._out
         with self._lock, out.into([]) as body:
             out.reset()
             out.put("steps", out.limits.steps)
             out.put("quiet", 0)
-            yield {"main": ir.Function([], body)}
+            yield {"main": ir.Function([*params], body)}
             out.layout.finish()
 
 

@@ -253,7 +253,8 @@ def _say(out: Lowering, node: tree.Say) -> None:
 
 def tell(out: Lowering, node: tree.Say, signal: Signal, audience: Expr) -> None:
     """A blank that can fault is worked out even where nobody listens, so that it always does."""
-    out.sentences.append(Sentence(node.texts, tuple(sort_of(blank.type) for blank in node.blanks)))
+    sorts = tuple(sort_of(blank.type) for blank in node.blanks)
+    out.sentences.append(Sentence(node.texts, sorts, node.span.whole))
     out.charge(EVENT_STEPS, node.span)
     out.emit(signal, len(out.sentences) - 1, audience)
     for blank in node.blanks:

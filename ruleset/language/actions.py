@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 
+from interpreter.wording import phrase
 from ruleset.diagnostics import suggestion
 from ruleset.language import coerce, prices, tree
 from ruleset.language.expressions import NESTED, refuse_effects
@@ -199,4 +200,4 @@ class Checker(StatementChecker):
 
 def _broken(label: Text, code: Text) -> str:
     """A condition with no label is its own."""
-    return "" if label == code else f"it breaks the rule `{label.span.words}`"
+    return "" if label == code else phrase("it breaks the rule `{label}`", label=label.span.words)

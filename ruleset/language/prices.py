@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from interpreter.wording import phrase
 from ruleset.language import coerce, operators, tables, tree, types
 from ruleset.language.scope import Scope
 from ruleset.language.statements import StatementChecker
@@ -25,11 +26,12 @@ def payments(
     for key, amount in price.items():
         place = tables.place_of(world, purse, checker.formula(key, scope))
         entry = coerce.entry(purse, purse.holder, place, purse.span)
-        test, refusal, debit = _payment(checker, entry, checker.formula(read_code(amount), scope))
-        yield test, f"{refusal} {key}", debit
+        yield _payment(checker, entry, checker.formula(read_code(amount), scope), f" {key}")
 
 
-def _payment(checker: StatementChecker, purse: Expr, price: Expr) -> tuple[Expr, str, Stmt]:
+def _payment(
+    checker: StatementChecker, purse: Expr, price: Expr, unit: str = ""
+) -> tuple[Expr, str, Stmt]:
     world, span = checker.world, price.span
     if isinstance(purse, Table):
         if not isinstance(price, Table):
@@ -42,5 +44,6 @@ def _payment(checker: StatementChecker, purse: Expr, price: Expr) -> tuple[Expr,
         test = tree.with_bindings(bindings, tree.apply("all", types.BOOL, span, each), span)
     else:
         test = operators.comparison(world, ">=", coerce.expect(purse, "int"), price, span)
-    refusal = f"`{purse.span.words}` cannot pay `{span.words}`"
+    words = {"rule": purse.span.words, "price": span.words, "unit": unit}
+    refusal = phrase("`{rule}` cannot pay `{price}`{unit}", **words)
     return test, refusal, checker.assignment(span, purse, "-=", price)

@@ -48,6 +48,14 @@ class Finding(_Part):
     message: str
 
 
+class Seating(_Part):
+    """For a game with people in it. `changes` counts its moves, undos and edits."""
+
+    bots: list[str]
+    sandbox: bool
+    changes: Annotated[int, Field(ge=0, le=2**53)]
+
+
 class SavedGame(_Part):
     """`hashes` has one for the start, then one for each move. A fault has none."""
 
@@ -58,6 +66,7 @@ class SavedGame(_Part):
     set: list[str]
     seed: Annotated[int, Field(ge=0, le=MAX_SEED)]
     finding: Finding | None = None
+    table: Seating | None = None
     moves: list[str]
     hashes: list[str]
     spec: Annotated[list[File], Field(min_length=1)]
@@ -105,24 +114,31 @@ def record(
     shown = finding and finding._replace(
         file=printable(finding.file), message=printable(finding.message)
     )
+    saved = saved_game(game, seed, texts, hashes)
+    saved.finding = Finding.model_validate(shown._asdict()) if shown else None
+    return saved
+
+
+def saved_game(game: Game, seed: int, moves: list[str], hashes: list[str]) -> SavedGame:
     return SavedGame(
         players=game.players,
         params=game.params,
         set=list(game._changed),
         seed=seed,
-        finding=Finding.model_validate(shown._asdict()) if shown else None,
-        moves=texts,
+        moves=moves,
         hashes=hashes,
         spec=[File(name=printable(s.name), text=s.text) for s in game._document.sources],
     )
 
 
-def write(saved: SavedGame, path: Path) -> None:
-    text = json.dumps(saved.model_dump(exclude_none=True), indent=1, ensure_ascii=False) + "\n"
+def write(saved: SavedGame, path: Path) -> str:
+    """Gives the text that was written."""
+    text = saved.model_dump_json(exclude_none=True, indent=1) + "\n"
     if len(text.encode()) > MAX_BYTES:
         message = f"error: {path} would be over {MAX_BYTES:,} bytes, the most for a saved game"
         raise RulesetError(printable(message))
     write_atomically(path, text)
+    return text
 
 
 def read(path: Path) -> tuple[SavedGame, Source]:

@@ -8,7 +8,7 @@ from ruleset.spec.damage import Damage
 from ruleset.spec.fields import Code, Conditions, Labelled, Name, Section, Several, Words, key
 from ruleset.spec.model import Spec
 from ruleset.spec.text import Text
-from ruleset.spec.tree import Mapping, placed
+from ruleset.spec.tree import Mapping
 
 CHECKS = ("expect", "legal", "illegal", "winners", "ended_by")
 
@@ -64,9 +64,8 @@ class Case(NamedTuple):
 def read_cases(spec: Spec, damage: Damage) -> list[Case]:
     if spec.tests is None:
         return []
-    tree = placed([(spec.name.renamed("tests"), spec.tests)], spec.tests)
     errors = len(damage.errors)
-    tests = fields.validate(Tests, tree, damage).tests
+    tests = fields.validate_late(Tests, spec.name.renamed("tests"), spec.tests, damage).tests
     cases = list(_flatten(tests, Case(spec.name)))
     for case in cases if len(damage.errors) == errors else ():
         if not any(step.checks for step in case.steps):

@@ -238,9 +238,15 @@ def validate(model: type[S], tree: Mapping, damage: Damage) -> S:
         raise SpecError(damage.errors or map(_explain, faults)) from None
 
 
+def validate_late(model: type[S], name: Text, tree: Tree, damage: Damage) -> S:
+    """For a top-level key that is read only when it is needed. `model` has that one key."""
+    return validate(model, placed([(name, tree)], tree), damage)
+
+
 def _extent(path: Path) -> Path:
     """How much to leave out: a whole declaration, since half of one would mean something else."""
-    deeper = path[:1] in (("components",), ("actions",), ("phases",))
+    deeper = int(path[:1] in (("components",), ("actions",), ("phases",)))
+    deeper += 2 * (path[:1] in (("look",), ("text",)))  # whose parts stand alone
     return tuple(part for part in path[: 2 + deeper] if part != "[key]")
 
 

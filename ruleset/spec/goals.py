@@ -5,7 +5,6 @@ from ruleset.spec.damage import Damage
 from ruleset.spec.fields import Count, Section, Several, Words, key, required
 from ruleset.spec.model import Spec
 from ruleset.spec.text import Text
-from ruleset.spec.tree import placed
 
 
 class Goal(Section):
@@ -24,5 +23,4 @@ class Goals(Section):
 def written_goals(spec: Spec, damage: Damage) -> dict[Text, Goal]:
     if spec.goals is None:
         return {}
-    tree = placed([(spec.name.renamed("goals"), spec.goals)], spec.goals)
-    return fields.validate(Goals, tree, damage).goals
+    return fields.validate_late(Goals, spec.name.renamed("goals"), spec.goals, damage).goals

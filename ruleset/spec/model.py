@@ -100,6 +100,7 @@ class Components(Section):
 
 
 class Phase(Section):
+    doc: Words | None = key("What happens in it, in words, for the players.")
     enter: Code | None = key("Statements that run as the phase begins.")
     first: Code | None = key("Who takes its first turn. The default is `next_player`.")
     turn: Code | None = key("Statements that run for one player after another: `choose a | b`.")
@@ -110,6 +111,7 @@ class Phase(Section):
 
 
 class Action(Section):
+    doc: Words | None = key("What the move does, in words, for the players.")
     pick: dict[Name, Code] = key("The choices that make up a move, as `name: collection`.", {})
     when: Labelled = key("What makes the move legal: one condition, a list, or `label: …`.", {})
     pay: dict[Words, Raw] = key("What the move costs, as `var: amount`. It must be affordable.", {})
@@ -127,6 +129,7 @@ class Payoff(Section):
 
 
 class End(Section):
+    doc: Words | None = key("How the game ends and who wins, in words, for the players.")
     when: dict[Name, Code] = key("Named conditions. The first that holds ends the game.", {})
     rank: Labelled | None = key("What orders the players, highest first. Later entries break ties.")
     wins: Code | None = key("In place of `rank`, a condition that each winner meets.")
@@ -169,6 +172,8 @@ class Spec(Section):
     invariants: Labelled = key("Conditions that hold at every decision and at the end.", {})
     metrics: dict[Name, Code] = key("Numbers or conditions to measure as each game ends.", {})
     limits: Limits | None = key("Larger budgets, for a long game.")
-    # These two are read when they are needed, so that play does not wait for them.
+    # These are read when they are needed, so that play does not wait for them.
     tests: Raw | None = key("Positions and moves, with what must follow, for `ruleset test`.")
     goals: Raw | None = key("Conditions on the balance, for `ruleset test` and `ruleset sweep`.")
+    look: Raw | None = key("Colours, symbols and labels, for `ruleset play` and `ruleset serve`.")
+    text: Raw | None = key("The game's names and lines in other languages, for `--lang`.")

@@ -4,7 +4,8 @@ from typing import Any
 
 from pydantic.json_schema import GenerateJsonSchema, models_json_schema
 
-from ruleset.spec import cases, goals, model
+from ruleset.spec import cases, goals, look, model, translations
+from ruleset.spec.fields import Section
 
 Schema = dict[str, Any]
 
@@ -13,15 +14,16 @@ NULL = {"type": "null"}  # in a variant it removes any key
 
 
 def json_schema() -> Schema:
-    _, both = models_json_schema(
-        [(top, "validation") for top in (model.Spec, cases.Tests, goals.Goals)]
-    )
+    late: dict[str, type[Section]] = {"tests": cases.Tests, "goals": goals.Goals}
+    late |= {"look": look.Looks, "text": translations.Translations}
+    tops: list[type[Section]] = [model.Spec, *late.values()]
+    _, both = models_json_schema([(top, "validation") for top in tops])
     parts: dict[str, Schema] = both["$defs"]
-    for name in ("tests", "goals"):
-        parts["Spec"]["properties"][name] = parts.pop(name.title())["properties"][name]
+    for name, top in late.items():
+        parts["Spec"]["properties"][name] = parts.pop(top.__name__)["properties"][name]
     parts["Items"]["properties"]["list"]["anyOf"].append({"type": "string"})
     needed = [key for key in parts["Spec"]["required"] if key != "\0"]
-    sections = {**vars(model), **vars(cases), **vars(goals)}
+    sections = {**vars(model), **vars(cases), **vars(goals), **vars(look), **vars(translations)}
     parts = {name: _section(part, sections[name]) for name, part in parts.items()}
     return {
         "$schema": GenerateJsonSchema.schema_dialect,

@@ -131,6 +131,10 @@ class Span(NamedTuple):
     end: int
 
     @property
+    def whole(self) -> str:
+        return self.text[self.start : self.end]
+
+    @property
     def words(self) -> str:
         """What it says, on one line and cut short, for quoting in a message."""
         words = " ".join(self.text[self.start : min(self.end, self.start + 400)].split())

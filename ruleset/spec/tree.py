@@ -55,6 +55,7 @@ PROBLEMS = {
     "expected a comment or a line break": "nothing may follow `|` or `>` on its line",
 }
 KEYED_KEY = re.compile(r"([\w.]+\[[^\]\n]*\]) *:")
+HEX_COLOUR = re.compile(r": *(#(?:[0-9a-fA-F]{3}){1,2})\b")
 SENTENCES = ("say", "name", "doc")
 CUT_SHORT = re.compile(r" (#)(?=\d|\S.*\{)\S+(?: [^ #\n]+)*")
 AT_THE_OPENER = ("could not find", "found unexpected end", "expected ',' or")
@@ -198,6 +199,8 @@ class _Composer:
             hint = add_space(key)
         elif flow and (entry := KEYED_KEY.match(self.source.text, key.start)):
             hint = f'inside `{{…}}`, a key with a `[` needs quotes: `"{entry[1]}":`'
+        elif colour := HEX_COLOUR.match(self.source.text, key.end):
+            hint = f'YAML takes the `#` for the start of a comment; write `"{colour[1]}"`'
         elif flow:
             remedy = quote_it(self.source, key.start)
             hint = f"write `key: value`; or if the `{{` begins a sentence, {remedy}"

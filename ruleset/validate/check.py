@@ -84,6 +84,10 @@ class _Validator:
         self.add(blame_declarations(document, self.test_errors(first)))
         with first.compiler.checking() as checker:
             self.add(unused_names(document, checker))
+        if document.spec.look is not None or document.spec.text is not None:
+            from ruleset.validate.wording import check_wording
+
+            self.add(check_wording(first))
         self.check_settings(first)
         if self.graphs_sound:
             self.add(never_reached(document, self.reached))

@@ -38,6 +38,9 @@ CODES = {
     # Secrets
     "leak": "A rule gives away what its audience cannot see.",
     "secret": "A secret pick is kept past another decision.",
+    # Looks and translations
+    "look": "A colour, picture, symbol or map cannot be read.",
+    "translation": "A translation is missing, is of nothing, or has a blank of its own.",
     # Play
     "stuck": "A player must move and cannot.",
     "endless": "A game or a loop ran past its limit.",

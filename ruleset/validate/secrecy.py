@@ -7,9 +7,9 @@ from ruleset.compiler.lowering import sort_of
 from ruleset.compiler.purity import mentions
 from ruleset.diagnostics import Diagnostic
 from ruleset.language import tree
+from ruleset.language.tracing import Names, Part, Read, Tracer, Value
 from ruleset.language.tree import Action, Apply, Variable
 from ruleset.language.world import Field
-from ruleset.validate.tracing import Names, Part, Read, Tracer, Value
 
 SHOW_IT = "`reveal` it to `players` here"
 

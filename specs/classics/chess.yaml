@@ -199,3 +199,18 @@ tests:
         tests:
           is a draw: {play: move a1 a2, ended_by: fifty_moves}
           unless it mates: {play: move a1 a8, ended_by: checkmate}
+
+look:
+  players: [ivory, "#26211e"]
+  hide: [box, home, reach, skipped, stuck]
+  items:
+    piece:
+      cases:
+        king: {symbol: ♚}
+        queen: {symbol: ♛}
+        rook: {symbol: ♜}
+        bishop: {symbol: ♝}
+        knight: {symbol: ♞}
+        pawn: {symbol: "♟\uFE0E"}  # the letter, not the emoji
+  boards:
+    board: {cases: {dark: {when: (it.row + it.column) % 2 == 0, colour: "#b58863"}}}

@@ -52,3 +52,8 @@ tests:
     play: [drop 1, drop 1]
     legal: drop 2
     then: [{play: [drop 2, drop 2], winners: [P1, P2], ended_by: board_full}]
+
+look:
+  players: [crimson, gold]
+  boards:
+    board: {colour: "#1c56b8", picture: "#e9eef7 circle 50 50 38"}

@@ -65,3 +65,9 @@ tests:
         play: [bid card3, bid card3, bid card1, bid card2]
         expect: [P1.score == 2, P2.score == 1]
         winners: P1
+
+look:
+  stack: [shown, played]
+  items:
+    card: {symbol: "{it.value}", label: ""}
+    prize: {symbol: "{it.value}", label: prize, colour: "#ffec99"}

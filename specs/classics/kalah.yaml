@@ -66,3 +66,15 @@ tests:
     play: sow pit6
     expect: [P1.score == 24, P2.score == 24]
     winners: [P1, P2]
+
+look:
+  hide: bag
+  items:
+    seed: {colour: "#e9dcc0"}
+  boards:
+    pit:
+      colour: "#6b4423"
+      note: "{it.side}"
+      map: |
+        pit14 pit13 pit12 pit11 pit10 pit9 pit8 pit7
+        pit14 pit1  pit2  pit3  pit4  pit5 pit6 pit7

@@ -65,3 +65,8 @@ tests:
     play: [place e6, place f4, place e3, place f6, place g5, place d6, place e7, place f5, place c5]
     expect: P1.score == 13
     winners: P1
+
+look:
+  players: ["#26211e", ivory]
+  boards:
+    board: {colour: "#2b7a4b"}

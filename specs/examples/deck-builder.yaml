@@ -152,3 +152,12 @@ tests:
           move [crown, crown] to P1.hand
         play: [skip, buy castle]
         winners: P1
+
+look:
+  stack: [discards, scrap_heap]
+  hide: [pile, coins, points]
+  items:
+    card:
+      cases:
+        treasure: {colour: "#ffec99", note: "{it.coins} to spend"}
+        land: {colour: "#c5e8b7", note: "worth {it.points}"}

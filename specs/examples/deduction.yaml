@@ -135,3 +135,21 @@ tests:
         given: move all deck to played; move gossip to deck; P3.score = 2
         play: [play gossip, accuse P2 judge]
         winners: P3
+
+look:
+  table: {colour: "#35204a #1c1127"}
+  hide: effect
+  items:
+    guest:
+      symbol: "{it.rank}"
+      tint: indigo
+      back: indigo
+      cases:
+        gossip: {note: guess a rival's guest}
+        spy: {note: see a rival's guest}
+        duellist: {note: the lower rank is out}
+        chaperone: {note: safe for a turn}
+        juggler: {note: trade guests}
+        dancer: {note: all pass a guest on}
+        judge: {note: send a guest home}
+        host: {note: "play it, and you are out"}

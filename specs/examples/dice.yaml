@@ -81,3 +81,7 @@ tests:
         given: move [box for box in P1.sheet if box != run] to P1.filled
         play: [skip, fill run]
         winners: P1
+
+look:
+  items:
+    box: {note: "{it.worth} for these dice"}

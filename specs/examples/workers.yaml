@@ -150,3 +150,14 @@ tests:
         play: [send nursery, raise, send mine]
         expect: [count(P1.home) == 2, P1.score == -2]
         then: [{play: [send forest, send pit, send field], winners: P2}]
+
+look:
+  hide: effect
+  boards:
+    site:
+      cases:
+        land: {when: sum(it.yield) > 0, colour: "#cfe3b4"}
+        market: {note: trade twice}
+        yard: {note: build}
+        well: {note: go first}
+        nursery: {note: raise a worker}

@@ -3,7 +3,7 @@
 The size of a zone is public, and so is an item's place, so only a look at an item's face counts.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Literal, NamedTuple
 
 from ruleset.language import tree
@@ -153,6 +153,29 @@ class Tracer:
             case Apply(op="top") | Apply(op="top_few", args=(_, tree.Const(value=1))):
                 return None if inherited and inherited.visible == "top" else inherited
         return inherited if isinstance(node, Apply) and each.kind in ("item", "zone") else None
+
+
+def looks_at_secrets(world: World, body: Iterable[Expr | tree.Stmt | None]) -> bool:
+    """Whether any of the code reads something that is hidden from someone."""
+    tracer = Tracer(world)
+    for root in filter(None, body):
+        if isinstance(root, Expr) and tracer.value(root).reads:
+            return True
+        for node in (node for node in tree.walk(root) if isinstance(node, tree.Stmt)):
+            parts = [part for part in tree.children(node) if isinstance(part, Expr)]
+            # To give a hidden var a value is not to read it.
+            if isinstance(node, tree.Assign) and not node.old:
+                parts = [
+                    node.value,
+                    *(p for p in tree.children(node.target) if isinstance(p, Expr)),
+                ]
+            if any(tracer.value(part).reads for part in parts):
+                return True
+            if isinstance(node, tree.Let | tree.For):
+                tracer.bind(node.variable, tracer.value(parts[0]))
+            for variable, bound in node.bindings if isinstance(node, tree.Run) else ():
+                tracer.bind(variable, tracer.value(bound))
+    return False
 
 
 def _looks(node: Expr, args: list[Value]) -> Iterator[Read]:

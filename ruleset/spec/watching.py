@@ -1,8 +1,8 @@
-"""`--watch`"""
+"""Waits for specs to be saved, for `--watch` and for `serve`."""
 
 import os
-import sys
-from collections.abc import Callable
+import threading
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from pathlib import Path
 
@@ -12,8 +12,8 @@ from ruleset.diagnostics import SpecError
 from ruleset.spec import files
 
 
-def on_every_save(paths: Callable[[], list[Path]], run: Callable[[], object]) -> None:
-    """Runs now and after each save, until Ctrl-C or until there is nothing left to watch."""
+def saves(paths: Callable[[], list[Path]], stop: threading.Event | None = None) -> Iterator[None]:
+    """Yields now and after each save, until `stop` or until there is nothing left to watch."""
     known: set[Path] = set()
 
     def matters(_: object, path: str) -> bool:
@@ -29,7 +29,7 @@ def on_every_save(paths: Callable[[], list[Path]], run: Callable[[], object]) ->
         found = (path if path.is_dir() else path.parent for path in known)
         return set(filter(os.path.isdir, found))
 
-    while folders := look():
+    while not (stop and stop.is_set()) and (folders := look()):
         batches = watch(
             *folders,
             watch_filter=matters,
@@ -37,11 +37,11 @@ def on_every_save(paths: Callable[[], list[Path]], run: Callable[[], object]) ->
             rust_timeout=100,
             yield_on_timeout=True,
             ignore_permission_denied=True,
+            stop_event=stop,
         )
-        # The first run waits for the first timeout, so that no save falls between it and watching.
+        # The first yield waits for the first timeout, so no save falls between it and watching.
         for number, batch in enumerate(batches):
             if batch or not number:
-                run()
-                print("Watching for changes. Ctrl-C stops.\n", file=sys.stderr, flush=True)
+                yield
                 if look() != folders:
                     break

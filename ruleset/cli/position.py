@@ -1,0 +1,95 @@
+"""Draws what one seat sees, and what it can choose, as text."""
+
+from collections.abc import Iterator
+
+from rich.text import Text
+
+from ruleset.cli.drawing import draw_board, wrapped
+from ruleset.cli.screen import seat_style, text
+from ruleset.play.match import Match
+from ruleset.play.picking import Option
+from ruleset.play.piles import Group, Sight
+from ruleset.play.rulebook import rulebook
+from ruleset.show.look import declared
+from ruleset.show.words import Words
+
+MOST_LISTED = 24  # different items; of a larger pile, the top few are named
+TOP_FEW = 3
+
+
+def draw_position(match: Match, sight: Sight) -> Iterator[Text]:
+    words, look, view = sight.words, sight.look, sight.viewer.view()
+    for board in words.program.boards:
+        yield Text()
+        yield from draw_board(
+            words, board, view, look.boards[board.name].faces(sight.viewer, board.cells)
+        )
+    yield Text()
+    yield from _holdings(sight, None)
+    for seat, score in enumerate(view["scores"]):
+        facts = [f"{words.name('score')} {words.number(score)}"]
+        facts += [words.say("bot")] * (seat not in match.people)
+        facts += [words.say("out")] * (not view["active"][seat])
+        name = text(words.seat(seat), seat_style(seat))
+        yield Text.assemble(name, text(f": {words.listing(facts)}"))
+        yield from _holdings(sight, seat)
+
+
+def _holdings(sight: Sight, owner: int | None) -> Iterator[Text]:
+    """Piles that have only a size share a line. Each other has its own."""
+    words, short, long = sight.words, [], list[Text]()
+    for zone in sight.zones(owner):
+        groups, (name, _, _, kind) = sight.groups(zone), sight.program.zones[zone]
+        head = f"{words.name(name.rpartition('.')[2])} {words.number(sum(g.size for g in groups))}"
+        seen = [sight.program.items[g.item].id for g in groups if g.item is not None]
+        if set(seen) <= {kind}:
+            short.append(text(head))
+            continue
+        few = len(groups) > MOST_LISTED or declared(name) in sight.look.stacked
+        items = [_item(sight, g, owner) for g in groups[: TOP_FEW if few else None]]
+        items += [text("…")] * (len(items) < len(groups))
+        long += wrapped([text(f"{head}:"), *items], "  ", " " * 6)
+    short += (text(f"{name} {value}".strip()) for name, value in sight.facts(owner))
+    yield from wrapped(short)
+    yield from long
+
+
+def _item(sight: Sight, group: Group, owner: int | None) -> Text:
+    """With what its name does not say."""
+    words, face = sight.words, group.face
+    name = "?" if group.item is None else words.name(sight.program.items[group.item].id)
+    facts = [*face.facts, face.note] if face.label is None or face.note else []
+    facts = [fact for fact in facts if fact and fact.rpartition(" ")[2] not in name]
+    facts += [] if group.owner in (None, owner) else [words.seat(group.owner or 0)]
+    times = f" x{words.number(group.size)}" * (group.size > 1)
+    about = f" ({words.listing(facts)})" * bool(facts)
+    return Text.assemble(text("_".join(name.split()), "bold"), text(times), text(about, "dim"))
+
+
+def menu_keys(words: Words, options: tuple[Option, ...]) -> list[str]:
+    """What to type for each: its number, or its own word where some of those are numbers."""
+    if any(option.word.lstrip("-").isdecimal() for option in options):
+        return [option.word for option in options]
+    return [words.number(n) for n in range(1, len(options) + 1)]
+
+
+def draw_menu(words: Words, options: tuple[Option, ...]) -> Iterator[Text]:
+    entries = (
+        text(key, "bold")
+        if key == option.word
+        else Text.assemble(text(f"{key})", "bold"), text(f" {option.word}"))
+        for key, option in zip(menu_keys(words, options), options, strict=True)
+    )
+    return wrapped(list(entries))
+
+
+def draw_rules(words: Words) -> Iterator[Text]:
+    spec = words.game._document.spec
+    yield text(words.line(spec.name), "bold")
+    yield from [text(words.line(spec.doc))] if spec.doc else []
+    for heading, entries in rulebook(words):
+        yield from (Text(), text(heading, "bold underline"))
+        for entry in entries:
+            yield from [text(f"  {entry.title}", "bold")] if entry.title else []
+            lines = [entry.prose, *(f"- {point}" for point in entry.points), entry.code]
+            yield from (text(f"    {line}") for part in lines for line in part.splitlines())

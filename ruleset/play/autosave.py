@@ -1,0 +1,69 @@
+"""Keeps a match on disk after every change, and never writes over a game that is not its own."""
+
+import os
+import re
+import time
+from itertools import count
+from pathlib import Path
+
+from ruleset.diagnostics import RulesetError, printable
+from ruleset.output import WORK, work_folder, write_atomically
+from ruleset.play.match import Match
+from ruleset.saves import format
+
+GAMES = "games"
+STAMP = r"-\d{8}-\d{6}(-\d+)?\.json"
+
+
+def new_path(stem: str) -> Path:
+    """Claims a file of its own, even if two games begin in the same second."""
+    try:
+        name = work_folder(GAMES) / f"{stem[:100]}-{time.strftime('%Y%m%d-%H%M%S')}"
+        paths = (Path(f"{name}{f'-{n}' * (n > 1)}.json") for n in count(1))
+        return next(filter(_claim, paths))
+    except OSError as error:
+        message = f"error: the game cannot be saved in {WORK} ({error.strerror}); try `--save`"
+        raise RulesetError(message) from None
+
+
+def _claim(path: Path) -> bool:
+    try:
+        path.touch(exist_ok=False)
+    except FileExistsError:
+        return False
+    return True
+
+
+def latest_path(stem: str) -> Path | None:
+    """The game of this spec that was last played."""
+    folder, name = WORK / GAMES, re.compile(re.escape(stem[:100]) + STAMP)
+    paths = [p for p in folder.glob("*.json") if name.fullmatch(p.name) and p.stat().st_size]
+    return max(paths, key=lambda path: (path.stat().st_mtime_ns, path.name), default=None)
+
+
+class Autosave:
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self._written = self._on_disk()
+
+    def write(self, match: Match) -> None:
+        """Raises `RulesetError`, and then the file is as it was."""
+        if self._on_disk() not in (self._written, None):
+            message = f"error: another program has changed {self.path}; `--resume` goes on from it"
+            raise RulesetError(printable(message))
+        self._written = format.write(match.saved(), self.path).encode()
+
+    def keep(self) -> Path | None:
+        """Copies the game as it was last saved to a name that nothing writes again."""
+        if not self._written:
+            return None
+        names = (self.path.with_name(f"{self.path.stem}.kept-{n}.json") for n in count(1))
+        kept = next(name for name in names if not os.path.lexists(name))
+        write_atomically(kept, self._written.decode("utf-8", "replace"))
+        return kept
+
+    def _on_disk(self) -> bytes | None:
+        try:
+            return self.path.read_bytes()
+        except OSError:
+            return None

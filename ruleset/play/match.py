@@ -1,0 +1,146 @@
+"""A game with people in it. A match never changes, so one can be saved before it is shown."""
+
+import secrets
+from collections.abc import Sequence
+from copy import copy
+from typing import NamedTuple
+
+from ruleset.api import Move, State
+from ruleset.bots.names import HUMAN
+from ruleset.diagnostics import PlayError, RulesetError, printable
+from ruleset.play.edition import Edition
+from ruleset.saves.format import SavedGame, Seating, saved_game, state_hash
+from ruleset.show.narration import Line, Narrator, events_of
+
+
+class Refused(RulesetError):
+    """What a player asked for cannot be done. The message is fit for them to see."""
+
+
+class Step:
+    """A position, and the move that led to it."""
+
+    def __init__(self, state: State, move: str = "") -> None:
+        self.state, self.move = state, move
+        self.hash = state_hash(state)
+        self.told: dict[int | None, tuple[list[Line], Narrator]] = {}
+
+
+class Cut(NamedTuple):
+    """The first move that new rules refuse. Only its `player` may be told the `reason`."""
+
+    number: int
+    player: int | None
+    move: str
+    reason: str
+
+
+def secret_seed() -> int:
+    """Too many to try them all against the cards that one has seen, and still exact in JSON."""
+    return secrets.randbits(53)
+
+
+class Match(NamedTuple):
+    """`changes` goes up with each move, undo and edit, so that a stale request can be told."""
+
+    edition: Edition
+    seats: tuple[str, ...]
+    sandbox: bool
+    steps: tuple[Step, ...]
+    changes: int = 0
+
+    @classmethod
+    def begin(cls, edition: Edition, seats: Sequence[str], sandbox: bool, seed: int) -> "Match":
+        """Raises `PlayError`."""
+        return cls(edition, tuple(seats), sandbox, (Step(edition.game.start(seed)),))
+
+    @property
+    def state(self) -> State:
+        return self.steps[-1].state
+
+    @property
+    def moves(self) -> list[str]:
+        return [step.move for step in self.steps[1:]]
+
+    @property
+    def people(self) -> list[int]:
+        return [seat for seat, name in enumerate(self.seats) if name == HUMAN]
+
+    @property
+    def waits_for_a_bot(self) -> bool:
+        return not self.state.over and self.state.player not in self.people
+
+    def played(self, move: Move | str) -> "Match":
+        """Raises `Refused` or `PlayError`."""
+        step = _after(self.edition, self.state, move)
+        return self._replace(steps=(*self.steps, step), changes=self.changes + 1)
+
+    def last_person(self) -> int | None:
+        """Who made the last move that a person made."""
+        movers = (step.state.player for step in reversed(self.steps[:-1]))
+        return next((seat for seat in movers if seat in self.people), None)
+
+    def may_ask_to_undo(self, seat: int) -> bool:
+        moved = (
+            any(step.state.player == seat for step in self.steps[:-1]) if self.sandbox else False
+        )
+        return seat in self.people and (moved or self.last_person() == seat)
+
+    def undone(self, seat: int | None) -> "Match":
+        """Without the seat's last move, and all that came after it. Raises `Refused`."""
+        say = self.edition.words.say
+        own = [n for n, step in enumerate(self.steps[:-1]) if step.state.player == seat]
+        if seat is None or not own:
+            raise Refused(say("There is no move to take back."))
+        if not self.sandbox:
+            cause = self.edition.undo_rule.refusal([s.state for s in self.steps[own[-1] :]], seat)
+            if self.last_person() != seat:
+                cause = say("Another person has moved since.")
+            if cause:
+                told = say("That move cannot be taken back. {cause}", cause=cause)
+                raise Refused(f"{told} {say('A game begun with `--sandbox` allows it.')}")
+        return self._replace(steps=self.steps[: own[-1] + 1], changes=self.changes + 1)
+
+    def under(self, edition: Edition, moves: Sequence[str]) -> "tuple[Match, Cut | None]":
+        """The same deal by other rules, as far as the moves are legal. Raises `PlayError`."""
+        steps, cut = [Step(edition.game.start(self.state.seed))], None
+        for number, move in enumerate(moves, 1):
+            state = steps[-1].state
+            try:
+                steps.append(_after(edition, state, move))
+            except (Refused, PlayError) as error:
+                found = error.diagnostic if isinstance(error, PlayError) else None
+                reason = f"{found.message} ({found.place})" if found else str(error)
+                cut = Cut(number, state.player, move, reason)
+                break
+        return self._replace(edition=edition, steps=tuple(steps), changes=self.changes + 1), cut
+
+    def lines(self, seat: int | None, first: int = 0, stop: int | None = None) -> list[Line]:
+        """The story of some steps, as the seat saw it."""
+        words, lines = self.edition.words, list[Line]()
+        narrator = Narrator(words, sealed=True)
+        for number, step in enumerate(self.steps[:stop]):
+            if seat not in step.told:
+                narrator = copy(narrator)
+                told = map(narrator.line, events_of(words, step.state._past[2], seat))
+                step.told[seat] = list(filter(None, told)), narrator
+            own, narrator = step.told[seat]
+            lines += own if number >= first else ()
+        return lines
+
+    def saved(self) -> SavedGame:
+        hashes = [step.hash for step in self.steps]
+        saved = saved_game(self.edition.game, self.state.seed, self.moves, hashes)
+        saved.table = Seating(bots=list(self.seats), sandbox=self.sandbox, changes=self.changes)
+        return saved
+
+
+def _after(edition: Edition, before: State, move: Move | str) -> Step:
+    words, state = edition.words, before.copy()
+    if (legal := before._find(move)) is None:
+        reason = before._refusal(move, words)
+        typed = words.move(move) if str(move).strip() else ""
+        told = words.say("`{move}` cannot be played: {reason}", move=typed[:200], reason=reason)
+        raise Refused(printable(told))
+    state.play(legal)
+    return Step(state, str(legal))

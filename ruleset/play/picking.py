@@ -1,0 +1,178 @@
+"""Builds a move one choice at a time, from what its player can see.
+
+A choice has a key: `a:place` names an action, `i:P1.hand#2` an item by its place, `z:e5` a zone,
+`p:1` a player and `v:3` any other value. `done` closes a subset, and `m:…` settles on a whole move.
+"""
+
+from collections.abc import Iterator, Sequence
+from typing import Literal, NamedTuple
+
+from interpreter.moves import Move
+from interpreter.program import Action, Pick
+from interpreter.views import spell
+from ruleset.api import State
+from ruleset.compiler.lowering import sort_of
+from ruleset.play.edition import Edition
+from ruleset.play.match import Refused
+from ruleset.play.piles import Sight
+from ruleset.show.narration import capital
+from ruleset.spec.names import fold
+
+DONE = "done"
+
+
+class Option(NamedTuple):
+    """`word` is how it is typed. `lights` are the keys of what stands for it on the table."""
+
+    key: str
+    kind: Literal["action", "pick", "finish"]
+    label: str
+    word: str
+    lights: tuple[str, ...] = ()
+    about: str = ""
+
+
+class Question(NamedTuple):
+    """With a `move`, nothing is left to choose."""
+
+    prompt: str = ""
+    options: tuple[Option, ...] = ()
+    move: Move | None = None
+
+
+class _Way(NamedTuple):
+    """A legal move, and the keys that are still to be chosen for each of its picks."""
+
+    move: Move
+    action: Action
+    left: tuple[tuple[str, ...], ...]
+
+    @property
+    def pick(self) -> Pick:
+        return self.action.picks[-len(self.left)]
+
+    def after(self, key: str) -> "_Way | None":
+        if key in (f"a:{self.action.name}", f"m:{self.move}"):
+            return self
+        if not self.left or key not in (self.left[0] or (DONE,)):
+            return None
+        if key == DONE or not self.pick.most:
+            return self._replace(left=self.left[1:])
+        rest = list(self.left[0])
+        rest.remove(key)
+        return self._replace(left=(tuple(rest), *self.left[1:]))
+
+
+class Picker:
+    """For the player who must decide."""
+
+    def __init__(self, edition: Edition, sight: Sight, state: State) -> None:
+        self.edition, self.words, self.sight = edition, edition.words, sight
+        self.options: dict[str, Option] = {}
+        self.order: dict[str, tuple[int, ...]] = {}
+        self.spellings: dict[str, str] = {}
+        self.zones: set[str] = set()  # those that are picked, or picked from
+        self.ways = []
+        for move, code in zip(state.moves(), state._now[1], strict=True):
+            decoded = edition.game._namer.decode(code)
+            action = self.words.program.actions[decoded.action]
+            picks = zip(action.picks, decoded.values, strict=True)
+            left = tuple(tuple(sorted(self._key(pick, v) for v in own)) for pick, own in picks)
+            self.ways.append(_Way(move, action, left))
+
+    def _key(self, pick: Pick, value: int) -> str:
+        words, program = self.words, self.words.program
+        written = spell(program, pick.sort, value)
+        key = {"zone": f"z:{written}", "player": f"p:{value}"}.get(pick.sort, f"v:{written}")
+        order = value, 0
+        if pick.sort == "item":
+            key, order = f"i:{self.sight.place(value)}", self.sight.position(value)
+        if key not in self.options:
+            unseen = pick.sort == "item" and not self.sight.viewer.knows(value)
+            name = words.name(key[2:]) if unseen else words.value(pick.sort, value)
+            label, word = name.replace("_", " "), "_".join(name.split())
+            lights = (key,) if key[0] != "v" else tuple(self._cells_with(pick, value))
+            self.spellings[key] = key[2:] if unseen else written
+            self.zones |= {key[2:].partition("#")[0]} if key[0] in "iz" else set()
+            self.options[key], self.order[key] = Option(key, "pick", label, word, lights), order
+        return key
+
+    def _cells_with(self, pick: Pick, value: int) -> Iterator[str]:
+        """A pick called `column`, like an attr of the cells, can be made on them."""
+        for board in self.edition.look.world.boards.values():
+            attr = board.fields.get(pick.name)
+            if attr and not (attr.changes or attr.keys) and sort_of(attr.type) == pick.sort:
+                cells = (c for c, own in zip(board.cells, attr.values, strict=True) if own == value)
+                yield from (f"z:{self.words.program.zones[cell].name}" for cell in cells)
+
+    def ask(self, path: Sequence[str], action_first: bool = False) -> Question:
+        """What can follow the choices made. Raises `Refused` if they begin no legal move."""
+        ways, named = self.ways, ""
+        for key in path:
+            open_actions = _actions(ways)
+            named = open_actions[0] if len(open_actions) == 1 else self.ways[0].action.name
+            ways = [found for way in ways if (found := way.after(key))]
+            if not ways:
+                raise Refused(self.words.say("That is not one of the choices."))
+        # A click on the table plays only an action that the player has been told of.
+        meant = path and (path[-1][:2] in ("a:", "m:") or ways[0].action.name == named)
+        if len(ways) == 1 and not ways[0].left and meant:
+            return Question(move=ways[0].move)
+        return self._question(ways, action_first)
+
+    def written(self, option: Option) -> str:
+        """As the spec spells it."""
+        return self.spellings.get(option.key, option.key[2:] * (option.key != DONE) or DONE)
+
+    def so_far(self, path: Sequence[str]) -> tuple[Action, list[str]] | None:
+        """The action that the choices are for, if that is settled, and its picks as written."""
+        ways = self.ways
+        for key in path:
+            ways = [found for way in ways if (found := way.after(key))]
+        if len(_actions(ways)) != 1:
+            return None
+        way = next(way for way in ways if way.left)
+        return way.action, list(way.move.picks[: -len(way.left)])
+
+    def _question(self, ways: list[_Way], action_first: bool) -> Question:
+        words, actions = self.words, _actions(ways)
+        ready = [way for way in ways if not way.left]
+        unsure = len(actions) > 1
+        keys = {key for way in ways if way.left for key in way.left[0] or (DONE,)}
+        picks = [self.options[key] for key in sorted(keys - {DONE}, key=self._order)]
+        if unsure:
+            picks = [one for one in picks if one.key[0] != "v" and not action_first]
+        options = [
+            *(self._action(name, f"a:{name}", "action") for name in actions * unsure),
+            *picks,
+        ]
+        if DONE in keys and not unsure:
+            options.append(Option(DONE, "finish", capital(words.say("done")), words.say("done")))
+        for way in ready:
+            option = self._action(way.action.name, f"m:{way.move}", "finish")
+            if sum(other.action is way.action for other in ready) > 1:
+                option = option._replace(label=words.move(way.move), word=words.move(way.move))
+            options.append(option)
+        if len(actions) != 1:
+            return Question(words.say("Choose a move"), tuple(options))
+        pick = next(way.pick for way in ways if way.left)
+        prompt = words.say(
+            "{action}: choose {pick}",
+            action=capital(words.action(actions[0])),
+            pick=words.spoken(pick.name),
+        )
+        return Question(prompt, tuple(options))
+
+    def _order(self, key: str) -> tuple[str, tuple[int, ...]]:
+        return key[0], self.order[key]
+
+    def _action(self, name: str, key: str, kind: Literal["action", "finish"]) -> Option:
+        words, written = self.words, self.edition.game._compiler._checker.written
+        doc = written[fold(name)].doc if fold(name) in written else None
+        about = words.line(doc) if doc else ""
+        return Option(key, kind, capital(words.action(name)), words.move(name), (), about)
+
+
+def _actions(ways: list[_Way]) -> list[str]:
+    """Those that still have a pick to make."""
+    return list(dict.fromkeys(way.action.name for way in ways if way.left))

@@ -1,0 +1,117 @@
+"""The zones and vars as one seat sees them, for the terminal and the browser to draw."""
+
+from collections.abc import Container, Iterator
+from typing import NamedTuple
+
+from interpreter.ir import NONE
+from interpreter.program import Slots, Var
+from interpreter.views import Viewer, pile
+from ruleset.play.edition import Edition
+from ruleset.show.faces import Face
+
+
+class Group(NamedTuple):
+    """Items that look alike, by the depth of the topmost. With no `item`, they cannot be seen."""
+
+    depth: int
+    size: int
+    item: int | None = None
+    owner: int | None = None
+    face: Face = Face()
+
+
+class Sight:
+    """Nothing here depends on which item lies in a place that the seat cannot see."""
+
+    def __init__(self, edition: Edition, slots: Slots, seat: int | None) -> None:
+        self.look, self.words, self.program = edition.look, edition.words, edition.game.program
+        self.viewer = Viewer(self.program, slots, seat)
+        self._alike: dict[int, list[Group]] = {}
+        self._depths: dict[int, int] = {}  # by item
+        self._tops, self._owners = self.program.base("top"), self.program.base("owner")
+        self._vars = [var for var in self.program.vars if var.scope == "item"]
+
+    def is_empty(self, zone: int) -> bool:
+        return self.viewer.slots[self._tops + zone] == NONE
+
+    def position(self, item: int) -> tuple[int, int]:
+        """Its zone, and the depth of the topmost that looks like it there."""
+        zone = self.program.read(self.viewer.slots, "zone", item)
+        self._sorted(zone)
+        return zone, self._depths[item]
+
+    def place(self, item: int) -> str:
+        zone, depth = self.position(item)
+        return f"{self.program.zones[zone].name}#{depth}"
+
+    def groups(self, zone: int, apart: Container[str] = ()) -> list[Group]:
+        """Top first. Unseen items are one group, but for those whose keys are in `apart`."""
+        name, groups, last = self.program.zones[zone].name, list[Group](), None
+        for group in self._sorted(zone):
+            if group.item is not None or f"i:{name}#{group.depth}" in apart:
+                groups.append(group)
+            elif last is None:
+                last = len(groups)
+                groups.append(group)
+            else:
+                groups[last] = Group(groups[last].depth, groups[last].size + 1)
+        return groups
+
+    def _sorted(self, zone: int) -> list[Group]:
+        if zone in self._alike:
+            return self._alike[zone]
+        viewer, slots, items = self.viewer, self.viewer.slots, self.program.items
+        found: dict[object, list[int]] = {}
+        for depth, item in enumerate(pile(self.program, slots, zone), 1):
+            key: object = depth
+            if viewer.knows(item):
+                values = (
+                    v for var in self._vars if item in var.holders for v in viewer.values(var, item)
+                )
+                key = items[item].id, slots[self._owners + item], *values
+            own = found.setdefault(key, [depth, 0, item if key != depth else NONE])
+            own[1] += 1
+            self._depths[item] = own[0]
+        seen = [item for *_, item in found.values() if item != NONE]
+        painter = self.look.items[self.program.zones[zone].kind or ""] if seen else None
+        faces = dict(zip(seen, painter.faces(viewer, seen) if painter else (), strict=True))
+        self._alike[zone] = [
+            Group(depth, size)
+            if item == NONE
+            else Group(depth, size, item, self._owner(item), faces[item])
+            for depth, size, item in found.values()
+        ]
+        return self._alike[zone]
+
+    def _owner(self, item: int) -> int | None:
+        owner = self.viewer.slots[self._owners + item]
+        return None if owner == NONE else owner
+
+    def zones(self, owner: int | None, needed: Container[str] = ()) -> Iterator[int]:
+        """Those off the boards. One that the look hides is shown if a pick is in it."""
+        for number, zone in enumerate(self.program.zones):
+            is_theirs = zone.owner == owner and not zone.board
+            if is_theirs and (not self.look.hides(zone.name) or zone.name in needed):
+                yield number
+
+    def facts(self, owner: int | None) -> Iterator[tuple[str, str]]:
+        """The name and value of each var of the game or of a player. A flag has no value."""
+        scope = "game" if owner is None else "player"
+        for var in self.program.vars:
+            if var.scope == scope and not self.look.hides(var.name):
+                yield from self._fact(var, owner or 0)
+
+    def _fact(self, var: Var, holder: int) -> Iterator[tuple[str, str]]:
+        words, viewer = self.words, self.viewer
+        name, values = words.spoken(var.name), [value for _, value in viewer.values(var, holder)]
+        mine = var.visible == "owner" and holder == viewer.seat
+        if viewer.seat is not None and var.visible != "all" and not mine:
+            yield name, "?"
+            return
+        told = []
+        for key, value in zip(var.keys or [""], values, strict=True):
+            if value is not None and value is not False:
+                word = words.spoken(f"P{int(value) + 1}" if var.sort == "player" else str(value))
+                shows_key = value is True or not key.isdecimal() or None in values
+                told.append(f"{words.spoken(key) * shows_key} {word * (value is not True)}".strip())
+        yield from [(name, words.listing(told))] if told else []

@@ -1,0 +1,54 @@
+"""Takes up a saved game again, by its own rules or by those of an edited spec."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from ruleset.bots.names import HUMAN, BotError, read_names
+from ruleset.diagnostics import SpecError
+from ruleset.play.edition import Edition
+from ruleset.play.match import Cut, Match
+from ruleset.saves.format import SavedGame, place_of
+from ruleset.spec.text import Source
+
+
+def resumed(
+    saved: SavedGame, source: Source, edition: Edition, seats: Sequence[str], sandbox: bool
+) -> tuple[Match, Cut | None, bool]:
+    """Also the first move that is left out, and whether the rules have changed."""
+    game, first = edition.game, saved.spec[0]
+    edited = edition.texts != [file.text for file in saved.spec] or game.params != saved.params
+    if edited and Path(first.name).stem != Path(game._document.name).stem:
+        _refuse_another_game(saved, source, game.name)
+    moves = saved.moves[: max(0, len(saved.hashes) - 1)]  # a last move that failed has no hash
+    match, cut = Match.begin(edition, seats, sandbox, saved.seed).under(edition, moves)
+    if not edited and (cut or [step.hash for step in match.steps] != saved.hashes):
+        message = "the moves do not give the positions that were saved, so the file was edited"
+        raise place_of(source, "moves").error("bad-save", message)
+    changes = saved.table.changes if saved.table else len(moves)
+    return match._replace(changes=changes + edited), cut, edited
+
+
+def saved_bots(saved: SavedGame, source: Source) -> str | None:
+    """As `--bots` would give them. A stranger's file must not choose what code is run."""
+    if saved.table is None:
+        return None
+    names = ",".join(saved.table.bots)
+    try:
+        seats = read_names([n.replace(HUMAN, "random") for n in saved.table.bots], saved.players)
+    except BotError:
+        raise place_of(source, "table").error("bad-save", "`table` is damaged") from None
+    if any(seat.kind == "own" for seat in seats):
+        message = f"this game had a bot that is a program; to run it again, add `--bots {names}`"
+        raise place_of(source, "table").error("bad-option", message)
+    return names
+
+
+def _refuse_another_game(saved: SavedGame, source: Source, name: str) -> None:
+    try:
+        theirs = str(saved.document().spec.name)
+    except SpecError:
+        raise place_of(source, "spec").error("bad-save", "`spec` is damaged") from None
+    if theirs != name:
+        raise place_of(source, "spec").error(
+            "bad-option", f"this is a game of {theirs}, not {name}"
+        )

@@ -1,0 +1,71 @@
+"""The rules as a player reads them: the spec's `doc` lines, or its code where it has none."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from ruleset.show.narration import capital
+from ruleset.show.words import ENGLISH, Words
+from ruleset.spec import model
+from ruleset.spec.text import Text
+
+
+class Entry(NamedTuple):
+    title: str
+    prose: str
+    points: list[str] = []
+    code: str = ""
+
+
+def rulebook(words: Words) -> list[tuple[str, list[Entry]]]:
+    """Its sections, each with a heading."""
+    spec, say = words.game._document.spec, words.say
+    sections = [
+        (say("Phases"), [_phase(words, *pair) for pair in spec.phases.items()]),
+        (say("Moves"), [_action(words, *pair) for pair in spec.actions.items()]),
+        (say("The end"), [_end(words, spec.end or model.End.model_construct())]),
+        (say("Settings"), list(_params(words, spec))),
+    ]
+    return [(heading, entries) for heading, entries in sections if entries]
+
+
+def _entry(words: Words, title: str, doc: Text | None, code: dict[str, Text | None]) -> Entry:
+    if doc:
+        return Entry(title, words.line(doc))
+    parts = ((f"{key}:" if key else "", own.strip()) for key, own in code.items() if own)
+    lines = (
+        f"{key}\n  " + own.replace("\n", "\n  ") if key and "\n" in own else f"{key} {own}".strip()
+        for key, own in parts
+    )
+    return Entry(title, "", [], "\n".join(lines))
+
+
+def _phase(words: Words, name: Text, phase: model.Phase) -> Entry:
+    keys = ("enter", "first", "turn", "turns", "until", "exit", "next")
+    return _entry(
+        words, capital(words.spoken(name)), phase.doc, {k: getattr(phase, k) for k in keys}
+    )
+
+
+def _action(words: Words, signature: Text, action: model.Action) -> Entry:
+    name = signature.partition("(")[0].strip()
+    picks = ("_".join(words.name(pick).upper().split()) for pick in action.pick)
+    entry = _entry(words, " ".join([words.move(name), *picks]), action.doc, {"": action.do})
+    points = [words.line(rule) for rule in (*action.when, *action.ensure)]
+    if words.language == ENGLISH or not action.doc:
+        prices = (p.source.text[p.start : p.end] for p in action.pay.values())
+        points += (f"pay {purse}: {price}" for purse, price in zip(action.pay, prices, strict=True))
+    return entry._replace(points=points)
+
+
+def _end(words: Words, end: model.End) -> Entry:
+    code: dict[str, Text | None] = {str(name): test for name, test in end.when.items()}
+    ranks: list[str] = [*(end.rank or {}).values()] or ([] if end.wins else ["me.score"])
+    code |= {"wins": end.wins, "rank": Text(", ".join(ranks))}
+    return _entry(words, "", end.doc, code)
+
+
+def _params(words: Words, spec: model.Spec) -> Iterator[Entry]:
+    for name, param in spec.params.items():
+        value = words.game.params[name]
+        told = words.spoken(str(value).lower() if isinstance(value, bool) else str(value))
+        yield Entry(f"{words.spoken(name)}: {told}", words.line(param.doc or ""))

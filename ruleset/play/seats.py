@@ -1,0 +1,24 @@
+"""Who sits where: a person, or a bot by its name."""
+
+from collections.abc import Sequence
+
+from ruleset.api import Game
+from ruleset.bots import Bots
+from ruleset.bots.names import HUMAN
+from ruleset.spec.params import MAX_PLAYERS
+
+DEFAULT = (HUMAN, *["mcts"] * (MAX_PLAYERS - 1))
+
+
+def bots_for(game: Game, seats: Sequence[str]) -> Bots:
+    """The one in a person's seat is never asked. Raises `BotError`."""
+    bots = Bots(game, ["random" if name == HUMAN else name for name in seats])
+    bots._hurry()
+    return bots
+
+
+def read_seats(game: Game, names: Sequence[str]) -> list[str]:
+    """From one name for all, or one for each. Raises `BotError`."""
+    seats = [name.strip() for name in names]
+    bots_for(game, seats)
+    return seats * (game.players // len(seats))

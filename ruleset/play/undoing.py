@@ -1,0 +1,64 @@
+"""Says whether taking a move back would let a player use what it taught them.
+
+A refusal must not teach anything itself. So the tests that everyone could make come first, and the
+generator is looked at only where no secret can have decided whether it was used.
+"""
+
+from interpreter.events import records
+from interpreter.runtime.memory import Signal
+from ruleset.api import State
+from ruleset.language import tree
+from ruleset.language.tracing import looks_at_secrets
+from ruleset.show.words import Words
+
+
+class UndoRule:
+    def __init__(self, words: Words) -> None:
+        self.words, self.program = words, words.program
+        rules = words.game._compiler.rules
+        world = rules.world
+        self._hidden = {n for n, zone in enumerate(world.zones) if zone.visible != "all"}
+        self._actions = {a.index for a in rules.actions if looks_at_secrets(world, (a.say, *a.do))}
+        self._phases = {
+            number
+            for number, phase in enumerate(rules.phases)
+            if looks_at_secrets(
+                world,
+                (*tree.statements_in(phase), phase.first, phase.until, phase.next),
+            )
+            or looks_at_secrets(world, rules.endings.values())
+        }
+
+    def refusal(self, states: list[State], seat: int) -> str | None:
+        """`states` run from before the seat's move to now."""
+        say, program = self.words.say, self.program
+        if states[-1].over:
+            return say("The game is over, and has been shown in full.")
+        if any(map(self._tells, states, states[1:], [seat] * len(states))):
+            return say("Something hidden has been drawn or revealed since.")
+        start = program.base("generator")
+        before, now = (state._now[0][start : start + 4] for state in (states[0], states[-1]))
+        return None if before == now else say("There has been a roll or a shuffle since.")
+
+    def _tells(self, before: State, after: State, seat: int) -> bool:
+        program = self.program
+        if program.read(before._now[0], "phase") in self._phases:
+            return True
+        sealed = False
+        for signal, words, _ in records(program, iter(after._past[2])):
+            match signal:
+                case Signal.PHASE if words[0] in self._phases:
+                    return True
+                case Signal.MOVED if words[2] in self._hidden:
+                    return True
+                case Signal.REVEALED:
+                    return True
+                case Signal.SEALED if words[1] != seat:
+                    return True
+                case Signal.SEALED:
+                    sealed = True
+                case Signal.CHOSE:
+                    secret = program.actions[words[0]].secret and words[1] != seat
+                    if sealed or secret or words[0] in self._actions:
+                        return True
+        return False

@@ -1,0 +1,122 @@
+"""What a browser needs that stays the same until the spec is edited: boards, pictures and words."""
+
+import hashlib
+from typing import Any, NamedTuple
+from weakref import WeakKeyDictionary
+
+from pydantic_core import to_json
+
+from ruleset.language.world import Board
+from ruleset.play.edition import Edition
+from ruleset.play.rulebook import rulebook
+from ruleset.show import paint, placing
+from ruleset.show.faces import Painter
+from ruleset.show.styles import Layer
+from ruleset.show.words import Words, phrases
+
+Json = dict[str, Any]
+
+
+class Packed(NamedTuple):
+    """The stamp is a hash, so it says nothing that the body does not."""
+
+    body: bytes
+    stamp: str
+
+
+def pack(data: Json) -> Packed:
+    body = to_json(data)
+    return Packed(body, hashlib.sha256(body).hexdigest()[:16])
+
+
+_layouts: WeakKeyDictionary[Edition, Packed] = WeakKeyDictionary()
+
+
+def layout_of(edition: Edition) -> Packed:
+    if edition not in _layouts:
+        _layouts[edition] = pack(_describe(edition))
+    return _layouts[edition]
+
+
+def page_words(words: Words) -> Json:
+    spec = words.game._document.spec
+    return {
+        "language": words.language,
+        "rightToLeft": words.right_to_left,
+        "digits": words.number("0123456789"),
+        "phrases": {**phrases(words.language), **words.own_phrases},
+        "name": words.line(spec.name),
+        "doc": words.line(spec.doc or ""),
+    }
+
+
+def _describe(edition: Edition) -> Json:
+    words, look = edition.words, edition.look
+    colours = look.seats[: edition.game.players]
+    return {
+        **page_words(words),
+        "seats": [
+            {"name": words.seat(seat), "colour": colour, "ink": paint.ink((colour,))}
+            for seat, colour in enumerate(colours)
+        ],
+        "banner": _pictures(look.table),
+        "kinds": {
+            kind: {
+                "name": words.spoken(kind),
+                "shape": look.shapes[kind],
+                "back": look.backs.get(kind, ()),
+                "pictures": _pictures(painter),
+            }
+            for kind, painter in look.items.items()
+        },
+        "boards": [_board(edition, board) for board in look.world.boards.values()],
+        "rules": [
+            {"heading": heading, "entries": [entry._asdict() for entry in entries]}
+            for heading, entries in rulebook(words)
+        ],
+    }
+
+
+def _pictures(painter: Painter) -> list[list[paint.Shape]]:
+    return [list(layer.picture) for layer in painter.layers]
+
+
+def _fixed_symbol(layer: Layer) -> str:
+    symbol = layer.captions.get("symbol")
+    return str(symbol.line) if symbol and not symbol.blanks else ""
+
+
+def _board(edition: Edition, board: Board) -> Json:
+    words, look, zones = edition.words, edition.look, edition.game.program.zones
+    boxes, painter = look.maps.get(board.name) or placing.boxes(board), look.boards[board.name]
+    signs = (
+        (number, layer)
+        for number, layer in enumerate(painter.layers)
+        if layer.name and (layer.picture or _fixed_symbol(layer))
+    )
+    return {
+        "name": words.spoken(board.name),
+        "shape": board.shape,
+        "columns": board.columns,
+        "kind": zones[board.cells.start].kind,
+        "cells": [
+            {
+                "zone": zones[cell].name,
+                "name": words.spoken(zones[cell].name.rpartition(".")[2]),
+                **{key: round(value, 3) for key, value in box._asdict().items()},
+            }
+            for cell, box in zip(board.cells, boxes, strict=True)
+        ],
+        "links": placing.links(board),
+        "pictures": _pictures(painter),
+        "legend": [
+            {
+                **layer.paint,
+                "symbol": _fixed_symbol(layer),
+                "ink": paint.ink(layer.paint["colour"]) if "colour" in layer.paint else "",
+                "title": words.spoken(layer.name or ""),
+                "pictures": [number],
+            }
+            for number, layer in signs
+        ],
+    }

@@ -1,0 +1,143 @@
+"""All the tables of one spec, their links, and reloading the spec when it is saved."""
+
+import asyncio
+from collections.abc import Sequence
+from pathlib import Path
+
+from ruleset.bots.names import BUILT_IN, HUMAN
+from ruleset.diagnostics import PlayError, RulesetError, printable
+from ruleset.play.autosave import Autosave
+from ruleset.play.edition import Choices, Edition
+from ruleset.play.match import Match, Refused, secret_seed
+from ruleset.serve.layout import Json, layout_of
+from ruleset.serve.links import MOST_TABLES, Links, table_path
+from ruleset.serve.table import Table, report
+from ruleset.spec import files
+from ruleset.spec.document import Document
+
+SHOWN_ERRORS = 2000  # characters
+
+
+class Room:
+    """With no `spec`, there is no file to reload."""
+
+    def __init__(
+        self, edition: Edition, spec: Path | None, choices: Choices, links: Links, pause: float
+    ) -> None:
+        self.spec, self.choices, self.links, self.pause = spec, choices, links, pause
+        self.editions = {edition.game.players: edition}
+        self.tables: list[Table] = []
+        self.seats: dict[str, tuple[Table, int]] = {}  # by token
+        self._loading = asyncio.Lock()  # there is one parser, and it keeps state
+
+    @property
+    def edition(self) -> Edition:
+        return next(iter(self.editions.values()))
+
+    @property
+    def bot_names(self) -> list[str]:
+        """A request can seat only these, since another name could run any Python."""
+        given = (name for table in self.tables for name in table.match.seats)
+        return list(dict.fromkeys([HUMAN, *BUILT_IN[::-1], *given]))
+
+    def add(self, match: Match, autosave: Autosave | None) -> None:
+        layout_of(match.edition)
+        self.editions.setdefault(len(match.seats), match.edition)
+        self.tables.append(table := Table(match, autosave, self.pause))
+        self.seats |= {token: (table, seat) for seat, token in self.tokens(len(self.tables) - 1)}
+
+    def tokens(self, number: int) -> list[tuple[int, str]]:
+        """One for each person. A table of bots has one to watch by, and so has a saved game."""
+        table = self.tables[number]
+        seats = table.match.people if table.autosave else []
+        return [(seat, self.links.token(number, seat)) for seat in seats or [0]]
+
+    def overview(self) -> Json:
+        """For the host, who hands out the links."""
+        words = self.edition.words
+        tables = [
+            {
+                "moves": len(table.match.steps) - 1,
+                "over": table.match.state.over,
+                "seats": [
+                    {"name": words.seat(seat), "bot": bot, "token": dict(self.tokens(n)).get(seat)}
+                    for seat, bot in enumerate(table.match.seats)
+                ],
+            }
+            for n, table in enumerate(self.tables)
+        ]
+        return {"counts": [*words.game.player_counts], "bots": self.bot_names, "tables": tables}
+
+    def deal(self, edition: Edition, seats: Sequence[str]) -> Match:
+        return Match.begin(edition, seats, self.tables[0].match.sandbox, secret_seed())
+
+    async def open_table(self, seats: Sequence[str]) -> None:
+        """Raises `RulesetError`."""
+        async with self._loading:
+            game, say, first = self.edition.game, self.edition.words.say, self.links.first
+            if first is None:
+                raise Refused(say("A saved game can only be looked at."))
+            if len(self.tables) >= MOST_TABLES:
+                raise Refused(say("There is no room for another table."))
+            if len(seats) not in game.player_counts or not {*seats} <= {*self.bot_names}:
+                raise Refused(say("That is not one of the choices."))
+
+            def begin() -> tuple[Match, Autosave]:
+                edition = self.editions.get(len(seats)) or self._compile(game._document, len(seats))
+                match = self.deal(edition, seats)
+                autosave = Autosave(table_path(first, len(self.tables)))
+                autosave.keep()
+                autosave.write(match)
+                return match, autosave
+
+            self.add(*await asyncio.to_thread(begin))
+            self.tables[-1].spec_error = self.tables[0].spec_error
+            self.tables[-1].publish()
+            await asyncio.to_thread(self.links.write)
+
+    def _compile(self, document: Document, players: int) -> Edition:
+        layout_of(edition := Edition.of(document, players, self.choices))
+        return edition
+
+    async def reload(self) -> None:
+        async with self._loading:
+            try:
+                self.editions = await asyncio.to_thread(self._read_again)
+            except RulesetError as error:
+                self._fail(self.tables, error)
+                return
+            for number, table in enumerate(self.tables, 1):
+                edition = self.editions[len(table.match.seats)]
+                try:
+                    await self._renew(number, table, edition)
+                except RulesetError as error:
+                    self._fail([table], error)
+
+    def _read_again(self) -> dict[int, Edition]:
+        assert self.spec
+        document = files.read(self.spec)
+        texts = [source.text for source in document.sources]
+        return {
+            players: old if old.texts == texts else self._compile(document, players)
+            for players, old in self.editions.items()
+        }
+
+    async def _renew(self, number: int, table: Table, edition: Edition) -> None:
+        if table.match.edition.texts != edition.texts:
+            cut = await table.adopt(edition)
+            stands = (
+                f"the game goes on from before move {cut.number}" if cut else "every move stands"
+            )
+            told = f"note: the spec has changed. At table {number} {stands}"
+            report(printable(f"{told}; the game from before is kept in {table.kept}"))
+        elif table.spec_error:
+            table.spec_error = ""
+            table.publish()
+
+    def _fail(self, tables: list[Table], error: RulesetError) -> None:
+        told = str(error.diagnostic if isinstance(error, PlayError) else error)
+        if any(table.spec_error != told[:SHOWN_ERRORS] for table in tables):
+            report(told)
+        for table in tables:
+            table.spec_error = told[:SHOWN_ERRORS]
+            table.publish()

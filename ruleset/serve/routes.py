@@ -1,0 +1,202 @@
+"""The requests that a browser can make. docs/architecture.md lists them."""
+
+import secrets
+from collections.abc import Awaitable, Callable
+from pathlib import Path
+from typing import Annotated, TypeVar
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from starlette.applications import Starlette
+from starlette.exceptions import HTTPException
+from starlette.requests import ClientDisconnect, Request
+from starlette.responses import HTMLResponse, JSONResponse, PlainTextResponse, Response
+from starlette.routing import Mount, Route
+from starlette.staticfiles import StaticFiles
+
+from ruleset.diagnostics import PlayError, RulesetError
+from ruleset.play.match import Match, Refused, secret_seed
+from ruleset.serve.layout import Packed, layout_of, page_words
+from ruleset.serve.room import Room
+from ruleset.serve.scene import question_json
+from ruleset.serve.table import Table, report
+
+STATIC = Path(__file__).with_name("static")
+MAX_BODY = 64_000
+POLL_SECONDS = 25
+
+
+class _Body(BaseModel):
+    model_config = ConfigDict(strict=True, extra="forbid")
+
+
+class Change(_Body):
+    changes: int  # as in the view that the person was looking at
+
+
+class MoveBody(Change):
+    move: Annotated[str, Field(max_length=2000)]
+
+
+class PickBody(Change):
+    path: Annotated[list[str], Field(max_length=200)]
+
+
+class TableBody(_Body):
+    seats: Annotated[list[str], Field(max_length=100)]
+
+
+B = TypeVar("B", bound=_Body)
+SeatHandler = Callable[[Request, Table, int], Awaitable[Response]]
+
+
+async def _read(request: Request, shape: type[B]) -> B:
+    if request.headers.get("content-type", "").partition(";")[0].strip() != "application/json":
+        raise HTTPException(415, "A request must be JSON, with `Content-Type: application/json`.")
+    body = b""
+    async for chunk in request.stream():
+        body += chunk
+        if len(body) > MAX_BODY:
+            raise HTTPException(413, f"A request can have {MAX_BODY:,} bytes at most.")
+    try:
+        return shape.model_validate_json(body)
+    except ValidationError:
+        keys = ", ".join(f"`{key}`" for key in shape.model_fields)
+        raise HTTPException(400, f"This request takes a JSON object with just {keys}.") from None
+
+
+def _packed(packed: Packed) -> Response:
+    return Response(packed.body, headers={"x-stamp": packed.stamp}, media_type="application/json")
+
+
+def _page(name: str) -> Response:
+    return HTMLResponse((STATIC / name).read_bytes())
+
+
+async def seat_page(request: Request, table: Table, seat: int) -> Response:
+    return _page("table.html")
+
+
+async def layout(request: Request, table: Table, seat: int) -> Response:
+    return _packed(layout_of(table.match.edition))
+
+
+async def view(request: Request, table: Table, seat: int) -> Response:
+    return _packed(await table.next_view(seat, request.query_params.get("after", ""), POLL_SECONDS))
+
+
+async def review(request: Request, table: Table, seat: int) -> Response:
+    step, match = request.query_params.get("step", ""), table.match
+    if not table.is_open_book:
+        raise Refused(match.edition.words.say("A game can be stepped through once it is over."))
+    if not (step.isdecimal() and len(step) < 10 and int(step) < len(match.steps)):
+        raise HTTPException(400, f"`step` is from 0 to {len(match.steps) - 1}.")
+    return _packed(table.scene_at(seat, int(step)).packed)
+
+
+def _need_the_turn(match: Match, seat: int) -> None:
+    if match.state.player != seat or seat not in match.people:
+        raise Refused(match.edition.words.say("It is not your turn."))
+
+
+async def pick(request: Request, table: Table, seat: int) -> Response:
+    body = await _read(request, PickBody)
+    table.check(body.changes)
+    if (picker := table.scene(seat).picker) is None:
+        raise Refused(table.match.edition.words.say("It is not your turn."))
+    return JSONResponse(question_json(picker.ask(body.path)))
+
+
+async def move(request: Request, table: Table, seat: int) -> Response:
+    body = await _read(request, MoveBody)
+
+    def play(match: Match) -> Match:
+        _need_the_turn(match, seat)
+        return match.played(body.move)
+
+    await table.request(body.changes, play)
+    return _packed(table.scene(seat).packed)
+
+
+async def undo(request: Request, table: Table, seat: int) -> Response:
+    body = await _read(request, Change)
+    await table.request(body.changes, lambda m: m.undone(seat if seat in m.people else None))
+    return _packed(table.scene(seat).packed)
+
+
+async def again(request: Request, table: Table, seat: int) -> Response:
+    def deal(old: Match) -> Match:
+        if not (old.state.over or old.sandbox):
+            raise Refused(old.edition.words.say("This game is not over."))
+        new = Match.begin(old.edition, old.seats, old.sandbox, secret_seed())
+        return new._replace(changes=old.changes + 1)
+
+    await table.request((await _read(request, Change)).changes, deal, keep=True)
+    return _packed(table.scene(seat).packed)
+
+
+def application(room: Room) -> Starlette:
+    def no_link() -> str:
+        return room.edition.words.say("Open your own link, which `ruleset serve` has printed.")
+
+    def seat_route(path: str, handler: SeatHandler, method: str) -> Route:
+        async def endpoint(request: Request) -> Response:
+            if (found := room.seats.get(request.path_params["token"])) is None:
+                raise HTTPException(404, no_link())
+            return await handler(request, *found)
+
+        return Route("/seat/{token}" + path, endpoint, methods=[method])
+
+    def need_the_host(request: Request) -> None:
+        given = request.path_params["token"].encode("utf-8", "replace")
+        if not secrets.compare_digest(given, room.links.host.encode()):
+            raise HTTPException(404, no_link())
+
+    async def host_page(request: Request) -> Response:
+        need_the_host(request)
+        return _page("host.html")
+
+    async def tables(request: Request) -> Response:
+        need_the_host(request)
+        if request.method == "POST":
+            await room.open_table((await _read(request, TableBody)).seats)
+        return JSONResponse({**page_words(room.edition.words), **room.overview()})
+
+    async def front(request: Request) -> Response:
+        return PlainTextResponse(no_link())
+
+    async def ping(request: Request) -> Response:
+        return Response(status_code=204)
+
+    async def refuse(request: Request, error: Exception) -> Response:
+        status, told, detail = 409, str(error), ""
+        say = room.edition.words.say
+        if isinstance(error, HTTPException):
+            status, told = error.status_code, error.detail
+        elif isinstance(error, PlayError):
+            report(error)
+            told, detail = say("The rules cannot carry that out."), str(error.diagnostic)
+        elif isinstance(error, ClientDisconnect):
+            status, told = 400, "The request was cut short."
+        elif not isinstance(error, Refused):
+            report(error)
+            status, told = (
+                503,
+                say("Nothing has changed, because of an error. The terminal says why."),
+            )
+        if "text/html" in request.headers.get("accept", ""):
+            return PlainTextResponse(told, status)
+        return JSONResponse({"error": told, "detail": detail}, status)
+
+    return Starlette(
+        routes=[
+            Route("/ping", ping),
+            *(seat_route(f"/{one.__name__}", one, "POST") for one in (move, pick, undo, again)),
+            *(seat_route(f"/{one.__name__}", one, "GET") for one in (view, layout, review)),
+            seat_route("", seat_page, "GET"),
+            Route("/host/{token}", host_page),
+            Route("/host/{token}/tables", tables, methods=["GET", "POST"]),
+            Mount("/static", StaticFiles(directory=STATIC)),
+            Route("/", front),
+        ],
+        exception_handlers=dict.fromkeys((HTTPException, RulesetError, ClientDisconnect), refuse),
+    )

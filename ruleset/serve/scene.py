@@ -1,0 +1,143 @@
+"""What one browser is sent of a position. It is made from the seat's `Sight` and log alone."""
+
+from functools import cached_property, lru_cache
+from typing import Literal, NamedTuple
+
+from interpreter import views
+from interpreter.moves import order_of
+from ruleset.play.match import Match
+from ruleset.play.picking import Picker, Question
+from ruleset.play.piles import Group, Sight
+from ruleset.serve.layout import Json, Packed, layout_of, pack
+from ruleset.show.faces import Face
+from ruleset.show.look import declared
+from ruleset.show.narration import capital, verdict
+
+MOST_LINES = 400  # of the log; stepping through the finished game shows the earlier ones
+
+
+class Notice(NamedTuple):
+    kind: Literal["note", "error"]
+    title: str
+    detail: str = ""
+
+
+@lru_cache(20_000)
+def _face(face: Face) -> Json:
+    return {key: value for key, value in face._asdict().items() if value}
+
+
+def question_json(question: Question) -> Json:
+    options = [
+        {k: v for k, v in one._asdict().items() if v and k != "word"} for one in question.options
+    ]
+    return {
+        "prompt": question.prompt,
+        "options": options,
+        "move": question.move and str(question.move),
+    }
+
+
+class Scene:
+    """In an `open_book` nothing is hidden. A `live` game is one that can go on."""
+
+    def __init__(
+        self, match: Match, seat: int, step: int, open_book: bool, live: bool, notices: list[Notice]
+    ) -> None:
+        self.match, self.seat, self.step = match, seat, step
+        self.open_book, self.live, self.notices = open_book, live, notices
+        self.state, self.words = match.steps[step].state, match.edition.words
+        self.sight = Sight(match.edition, self.state._now[0], None if open_book else seat)
+
+    @cached_property
+    def picker(self) -> Picker | None:
+        decides = self.state.player == self.seat and self.seat in self.match.people
+        return (
+            Picker(self.match.edition, self.sight, self.state)
+            if decides and not self.open_book
+            else None
+        )
+
+    @cached_property
+    def packed(self) -> Packed:
+        match, state, words, sight = self.match, self.state, self.words, self.sight
+        program, slots = words.program, sight.viewer.slots
+        phase = views.plain(program, "phase", program.read(slots, "phase"))
+        lines = match.lines(sight.viewer.seat, stop=self.step + 1)
+        in_play = self.live and (match.sandbox or not self.open_book)
+        return pack(
+            {
+                "changes": match.changes,
+                "layout": layout_of(match.edition).stamp,
+                "seat": self.seat,
+                "seated": self.live and self.seat in match.people,
+                "player": state.player,
+                "phase": capital(words.spoken(str(phase))) if phase in program.phases else "",
+                "step": self.step,
+                "steps": len(match.steps) - 1,
+                "openBook": self.open_book,
+                "undo": in_play and match.may_ask_to_undo(self.seat),
+                "again": self.live and (match.sandbox or self.open_book),
+                "table": _face(sight.look.table.faces(sight.viewer, [0])[0]),
+                "boards": [self._cells(board.name, board.cells) for board in program.boards],
+                "shared": self._holdings(None),
+                "players": [self._player(seat) for seat in range(program.players)],
+                "question": self.picker and question_json(self.picker.ask([])),
+                "log": [[line.kind, line.text, line.player] for line in lines[-MOST_LINES:]],
+                "result": [*verdict(words, state, words.spoken(state.ended_by or ""))]
+                if state.over
+                else [],
+                "notices": [notice._asdict() for notice in self.notices],
+            }
+        )
+
+    def _cells(self, board: str, cells: range) -> list[Json]:
+        sight = self.sight
+        faces = map(_face, sight.look.boards[board].faces(sight.viewer, cells))
+        return [
+            face if sight.is_empty(cell) else {**face, "things": self._things(cell)}
+            for cell, face in zip(cells, faces, strict=True)
+        ]
+
+    def _player(self, seat: int) -> Json:
+        program, slots = self.words.program, self.sight.viewer.slots
+        return {
+            "bot": "" if seat in self.match.people else self.match.seats[seat],
+            "score": program.read(slots, "score", seat),
+            "active": bool(program.read(slots, "active", seat)),
+            "winner": seat in self.state.winners,
+            **self._holdings(seat),
+        }
+
+    def _holdings(self, owner: int | None) -> Json:
+        sight, piles = self.sight, []
+        for number in sight.zones(owner, self.picker.zones if self.picker else ()):
+            zone = sight.program.zones[number]
+            piles.append(
+                {
+                    "zone": zone.name,
+                    "name": self.words.spoken(zone.name.rpartition(".")[2]),
+                    "kind": zone.kind,
+                    "stacked": declared(zone.name) in sight.look.stacked,
+                    "isHand": sight.look.world.zones[number].visible == "owner",
+                    "things": self._things(number),
+                }
+            )
+        return {"piles": piles, "facts": list(sight.facts(owner))}
+
+    def _things(self, zone: int) -> list[Json]:
+        return list(
+            map(self._thing, self.sight.groups(zone, self.picker.options if self.picker else ()))
+        )
+
+    def _thing(self, group: Group) -> Json:
+        thing: Json = {"depth": group.depth, "size": group.size}
+        if group.item is None:
+            return thing
+        program = self.words.program
+        item = program.items[group.item]
+        thing["name"] = self.words.spoken(item.id)
+        thing["order"] = order_of(program, "item", group.item)
+        if group.face.label is None and item.id != item.kind:
+            thing["label"] = thing["name"]
+        return {**thing, **_face(group.face), "owner": group.owner}

@@ -1,0 +1,70 @@
+// What both pages need: elements, words and requests. Text only ever goes in as text nodes.
+
+export const $ = (selector) => document.querySelector(selector);
+
+// `tag` may have classes, as in "div.card". In `props`, "--x" is a CSS variable and "onclick" a listener.
+export function el(tag, props = {}, ...children) {
+  const [name, ...classes] = tag.split(".");
+  return fill(document.createElement(name), { class: classes.join(" "), ...props }, children);
+}
+
+export function svg(name, props, ...children) {
+  return fill(document.createElementNS("http://www.w3.org/2000/svg", name), props, children);
+}
+
+function fill(node, props, children) {
+  for (const [key, value] of Object.entries(props)) {
+    if (value === undefined || value === null || value === false || value === "") continue;
+    if (key.startsWith("--")) node.style.setProperty(key, value);
+    else if (key.startsWith("on")) node.addEventListener(key.slice(2), value);
+    else node.setAttribute(key, value);
+  }
+  return put(node, children);
+}
+
+export function put(node, ...children) {
+  node.replaceChildren(...children.flat(Infinity).filter(Boolean));
+  return node;
+}
+
+let words = { phrases: {}, digits: "0123456789" };
+
+export function useWords(given) {
+  words = given;
+  document.documentElement.lang = given.language;
+  document.documentElement.dir = given.rightToLeft ? "rtl" : "ltr";
+}
+
+export const digits = (number) => String(number).replace(/\d/g, (digit) => words.digits[digit]);
+
+export function say(template, values = {}) {
+  const told = (value) => (typeof value === "number" ? digits(value) : value);
+  const line = words.phrases[template] ?? template;
+  return line.replace(/\{(\w+)\}/g, (blank, name) => told(values[name]) ?? blank);
+}
+
+export function notice({ kind, title, detail }) {
+  const sign = el("b", { "aria-hidden": "true" }, kind === "error" ? "! " : "✎ ");
+  return el(`div.notice.${kind}`, {}, el("p", {}, sign, title), detail && el("pre", { dir: "ltr" }, detail));
+}
+
+export class Refusal extends Error {
+  constructor(status, { error, detail }) {
+    super(error);
+    Object.assign(this, { status, detail });
+  }
+}
+
+// Throws a Refusal if the server says no, and another error if it cannot be reached.
+export async function request(path, body, signal) {
+  const post = { method: "POST", headers: { "content-type": "application/json" }, body: JSON.stringify(body) };
+  const answer = await fetch(`${location.pathname}/${path}`, { ...(body && post), signal });
+  const data = await answer.json();
+  if (!answer.ok) throw new Refusal(answer.status, data);
+  return { ...data, stamp: answer.headers.get("x-stamp") };
+}
+
+export function trouble(error) {
+  const title = error instanceof Refusal ? error.message : say("The server does not answer. Trying again…");
+  return { kind: "error", title, detail: error.detail };
+}

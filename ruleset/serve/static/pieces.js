@@ -1,0 +1,101 @@
+// Draws cards, tokens and piles.
+
+import { digits, el, say, svg } from "./page.js";
+
+const MOST_SPREAD = 18; // different items; a larger pile is stacked until it is opened
+
+export const fade = (colours) => colours?.length && `linear-gradient(${colours[0]}, ${colours.at(-1)})`;
+
+export function paint(face) {
+  return {
+    "--paint": fade(face.colour) || null,
+    "--own-ink": face.ink,
+    "--frame": face.frame,
+    "--tint": face.tint,
+  };
+}
+
+export function picture(face, library, width = 100, fit = "xMidYMid slice") {
+  const shapes = (face.pictures ?? []).flatMap((layer) => library[layer]);
+  if (!shapes.length) return null;
+  const paths = shapes.map(([fill, d]) => svg("path", { d, fill: fill === "tint" ? "currentColor" : fill }));
+  const props = { class: "picture", viewBox: `0 0 ${width} 100`, preserveAspectRatio: fit, "aria-hidden": "true" };
+  return svg("svg", props, paths);
+}
+
+export const part = (name, words) => words && el(`span.${name}`, { dir: "auto" }, words);
+
+export function seatBadge(layout, seat) {
+  const { colour, ink } = layout.seats[seat];
+  return el("span.badge", { "--seat": colour, "--seat-ink": ink, "aria-hidden": "true" }, digits(seat + 1));
+}
+
+// `where` has the zone's name, the kind of its items, whose it is, and whether it is a cell.
+export function drawThing(layout, thing, where) {
+  const kind = layout.kinds[where.kind];
+  const seen = "name" in thing;
+  const owner = layout.seats[thing.owner];
+  const asToken = kind.shape === "token" || where.onBoard;
+  const about = [seen ? thing.name : say("a hidden {kind}", { kind: kind.name }), owner?.name, thing.title];
+  const title = [...new Set(about.filter(Boolean))].join(say(", ")) + (thing.size > 1 ? ` ×${digits(thing.size)}` : "");
+  const node = el(`div.thing.${asToken ? "token" : "card"}`, {
+    "data-key": `i:${where.zone}#${thing.depth}`,
+    role: "img",
+    "aria-label": title,
+    title,
+    ...paint(seen ? thing : { colour: kind.back }),
+    "--seat": owner?.colour,
+    "--seat-ink": owner?.ink,
+  });
+  node.classList.toggle("back", !seen);
+  node.classList.toggle("pictured", Boolean(thing.pictures));
+  node.classList.toggle("framed", Boolean(thing.frame));
+  node.classList.toggle("square", asToken && kind.shape === "card");
+  const art = picture(thing, kind.pictures, 100, asToken ? "xMidYMid meet" : undefined);
+  const parts = asToken ? tokenFace(layout, thing, art) : cardFace(layout, thing, art, where);
+  node.append(...[...parts, thing.size > 1 && part("size", `×${digits(thing.size)}`)].filter(Boolean));
+  return node;
+}
+
+function tokenFace(layout, thing, art) {
+  const owned = Number.isInteger(thing.owner);
+  const main = part("symbol", thing.symbol) || (!art && part("label", thing.label));
+  const small = [thing.note, ...(thing.facts ?? [])].filter(Boolean).join(" ");
+  const number = owned && (main || art ? seatBadge(layout, thing.owner) : part("number", digits(thing.owner + 1)));
+  return [art, main, number, part("note", small), !("name" in thing) && part("number", "?")];
+}
+
+function cardFace(layout, thing, art, where) {
+  const facts = (thing.facts ?? []).map((fact) => part("fact", fact));
+  const foreign = Number.isInteger(thing.owner) && thing.owner !== where.owner;
+  return [
+    (art || thing.symbol) && el("div.art", {}, art, part("symbol", thing.symbol)),
+    "name" in thing && el("div.words", {}, part("label", thing.label), part("note", thing.note), facts),
+    foreign && seatBadge(layout, thing.owner),
+  ];
+}
+
+// `shelf` has the piles that the person has opened, the keys that can be picked, and what to call to redraw.
+export function drawPile(layout, pile, owner, shelf) {
+  const size = pile.things.reduce((sum, thing) => sum + thing.size, 0);
+  const picked = pile.things.some((thing) => shelf.wanted.has(`i:${pile.zone}#${thing.depth}`));
+  const folds = pile.things.length > 1 && !picked && (pile.stacked || pile.things.length > MOST_SPREAD);
+  const folded = folds && !shelf.opened.has(pile.zone);
+  let things = folded ? [pile.things[0]] : pile.things;
+  if (pile.isHand && !folded && things.every((thing) => "order" in thing)) {
+    things = things.toSorted((a, b) => a.order - b.order);
+  }
+  const toggle = () => {
+    shelf.opened[folded ? "add" : "delete"](pile.zone);
+    shelf.redraw();
+  };
+  const more = { type: "button", id: `open-${pile.zone}`, "aria-expanded": String(!folded), onclick: toggle };
+  const where = { zone: pile.zone, kind: pile.kind, owner };
+  const drawn = things.map((thing) => drawThing(layout, things.length > 1 ? thing : { ...thing, size: 1 }, where));
+  return el(
+    `div.pile${folded ? ".folded" : ""}${things.length === 1 && size > 1 ? ".stacked" : ""}`,
+    { "data-key": `z:${pile.zone}`, role: "group", "aria-label": `${pile.name} ${digits(size)}` },
+    el("div.name", {}, el("bdi", {}, pile.name), el("b", {}, digits(size)), folds && el("button.small", more, folded ? say("show") : say("hide"))),
+    el("div.things", {}, drawn, !size && el(`div.gap.${layout.kinds[pile.kind].shape}`)),
+  );
+}

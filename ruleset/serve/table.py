@@ -1,0 +1,180 @@
+"""One match in play. Every change is saved before anyone is told of it."""
+
+import asyncio
+import sys
+from collections.abc import Callable
+from contextlib import suppress
+from typing import NamedTuple
+
+from ruleset.diagnostics import PlayError, RulesetError, printable
+from ruleset.play.autosave import Autosave
+from ruleset.play.edition import Edition
+from ruleset.play.match import Cut, Match, Refused
+from ruleset.play.seats import bots_for
+from ruleset.serve.layout import Packed
+from ruleset.serve.scene import Notice, Scene
+from ruleset.serve.thinking import think
+
+
+class Edit(NamedTuple):
+    """What the last edit did, until a person next moves. `moves` are from before any cut."""
+
+    moves: list[str]
+    cut: Cut | None
+    kept: str
+    changes: int
+
+
+def report(message: object) -> None:
+    """To the host's terminal."""
+    print(message, file=sys.stderr, flush=True)
+
+
+class Table:
+    """With no `autosave`, it only shows a saved game."""
+
+    def __init__(self, match: Match, autosave: Autosave | None, pause: float) -> None:
+        self.match, self.autosave, self.pause = match, autosave, pause
+        self.spec_error = ""
+        self.closed = False
+        self._fault = ""  # why the bots have stopped
+        self._edit: Edit | None = None
+        self._scenes: dict[int, Scene] = {}
+        self._lock = asyncio.Lock()
+        self._changed = asyncio.Event()
+        self._bots: asyncio.Task[None] | None = None
+        self._lineup = bots_for(match.edition.game, match.seats)
+
+    @property
+    def is_open_book(self) -> bool:
+        return self.match.state.over or self.autosave is None
+
+    def scene(self, seat: int) -> Scene:
+        if seat not in self._scenes:
+            self._scenes[seat] = self.scene_at(seat, len(self.match.steps) - 1)
+        return self._scenes[seat]
+
+    def scene_at(self, seat: int, step: int) -> Scene:
+        notices, live = self._notices(seat), self.autosave is not None
+        return Scene(self.match, seat, step, self.is_open_book, live, notices)
+
+    async def next_view(self, seat: int, stamp: str, seconds: float) -> Packed:
+        """Waits a while for the seat's view to be other than the one with that stamp."""
+        with suppress(TimeoutError):
+            async with asyncio.timeout(seconds):
+                while self.scene(seat).packed.stamp == stamp and not self.closed:
+                    await self._changed.wait()
+        return self.scene(seat).packed
+
+    def publish(self) -> None:
+        self._scenes = {}
+        self._changed.set()
+        self._changed = asyncio.Event()
+        waits = self.match.waits_for_a_bot and self.autosave and not (self._fault or self.closed)
+        if waits and (self._bots is None or self._bots.done()):
+            self._bots = asyncio.create_task(self._let_bots_play())
+
+    def check(self, changes: int) -> None:
+        if changes != self.match.changes:
+            raise Refused(self.match.edition.words.say("The game has moved on. Look again."))
+
+    async def request(
+        self, changes: int, make: Callable[[Match], Match], keep: bool = False
+    ) -> None:
+        """A person's change. Raises `RulesetError`, and then nothing changes."""
+        async with self._lock:
+            self.check(changes)
+            await self._commit(make, keep)
+            self._edit, self._fault = None, ""
+            self.publish()
+
+    async def _commit(self, make: Callable[[Match], Match], keep: bool = False) -> str:
+        """Gives the name of the copy that was kept."""
+        if (autosave := self.autosave) is None:
+            raise Refused(self.match.edition.words.say("A saved game can only be looked at."))
+
+        def work(before: Match) -> tuple[Match, str]:
+            match = make(before)
+            kept = autosave.keep() if keep else None
+            autosave.write(match)
+            return match, str(kept or "")
+
+        self.match, kept = await asyncio.to_thread(work, self.match)
+        return kept
+
+    async def _let_bots_play(self) -> None:
+        while (match := self.match).waits_for_a_bot and not (self._fault or self.closed):
+            try:
+                if self._lineup.game is not match.edition.game:
+                    self._lineup = bots_for(match.edition.game, match.seats)
+                pause = asyncio.sleep(self.pause * bool(match.people))
+                move, _ = await asyncio.gather(think(self._lineup, match.state), pause)
+                async with self._lock:
+                    if self.match is match:
+                        await self._commit(lambda now, move=move: now.played(move))  # type: ignore[misc]
+            except Exception as error:
+                if self.match is match:
+                    self._stall(match, error)
+            self.publish()
+
+    def _stall(self, match: Match, error: Exception) -> None:
+        """The whole error may have the seed in it, so only the host's terminal gets that."""
+        words = match.edition.words
+        report(error if isinstance(error, RulesetError) else printable(f"error: {error!r}"))
+        self._fault = words.say(
+            "{who} cannot go on. The terminal says why.", who=words.seat(match.state.player or 0)
+        )
+        if isinstance(error, PlayError):
+            self._fault += f"\n{error.diagnostic}"
+
+    async def adopt(self, edition: Edition) -> Cut | None:
+        """Plays the moves again by new rules. Raises `RulesetError`, and then nothing changes."""
+        async with self._lock:
+            edit, moves, cut = self._edit, self.match.moves, None
+
+            def replay(before: Match) -> Match:
+                nonlocal moves, cut
+                # Moves that an edit cut off come back if the next edit mends it.
+                if edit and edit.cut:
+                    match, cut = before.under(edition, edit.moves)
+                    if len(match.steps) > edit.cut.number:
+                        moves = edit.moves
+                        return match
+                match, cut = before.under(edition, moves)
+                if edit and edit.cut and not cut:
+                    moves, cut = edit.moves, edit.cut
+                return match
+
+            is_kept = edit is not None and edit.changes == self.match.changes
+            kept = await self._commit(replay, keep=not is_kept)
+            kept = edit.kept if edit and (edit.cut or not kept) else kept
+            self._edit, self._fault = Edit(moves, cut, kept, self.match.changes), ""
+            self.spec_error = ""
+            self.publish()
+            return cut
+
+    @property
+    def kept(self) -> str:
+        return self._edit.kept if self._edit else ""
+
+    def _notices(self, seat: int) -> list[Notice]:
+        say, notices = self.match.edition.words.say, []
+        if self.spec_error:
+            title = say("The spec has an error, so the game goes on by the rules from before.")
+            notices.append(Notice("error", title, self.spec_error))
+        if self._fault:
+            title, _, detail = self._fault.partition("\n")
+            notices.append(Notice("error", title, detail))
+        if edit := self._edit:
+            told = [say("The rules have changed, and every move still stands.")]
+            if cut := edit.cut:
+                told = [
+                    say(
+                        "The rules have changed, and the game goes on from before move {number}.",
+                        number=cut.number,
+                    )
+                ]
+                told += [cut.reason] * (cut.player == seat)
+            told.append(say("The game from before the edit is kept."))
+            notices.append(Notice("note", " ".join(told)))
+        return notices

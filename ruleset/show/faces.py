@@ -1,0 +1,163 @@
+"""Works out how an item, a cell or the table looks now, from its style and its values."""
+
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from itertools import islice
+from typing import Any, NamedTuple
+
+from interpreter.errors import Fault
+from interpreter.ir import NONE
+from interpreter.program import Sort
+from interpreter.views import Viewer
+from ruleset.compiler.lowering import sort_of
+from ruleset.language import tree
+from ruleset.language.world import Field
+from ruleset.show import paint
+from ruleset.show.styles import Caption, Layer, StyleChecker
+from ruleset.show.templates import blanks_of, fill
+from ruleset.show.words import Words
+
+BUILT_IN = ("id", "owner", "row", "column", "position")
+REMEMBERED = 20_000
+
+
+class Face(NamedTuple):
+    """`facts` are the values that the style does not show, and `title` is all of it in words."""
+
+    title: str = ""
+    facts: tuple[str, ...] = ()
+    pictures: tuple[int, ...] = ()  # the layers that have one
+    colour: tuple[str, ...] = ()
+    ink: str = ""
+    frame: str = ""
+    tint: str = ""
+    symbol: str = ""
+    label: str | None = None
+    note: str = ""
+
+
+class Painter:
+    """For one kind of item, one board, or the table."""
+
+    def __init__(
+        self, words: Words, checked: StyleChecker, layers: list[Layer], hidden: set[str]
+    ) -> None:
+        self.words, self.layers = words, layers
+        game = words.game
+        self._formulas = [node for layer in layers for node in layer.formulas]
+        self._machine = game._machine
+        self._snippet = None
+        if self._formulas:
+            functions = game._compiler.formulas(checked.it, self._formulas)
+            self._snippet = self._machine.load_snippet(functions)
+        fields = {key: f for key, f in checked.fields.items() if key not in (*BUILT_IN, *hidden)}
+        self.fields = list(fields.values())
+        self._shown = self._shown_fields()
+        layout = game._compiler._out.layout
+        self._vars = [(f, layout.field(f).base or 0) for f in self.fields if f.changes]
+        self._made = lru_cache(REMEMBERED)(self._make)
+
+    def _shown_fields(self) -> set[Field]:
+        """One that only changes a colour is still written out."""
+        signs = (layer.formulas for layer in self.layers if layer.is_sign)
+        nodes = tree.walk(*(node for formulas in signs for node in formulas))
+        return {node.field for node in nodes if isinstance(node, tree.Read)}
+
+    def faces(self, viewer: Viewer, holders: Sequence[int]) -> list[Face]:
+        """The caller gives only items that the viewer knows."""
+        slots, results = viewer.slots, self._results(viewer, holders)
+        faces = []
+        for holder, result in zip(holders, results, strict=True):
+            values: list[int] = []
+            for field, base in self._vars:
+                start = base + (holder - field.first) * field.width
+                own = slots[start : start + field.width]
+                unseen = field.type.kind == "item"
+                values += (
+                    NONE if unseen and (v == NONE or not viewer.knows(v)) else v for v in own
+                )
+            faces.append(self._made(holder, result, tuple(values)))
+        return faces
+
+    def _results(self, viewer: Viewer, holders: Sequence[int]) -> list[tuple[int, ...]]:
+        if self._snippet is None:
+            return [()] * len(holders)
+        try:
+            return self._machine.run_for_each(
+                self._snippet, viewer.slots, holders, viewer.seat or 0
+            )
+        except Fault:
+            return [(NONE,) * len(self._formulas)] * len(holders)
+
+    def _make(self, holder: int, results: tuple[int, ...], values: tuple[int, ...]) -> Face:
+        found = self._usual_paint(holder, iter(values))
+        stream, pictures, cases = iter(results), [], []
+        for number, layer in enumerate(self.layers):
+            applies = layer.when is None or next(stream) not in (0, NONE)
+            captions = {key: self._caption(one, stream) for key, one in layer.captions.items()}
+            if applies:
+                found |= layer.paint | captions
+                pictures += [number] * bool(layer.picture)
+                cases += [self.words.spoken(layer.name)] if layer.name and layer.is_sign else []
+        facts = dict(self._facts(holder, iter(values)))
+        said = (found.get("label"), found.get("note"), *facts.values())
+        said += tuple(case for case in cases if not any(case in (one or "") for one in said))
+        if "colour" in found:
+            found["ink"] = paint.ink(found["colour"])
+        return Face(
+            self.words.listing(dict.fromkeys(filter(None, said))),
+            tuple(fact for field, fact in facts.items() if field not in self._shown),
+            tuple(pictures),
+            **found,
+        )
+
+    def _usual_paint(self, holder: int, changing: Iterator[int]) -> dict[str, Any]:
+        """With no style, a cell is coloured by a flag that it has, and an item by its suit."""
+        found: dict[str, Any] = {}
+        for number, (field, own) in enumerate(self._values(holder, changing)):
+            if self.layers or field.keys or own[0] == NONE:
+                continue
+            if field.scope == "cell" and field.type.kind == "bool" and own[0]:
+                found["colour"] = (paint.PALE[number % len(paint.PALE)],)
+            elif field.scope == "item" and field.type.kind == "enum":
+                place = sorted(field.type.values).index(own[0])
+                found.setdefault("tint", paint.SUITS[place % len(paint.SUITS)])
+        return found
+
+    def _values(self, holder: int, changing: Iterator[int]) -> Iterator[tuple[Field, list[int]]]:
+        for field in self.fields:
+            start = (holder - field.first) * field.width
+            fixed = field.values[start : start + field.width]
+            yield field, list(islice(changing, field.width)) if field.changes else fixed
+
+    def _caption(self, caption: Caption, stream: Iterator[int]) -> str:
+        """A blank that is `none` is left out, and if all of them are, so is the line."""
+        words = self.words
+        told = [self._told(sort_of(blank.type), next(stream)) for blank in caption.blanks]
+        if told and not any(told):
+            return ""
+        line = fill(words.line(caption.line), dict(zip(blanks_of(caption.line), told, strict=True)))
+        return " ".join(line.split())
+
+    def _told(self, sort: Sort, value: int) -> str:
+        return "" if value == NONE else self.words.value(sort, value).replace("_", " ")
+
+    def _facts(self, holder: int, changing: Iterator[int]) -> Iterator[tuple[Field, str]]:
+        words = self.words
+        for field, own in self._values(holder, changing):
+            name, sort = words.spoken(field.name), sort_of(field.type)
+            if field.scripts and own[0] != NONE:
+                body = field.scripts.codes[own[0]].define.body
+                code = " ".join(statement.span.whole.strip() for statement in body)
+                yield field, f"{name}: {code}"
+            elif field.keys:
+                pairs = zip(map(words.spoken, field.keys.names), own, strict=True)
+                told = [self._fact(key, sort, v) for key, v in pairs if v not in (NONE, 0)]
+                yield from [(field, f"{name}: {words.listing(told)}")] if told else []
+            elif own[0] != NONE and (
+                own[0] or sort != "bool" and (sort != "int" or not field.changes)
+            ):
+                yield field, self._fact(name, sort, own[0])
+
+    def _fact(self, name: str, sort: Sort, value: int) -> str:
+        return name if sort == "bool" else f"{name} {self._told(sort, value)}"

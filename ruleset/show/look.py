@@ -1,0 +1,93 @@
+"""A spec's `look`, checked against its game. It reads the state and never changes it."""
+
+from collections.abc import Iterable
+from typing import TypeVar
+
+from ruleset.diagnostics import SpecError, suggestion
+from ruleset.language.actions import Checker
+from ruleset.language.world import Board, Kind
+from ruleset.show import paint, placing
+from ruleset.show.faces import Painter
+from ruleset.show.styles import StyleChecker
+from ruleset.show.words import Words
+from ruleset.spec import look
+from ruleset.spec.damage import Damage
+from ruleset.spec.names import fold
+from ruleset.spec.text import Text
+
+S = TypeVar("S")
+
+
+class Look:
+    """Raises `SpecError`. A variant need not tidy the look that it inherits."""
+
+    def __init__(self, words: Words) -> None:
+        game, self.words = words.game, words
+        self.world = game._compiler.rules.world
+        self.items: dict[str, Painter] = {}
+        self.boards: dict[str, Painter] = {}
+        self.backs: dict[str, tuple[str, ...]] = {}
+        self.shapes: dict[str, str] = {}
+        self.maps: dict[str, list[placing.Box]] = {}
+        self.seats = list(paint.SEAT_COLOURS)
+        with game._compiler.checking() as checker:
+            self.written = look.written_look(game._document.spec, checker.damage)
+            self._read(checker, self.written)
+            errors, checker.damage = checker.damage.errors, Damage()
+        if own := [error for error in errors if error.file == game._document.name]:
+            raise SpecError(own)
+
+    def _read(self, checker: Checker, written: look.Look) -> None:
+        world, damage = self.world, checker.damage
+        holders: list[Kind | Board] = [*world.kinds.values(), *world.boards.values()]
+        values = [*(var.name for var in world.vars), *(key for h in holders for key in h.fields)]
+        self.hidden = _known(written.hide, [*world.piles, *values], "a zone, var or attr", damage)
+        self.stacked = _known(written.stack, world.piles, "a zone", damage)
+        _known(written.items, world.kinds, "a kind of item", damage)
+        _known(written.boards, world.boards, "a board", damage)
+        for seat, colour in enumerate(written.players[: len(self.seats)]):
+            with damage.attempt():
+                self.seats[seat] = paint.colour(colour.span)
+        self.table = self._painter(checker, None, written.table)
+        for kind in world.kinds.values():
+            item = _style(written.items, kind.name)
+            self.items[kind.name] = painter = self._painter(checker, kind, item)
+            on_board = any(zone.board and zone.kind is kind for zone in world.zones)
+            plain = len(kind.fields["id"].type.values) == 1 and not painter.fields
+            self.shapes[kind.name] = str(
+                item and item.shape or ("token" if on_board or plain else "card")
+            )
+            with damage.attempt():
+                self.backs[kind.name] = paint.colours(item.back) if item and item.back else ()
+        for board in world.boards.values():
+            cells = _style(written.boards, board.name)
+            self.boards[board.name] = self._painter(checker, board, cells)
+            with damage.attempt():
+                if cells and cells.map:
+                    self.maps[board.name] = placing.mapped(board, cells.map)
+
+    def _painter(
+        self, checker: Checker, subject: Kind | Board | None, style: look.Style | None
+    ) -> Painter:
+        checked = StyleChecker(checker, subject)
+        return Painter(self.words, checked, checked.layers(style) if style else [], self.hidden)
+
+    def hides(self, name: str) -> bool:
+        return declared(name) in self.hidden
+
+
+def declared(name: str) -> str:
+    """`P1.row[2]` is declared as `row`."""
+    return fold(name.partition("[")[0].rpartition(".")[2])
+
+
+def _style(styles: dict[Text, S], name: str) -> S | None:
+    return next((style for key, style in styles.items() if fold(key) == fold(name)), None)
+
+
+def _known(names: Iterable[Text], choices: Iterable[str], what: str, damage: Damage) -> set[str]:
+    known = list(dict.fromkeys(map(fold, choices)))
+    for name in (name for name in names if fold(name) not in known):
+        hint = suggestion(name, known, "there are")
+        damage.add(name.diagnostic("unknown-name", f"`{name}` is not {what}{hint}"))
+    return set(map(fold, names))

@@ -1,0 +1,93 @@
+"""Which events are worth telling, and the sentences that give a game's result."""
+
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+from typing import Literal, NamedTuple
+
+from interpreter.events import Event, read_events
+from ruleset.api import State
+from ruleset.show.words import Words
+
+ASIDES = ("say", "reveal", "eliminated")
+
+
+class Line(NamedTuple):
+    """An `aside` follows from the move above it. A `remark` stands alone."""
+
+    kind: Literal["phase", "move", "aside", "remark"]
+    text: str
+    player: int | None = None
+
+
+def events_of(words: Words, step: Sequence[int], seat: int | None) -> list[Event]:
+    """As a seat saw them, with a run of like reveals as one."""
+    events: list[Event] = []
+    for event, group in groupby(read_events(words.program, step, seat, words)):
+        alike = list(group)
+        if event.kind == "reveal" and alike[1:]:
+            text = words.say("{line} ({count} of them).", line=event.text, count=len(alike))
+            alike = [event._replace(text=text)]
+        events += alike
+    return events
+
+
+class Narrator:
+    """With `sealed`, it also tells that a player has chosen in secret."""
+
+    def __init__(self, words: Words, sealed: bool = False) -> None:
+        self.words, self.sealed = words, sealed
+        self._after_move = False
+
+    def line(self, event: Event) -> Line | None:
+        if event.kind in ("phase", "turn"):
+            self._after_move = False
+        if event.kind == "phase":
+            return Line("phase", capital(self.words.spoken(event.text)))
+        if event.kind == "move" and event.move != "skip" or event.kind == "sealed" and self.sealed:
+            self._after_move = True
+            return Line("move", stopped(event.text), event.player)
+        if event.kind in ASIDES:
+            return Line("aside" if self._after_move else "remark", stopped(event.text))
+        return None
+
+
+def capital(words: str) -> str:
+    return words[:1].upper() + words[1:]
+
+
+def stopped(words: str) -> str:
+    return words + "." * (words[-1:].isalnum() or words.endswith("]"))
+
+
+def seats(words: Words, numbers: Sequence[int]) -> str:
+    *others, last = map(words.seat, numbers)
+    return words.say("{some} and {last}", some=words.listing(others), last=last) if others else last
+
+
+def verdict(words: Words, state: State, ending: str) -> Iterator[str]:
+    """How the game ended, which is called `ending`; any tie-break; and last who won."""
+    ranks, winners = [words.name(words.line(key)) for key in state.ranks], state.winners
+    moves = len(state.history)
+    yield words.say("Ended by {ending}, after {moves} moves.", ending=ending, moves=moves)
+    tied, deciding = tie_break(state)
+    if deciding:
+        keys = {"who": seats(words, tied), "first": ranks[0], "last": ranks[deciding]}
+        yield words.say("{who} tied on {first}; {last} broke the tie.", **keys)
+    if len(winners) > 1:
+        yield words.say("{who} share the win.", who=seats(words, winners))
+    elif winners:
+        yield words.say("{who} wins.", who=seats(words, winners))
+    else:
+        yield words.say("Nobody wins.")
+
+
+def tie_break(state: State) -> tuple[list[int], int]:
+    """The seats that were level on the first key, and the index of the last key that parted any."""
+    tied: list[int] = []
+    level, deciding = list(range(state.game.players)), 0
+    for index, values in enumerate(state.ranks.values()):
+        best = max(values[seat] for seat in level)
+        still = [seat for seat in level if values[seat] == best]
+        deciding = index if still != level else deciding
+        level, tied = still, tied or still
+    return tied, deciding

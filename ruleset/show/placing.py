@@ -1,0 +1,123 @@
+"""Where a board's cells lie on the table, in units of one cell, from the top left."""
+
+import math
+import re
+from itertools import product
+from typing import NamedTuple
+
+from ruleset.diagnostics import listing, suggestion
+from ruleset.language.world import Board
+from ruleset.spec.names import fold
+from ruleset.spec.text import Span, Text
+
+HEX_HEIGHT = 2 / math.sqrt(3)
+PITCH = 1.22  # leaves room for the links
+WIDEST = 8  # cells in a row of a short track
+MOST_SPRUNG = 60  # places; a larger graph is drawn in rows
+
+
+class Box(NamedTuple):
+    x: float
+    y: float
+    width: float = 1
+    height: float = 1
+
+
+def boxes(board: Board) -> list[Box]:
+    size, columns = len(board.cells), board.columns
+    rows = size // columns
+    if board.shape == "grid":
+        return [Box(n % columns, rows - 1 - n // columns) for n in range(size)]
+    if board.shape == "hex":
+        places = ((n % columns + n // columns / 2, rows - 1 - n // columns) for n in range(size))
+        return [Box(x, y * HEX_HEIGHT * 0.75, 1, HEX_HEIGHT) for x, y in places]
+    if board.shape == "ring" and size > 3:
+        spots = _round(size)
+    elif board.shape == "graph" and links(board) and 2 < size <= MOST_SPRUNG:
+        spots = _sprung(board)
+    else:
+        spots = _winding(size, board.shape == "graph")
+    return [Box(x * PITCH, y * PITCH) for x, y in spots]
+
+
+def links(board: Board) -> list[tuple[int, int]]:
+    """On a grid or a hex board, cells that touch need no line."""
+    first = board.cells.start
+    pairs = ((n, other - first) for n, near in enumerate(board.adjacent) for other in near)
+    return [] if board.shape in ("grid", "hex") else [(a, b) for a, b in pairs if a < b]
+
+
+def _winding(size: int, square: bool) -> list[tuple[float, float]]:
+    side = math.ceil(math.sqrt(size))
+    width = side if square else max(WIDEST, side)
+    places = (divmod(n, width) for n in range(size))
+    return [(width - 1 - x if y % 2 and not square else x, y) for y, x in places]
+
+
+def _round(size: int) -> list[tuple[float, float]]:
+    """Clockwise round the edge of a rectangle."""
+    half = (size + 1) // 2
+    down = max(1, half * 2 // 5)
+    across = half - down
+    edge = [*((x, 0) for x in range(across)), *((across, y) for y in range(down))]
+    spots = [*edge, *((across - x, down - y) for x, y in edge)]
+    return [(float(x), float(y)) for x, y in spots[:size]]
+
+
+def _sprung(board: Board) -> list[tuple[float, float]]:
+    """Linked places lie near each other, and then each takes the nearest free spot of a lattice."""
+    import networkx
+    from scipy.optimize import linear_sum_assignment
+
+    size = len(board.cells)
+    graph: networkx.Graph[int] = networkx.Graph(links(board))
+    graph.add_nodes_from(range(size))
+    steps = dict(networkx.shortest_path_length(graph))
+    far = 1 + max(max(row.values()) for row in steps.values())
+    distances = {a: {b: steps[a].get(b, far) for b in graph} for a in graph}
+    free = networkx.kamada_kawai_layout(graph, dist=distances)
+    tries: list[tuple[int, int, list[complex]]] = []
+    for side, turn in product(range(math.isqrt(size) + 1, math.isqrt(size) + 4), range(12)):
+        lattice = [complex(x, y) for x in range(side) for y in range(side)]
+        spin, middle = complex(math.cos(turn / 4), math.sin(turn / 4)), (side - 1) / 2
+        wanted = [(complex(*free[n]) * spin + 1 + 1j) * middle for n in range(size)]
+        taken = linear_sum_assignment([[abs(w - spot) ** 2 for spot in lattice] for w in wanted])
+        spots = [lattice[n] for n in taken[1]]
+        tries.append((_clutter(spots, links(board)) + side, len(tries), spots))
+    spots = min(tries)[2]
+    left, top = min(spot.real for spot in spots), min(spot.imag for spot in spots)
+    return [(spot.real - left, spot.imag - top) for spot in spots]
+
+
+def _clutter(spots: list[complex], pairs: list[tuple[int, int]]) -> int:
+    """How often a link runs under a place that it does not join."""
+    count = 0
+    for (a, b), spot in product(pairs, spots):
+        along = (spot - spots[a]) / (spots[b] - spots[a])
+        count += 0.01 < along.real < 0.99 and abs(along.imag * (spots[b] - spots[a])) < 0.5
+    return 3 * count
+
+
+def mapped(board: Board, text: Text) -> list[Box]:
+    """A name that is written several times covers all those spots."""
+    if board.shape in ("grid", "hex"):
+        raise text.error("look", "only a track, a ring or a graph can have a `map`")
+    spots: dict[str, list[tuple[int, int]]] = {name: [] for name in board.names}
+    for y, line in enumerate(re.finditer(r".*\S.*", text)):
+        for x, word in enumerate(re.finditer(r"\S+", line[0])):
+            if fold(word[0]) in spots:
+                spots[fold(word[0])].append((x, y))
+            elif word[0] != ".":
+                place = Span(text, line.start() + word.start(), line.start() + word.end())
+                message = f"`{word[0]}` is not a cell of {board.name}{suggestion(word[0], spots)}"
+                raise place.error("unknown-name", message)
+    if missing := [name for name, own in spots.items() if not own]:
+        raise text.error("look", f"this map lacks {listing(missing)}")
+    found = {}
+    for name, own in spots.items():
+        xs, ys = ([spot[axis] for spot in own] for axis in (0, 1))
+        width, height = max(xs) - min(xs), max(ys) - min(ys)
+        if (width + 1) * (height + 1) != len(own):
+            raise text.error("look", f"the spots of `{name}` must make a rectangle")
+        found[name] = Box(min(xs) * PITCH, min(ys) * PITCH, 1 + width * PITCH, 1 + height * PITCH)
+    return list(found.values())

@@ -1,0 +1,135 @@
+"""Checks the style of a kind of item, a board's cells or the table."""
+
+from typing import Any, NamedTuple
+
+from ruleset.diagnostics import suggestion
+from ruleset.language import coerce, tree
+from ruleset.language.actions import Checker
+from ruleset.language.parser import split_blanks
+from ruleset.language.scope import Scope
+from ruleset.language.tracing import Hidden, Tracer, Value
+from ruleset.language.tree import Expr, Variable
+from ruleset.language.world import Board, Fields, Kind
+from ruleset.show import paint
+from ruleset.spec import look
+from ruleset.spec.names import fold
+from ruleset.spec.text import Span, Text
+
+LONGEST_SYMBOL = 8  # code points, of which one emoji can have several
+
+
+class Caption(NamedTuple):
+    line: Text
+    blanks: tuple[Expr, ...]
+
+
+class Layer(NamedTuple):
+    """A style, or one of its cases. `paint` has the keys that are given, but for the captions."""
+
+    name: Text | None
+    when: Expr | None
+    paint: dict[str, Any]
+    captions: dict[str, Caption]
+    picture: tuple[paint.Shape, ...]
+
+    @property
+    def formulas(self) -> list[Expr]:
+        blanks = (blank for caption in self.captions.values() for blank in caption.blanks)
+        return [*filter(None, [self.when]), *blanks]
+
+    @property
+    def is_sign(self) -> bool:
+        """Whether it can be seen without colour."""
+        return bool(self.picture or self.captions)
+
+
+class StyleChecker:
+    def __init__(self, checker: Checker, subject: Kind | Board | None) -> None:
+        self.checker, self.world, self.subject = checker, checker.world, subject
+        self.fields: Fields = subject.fields if subject else {}
+        self.it = Variable("it", subject.type if subject else tree.ME.type)
+        self.scope, self.tracer = Scope.of("a look", has_me=True), Tracer(self.world)
+        if subject:
+            self.scope.locals["it"] = self.it
+        if isinstance(subject, Board) and (seen := self._visibility(subject)) != "all":
+            self.tracer.bind(self.it, Value(place=Hidden(str(subject.name), seen, "someone")))
+
+    def _visibility(self, board: Board) -> str:
+        return self.world.zones[board.cells.start].visible
+
+    def layers(self, style: look.Style) -> list[Layer]:
+        """A layer with a mistake is left out, and the mistake is in the checker's damage."""
+        layers = [self._layer(None, None, style)]
+        for name, case in style.cases.items():
+            with self.checker.attempt():
+                when = coerce.condition(self._formula(case.when or self._implied(name)))
+                layers.append(self._layer(name, when, case))
+        return layers
+
+    def _layer(self, name: Text | None, when: Expr | None, written: look.Paint) -> Layer:
+        layer = Layer(name, when, {}, {}, ())
+        for key in (key for key in look.Paint.model_fields if key != "at"):
+            text: Text | None = getattr(written, key)
+            with self.checker.attempt():
+                if text is None:
+                    continue
+                if key == "picture":
+                    layer = layer._replace(picture=paint.picture(text))
+                elif key in ("symbol", "label", "note"):
+                    if (
+                        key == "symbol"
+                        and len("".join(split_blanks(text.span)[0])) > LONGEST_SYMBOL
+                    ):
+                        raise text.error("look", "a symbol is a character or two; use `label`")
+                    layer.captions[key] = self._caption(text)
+                else:
+                    layer.paint[key] = (
+                        paint.colours(text) if key == "colour" else paint.colour(text.span)
+                    )
+        return layer
+
+    def _caption(self, line: Text) -> Caption:
+        blanks = tuple(self._formula(line, blank) for blank in split_blanks(line.span)[1])
+        for blank in (blank for blank in blanks if not blank.type.is_scalar):
+            raise coerce.mismatch(blank, "one value")
+        return Caption(line, blanks)
+
+    def _implied(self, name: Text) -> Text:
+        """A case with no `when` is named for what it tests."""
+        world, meanings = self.world, {}
+        for key, field in self.fields.items():
+            if field.type.kind == "bool" and not field.keys:
+                meanings[key] = f"it.{key}"
+            for value in sorted(field.type.values) if not field.keys else ():
+                word = world.symbols[value]
+                meanings.setdefault(fold(word), f"it.{key} == {word}")
+        if isinstance(self.subject, Board):
+            meanings |= {cell: f"it == {self.subject.name}.{cell}" for cell in self.subject.names}
+        if self.subject and (self.fields.get("owner") or self.subject.type.element):
+            for seat in range(1, world.most_players + 1):
+                meanings[f"P{seat}"] = f"it.owner == P{seat}" if seat <= world.players else "false"
+        if fold(name) not in meanings:
+            hint = suggestion(name, meanings) or "; say when it applies, with `when`"
+            message = f"`{name}` is not a true-or-false attr or var, an id or a value here{hint}"
+            raise name.error("unknown-name", message)
+        return name.renamed(meanings[fold(name)])
+
+    def _formula(self, code: Text, part: Span | None = None) -> Expr:
+        node = coerce.plain(self.world, self.checker.formula(part or code, self.scope))
+        value = self.tracer.value(node)
+        for read in (read for read in value.reads if not read.source.mine):
+            raise read.span.error("leak", f"{read}, and a look is shown to everyone")
+        if value.place and node.type.kind == "item" or any(map(self._is_unsafe, tree.walk(node))):
+            message = f"`{node.span.words}` may depend on what a player cannot see"
+            raise node.span.error("leak", f"{message}, and a look is shown to everyone")
+        return node
+
+    def _is_unsafe(self, node: Expr | tree.Stmt) -> bool:
+        """What could reach a hidden item by another way than through its zone."""
+        if isinstance(node, tree.Can) or isinstance(node, tree.Apply) and node.op == "repetitions":
+            return self.world.hides
+        if isinstance(node, tree.Const | tree.Constants | tree.Read):
+            each = node.type.single
+            kinds = (zone.kind for zone in self.world.zones if zone.visible != "all")
+            return each.kind == "item" and self.world.kind_of(each) in kinds
+        return False

@@ -1,0 +1,36 @@
+"""Lines with `{blanks}`, as a translation has them. They are only ever filled, never run."""
+
+from collections.abc import Mapping
+
+from ruleset.diagnostics import listing
+from ruleset.language.parser import BLANKS, split_blanks
+from ruleset.spec.names import fold
+from ruleset.spec.text import Text
+
+
+def plainly(line: str) -> str:
+    """The form in which lines, and blanks, are compared."""
+    return fold(" ".join(line.split()))
+
+
+def blanks_of(line: str) -> list[str]:
+    return [plainly(found[1]) for found in BLANKS.finditer(line) if found[1] is not None]
+
+
+def fill(line: str, values: Mapping[str, object]) -> str:
+    """A blank that has no value stays as it is."""
+    return BLANKS.sub(
+        lambda m: m[0][0] if m[1] is None else str(values.get(plainly(m[1]), m[0])), line
+    )
+
+
+def check_blanks(original: Text, translated: Text) -> None:
+    """It may leave blanks out or reorder them, but a new one could tell a secret."""
+    if allowed := blanks_of(original):
+        for blank in split_blanks(translated.span)[1]:
+            if plainly(blank.whole) not in allowed:
+                known = listing(f"`{{{name}}}`" for name in dict.fromkeys(allowed))
+                message = f"`{{{blank.words}}}` is not a blank of the original, which has {known}"
+                raise blank.error("translation", message)
+    elif blanks_of(translated):
+        raise translated.error("translation", "the original has no `{…}`, so this can have none")

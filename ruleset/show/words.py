@@ -1,0 +1,197 @@
+"""A game's words in one language: the engine's phrases, and the spec's names and lines."""
+
+import json
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cache, cached_property
+from pathlib import Path
+
+from interpreter.ir import NONE
+from interpreter.moves import JOIN
+from interpreter.program import Sentence, Sort
+from interpreter.views import spell
+from interpreter.wording import Phrase, Wording
+from ruleset.api import Game
+from ruleset.compiler.lowering import sort_of
+from ruleset.show.templates import blanks_of, check_blanks, fill, plainly
+from ruleset.spec.damage import Damage
+from ruleset.spec.names import NAME, fold
+from ruleset.spec.text import Text
+from ruleset.spec.translations import written_translations
+from ruleset.spec.tree import Mapping
+
+ENGLISH = "en"
+PHRASES = Path(__file__).with_name("phrases")
+RIGHT_TO_LEFT = ("fa", "ar", "he", "ur")
+DIGITS = {"fa": str.maketrans("0123456789", "۰۱۲۳۴۵۶۷۸۹")}
+SEAT = re.compile(r"P([1-9]\d?)")
+DOTTED = re.compile(rf"(?:{NAME.pattern}\.)*{NAME.pattern}")
+PARTS = re.compile(r"([.\[\]@#+])")  # of `P1.stock[wood]`, `card@deck#2` and `a+b`
+
+
+def languages(game: Game) -> list[str]:
+    """Those that the engine or the spec has words in."""
+    own = game._document.spec.text
+    names = [ENGLISH, *(path.stem for path in sorted(PHRASES.glob("*.json")))]
+    return list(dict.fromkeys([*names, *map(str, own if isinstance(own, Mapping) else ())]))
+
+
+@cache
+def phrases(language: str) -> dict[str, str]:
+    """The engine's own, by their English."""
+    files = (path for path in PHRASES.glob("*.json") if path.stem == language)
+    return next((json.loads(path.read_text("utf-8")) for path in files), {})
+
+
+def all_phrases() -> Iterable[str]:
+    """The English of each. A test keeps the Persian file whole."""
+    return phrases("fa").keys()
+
+
+class Words(Wording):
+    """What has no translation stays as it is written. Raises `SpecError` unless given `damage`."""
+
+    def __init__(self, game: Game, language: str = ENGLISH, damage: Damage | None = None) -> None:
+        super().__init__(game.program)
+        self.game, self.language = game, language
+        self.right_to_left = language.partition("-")[0] in RIGHT_TO_LEFT
+        self.names: dict[str, str] = {}
+        self.actions: dict[str, str] = {}
+        self.lines: dict[str, str] = {}
+        self._digits = DIGITS.get(language, {})
+        own = game._document.spec.text
+        self.translated = isinstance(own, Mapping) and language in own
+        if self.translated:
+            self._read(found := damage or Damage())
+            if damage is None:
+                found.stop_on_errors()
+
+    def _read(self, damage: Damage) -> None:
+        written = written_translations(self.game._document.spec, damage).get(Text(self.language))
+        if written is None:
+            return
+        self.actions = {fold(name): str(words) for name, words in written.actions.items()}
+        for original, words in written.lines.items():
+            with damage.attempt():
+                check_blanks(original, words)
+                self.lines[plainly(original)] = str(words)
+        self.names = {fold(n): str(words) for n, words in written.names.items() if "{" not in n}
+        for pattern, words in written.names.items():
+            with damage.attempt():
+                check_blanks(pattern, words)
+                for id, attrs in self.items_like(pattern):
+                    self.names.setdefault(fold(id), fill(words, attrs))
+
+    def items_like(self, pattern: str) -> Iterator[tuple[str, dict[str, str]]]:
+        """The ids that `city{number}` stands for, each with the words for its attrs."""
+        world, blanks = self.game._compiler.rules.world, blanks_of(pattern)
+        for kind in world.kinds.values() if blanks else ():
+            fields = {name: kind.fields.get(name) for name in blanks}
+            attrs = {
+                n: f for n, f in fields.items() if f and not (f.changes or f.keys or f.scripts)
+            }
+            for item in kind.items if len(attrs) == len(fields) else ():
+                values = {n: (sort_of(f.type), f.values[item - f.first]) for n, f in attrs.items()}
+                written = {name: spell(self.program, *value) for name, value in values.items()}
+                if fold(fill(pattern, written)) == fold(id := self.program.items[item].id):
+                    yield id, {name: self.value(*value) for name, value in values.items()}
+
+    def say(self, template: str, **values: object) -> str:
+        words = self.lines.get(template) or phrases(self.language).get(template, template)
+        return fill(words, {k: self.number(v) if type(v) is int else v for k, v in values.items()})
+
+    @property
+    def own_phrases(self) -> dict[str, str]:
+        """Those of the engine's that the spec's `lines` give."""
+        return {key: line for key, line in self.lines.items() if key in all_phrases()}
+
+    def line(self, line: str) -> str:
+        return self.lines.get(plainly(line), str(line))
+
+    def message(self, text: str) -> str:
+        if not isinstance(text, Phrase):
+            return text
+        values = {name: self.code(value) for name, value in text.values.items()}
+        is_condition = text.values.keys() == {"rule"}
+        if is_condition and plainly(text.values["rule"]) in self.lines:
+            return self.say("it breaks the rule `{label}`", label=values["rule"])
+        return self.say(text.template, **values)
+
+    def code(self, code: str) -> str:
+        """A piece of a rule: a line that has a translation, or a name such as `me.hand`."""
+        last = fold(code.rpartition(".")[2]) if DOTTED.fullmatch(code) else ""
+        return self.lines.get(plainly(code)) or self.names.get(last, str(code))
+
+    def number(self, number: object) -> str:
+        return str(number).translate(self._digits)
+
+    def seat(self, seat: int) -> str:
+        return self.say("P{number}", number=seat + 1)
+
+    def name(self, name: str) -> str:
+        """A name, or a compound such as `P1.stock[wood]`."""
+        if self.language == ENGLISH and not self.names:
+            return name
+        return "".join(map(self._simple_name, PARTS.split(name)))
+
+    def _simple_name(self, name: str) -> str:
+        if found := self.names.get(fold(name)):
+            return found
+        if name.removeprefix("-").isdecimal():
+            return self.number(name)
+        if seat := SEAT.fullmatch(name):
+            return self.seat(int(seat[1]) - 1)
+        board = name.rstrip("0123456789")
+        if any(b.name == board and b.shape in ("track", "ring") for b in self.program.boards):
+            return self.names.get(fold(board), board) + self.number(name[len(board) :])
+        built_in = {"none": self.say("none"), "true": self.say("true"), "false": self.say("false")}
+        built_in |= {"score": self.say("score"), "last_phase": self.say("last_phase")}
+        return built_in.get(name, name)
+
+    def spoken(self, name: str) -> str:
+        return self.name(name).replace("_", " ")
+
+    def action(self, name: str) -> str:
+        found = self.say("skip") if name == "skip" else self.actions.get(fold(name), name)
+        return found.replace("_", " ")
+
+    def value(self, sort: Sort, value: int) -> str:
+        written = spell(self.program, sort, value)
+        if sort == "action" and value != NONE:
+            return self.actions.get(fold(written), written)
+        return self.name(written)
+
+    def move(self, move: object) -> str:
+        action, *picks = str(move).split()
+        return " ".join(map(_one_word, (self.action(action), *map(self.name, picks))))
+
+    def read_move(self, typed: str) -> str:
+        """The move as the spec spells it, from one that may be typed in this language."""
+        action, *picks = typed.split() or [""]
+        actions, names = self._spellings
+        parts = (map(names.get, map(fold, p.split(JOIN)), p.split(JOIN)) for p in picks)
+        return " ".join([actions.get(fold(action), action), *map(JOIN.join, parts)])
+
+    @cached_property
+    def _spellings(self) -> tuple[dict[str, str], dict[str, str]]:
+        """For actions, and for picks. A word that the spec itself has means what it does there."""
+        program, seats = self.program, range(self.program.players)
+        actions = [action.name for action in program.actions]
+        names = [*program.symbols, *(zone.name for zone in program.zones), "none", "true", "false"]
+        names += (f"P{seat + 1}" for seat in seats)
+        return (
+            {fold(self.move(name)): name for name in actions} | {fold(n): n for n in actions},
+            {fold(_one_word(self.name(n))): n for n in names} | {fold(n): n for n in names},
+        )
+
+    def listing(self, words: Iterable[str]) -> str:
+        return self.say(", ").join(words)
+
+    def sentence(self, sentence: Sentence, blanks: Sequence[str]) -> str:
+        if (line := self.lines.get(plainly(sentence.written))) is None:
+            return super().sentence(sentence, blanks)
+        return fill(line, dict(zip(blanks_of(sentence.written), blanks, strict=True)))
+
+
+def _one_word(words: str) -> str:
+    return "_".join(words.split())

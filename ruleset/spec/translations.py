@@ -1,0 +1,24 @@
+"""The shape of a spec's `text`."""
+
+from ruleset.spec import fields
+from ruleset.spec.damage import Damage
+from ruleset.spec.fields import Section, Words, key
+from ruleset.spec.model import Spec
+from ruleset.spec.text import Text
+
+
+class Translation(Section):
+    names: dict[Words, Words] = key("For each name. `city{number}` stands for several ids.", {})
+    actions: dict[Words, Words] = key("For each action's name.", {})
+    lines: dict[Words, Words] = key("For the title, and each `doc`, `say`, label and `when`.", {})
+
+
+class Translations(Section):
+    text: dict[Words, Translation] = key(str(Spec.model_fields["text"].description), {})
+
+
+def written_translations(spec: Spec, damage: Damage) -> dict[Text, Translation]:
+    """By language."""
+    if spec.text is None:
+        return {}
+    return fields.validate_late(Translations, spec.name.renamed("text"), spec.text, damage).text

@@ -1,0 +1,142 @@
+"""Starts `ruleset serve` for a test, and talks to it as a browser or a script would."""
+
+import http.client
+import json
+import os
+import re
+import signal
+import subprocess
+import sys
+import time
+from contextlib import contextmanager
+
+LINK = re.compile(r"http://[^/ ]+:(\d+)(/(seat|host)/[\w-]+)")
+
+
+class Server:
+    def __init__(self, folder, *args):
+        command = [sys.executable, "-m", "ruleset", "serve", "--port=0", "--pause=0", *map(str, args)]
+        self.log = folder / f"server-{os.urandom(4).hex()}.log"
+        with self.log.open("w") as log:
+            self.process = subprocess.Popen(
+                command,
+                cwd=folder,
+                stdout=subprocess.PIPE,
+                stderr=log,
+                encoding="utf-8",
+                env={**os.environ, "RULESET_DEBUG": "1", "PYTHONUTF8": "1"},
+                preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+            )
+        self.welcome = ""
+        while line := self.process.stdout.readline():
+            self.welcome += line
+            if re.search("Ctrl-C|کنترل", line):
+                break
+        links = LINK.findall(self.welcome)
+        assert links, self.errors
+        self.port = int(links[0][0])
+        self.seats = [path for _, path, kind in links if kind == "seat"]
+        self.host = next((path for _, path, kind in links if kind == "host"), None)
+
+    @property
+    def errors(self):
+        return self.log.read_text("utf-8")
+
+    def url(self, path):
+        return f"http://127.0.0.1:{self.port}{path}"
+
+    def raw(self, path, body=None, **headers):
+        """The status, the headers and the bytes. A body that is not bytes goes as JSON."""
+        connection = http.client.HTTPConnection("127.0.0.1", self.port, timeout=60)
+        headers = {"Content-Type": "application/json"} | {
+            name.replace("_", "-").title(): value for name, value in headers.items()
+        }
+        data = body if body is None or isinstance(body, bytes) else json.dumps(body).encode()
+        try:
+            connection.request("GET" if body is None else "POST", path, data, headers)
+            answer = connection.getresponse()
+            return answer.status, answer.getheaders(), answer.read()
+        finally:
+            connection.close()
+
+    def ask(self, path, body=None):
+        status, _, data = self.raw(path, body)
+        assert status == 200, data
+        return json.loads(data)
+
+    def view(self, seat=0):
+        return self.ask(f"{self.seats[seat]}/view")
+
+    def until(self, test, seat=0):
+        """The first view that passes."""
+        stamp, deadline = "", time.monotonic() + 120
+        while time.monotonic() < deadline:
+            _, headers, data = self.raw(f"{self.seats[seat]}/view?after={stamp}")
+            if test(view := json.loads(data)):
+                return view
+            stamp = dict(headers)["x-stamp"]
+        raise AssertionError((view["notices"], self.errors))
+
+    def move(self, move, seat=0):
+        body = {"changes": self.view(seat)["changes"], "move": move}
+        return self.ask(f"{self.seats[seat]}/move", body)
+
+    def some_move(self, view, rng, seat=0):
+        """Picks at random until there is a move."""
+        question, path = view["question"], []
+        while not question["move"]:
+            path.append(rng.choice(question["options"])["key"])
+            question = self.ask(f"{self.seats[seat]}/pick", {"changes": view["changes"], "path": path})
+        return question["move"]
+
+    def kill(self):
+        self.process.kill()
+        self.process.wait()
+        self.process.stdout.close()
+
+
+@contextmanager
+def serving(folder, *args):
+    server = Server(folder, *args)
+    try:
+        yield server
+    finally:
+        server.kill()
+    assert "Traceback" not in server.errors, server.errors
+
+
+@contextmanager
+def seated(chromium, url, width=1280, height=800, **options):
+    """A page in a browser of its own. It must meet no script error and ask no other server."""
+    with chromium.new_context(viewport={"width": width, "height": height}, **options) as context:
+        page, faults = context.new_page(), []
+        page.set_default_timeout(90_000)
+        page.on("pageerror", lambda error: faults.append(error))
+        page.on("console", lambda m: faults.append(m.text) if "Security Policy" in m.text else None)
+        origin = "/".join(url.split("/")[:3])
+        page.on("request", lambda r: r.url.startswith(origin) or faults.append(r.url))
+        page.goto(url)
+        page.wait_for_selector("main section")
+        yield page
+        assert faults == []
+
+
+CHOICES = ".pickable, button.option"
+IDLE = "body:not([aria-busy=true])"
+
+
+def changes(page):
+    return int(page.get_attribute("body", "data-changes"))
+
+
+def is_over(page):
+    """Waits until the person has something to choose, or the game has ended."""
+    page.wait_for_selector(f"{IDLE} :is({CHOICES}, #stepper input)")
+    return page.locator("#stepper input").count() > 0
+
+
+def click_a_move(page, rng):
+    before = changes(page)
+    while changes(page) == before:
+        page.locator(CHOICES).nth(rng.randrange(page.locator(CHOICES).count())).click()
+        page.wait_for_selector(IDLE)
