@@ -16,6 +16,7 @@ NAMES = (
     "strength",
     "loop",
     "environments",
+    "tables",
 )
 
 if unknown := set(sys.argv[1:]) - set(NAMES):

@@ -43,9 +43,9 @@ def spell(program: Program, sort: Sort, value: int) -> str:
 
 def pile(program: Program, slots: Slots, zone: int) -> list[int]:
     """A zone's items, top first."""
-    below = program.base("below")
-    items = []
+    items: list[int] = []
     item = program.read(slots, "top", zone)
+    below = 0 if item == NONE else program.base("below")
     while item != NONE:
         items.append(item)
         item = slots[below + item]
@@ -86,11 +86,13 @@ class Viewer:
     def knows(self, item: int) -> bool:
         return self.seat is None or bool(self.slots[self._known + item] >> self.seat & 1)
 
-    def view(self) -> dict[str, Any]:
-        program, slots = self.program, self.slots
+    def view(self, sparse: bool = False) -> dict[str, Any]:
+        """A `sparse` one lacks empty zones and may lack vars that are 0, so is not for a seat."""
+        program, slots, top = self.program, self.slots, self.program.base("top")
         piles = {
             zone.name: [item if self.knows(item) else None for item in pile(program, slots, index)]
             for index, zone in enumerate(program.zones)
+            if not (sparse and slots[top + index] == NONE)
         }
         return {
             "player": plain(program, "player", program.read(slots, "player")),
@@ -104,7 +106,7 @@ class Viewer:
                 for name, items in piles.items()
             },
             "details": self._details(piles),
-            "vars": self._vars(),
+            "vars": self._vars(sparse),
             "winners": winners(program, slots),
             "ended_by": ending(program, slots),
         }
@@ -126,16 +128,20 @@ class Viewer:
                 detail.update(self.values(var, item))
         return detail
 
-    def _vars(self) -> dict[str, Plain]:
+    def _vars(self, sparse: bool) -> dict[str, Plain]:
         values: dict[str, Plain] = {}
         for var in self.program.vars:
             if var.scope == "game":
                 values.update(self.values(var, 0))
             elif var.scope != "item":
                 sort: Sort = "player" if var.scope == "player" else "zone"
-                for holder in var.holders:
-                    whose = spell(self.program, sort, holder)
-                    values.update((f"{whose}.{n}", value) for n, value in self.values(var, holder))
+                names, start = var.names, var.values.base or 0
+                every = not (sparse and var.sort in ("int", "bool"))
+                for place, value in enumerate(self.slots[start : start + var.values.size]):
+                    if value or every:
+                        holder, name = var.first + place // len(names), names[place % len(names)]
+                        whose = spell(self.program, sort, holder)
+                        values[f"{whose}.{name}"] = self._value(var, holder, value)
         return values
 
     def values(self, var: Var, holder: int) -> Iterator[tuple[str, Plain]]:

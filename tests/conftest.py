@@ -1,3 +1,4 @@
+import io
 import sys
 from textwrap import dedent
 
@@ -47,7 +48,8 @@ def cli(monkeypatch, capsys, tmp_path):
     """Runs a command in this process, and gives (status, stdout, stderr)."""
     from ruleset.cli import main
 
-    def run(*args):
+    def run(*args, typed=""):
+        monkeypatch.setattr("sys.stdin", io.StringIO(typed))
         monkeypatch.setattr("sys.argv", ["ruleset", *map(str, args)])
         with pytest.raises(SystemExit) as stop:
             main()

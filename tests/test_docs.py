@@ -13,13 +13,14 @@ import shutil
 
 import pytest
 from helpers import ROOT, apply_diff, commit_all
+from serving import serving
 
 import ruleset
 from ruleset.language.attrs import CODE
 from ruleset.language.builtins import FUNCTIONS
 from ruleset.language.lookup import IN_PLAY, Names
 from ruleset.language.world import World
-from ruleset.spec import cases, goals, model
+from ruleset.spec import cases, goals, look, model, translations
 from ruleset.spec.files import bundled
 from ruleset.validate.codes import CODES
 
@@ -71,7 +72,9 @@ def test_files_and_commands(page, cli, tmp_path):
             spec = tmp_path / (first[4:] if named else "specs/pompeii.yaml")
             spec.write_text(apply_diff(spec.read_text("utf-8"), rest if named else body), "utf-8")
         elif language == "console":
-            status, *streams = cli(*shlex.split(first)[2:])
+            words = shlex.split(first)
+            typed = words[2].replace("\\n", "\n") if words[1] == "printf" else ""
+            status, *streams = cli(*words[words.index("ruleset") + 1 :], typed=typed)
             output = "".join(streams)
             assert doctest.OutputChecker().check_output(rest, output, doctest.ELLIPSIS), output
             assert status == ("error[" in output)
@@ -80,6 +83,10 @@ def test_files_and_commands(page, cli, tmp_path):
             shutil.copytree(ROOT / "specs", tmp_path / "specs", dirs_exist_ok=True)
             for line in re.findall(r"(?m)^ruleset (.*)", body):
                 words = shlex.split(line.partition(" > ")[0], comments=True)
+                if words[0] == "serve":
+                    with serving(tmp_path, *words[1:]) as server:
+                        assert server.view()["players"]
+                    continue
                 if "--against" in words:
                     commit_all(tmp_path)
                 # Some batches would take many minutes.
@@ -98,7 +105,7 @@ def test_python_examples(page):
 @pages_with(r"\]\(")
 def test_links(page):
     for target, anchor in re.findall(r"\]\(([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
-        text = (page.parent / target if target else page).read_text("utf-8")
+        text = (page.parent / target if target else page).read_text("utf-8", "replace")
         headings = [
             re.sub("[?,]", "", line).lower().replace(" ", "-")
             for line in re.findall(r"(?m)^#+ (.*)", text)
@@ -159,6 +166,12 @@ def test_the_balance_page_has_every_key_of_a_report_and_of_a_goal(cli):
     for name in ("pompeii", "co-op"):
         keys |= {*json.loads(cli("simulate", name, "--bots", "random", "--games", 9, "--json")[1])}
     assert [key for key in keys if not re.search(f"`{key}[`.[]", text)] == ["at"]
+
+
+def test_the_looks_page_has_every_key():
+    text = (ROOT / "docs/looks.md").read_text("utf-8")
+    sections = look.Look, look.ItemStyle, look.BoardStyle, look.Variation, translations.Translation
+    assert {key for one in sections for key in one.model_fields if f"`{key}`" not in text} == {"at"}
 
 
 def test_every_code_has_an_entry():

@@ -1,5 +1,6 @@
 """Draws what one seat sees, and what it can choose, as text."""
 
+import re
 from collections.abc import Iterator
 
 from rich.text import Text
@@ -58,8 +59,8 @@ def _item(sight: Sight, group: Group, owner: int | None) -> Text:
     """With what its name does not say."""
     words, face = sight.words, group.face
     name = "?" if group.item is None else words.name(sight.program.items[group.item].id)
-    facts = [*face.facts, face.note] if face.label is None or face.note else []
-    facts = [fact for fact in facts if fact and fact.rpartition(" ")[2] not in name]
+    adds = not {*face.note.split()} <= {*re.split("[ _]", name)}
+    facts = [*face.facts, *[face.note] * adds]
     facts += [] if group.owner in (None, owner) else [words.seat(group.owner or 0)]
     times = f" x{words.number(group.size)}" * (group.size > 1)
     about = f" ({words.listing(facts)})" * bool(facts)

@@ -51,7 +51,7 @@ class Autosave:
         if self._on_disk() not in (self._written, None):
             message = f"error: another program has changed {self.path}; `--resume` goes on from it"
             raise RulesetError(printable(message))
-        self._written = format.write(match.saved(), self.path).encode()
+        self._written = format.write(match.saved(), self.path)
 
     def keep(self) -> Path | None:
         """Copies the game as it was last saved to a name that nothing writes again."""

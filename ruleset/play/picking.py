@@ -5,6 +5,7 @@ A choice has a key: `a:place` names an action, `i:P1.hand#2` an item by its plac
 """
 
 from collections.abc import Iterator, Sequence
+from functools import cache
 from typing import Literal, NamedTuple
 
 from interpreter.moves import Move
@@ -73,11 +74,12 @@ class Picker:
         self.spellings: dict[str, str] = {}
         self.zones: set[str] = set()  # those that are picked, or picked from
         self.ways = []
+        keys = cache(lambda pick, values: tuple(sorted(self._key(pick, v) for v in values)))
         for move, code in zip(state.moves(), state._now[1], strict=True):
             decoded = edition.game._namer.decode(code)
             action = self.words.program.actions[decoded.action]
             picks = zip(action.picks, decoded.values, strict=True)
-            left = tuple(tuple(sorted(self._key(pick, v) for v in own)) for pick, own in picks)
+            left = tuple(keys(pick, own) for pick, own in picks)
             self.ways.append(_Way(move, action, left))
 
     def _key(self, pick: Pick, value: int) -> str:

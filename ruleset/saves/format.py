@@ -12,6 +12,7 @@ from typing import Annotated, Any, Literal
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 from pydantic_core import from_json
 
+from interpreter.views import Viewer
 from ruleset.api import Game, State
 from ruleset.api.state import MAX_SEED
 from ruleset.diagnostics import Diagnostic, PlayError, RulesetError, printable
@@ -81,7 +82,7 @@ def facts(state: State) -> dict[str, Any]:
 
     Empty zones and zeroes are left out, so that adding a zone or a var changes no position.
     """
-    whole = state.snapshot()
+    whole = Viewer(state.game.program, state._now[0], None).view(sparse=True)
     found = {f"{name} (a var)": value for name, value in whole["vars"].items()} | whole["zones"]
     for zone, items in whole["details"].items():
         for place, detail in enumerate(items, 1):
@@ -131,14 +132,14 @@ def saved_game(game: Game, seed: int, moves: list[str], hashes: list[str]) -> Sa
     )
 
 
-def write(saved: SavedGame, path: Path) -> str:
-    """Gives the text that was written."""
+def write(saved: SavedGame, path: Path) -> bytes:
+    """Gives what was written."""
     text = saved.model_dump_json(exclude_none=True, indent=1) + "\n"
-    if len(text.encode()) > MAX_BYTES:
+    if len(data := text.encode()) > MAX_BYTES:
         message = f"error: {path} would be over {MAX_BYTES:,} bytes, the most for a saved game"
         raise RulesetError(printable(message))
     write_atomically(path, text)
-    return text
+    return data
 
 
 def read(path: Path) -> tuple[SavedGame, Source]:

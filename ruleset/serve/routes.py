@@ -68,6 +68,11 @@ def _packed(packed: Packed) -> Response:
     return Response(packed.body, headers={"x-stamp": packed.stamp}, media_type="application/json")
 
 
+def _done(table: Table) -> Response:
+    """The new view follows by the request that the browser keeps open, as it does for everyone."""
+    return JSONResponse({"changes": table.match.changes})
+
+
 def _page(name: str) -> Response:
     return HTMLResponse((STATIC / name).read_bytes())
 
@@ -114,13 +119,13 @@ async def move(request: Request, table: Table, seat: int) -> Response:
         return match.played(body.move)
 
     await table.request(body.changes, play)
-    return _packed(table.scene(seat).packed)
+    return _done(table)
 
 
 async def undo(request: Request, table: Table, seat: int) -> Response:
     body = await _read(request, Change)
     await table.request(body.changes, lambda m: m.undone(seat if seat in m.people else None))
-    return _packed(table.scene(seat).packed)
+    return _done(table)
 
 
 async def again(request: Request, table: Table, seat: int) -> Response:
@@ -131,7 +136,7 @@ async def again(request: Request, table: Table, seat: int) -> Response:
         return new._replace(changes=old.changes + 1)
 
     await table.request((await _read(request, Change)).changes, deal, keep=True)
-    return _packed(table.scene(seat).packed)
+    return _done(table)
 
 
 def application(room: Room) -> Starlette:

@@ -1,5 +1,6 @@
 """What one browser is sent of a position. It is made from the seat's `Sight` and log alone."""
 
+import re
 from functools import cached_property, lru_cache
 from typing import Literal, NamedTuple
 
@@ -13,6 +14,7 @@ from ruleset.show.faces import Face
 from ruleset.show.look import declared
 from ruleset.show.narration import capital, verdict
 
+NUMBERED = re.compile(r"(?<=[a-z]{2})(?=\d+$)")  # `clubs10` may break before its number
 MOST_LINES = 400  # of the log; stepping through the finished game shows the earlier ones
 
 
@@ -112,14 +114,15 @@ class Scene:
     def _holdings(self, owner: int | None) -> Json:
         sight, piles = self.sight, []
         for number in sight.zones(owner, self.picker.zones if self.picker else ()):
-            zone = sight.program.zones[number]
+            zone, visible = sight.program.zones[number], sight.look.world.zones[number].visible
             piles.append(
                 {
                     "zone": zone.name,
                     "name": self.words.spoken(zone.name.rpartition(".")[2]),
                     "kind": zone.kind,
-                    "stacked": declared(zone.name) in sight.look.stacked,
-                    "isHand": sight.look.world.zones[number].visible == "owner",
+                    "stacked": visible in ("none", "top")
+                    or declared(zone.name) in sight.look.stacked,
+                    "isHand": visible == "owner",
                     "things": self._things(number),
                 }
             )
@@ -139,5 +142,5 @@ class Scene:
         thing["name"] = self.words.spoken(item.id)
         thing["order"] = order_of(program, "item", group.item)
         if group.face.label is None and item.id != item.kind:
-            thing["label"] = thing["name"]
+            thing["label"] = NUMBERED.sub(" ", thing["name"])
         return {**thing, **_face(group.face), "owner": group.owner}

@@ -1,5 +1,6 @@
 """Works out how an item, a cell or the table looks now, from its style and its values."""
 
+import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import islice
@@ -8,7 +9,7 @@ from typing import Any, NamedTuple
 from interpreter.errors import Fault
 from interpreter.ir import NONE
 from interpreter.program import Sort
-from interpreter.views import Viewer
+from interpreter.views import Viewer, spell
 from ruleset.compiler.lowering import sort_of
 from ruleset.language import tree
 from ruleset.language.world import Field
@@ -18,6 +19,8 @@ from ruleset.show.templates import blanks_of, fill
 from ruleset.show.words import Words
 
 BUILT_IN = ("id", "owner", "row", "column", "position")
+ARITHMETIC = {*["==", "!=", "<", "<=", ">", ">=", "+", "-", "*", "//", "%", "not", "and", "or", "if", "in", "list", "abs", "need", "there", "id", "ordinal"]}
+ID_PART = re.compile(r"\d+|[^\W\d_]+")
 REMEMBERED = 20_000
 
 
@@ -53,8 +56,16 @@ class Painter:
         fields = {key: f for key, f in checked.fields.items() if key not in (*BUILT_IN, *hidden)}
         self.fields = list(fields.values())
         self._shown = self._shown_fields()
+        self._in_name = {field for field in self.fields if self._is_in_every_id(field)}
         layout = game._compiler._out.layout
-        self._vars = [(f, layout.field(f).base or 0) for f in self.fields if f.changes]
+        self._vars = [
+            ((layout.field(f).base or 0) - f.first * f.width, f.width, f.type.kind == "item")
+            for f in self.fields
+            if f.changes
+        ]
+        # Most looks are local, and then a face is worked out only the first time that it comes up.
+        self._local = all(self._is_local(n, checked.it) for n in tree.walk(*self._formulas))
+        self._known: dict[tuple[int, tuple[int, ...]], Face] = {}
         self._made = lru_cache(REMEMBERED)(self._make)
 
     def _shown_fields(self) -> set[Field]:
@@ -63,21 +74,47 @@ class Painter:
         nodes = tree.walk(*(node for formulas in signs for node in formulas))
         return {node.field for node in nodes if isinstance(node, tree.Read)}
 
+    def _is_in_every_id(self, field: Field) -> bool:
+        """As the suit and the rank are in `clubs10`."""
+        if field.scope != "item" or field.changes or field.keys or field.scripts:
+            return False
+        program, sort = self.words.program, sort_of(field.type)
+        return all(
+            value == NONE or spell(program, sort, value) in ID_PART.findall(program.items[item].id)
+            for item, value in enumerate(field.values, field.first)
+        )
+
+    def _is_local(self, node: tree.Expr | tree.Stmt, it: tree.Variable) -> bool:
+        """Whether it needs nothing of the state but the shown vars of `it`."""
+        match node:
+            case tree.Read() if node.field.changes:
+                own = isinstance(node.holder, tree.Use) and node.holder.variable is it
+                return own and node.field in self.fields and node.type.kind != "item"
+            case tree.Apply():
+                return node.op in ARITHMETIC
+            case tree.Use():
+                return node.variable is not tree.ME
+        return isinstance(node, tree.Const | tree.Constants | tree.Read | tree.Inline)
+
     def faces(self, viewer: Viewer, holders: Sequence[int]) -> list[Face]:
         """The caller gives only items that the viewer knows."""
-        slots, results = viewer.slots, self._results(viewer, holders)
-        faces = []
-        for holder, result in zip(holders, results, strict=True):
-            values: list[int] = []
-            for field, base in self._vars:
-                start = base + (holder - field.first) * field.width
-                own = slots[start : start + field.width]
-                unseen = field.type.kind == "item"
-                values += (
-                    NONE if unseen and (v == NONE or not viewer.knows(v)) else v for v in own
-                )
-            faces.append(self._made(holder, result, tuple(values)))
+        keys = [(holder, self._var_values(viewer, holder)) for holder in holders]
+        if self._local and all(key in self._known for key in keys):
+            return [self._known[key] for key in keys]
+        results = self._results(viewer, holders)
+        faces = [self._made(*key, result) for key, result in zip(keys, results, strict=True)]
+        if self._local and len(self._known) < REMEMBERED:
+            self._known.update(zip(keys, faces, strict=True))
         return faces
+
+    def _var_values(self, viewer: Viewer, holder: int) -> tuple[int, ...]:
+        values: list[int] = []
+        for start, width, is_item in self._vars:
+            own = viewer.slots[start + holder * width : start + (holder + 1) * width]
+            values += (
+                (v if v != NONE and viewer.knows(v) else NONE for v in own) if is_item else own
+            )
+        return tuple(values)
 
     def _results(self, viewer: Viewer, holders: Sequence[int]) -> list[tuple[int, ...]]:
         if self._snippet is None:
@@ -89,7 +126,7 @@ class Painter:
         except Fault:
             return [(NONE,) * len(self._formulas)] * len(holders)
 
-    def _make(self, holder: int, results: tuple[int, ...], values: tuple[int, ...]) -> Face:
+    def _make(self, holder: int, values: tuple[int, ...], results: tuple[int, ...]) -> Face:
         found = self._usual_paint(holder, iter(values))
         stream, pictures, cases = iter(results), [], []
         for number, layer in enumerate(self.layers):
@@ -102,11 +139,12 @@ class Painter:
         facts = dict(self._facts(holder, iter(values)))
         said = (found.get("label"), found.get("note"), *facts.values())
         said += tuple(case for case in cases if not any(case in (one or "") for one in said))
+        shown = self._shown if "label" in found else self._shown | self._in_name
         if "colour" in found:
             found["ink"] = paint.ink(found["colour"])
         return Face(
             self.words.listing(dict.fromkeys(filter(None, said))),
-            tuple(fact for field, fact in facts.items() if field not in self._shown),
+            tuple(fact for field, fact in facts.items() if field not in shown),
             tuple(pictures),
             **found,
         )

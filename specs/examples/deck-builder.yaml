@@ -155,9 +155,18 @@ tests:
 
 look:
   stack: [discards, scrap_heap]
-  hide: [pile, coins, points]
+  hide: [pile, coins, points, effect]
   items:
     card:
       cases:
         treasure: {colour: "#ffec99", note: "{it.coins} to spend"}
         land: {colour: "#c5e8b7", note: "worth {it.points}"}
+        watchtower: {note: draw 2; stops a bandit}
+        tinker: {note: +1 play; change up to 3 cards}
+        inn: {note: draw 1; +2 plays}
+        cartwright: {note: gain a card up to 4}
+        scribe: {note: draw 3}
+        bandit: {note: +2 coin; rivals keep 3 cards}
+        smelter: {note: scrap a card; gain one 2 dearer}
+        echo: {note: play a trade twice}
+        fair: {note: "+1 card, play, buy and coin"}

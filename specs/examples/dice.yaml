@@ -84,4 +84,7 @@ tests:
 
 look:
   items:
-    box: {note: "{it.worth} for these dice"}
+    box:
+      cases:
+        open: {when: it in it.owner.sheet, note: "{it.worth} for these dice"}
+  stack: filled

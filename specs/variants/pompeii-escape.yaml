@@ -39,3 +39,7 @@ tests:
       - all(empty(p.supply) for p in players)
       - all(cell.walk != none and not cell.gate for cell in city if not empty(cell))
       - sum(p.in_play for p in players) + count(lost) == 16
+
+look:
+  hide: [deck, box, discard, hand, omen, supply, walk, erupted, in_play]
+  table: {cases: {eruption: {when: "true"}}}

@@ -15,7 +15,15 @@ LINK = re.compile(r"http://[^/ ]+:(\d+)(/(seat|host)/[\w-]+)")
 
 class Server:
     def __init__(self, folder, *args):
-        command = [sys.executable, "-m", "ruleset", "serve", "--port=0", "--pause=0", *map(str, args)]
+        command = [
+            sys.executable,
+            "-m",
+            "ruleset",
+            "serve",
+            "--port=0",
+            "--pause=0",
+            *map(str, args),
+        ]
         self.log = folder / f"server-{os.urandom(4).hex()}.log"
         with self.log.open("w") as log:
             self.process = subprocess.Popen(
@@ -86,7 +94,9 @@ class Server:
         question, path = view["question"], []
         while not question["move"]:
             path.append(rng.choice(question["options"])["key"])
-            question = self.ask(f"{self.seats[seat]}/pick", {"changes": view["changes"], "path": path})
+            question = self.ask(
+                f"{self.seats[seat]}/pick", {"changes": view["changes"], "path": path}
+            )
         return question["move"]
 
     def kill(self):

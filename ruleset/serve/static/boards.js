@@ -3,9 +3,10 @@
 import { el, say, svg } from "./page.js";
 import { drawThing, paint, part, picture } from "./pieces.js";
 
+export const sizeOf = ({ cells }) => [Math.max(...cells.map((c) => c.x + c.width)), Math.max(...cells.map((c) => c.y + c.height))];
+
 export function drawBoard(layout, board, faces) {
-  const width = Math.max(...board.cells.map((cell) => cell.x + cell.width));
-  const height = Math.max(...board.cells.map((cell) => cell.y + cell.height));
+  const [width, height] = sizeOf(board);
   const tiled = board.shape === "grid" || board.shape === "hex";
   const surface = el(
     "div.surface",
@@ -14,11 +15,11 @@ export function drawBoard(layout, board, faces) {
     tiled && drawEdges(board),
     board.cells.map((cell, n) => drawCell(layout, board, cell, faces[n], tiled)),
   );
-  const size = { "--across": width, "--down": height, "--least": tiled ? "19px" : "38px" };
+  const size = { "--across": width, "--down": height, "--least": tiled ? "19px" : "35px" };
   return el(
     "section.board-area",
     { "aria-label": board.name },
-    el("div.scroller", { dir: "ltr" }, el(`div.board.${board.shape}`, size, surface)),
+    el("div.scroller", { dir: "ltr" }, el(`div.board.${tiled ? board.shape : "spaced"}`, size, surface)),
     board.legend.length && el("ul.legend", {}, board.legend.map((face) => drawSign(board, face))),
   );
 }
@@ -37,7 +38,7 @@ function drawCell(layout, board, cell, face, tiled) {
     part("label", heading),
     part("symbol", face.symbol),
     el("div.things", { "--crowd": Math.ceil(Math.sqrt(things.length || 1)) }, drawn),
-    part("note", [face.note, ...(face.facts ?? [])].filter(Boolean).join(say(", "))),
+    part("note", [face.note, ...(face.facts ?? [])].filter(Boolean).join(tiled ? " " : "\n")),
   );
 }
 

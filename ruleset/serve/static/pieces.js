@@ -1,6 +1,6 @@
 // Draws cards, tokens and piles.
 
-import { digits, el, say, svg } from "./page.js";
+import { digits, el, put, say, svg } from "./page.js";
 
 const MOST_SPREAD = 18; // different items; a larger pile is stacked until it is opened
 
@@ -53,8 +53,10 @@ export function drawThing(layout, thing, where) {
   node.classList.toggle("square", asToken && kind.shape === "card");
   const art = picture(thing, kind.pictures, 100, asToken ? "xMidYMid meet" : undefined);
   const parts = asToken ? tokenFace(layout, thing, art) : cardFace(layout, thing, art, where);
-  node.append(...[...parts, thing.size > 1 && part("size", `×${digits(thing.size)}`)].filter(Boolean));
-  return node;
+  // A blank token, such as a seed, has room for its count.
+  const blank = asToken && !parts.some(Boolean);
+  const count = blank ? part("count", digits(thing.size)) : part("size", `×${digits(thing.size)}`);
+  return put(node, parts, (thing.size > 1 || (blank && where.onBoard)) && count);
 }
 
 function tokenFace(layout, thing, art) {

@@ -1,6 +1,6 @@
 // Lays out a view: the boards, what is shared, the players and the log.
 
-import { drawBoard } from "./boards.js";
+import { drawBoard, sizeOf } from "./boards.js";
 import { $, digits, el, put, say } from "./page.js";
 import { drawPile, fade, part, picture, seatBadge } from "./pieces.js";
 
@@ -17,12 +17,18 @@ export function drawScene(layout, view, shelf) {
   const shared = holdings && el("section.panel.shared", { "aria-label": say("On the table") }, holdings);
   const boards = layout.boards.map((board, n) => drawBoard(layout, board, view.boards[n]));
   const [banner, log] = [drawBanner(layout, view.table), drawLog(layout, view)];
-  const columns = boards.length ? [[banner, boards], [mine, others, shared], [log]] : [[banner, shared, mine], [others, log]];
+  const columns = boards.length ? [[banner, boards], [mine, shared, others], [log]] : [[banner, shared, mine], [others, log]];
   const scrolled = [...document.querySelectorAll(".scroller")].map((node) => node.scrollLeft);
-  $("main").className = boards.length ? "with-boards" : "without-boards";
+  $("main").className = arrangement(layout, view);
   put($("main"), columns.map((column) => el("div.column", {}, column)));
   document.querySelectorAll(".scroller").forEach((node, n) => (node.scrollLeft = scrolled[n] ?? 0));
   $("#log").scrollTop = $("#log").scrollHeight;
+}
+
+function arrangement(layout, view) {
+  const isWide = (board) => sizeOf(board)[0] > 1.5 * sizeOf(board)[1];
+  if (layout.boards.length) return layout.boards.some(isWide) ? "with-boards wide" : "with-boards";
+  return view.shared.piles.length + view.players[0].piles.length ? "without-boards" : "bare";
 }
 
 function drawBanner(layout, face) {

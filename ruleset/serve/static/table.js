@@ -7,6 +7,7 @@ import { drawStepper } from "./stepper.js";
 
 const RETRY_MS = 1000;
 const HIDDEN_MS = 3000;
+const MOST_RECENT = 3; // lines of the log, beside the prompt
 
 let layout; // what stays the same until the spec is edited
 let live; // the game as it is now
@@ -37,6 +38,7 @@ async function accept(view) {
   }
   shown = live = view;
   draw();
+  document.dispatchEvent(new Event("viewed"));
 }
 
 function draw() {
@@ -75,7 +77,8 @@ function drawTop() {
 function drawStatus(question) {
   const who = layout.seats[shown.player]?.name;
   const picked = asked.slice(1).map(({ path }, n) => asked[n].options.find(({ key }) => key === path.at(-1)));
-  const lastMove = shown.log.findLast(([kind]) => kind === "move")?.[1];
+  const since = shown.log.slice(Math.max(0, shown.log.findLastIndex(([kind]) => kind === "move")));
+  const lastMove = since.filter(([kind]) => kind !== "phase").slice(-MOST_RECENT).map(([, text]) => text).join(" ");
   let [main, rest] = [say("Waiting for {who}", { who }), lastMove];
   if (question) {
     main = `${say("Your turn.")} ${question.prompt}`;
@@ -112,8 +115,8 @@ async function act(work) {
 }
 
 async function change(path, body) {
-  const view = await request(path, body);
-  if (view.changes >= live.changes) await accept(view);
+  const { changes } = await request(path, body);
+  while (live.changes < changes && !outage) await Promise.race([nextEvent("viewed"), sleep(RETRY_MS)]);
 }
 
 const send = (path) => act(() => change(path, { changes: live.changes }));
@@ -155,11 +158,9 @@ async function follow() {
   document.addEventListener("visibilitychange", () => document.hidden && poll.abort());
   for (;;) {
     poll = new AbortController();
-    const had = live;
     try {
       const after = document.hidden || outage ? "" : (live?.stamp ?? "");
-      const view = await request(`view?after=${after}`, undefined, poll.signal);
-      if (live === had || view.changes >= live.changes) await accept(view);
+      await accept(await request(`view?after=${after}`, undefined, poll.signal));
       if (outage) [outage, refusal] = [];
       drawNotices();
       if (document.hidden) await Promise.race([sleep(HIDDEN_MS), nextEvent("visibilitychange")]);
