@@ -202,6 +202,159 @@ invariants:
   a cell holds one piece at most: all(count(cell) <= 1 for cell in city)
   nobody stands in lava: all(empty(cell) for cell in city if cell.lava)
 
+look:
+  table:
+    colour: "#2a1a22 #17100f"
+    frame: "#5a4034"
+    tint: "#7d6b6b"
+    picture: |
+      #38243a M0 0H400V100H0z
+      #6b3440 M0 52H400V100H0z
+      #a8503f M0 76H400V100H0z
+      #594851 M199 38c-22-2-26-16-12-19 0-13 20-17 28-9 12-9 32-4 31 7 20 1 14 18-8 16-10 6-26 1-39 5z
+      #3a2a2e M0 100 50 78l34 9 40-16 40 29zM250 100l62-27 36 13 52-10v24z
+      #221719 M84 100c50-14 78-34 98-62l10 4 8-3 9 3 9-4c22 30 50 48 102 62z
+      tint M182 38l10 4 8-3 9 3 9-4-7 10-11-2-11 3z
+      #c9a57c M110 100v-9l9-5 9 5v9zM132 100v-6h16v6zM252 100v-7h14v7zM270 100v-10l11-5 11 5v10z
+    cases:
+      eruption:
+        when: erupted > 0
+        tint: "#ffb703"
+        picture: |
+          #f4511e M190 45l-9 21-14 12-6 22h8l7-18 13-11 8-24zM204 45l6 24 13 13 3 18h9l-5-23-13-12-6-20z
+          #ffb703 M193 39l-9-17 11 8 5-16 5 16 11-9-8 18z
+  hide: [box, walk, steps_taken, in_play]
+  stack: discard
+  items:
+    piece:
+      picture: |
+        tint circle 50 22 18
+        tint M50 36c20 0 22 22 28 56H22c6-34 8-56 28-56z
+    card:
+      colour: "#f3e3c3"
+      back: "#8a3324"
+      tint: "#8a3324"
+      symbol: "{it.number}"
+      label: district
+      cases:
+        eruption:
+          when: is_eruption(it)
+          colour: "#7a1d0e #2a1a22"
+          tint: "#ffb703"
+          symbol: "▲{it.covers}"
+          label: eruption
+  boards:
+    city:
+      colour: "#e6d2a8"
+      label: "{it.number}"
+      note: "{it.section}"
+      cases:
+        district: {when: it.number % 2 == 0, colour: "#d2b784"}
+        house:
+          when: not (it.gate or it.star or it.lava)
+          picture: |
+            #fff6e0 M32 54H68V78H32z
+            #b5623c M26 56 50 34 74 56z
+            #8a6b4a M46 63h8v15h-8z
+        gate:
+          colour: "#4d7c4a"
+          picture: "#f3ecdd M16 88V22H84V88H66V56a16 16 0 0 0-32 0V88z"
+        star: {symbol: ★, colour: "#fff4cf"}
+        lava:
+          colour: "#d9380f #8f1d08"
+          label: ""
+          note: ""
+          picture: |
+            #ffb703 M0 34q25-20 50 0t50 0v8q-25 20-50 0t-50 0z
+            #ff7b00 M0 68q25-20 50 0t50 0v8q-25 20-50 0t-50 0z
+
+text:
+  fa:
+    names:
+      pieces: مهره‌ها
+      hand_size: اندازه‌ی دست
+      eruptions: فوران‌ها
+      star_bonus: امتیاز ستاره
+      lava_spread: پیشروی گدازه
+      a: الف
+      b: ب
+      c: پ
+      d: ت
+      e: ث
+      piece: مهره‌ی خانواده
+      card: کارت
+      "city{number}": "شهر {number}"
+      "eruption_{covers}": "فوران {covers}"
+      number: شماره
+      covers: بخش
+      deck: دسته
+      box: جعبه
+      discard: دورریخته‌ها
+      lost: ازدست‌رفته‌ها
+      hand: دست
+      omen: فوران روشده
+      supply: ذخیره
+      saved: نجات‌یافته‌ها
+      city: تخته‌ی بازی
+      cell: خانه
+      source: مبدأ
+      target: مقصد
+      district: محله
+      house: سرا
+      gate: دروازه
+      star: ستاره
+      section: بخش
+      lava: گدازه
+      eruption: فوران
+      walk: فاصله تا دروازه
+      erupted: فوران‌های رخ‌داده
+      steps_taken: حرکت‌های انجام‌شده
+      in_play: مهره‌های در بازی
+      settle: سکونت
+      escape: فرار
+      city_empty: خالی شدن شهر
+    actions: {erupt: فوران, place: قرار دادن, relocate: جابه‌جایی, discard: دور ریختن, step: حرکت}
+    lines:
+      Fall of Pompeii: سقوط پمپئی
+      Settle the city, then lead your family out before the lava takes it.: در شهر ساکن شوید و پیش از رسیدن گدازه خانواده‌تان را بیرون ببرید.
+      Family pieces for each player: شمار مهره‌های خانواده‌ی هر بازیکن
+      Cards dealt to each player: شمار کارت‌هایی که هر بازیکن می‌گیرد
+      Eruptions in the deck: شمار کارت‌های فوران در دسته
+      Points for standing on a star: امتیاز ایستادن روی ستاره
+      Steps between spreads of the lava (0 is never): شمار حرکت‌ها میان دو پیشروی گدازه (۰ یعنی هرگز)
+      Play a card, then draw one. Settling ends when the last eruption has been played.: یک کارت بازی کنید و یکی بکشید. با آخرین فوران، سکونت تمام می‌شود.
+      Pieces cut off by lava are lost, and those on stars score. Then each turn is one step.: مهره‌هایی که گدازه راهشان را بسته از دست می‌روند و مهره‌های روی ستاره امتیاز می‌گیرند. سپس هر نوبت یک حرکت است.
+      An eruption that you drew must be played. Lava covers its section and all who live there.: کارت فورانی که کشیده‌اید باید بازی شود. گدازه بخش آن را با همه‌ی ساکنانش می‌پوشاند.
+      Put a new piece in the card's district. A piece that was there goes back to its owner.: با کارت شهر، مهره‌ی تازه‌ای در محله‌ی آن بگذارید. مهره‌ای که آنجا بوده نزد صاحبش می‌رود.
+      Move one of your pieces to an empty cell in the card's district.: یکی از مهره‌هایتان را به خانه‌ای خالی در محله‌ی کارت ببرید.
+      If nothing else can be played, give up a card.: اگر کار دیگری ممکن نیست، از یک کارت بگذرید.
+      Move a piece one cell nearer to a gate. At the gate it is safe, and scores.: یک مهره را یک خانه به دروازه نزدیک‌تر کنید. در دروازه نجات می‌یابد و امتیاز می‌آورد.
+      Once the city is empty, the highest score wins. Ties go to more pieces in play, then to seat.: وقتی شهر خالی شد، بالاترین امتیاز می‌برد. تساوی را مهره‌های در بازی و سپس ترتیب نوبت می‌شکند.
+      district: محله
+      eruption: فوران
+      pieces in play: مهره‌های در بازی
+      earlier seat: نوبت زودتر
+      "{me} draws {card}!": "{me} کارت {card} را می‌کشد!"
+      "{cell.owner} loses the piece at {cell}": "{cell.owner} مهره‌ی خانه‌ی {cell} را از دست می‌دهد"
+      The lava spreads: گدازه پیش می‌رود
+      "{cell.owner} scores {star_bonus} for the star at {cell}": "{cell.owner} برای ستاره‌ی خانه‌ی {cell}، {star_bonus} امتیاز می‌گیرد"
+      "{me} plays the eruption, and lava covers section {top(me.omen).covers}": "{me} کارت فوران را بازی می‌کند و گدازه بخش {top(me.omen).covers} را می‌پوشاند"
+      "{me} plays {card} and settles at {cell}": "{me} با کارت {card} مهره‌ای در خانه‌ی {cell} قرار می‌دهد"
+      "{cell.owner}'s piece is bumped": "مهره‌ی {cell.owner} به ذخیره برمی‌گردد"
+      "{me} plays {card} and moves from {source} to {target}": "{me} با کارت {card} مهره‌اش را از {source} به {target} جابه‌جا می‌کند"
+      "{me} can do nothing else, and discards {card}": "{me} کار دیگری نمی‌تواند بکند و کارت {card} را دور می‌ریزد"
+      "{me} steps from {source} to {target}": "{me} از {source} به {target} حرکت می‌کند"
+      "{me}'s piece is safe": "مهره‌ی {me} نجات یافت"
+      not empty(me.omen): باید کارت فوران روشده داشته باشید
+      not empty(me.supply): باید در ذخیره مهره داشته باشید
+      cell.number == card.number: شماره‌ی خانه باید همان شماره‌ی کارت باشد
+      not cell.lava: خانه نباید گدازه داشته باشد
+      source.owner == me: مهره باید از آنِ خودتان باشد
+      target.number == card.number: شماره‌ی مقصد باید همان شماره‌ی کارت باشد
+      empty(target) and not target.lava: مقصد باید خالی و بی‌گدازه باشد
+      target.walk < source.walk: حرکت باید راه دروازه را کوتاه‌تر کند
+      neighbors(source, ways): خانه‌های مجاور
+
 tests:
   the setup:
     tests:
@@ -421,156 +574,3 @@ tests:
             winners: P2
           a full tie goes to the earlier seat:
             winners: P1
-
-look:
-  table:
-    colour: "#2a1a22 #17100f"
-    frame: "#5a4034"
-    tint: "#7d6b6b"
-    picture: |
-      #38243a M0 0H400V100H0z
-      #6b3440 M0 52H400V100H0z
-      #a8503f M0 76H400V100H0z
-      #594851 M199 38c-22-2-26-16-12-19 0-13 20-17 28-9 12-9 32-4 31 7 20 1 14 18-8 16-10 6-26 1-39 5z
-      #3a2a2e M0 100 50 78l34 9 40-16 40 29zM250 100l62-27 36 13 52-10v24z
-      #221719 M84 100c50-14 78-34 98-62l10 4 8-3 9 3 9-4c22 30 50 48 102 62z
-      tint M182 38l10 4 8-3 9 3 9-4-7 10-11-2-11 3z
-      #c9a57c M110 100v-9l9-5 9 5v9zM132 100v-6h16v6zM252 100v-7h14v7zM270 100v-10l11-5 11 5v10z
-    cases:
-      eruption:
-        when: erupted > 0
-        tint: "#ffb703"
-        picture: |
-          #f4511e M190 45l-9 21-14 12-6 22h8l7-18 13-11 8-24zM204 45l6 24 13 13 3 18h9l-5-23-13-12-6-20z
-          #ffb703 M193 39l-9-17 11 8 5-16 5 16 11-9-8 18z
-  hide: [box, walk, steps_taken, in_play]
-  stack: discard
-  items:
-    piece:
-      picture: |
-        tint circle 50 22 18
-        tint M50 36c20 0 22 22 28 56H22c6-34 8-56 28-56z
-    card:
-      colour: "#f3e3c3"
-      back: "#8a3324"
-      tint: "#8a3324"
-      symbol: "{it.number}"
-      label: district
-      cases:
-        eruption:
-          when: is_eruption(it)
-          colour: "#7a1d0e #2a1a22"
-          tint: "#ffb703"
-          symbol: "▲{it.covers}"
-          label: eruption
-  boards:
-    city:
-      colour: "#e6d2a8"
-      label: "{it.number}"
-      note: "{it.section}"
-      cases:
-        district: {when: it.number % 2 == 0, colour: "#d2b784"}
-        house:
-          when: not (it.gate or it.star or it.lava)
-          picture: |
-            #fff6e0 M32 54H68V78H32z
-            #b5623c M26 56 50 34 74 56z
-            #8a6b4a M46 63h8v15h-8z
-        gate:
-          colour: "#4d7c4a"
-          picture: "#f3ecdd M16 88V22H84V88H66V56a16 16 0 0 0-32 0V88z"
-        star: {symbol: ★, colour: "#f2c230"}
-        lava:
-          colour: "#d9380f #8f1d08"
-          label: ""
-          note: ""
-          picture: |
-            #ffb703 M0 34q25-20 50 0t50 0v8q-25 20-50 0t-50 0z
-            #ff7b00 M0 68q25-20 50 0t50 0v8q-25 20-50 0t-50 0z
-
-text:
-  fa:
-    names:
-      pieces: مهره‌ها
-      hand_size: اندازه‌ی دست
-      eruptions: فوران‌ها
-      star_bonus: امتیاز ستاره
-      lava_spread: پیشروی گدازه
-      a: الف
-      b: ب
-      c: پ
-      d: ت
-      e: ث
-      piece: مهره‌ی خانواده
-      card: کارت
-      "city{number}": "شهر {number}"
-      "eruption_{covers}": "فوران {covers}"
-      number: شماره
-      covers: بخش
-      deck: دسته
-      box: جعبه
-      discard: دورریخته‌ها
-      lost: ازدست‌رفته‌ها
-      hand: دست
-      omen: فوران روشده
-      supply: ذخیره
-      saved: نجات‌یافته‌ها
-      city: تخته‌ی بازی
-      cell: خانه
-      source: مبدأ
-      target: مقصد
-      district: محله
-      house: سرا
-      gate: دروازه
-      star: ستاره
-      section: بخش
-      lava: گدازه
-      eruption: فوران
-      walk: فاصله تا دروازه
-      erupted: فوران‌های رخ‌داده
-      steps_taken: حرکت‌های انجام‌شده
-      in_play: مهره‌های در بازی
-      settle: سکونت
-      escape: فرار
-      city_empty: خالی شدن شهر
-    actions: {erupt: فوران, place: قرار دادن, relocate: جابه‌جایی, discard: دور ریختن, step: حرکت}
-    lines:
-      Fall of Pompeii: سقوط پمپئی
-      Settle the city, then lead your family out before the lava takes it.: در شهر ساکن شوید و پیش از رسیدن گدازه خانواده‌تان را بیرون ببرید.
-      Family pieces for each player: شمار مهره‌های خانواده‌ی هر بازیکن
-      Cards dealt to each player: شمار کارت‌هایی که هر بازیکن می‌گیرد
-      Eruptions in the deck: شمار کارت‌های فوران در دسته
-      Points for standing on a star: امتیاز ایستادن روی ستاره
-      Steps between spreads of the lava (0 is never): شمار حرکت‌ها میان دو پیشروی گدازه (۰ یعنی هرگز)
-      Play a card, then draw one. Settling ends when the last eruption has been played.: یک کارت بازی کنید و یکی بکشید. با آخرین فوران، سکونت تمام می‌شود.
-      Pieces cut off by lava are lost, and those on stars score. Then each turn is one step.: مهره‌هایی که گدازه راهشان را بسته از دست می‌روند و مهره‌های روی ستاره امتیاز می‌گیرند. سپس هر نوبت یک حرکت است.
-      An eruption that you drew must be played. Lava covers its section and all who live there.: کارت فورانی که کشیده‌اید باید بازی شود. گدازه بخش آن را با همه‌ی ساکنانش می‌پوشاند.
-      Put a new piece in the card's district. A piece that was there goes back to its owner.: با کارت شهر، مهره‌ی تازه‌ای در محله‌ی آن بگذارید. مهره‌ای که آنجا بوده نزد صاحبش می‌رود.
-      Move one of your pieces to an empty cell in the card's district.: یکی از مهره‌هایتان را به خانه‌ای خالی در محله‌ی کارت ببرید.
-      If nothing else can be played, give up a card.: اگر کار دیگری ممکن نیست، از یک کارت بگذرید.
-      Move a piece one cell nearer to a gate. At the gate it is safe, and scores.: یک مهره را یک خانه به دروازه نزدیک‌تر کنید. در دروازه نجات می‌یابد و امتیاز می‌آورد.
-      Once the city is empty, the highest score wins. Ties go to more pieces in play, then to seat.: وقتی شهر خالی شد، بالاترین امتیاز می‌برد. تساوی را مهره‌های در بازی و سپس ترتیب نوبت می‌شکند.
-      district: محله
-      eruption: فوران
-      pieces in play: مهره‌های در بازی
-      earlier seat: نوبت زودتر
-      "{me} draws {card}!": "{me} کارت {card} را می‌کشد!"
-      "{cell.owner} loses the piece at {cell}": "{cell.owner} مهره‌ی خانه‌ی {cell} را از دست می‌دهد"
-      The lava spreads: گدازه پیش می‌رود
-      "{cell.owner} scores {star_bonus} for the star at {cell}": "{cell.owner} برای ستاره‌ی خانه‌ی {cell}، {star_bonus} امتیاز می‌گیرد"
-      "{me} plays the eruption, and lava covers section {top(me.omen).covers}": "{me} کارت فوران را بازی می‌کند و گدازه بخش {top(me.omen).covers} را می‌پوشاند"
-      "{me} plays {card} and settles at {cell}": "{me} با کارت {card} مهره‌ای در خانه‌ی {cell} قرار می‌دهد"
-      "{cell.owner}'s piece is bumped": "مهره‌ی {cell.owner} به ذخیره برمی‌گردد"
-      "{me} plays {card} and moves from {source} to {target}": "{me} با کارت {card} مهره‌اش را از {source} به {target} جابه‌جا می‌کند"
-      "{me} can do nothing else, and discards {card}": "{me} کار دیگری نمی‌تواند بکند و کارت {card} را دور می‌ریزد"
-      "{me} steps from {source} to {target}": "{me} از {source} به {target} حرکت می‌کند"
-      "{me}'s piece is safe": "مهره‌ی {me} نجات یافت"
-      not empty(me.omen): باید کارت فوران روشده داشته باشید
-      not empty(me.supply): باید در ذخیره مهره داشته باشید
-      cell.number == card.number: شماره‌ی خانه باید همان شماره‌ی کارت باشد
-      not cell.lava: خانه نباید گدازه داشته باشد
-      source.owner == me: مهره باید از آنِ خودتان باشد
-      target.number == card.number: شماره‌ی مقصد باید همان شماره‌ی کارت باشد
-      empty(target) and not target.lava: مقصد باید خالی و بی‌گدازه باشد
-      target.walk < source.walk: حرکت باید راه دروازه را کوتاه‌تر کند
-      neighbors(source, ways): خانه‌های مجاور

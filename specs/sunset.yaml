@@ -183,6 +183,191 @@ goals:
 invariants:
   a spent painter is never used: all(one.uses >= 0 for p in players for one in p.painter)
 
+look:
+  table: {colour: "#f1eadc #ddd0b8"}
+  hide: [box, gallery_discard]
+  stack: [discard, sold]
+  items:
+    landscape:
+      frame: "#b98a2f"
+      back: "#3d6a78"
+      label: "{it.place}"
+      note: "{it.season} {it.light}"
+      cases: &scenery  # the light is the sky, and the season tints what grows
+        sunrise:
+          picture: |
+            #b9c6ea M0 0H100V100H0z
+            #fbd3d0 M0 30H100V100H0z
+            #fff3b0 circle 24 48 11
+        noon:
+          picture: |
+            #7cc4f0 M0 0H100V100H0z
+            #fffbe0 circle 50 20 9
+            #ffffff M66 36a6 6 0 0 1 4-10 8 8 0 0 1 15 1 5 5 0 0 1 3 9z
+        sunset:
+          picture: |
+            #6a3d7a M0 0H100V100H0z
+            #e0603f M0 24H100V100H0z
+            #f7a03c M0 42H100V100H0z
+            #ffe08a circle 74 54 14
+        spring: {tint: "#8fcf6a"}
+        summer: {tint: "#2f8446"}
+        autumn: {tint: "#c2571a"}
+        forest:
+          picture: |
+            #3b3a26 M0 76H100V100H0z
+            tint M0 80 14 46 28 80zM22 84 42 32 62 84zM54 82 66 52 78 82zM74 84 90 58 106 84z
+        mountain:
+          picture: |
+            #59607a M10 80 48 30 66 58 78 48 104 80z
+            #ffffff M48 30 58 46 51 43 46 49 42 42 37 45z
+            tint M0 72q30-8 54 2t46 0V100H0z
+        lake:
+          picture: |
+            tint M0 56q26-8 50 0t50 0V100H0z
+            #3f86b8 M8 74a42 13 0 1 0 84 0 42 13 0 1 0-84 0z
+            #d5ecfa M30 71H62v2H30zM44 77H74v2H44z
+        river:
+          picture: |
+            tint M0 56q26-8 50 0t50 0V100H0z
+            #3f86b8 M50 56c-26 12 6 18-34 44H58c26-26-20-30 0-43z
+        coast:
+          picture: |
+            #25689c M0 56H100V100H0z
+            #f0dca8 M0 60c30 4 24 26 74 40H0z
+            tint M0 50c18 0 24 14 22 26L34 100H0z
+            #ffffff M60 66H84v2H60zM72 78H94v2H72z
+        meadow:
+          picture: |
+            tint M0 62q30-14 56-2t44-4V100H0z
+            #ffffff M16 72h4v4h-4zM44 80h4v4h-4zM72 70h4v4h-4z
+            #ffd43b M30 68h4v4h-4zM60 78h4v4h-4zM84 80h4v4h-4zM10 84h4v4h-4z
+    gallery:
+      colour: "#6d2a33"
+      back: "#6d2a33"
+      tint: "#8a9a7b"
+      label: "{it.season} {it.place} {it.light}"
+      picture: "#d8ccb4 M0 0H100V100H0z"
+      cases:
+        <<:  # in this order, so that the arch is in front
+          - *scenery
+          - any place:
+              when: not it.place
+              picture: "tint M0 70q30-10 54-2t46-2V100H0z"
+            gallery:
+              when: "true"
+              picture: |
+                #f7f1e3 M0 0H100V100H86V44a36 30 0 0 0-72 0V100H0z
+                #b98a2f M0 42H17v4H0zM83 42H100v4H83z
+    painter:
+      colour: "#fffaf0"
+      back: "#8a6b4a"
+      picture: |
+        #c9975b M52 20c28 0 42 20 32 36-6 10-20 0-22 10s4 16-14 16C6 80 6 20 52 20z
+        #d9480f circle 34 42 6
+        #f2c230 circle 52 33 6
+        #0b66b3 circle 69 42 6
+        #2b8a3e circle 34 61 6
+      cases:
+        used: {when: it.uses == 0, colour: "#b9b2a6", symbol: ✗}
+
+text:
+  fa:
+    names:
+      hand_size: اندازه‌ی دست
+      galleries_per_player: گالری برای هر بازیکن
+      deck_cycles: دورهای دک
+      scoring: امتیازدهی
+      per_sale: برای هر فروش
+      per_match: برای هر ویژگی
+      season: فصل
+      spring: بهاری
+      summer: تابستانی
+      autumn: پاییزی
+      place: مکان
+      forest: جنگل
+      mountain: کوه
+      lake: دریاچه
+      river: رود
+      coast: ساحل
+      meadow: دشت
+      light: نور
+      sunrise: طلوع
+      noon: نیمروز
+      sunset: غروب
+      landscape: منظره
+      "{season}_{place}_{light}": "{place} {season} در {light}"
+      gallery: گالری
+      "wants_{season}": "خواهان منظره‌ی {season}"
+      "wants_{place}": "خواهان {place}"
+      "wants_{light}": "خواهان {light}"
+      "wants_{place}_{light}": "خواهان {place} یا {light}"
+      any place: هر مکان
+      painter: نقاش
+      collector: گردآورنده
+      charmer: خوش‌زبان
+      curator: نمایشگاه‌گردان
+      wanderer: جهانگرد
+      dealer: دلال
+      uses: توانایی
+      used: استفاده‌شده
+      deck: دک
+      discard: دورریخته‌ها
+      gallery_deck: دک گالری
+      display: گالری‌ها
+      gallery_discard: گالری‌های بسته
+      box: جعبه
+      hand: دست
+      studio: کارگاه
+      sold: فروخته‌ها
+      cycles: دورهای تمام‌شده‌ی دک
+      painting: نقاشی
+      galleries_gone: تمام شدن گالری‌ها
+      deck_spent: تمام شدن دک
+    actions:
+      paint: نقاشی
+      pass: عبور
+      sell: فروش
+      draw_extra: کارت اضافه
+      curate: تعویض گالری
+      wander: تعویض دست
+      sell_freely: فروش آزاد
+      sell_again: فروش دوباره
+    lines:
+      Sunset over Water: غروب بر فراز آب
+      Paint landscapes and sell them to the galleries that want them.: منظره نقاشی کنید و به گالری‌هایی که خواهانش هستند بفروشید.
+      Landscapes dealt to each player: شمار کارت‌های منظره‌ای که هر بازیکن می‌گیرد
+      Galleries on display for each player: شمار کارت‌های گالری روی میز برای هر بازیکن
+      Passes through the deck before the game ends: چند بار دک تمام شود تا بازی پایان یابد
+      What a sale scores: هر فروش چه امتیازی دارد
+      Paint or pass, and then you may sell. Your painter's power works once a game.: نقاشی یا عبور کنید؛ سپس می‌توانید بفروشید. توانایی کارت نقاش در هر بازی یک بار کار می‌کند.
+      Put a landscape from your hand in your studio, and draw.: منظره‌ای را از دست به کارگاهتان ببرید و یک کارت بکشید.
+      Discard a landscape, and draw.: منظره‌ای را دور بریزید و یک کارت بکشید.
+      Sell a landscape from your studio to a gallery that wants one of its features.: منظره‌ای از کارگاهتان را به گالری‌ای بفروشید که یکی از ویژگی‌هایش را می‌خواهد.
+      Before painting, the collector draws one more landscape.: گردآورنده پیش از نقاشی یک منظره‌ی دیگر می‌کشد.
+      Before painting, the curator replaces a gallery.: نمایشگاه‌گردان پیش از نقاشی یک گالری را عوض می‌کند.
+      Before painting, the wanderer trades the whole hand.: جهانگرد پیش از نقاشی همه‌ی دستش را عوض می‌کند.
+      The charmer sells to a gallery that wants none of the features.: خوش‌زبان به گالری‌ای می‌فروشد که هیچ‌یک از ویژگی‌ها را نمی‌خواهد.
+      After a sale, the dealer makes a second one.: دلال پس از یک فروش، فروش دومی هم دارد.
+      When the galleries or the landscapes run out, the highest score wins.: وقتی گالری‌ها یا منظره‌ها تمام شد، بالاترین امتیاز برنده است.
+      The discards are shuffled into a new deck: دورریخته‌ها بُر می‌خورند و دک تازه می‌شوند
+      "{p} is the {top(p.painter)}": "نقاش {p} {top(p.painter)} است"
+      "{me} paints {landscape}": "{me} {landscape} را نقاشی می‌کند"
+      "{me} passes, and discards {landscape}": "{me} عبور می‌کند و {landscape} را دور می‌ریزد"
+      "{me} sells {landscape} to the gallery that {gallery}": "{me} {landscape} را به گالری {gallery} می‌فروشد"
+      "{me}'s collector draws an extra landscape": "گردآورنده‌ی {me} یک منظره‌ی اضافه می‌کشد"
+      "{me}'s curator replaces the gallery that {gallery}": "نمایشگاه‌گردان {me} گالری {gallery} را عوض می‌کند"
+      "{me}'s wanderer trades the whole hand for a new one": "جهانگرد {me} همه‌ی دستش را عوض می‌کند"
+      "{me}'s charmer sells {landscape} to the gallery that {gallery}": "خوش‌زبان {me} {landscape} را به گالری {gallery} می‌فروشد"
+      "{me}'s dealer also sells {landscape} to the gallery that {gallery}": "دلال {me} {landscape} را هم به گالری {gallery} می‌فروشد"
+      wanted(landscape, gallery): گالری باید یکی از ویژگی‌های منظره را بخواهد
+      not wanted(landscape, gallery): گالری نباید هیچ‌یک از ویژگی‌های منظره را بخواهد
+      my_painter == collector: نقاش شما باید گردآورنده باشد
+      my_painter == curator: نقاش شما باید نمایشگاه‌گردان باشد
+      my_painter == wanderer: نقاش شما باید جهانگرد باشد
+      my_painter == charmer: نقاش شما باید خوش‌زبان باشد
+      my_painter == dealer: نقاش شما باید دلال باشد
+
 tests:
   the setup:
     tests:
@@ -395,188 +580,3 @@ tests:
             play: [paint summer_coast_sunrise, sell summer_coast_sunrise wants_coast]
             expect: empty(deck)
             ended_by: galleries_gone
-
-look:
-  table: {colour: "#f1eadc #ddd0b8"}
-  hide: [box, gallery_discard]
-  stack: [discard, sold]
-  items:
-    landscape:
-      frame: "#b98a2f"
-      back: "#3d6a78"
-      label: "{it.place}"
-      note: "{it.season} {it.light}"
-      cases: &scenery  # the light is the sky, and the season tints what grows
-        sunrise:
-          picture: |
-            #b9c6ea M0 0H100V100H0z
-            #fbd3d0 M0 30H100V100H0z
-            #fff3b0 circle 24 48 11
-        noon:
-          picture: |
-            #7cc4f0 M0 0H100V100H0z
-            #fffbe0 circle 50 20 9
-            #ffffff M66 36a6 6 0 0 1 4-10 8 8 0 0 1 15 1 5 5 0 0 1 3 9z
-        sunset:
-          picture: |
-            #6a3d7a M0 0H100V100H0z
-            #e0603f M0 24H100V100H0z
-            #f7a03c M0 42H100V100H0z
-            #ffe08a circle 74 54 14
-        spring: {tint: "#8fcf6a"}
-        summer: {tint: "#2f8446"}
-        autumn: {tint: "#c2571a"}
-        forest:
-          picture: |
-            #3b3a26 M0 76H100V100H0z
-            tint M0 80 14 46 28 80zM22 84 42 32 62 84zM54 82 66 52 78 82zM74 84 90 58 106 84z
-        mountain:
-          picture: |
-            #59607a M10 80 48 30 66 58 78 48 104 80z
-            #ffffff M48 30 58 46 51 43 46 49 42 42 37 45z
-            tint M0 72q30-8 54 2t46 0V100H0z
-        lake:
-          picture: |
-            tint M0 56q26-8 50 0t50 0V100H0z
-            #3f86b8 M8 74a42 13 0 1 0 84 0 42 13 0 1 0-84 0z
-            #d5ecfa M30 71H62v2H30zM44 77H74v2H44z
-        river:
-          picture: |
-            tint M0 56q26-8 50 0t50 0V100H0z
-            #3f86b8 M50 56c-26 12 6 18-34 44H58c26-26-20-30 0-43z
-        coast:
-          picture: |
-            #25689c M0 56H100V100H0z
-            #f0dca8 M0 60c30 4 24 26 74 40H0z
-            tint M0 50c18 0 24 14 22 26L34 100H0z
-            #ffffff M60 66H84v2H60zM72 78H94v2H72z
-        meadow:
-          picture: |
-            tint M0 62q30-14 56-2t44-4V100H0z
-            #ffffff M16 72h4v4h-4zM44 80h4v4h-4zM72 70h4v4h-4z
-            #ffd43b M30 68h4v4h-4zM60 78h4v4h-4zM84 80h4v4h-4zM10 84h4v4h-4z
-    gallery:
-      colour: "#6d2a33"
-      back: "#6d2a33"
-      tint: "#8a9a7b"
-      label: "{it.season} {it.place} {it.light}"
-      picture: "#d8ccb4 M0 0H100V100H0z"
-      cases:
-        <<:  # in this order, so that the arch is in front
-          - *scenery
-          - any place:
-              when: not it.place
-              picture: "tint M0 70q30-10 54-2t46-2V100H0z"
-            gallery:
-              when: "true"
-              picture: |
-                #f7f1e3 M0 0H100V100H86V44a36 30 0 0 0-72 0V100H0z
-                #b98a2f M0 42H17v4H0zM83 42H100v4H83z
-    painter:
-      colour: "#fffaf0"
-      back: "#8a6b4a"
-      picture: |
-        #c9975b M52 20c28 0 42 20 32 36-6 10-20 0-22 10s4 16-14 16C6 80 6 20 52 20z
-        #d9480f circle 34 42 6
-        #f2c230 circle 52 33 6
-        #0b66b3 circle 69 42 6
-        #2b8a3e circle 34 61 6
-      cases:
-        used: {when: it.uses == 0, colour: "#b9b2a6", symbol: ✗}
-
-text:
-  fa:
-    names:
-      hand_size: اندازه‌ی دست
-      galleries_per_player: گالری برای هر بازیکن
-      deck_cycles: دورهای دک
-      scoring: امتیازدهی
-      per_sale: برای هر فروش
-      per_match: برای هر ویژگی
-      season: فصل
-      spring: بهاری
-      summer: تابستانی
-      autumn: پاییزی
-      place: مکان
-      forest: جنگل
-      mountain: کوه
-      lake: دریاچه
-      river: رود
-      coast: ساحل
-      meadow: دشت
-      light: نور
-      sunrise: طلوع
-      noon: نیمروز
-      sunset: غروب
-      landscape: منظره
-      "{season}_{place}_{light}": "{place} {season} در {light}"
-      gallery: گالری
-      "wants_{season}": "خواهان منظره‌ی {season}"
-      "wants_{place}": "خواهان {place}"
-      "wants_{light}": "خواهان {light}"
-      "wants_{place}_{light}": "خواهان {place} یا {light}"
-      any place: هر مکان
-      painter: نقاش
-      collector: گردآورنده
-      charmer: خوش‌زبان
-      curator: نمایشگاه‌گردان
-      wanderer: جهانگرد
-      dealer: دلال
-      uses: توانایی
-      used: استفاده‌شده
-      deck: دک
-      discard: دورریخته‌ها
-      gallery_deck: دک گالری
-      display: گالری‌ها
-      gallery_discard: گالری‌های بسته
-      box: جعبه
-      hand: دست
-      studio: کارگاه
-      sold: فروخته‌ها
-      cycles: دورهای تمام‌شده‌ی دک
-      painting: نقاشی
-      galleries_gone: تمام شدن گالری‌ها
-      deck_spent: تمام شدن دک
-    actions:
-      paint: نقاشی
-      pass: عبور
-      sell: فروش
-      draw_extra: کارت اضافه
-      curate: تعویض گالری
-      wander: تعویض دست
-      sell_freely: فروش آزاد
-      sell_again: فروش دوباره
-    lines:
-      Sunset over Water: غروب بر فراز آب
-      Paint landscapes and sell them to the galleries that want them.: منظره نقاشی کنید و به گالری‌هایی که خواهانش هستند بفروشید.
-      Landscapes dealt to each player: شمار کارت‌های منظره‌ای که هر بازیکن می‌گیرد
-      Galleries on display for each player: شمار کارت‌های گالری روی میز برای هر بازیکن
-      Passes through the deck before the game ends: چند بار دک تمام شود تا بازی پایان یابد
-      What a sale scores: هر فروش چه امتیازی دارد
-      Paint or pass, and then you may sell. Your painter's power works once a game.: نقاشی یا عبور کنید؛ سپس می‌توانید بفروشید. توانایی کارت نقاش در هر بازی یک بار کار می‌کند.
-      Put a landscape from your hand in your studio, and draw.: منظره‌ای را از دست به کارگاهتان ببرید و یک کارت بکشید.
-      Discard a landscape, and draw.: منظره‌ای را دور بریزید و یک کارت بکشید.
-      Sell a landscape from your studio to a gallery that wants one of its features.: منظره‌ای از کارگاهتان را به گالری‌ای بفروشید که یکی از ویژگی‌هایش را می‌خواهد.
-      Before painting, the collector draws one more landscape.: گردآورنده پیش از نقاشی یک منظره‌ی دیگر می‌کشد.
-      Before painting, the curator replaces a gallery.: نمایشگاه‌گردان پیش از نقاشی یک گالری را عوض می‌کند.
-      Before painting, the wanderer trades the whole hand.: جهانگرد پیش از نقاشی همه‌ی دستش را عوض می‌کند.
-      The charmer sells to a gallery that wants none of the features.: خوش‌زبان به گالری‌ای می‌فروشد که هیچ‌یک از ویژگی‌ها را نمی‌خواهد.
-      After a sale, the dealer makes a second one.: دلال پس از یک فروش، فروش دومی هم دارد.
-      When the galleries or the landscapes run out, the highest score wins.: وقتی گالری‌ها یا منظره‌ها تمام شد، بالاترین امتیاز برنده است.
-      The discards are shuffled into a new deck: دورریخته‌ها بُر می‌خورند و دک تازه می‌شوند
-      "{p} is the {top(p.painter)}": "نقاش {p} {top(p.painter)} است"
-      "{me} paints {landscape}": "{me} {landscape} را نقاشی می‌کند"
-      "{me} passes, and discards {landscape}": "{me} عبور می‌کند و {landscape} را دور می‌ریزد"
-      "{me} sells {landscape} to the gallery that {gallery}": "{me} {landscape} را به گالری {gallery} می‌فروشد"
-      "{me}'s collector draws an extra landscape": "گردآورنده‌ی {me} یک منظره‌ی اضافه می‌کشد"
-      "{me}'s curator replaces the gallery that {gallery}": "نمایشگاه‌گردان {me} گالری {gallery} را عوض می‌کند"
-      "{me}'s wanderer trades the whole hand for a new one": "جهانگرد {me} همه‌ی دستش را عوض می‌کند"
-      "{me}'s charmer sells {landscape} to the gallery that {gallery}": "خوش‌زبان {me} {landscape} را به گالری {gallery} می‌فروشد"
-      "{me}'s dealer also sells {landscape} to the gallery that {gallery}": "دلال {me} {landscape} را هم به گالری {gallery} می‌فروشد"
-      wanted(landscape, gallery): گالری باید یکی از ویژگی‌های منظره را بخواهد
-      not wanted(landscape, gallery): گالری نباید هیچ‌یک از ویژگی‌های منظره را بخواهد
-      my_painter == collector: نقاش شما باید گردآورنده باشد
-      my_painter == curator: نقاش شما باید نمایشگاه‌گردان باشد
-      my_painter == wanderer: نقاش شما باید جهانگرد باشد
-      my_painter == charmer: نقاش شما باید خوش‌زبان باشد
-      my_painter == dealer: نقاش شما باید دلال باشد

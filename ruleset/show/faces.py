@@ -19,7 +19,8 @@ from ruleset.show.templates import blanks_of, fill
 from ruleset.show.words import Words
 
 BUILT_IN = ("id", "owner", "row", "column", "position")
-ARITHMETIC = {*["==", "!=", "<", "<=", ">", ">=", "+", "-", "*", "//", "%", "not", "and", "or", "if", "in", "list", "abs", "need", "there", "id", "ordinal"]}
+ARITHMETIC = {"==", "!=", "<", "<=", ">", ">=", "+", "-", "*", "//", "%", "not", "and", "or", "if"}
+ARITHMETIC |= {"in", "list", "abs", "need", "there", "id", "ordinal"}
 ID_PART = re.compile(r"\d+|[^\W\d_]+")
 REMEMBERED = 20_000
 

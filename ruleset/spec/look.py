@@ -39,7 +39,7 @@ class BoardStyle(Style):
 class Look(Section):
     table: Style | None = key("The table itself. Its `picture` is a banner, 400 wide.")
     players: Several = key("A colour for each seat.", [])
-    items: dict[Name, ItemStyle] = key("By kind.", {})
+    items: dict[Name, ItemStyle] = key("The style of each kind of item.", {})
     boards: dict[Name, BoardStyle] = key("The cells of each board.", {})
     hide: Several = key("Zones, vars and attrs that the players need not be shown.", [])
     stack: Several = key("Zones that are shown as a pile, with the top item face up.", [])

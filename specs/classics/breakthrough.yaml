@@ -45,6 +45,12 @@ end:
   when:
     broken_through: any(p.score == 1 for p in players)
 
+look:
+  players: [ivory, "#26211e"]
+  hide: box
+  boards:
+    board: {cases: {dark: {when: (it.row + it.column) % 2 == 0, colour: "#b58863"}}}
+
 tests:
   a small board:
     params: {size: 3}
@@ -61,9 +67,3 @@ tests:
       move top(P2.box) to c3
     play: step b2 c3
     winners: P1
-
-look:
-  players: [ivory, "#26211e"]
-  hide: box
-  boards:
-    board: {cases: {dark: {when: (it.row + it.column) % 2 == 0, colour: "#b58863"}}}

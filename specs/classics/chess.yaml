@@ -153,6 +153,21 @@ limits:
   remembered: 100  # no position comes back after a capture or a pawn's move
   decisions: 20000
 
+look:
+  players: [ivory, "#26211e"]
+  hide: [box, home, reach, skipped, stuck]
+  items:
+    piece:
+      cases:
+        king: {symbol: ♚}
+        queen: {symbol: ♛}
+        rook: {symbol: ♜}
+        bishop: {symbol: ♝}
+        knight: {symbol: ♞}
+        pawn: {symbol: "♟\uFE0E"}  # the letter, not the emoji
+  boards:
+    board: {cases: {dark: {when: (it.row + it.column) % 2 == 0, colour: "#b58863"}}}
+
 tests:
   fool's mate:
     play: [move f2 f3, move e7 e5, move g2 g4, move d8 h4]
@@ -199,18 +214,3 @@ tests:
         tests:
           is a draw: {play: move a1 a2, ended_by: fifty_moves}
           unless it mates: {play: move a1 a8, ended_by: checkmate}
-
-look:
-  players: [ivory, "#26211e"]
-  hide: [box, home, reach, skipped, stuck]
-  items:
-    piece:
-      cases:
-        king: {symbol: ♚}
-        queen: {symbol: ♛}
-        rook: {symbol: ♜}
-        bishop: {symbol: ♝}
-        knight: {symbol: ♞}
-        pawn: {symbol: "♟\uFE0E"}  # the letter, not the emoji
-  boards:
-    board: {cases: {dark: {when: (it.row + it.column) % 2 == 0, colour: "#b58863"}}}

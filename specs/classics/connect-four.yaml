@@ -40,6 +40,11 @@ end:
     four_in_a_row: any(p.score == 1 for p in players)
     board_full: all(not empty(cell) for cell in board)
 
+look:
+  players: [crimson, gold]
+  boards:
+    board: {colour: "#1c56b8", picture: "#e9eef7 circle 50 50 38"}
+
 tests:
   a disc falls to the lowest free cell:
     play: [drop 4, drop 4]
@@ -52,8 +57,3 @@ tests:
     play: [drop 1, drop 1]
     legal: drop 2
     then: [{play: [drop 2, drop 2], winners: [P1, P2], ended_by: board_full}]
-
-look:
-  players: [crimson, gold]
-  boards:
-    board: {colour: "#1c56b8", picture: "#e9eef7 circle 50 50 38"}

@@ -50,6 +50,12 @@ actions:
     say: "{me} bids {card.value}"
     do: move card to me.played
 
+look:
+  stack: [shown, played]
+  items:
+    card: {symbol: "{it.value}", label: ""}
+    prize: {symbol: "{it.value}", label: prize, colour: "#ffec99"}
+
 tests:
   the prizes come as 3, 1, 2:
     params: {cards: 3}
@@ -65,9 +71,3 @@ tests:
         play: [bid card3, bid card3, bid card1, bid card2]
         expect: [P1.score == 2, P2.score == 1]
         winners: P1
-
-look:
-  stack: [shown, played]
-  items:
-    card: {symbol: "{it.value}", label: ""}
-    prize: {symbol: "{it.value}", label: prize, colour: "#ffec99"}

@@ -35,6 +35,15 @@ end:
   when:
     sides_joined: any(p.score == 1 for p in players)
 
+look:
+  hide: supply
+  boards:
+    board:
+      cases:
+        P2's sides: {when: "it.column in [1, size]", colour: "#f5c0a8", note: "2"}
+        P1's sides: {when: "it.row in [1, size]", colour: "#b5d3ee", note: "1"}
+        corners: {when: "it.row in [1, size] and it.column in [1, size]", colour: "#d5c9cb", note: 1 2}
+
 tests:
   a small board:
     params: {size: 3}
@@ -48,12 +57,3 @@ tests:
       P2 goes from left to right:
         play: [place a1, place a2, place b1, place b2, place c1, place c2]
         winners: P2
-
-look:
-  hide: supply
-  boards:
-    board:
-      cases:
-        P2's sides: {when: "it.column in [1, size]", colour: "#f5c0a8", note: "2"}
-        P1's sides: {when: "it.row in [1, size]", colour: "#b5d3ee", note: "1"}
-        corners: {when: "it.row in [1, size] and it.column in [1, size]", colour: "#d5c9cb", note: 1 2}

@@ -51,6 +51,18 @@ actions:
         move cell + facing(cell) to store(me)
       me.score = count(store(me))
 
+look:
+  hide: bag
+  items:
+    seed: {colour: "#e9dcc0"}
+  boards:
+    pit:
+      colour: "#6b4423"
+      note: "{it.side}"
+      map: |
+        pit14 pit13 pit12 pit11 pit10 pit9 pit8 pit7
+        pit14 pit1  pit2  pit3  pit4  pit5 pit6 pit7
+
 tests:
   ending in the store gives another turn:
     play: sow pit3
@@ -66,15 +78,3 @@ tests:
     play: sow pit6
     expect: [P1.score == 24, P2.score == 24]
     winners: [P1, P2]
-
-look:
-  hide: bag
-  items:
-    seed: {colour: "#e9dcc0"}
-  boards:
-    pit:
-      colour: "#6b4423"
-      note: "{it.side}"
-      map: |
-        pit14 pit13 pit12 pit11 pit10 pit9 pit8 pit7
-        pit14 pit1  pit2  pit3  pit4  pit5 pit6 pit7

@@ -58,6 +58,12 @@ end:
   when: {folded: phase == betting and P1.score != 0}
   payoff: {range: -13..13, total: 0}
 
+look:
+  items:
+    card:
+      label: "{it.rank}"
+      cases: {spades: {symbol: ♠}, hearts: {symbol: ♥, tint: crimson}}
+
 tests:
   a 1 against a 3:
     given: |
@@ -69,9 +75,3 @@ tests:
       folding loses one's stake: {play: [raise, raise, fold], expect: P1.score == -3}
       a pair wins: {dice: hearts1, play: [call, call, raise, call], expect: P1.score == 5}
       else the higher card: {dice: hearts2, play: [call, call, call, call], expect: P2.score == 1}
-
-look:
-  items:
-    card:
-      label: "{it.rank}"
-      cases: {spades: {symbol: ♠}, hearts: {symbol: ♥, tint: crimson}}

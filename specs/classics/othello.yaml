@@ -53,6 +53,11 @@ end:
 invariants:
   a score is a count of discs: all(p.score == count(c for c in board if c.owner == p) for p in players)
 
+look:
+  players: ["#26211e", ivory]
+  boards:
+    board: {colour: "#2b7a4b"}
+
 tests:
   a disc must trap a line, and turns it over:
     legal: [place d3, place c4, place f5, place e6]
@@ -65,8 +70,3 @@ tests:
     play: [place e6, place f4, place e3, place f6, place g5, place d6, place e7, place f5, place c5]
     expect: P1.score == 13
     winners: P1
-
-look:
-  players: ["#26211e", ivory]
-  boards:
-    board: {colour: "#2b7a4b"}

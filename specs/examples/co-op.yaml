@@ -124,6 +124,26 @@ end:
     out_of_supplies: empty(deck)
   wins: walls_built
 
+look:
+  table: {colour: "#1d3d52 #12242f"}
+  stack: [used, ebbed]
+  items:
+    card:
+      cases:
+        timber: {symbol: ☰, tint: saddlebrown}
+        stone: {symbol: ◆, tint: slategray}
+        clay: {symbol: ●, tint: chocolate}
+        storm: {symbol: ϟ, tint: indigo}
+    tide: {symbol: ≈, tint: steelblue, label: "{it.place}", back: teal}
+  boards:
+    coast:
+      colour: "#cfe3b4"
+      cases:
+        wet: {when: it.water == 1, colour: "#c5e3ee"}
+        deep: {when: it.water == 2, colour: "#7fbde0"}
+        brimming: {when: it.water == 3, colour: "#2b6cb0"}
+        wall: {frame: "#7a5c3e"}
+
 tests:
   a dry coast:
     given: |
@@ -160,23 +180,3 @@ tests:
           move [timber_load, timber_load] to P2.hand; move timber_load to P1.hand
         illegal: build
         then: [{play: [give timber_load P2, skip, build], winners: [P1, P2, P3], ended_by: safe}]
-
-look:
-  table: {colour: "#1d3d52 #12242f"}
-  stack: [used, ebbed]
-  items:
-    card:
-      cases:
-        timber: {symbol: ☰, tint: saddlebrown}
-        stone: {symbol: ◆, tint: slategray}
-        clay: {symbol: ●, tint: chocolate}
-        storm: {symbol: ϟ, tint: indigo}
-    tide: {symbol: ≈, tint: steelblue, label: "{it.place}", back: teal}
-  boards:
-    coast:
-      colour: "#cfe3b4"
-      cases:
-        wet: {when: it.water == 1, colour: "#c5e3ee"}
-        deep: {when: it.water == 2, colour: "#7fbde0"}
-        brimming: {when: it.water == 3, colour: "#2b6cb0"}
-        wall: {frame: "#7a5c3e"}

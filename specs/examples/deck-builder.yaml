@@ -101,6 +101,24 @@ actions:
     say: "{me} discards the {card}"
     do: move card to me.discards
 
+look:
+  stack: [discards, scrap_heap]
+  hide: [pile, coins, points, effect]
+  items:
+    card:
+      cases:
+        treasure: {colour: "#ffec99", note: "{it.coins} to spend"}
+        land: {colour: "#c5e8b7", note: "worth {it.points}"}
+        watchtower: {note: draw 2; stops a bandit}
+        tinker: {note: +1 play; change up to 3 cards}
+        inn: {note: draw 1; +2 plays}
+        cartwright: {note: gain a card up to 4}
+        scribe: {note: draw 3}
+        bandit: {note: +2 coin; rivals keep 3 cards}
+        smelter: {note: scrap a card; gain one 2 dearer}
+        echo: {note: play a trade twice}
+        fair: {note: "+1 card, play, buy and coin"}
+
 tests:
   the first decks:
     expect: all(count(p.hand) == 5 and count(p.deck) == 5 for p in players)
@@ -152,21 +170,3 @@ tests:
           move [crown, crown] to P1.hand
         play: [skip, buy castle]
         winners: P1
-
-look:
-  stack: [discards, scrap_heap]
-  hide: [pile, coins, points, effect]
-  items:
-    card:
-      cases:
-        treasure: {colour: "#ffec99", note: "{it.coins} to spend"}
-        land: {colour: "#c5e8b7", note: "worth {it.points}"}
-        watchtower: {note: draw 2; stops a bandit}
-        tinker: {note: +1 play; change up to 3 cards}
-        inn: {note: draw 1; +2 plays}
-        cartwright: {note: gain a card up to 4}
-        scribe: {note: draw 3}
-        bandit: {note: +2 coin; rivals keep 3 cards}
-        smelter: {note: scrap a card; gain one 2 dearer}
-        echo: {note: play a trade twice}
-        fair: {note: "+1 card, play, buy and coin"}

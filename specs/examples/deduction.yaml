@@ -98,6 +98,24 @@ actions:
 invariants:
   a player who is in holds a guest: all(empty(p.hand) != p.active for p in players)
 
+look:
+  table: {colour: "#35204a #1c1127"}
+  hide: effect
+  items:
+    guest:
+      symbol: "{it.rank}"
+      tint: indigo
+      back: indigo
+      cases:
+        gossip: {note: guess a rival's guest}
+        spy: {note: see a rival's guest}
+        duellist: {note: the lower rank is out}
+        chaperone: {note: safe for a turn}
+        juggler: {note: trade guests}
+        dancer: {note: all pass a guest on}
+        judge: {note: send a guest home}
+        host: {note: "play it, and you are out"}
+
 tests:
   guests are dealt, and one stays away:
     expect: [count(P1.hand) == 2, count(P2.hand) == 1, count(absent) == 1]
@@ -135,21 +153,3 @@ tests:
         given: move all deck to played; move gossip to deck; P3.score = 2
         play: [play gossip, accuse P2 judge]
         winners: P3
-
-look:
-  table: {colour: "#35204a #1c1127"}
-  hide: effect
-  items:
-    guest:
-      symbol: "{it.rank}"
-      tint: indigo
-      back: indigo
-      cases:
-        gossip: {note: guess a rival's guest}
-        spy: {note: see a rival's guest}
-        duellist: {note: the lower rank is out}
-        chaperone: {note: safe for a turn}
-        juggler: {note: trade guests}
-        dancer: {note: all pass a guest on}
-        judge: {note: send a guest home}
-        host: {note: "play it, and you are out"}

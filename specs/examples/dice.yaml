@@ -58,6 +58,13 @@ actions:
       me.score += box.worth
       move box to me.filled
 
+look:
+  items:
+    box:
+      cases:
+        open: {when: it in it.owner.sheet, note: "{it.worth} for these dice"}
+  stack: filled
+
 tests:
   a first roll of 2, 2, 3, 4, 5:
     dice: [2, 2, 3, 4, 5]
@@ -81,10 +88,3 @@ tests:
         given: move [box for box in P1.sheet if box != run] to P1.filled
         play: [skip, fill run]
         winners: P1
-
-look:
-  items:
-    box:
-      cases:
-        open: {when: it in it.owner.sheet, note: "{it.worth} for these dice"}
-  stack: filled

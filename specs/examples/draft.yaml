@@ -81,6 +81,19 @@ end:
     score: me.score
     tea: count(me.teapot)
 
+look:
+  table: {colour: "#3b1d2a #1d1019"}
+  hide: [eaten, lanterns]
+  items:
+    dish:
+      back: firebrick
+      cases:
+        dumpling: {note: 10 for three, colour: "#fff3bf"}
+        skewer: {note: 5 for two, colour: "#ffd8a8"}
+        sauce: {when: it.flavour, note: "1, 4, 9 or 16 if all differ", colour: "#ffc9c9"}
+        lantern: {when: it.lanterns > 0, note: 6 for the most light, colour: "#ffe066"}
+        tea: {note: 12 for the most at the end, colour: "#c5e8b7"}
+
 tests:
   three players with two dishes each:
     players: 3
@@ -105,16 +118,3 @@ tests:
     play: [keep tea, keep hot_sauce, keep tea, keep salty_sauce]
     expect: [P1.score == 10 + 5 + 12, P2.score == 16]
     winners: P1
-
-look:
-  table: {colour: "#3b1d2a #1d1019"}
-  hide: [eaten, lanterns]
-  items:
-    dish:
-      back: firebrick
-      cases:
-        dumpling: {note: 10 for three, colour: "#fff3bf"}
-        skewer: {note: 5 for two, colour: "#ffd8a8"}
-        sauce: {when: it.flavour, note: "1, 4, 9 or 16 if all differ", colour: "#ffc9c9"}
-        lantern: {when: it.lanterns > 0, note: 6 for the most light, colour: "#ffe066"}
-        tea: {note: 12 for the most at the end, colour: "#c5e8b7"}

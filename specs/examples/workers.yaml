@@ -121,6 +121,17 @@ end:
 invariants:
   nobody is in debt: all(amount >= 0 for p in players for amount in p.stock)
 
+look:
+  hide: effect
+  boards:
+    site:
+      cases:
+        land: {when: sum(it.yield) > 0, colour: "#cfe3b4"}
+        market: {note: trade twice}
+        yard: {note: build}
+        well: {note: go first}
+        nursery: {note: raise a worker}
+
 tests:
   a place pays its yield, and fills up:
     play: send forest
@@ -150,14 +161,3 @@ tests:
         play: [send nursery, raise, send mine]
         expect: [count(P1.home) == 2, P1.score == -2]
         then: [{play: [send forest, send pit, send field], winners: P2}]
-
-look:
-  hide: effect
-  boards:
-    site:
-      cases:
-        land: {when: sum(it.yield) > 0, colour: "#cfe3b4"}
-        market: {note: trade twice}
-        yard: {note: build}
-        well: {note: go first}
-        nursery: {note: raise a worker}

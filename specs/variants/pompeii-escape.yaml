@@ -32,6 +32,10 @@ goals:
     bots: [mcts:100, random]
     games: 200
 
+look:
+  hide: [deck, box, discard, hand, omen, supply, walk, erupted, in_play]
+  table: {cases: {eruption: {when: "true"}}}
+
 tests:
   it begins with the escape, and everyone in the city has a way out:
     expect:
@@ -39,7 +43,3 @@ tests:
       - all(empty(p.supply) for p in players)
       - all(cell.walk != none and not cell.gate for cell in city if not empty(cell))
       - sum(p.in_play for p in players) + count(lost) == 16
-
-look:
-  hide: [deck, box, discard, hand, omen, supply, walk, erupted, in_play]
-  table: {cases: {eruption: {when: "true"}}}

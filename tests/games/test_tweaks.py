@@ -73,7 +73,7 @@ def test_a_tweak_from_the_docs(cli, tmp_path, where, given, keys):
     [
         ("pompeii", "erupt else place | relocate else", "erupt | place | relocate else"),
         ("pompeii", "      - not empty(me.supply)", "      - true"),
-        ("pompeii", "target.walk < source.walk", "target.walk <= source.walk + 1"),
+        ("pompeii", "- target.walk < source.walk", "- target.walk <= source.walk + 1"),
         ("pompeii", "if not cell.gate and any", "if any"),
         ("pompeii", "earlier seat: -me.seat", "earlier seat: me.seat"),
         ("sunset", "cycles < deck_cycles", "cycles <= deck_cycles"),

@@ -120,7 +120,7 @@ def seated(chromium, url, width=1280, height=800, **options):
     """A page in a browser of its own. It must meet no script error and ask no other server."""
     with chromium.new_context(viewport={"width": width, "height": height}, **options) as context:
         page, faults = context.new_page(), []
-        page.set_default_timeout(90_000)
+        page.set_default_timeout(60_000)
         page.on("pageerror", lambda error: faults.append(error))
         page.on("console", lambda m: faults.append(m.text) if "Security Policy" in m.text else None)
         origin = "/".join(url.split("/")[:3])
