@@ -17,7 +17,7 @@ from ruleset.serve.routes import application
 from ruleset.serve.table import report
 from ruleset.spec.watching import saves
 
-SWITCH_SECONDS = 0.001  # how long a bot that thinks in Python may keep a request waiting
+SWITCH_SECONDS = 0.001  # how long a search on the Python engine may keep a request waiting
 INTERRUPTED = 130
 
 

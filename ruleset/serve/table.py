@@ -4,16 +4,16 @@ import asyncio
 import sys
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from typing import NamedTuple
 
 from ruleset.diagnostics import PlayError, RulesetError, printable
 from ruleset.play.autosave import Autosave
 from ruleset.play.edition import Edition
 from ruleset.play.match import Cut, Match, Refused
-from ruleset.play.seats import bots_for
 from ruleset.serve.layout import Packed
 from ruleset.serve.scene import Notice, Scene
-from ruleset.serve.thinking import think
+from ruleset.serve.thinking import Thinker
 
 
 class Edit(NamedTuple):
@@ -43,7 +43,7 @@ class Table:
         self._lock = asyncio.Lock()
         self._changed = asyncio.Event()
         self._bots: asyncio.Task[None] | None = None
-        self._lineup = bots_for(match.edition.game, match.seats)
+        self._thinker = Thinker(match.edition.game, match.seats)
 
     @property
     def is_open_book(self) -> bool:
@@ -105,13 +105,14 @@ class Table:
     async def _let_bots_play(self) -> None:
         while (match := self.match).waits_for_a_bot and not (self._fault or self.closed):
             try:
-                if self._lineup.game is not match.edition.game:
-                    self._lineup = bots_for(match.edition.game, match.seats)
+                if self._thinker.game is not match.edition.game:
+                    self._thinker.close()
+                    self._thinker = Thinker(match.edition.game, match.seats)
                 pause = asyncio.sleep(self.pause * bool(match.people))
-                move, _ = await asyncio.gather(think(self._lineup, match.state), pause)
+                move, _ = await asyncio.gather(self._thinker.think(match.state), pause)
                 async with self._lock:
                     if self.match is match:
-                        await self._commit(lambda now, move=move: now.played(move))  # type: ignore[misc]
+                        await self._commit(partial(Match.played, move=move))
             except Exception as error:
                 if self.match is match:
                     self._stall(match, error)

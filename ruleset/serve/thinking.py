@@ -1,8 +1,8 @@
-"""Lets bots think on threads of their own, so that a slow one holds up nobody."""
+"""Lets bots think beside the server, so that a slow one holds up nobody."""
 
 import asyncio
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from queue import Empty, SimpleQueue
 from typing import TypeVar
@@ -10,7 +10,8 @@ from weakref import WeakKeyDictionary
 
 from interpreter.choosers import Searcher
 from ruleset.api import Game, Move, State
-from ruleset.bots import Bots
+from ruleset.play.seats import bots_for
+from ruleset.serve.apart import BotProcess
 
 WAIT_SECONDS = 1.0  # for another table's searcher, which is about what compiling a new one takes
 
@@ -19,17 +20,31 @@ T = TypeVar("T")
 _idle: WeakKeyDictionary[Game, SimpleQueue[Searcher]] = WeakKeyDictionary()
 
 
-async def think(bots: Bots, state: State) -> Move:
-    """A searcher does one search at a time, so a bot borrows one that is idle."""
-    game = bots.game
-    if game not in _idle:
-        _idle[game] = SimpleQueue()
-        _idle[game].put(game._searcher)
-    idle = _idle[game]
+class Thinker:
+    """The bots of one table, under one version of the rules."""
 
-    def choose() -> Move:
-        if bots._names[state.player or 0].kind not in ("greedy", "mcts"):
+    def __init__(self, game: Game, seats: Sequence[str]) -> None:
+        self.game = game
+        self._bots = bots_for(game, seats)
+        self._own = BotProcess(game, self._bots.names)
+        if game not in _idle:
+            _idle[game] = SimpleQueue()
+            _idle[game].put(game._searcher)
+
+    async def think(self, state: State) -> Move | str:
+        return await _on_a_thread(lambda: self._choose(state))
+
+    def close(self) -> None:
+        self._own.close()
+
+    def _choose(self, state: State) -> Move | str:
+        game, bots, idle = self.game, self._bots, _idle[self.game]
+        kind = bots._names[state.player or 0].kind
+        if kind == "own":
+            return self._own.choose(state)
+        if kind == "random":
             return bots.choose(state)
+        # A searcher does one search at a time, so a bot borrows one that is idle.
         try:
             searcher = idle.get(timeout=WAIT_SECONDS)
         except Empty:
@@ -40,8 +55,6 @@ async def think(bots: Bots, state: State) -> Move:
             return bots.choose(state)
         finally:
             idle.put(searcher)
-
-    return await _on_a_thread(choose)
 
 
 def _on_a_thread(work: Callable[[], T]) -> "asyncio.Future[T]":
