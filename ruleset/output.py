@@ -35,14 +35,18 @@ def work_folder(*inside: str) -> Path:
     return folder
 
 
-def write_atomically(path: Path, text: str | Iterable[str], private: bool = False) -> None:
+def write_atomically(path: Path, text: bytes | str | Iterable[str], private: bool = False) -> None:
     """After a crash or a full disk, the file is the old one or the new one, never half of each."""
     partial = path.with_name(f".ruleset-{os.urandom(6).hex()}.tmp")
     try:
-        with open(partial, "x", encoding="utf-8", errors="backslashreplace", newline="\n") as file:
+        with open(partial, "xb") as file:
             if private:
                 os.chmod(partial, 0o600)
-            file.writelines([text] if isinstance(text, str) else text)
+            if isinstance(text, bytes):
+                file.write(text)
+            else:
+                parts = [text] if isinstance(text, str) else text
+                file.writelines(part.encode("utf-8", "backslashreplace") for part in parts)
             file.flush()
             os.fsync(file.fileno())
         os.replace(partial, path)

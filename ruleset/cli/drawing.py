@@ -8,6 +8,7 @@ from rich.text import Text
 from interpreter.program import Board, Zone
 from ruleset.cli.screen import seat_style, text
 from ruleset.show.words import Words
+from ruleset.spec.names import fold
 
 if TYPE_CHECKING:
     from ruleset.show.faces import Face
@@ -93,8 +94,10 @@ def draw_board(
     varied = len({item.id for item in program.items if item.kind == kind}) > 1
     cells = [_cell(words, name, view, marks, varied) for name in names]
     if board.shape in ("grid", "hex"):
+        world = words.game._compiler.rules.world
+        fields = [words.spoken(name) for name in world.boards[fold(board.name)].fields]
         for n, face in enumerate(faces or ()):
-            if not view["zones"][names[n]] and (told := _briefly(face)):
+            if not view["zones"][names[n]] and (told := _briefly(face, fields)):
                 marked = cells[n].plain != "."
                 cells[n] = text(told + cells[n].plain * marked, str(cells[n].style))
         yield from _rows(words, board, [name.rpartition(".")[2] for name in names], cells)
@@ -110,8 +113,13 @@ def draw_board(
     yield from wrapped(list(keys))
 
 
-def _briefly(face: "Face") -> str:
-    values = (fact.rpartition(" ")[2] for fact in face.facts if " " in fact)
+def _briefly(face: "Face", fields: list[str]) -> str:
+    """The look's words, or else the facts without the names of their fields."""
+    values = (
+        min((fact.removeprefix(f"{name} ") for name in fields), key=len).replace(" ", "_")
+        for fact in face.facts
+        if fact not in fields
+    )
     return ((face.label or "") + face.note or "/".join(values))[:LONGEST_LABEL]
 
 

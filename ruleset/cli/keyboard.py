@@ -74,10 +74,11 @@ class Keyboard:
         session = self._sessions[seat]
         return session.prompt(prompt, completer=Words(), handle_sigint=False).strip()
 
-    def hand_over(self, words: str) -> bool:
-        """Wipes the screen, and waits for the next person. False at the end of the input."""
+    def hand_over(self, words: str) -> str | None:
+        """Wipes the screen, and gives the next person's line. None is the end of the input."""
         if not self.is_person:
-            return True
+            return ""
         self.screen.file.write(CLEAR if self.screen.file.isatty() else "\n")
         self.screen.print(text(words, "bold"))
-        return bool(sys.stdin.readline(LONGEST_LINE))
+        line = sys.stdin.readline(LONGEST_LINE)
+        return line.strip() if line else None

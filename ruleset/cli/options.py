@@ -126,6 +126,7 @@ def check_save(path: Path | None) -> Path | None:
 def load_words(game: "Game", language: str) -> "Words":
     from ruleset.show.words import ENGLISH, Words, languages
 
+    language = next((one for one in languages(game) if one.lower() == language.lower()), language)
     if language not in languages(game):
         hint = f"; choose from {listing(languages(game))}"
         raise typer.BadParameter(

@@ -26,7 +26,7 @@ def play(
     from ruleset.cli.terminal import Terminal
 
     wishes = spec, saved, resume, players, seed, settings, bots, sandbox, engine, save, lang
-    match, autosave, rules, _ = sitting.sit_down(sitting.Wishes(*wishes))
+    match, autosave, rules, *_ = sitting.sit_down(sitting.Wishes(*wishes))
     terminal = Terminal(match, autosave, console(stderr=as_json))
     try:
         terminal.run()

@@ -1,7 +1,7 @@
 """Draws what one seat sees, and what it can choose, as text."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 
 from rich.text import Text
 
@@ -18,7 +18,8 @@ MOST_LISTED = 24  # different items; of a larger pile, the top few are named
 TOP_FEW = 3
 
 
-def draw_position(match: Match, sight: Sight) -> Iterator[Text]:
+def draw_position(match: Match, sight: Sight, picked: Container[str] = ()) -> Iterator[Text]:
+    """`picked` are the zones that are shown even if the look hides them."""
     words, look, view = sight.words, sight.look, sight.viewer.view()
     for board in words.program.boards:
         yield Text()
@@ -26,20 +27,20 @@ def draw_position(match: Match, sight: Sight) -> Iterator[Text]:
             words, board, view, look.boards[board.name].faces(sight.viewer, board.cells)
         )
     yield Text()
-    yield from _holdings(sight, None)
+    yield from _holdings(sight, None, picked)
     for seat, score in enumerate(view["scores"]):
         facts = [f"{words.name('score')} {words.number(score)}"]
         facts += [words.say("bot")] * (seat not in match.people)
         facts += [words.say("out")] * (not view["active"][seat])
         name = text(words.seat(seat), seat_style(seat))
         yield Text.assemble(name, text(f": {words.listing(facts)}"))
-        yield from _holdings(sight, seat)
+        yield from _holdings(sight, seat, picked)
 
 
-def _holdings(sight: Sight, owner: int | None) -> Iterator[Text]:
+def _holdings(sight: Sight, owner: int | None, picked: Container[str]) -> Iterator[Text]:
     """Piles that have only a size share a line. Each other has its own."""
     words, short, long = sight.words, [], list[Text]()
-    for zone in sight.zones(owner):
+    for zone in sight.zones(owner, picked):
         groups, (name, _, _, kind) = sight.groups(zone), sight.program.zones[zone]
         head = f"{words.name(name.rpartition('.')[2])} {words.number(sum(g.size for g in groups))}"
         seen = [sight.program.items[g.item].id for g in groups if g.item is not None]

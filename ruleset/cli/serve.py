@@ -66,24 +66,26 @@ def _room(wishes: sitting.Wishes, pause: float) -> "Room":
     from ruleset.serve.room import Room
 
     if not wishes.resume and not wishes.saved and sitting.is_saved_game(wishes.spec):
-        match, _ = sitting.take_up(Path(wishes.spec), None, wishes._replace(bots="human"))
+        match = sitting.take_up(Path(wishes.spec), None, wishes._replace(bots="human")).match
         room = Room(match.edition, None, Choices(), Links(None), pause)
         room.add(match, None)
         return room
-    match, autosave, spec, choices = sitting.sit_down(wishes)
-    links = Links.read(autosave.path) if wishes.resume else Links(autosave.path)
+    match, autosave, spec, choices, resumed = sitting.sit_down(wishes)
+    links = Links(autosave.path)
+    if resumed:
+        links.take_over(resumed)
     room = Room(match.edition, spec, choices, links, pause)
     room.add(match, autosave)
     others = wishes._replace(players=None, seed=None, bots=None)
     for number in range(1, links.tables):
-        path = table_path(autosave.path, number)
-        if not path.exists():
+        path, save = (table_path(one, number) for one in (resumed or autosave.path, autosave.path))
+        if path.exists():
+            taken = sitting.take_up(path, spec, others, room.editions)
+            room.add(taken.match, sitting.go_on_saving(taken, save))
+        else:
             sitting.note(f"{path} is gone, so table {number + 1} begins anew")
             other = room.deal(match.edition, match.seats)
-            room.add(other, sitting.begin_saving(path, other))
-            continue
-        other, edited = sitting.take_up(path, spec, others, room.editions)
-        room.add(other, sitting.go_on_saving(path, other, edited))
+            room.add(other, sitting.begin_saving(save, other))
     links.write()
     return room
 

@@ -3,6 +3,7 @@
 import os
 import sys
 from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, NamedTuple
 
@@ -66,6 +67,15 @@ class Sitting(NamedTuple):
     autosave: "Autosave"
     spec: Path | None
     choices: "Choices"
+    resumed: Path | None = None
+
+
+class TakenUp(NamedTuple):
+    """`change` says why the match is not all that the file has, if it is not."""
+
+    match: "Match"
+    autosave: "Autosave"
+    change: str
 
 
 def is_saved_game(path: str | Path) -> bool:
@@ -86,21 +96,26 @@ def check_save(path: Path | None) -> Path | None:
 
 
 def begin_saving(path: Path, match: "Match") -> "Autosave":
-    from ruleset.play.autosave import Autosave
+    from ruleset.play.autosave import Autosave, on_disk
+    from ruleset.serve.links import links_path
 
-    autosave = Autosave(path)
+    autosave = Autosave(path, on_disk(path))
     if kept := autosave.keep():
         note(f"the game that was in {path} is kept in {kept}")
     autosave.write(match)
+    with suppress(OSError):
+        links_path(path).unlink()  # they opened the seats and tables of the game before
     return autosave
 
 
-def go_on_saving(path: Path, match: "Match", edited: bool) -> "Autosave":
-    from ruleset.play.autosave import Autosave
-
-    autosave = Autosave(options.check_output(path, "--resume") or path)
-    if edited:
-        note(f"the rules have changed; the game from before is kept in {autosave.keep()}")
+def go_on_saving(taken: TakenUp, save: Path | None) -> "Autosave":
+    """In the game's own file, unless `save` is another."""
+    match, autosave, change = taken
+    if save and not (save.exists() and save.samefile(autosave.path)):
+        return begin_saving(save, match)
+    autosave.path = options.check_output(autosave.path, "--resume") or autosave.path
+    if change:
+        note(f"{change}; the game from before is kept in {autosave.keep()}")
     autosave.write(match)
     return autosave
 
@@ -138,22 +153,22 @@ def _resume(wishes: Wishes, save: Path | None) -> Sitting:
     if path is None:
         message = f"no game of {wishes.spec} has been saved in this folder; name its file"
         raise typer.BadParameter(printable(message), param_hint="--resume")
-    match, edited = take_up(path, spec, wishes)
-    elsewhere = save and not (save.exists() and save.samefile(path))
-    autosave = (
-        begin_saving(save, match) if save and elsewhere else go_on_saving(path, match, edited)
-    )
-    return Sitting(match, autosave, spec, _choices(match.edition.game, wishes))
+    taken = take_up(path, spec, wishes)
+    choices = _choices(taken.match.edition.game, wishes)
+    return Sitting(taken.match, go_on_saving(taken, save), spec, choices, path)
 
 
 def take_up(
     path: Path, spec: Path | None, wishes: Wishes, ready: "Mapping[int, Edition] | None" = None
-) -> "tuple[Match, bool]":
-    """Also whether the rules have changed. `ready` are editions, by players. It writes nothing."""
+) -> TakenUp:
+    """`ready` are editions, by players. It writes nothing."""
+    from ruleset.play.autosave import Autosave, on_disk
     from ruleset.play.resuming import resumed, saved_bots
     from ruleset.saves import format
     from ruleset.spec import files
 
+    # First, so that a move which a running server saves from now on is not written over.
+    autosave = Autosave(path, on_disk(path) if path.is_file() else None)
     saved, source = format.read(path)
     for option, given, was in (
         ("--players", wishes.players, saved.players),
@@ -171,8 +186,12 @@ def take_up(
     sandbox = wishes.sandbox or bool(saved.table and saved.table.sandbox)
     match, cut, edited = resumed(saved, source, edition, seats, sandbox)
     if cut:
-        note(f"{path}: the game goes on from before move {cut.number}. {cut.reason}")
-    return match, edited
+        hint = "The move may be a secret; `ruleset replay --spec` on the game from before says why."
+        reason = hint if edition.game.program.has_secrets else cut.reason
+        note(f"{path}: the game goes on from before move {cut.number}. {reason}")
+    failed = saved.finding or len(saved.moves) > len(match.moves)
+    change = "the rules have changed" if edited else "the game had met a fault" if failed else ""
+    return TakenUp(match, autosave, change)
 
 
 def _edition(game: "Game", wishes: Wishes) -> "Edition":

@@ -2,12 +2,14 @@
 
 import shlex
 from collections.abc import Callable, Iterable
+from itertools import chain
 from pathlib import Path
 
 import typer
 from rich.console import Console
 from rich.text import Text
 
+from interpreter.moves import JOIN
 from interpreter.program import Slots
 from ruleset.api import State
 from ruleset.cli import sitting
@@ -24,6 +26,7 @@ from ruleset.play.seats import bots_for
 from ruleset.spec.names import fold
 
 MOST_MOVES_LISTED = 300
+MOST_WORDS = 8  # in one name
 
 
 class Leaving(Exception):
@@ -102,8 +105,10 @@ class Terminal:
             pass_on = words.say(
                 "Pass the keyboard to {who}, and press Enter.", who=words.seat(seat)
             )
-            if not self.keyboard.hand_over(pass_on):
-                raise Leaving
+            # Anything more than Enter may be from the last person, who must not see this hand.
+            while (typed := self.keyboard.hand_over(pass_on)) != "":
+                if typed is None or self.command(typed) == self.quit:
+                    raise Leaving
         self.viewer = seat
         self.catch_up()
         self.sight = Sight(match.edition, self.slots, seat)
@@ -124,13 +129,24 @@ class Terminal:
             if line is None:
                 raise Leaving
             try:
-                self.obey(line, question)
+                self.obey(self.joined(line, [*own, *typeable]))
             except PlayError as error:
                 self.tell(str(error.diagnostic), "red")  # the rest has the seed
             except Refused as error:
                 self.tell(str(error), "red")
 
-    def obey(self, line: str, question: Question) -> None:
+    def joined(self, line: str, known: list[str]) -> str:
+        """A name may be typed with spaces, as it is told, unless that has its own meaning."""
+        if self.match.state._find(self.words.read_move(line)) or self.follow(line) is not None:
+            return line
+        names, words = {fold(name) for one in known for name in one.split()}, line.split()
+        for size in range(MOST_WORDS, 1, -1):
+            for at in reversed(range(len(words))):
+                if fold(name := "_".join(words[at : at + size])) in names:
+                    words[at : at + size] = [name]
+        return line if words == line.split() else " ".join(words)
+
+    def obey(self, line: str) -> None:
         """The game's own words come before the commands, which a `/` always reaches."""
         words, state = self.words, self.match.state
         first, _, rest = line.partition(" ")
@@ -148,31 +164,33 @@ class Terminal:
         elif fold(words.read_move(first)) in (fold(a.name) for a in words.program.actions):
             self.change(self.match.played(words.read_move(line)))
         else:
-            raise Refused(self.why_no_choice(line))
+            self.change(self.match.played(self.finished_by(line)))
 
-    def why_no_choice(self, line: str) -> str:
-        """If the word would finish a move, that move's refusal names the rule."""
-        words, picker = self.words, self.picker
-        if begun := picker.so_far(self.path):
+    def finished_by(self, line: str) -> str:
+        """The move that the words would finish, whose refusal then names the rule."""
+        words = self.words
+        if begun := self.picker.so_far(self.path):
             action, picks = begun
             if len(picks) + len(line.split()) == len(action.picks):
-                self.match.played(words.read_move(" ".join([action.name, *picks, line])))
+                return words.read_move(" ".join([action.name, *picks, line]))
         unknown = words.say(
             "`{word}` is not one of the choices, a move or a command.", word=line[:200]
         )
-        return f"{unknown} {words.say('Try `help`.')}"
+        raise Refused(f"{unknown} {words.say('Try `help`.')}")
 
     def follow(self, line: str) -> list[str] | None:
         """The choices made, with those that the line's words name, if they all do."""
         path = list(self.path)
-        for word in map(fold, line.split()):
+        # A subset that is typed whole is its parts, and then done.
+        parts = ([*w.split(JOIN), DONE] if JOIN in w.strip(JOIN) else [w] for w in line.split())
+        for word in map(fold, chain.from_iterable(parts)):
             offered = self.picker.ask(path, action_first=True).options
             names = zip(menu_keys(self.words, offered), offered, strict=True)
             spelt = fold(self.words.read_move(f"? {word}").partition(" ")[2])
-            keys = [
+            keys = [one.key for number, one in names if word == fold(number)] or [
                 one.key
-                for number, one in names
-                if word in (fold(number), fold(one.word), one.key * (one.key == DONE))
+                for one in offered
+                if word in (fold(one.word), one.key * (one.key == DONE))
                 or fold(self.picker.written(one)) in (word, spelt)
             ]
             begun = self.picker.so_far(path)
@@ -194,7 +212,7 @@ class Terminal:
         return next((run for name, (own, _, run) in named if word in (name, fold(own))), None)
 
     def look(self, _: str) -> None:
-        self.show(draw_position(self.match, self.sight))
+        self.show(draw_position(self.match, self.sight, self.picker.zones))
         self.asked = None
 
     def hint(self, _: str) -> None:

@@ -78,6 +78,12 @@ class Names:
         world, word = self.world, name.word
         if word in world.player_fields or word in world.piles:
             return f"each player has a `{word}`; say whose, as in `me.{word}`"
+        if (it := scope.locals.get("it")) and it.type.kind in ("item", "cell"):
+            own = world.kind_of(it.type) if it.type.kind == "item" else world.board_of(it.type)
+            if word in own.fields:
+                return f"`{name.span.words}` is not defined; did you mean `it.{word}`?"
+            if word == fold(own.name):
+                return f"`{name.span.words}` is not defined; here the {own.name} is `it`"
         if like and like.kind in ("phase", "action"):
             choices = [*world.phases, "end"] if like.kind == "phase" else list(world.actions)[1:]
             hint = suggestion(word, choices, "write one of")

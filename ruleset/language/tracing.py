@@ -142,40 +142,19 @@ class Tracer:
         each = type
         while each.kind == "list":
             each = each.each
-        inherited = next((arg.place for arg in args if arg.place), None)
+        inherited = _most_secret(arg.place for arg in args)
         match node:
             case _ if each.kind == "cell":
                 return _hidden(zones[self._world.board_of(each).cells.start], "someone")
             case tree.Const() if type.kind == "zone" and node.value >= 0:
                 return _hidden(zones[node.value], "everyone")
+            case tree.Constants() if each.kind == "zone":
+                return _most_secret(_hidden(zones[n], "everyone") for n in node.values if n >= 0)
             case Apply(op="pile_of", args=(_, tree.Const(value=first), *_)):
                 return _hidden(zones[first], args[0].who)
             case Apply(op="top") | Apply(op="top_few", args=(_, tree.Const(value=1))):
                 return None if inherited and inherited.visible == "top" else inherited
         return inherited if isinstance(node, Apply) and each.kind in ("item", "zone") else None
-
-
-def looks_at_secrets(world: World, body: Iterable[Expr | tree.Stmt | None]) -> bool:
-    """Whether any of the code reads something that is hidden from someone."""
-    tracer = Tracer(world)
-    for root in filter(None, body):
-        if isinstance(root, Expr) and tracer.value(root).reads:
-            return True
-        for node in (node for node in tree.walk(root) if isinstance(node, tree.Stmt)):
-            parts = [part for part in tree.children(node) if isinstance(part, Expr)]
-            # To give a hidden var a value is not to read it.
-            if isinstance(node, tree.Assign) and not node.old:
-                parts = [
-                    node.value,
-                    *(p for p in tree.children(node.target) if isinstance(p, Expr)),
-                ]
-            if any(tracer.value(part).reads for part in parts):
-                return True
-            if isinstance(node, tree.Let | tree.For):
-                tracer.bind(node.variable, tracer.value(parts[0]))
-            for variable, bound in node.bindings if isinstance(node, tree.Run) else ():
-                tracer.bind(variable, tracer.value(bound))
-    return False
 
 
 def _looks(node: Expr, args: list[Value]) -> Iterator[Read]:
@@ -194,6 +173,15 @@ def _looks(node: Expr, args: list[Value]) -> Iterator[Read]:
 def _hidden(zone: Zone, whose: Whose) -> Hidden | None:
     name = zone.board or zone.name.partition("[")[0].rpartition(".")[2]
     return None if zone.visible == "all" else Hidden(name, zone.visible, whose)
+
+
+def _most_secret(places: Iterable[Hidden | None]) -> Hidden | None:
+    """What stands for a value that may come from any of them."""
+    found = [place for place in places if place]
+    worst = max(found, key=lambda p: (-[*SEEN].index(p.visible), not p.mine), default=None)
+    if worst and worst.mine and not all(place.mine for place in found):
+        return worst._replace(whose="someone")  # its owner cannot see under another zone's top
+    return worst
 
 
 def _blamed_on(node: Expr, value: Value | None) -> Value:

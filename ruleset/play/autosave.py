@@ -3,6 +3,8 @@
 import os
 import re
 import time
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from itertools import count
 from pathlib import Path
 
@@ -41,29 +43,50 @@ def latest_path(stem: str) -> Path | None:
     return max(paths, key=lambda path: (path.stat().st_mtime_ns, path.name), default=None)
 
 
+class Unsaved(RulesetError):
+    """The file is as it was."""
+
+
+def on_disk(path: Path) -> bytes | None:
+    try:
+        return path.read_bytes()
+    except OSError:
+        return None
+
+
 class Autosave:
-    def __init__(self, path: Path) -> None:
-        self.path = path
-        self._written = self._on_disk()
+    """`known` is what the file held when it was read, and is all that may be written over."""
+
+    def __init__(self, path: Path, known: bytes | None) -> None:
+        self.path, self._known = path, known
 
     def write(self, match: Match) -> None:
-        """Raises `RulesetError`, and then the file is as it was."""
-        if self._on_disk() not in (self._written, None):
-            message = f"error: another program has changed {self.path}; `--resume` goes on from it"
-            raise RulesetError(printable(message))
-        self._written = format.write(match.saved(), self.path)
+        """Raises `Unsaved`."""
+        with _locked(self.path):
+            if on_disk(self.path) not in (self._known, None):
+                message = f"another program has changed {self.path}; `--resume` goes on from it"
+                raise Unsaved(printable(f"error: {message}"))
+            try:
+                self._known = format.write(match.saved(), self.path)
+            except RulesetError as error:
+                raise Unsaved(str(error)) from None
 
     def keep(self) -> Path | None:
         """Copies the game as it was last saved to a name that nothing writes again."""
-        if not self._written:
+        if not self._known:
             return None
         names = (self.path.with_name(f"{self.path.stem}.kept-{n}.json") for n in count(1))
         kept = next(name for name in names if not os.path.lexists(name))
-        write_atomically(kept, self._written.decode("utf-8", "replace"))
+        write_atomically(kept, self._known)
         return kept
 
-    def _on_disk(self) -> bytes | None:
-        try:
-            return self.path.read_bytes()
-        except OSError:
-            return None
+
+@contextmanager
+def _locked(path: Path) -> Iterator[None]:
+    """Keeps another Ruleset from writing between a check and a write, where files can be locked."""
+    with ExitStack() as held:
+        with suppress(ImportError, OSError):
+            import fcntl
+
+            fcntl.flock(held.enter_context(path.open("rb")), fcntl.LOCK_EX)
+        yield

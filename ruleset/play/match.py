@@ -3,6 +3,7 @@
 import secrets
 from collections.abc import Sequence
 from copy import copy
+from itertools import pairwise
 from typing import NamedTuple
 
 from ruleset.api import Move, State
@@ -26,12 +27,22 @@ class Step:
         self.told: dict[int | None, tuple[list[Line], Narrator]] = {}
 
 
+class Made(NamedTuple):
+    """A saved game does not say whose a move was."""
+
+    move: str
+    player: int | None = None
+
+
 class Cut(NamedTuple):
-    """The first move that new rules refuse. Only its `player` may be told the `reason`."""
+    """The first move that new rules refuse.
+
+    The `reason` quotes it, and the moves of whoever now decides. So only `player` may be told, who
+    is both of those.
+    """
 
     number: int
     player: int | None
-    move: str
     reason: str
 
 
@@ -63,6 +74,10 @@ class Match(NamedTuple):
         return [step.move for step in self.steps[1:]]
 
     @property
+    def made(self) -> list[Made]:
+        return [Made(step.move, before.state.player) for before, step in pairwise(self.steps)]
+
+    @property
     def people(self) -> list[int]:
         return [seat for seat, name in enumerate(self.seats) if name == HUMAN]
 
@@ -81,9 +96,7 @@ class Match(NamedTuple):
         return next((seat for seat in movers if seat in self.people), None)
 
     def may_ask_to_undo(self, seat: int) -> bool:
-        moved = (
-            any(step.state.player == seat for step in self.steps[:-1]) if self.sandbox else False
-        )
+        moved = self.sandbox and any(step.state.player == seat for step in self.steps[:-1])
         return seat in self.people and (moved or self.last_person() == seat)
 
     def undone(self, seat: int | None) -> "Match":
@@ -101,17 +114,17 @@ class Match(NamedTuple):
                 raise Refused(f"{told} {say('A game begun with `--sandbox` allows it.')}")
         return self._replace(steps=self.steps[: own[-1] + 1], changes=self.changes + 1)
 
-    def under(self, edition: Edition, moves: Sequence[str]) -> "tuple[Match, Cut | None]":
+    def under(self, edition: Edition, moves: Sequence[Made]) -> "tuple[Match, Cut | None]":
         """The same deal by other rules, as far as the moves are legal. Raises `PlayError`."""
         steps, cut = [Step(edition.game.start(self.state.seed))], None
-        for number, move in enumerate(moves, 1):
+        for number, (move, player) in enumerate(moves, 1):
             state = steps[-1].state
             try:
                 steps.append(_after(edition, state, move))
             except (Refused, PlayError) as error:
                 found = error.diagnostic if isinstance(error, PlayError) else None
                 reason = f"{found.message} ({found.place})" if found else str(error)
-                cut = Cut(number, state.player, move, reason)
+                cut = Cut(number, player if player == state.player else None, reason)
                 break
         return self._replace(edition=edition, steps=tuple(steps), changes=self.changes + 1), cut
 

@@ -4,6 +4,7 @@ A choice has a key: `a:place` names an action, `i:P1.hand#2` an item by its plac
 `p:1` a player and `v:3` any other value. `done` closes a subset, and `m:…` settles on a whole move.
 """
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import cache
 from typing import Literal, NamedTuple
@@ -81,6 +82,18 @@ class Picker:
             picks = zip(action.picks, decoded.values, strict=True)
             left = tuple(keys(pick, own) for pick, own in picks)
             self.ways.append(_Way(move, action, left))
+        self._tell_apart()
+
+    def _tell_apart(self) -> None:
+        """Like items are typed as in a move: `pawn@b1`, or if that is not enough `pawn@b1#2`."""
+        items = [option for key, option in self.options.items() if key[0] == "i"]
+        uses = Counter(one.word for one in items)
+        there = Counter((one.word, one.key.partition("#")[0]) for one in items)
+        for one in (one for one in items if uses[one.word] > 1):
+            zone = one.key.partition("#")[0]
+            place = (one.key if there[one.word, zone] > 1 else zone)[2:]
+            self.options[one.key] = one._replace(word=f"{one.word}@{place}")
+            self.spellings[one.key] += f"@{place}"
 
     def _key(self, pick: Pick, value: int) -> str:
         words, program = self.words, self.words.program

@@ -6,7 +6,7 @@ from pathlib import Path
 from ruleset.bots.names import HUMAN, BotError, read_names
 from ruleset.diagnostics import SpecError
 from ruleset.play.edition import Edition
-from ruleset.play.match import Cut, Match
+from ruleset.play.match import Cut, Made, Match
 from ruleset.saves.format import SavedGame, place_of
 from ruleset.spec.text import Source
 
@@ -19,12 +19,13 @@ def resumed(
     edited = edition.texts != [file.text for file in saved.spec] or game.params != saved.params
     if edited and Path(first.name).stem != Path(game._document.name).stem:
         _refuse_another_game(saved, source, game.name)
-    moves = saved.moves[: max(0, len(saved.hashes) - 1)]  # a last move that failed has no hash
-    match, cut = Match.begin(edition, seats, sandbox, saved.seed).under(edition, moves)
+    sound = max(0, len(saved.hashes) - 1)  # a last move that failed has no hash
+    made = [Made(move) for move in saved.moves[:sound]]
+    match, cut = Match.begin(edition, seats, sandbox, saved.seed).under(edition, made)
     if not edited and (cut or [step.hash for step in match.steps] != saved.hashes):
         message = "the moves do not give the positions that were saved, so the file was edited"
         raise place_of(source, "moves").error("bad-save", message)
-    changes = saved.table.changes if saved.table else len(moves)
+    changes = saved.table.changes % 2**52 if saved.table else sound  # with room to count on
     return match._replace(changes=changes + edited), cut, edited
 
 

@@ -7,8 +7,7 @@ generator is looked at only where no secret can have decided whether it was used
 from interpreter.events import records
 from interpreter.runtime.memory import Signal
 from ruleset.api import State
-from ruleset.language import tree
-from ruleset.language.tracing import looks_at_secrets
+from ruleset.play.peeking import Peeking
 from ruleset.show.words import Words
 
 
@@ -16,18 +15,8 @@ class UndoRule:
     def __init__(self, words: Words) -> None:
         self.words, self.program = words, words.program
         rules = words.game._compiler.rules
-        world = rules.world
-        self._hidden = {n for n, zone in enumerate(world.zones) if zone.visible != "all"}
-        self._actions = {a.index for a in rules.actions if looks_at_secrets(world, (a.say, *a.do))}
-        self._phases = {
-            number
-            for number, phase in enumerate(rules.phases)
-            if looks_at_secrets(
-                world,
-                (*tree.statements_in(phase), phase.first, phase.until, phase.next),
-            )
-            or looks_at_secrets(world, rules.endings.values())
-        }
+        self._hidden = {n for n, zone in enumerate(rules.world.zones) if zone.visible != "all"}
+        self._peeking = Peeking(rules)
 
     def refusal(self, states: list[State], seat: int) -> str | None:
         """`states` run from before the seat's move to now."""
@@ -41,13 +30,13 @@ class UndoRule:
         return None if before == now else say("There has been a roll or a shuffle since.")
 
     def _tells(self, before: State, after: State, seat: int) -> bool:
-        program = self.program
-        if program.read(before._now[0], "phase") in self._phases:
+        program, peeking = self.program, self._peeking
+        if program.read(before._now[0], "phase") in peeking.phases:
             return True
         sealed = False
         for signal, words, _ in records(program, iter(after._past[2])):
             match signal:
-                case Signal.PHASE if words[0] in self._phases:
+                case Signal.PHASE if words[0] in peeking.phases:
                     return True
                 case Signal.MOVED if words[2] in self._hidden:
                     return True
@@ -59,6 +48,6 @@ class UndoRule:
                     sealed = True
                 case Signal.CHOSE:
                     secret = program.actions[words[0]].secret and words[1] != seat
-                    if sealed or secret or words[0] in self._actions:
+                    if sealed or secret or words[0] in peeking.actions:
                         return True
         return False

@@ -134,11 +134,11 @@ def saved_game(game: Game, seed: int, moves: list[str], hashes: list[str]) -> Sa
 
 def write(saved: SavedGame, path: Path) -> bytes:
     """Gives what was written."""
-    text = saved.model_dump_json(exclude_none=True, indent=1) + "\n"
-    if len(data := text.encode()) > MAX_BYTES:
+    data = saved.model_dump_json(exclude_none=True, indent=1).encode() + b"\n"
+    if len(data) > MAX_BYTES:
         message = f"error: {path} would be over {MAX_BYTES:,} bytes, the most for a saved game"
         raise RulesetError(printable(message))
-    write_atomically(path, text)
+    write_atomically(path, data)
     return data
 
 

@@ -1,6 +1,7 @@
 """The secret in each link. They are kept beside the saved game, so that links outlive a crash."""
 
 import secrets
+from contextlib import suppress
 from pathlib import Path
 from typing import Annotated
 
@@ -23,6 +24,10 @@ def table_path(first: Path, number: int) -> Path:
     return first.with_name(f"{first.stem}.table-{number + 1}.json") if number else first
 
 
+def links_path(first: Path) -> Path:
+    return first.with_name(f"{first.name}.links")
+
+
 def _token() -> str:
     return secrets.token_urlsafe(16)
 
@@ -35,21 +40,11 @@ class Links:
         self.host = _token()
         self._tables: list[dict[int, str]] = []
 
-    @classmethod
-    def read(cls, first: Path) -> "Links":
-        """New ones, if the file is gone or damaged."""
-        links = cls(first)
-        try:
-            found = _File.model_validate_json(links._path.read_bytes())
-            links.host, links._tables = found.host, found.tables
-        except (OSError, ValidationError):
-            pass
-        return links
-
-    @property
-    def _path(self) -> Path:
-        assert self.first
-        return self.first.with_name(f"{self.first.name}.links")
+    def take_over(self, first: Path) -> None:
+        """Those of a game that is resumed, unless their file is gone or damaged."""
+        with suppress(OSError, ValidationError):
+            found = _File.model_validate_json(links_path(first).read_bytes())
+            self.host, self._tables = found.host, found.tables
 
     @property
     def tables(self) -> int:
@@ -62,4 +57,4 @@ class Links:
     def write(self) -> None:
         if self.first:
             text = _File(host=self.host, tables=self._tables).model_dump_json(indent=1)
-            write_atomically(self._path, text + "\n", private=True)
+            write_atomically(links_path(self.first), text + "\n", private=True)

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from ruleset.bots.names import BUILT_IN, HUMAN
 from ruleset.diagnostics import PlayError, RulesetError, printable
-from ruleset.play.autosave import Autosave
+from ruleset.play.autosave import Autosave, on_disk
 from ruleset.play.edition import Choices, Edition
 from ruleset.play.match import Match, Refused, secret_seed
 from ruleset.serve.layout import Json, layout_of
@@ -85,7 +85,8 @@ class Room:
             def begin() -> tuple[Match, Autosave]:
                 edition = self.editions.get(len(seats)) or self._compile(game._document, len(seats))
                 match = self.deal(edition, seats)
-                autosave = Autosave(table_path(first, len(self.tables)))
+                path = table_path(first, len(self.tables))
+                autosave = Autosave(path, on_disk(path))
                 autosave.keep()
                 autosave.write(match)
                 return match, autosave

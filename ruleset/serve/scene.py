@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 from interpreter import views
 from interpreter.moves import order_of
-from ruleset.play.match import Match
+from ruleset.play.match import Match, Refused
 from ruleset.play.picking import Picker, Question
 from ruleset.play.piles import Group, Sight
 from ruleset.serve.layout import Json, Packed, layout_of, pack
@@ -66,7 +66,6 @@ class Scene:
         program, slots = words.program, sight.viewer.slots
         phase = views.plain(program, "phase", program.read(slots, "phase"))
         lines = match.lines(sight.viewer.seat, stop=self.step + 1)
-        in_play = self.live and (match.sandbox or not self.open_book)
         return pack(
             {
                 "changes": match.changes,
@@ -78,7 +77,7 @@ class Scene:
                 "step": self.step,
                 "steps": len(match.steps) - 1,
                 "openBook": self.open_book,
-                "undo": in_play and match.may_ask_to_undo(self.seat),
+                "undo": self._undo(),
                 "again": self.live and (match.sandbox or self.open_book),
                 "table": _face(sight.look.table.faces(sight.viewer, [0])[0]),
                 "boards": [self._cells(board.name, board.cells) for board in program.boards],
@@ -92,6 +91,17 @@ class Scene:
                 "notices": [notice._asdict() for notice in self.notices],
             }
         )
+
+    def _undo(self) -> Literal["allowed", "refused"] | None:
+        match = self.match
+        in_play = self.live and (match.sandbox or not self.open_book)
+        if not (in_play and match.may_ask_to_undo(self.seat)):
+            return None
+        try:
+            match.undone(self.seat)
+        except Refused:
+            return "refused"
+        return "allowed"
 
     def _cells(self, board: str, cells: range) -> list[Json]:
         sight = self.sight

@@ -84,7 +84,7 @@ class _Server(uvicorn.Server):
                 who = words.seat(seat) if seated else words.say("Watch")
                 yield f"  {who}: {self.address}/seat/{token}"
         if first := room.links.first:
-            yield f"  {words.say('More tables')}: {self.address}/host/{room.links.host}"
+            yield f"{words.say('More tables')}: {self.address}/host/{room.links.host}"
             yield words.say("The game is saved in {file}", file=str(first))
         yield words.say("Ctrl-C stops the server.")
 

@@ -4,22 +4,23 @@ import asyncio
 import sys
 from collections.abc import Callable
 from contextlib import suppress
-from functools import partial
 from typing import NamedTuple
 
 from ruleset.diagnostics import PlayError, RulesetError, printable
-from ruleset.play.autosave import Autosave
+from ruleset.play.autosave import Autosave, Unsaved
 from ruleset.play.edition import Edition
-from ruleset.play.match import Cut, Match, Refused
+from ruleset.play.match import Cut, Made, Match, Refused
 from ruleset.serve.layout import Packed
 from ruleset.serve.scene import Notice, Scene
 from ruleset.serve.thinking import Thinker
+
+RETRY_SECONDS = 1.0
 
 
 class Edit(NamedTuple):
     """What the last edit did, until a person next moves. `moves` are from before any cut."""
 
-    moves: list[str]
+    moves: list[Made]
     cut: Cut | None
     kept: str
     changes: int
@@ -110,13 +111,26 @@ class Table:
                     self._thinker = Thinker(match.edition.game, match.seats)
                 pause = asyncio.sleep(self.pause * bool(match.people))
                 move, _ = await asyncio.gather(self._thinker.think(match.state), pause)
-                async with self._lock:
-                    if self.match is match:
-                        await self._commit(partial(Match.played, move=move))
+                await self._play_for_a_bot(match, str(move))
             except Exception as error:
                 if self.match is match:
                     self._stall(match, error)
             self.publish()
+
+    async def _play_for_a_bot(self, match: Match, move: str) -> None:
+        """A person can try again after a failed save, and so must a bot."""
+        while not self.closed:
+            try:
+                async with self._lock:
+                    if self.match is match:
+                        await self._commit(lambda now: now.played(move))
+                        self._fault = ""
+                return
+            except Unsaved as error:
+                if not self._fault:
+                    self._stall(match, error)
+                    self.publish()
+            await asyncio.sleep(RETRY_SECONDS)
 
     def _stall(self, match: Match, error: Exception) -> None:
         """The whole error may have the seed in it, so only the host's terminal gets that."""
@@ -131,7 +145,7 @@ class Table:
     async def adopt(self, edition: Edition) -> Cut | None:
         """Plays the moves again by new rules. Raises `RulesetError`, and then nothing changes."""
         async with self._lock:
-            edit, moves, cut = self._edit, self.match.moves, None
+            edit, moves, cut = self._edit, self.match.made, None
 
             def replay(before: Match) -> Match:
                 nonlocal moves, cut
@@ -166,16 +180,14 @@ class Table:
         if self._fault:
             title, _, detail = self._fault.partition("\n")
             notices.append(Notice("error", title, detail))
-        if edit := self._edit:
-            told = [say("The rules have changed, and every move still stands.")]
-            if cut := edit.cut:
-                told = [
-                    say(
-                        "The rules have changed, and the game goes on from before move {number}.",
-                        number=cut.number,
-                    )
-                ]
-                told += [cut.reason] * (cut.player == seat)
-            told.append(say("The game from before the edit is kept."))
-            notices.append(Notice("note", " ".join(told)))
+        if self._edit and not self.spec_error:
+            told, reason = say("The rules have changed, and every move still stands."), ""
+            if cut := self._edit.cut:
+                told = say(
+                    "The rules have changed, and the game goes on from before move {number}.",
+                    number=cut.number,
+                )
+                reason = cut.reason * (cut.player == seat)
+            kept = say("The game from before the edit is kept.")
+            notices.append(Notice("note", f"{told} {kept}", reason))
         return notices

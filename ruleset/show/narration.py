@@ -67,8 +67,10 @@ def seats(words: Words, numbers: Sequence[int]) -> str:
 def verdict(words: Words, state: State, ending: str) -> Iterator[str]:
     """How the game ended, which is called `ending`; any tie-break; and last who won."""
     ranks, winners = [words.name(words.line(key)) for key in state.ranks], state.winners
-    moves = len(state.history)
-    yield words.say("Ended by {ending}, after {moves} moves.", ending=ending, moves=moves)
+    if (moves := len(state.history)) == 1:
+        yield words.say("Ended by {ending}, after 1 move.", ending=ending)
+    else:
+        yield words.say("Ended by {ending}, after {moves} moves.", ending=ending, moves=moves)
     tied, deciding = tie_break(state)
     if deciding:
         keys = {"who": seats(words, tied), "first": ranks[0], "last": ranks[deciding]}

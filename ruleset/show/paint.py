@@ -9,6 +9,7 @@ from ruleset.diagnostics import suggestion
 from ruleset.spec.text import Span, Text
 
 TINT = "tint"
+SHAPE = "a shape is a colour, then `circle X Y R` or an SVG path such as `M0 0H100V50z`"
 NUMBER = r"[-+]?(?:\d{1,6}(?:\.\d{1,6})?|\.\d{1,6})"
 PATH_PART = re.compile(rf"[\s,]*(?:([MLHVCSQTAZmlhvcsqtaz])|({NUMBER}))[\s,]*", re.ASCII)
 CIRCLE = re.compile(rf"circle +({NUMBER}) +({NUMBER}) +({NUMBER})", re.ASCII)
@@ -52,6 +53,8 @@ def ink(background: tuple[str, ...]) -> str:
 
 
 def picture(text: Text) -> tuple[Shape, ...]:
+    if re.search(r"\.(png|jpe?g|svg|gif|webp)\s*$", text, re.IGNORECASE):
+        raise text.error("look", f"a picture is drawn from shapes, not read from a file; {SHAPE}")
     shapes = []
     for line in re.finditer(r"(\S+)[^\S\n]*(.*)", text):
         fill = TINT if line[1] == TINT else colour(Span(text, *line.span(1)))
@@ -67,13 +70,12 @@ def picture(text: Text) -> tuple[Shape, ...]:
 
 
 def _path(span: Span) -> str:
-    usage = "a shape is a colour, then `circle X Y R` or an SVG path such as `M0 0H100V50z`"
     commands: list[tuple[re.Match[str], list[str]]] = []
     at = span.start
     while at < span.end:
         part = PATH_PART.match(span.text, at, span.end)
         if not part or not commands and part[1] not in ("M", "m"):
-            raise Span(span.text, at, at + 1).error("look", usage)
+            raise Span(span.text, at, at + 1).error("look", SHAPE)
         if part[1]:
             commands.append((part, []))
         else:

@@ -204,6 +204,8 @@ class Section(BaseModel):
             hint = f"did you mean `{meant}`?" if meant else f"the keys here are {', '.join(keys)}"
             if key in cls.nested_keys:
                 hint = f"it belongs under `{cls.nested_keys[key]}`"
+            elif pairs and not meant and "cases" in keys:
+                hint = "a change that applies only sometimes goes under `cases`"
             if ":" in key:
                 hint = add_space(key)
             # Taken as the key that was meant, it is checked too, and is not reported as missing.

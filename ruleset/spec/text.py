@@ -11,7 +11,7 @@ CELL = "csv"  # the style of a quoted cell of a CSV file, whose place leaves out
 # One character of a scalar's value, as each style writes it.
 UNITS = {
     CELL: re.compile(r'""|\S'),
-    '"': re.compile(r"\\(?:x..|u....|U........|.)|\S", re.DOTALL),
+    '"': re.compile(r"\\(?:x..|u[dD][89abAB]..\\u....|u....|U........|.)|\S", re.DOTALL),
     "'": re.compile(r"''|\S"),
     "": re.compile(r"\S"),
 }

@@ -180,7 +180,8 @@ class _Composer:
         if _is_empty(event):
             raise self.error(event, "no value is given here; check the indentation below")
         start, end = event.start_mark.index, event.end_mark.index
-        text = Text.at(event.value, self.source, start, end, event.style or "")
+        value = self.paired(event) if event.style == '"' else event.value
+        text = Text.at(value, self.source, start, end, event.style or "")
         if not text.style:
             if found := re.search(r"\n *- ", self.source.text[start:end]):
                 message = "this entry is indented too far, so it joins the line above"
@@ -192,6 +193,14 @@ class _Composer:
                 message = f"inside `{{…}}` or `[…]` this comma ends the value; {remedy}"
                 raise self.source.error(end, "yaml", message)
         return text
+
+    def paired(self, event: Any) -> str:
+        """JSON writes an emoji as two escapes, which PyYAML leaves apart."""
+        try:
+            return str(event.value).encode("utf-16", "surrogatepass").decode("utf-16")
+        except UnicodeDecodeError:
+            message = "a `\\u` escape here is only half of a character; type the character itself"
+            raise self.error(event, message, "encoding") from None
 
     def no_value(self, key: Tree, flow: bool) -> SpecError:
         hint = "check the indentation of the next line, or write `{}`"

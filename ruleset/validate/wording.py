@@ -1,7 +1,7 @@
 """Checks a spec's `look` and `text`, and notes what a translation lacks."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 
 from ruleset.api.probe import Probe
 from ruleset.diagnostics import Diagnostic, SpecError, suggestion
@@ -57,6 +57,19 @@ def _notes(game: Probe, styles: look.Look, words: Words, own: Translation) -> It
             hint = suggestion(key, (text for text in needs if text not in known))
             message = f"this translates none of the game's {section}{hint}"
             yield key.diagnostic("translation", message)._replace(severity="note")
+    enums = document.spec.components.enums.values() if document.spec.components else ()
+    yield from _alike(own.actions, [action.name for action in game.rules.actions])
+    for values in enums:
+        yield from _alike(own.names, values)
+
+
+def _alike(written: Mapping[Text, Text], names: Iterable[str]) -> Iterator[Diagnostic]:
+    """Choices that a player could not tell apart."""
+    among, first = set(map(fold, names)), dict[str, Text]()
+    for name, words in written.items():
+        if fold(name) in among and (other := first.setdefault(fold(words), name)) != name:
+            message = f"`{name}` and `{other}` have the same translation"
+            yield words.diagnostic("translation", message)._replace(severity="note")
 
 
 def _is_used(key: Text, needs: Needs, words: Words, section: str) -> bool:

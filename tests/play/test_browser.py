@@ -87,8 +87,10 @@ def test_two_browsers_and_a_reload(chromium, tmp_path):
         assert (second.inner_text("main"), changes(second)) == (before, 1)
         second.locator(".pickable").first.click()
         expect(first.locator("#log")).to_contain_text("takes the trick")
-        second.click("#undo")
+        second.click("#undo.dimmed")
         expect(second.locator("#notices")).to_contain_text("cannot be taken back")
+        second.click(".notice button")
+        expect(second.locator(".notice")).to_have_count(0)
 
 
 def test_the_spec_is_edited_in_mid_game(chromium, tmp_path):

@@ -22,6 +22,7 @@ def outcome(work):
 def all_that_is_sent(match, seat, tries):
     own, rng = scene(match, seat), random.Random(1)
     sent = [own.packed, [line.plain for line in draw_position(match, own.sight)]]
+    sent.append(outcome(lambda: match.undone(seat).changes))
     if own.picker:
         path = []
         while not (question := own.picker.ask(path)).move:
@@ -35,6 +36,10 @@ def twin_of(match, seat, seed):
     """With other secrets and other draws to come, after the same past."""
     guess = match.state.resample(seat, seed)
     guess._past = match.state._past
+    if isinstance(outcome(lambda: match.undone(seat).changes), int):
+        # Nothing has been drawn since the seat's move, in either.
+        start = match.edition.game.program.base("generator")
+        guess._now[0][start : start + 4] = match.state._now[0][start : start + 4]
     return match._replace(steps=(*match.steps[:-1], Step(guess, match.steps[-1].move)))
 
 
@@ -43,23 +48,11 @@ def test_what_is_hidden_changes_nothing_that_is_sent(name):
     tries, differed = [], 0
     for number, match in enumerate(random_matches(edition(name), 2, 30)):
         tries = [*map(str, match.state.moves()[:3]), *tries][:20]
-        for seat in {match.state.player, number % len(match.seats)}:
+        for seat in {match.state.player, match.last_person() or 0, number % len(match.seats)}:
             twin = twin_of(match, seat, number)
             differed += twin.state.snapshot() != match.state.snapshot()
             assert all_that_is_sent(twin, seat, tries) == all_that_is_sent(match, seat, tries)
     assert differed
-
-
-@pytest.mark.parametrize("name", [name for name in BUNDLED if crowded(name).program.has_secrets])
-def test_what_is_hidden_does_not_decide_an_undo(name):
-    start = edition(name).game.program.base("generator")
-    generator = slice(start, start + 4)
-    for number, match in enumerate(random_matches(edition(name), 4, 30)):
-        seat = match.last_person() or 0
-        twin = twin_of(match, seat, number)
-        twin.state._now[0][generator] = match.state._now[0][generator]  # nothing more was drawn
-        told = [outcome(lambda m=m, s=seat: m.undone(s).changes) for m in (twin, match)]
-        assert told[0] == told[1]
 
 
 SECRETS = """
@@ -131,6 +124,18 @@ def test_two_servers_with_other_secrets_send_a_seat_the_same_bytes(tmp_path):
     assert first == second
     assert rival["players"][1] != other_rival["players"][1] and rival["log"] != other_rival["log"]
     assert b"before move 3" in first[-9][2]
+
+
+def test_an_edit_tells_nobody_anothers_secret_move(cli, tmp_path):
+    spec = write(tmp_path / "game.yaml", SECRETS)
+    with serving(tmp_path, "game.yaml", "--bots=human", "--save=game.json") as server:
+        server.move("wager 2")
+        server.move("hide sun1")
+        write(spec, SECRETS.replace("next: trick}", "next: trick, first: P2}"))
+        notices = server.until(lambda view: view["notices"], 1)["notices"]
+    status, out, err = cli("play", spec, "game.kept-1.json", "--resume", "--bots=random,human")
+    for told in (str(notices), out + err):
+        assert (status, "before move 2" in told, "sun1" in told) == (0, True, False)
 
 
 def test_so_do_two_deals_of_pompeii(tmp_path):

@@ -4,6 +4,7 @@ import json
 import os
 import random
 import select
+import shutil
 import signal
 import socket
 import threading
@@ -157,7 +158,7 @@ def test_killing_the_server_loses_no_acknowledged_move(cli, tmp_path):
     assert (len(links), cli("replay", save)[0]) == (1, 0)
 
 
-def test_every_table_comes_back_with_its_links(tmp_path):
+def test_every_table_comes_back_with_its_links(cli, tmp_path):
     with serving(tmp_path, "pig") as first:
         room = first.ask(f"{first.host}/tables", {"seats": ["human", "random", "human"]})
         third = f"/seat/{room['tables'][1]['seats'][2]['token']}"
@@ -169,6 +170,12 @@ def test_every_table_comes_back_with_its_links(tmp_path):
         assert again.view(1) == view
     (links,) = tmp_path.glob(".ruleset/games/*.links")
     assert links.stat().st_mode & 0o077 == 0
+    with serving(tmp_path, "pig", "--resume", links.with_suffix(""), "--save=on.json") as moved:
+        assert (moved.seats, moved.view(1)) == (again.seats, view)
+    assert saved_moves(tmp_path / "on.table-2.json")[0] == "stop"
+    assert cli("play", "hex", "--save=on.json")[0] == 0
+    with serving(tmp_path, "hex", "--resume", "on.json") as other:
+        assert len(other.seats) == 1 and other.seats[0] not in moved.seats
 
 
 def test_a_move_that_cannot_be_saved_is_not_made(tmp_path):
@@ -183,6 +190,20 @@ def test_a_move_that_cannot_be_saved_is_not_made(tmp_path):
             second.move("stop", 1)
         assert server.raw(f"{server.seats[1]}/move", {"changes": 1, "move": "roll"})[0] == 503
     assert saved_moves(folder / "game.json") == ["stop", "stop"]
+
+
+def test_a_bot_tries_again_after_a_failed_save(tmp_path):
+    write(tmp_path / "slow.py", SLOW)
+    (folder := tmp_path / "saves").mkdir()
+    with serving(
+        tmp_path, "tic-tac-toe", "--bots=slow:Slow,human", "--save=saves/g.json"
+    ) as server:
+        folder.rename(tmp_path / "away")
+        (tmp_path / "go").touch()
+        assert server.until(lambda view: view["notices"])["changes"] == 0
+        (tmp_path / "away").rename(folder)
+        assert server.until(lambda view: view["changes"] == 1)["notices"] == []
+        assert server.errors.count("cannot be written") == 1
 
 
 SLOW = """
@@ -297,6 +318,20 @@ def test_edits(tmp_path):
         server.until(lambda view: len(view["notices"]) == 1)
         server.move("mark c1")
         assert (server.view()["notices"], saved_moves(save)) == ([], [*moves, "mark c1"])
+
+
+@pytest.mark.parametrize("remove", [shutil.rmtree, lambda path: path.rename(f"{path}-old")])
+def test_edits_are_followed_after_the_specs_folder_is_replaced(tmp_path, remove):
+    (folder := tmp_path / "rules").mkdir()
+    write(folder / "game.yaml", NOUGHTS)
+    with serving(tmp_path, "rules/game.yaml") as server:
+        for number, name in enumerate(("First", "Second", "Third"), 1):
+            if name == "Second":
+                remove(folder)
+                folder.mkdir()
+            write(folder / "game.yaml", NOUGHTS.replace("Tic-tac-toe", name))
+            server.until(lambda view, number=number: view["changes"] == number)
+            assert server.ask(f"{server.seats[0]}/layout")["name"] == name
 
 
 def test_a_saved_game_is_only_stepped_through(cli, tmp_path):

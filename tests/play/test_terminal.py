@@ -15,6 +15,7 @@ import pytest
 from helpers import BUNDLED, ROOT, crowded, game, write
 
 from ruleset.cli.keyboard import CLEAR, completions
+from ruleset.play import resuming
 
 STARTER = (ROOT / "specs/starter.yaml").read_text("utf-8")
 
@@ -62,10 +63,33 @@ def test_picks_by_number_word_and_part_of_a_move(cli):
     assert moves_in("dice.json") == []
 
 
+def test_a_name_can_be_typed_with_its_spaces(cli):
+    typed = lines("قرار دادن شهر ۴ a4", "شهر ۲", "d7")
+    cli("play", "pompeii", "--seed=1", "--bots=human", "--save=game.json", "--lang=FA", typed=typed)
+    assert moves_in() == ["place city4 a4", "place city2 d7"]
+
+
 def test_a_subset_is_picked_one_by_one(cli):
     first, second, *_ = game("dice", 1).start(1).eval("sorted(dice)")[::-1]
     cli("play", "dice", "--seed=1", "--save=game.json", typed=lines(first, second, "done"))
     assert moves_in() == [f"keep {second}+{first}"]
+
+
+MENUS = """
+    components: {enums: {grade: [2, 3, J]}}
+    setup: move top(P1.supply) to a1; move top(P1.supply) to b1; move top(deck, 2) to P1.hand
+    look: {hide: hand}
+    text: {en: {names: {"2": two, "3": three}}}
+    actions:
+      wait: {pick: {a: grade, b: "[one for c in field for one in c]", c: "subsets(me.hand, 2)"}}
+"""
+
+
+def test_a_menu_tells_its_choices_apart(cli, overlay):
+    typed = lines("2", "pawn@b1", "clubs2+clubs1")
+    _, out, _ = cli("play", overlay(MENUS), "--bots=human", "--save=game.json", typed=typed)
+    assert moves_in() == ["wait 3 pawn@b1 clubs1@P1.hand+clubs2@P1.hand"]
+    assert "1) pawn@a1   2) pawn@b1" in out and "hand 2:" in out
 
 
 @pytest.mark.parametrize(
@@ -137,10 +161,34 @@ def test_resuming(cli):
     assert kept.read_bytes() == before
 
 
+def test_a_move_that_is_saved_while_the_game_is_being_resumed_stands(cli, monkeypatch):
+    cli("play", "pig", "--bots=human", "--save=later.json", typed="stop\nstop\n")
+    cli("play", "pig", "--bots=human", "--save=game.json", typed="stop\n")
+    resumed = resuming.resumed
+
+    def slowly(*args):
+        Path("later.json").replace("game.json")
+        return resumed(*args)
+
+    monkeypatch.setattr(resuming, "resumed", slowly)
+    status, _, err = cli("play", "game.json", "--resume")
+    assert (status, "another program" in err, moves_in()) == (1, True, ["stop", "stop"])
+
+
+def test_a_game_that_met_a_fault_is_kept_when_it_is_resumed(cli, overlay):
+    spec = overlay("actions: {wait: {do: 'if turn == 3: move top(pile) to deck'}}")
+    cli("run", spec, "--bots=random", "--save=game.json")
+    assert "kept in game.kept-1.json" in cli("play", "game.json", "--resume", "--bots=human")[2]
+    assert (len(moves_in()), len(moves_in("game.kept-1.json"))) == (2, 3)
+
+
 def test_no_file_is_written_over(cli):
     cli("play", "pig", "--bots=human", "--save=game.json", typed="stop\n")
     assert "kept in game.kept-1.json" in cli("play", "pig", "--save=game.json")[2]
     assert (moves_in("game.kept-1.json"), moves_in()) == (["stop"], [])
+    Path("game.json").write_bytes(wide := Path("game.json").read_text("utf-8").encode("utf-16"))
+    cli("play", "pig", "--save=game.json")
+    assert Path("game.kept-2.json").read_bytes() == wide
     other = write(Path("other.json"), "{}")
     assert (cli("play", "pig", "--save", other)[0], other.read_text()) == (2, "{}")
 
@@ -153,7 +201,7 @@ def test_no_file_is_written_over(cli):
         ("hex game.json --resume", {}, 2, "a game of Pig, not Hex"),
         ("pig game.json --resume --players=3", {}, 2, "--players"),
         ("pig gone.json --resume", {}, 2, "no such saved game"),
-        ("pig game.json --resume", {"moves": ["roll"]}, 1, "the file was edited"),
+        ("pig game.json --resume", {"moves": ["jump"]}, 1, "the file was edited"),
         (
             "pig game.json --resume",
             {"table": {"bots": ["human", "os:system"], "sandbox": False, "changes": 1}},
@@ -171,7 +219,7 @@ def test_no_file_is_written_over(cli):
     ],
 )
 def test_what_cannot_be_resumed_or_begun(cli, args, change, status, words):
-    cli("play", "pig", "--bots=human", "--save=game.json", typed="stop\n")
+    cli("play", "pig", "--bots=human", "--save=game.json", "--seed=3", typed="stop\n")
     save = Path("game.json")
     text = write(save, json.dumps(json.loads(save.read_text("utf-8")) | change)).read_text()
     found, _, err = cli("play", *args.split())
@@ -236,4 +284,6 @@ def test_people_at_one_keyboard_do_not_see_each_others_hands(tmp_path):
         shown = type_in("\n", "P2>")
         assert waiting and not any(card in waiting for card in first + second)
         assert second[0] in shown and [card for card in first if card in shown] == first[:1]
-        type_in("\x04", "--resume")
+        type_in(f"{second[0]}\r", "takes the trick")
+        type_in(f"{second[1]}\r", "Pass the keyboard")
+        assert "hand" not in type_in("undo\n", "Pass the keyboard") + type_in("quit\n", "--resume")

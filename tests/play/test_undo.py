@@ -36,6 +36,25 @@ def test_undo_is_refused_across_what_teaches(make, code, why):
         assert played(begin(game, ["human", "random"], sandbox=True), *moves).undone(0).moves == []
 
 
+@pytest.mark.parametrize(
+    ("turn", "act"),
+    [
+        ("choose act(deck)", "act(zone): {do: n = top(zone).rank}"),
+        ("choose act(mine)", "act(number): {do: n = number}"),
+        ("choose act", "act: {pick: {card: P2.hand}, do: n = card.rank}"),
+        ("choose act", "act: {do: 'let c = top(pile); c = top(deck); n = c.rank'}"),
+        ("choose act", "act: {do: may answer by P2}"),
+    ],
+)
+def test_or_across_a_secret_that_is_reached_by_another_name(make, turn, act):
+    spec = ACTIONS.replace("choose wait | act", turn).replace("act: {do: '%s'}", act)
+    spec = spec.replace("shuffle deck", "move top(deck) to pile")
+    spec += "      answer: {when: top(me.hand).rank == 99}\n" * ("answer" in act)
+    match = begin(make(spec), ["human", "random"])
+    with pytest.raises(Refused, match="drawn or revealed"):
+        match.played(match.state.moves()[0]).undone(0)
+
+
 @pytest.mark.parametrize("code", ["n += count(deck)", "move top(me.supply) to a1", "mine = 3"])
 def test_a_quiet_move_is_taken_back_with_the_bots_moves(make, code):
     first = played(begin(make(ACTIONS % code), ["human", "random"]), "wait", "wait")

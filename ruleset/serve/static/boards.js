@@ -31,14 +31,15 @@ function drawCell(layout, board, cell, face, tiled) {
   const title = [cell.name, face.title, ...drawn.map((node) => node.title)].filter(Boolean).join(say(", "));
   const box = { "--x": cell.x, "--y": cell.y, "--w": cell.width, "--h": cell.height };
   const heading = tiled ? face.label : (face.label ?? cell.name);
+  const note = [face.note, ...(face.facts ?? [])].filter(Boolean).join(tiled ? say(", ") : "\n");
   return el(
-    `div.cell${things.length ? ".filled" : ""}${face.frame ? ".framed" : ""}`,
+    `div.cell${things.length ? ".filled" : ""}${face.frame ? ".framed" : ""}${note.length > 2 ? ".wordy" : ""}`,
     { "data-key": `z:${cell.zone}`, role: "group", "aria-label": title, title, ...box, ...paint(face) },
     picture(face, board.pictures),
     part("label", heading),
     part("symbol", face.symbol),
     el("div.things", { "--crowd": Math.ceil(Math.sqrt(things.length || 1)) }, drawn),
-    part("note", [face.note, ...(face.facts ?? [])].filter(Boolean).join(tiled ? " " : "\n")),
+    part("note", note),
   );
 }
 

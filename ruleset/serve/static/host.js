@@ -8,9 +8,9 @@ function drawTable({ moves, over, seats }, number) {
   const rows = seats.map(({ name, bot, token }) => {
     const href = `${location.origin}/seat/${token}`;
     const link = token && el("a", { href, target: "_blank", dir: "ltr" }, href);
-    return el("li", {}, el("b", {}, name), el("span.tag", {}, botName(bot)), link);
+    return el("li", {}, el("b", {}, name), el("span.tag", {}, botName(bot)), link && bot !== "human" && say("Watch"), link);
   });
-  const state = over ? say("over") : say("{count} moves so far", { count: moves });
+  const state = over ? say("over") : say("moves so far: {count}", { count: moves });
   const title = el("h2", {}, say("Table {number}", { number: number + 1 }));
   return el("section.panel", {}, el("div.who", {}, title, el("span.tag", {}, state)), el("ul", {}, rows));
 }

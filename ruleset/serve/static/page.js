@@ -45,7 +45,9 @@ export function say(template, values = {}) {
 
 export function notice({ kind, title, detail }) {
   const sign = el("b", { "aria-hidden": "true" }, kind === "error" ? "! " : "✎ ");
-  return el(`div.notice.${kind}`, {}, el("p", {}, sign, title), detail && el("pre", { dir: "ltr" }, detail));
+  const close = el("button.small", { type: "button", onclick: () => node.remove() }, say("Close"));
+  const node = el(`div.notice.${kind}`, {}, close, el("p", {}, sign, title), detail && el("pre", { dir: kind === "error" ? "ltr" : "auto" }, detail));
+  return node;
 }
 
 export class Refusal extends Error {

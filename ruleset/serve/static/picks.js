@@ -21,6 +21,9 @@ export function offer(question, path, choose, goBack) {
     const inside = cell.querySelectorAll(".lit");
     if (inside.length === 1) cell.addEventListener("click", () => inside[0].click());
   }
+  // A button that ends the move at once must not pass for the only choice.
+  const ending = buttons.findIndex((button) => button.matches(".finish"));
+  if (ending > 0 || (ending === 0 && $(".pickable"))) buttons.splice(ending, 0, el("span.or", {}, say("or")));
   const back = path.length && el("button", { type: "button", id: "back", onclick: goBack }, say("Back"));
   put($("#choices"), buttons, back);
 }
@@ -37,6 +40,13 @@ function light(node, focusable, choose) {
 }
 
 const targets = () => [...document.querySelectorAll(".pickable, button.option")];
+
+// On a phone, the next pick may be a screen away from the last.
+export function bringIntoView() {
+  const [picks, bottom] = [[...document.querySelectorAll(".pickable")], $("#bar").getBoundingClientRect().top];
+  const inView = (box) => box.top >= 0 && box.bottom <= bottom;
+  if (!picks.some((node) => inView(node.getBoundingClientRect()))) picks[0]?.scrollIntoView({ block: "center" });
+}
 
 export const focusFirst = () => targets()[0]?.focus();
 

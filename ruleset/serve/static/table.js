@@ -1,7 +1,7 @@
 // One seat's page: follows the game, and sends what the person does.
 
 import { $, el, notice, put, request, say, trouble, useWords } from "./page.js";
-import { focusFirst, listenToKeys, offer } from "./picks.js";
+import { bringIntoView, focusFirst, listenToKeys, offer } from "./picks.js";
 import { drawRules, drawScene, markChanges } from "./scene.js";
 import { drawStepper } from "./stepper.js";
 
@@ -58,7 +58,8 @@ function draw() {
 }
 
 function drawTop() {
-  const button = (id, name, onclick) => el("button", { type: "button", id, onclick }, name);
+  const button = (id, name, onclick, more) => el("button", { type: "button", id, onclick, ...more }, name);
+  const dimmed = { class: live.undo === "refused" && "dimmed" }; // a click says why
   document.title = live.question ? `● ${layout.name}` : layout.name;
   put(
     $("#top"),
@@ -67,7 +68,7 @@ function drawTop() {
     el(
       "nav",
       {},
-      live.undo && button("undo", say("Undo"), () => send("undo")),
+      live.undo && button("undo", say("Undo"), () => send("undo"), dimmed),
       live.again && button("again", say("New game"), () => send("again")),
       button("show-rules", say("Rules"), () => $("#rules").showModal()),
     ),
@@ -105,6 +106,7 @@ async function act(work) {
   document.body.ariaBusy = busy = true;
   try {
     refusal = undefined;
+    drawNotices();
     await work();
   } catch (error) {
     refusal = trouble(error);
@@ -129,6 +131,7 @@ function choose(key) {
     if (question.move) return change("move", { changes, move: question.move });
     if (changes === live.changes) asked.push({ ...question, path });
     draw();
+    bringIntoView();
   });
 }
 
