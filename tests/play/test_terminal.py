@@ -77,7 +77,9 @@ def test_a_subset_is_picked_one_by_one(cli):
 
 MENUS = """
     components: {enums: {grade: [2, 3, J]}}
-    setup: move top(P1.supply) to a1; move top(P1.supply) to b1; move top(deck, 2) to P1.hand
+    setup: |
+      move top(P1.supply) to a1; move top(P1.supply) to b1
+      for p in players: move top(deck, 2) to p.hand
     look: {hide: hand}
     text: {en: {names: {"2": two, "3": three}}}
     actions:
