@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from itertools import count
 from pathlib import Path
+from queue import Empty, SimpleQueue
 
 from ruleset.diagnostics import RulesetError, printable
 from ruleset.output import WORK, work_folder, write_atomically
@@ -59,10 +60,12 @@ class Autosave:
 
     def __init__(self, path: Path, known: bytes | None) -> None:
         self.path, self._known = path, known
+        self._replaced: SimpleQueue[int] = SimpleQueue()  # descriptors
 
     def write(self, match: Match) -> None:
         """Raises `Unsaved`."""
-        with _locked(self.path):
+        self.tidy()
+        with self._locked():
             if on_disk(self.path) not in (self._known, None):
                 message = f"another program has changed {self.path}; `--resume` goes on from it"
                 raise Unsaved(printable(f"error: {message}"))
@@ -70,6 +73,23 @@ class Autosave:
                 self._known = format.write(match.saved(), self.path)
             except RulesetError as error:
                 raise Unsaved(str(error)) from None
+
+    def tidy(self) -> None:
+        """Frees the file that the last write replaced, which a player need not wait for."""
+        with suppress(Empty):
+            os.close(self._replaced.get_nowait())
+
+    @contextmanager
+    def _locked(self) -> Iterator[None]:
+        """Keeps another Ruleset out between a check and a write, where files can be locked."""
+        with ExitStack() as held:
+            with suppress(ImportError, OSError):
+                import fcntl
+
+                held.callback(self._replaced.put, file := os.open(self.path, os.O_RDONLY))
+                fcntl.flock(file, fcntl.LOCK_EX)
+                held.callback(fcntl.flock, file, fcntl.LOCK_UN)
+            yield
 
     def keep(self) -> Path | None:
         """Copies the game as it was last saved to a name that nothing writes again."""
@@ -79,14 +99,3 @@ class Autosave:
         kept = next(name for name in names if not os.path.lexists(name))
         write_atomically(kept, self._known)
         return kept
-
-
-@contextmanager
-def _locked(path: Path) -> Iterator[None]:
-    """Keeps another Ruleset from writing between a check and a write, where files can be locked."""
-    with ExitStack() as held:
-        with suppress(ImportError, OSError):
-            import fcntl
-
-            fcntl.flock(held.enter_context(path.open("rb")), fcntl.LOCK_EX)
-        yield

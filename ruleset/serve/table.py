@@ -101,6 +101,7 @@ class Table:
             return match, str(kept or "")
 
         self.match, kept = await asyncio.to_thread(work, self.match)
+        asyncio.get_running_loop().call_soon(autosave.tidy)
         return kept
 
     async def _let_bots_play(self) -> None:
