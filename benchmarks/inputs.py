@@ -36,6 +36,7 @@ def pompeii_times(copies: int) -> str:
     import yaml
 
     spec = yaml.load((ROOT / "specs/pompeii.yaml").read_text("utf-8"), yaml.BaseLoader)
+    del spec["look"], spec["text"]  # they would name only the first copy's parts
     parts = spec["components"]
     spec["phases"]["escape"]["until"] = spec["end"]["when"]["city_empty"]
     spec["end"]["when"]["city_empty"] += " and erupted < 0  # ruleset: ignore[never-fired]"

@@ -73,8 +73,8 @@ class Sight:
             own[1] += 1
             self._depths[item] = own[0]
         seen = [item for *_, item in found.values() if item != NONE]
-        painter = self.look.items[self.program.zones[zone].kind or ""] if seen else None
-        faces = dict(zip(seen, painter.faces(viewer, seen) if painter else (), strict=True))
+        stylist = self.look.items[self.program.zones[zone].kind or ""] if seen else None
+        faces = dict(zip(seen, stylist.faces(viewer, seen) if stylist else (), strict=True))
         self._alike[zone] = [
             Group(depth, size)
             if item == NONE

@@ -10,7 +10,7 @@ from ruleset.language.world import Board
 from ruleset.play.edition import Edition
 from ruleset.play.rulebook import rulebook
 from ruleset.show import paint, placing
-from ruleset.show.faces import Painter
+from ruleset.show.faces import Stylist
 from ruleset.show.styles import Layer
 from ruleset.show.words import Words, phrases
 
@@ -65,9 +65,9 @@ def _describe(edition: Edition) -> Json:
                 "name": words.spoken(kind),
                 "shape": look.shapes[kind],
                 "back": look.backs.get(kind, ()),
-                "pictures": _pictures(painter),
+                "pictures": _pictures(stylist),
             }
-            for kind, painter in look.items.items()
+            for kind, stylist in look.items.items()
         },
         "boards": [_board(edition, board) for board in look.world.boards.values()],
         "rules": [
@@ -77,8 +77,8 @@ def _describe(edition: Edition) -> Json:
     }
 
 
-def _pictures(painter: Painter) -> list[list[paint.Shape]]:
-    return [list(layer.picture) for layer in painter.layers]
+def _pictures(stylist: Stylist) -> list[list[paint.Shape]]:
+    return [list(layer.picture) for layer in stylist.layers]
 
 
 def _fixed_symbol(layer: Layer) -> str:
@@ -88,10 +88,10 @@ def _fixed_symbol(layer: Layer) -> str:
 
 def _board(edition: Edition, board: Board) -> Json:
     words, look, zones = edition.words, edition.look, edition.game.program.zones
-    boxes, painter = look.maps.get(board.name) or placing.boxes(board), look.boards[board.name]
+    boxes, stylist = look.maps.get(board.name) or placing.boxes(board), look.boards[board.name]
     signs = (
         (number, layer)
-        for number, layer in enumerate(painter.layers)
+        for number, layer in enumerate(stylist.layers)
         if layer.name and (layer.picture or _fixed_symbol(layer))
     )
     return {
@@ -108,7 +108,7 @@ def _board(edition: Edition, board: Board) -> Json:
             for cell, box in zip(board.cells, boxes, strict=True)
         ],
         "links": placing.links(board),
-        "pictures": _pictures(painter),
+        "pictures": _pictures(stylist),
         "legend": [
             {
                 **layer.paint,

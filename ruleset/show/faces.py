@@ -40,7 +40,7 @@ class Face(NamedTuple):
     note: str = ""
 
 
-class Painter:
+class Stylist:
     """For one kind of item, one board, or the table."""
 
     def __init__(

@@ -7,7 +7,7 @@ from ruleset.diagnostics import SpecError, suggestion
 from ruleset.language.actions import Checker
 from ruleset.language.world import Board, Kind
 from ruleset.show import paint, placing
-from ruleset.show.faces import Painter
+from ruleset.show.faces import Stylist
 from ruleset.show.styles import StyleChecker
 from ruleset.show.words import Words
 from ruleset.spec import look
@@ -24,8 +24,8 @@ class Look:
     def __init__(self, words: Words) -> None:
         game, self.words = words.game, words
         self.world = game._compiler.rules.world
-        self.items: dict[str, Painter] = {}
-        self.boards: dict[str, Painter] = {}
+        self.items: dict[str, Stylist] = {}
+        self.boards: dict[str, Stylist] = {}
         self.backs: dict[str, tuple[str, ...]] = {}
         self.shapes: dict[str, str] = {}
         self.maps: dict[str, list[placing.Box]] = {}
@@ -48,12 +48,12 @@ class Look:
         for seat, colour in enumerate(written.players[: len(self.seats)]):
             with damage.attempt():
                 self.seats[seat] = paint.colour(colour.span)
-        self.table = self._painter(checker, None, written.table)
+        self.table = self._stylist(checker, None, written.table)
         for kind in world.kinds.values():
             item = _style(written.items, kind.name)
-            self.items[kind.name] = painter = self._painter(checker, kind, item)
+            self.items[kind.name] = stylist = self._stylist(checker, kind, item)
             on_board = any(zone.board and zone.kind is kind for zone in world.zones)
-            plain = len(kind.fields["id"].type.values) == 1 and not painter.fields
+            plain = len(kind.fields["id"].type.values) == 1 and not stylist.fields
             self.shapes[kind.name] = str(
                 item and item.shape or ("token" if on_board or plain else "card")
             )
@@ -61,16 +61,16 @@ class Look:
                 self.backs[kind.name] = paint.colours(item.back) if item and item.back else ()
         for board in world.boards.values():
             cells = _style(written.boards, board.name)
-            self.boards[board.name] = self._painter(checker, board, cells)
+            self.boards[board.name] = self._stylist(checker, board, cells)
             with damage.attempt():
                 if cells and cells.map:
                     self.maps[board.name] = placing.mapped(board, cells.map)
 
-    def _painter(
+    def _stylist(
         self, checker: Checker, subject: Kind | Board | None, style: look.Style | None
-    ) -> Painter:
+    ) -> Stylist:
         checked = StyleChecker(checker, subject)
-        return Painter(self.words, checked, checked.layers(style) if style else [], self.hidden)
+        return Stylist(self.words, checked, checked.layers(style) if style else [], self.hidden)
 
     def hides(self, name: str) -> bool:
         return declared(name) in self.hidden
