@@ -99,10 +99,9 @@ def _meanings(viewer: Viewer, pick: Pick, word: str, fold: Fold) -> list[int]:
 
 
 def _examples(wording: Wording, legal: Sequence[Move], action: str) -> str:
-    moves = [move for move in legal if move.action == action]
-    shown = [f"`{wording.move(move)}`" for move in moves[:MOST_EXAMPLES]]
-    shown += ["…"] * (len(moves) > MOST_EXAMPLES)
-    return wording.say("; try {moves}", moves=wording.listing(shown)) if moves else ""
+    moves = (f"`{wording.move(move)}`" for move in legal if move.action == action)
+    shown = wording.listing(moves, MOST_EXAMPLES)
+    return wording.say("; try {moves}", moves=shown) if shown else ""
 
 
 def _place(site: Site) -> str:

@@ -1,6 +1,7 @@
 """The words in which a game is told. These are English, with each name as the spec writes it."""
 
 from collections.abc import Iterable, Sequence
+from itertools import islice
 
 from interpreter.program import Program, Sentence, Sort
 from interpreter.views import spell
@@ -46,8 +47,11 @@ class Wording:
         """A move, or an action's name, as it is typed."""
         return str(move)
 
-    def listing(self, words: Iterable[str]) -> str:
-        return ", ".join(words)
+    def listing(self, words: Iterable[str], most: int | None = None) -> str:
+        """Any after the first `most` are left as dots."""
+        words = iter(words)
+        shown = list(islice(words, most))
+        return self.say(", ").join(shown if next(words, None) is None else [*shown, "…"])
 
     def sentence(self, sentence: Sentence, blanks: Sequence[str]) -> str:
         pairs = zip(sentence.texts, [*blanks, ""], strict=True)

@@ -94,8 +94,8 @@ def draw_board(
     varied = len({item.id for item in program.items if item.kind == kind}) > 1
     cells = [_cell(words, name, view, marks, varied) for name in names]
     if board.shape in ("grid", "hex"):
-        world = words.game._compiler.rules.world
-        fields = [words.spoken(name) for name in world.boards[fold(board.name)].fields]
+        own = words.game._compiler.rules.world.boards[fold(board.name)]
+        fields = [words.spoken(name) for name in own.fields] if faces else []
         for n, face in enumerate(faces or ()):
             if not view["zones"][names[n]] and (told := _briefly(face, fields)):
                 marked = cells[n].plain != "."

@@ -126,9 +126,10 @@ def check_save(path: Path | None) -> Path | None:
 def load_words(game: "Game", language: str) -> "Words":
     from ruleset.show.words import ENGLISH, Words, languages
 
-    language = next((one for one in languages(game) if one.lower() == language.lower()), language)
-    if language not in languages(game):
-        hint = f"; choose from {listing(languages(game))}"
+    known = languages(game)
+    language = next((one for one in known if one.lower() == language.lower()), language)
+    if language not in known:
+        hint = f"; choose from {listing(known)}"
         raise typer.BadParameter(
             printable(f"there are no words in `{language}`{hint}"), param_hint="--lang"
         )

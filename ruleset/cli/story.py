@@ -90,7 +90,7 @@ class Story:
         for zone in words.program.zones:
             if (items := view["zones"][zone.name]) and not zone.board:
                 counts = [words.name(id) + f" x{n}" * (n > 1) for id, n in Counter(items).items()]
-                shown = words.listing([*counts[:LISTED], *["…"] * (len(counts) > LISTED)])
+                shown = words.listing(counts, LISTED)
                 self.lines.append(text(f"  {words.name(zone.name)}: {shown}"))
         who = words.seat(self.state.player or 0)
         next_up = words.say("{who} is to move.", who=who)

@@ -152,9 +152,10 @@ class Terminal:
         first, _, rest = line.partition(" ")
         if not line or line.startswith("#"):
             return
-        if state._find(words.read_move(line)) and not (self.path and self.follow(line)):
-            self.change(self.match.played(words.read_move(line)))
-        elif (path := self.follow(line)) is not None:
+        typed, path = words.read_move(line), self.follow(line)
+        if state._find(typed) and not (self.path and path):
+            self.change(self.match.played(typed))
+        elif path is not None:
             if move := self.picker.ask(path, action_first=True).move:
                 self.change(self.match.played(move))
             else:
@@ -162,7 +163,7 @@ class Terminal:
         elif command := self.command(first):
             command(rest.strip())
         elif fold(words.read_move(first)) in (fold(a.name) for a in words.program.actions):
-            self.change(self.match.played(words.read_move(line)))
+            self.change(self.match.played(typed))
         else:
             self.change(self.match.played(self.finished_by(line)))
 
@@ -240,10 +241,8 @@ class Terminal:
         self.show(draw_rules(self.words))
 
     def list_moves(self, _: str) -> None:
-        moves = list(map(self.words.move, self.match.state.moves()))
-        self.tell(
-            self.words.listing(moves[:MOST_MOVES_LISTED] + ["…"] * bool(moves[MOST_MOVES_LISTED:]))
-        )
+        moves = map(self.words.move, self.match.state.moves())
+        self.tell(self.words.listing(moves, MOST_MOVES_LISTED))
 
     def back(self, _: str) -> None:
         self.path, self.asked = self.path[:-1], None

@@ -6,7 +6,7 @@ A choice has a key: `a:place` names an action, `i:P1.hand#2` an item by its plac
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from functools import cache
+from functools import cache, reduce
 from typing import Literal, NamedTuple
 
 from interpreter.moves import Move
@@ -126,7 +126,7 @@ class Picker:
         for key in path:
             open_actions = _actions(ways)
             named = open_actions[0] if len(open_actions) == 1 else self.ways[0].action.name
-            ways = [found for way in ways if (found := way.after(key))]
+            ways = _after(ways, key)
             if not ways:
                 raise Refused(self.words.say("That is not one of the choices."))
         # A click on the table plays only an action that the player has been told of.
@@ -141,9 +141,7 @@ class Picker:
 
     def so_far(self, path: Sequence[str]) -> tuple[Action, list[str]] | None:
         """The action that the choices are for, if that is settled, and its picks as written."""
-        ways = self.ways
-        for key in path:
-            ways = [found for way in ways if (found := way.after(key))]
+        ways = reduce(_after, path, self.ways)
         if len(_actions(ways)) != 1:
             return None
         way = next(way for way in ways if way.left)
@@ -186,6 +184,10 @@ class Picker:
         doc = written[fold(name)].doc if fold(name) in written else None
         about = words.line(doc) if doc else ""
         return Option(key, kind, capital(words.action(name)), words.move(name), (), about)
+
+
+def _after(ways: list[_Way], key: str) -> list[_Way]:
+    return [found for way in ways if (found := way.after(key))]
 
 
 def _actions(ways: list[_Way]) -> list[str]:

@@ -26,6 +26,20 @@ class Edit(NamedTuple):
     changes: int
 
 
+def _replayed(
+    before: Match, edition: Edition, edit: Edit | None
+) -> tuple[Match, list[Made], Cut | None]:
+    """Also all the moves, and their cut. Those that `edit` cut off come back if this mends it."""
+    if edit and edit.cut:
+        match, cut = before.under(edition, edit.moves)
+        if len(match.steps) > edit.cut.number:
+            return match, edit.moves, cut
+    match, cut = before.under(edition, moves := before.made)
+    if edit and edit.cut and not cut:
+        return match, edit.moves, edit.cut
+    return match, moves, cut
+
+
 def report(message: object) -> None:
     """To the host's terminal."""
     print(message, file=sys.stderr, flush=True)
@@ -38,7 +52,7 @@ class Table:
         self.match, self.autosave, self.pause = match, autosave, pause
         self.spec_error = ""
         self.closed = False
-        self._fault = ""  # why the bots have stopped
+        self._fault: Notice | None = None  # why the bots have stopped
         self._edit: Edit | None = None
         self._scenes: dict[int, Scene] = {}
         self._lock = asyncio.Lock()
@@ -86,7 +100,7 @@ class Table:
         async with self._lock:
             self.check(changes)
             await self._commit(make, keep)
-            self._edit, self._fault = None, ""
+            self._edit, self._fault = None, None
             self.publish()
 
     async def _commit(self, make: Callable[[Match], Match], keep: bool = False) -> str:
@@ -125,7 +139,7 @@ class Table:
                 async with self._lock:
                     if self.match is match:
                         await self._commit(lambda now: now.played(move))
-                        self._fault = ""
+                        self._fault = None
                 return
             except Unsaved as error:
                 if not self._fault:
@@ -137,34 +151,21 @@ class Table:
         """The whole error may have the seed in it, so only the host's terminal gets that."""
         words = match.edition.words
         report(error if isinstance(error, RulesetError) else printable(f"error: {error!r}"))
-        self._fault = words.say(
+        title = words.say(
             "{who} cannot go on. The terminal says why.", who=words.seat(match.state.player or 0)
         )
-        if isinstance(error, PlayError):
-            self._fault += f"\n{error.diagnostic}"
+        detail = str(error.diagnostic) if isinstance(error, PlayError) else ""
+        self._fault = Notice("error", title, detail)
 
     async def adopt(self, edition: Edition) -> Cut | None:
         """Plays the moves again by new rules. Raises `RulesetError`, and then nothing changes."""
         async with self._lock:
-            edit, moves, cut = self._edit, self.match.made, None
-
-            def replay(before: Match) -> Match:
-                nonlocal moves, cut
-                # Moves that an edit cut off come back if the next edit mends it.
-                if edit and edit.cut:
-                    match, cut = before.under(edition, edit.moves)
-                    if len(match.steps) > edit.cut.number:
-                        moves = edit.moves
-                        return match
-                match, cut = before.under(edition, moves)
-                if edit and edit.cut and not cut:
-                    moves, cut = edit.moves, edit.cut
-                return match
-
+            edit = self._edit
+            match, moves, cut = await asyncio.to_thread(_replayed, self.match, edition, edit)
             is_kept = edit is not None and edit.changes == self.match.changes
-            kept = await self._commit(replay, keep=not is_kept)
+            kept = await self._commit(lambda _: match, keep=not is_kept)
             kept = edit.kept if edit and (edit.cut or not kept) else kept
-            self._edit, self._fault = Edit(moves, cut, kept, self.match.changes), ""
+            self._edit, self._fault = Edit(moves, cut, kept, self.match.changes), None
             self.spec_error = ""
             self.publish()
             return cut
@@ -179,8 +180,7 @@ class Table:
             title = say("The spec has an error, so the game goes on by the rules from before.")
             notices.append(Notice("error", title, self.spec_error))
         if self._fault:
-            title, _, detail = self._fault.partition("\n")
-            notices.append(Notice("error", title, detail))
+            notices.append(self._fault)
         if self._edit and not self.spec_error:
             told, reason = say("The rules have changed, and every move still stands."), ""
             if cut := self._edit.cut:

@@ -144,9 +144,12 @@ class Words(Wording):
         board = name.rstrip("0123456789")
         if any(b.name == board and b.shape in ("track", "ring") for b in self.program.boards):
             return self.names.get(fold(board), board) + self.number(name[len(board) :])
-        built_in = {"none": self.say("none"), "true": self.say("true"), "false": self.say("false")}
-        built_in |= {"score": self.say("score"), "last_phase": self.say("last_phase")}
-        return built_in.get(name, name)
+        return self._built_in.get(name, name)
+
+    @cached_property
+    def _built_in(self) -> dict[str, str]:
+        values = {"none": self.say("none"), "true": self.say("true"), "false": self.say("false")}
+        return values | {"score": self.say("score"), "last_phase": self.say("last_phase")}
 
     def spoken(self, name: str) -> str:
         return self.name(name).replace("_", " ")
@@ -183,9 +186,6 @@ class Words(Wording):
             {fold(self.move(name)): name for name in actions} | {fold(n): n for n in actions},
             {fold(_one_word(self.name(n))): n for n in names} | {fold(n): n for n in names},
         )
-
-    def listing(self, words: Iterable[str]) -> str:
-        return self.say(", ").join(words)
 
     def sentence(self, sentence: Sentence, blanks: Sequence[str]) -> str:
         if (line := self.lines.get(plainly(sentence.written))) is None:

@@ -172,6 +172,7 @@ class Section(BaseModel):
     shorthand: ClassVar[str | None] = None
     open_keys: ClassVar[str | None] = None  # the field that takes all other keys
     nested_keys: ClassVar[dict[str, str]] = {}  # those that stray up from one of its parts
+    stray_pairs: ClassVar[str] = ""  # the hint for any other key that has pairs under it
 
     at: Annotated[Placed, _shown()] = Field(validation_alias="\0")
 
@@ -204,8 +205,8 @@ class Section(BaseModel):
             hint = f"did you mean `{meant}`?" if meant else f"the keys here are {', '.join(keys)}"
             if key in cls.nested_keys:
                 hint = f"it belongs under `{cls.nested_keys[key]}`"
-            elif pairs and not meant and "cases" in keys:
-                hint = "a change that applies only sometimes goes under `cases`"
+            elif pairs and not meant and cls.stray_pairs:
+                hint = cls.stray_pairs
             if ":" in key:
                 hint = add_space(key)
             # Taken as the key that was meant, it is checked too, and is not reported as missing.

@@ -24,6 +24,8 @@ class Variation(Paint):
 
 
 class Style(Paint):
+    stray_pairs = "a change that applies only sometimes goes under `cases`"
+
     cases: dict[Words, Variation] = key("Changes that apply only sometimes, in order.", {})
 
 
