@@ -66,16 +66,33 @@ class _Log:
         self.records = records
         self.seat = seat
         self.at = 0  # the record that is being told
+        self.concealed = False  # whether that comes from a statement that the seat cannot follow
 
     def hears(self, audience: int) -> bool:
         return self.seat is None or bool(audience >> self.seat & 1)
+
+    def sees_into(self, zone: int) -> bool:
+        visible, owner = self.program.zones[zone].visible, self.program.zones[zone].owner
+        return visible == "all" or visible == "owner" and owner == self.seat
+
+    def misses(self, record: _Record) -> bool:
+        """Whether the record would tell the seat how a concealed statement moved hidden items."""
+        match record.signal, record.words:
+            case Signal.MOVED, [_, _, source, target] if self.concealed:
+                from_own = self.program.zones[source].visible == "owner" and self.sees_into(source)
+                return not (from_own or self.sees_into(target))
+            case Signal.SHUFFLED, [zone] if self.concealed:
+                return not self.sees_into(zone)
+        return False
 
     def events(self) -> list[Event]:
         events: list[Event] = []
         for at, record in enumerate(self.records):
             self.at = at
-            if record.signal != Signal.CAPTION:
-                events += self.tell(record)
+            if record.signal == Signal.CONCEALED:
+                self.concealed = self.seat is not None and self.hears(record.words[0])
+            elif record.signal != Signal.CAPTION:
+                events += () if self.misses(record) else self.tell(record)
             elif self.hears(record.words[1]):
                 events[-1] = events[-1]._replace(text=self.sentence(record))
         return events

@@ -51,7 +51,9 @@ def why_illegal(
             given = {"word": wording.name(word), "pick": wording.name(pick.name)}
             return say("`{word}` is not among the choices for `{pick}`", **given) + examples
     tries = islice(product(*meanings), MOST_TRIES)
-    args = [slots[slot] for slot in node.args.get(index, ())]
+    *earlier, last = ([slots[slot] for slot in offer] for offer in node.args[index])
+    # An action that is offered again after `else` goes by the first offer that has a legal move.
+    args = next((a for a in earlier if machine.query(slots, f"can:{index}", seat, *a)), last)
     sites = [machine.query(slots, f"why:{index}", seat, *args, *chain(*picks)) for picks in tries]
     if NONE not in sites:
         # Of several copies, speak of the one that passed the most rules.

@@ -5,7 +5,7 @@ Every call works on a copy of the position, so a fault leaves the caller's posit
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from interpreter import seeds
@@ -26,6 +26,7 @@ AUDIT = "audit"  # only in a program that was compiled to be checked
 GUESS = runtime_name(resample.guess)
 
 RESAMPLE_TRIES = 2000
+HOLDS_TRIES = 200  # guesses that break a `holds`, each of which may be a long search
 
 
 class Machine(Runner):
@@ -66,12 +67,21 @@ class Machine(Runner):
         return *self._step(slots, entry, seeds.signed(arg), watch), None
 
     def resample(self, slots: Slots, seat: int, seed: int, tries: int = RESAMPLE_TRIES) -> Position:
-        """Tries again while the player who must decide would be left without a move."""
+        """Tries again while a guess breaks a `holds`, or leaves the deciding player no move."""
         with self._lock:
             backend = self._backend(GUESS)
             over = self.program.read(slots, "player") == NONE
+            broken = 0
             for attempt in range(tries):
-                count = self._run(backend, GUESS, seat, seeds.batch_seed(seed, attempt), on=slots)
+                try:
+                    count = self._run(
+                        backend, GUESS, seat, seeds.batch_seed(seed, attempt), on=slots
+                    )
+                except Fault as fault:
+                    broken += 1
+                    if fault.site.code != "holds" or broken == min(tries, HOLDS_TRIES):
+                        raise
+                    continue
                 if count or over:
                     return Position(backend.slots(), backend.read("moves", count), ())
         site = self.program.sites[self.program.graph[self.program.read(slots, "node")].site]
@@ -86,7 +96,9 @@ class Machine(Runner):
         """Calls one of the program's rarely used functions, which is not worth compiling."""
         with self._lock:
             if (function,) not in self._backends:
-                self._backends[function,] = PythonBackend(link(self.program, [function], Flags()))
+                unit = link(self.program, [function], Flags(), ["steps"])
+                self._backends[function,] = PythonBackend(unit)
+            self._backends[function,].write("steps", [self._step_limit()])
             return self._run(self._backends[function,], function, *args, on=slots)
 
     def load_snippet(self, functions: Mapping[str, Function]) -> Backend:
@@ -99,16 +111,16 @@ class Machine(Runner):
             return Position(snippet.slots(), [], snippet.events())
 
     def run_for_each(
-        self, snippet: Backend, slots: Slots, firsts: Iterable[int], second: int
+        self, snippet: Backend, slots: Slots, calls: Iterable[Sequence[int]]
     ) -> list[tuple[int, ...]]:
-        """What a snippet that takes two numbers, and changes nothing, emits for each first one.
+        """What a snippet that changes nothing emits for each list of arguments.
 
         It does not wait for a move that is being made, so the snippet must be one thread's own.
         """
         emitted: list[tuple[int, ...]] = []
         try:
-            for first in firsts:
-                snippet.run("main", first, second, on=None if emitted else slots)
+            for args in calls:
+                snippet.run("main", *args, on=None if emitted else slots)
                 emitted.append(tuple(snippet.events()))
         except Trapped as trap:
             raise self._fault(snippet, trap) from None

@@ -55,7 +55,8 @@ class Node(NamedTuple):
     edges: tuple[Edge, ...]
     offers: tuple[tuple[int, ...], ...]  # actions; a group counts if none before it has a move
     site: int
-    args: Mapping[int, tuple[int, ...]] = {}  # by action: the slots that hold its arguments
+    # By action, for each time that it is offered: the slots that hold its arguments.
+    args: Mapping[int, tuple[tuple[int, ...], ...]] = {}
 
 
 class Pick(NamedTuple):
@@ -95,6 +96,7 @@ class Zone(NamedTuple):
     owner: int | None
     board: str | None
     kind: str | None  # of the items that it holds
+    visible: str
 
 
 class Var(NamedTuple):

@@ -88,7 +88,7 @@ def widen(item: int, target: int, seats: int) -> None:
 def narrow(leaving: int) -> None:
     """A seat that knows all that stays in a zone knows that nothing else is there."""
     zone = m.zone[leaving]
-    sure = m.everyone & ~m.viewers[zone]
+    sure = m.everyone & ~(m.viewers[zone] | m.concealed_from)
     item = m.top[zone]
     while sure and item != NONE:
         if item != leaving:

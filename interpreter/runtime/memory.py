@@ -20,6 +20,7 @@ class Signal(IntEnum):
     REVEALED = 8  # item, audience
     ELIMINATED = 9  # player
     SEALED = 10  # as CHOSE, for a move that waits until everyone has chosen
+    CONCEALED = 11  # the seats that are not told how hidden items move, until the next of these
 
 
 class Work:
@@ -29,6 +30,7 @@ class Work:
     refunded: int
     idle: int  # turns since the last decision
     quiet: int  # above 0 while a move is only being tried
+    concealed_from: int  # the seats that cannot follow the statement that is running
     watching: int  # whether to emit the state as each phase ends
     pause: int  # a node to stop at, or 0, to which no edge leads
     chosen: int
@@ -80,6 +82,7 @@ class Work:
     seat: int
     choices: int  # how many moves it has
     began: int  # at which decision
+    began_blind: int  # whether that one is `blind`
     greedy: int
     search_seed: int
     simulations: int
@@ -158,6 +161,8 @@ class Memory(Work, Notebook):
     observing: int
     has_secrets: int
     has_heuristic: int
+    needs_repair: int  # whether some `holds` can be tested only on a whole guess
+    eliminates: int  # whether any rule can put a player out
     duel: int  # whether two play to beat each other, with no chance and no secrets
     for_score: int  # whether the game is played for the score, not only to win
     remembered: int  # turns, for `repetitions`
@@ -188,6 +193,7 @@ class Memory(Work, Notebook):
     item_slots: Ints  # the vars and saved locals that refer to items
     stops: Ints  # by node: whether play waits there
     private: Ints  # by node: whether the other players may not be told the move
+    blind: Ints  # by node: whether they are told none of its moves
     urges: Ints  # see `tree`
     doubts: Ints
 
@@ -200,6 +206,9 @@ class Memory(Work, Notebook):
     leader: int  # who took the phase's first turn
     starter: int  # who took the game's first turn
     had_turn: int
+    had_round: int  # who has had a turn in this round; only a game that eliminates keeps it
+    redirected: int  # whether this turn has assigned `next_player`; likewise
+    ever_concealed_from: int  # only a game with concealed statements keeps it
     phase: int
     turn: int
     round: int
@@ -231,7 +240,8 @@ class Memory(Work, Notebook):
     tier: Callable[[int], int]  # see `Program.tiers`; higher is better
     heuristic: Callable[[int], int]
     metric: Callable[[int, int], int]  # by number and seat
-    holds: Callable[[int, int], int]
+    holds: Callable[[int, int], int]  # by zone and item
+    admits: Callable[[int, int], int]  # the part of `holds` that reads nothing else that is hidden
     redraw_secrets: Callable[[int], int]
     redraw_sealed: Callable[[int], int]
 

@@ -19,6 +19,8 @@ def advance(node: int) -> int:
     m.refunded = 0
     m.idle = 0
     m.quiet = 0
+    if m.tracking:
+        m.concealed_from = 0
     if m.scripted:
         m.drawn = 0  # here, since a back end may run the same call again
     while True:

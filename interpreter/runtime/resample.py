@@ -6,8 +6,9 @@ has no room left. Nothing depends on where the items really are, so a sample bet
 """
 
 from interpreter.ir import NONE
-from interpreter.runtime import chance, luck, zones
+from interpreter.runtime import chance, luck, repair, zones
 from interpreter.runtime.memory import m
+from interpreter.runtime.repair import fits
 
 SWAPS_PER_ITEM = 4
 STEPS_PER_ITEM = 60  # about what a guess costs
@@ -31,12 +32,15 @@ def resample(seat: int) -> int:
             place(kind, index, 1 << seat)
         stir(count, 1 << seat)
         lay_out(kind, count, 1 << seat)
-        if m.tracking:
-            guess_knowledge(kind, 1 << seat)
     for index in range(m.item_slot_count):
         slot = m.item_slots[index]
         if m.state[slot] != NONE:
             m.state[slot] = m.becomes[m.state[slot]]
+    if m.needs_repair:
+        repair.meet_holds(1 << seat)
+    if m.tracking:
+        for kind in range(m.kinds):
+            guess_knowledge(kind, 1 << seat)
     m.redraw_sealed(seat)
     return m.list_moves()
 
@@ -54,10 +58,6 @@ def gather(kind: int, seat: int) -> int:
             count += 1
     chance.mix(m.pool, count)
     return count
-
-
-def fits(item: int, zone: int, seat: int) -> int:
-    return m.maybe[m.maybe_row[zone] + item] & seat != 0 and m.holds(zone, item)
 
 
 def place(kind: int, index: int, seat: int) -> None:
@@ -146,11 +146,16 @@ def lay_out(kind: int, count: int, seat: int) -> None:
 
 
 def guess_knowledge(kind: int, seat: int) -> None:
-    """Other seats know the same places as before. Of the rest, they know what this seat does."""
+    """Other seats know the same places as before. Of the rest, they know what this seat does.
+
+    After a concealed statement, which places they know may itself be a secret. They then know only
+    what they can see.
+    """
     for old in range(m.first_item[kind], m.first_item[kind + 1]):
         if not m.was_known[old] & seat:
             item = m.becomes[old]
-            m.known[item] = m.was_known[old]
+            concealed = m.ever_concealed_from & seat
+            m.known[item] = m.viewers[m.zone[item]] if concealed else m.was_known[old]
             for at in range(m.first_hidden[kind], m.first_hidden[kind + 1]):
                 cell = m.maybe_row[m.hidden[at]] + item
                 m.maybe[cell] = m.everyone & ~m.known[item] if m.maybe[cell] & seat else 0

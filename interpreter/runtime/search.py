@@ -3,6 +3,10 @@
 Each game begins in a guess at what the seat cannot see, with new dice, so the choice depends only
 on what the seat knows. The nth game after each first move has the same guess and the same dice,
 which takes much of the luck out of comparing them.
+
+Where players choose without seeing each other's moves, the engine still asks them one by one. A
+guess gives those who have already chosen a random move. So those who are still to choose get one
+too, or else a seat's place in that order would change how well it plays.
 """
 
 from interpreter.ir import NONE
@@ -34,6 +38,7 @@ def begin_search(seed: int, simulations: int, effort: int, greedy: int) -> None:
     m.copy(m.backup, m.state)
     m.seat = m.player
     m.began = m.decisions
+    m.began_blind = m.blind[m.node]
     m.greedy = greedy
     m.simulations = simulations * m.choices if greedy else simulations
     m.horizon = 1 if greedy else HORIZON
@@ -56,6 +61,9 @@ def search() -> int:
             if finished():
                 return tree.favourite(m.seat, m.choices, not m.greedy)
             code = imagine()
+        elif m.listing and is_rivals_blind_move():
+            luck.begin_decision()
+            code = m.moves[luck.below(m.move_count)]
         elif m.listing:
             index = tree.select(m.place, m.player, m.move_count)
             descend(m.moves[index])
@@ -65,9 +73,21 @@ def search() -> int:
         if code != NONE:
             play.apply(code)
         m.spent += play.work_done()
-        if code == NONE or m.player == NONE or m.decisions - m.began >= m.horizon:
+        if code == NONE or m.player == NONE or is_at_horizon():
             conclude(code != NONE)
     return NONE
+
+
+def is_rivals_blind_move() -> int:
+    return m.has_secrets and m.blind[m.node] and m.player != m.seat
+
+
+def is_at_horizon() -> int:
+    """A blind move shows its worth only once the others have made theirs."""
+    beyond = m.decisions - m.began - m.horizon
+    if beyond < 0:
+        return 0
+    return not (m.began_blind and beyond < m.players - 1 and is_rivals_blind_move())
 
 
 def recover() -> None:

@@ -32,6 +32,8 @@ def begin_turns(first: int) -> int:
     m.next_player = first if m.active[first] else after(first)
     m.leader = m.next_player
     m.had_turn = 0
+    if m.eliminates:
+        m.had_round = 0
     return m.active[m.next_player]
 
 
@@ -39,6 +41,9 @@ def begin_turn() -> None:
     m.current = m.next_player
     m.next_player = after(m.current)
     m.had_turn |= 1 << m.current
+    if m.eliminates:
+        m.had_round |= 1 << m.current
+        m.redirected = 0
     m.turn += 1
     if m.starter == NONE:
         m.starter = m.current
@@ -49,14 +54,23 @@ def finish_turn() -> int:
     """Returns whether anyone is left to take a turn."""
     if not m.active[m.next_player]:
         m.next_player = after(m.next_player)
+    ends = ends_round()
+    m.round += ends
+    if m.eliminates:
+        m.had_round = 0 if ends else m.had_round
+    return m.active[m.next_player]
+
+
+def ends_round() -> int:
     if m.next_player == m.current:
         # An extra turn stays in its round, unless there is nobody else to play.
-        m.round += after(m.current) == m.current
-    elif m.active[m.leader]:
-        m.round += m.next_player == m.leader
-    else:
-        m.round += 0 < seats_on(m.leader) < seats_on(m.next_player)
-    return m.active[m.next_player]
+        return after(m.current) == m.current
+    if m.active[m.leader]:
+        return m.next_player == m.leader
+    if m.eliminates and m.redirected:
+        # The spec may have any order, so the seats say nothing of where the round began.
+        return m.had_round >> m.next_player & 1
+    return 0 < seats_on(m.leader) < seats_on(m.next_player)
 
 
 def seats_on(player: int) -> int:

@@ -1,5 +1,6 @@
 """Any spec as a `pyspiel.Game`, with a chance node for each draw."""
 
+import operator
 import os
 from collections.abc import Callable, Mapping
 from functools import lru_cache
@@ -49,7 +50,7 @@ def load(
     name = os.fspath(spec)
     given = {
         "spec": quote(os.path.abspath(name) if os.path.isfile(name) else name),
-        "players": players or 0,
+        "players": operator.index(players or 0),
         "params": quote(urlencode({key: str(value) for key, value in (params or {}).items()})),
         "engine": engine,
         "stepwise": "auto" if stepwise is None else "always" if stepwise else "never",

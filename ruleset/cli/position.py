@@ -41,7 +41,7 @@ def _holdings(sight: Sight, owner: int | None, picked: Container[str]) -> Iterat
     """Piles that have only a size share a line. Each other has its own."""
     words, short, long = sight.words, [], list[Text]()
     for zone in sight.zones(owner, picked):
-        groups, (name, _, _, kind) = sight.groups(zone), sight.program.zones[zone]
+        groups, (name, _, _, kind, _) = sight.groups(zone), sight.program.zones[zone]
         head = f"{words.name(name.rpartition('.')[2])} {words.number(sum(g.size for g in groups))}"
         seen = [sight.program.items[g.item].id for g in groups if g.item is not None]
         if set(seen) <= {kind}:

@@ -4,6 +4,7 @@
 from ruleset.compiler import (
     aggregates,
     collections,
+    concealment,
     decisions,
     geometry,
     repetitions,
@@ -14,6 +15,7 @@ from ruleset.compiler import (
 __all__ = [
     "aggregates",
     "collections",
+    "concealment",
     "decisions",
     "geometry",
     "repetitions",

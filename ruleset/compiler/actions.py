@@ -18,6 +18,7 @@ from ruleset.compiler.collections import each_as
 from ruleset.compiler.lowering import SCALARS, Buffer, Cells, Lowering, lowers
 from ruleset.compiler.statements import aloud, emit_value, tell
 from ruleset.language import tree
+from ruleset.language.secret_picks import conceal_picks
 from ruleset.language.tree import ME, Action
 
 Digits = list[list[Expr]]  # by pick
@@ -51,12 +52,18 @@ def moves_function(out: Lowering, action: Action, ensured: bool = True) -> str:
     return out.function(f"moves:{action.index}:{ensured}", 1 + len(action.params), write)
 
 
+def can_function(out: Lowering, action: Action) -> str:
+    """It gives whether the action has a legal move."""
+
+    def write(*given: Local) -> None:
+        _enumerate(out, action, given, lambda _: out.add(ir.Return(ir.TRUE)))
+
+    return out.function(f"can:{action.index}", 1 + len(action.params), write)
+
+
 @lowers(SCALARS, tree.Can)
 def _can(out: Lowering, node: tree.Can) -> Expr:
-    def write(*given: Local) -> None:
-        _enumerate(out, node.action, given, lambda _: out.add(ir.Return(ir.TRUE)))
-
-    function = out.function(f"can:{node.action.index}", 1 + len(node.args), write)
+    function = can_function(out, node.action)
     return out.call(function, *map(out.value, (node.player, *node.args)))
 
 
@@ -211,7 +218,7 @@ def perform(out: Lowering, action: Action, given: Sequence[Expr]) -> None:
                     )
                     tell(out, action.say, Signal.CAPTION, hearers)
             with out.probes.under(out.block, action.name.span, "action"):
-                out.run(action.do)
+                out.run(conceal_picks(out.world, action))
 
     if tree.effects_of(action.do) & (tree.DECIDES | tree.ENDS_TURN):
         outer, out.env = out.env, {}
@@ -252,7 +259,6 @@ def why_function(out: Lowering, action: Action) -> None:
             out.add(ir.Return(Const(out.site(node.span, "illegal", message))))
 
     def write(*given: Local) -> None:
-        out.put("steps", out.limits.steps)
         _enter(out, action, given)
         for pick, source in action.picks:
             message = phrase(

@@ -3,16 +3,18 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
+from itertools import chain
 
 from interpreter import ir
 from interpreter.ir import NONE, Const, Expr, Local
 from interpreter.program import CAN_MOVE, SKIP
 from interpreter.runtime import offers
 from ruleset.compiler import codes
-from ruleset.compiler.actions import moves_function
+from ruleset.compiler.actions import can_function, moves_function
 from ruleset.compiler.cut import Draft, Pause
 from ruleset.compiler.lowering import Lowering
 from ruleset.language import tree
+from ruleset.language.secret_picks import is_face_down
 from ruleset.language.tree import Action
 
 
@@ -21,21 +23,42 @@ class Question:
 
     def __init__(self, out: Lowering, node: tree.Decide) -> None:
         self.out, self.node = out, node
-        self.args: dict[Action, list[ir.Array]] = {}
+        self._slots: list[list[ir.Array]] = []  # for each offer, in the order written
+        self.args: dict[Action, list[list[ir.Array]]] = {}  # the same, by action
         for action, args in zip(node.actions, node.args, strict=True):
-            self.args[action] = [out.layout.slots([NONE], arg.type.kind == "item") for arg in args]
-            for slot, arg in zip(self.args[action], args, strict=True):
+            slots = [out.layout.slots([NONE], arg.type.kind == "item") for arg in args]
+            self._slots.append(slots)
+            self.args.setdefault(action, []).append(slots)
+            for slot, arg in zip(slots, args, strict=True):
                 out.store(slot, 0, out.value(arg))
         self.lister = out.function(f"offer:{out.work}", 1, self._write_lister)
         groups = [[action.index for action in group] for group in node.offers]
         self.drawer = f"draw:{groups}:{node.optional}:{node.always}"
         out.drawers[self.drawer] = node
 
-    def take_args(self, action: Action) -> list[Expr]:
-        return [self.out.local(slot[0], slot.holds_items) for slot in self.args[action]]
+    def which_offer(self, action: Action, player: Expr) -> Expr:
+        """Which of an action's offers a chosen move is from: the first that has a legal move."""
+        out, offers = self.out, self.args[action]
+        if len(offers) == 1:
+            return ir.FALSE
+        found = out.local(len(offers) - 1)
+        for number, slots in enumerate(offers[:-1]):
+            with out.when(found > number):
+                able = out.call(can_function(out, action), player, *(slot[0] for slot in slots))
+                out.set(found, ir.select(able, number, found))
+        return found
+
+    def take_args(self, action: Action, offer: Expr) -> list[Expr]:
+        first, *others = self.args[action]
+        args = [self.out.local(slot[0], slot.holds_items) for slot in first]
+        for number, slots in enumerate(others, 1):
+            with self.out.when(offer.eq(number)):
+                for arg, slot in zip(args, slots, strict=True):
+                    self.out.set(arg, slot[0])
+        return [*args]
 
     def wipe_args(self) -> None:
-        for slot in (slot for slots in self.args.values() for slot in slots):
+        for slot in chain(*self._slots):
             self.out.store(slot, 0, NONE)
 
     @contextmanager
@@ -60,10 +83,15 @@ class Question:
             out.put("player", player)
             groups = [tuple(action.index for action in group) for group in node.offers]
             offered = (*groups, (SKIP,)) if node.optional else tuple(groups)
-            args = {a.index: tuple(s.base or 0 for s in slots) for a, slots in self.args.items()}
+            args = {
+                action.index: tuple(tuple(slot.base or 0 for slot in slots) for slots in own)
+                for action, own in self.args.items()
+            }
             draft = Draft("decision", node.span.words, site, offered, self.lister, args)
             draft.drawer = self._draw
-            draft.private = node.together or any(action.secret for action in node.actions)
+            unseen = [action.secret or is_face_down(out.world, action) for action in node.actions]
+            draft.blind = node.together or all(unseen)
+            draft.private = draft.blind or any(action.secret for action in node.actions)
             out.add(Pause(draft))
             yield
 
@@ -78,7 +106,7 @@ class Question:
         return out.either(ir.DRAWING, lambda: out.either(ir.SEARCHING, in_search, drawing), listing)
 
     def _draw(self, player: Expr) -> Expr:
-        args = (slot[0] for slots in self.args.values() for slot in slots)
+        args = (slot[0] for slot in chain(*self._slots))
         return self.out.call(self.drawer, player, *args)
 
     def by_move(
@@ -94,7 +122,7 @@ class Question:
             make(action, codes.decode(numbering[action.index], code))
 
         cases = [(SKIP, skip)] if skip else []
-        for action in sorted(self.node.actions, key=lambda action: action.index):
+        for action in sorted(self.args, key=lambda action: action.index):
             cases.append((numbering[action.index].offset, partial(decoded, action)))
         self.out.switch(code, cases)
 
@@ -102,10 +130,11 @@ class Question:
         """It lists the moves, and gives their number."""
         out, node = self.out, self.node
         out.put("move_count", 0)
+        slots = iter(self._slots)
         for group in node.offers:
             with out.when(out.get("move_count").eq(0)):
                 for action in group:
-                    args = (slot[0] for slot in self.args[action])
+                    args = (slot[0] for slot in next(slots))
                     out.call(moves_function(out, action), player, *args)
         if node.optional:
             message = f"this offers more than {out.limits.moves:,} moves; raise `limits.moves`"

@@ -109,11 +109,13 @@ class Compiler:
             self._out.run(body)
         return functions
 
-    def formulas(self, it: tree.Variable, nodes: Sequence[tree.Expr]) -> dict[str, ir.Function]:
-        """Code that takes `it` and `me`, and emits each value, or `none` where it has a fault."""
-        out, params = self._out, [ir.Local(), ir.Local()]
+    def formulas(
+        self, variables: Sequence[tree.Variable], nodes: Sequence[tree.Expr]
+    ) -> dict[str, ir.Function]:
+        """Code that takes the variables, and emits each value, or `none` where it has a fault."""
+        out, params = self._out, [ir.Local() for _ in variables]
         with self._snippet(params) as functions:
-            out.env[it], out.env[tree.ME] = params
+            out.env.update(zip(variables, params, strict=True))
             for node in nodes:
                 out.emit(softly(out, partial(out.value, node), ir.NOTHING, ir.Local())[0])
         return functions
@@ -163,7 +165,7 @@ def _describe(out: Lowering, name: str, nodes: list[Draft], entries: list[Draft]
             program.Item(world.symbols[item.id], str(item.kind.name)) for item in world.items
         ),
         zones=tuple(
-            program.Zone(z.name, z.owner, z.board, str(z.kind.name) if z.kind else None)
+            program.Zone(z.name, z.owner, z.board, str(z.kind.name) if z.kind else None, z.visible)
             for z in world.zones
         ),
         vars=tuple(

@@ -33,9 +33,10 @@ class Draft:
     site: int
     offers: tuple[tuple[int, ...], ...] = ()
     lister: str = ""  # the function that lists a decision's moves
-    args: dict[int, tuple[int, ...]] = field(default_factory=dict)
+    args: dict[int, tuple[tuple[int, ...], ...]] = field(default_factory=dict)
     drawer: Callable[[ir.Expr], ir.Expr] | None = None  # writes a call that draws one of them
     private: bool = False  # whether the other players may not be told the move
+    blind: bool = False  # whether they are told none of its moves
     phase: str | None = None
     body: Block = field(default_factory=list)
     edges: list[Edge] = field(default_factory=list)

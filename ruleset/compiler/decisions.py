@@ -50,7 +50,7 @@ def _decide(out: Lowering, node: tree.Decide, picks: Kept | None = None) -> Expr
                 subsets.fill(out, kept, own)
             elif kept:
                 out.set(kept, own[0])
-        args = question.take_args(action)
+        args = question.take_args(action, question.which_offer(action, player))
         question.wipe_args()
         perform(out, action, [player, *args, *digits])
 

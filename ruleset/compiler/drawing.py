@@ -40,7 +40,6 @@ class Pool(NamedTuple):
 def write_drawer(out: Lowering, node: tree.Decide, pooled: bool, *given: Local) -> None:
     """It takes the player and each action's arguments, and gives whether there is a move."""
     rest = iter(given[1:])
-    args = {action: [given[0], *(next(rest) for _ in action.params)] for action in node.actions}
     skips = out.local(0)
 
     def accept(code: Expr) -> None:
@@ -50,6 +49,7 @@ def write_drawer(out: Lowering, node: tree.Decide, pooled: bool, *given: Local) 
 
     out.call(luck.begin_decision)
     for group in node.offers:
+        args = {action: [given[0], *(next(rest) for _ in action.params)] for action in group}
         out.put("move_count", 0)
         steps = out.local(out.get("steps"))
         # Moves that `ensure` would refuse must not be what passes the limit.

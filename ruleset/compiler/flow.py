@@ -210,4 +210,5 @@ def write_dispatch(out: Lowering, nodes: list[Draft]) -> None:
     out.function("list_moves", 0, list_moves)
     out.function("draw_move", 0, draw_move)
     out.layout.memory["private"] = ir.table(int(node.private) for node in nodes)
+    out.layout.memory["blind"] = ir.table(int(node.blind) for node in nodes)
     out.layout.memory["stops"] = ir.table(int(node.kind != "step") for node in nodes)

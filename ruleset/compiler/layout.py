@@ -17,6 +17,7 @@ MAX_MOVES = 1_000_000
 
 UNSET = ("player", "current", "leader", "starter", "phase", "ending")
 ZEROED = ("node", "had_turn", "decisions", "winners")
+OPTIONAL = ("had_round", "redirected", "ever_concealed_from")  # see `Layout.keep`
 BY_SEAT = ("wins", "wins_by_order", "scores", "merits", "worth", "worst", "best")
 BY_BRANCH = ("origin", "branch_move", "offered", "proof", "visits", "earned", "mean", "doubt")
 MAX_DRAWS = 16_384  # between two decisions, where the caller gives them
@@ -43,12 +44,17 @@ class Layout:
             "kinds": len(world.kinds),
             "rank_keys": rank_keys,
             "step_limit": limits.steps,
+            "eliminates": int(world.eliminates),
             "state": self.state,
         }
         self._flow(rank_keys)
         self._zones()
         self._knowledge()
         self._work(limits)
+        self.memory |= {name: Array(1) for name in OPTIONAL}
+        if world.eliminates:
+            self.keep("had_round")
+            self.keep("redirected")
         if world.has_position:
             self.memory["remembered"] = limits.remembered
             self.memory["digests"] = self.slots([NONE] * (2 * limits.remembered))
@@ -66,6 +72,11 @@ class Layout:
         self.adopt(slots)
         self.initial[len(self.initial) - slots.size :] = array("i", values)
         return slots
+
+    def keep(self, name: str) -> None:
+        """Makes one of the `OPTIONAL` numbers part of the state, in a game that uses it."""
+        if self[name].base is None:
+            self.memory[name] = self.slots([0])
 
     def sets(self, values: list[int], width: int) -> Array:
         words = self.slots(word for members in values for word in bits.split(members, width))

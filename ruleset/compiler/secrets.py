@@ -1,30 +1,61 @@
 """Writes what resampling needs to know of the rules: each zone's `holds`, and the hidden vars."""
 
 from functools import partial
+from itertools import takewhile
 
 from interpreter import ir
 from interpreter.ir import Expr, Local
 from interpreter.runtime import chance
 from ruleset.compiler.lowering import Lowering, includes
-from ruleset.language import types
-from ruleset.language.tree import ME
-from ruleset.language.world import Field, Kind
+from ruleset.compiler.purity import conjuncts
+from ruleset.language import tree, types
+from ruleset.language.places import Places
+from ruleset.language.tree import ME, Apply
+from ruleset.language.world import Field, Kind, World
 
 
 def write_secrets(out: Lowering) -> None:
-    out.function("holds", 2, partial(_holds, out))
+    whole = {key: conjuncts(test) for key, (_, test) in out.rules.holds.items()}
+    # A later condition may rely on an earlier one, so only those at the front can be tested alone.
+    alone = {
+        key: list(takewhile(partial(_needs_only_the_item, out.world), tests))
+        for key, tests in whole.items()
+    }
+    out.function("holds", 2, partial(_holds, out, whole))
+    out.function("admits", 2, partial(_holds, out, alone))
+    out.layout.memory["needs_repair"] = int(alone != whole)
     out.function("redraw_secrets", 1, partial(_redraw, out))
     out.function("redraw_sealed", 1, partial(_redraw_sealed, out))
     out.layout.memory["holds_site"] = ir.table(_blame(out, k) for k in out.world.kinds.values())
 
 
-def _holds(out: Lowering, zone: Local, item: Local) -> None:
+def _needs_only_the_item(world: World, test: tree.Expr) -> bool:
+    """Whether a condition gives the same for an item in every guess, wherever the items lie."""
+    places = Places(world, [test])
+
+    def is_fixed(node: tree.Expr | tree.Stmt) -> bool:
+        match node:
+            # The size of a zone is public, so a guess keeps it.
+            case Apply(op="count" | "empty", args=(Apply(op="items", args=(zone,)),)):
+                return all(map(is_fixed, tree.children(zone)))
+            case tree.Can():
+                return False
+            case tree.Read(field=var) if var.visible != "all" or var.type.kind == "item":
+                return False
+            case tree.Expr() if node.type.single.is_place and places.any_hidden(places.of(node)):
+                return False
+        return all(map(is_fixed, tree.children(node)))
+
+    return is_fixed(test)
+
+
+def _holds(out: Lowering, tests: dict[str, list[tree.Expr]], zone: Local, item: Local) -> None:
     out.put("steps", out.limits.steps)
-    for key, (it, test) in out.rules.holds.items():
+    for key, (it, _) in out.rules.holds.items():
         zones, width = out.world.piles[key].zones, out.world.piles[key].width
         with out.when(ir.select(zone >= zones.start, zone < zones.stop, 0)):
             out.env = {it: item, ME: ir.binary("//", zone - zones.start, width)}
-            out.add(ir.Return(out.value(test)))
+            out.add(ir.Return(out.chain(True, [partial(out.value, test) for test in tests[key]])))
     out.add(ir.Return(ir.TRUE))
 
 

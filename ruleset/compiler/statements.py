@@ -37,6 +37,8 @@ def _assign(out: Lowering, node: tree.Assign) -> None:
         if node.old:
             out.bind(node.old, array[index])
         out.store(array, index, out.value(node.value))
+        if node.target.field is out.world.flow["next_player"] and out.world.eliminates:
+            out.put("redirected", 1)
         if node.target.holder and node.target.field.scope == "item":
             field = node.target.field
             item = ir.binary("//", index, field.width) + field.first

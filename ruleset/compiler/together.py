@@ -26,12 +26,15 @@ class Together:
         self.question = Question(out, node)
         nobody = [NONE] * out.world.players
         self.actions = out.layout.slots(nobody)
+        # Which offer each move is from must be settled before any of the moves changes things.
+        repeats = len(self.question.args) < len(node.actions)
+        self.offers = out.layout.slots(nobody) if repeats else None
         self.digits = {
             action: [
                 out.layout.slots(nobody, pick.sort == "item")
                 for pick in codes.digits_of(codes.numbered(out)[action.index])
             ]
-            for action in node.actions
+            for action in self.question.args
         }
 
     def write(self) -> None:
@@ -53,6 +56,8 @@ class Together:
 
         def make(action: Action, digits: list[Expr]) -> None:
             out.store(self.actions, player, action.index)
+            if self.offers:
+                out.store(self.offers, player, self.question.which_offer(action, player))
             for slots, digit in zip(self.digits[action], digits, strict=True):
                 out.store(slots, player, digit)
             if logged:
@@ -66,7 +71,7 @@ class Together:
         self.question.by_move(code, make, skip)
 
     def _unseal(self, player: Expr) -> None:
-        for slots in chain([self.actions], *self.digits.values()):
+        for slots in chain(filter(None, [self.actions, self.offers]), *self.digits.values()):
             self.out.store(slots, player, NONE)
 
     def _open(self, entry: Expr) -> None:
@@ -75,15 +80,16 @@ class Together:
 
         def make(action: Action) -> None:
             digits = [out.local(slots[player], slots.holds_items) for slots in self.digits[action]]
+            offer = out.local(self.offers[player]) if self.offers else ir.FALSE
             self._unseal(player)
-            perform(out, action, [player, *self.question.take_args(action), *digits])
+            perform(out, action, [player, *self.question.take_args(action, offer), *digits])
 
         def skip() -> None:
             self._unseal(player)
             out.emit(Signal.CHOSE, SKIP, player)
 
         cases: list[tuple[int, Callable[[], None]]] = [(SKIP, skip)]
-        cases += sorted((action.index, partial(make, action)) for action in self.node.actions)
+        cases += sorted((action.index, partial(make, action)) for action in self.digits)
         chosen = out.local(self.actions[player])
         with out.when(chosen.ne(NONE)):
             # The log may name to the deciding player what they know but cannot see.

@@ -11,7 +11,6 @@ from ruleset.lab.sides import Side
 from ruleset.lab.tally import KEPT_FAILURES, Results, Tally
 
 _last = threading.local()  # a Dask worker's threads must not share an engine's memory
-_loading = threading.Lock()  # and there is one parser, which keeps state
 
 
 class Plan(NamedTuple):
@@ -78,8 +77,7 @@ def keep(packed: bytes, plan: Plan) -> None:
 
 def perform(packed: bytes, run: range) -> Results:
     if getattr(_last, "plan", [None])[0] != packed:
-        with _loading:
-            plan = pickle.loads(packed)
+        plan = pickle.loads(packed)
         plan.prepare()
         keep(packed, plan)
     results: Results = _last.plan[1].play(run)

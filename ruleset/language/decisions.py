@@ -39,25 +39,29 @@ def alone(checker: ExpressionChecker, syntax: Syntax, scope: Scope) -> Expr:
 def decision(checker: ExpressionChecker, syntax: Syntax, scope: Scope) -> Expr:
     parts = {part.kind: part for part in syntax.parts}
     offers: list[tuple[Action, ...]] = []
-    offered: dict[Action, tuple[Expr, ...]] = {}
+    offered: list[tuple[Action, tuple[Expr, ...]]] = []
     for group in (part for part in syntax.parts if part.kind == "offers"):
+        first = len(offered)
         for name in group.parts:
             action, args = _offer(checker, name, scope, whole=True)
-            if action in offered:
-                raise name.span.error("duplicate", f"`{action.name}` is offered twice")
+            # A move's text lacks the arguments, so only `else` can tell two offers apart.
+            if any(action is other for other, _ in offered[first if args else 0 :]):
+                hint = "; its moves would look alike, so put `else` between them" if args else ""
+                raise name.span.error("duplicate", f"`{action.name}` is offered twice{hint}")
             if "TOGETHER" in parts and effects_of(action.do) & tree.ENDS_TURN:
                 message = f"`{action.name}` can end the turn, which would lose the others' moves"
                 raise name.span.error("effect", message)
-            offered[action] = args
+            offered.append((action, args))
             checker.spend(action.size, name.span)
-        offers.append(tuple(offered)[-len(group.parts) :])
+        offers.append(tuple(action for action, _ in offered[first:]))
     optional = "MAY" in parts
     if "ALWAYS" in parts and not optional:
         message = "`always` goes with `may`; `choose` is passed over only with `if able`"
         raise parts["ALWAYS"].span.error("syntax", message)
     player = _deciders(checker, syntax, parts, scope)
-    type = Type("action", optional=True, values=frozenset(action.index for action in offered))
-    effects = effects_of([player], *offered.values(), *(action.do for action in offered))
+    actions, arguments = zip(*offered, strict=True)
+    type = Type("action", optional=True, values=frozenset(action.index for action in actions))
+    effects = effects_of([player], *arguments, *(action.do for action in actions))
     return tree.Decide(
         type,
         syntax.span,
@@ -66,7 +70,7 @@ def decision(checker: ExpressionChecker, syntax: Syntax, scope: Scope) -> Expr:
         tuple(offers),
         optional,
         required=not optional and "IF_ABLE" not in parts,
-        args=tuple(offered.values()),
+        args=arguments,
         always="ALWAYS" in parts,
     )
 

@@ -1,6 +1,7 @@
 """Parses the code in a spec's strings into a tree of `Syntax` nodes."""
 
 import re
+import threading
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import cache, lru_cache, partial
@@ -23,6 +24,8 @@ MOST_BROKEN_LINES = 10  # in one value
 BROKEN = "\x01"
 REMEMBERED = 4096
 BLANKS = re.compile(r"\{\{|\}\}|\{([^{}]*)\}|[{}]")
+
+_parsing = threading.Lock()  # a parser keeps its indentation as state, so threads take turns
 
 
 class Syntax(NamedTuple):
@@ -81,7 +84,8 @@ def parse_goal(span: Span) -> Syntax:
     code = span.text[span.start : span.end]
     _refuse_too_long(span, code)
     try:
-        return _convert(_goal_parser().parse(code), span, 0).parts[0]
+        with _parsing:
+            return _convert(_goal_parser().parse(code), span, 0).parts[0]
     except UnexpectedInput as error:
         token = getattr(error, "token", None)
         ended = token is not None and token.type == "$END"
@@ -193,7 +197,8 @@ def _parse(span: Span, code: str, start: str) -> Syntax:
 # A spec is checked for each number of players and choice of params, and again on each save.
 @lru_cache(REMEMBERED)
 def _tree(code: str, start: str) -> Tree[Token]:
-    return _parser().parse(code, start=start)
+    with _parsing:
+        return _parser().parse(code, start=start)
 
 
 def _reach(code: str, start: str) -> int:

@@ -1,8 +1,8 @@
 """The typed tree: code with every name resolved, every type known and every check made explicit."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
-from typing import NamedTuple
+from typing import Any, NamedTuple, TypeVar, cast
 
 from ruleset.language.types import Type
 from ruleset.language.world import Field, Keys, Pile, World
@@ -11,6 +11,8 @@ from ruleset.spec.text import Span, Text
 # Effects, as bits: what running a piece of code may do besides giving a value.
 WRITES, CHANCE, DECIDES, ENDS_TURN = 1, 2, 4, 8
 ASKS = 16  # it uses `can`, and so runs an action's own conditions
+
+T = TypeVar("T")
 
 
 @dataclass(eq=False, repr=False)
@@ -116,6 +118,7 @@ class Decide(Expr):
 
     @property
     def actions(self) -> list["Action"]:
+        """One for each offer. An action with arguments may be offered again after an `else`."""
         return [action for group in self.offers for action in group]
 
 
@@ -301,6 +304,19 @@ def walk(*roots: Expr | Stmt | None) -> Iterator[Expr | Stmt]:
     while pending:
         yield (node := pending.pop())
         pending += reversed(list(children(node)))
+
+
+def rewritten(part: T, change: Callable[[Expr], Expr]) -> T:
+    """Gives a copy in which `change` has been applied to each expression, the innermost first."""
+    copy: Any = part
+    if isinstance(part, Expr):
+        inner = {name: rewritten(value, change) for name, value in vars(part).items()}
+        copy = change(replace(part, **inner))
+    elif isinstance(part, Clause):
+        copy = part._replace(value=rewritten(part.value, change))
+    elif isinstance(part, tuple) and not isinstance(part, Type | Span | Keys):
+        copy = tuple(rewritten(value, change) for value in part)
+    return cast(T, copy)
 
 
 def statements_in(phase: Phase) -> Body:

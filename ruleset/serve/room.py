@@ -28,7 +28,7 @@ class Room:
         self.editions = {edition.game.players: edition}
         self.tables: list[Table] = []
         self.seats: dict[str, tuple[Table, int]] = {}  # by token
-        self._loading = asyncio.Lock()  # there is one parser, and it keeps state
+        self._loading = asyncio.Lock()  # so that no table opens by rules that are being replaced
 
     @property
     def edition(self) -> Edition:

@@ -49,10 +49,13 @@ class Stylist:
         self.words, self.layers = words, layers
         game = words.game
         self._formulas = [node for layer in layers for node in layer.formulas]
+        self._private = [node in checked.for_holder_only for node in self._formulas]
+        self._of_items = checked.it.type.kind == "item"
         self._machine = game._machine
         self._snippet = None
         if self._formulas:
-            functions = game._compiler.formulas(checked.it, self._formulas)
+            variables = checked.it, tree.ME, checked.holder
+            functions = game._compiler.formulas(variables, self._formulas)
             self._snippet = self._machine.load_snippet(functions)
         fields = {key: f for key, f in checked.fields.items() if key not in (*BUILT_IN, *hidden)}
         self.fields = list(fields.values())
@@ -120,12 +123,27 @@ class Stylist:
     def _results(self, viewer: Viewer, holders: Sequence[int]) -> list[tuple[int, ...]]:
         if self._snippet is None:
             return [()] * len(holders)
+        calls = [(it, viewer.seat or 0, self._player_with(viewer, it)) for it in holders]
         try:
-            return self._machine.run_for_each(
-                self._snippet, viewer.slots, holders, viewer.seat or 0
-            )
+            results = self._machine.run_for_each(self._snippet, viewer.slots, calls)
         except Fault:
             return [(NONE,) * len(self._formulas)] * len(holders)
+        return [
+            values
+            if viewer.seat in (None, player) or not any(self._private)
+            else tuple(NONE if hide else v for v, hide in zip(values, self._private, strict=True))
+            for values, (*_, player) in zip(results, calls, strict=True)
+        ]
+
+    def _player_with(self, viewer: Viewer, it: int) -> int:
+        """Whose zone an item is in, or else its owner, or else whoever is looking."""
+        if self._of_items:
+            program = viewer.program
+            keeper = program.zones[program.read(viewer.slots, "zone", it)].owner
+            player = program.read(viewer.slots, "owner", it) if keeper is None else keeper
+            if player != NONE:
+                return player
+        return viewer.seat or 0
 
     def _make(self, holder: int, values: tuple[int, ...], results: tuple[int, ...]) -> Face:
         found = self._usual_paint(holder, iter(values))

@@ -48,6 +48,8 @@ class StyleChecker:
         self.checker, self.world, self.subject = checker, checker.world, subject
         self.fields: Fields = subject.fields if subject else {}
         self.it = Variable("it", subject.type if subject else tree.ME.type)
+        self.holder = Variable("me", tree.ME.type)  # who `me` is in an item's own formulas
+        self.for_holder_only: set[Expr] = set()  # they read what only the holder can see
         self.scope, self.tracer = Scope.of("a look", has_me=True), Tracer(self.world)
         if subject:
             self.scope.locals["it"] = self.it
@@ -122,7 +124,27 @@ class StyleChecker:
         if value.place and node.type.kind == "item" or any(map(self._is_unsafe, tree.walk(node))):
             message = f"`{node.span.words}` may depend on what a player cannot see"
             raise node.span.error("leak", f"{message}, and a look is shown to everyone")
+        own = [part for part in tree.walk(node) if self._is_own_formula(part)]
+        if own:
+            node = tree.rewritten(node, self._for_the_holder)
+        if any(isinstance(part, Expr) and self.tracer.value(part).reads for part in own):
+            self.for_holder_only.add(node)
         return node
+
+    def _is_own_formula(self, node: Expr | tree.Stmt) -> bool:
+        match node:
+            case tree.Inline(bindings=((_, tree.Use() as item),), value=tree.Apply(op="cases")):
+                return item.variable is self.it
+        return False
+
+    def _for_the_holder(self, node: Expr) -> Expr:
+        """A card's formula says what it is worth to the player who has it, whoever is looking."""
+
+        def as_holder(part: Expr) -> Expr:
+            is_me = isinstance(part, tree.Use) and part.variable is tree.ME
+            return tree.Use(part.type, part.span, 0, self.holder) if is_me else part
+
+        return tree.rewritten(node, as_holder) if self._is_own_formula(node) else node
 
     def _is_unsafe(self, node: Expr | tree.Stmt) -> bool:
         """What could reach a hidden item by another way than through its zone."""

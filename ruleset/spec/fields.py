@@ -1,5 +1,6 @@
 """The kinds of value in the model, and how a mistake in a spec's shape is reported."""
 
+import threading
 from collections import defaultdict
 from collections.abc import Iterable
 from typing import Annotated, Any, ClassVar, TypeVar
@@ -25,6 +26,8 @@ from ruleset.spec.text import Placed, Text
 from ruleset.spec.tree import Mapping, Sequence, Tree, add_space, placed, texts
 
 Path = tuple[int | str, ...]
+
+_building = threading.Lock()  # pydantic builds a model on first use, which is not thread-safe
 
 
 class Misshapen(ValueError):
@@ -222,6 +225,8 @@ S = TypeVar("S", bound=Section)
 def validate(model: type[S], tree: Mapping, damage: Damage) -> S:
     """Leaves out what is misshapen, and notes it in `damage`. Raises if too little is left."""
     stray: list[tuple[Diagnostic, Iterable[str]]] = []
+    with _building:
+        model.model_rebuild()
     try:
         return model.model_validate(tree, context=stray)
     except ValidationError as error:

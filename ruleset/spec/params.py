@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from numbers import Integral
 
 from interpreter.ir import LARGEST
 from ruleset.diagnostics import SpecError, listing, suggestion
@@ -26,12 +27,12 @@ def settle_players(spec: model.Spec, players: int | Text | None) -> int:
     counts = player_counts(spec)
     if players is None:
         return counts.start
-    count = names.number(players) if isinstance(players, Text) else players
-    if type(count) is not int or count not in counts:
+    count: object = names.number(players) if isinstance(players, Text) else players
+    if not isinstance(count, Integral) or isinstance(count, bool) or count not in counts:
         raise _refusal(
             players, spec.players, f"{spec.name} is for {spec.players} players, not {players}"
         )
-    return count
+    return int(count)
 
 
 def counts_within(spec: model.Spec, written: Text) -> range:

@@ -1,5 +1,5 @@
 import pytest
-from helpers import game, legal, play, said, zone
+from helpers import game, legal, play, play_out, said, zone
 
 import ruleset
 
@@ -151,3 +151,47 @@ def test_a_label_explains_a_refusal(make):
     assert legal(state) == {"wait 2"}
     assert "breaks the rule `no ones`" in state.why_illegal("wait 1")
     assert "breaks the rule `stay low`" in state.why_illegal("wait 3")
+
+
+FALLBACK = """
+    phases:
+      play:
+        turn: {decision}
+        until: turn == 3
+    actions:
+      go(die):
+        pick: {{step: 1..3}}
+        when: {{high enough: step + me.score > die}}
+        do: me.coins = die; me.score += step
+      rest: {{when: me.score == 1}}
+"""
+
+
+@pytest.mark.parametrize("engine", ["python", "native"])
+def test_an_action_is_offered_again_after_else_with_other_arguments(make, engine):
+    game = make(FALLBACK.format(decision="choose go(4) else rest else go(0)"), engine=engine)
+    state = game.start(1, given="P2.score = 1")
+    assert legal(state) == {"go 1", "go 2", "go 3"}
+    state.play("go 3")
+    assert legal(state) == {"rest"}
+    state.play("rest")
+    assert legal(state) == {"go 2", "go 3"} and "high enough" in state.why_illegal("go 1")
+    assert state.eval("P1.coins") == 0
+    state.play("go 2")
+    assert state.eval("P1.coins") == 4
+    assert {play_out(game.start(seed)).eval("P1.coins") for seed in range(20)} == {0, 4}
+
+
+def test_each_move_made_together_keeps_the_arguments_that_it_was_offered_with(make):
+    game = make(FALLBACK.format(decision="choose go(4) else go(0) together"))
+    state = game.start(1, given="P2.score = 2")
+    state.play("go 1")
+    guess = state.resample(1, 1)
+    for one in (state, guess):
+        one.play("go 3")
+        assert one.eval("[p.coins for p in players]") == [0, 4]
+
+
+def test_two_offers_of_an_action_that_else_does_not_part_are_refused(make):
+    with pytest.raises(ruleset.SpecError, match="put `else` between them"):
+        make(FALLBACK.format(decision="choose go(4) | go(0)"))

@@ -71,6 +71,39 @@ def test_rounds_go_on_when_the_first_player_is_out_skipped_or_repeated(make, cod
     assert deciders(make(text, 3).start(1)) == seats
 
 
+@pytest.mark.parametrize(
+    ("order", "out", "seats"),
+    [
+        ("after(me, -1)", "turn == 1", [0, 4, 3, 2, 1, 4, 3, 2, 1]),
+        ("after(me, -1)", "turn == 3", [0, 4, 3, 2, 1, 4, 3, 2, 1]),
+        ("after(me, -1)", "turn == 5", [0, 4, 3, 2, 1, 4, 3, 2, 1]),
+        ("[P3, P3, P5, P2, P4][me.seat]", "turn == 1", [0, 2, 4, 3, 1, 2, 4, 3, 1]),
+        ("[P3, P3, P4, P5, P2][me.seat]", "turn == 2", [0, 2, 3, 4, 1, 2, 3, 4, 1]),
+    ],
+)
+def test_everyone_has_a_turn_each_round_in_any_order_once_the_first_is_out(make, order, out, seats):
+    turn = "\n      ".join(["choose wait", f"if {out}: eliminate P1", f"next_player = {order}"])
+    text = f"players: 5\nphases:\n  play:\n    until: round > 2\n    turn: |\n      {turn}"
+    for engine in ("python", "native")[: 1 + (out == "turn == 3")]:
+        assert deciders(make(text, 5, engine).start(1)) == seats
+
+
+def test_a_skip_past_the_first_players_empty_seat_ends_one_round(make):
+    game = make(
+        """
+        phases:
+          play:
+            until: round > 3
+            turn: |
+              choose wait
+              if turn == 1: eliminate me
+              if turn == 4: next_player = after(me, 2)
+    """,
+        4,
+    )
+    assert deciders(game.start(1)) == [0, 1, 2, 3, 2, 3, 1, 2, 3]
+
+
 def test_once_each_gives_nobody_a_second_turn_when_one_is_skipped(make):
     turn = '"choose wait\\nif turn == 1: next_player = P3"'
     game = make(f"phases: {{play: {{turns: once_each, turn: {turn}}}}}", 3)
