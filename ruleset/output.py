@@ -2,13 +2,19 @@
 
 import errno
 import os
+import shutil
+import time
 from collections.abc import Iterable
 from contextlib import suppress
+from itertools import count
 from pathlib import Path
 
 from ruleset.diagnostics import RulesetError, printable
 
 WORK = Path(".ruleset")
+IN_USE = "another program has it open"
+# Windows cannot replace a file while a virus scanner, a backup or a sync program is reading it.
+RETRY_SECONDS = (0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1.0)
 
 
 def why_unwritable(path: Path) -> str | None:
@@ -20,6 +26,12 @@ def why_unwritable(path: Path) -> str | None:
         return f"there is no folder {path.parent}"
     if not os.access(folder, os.W_OK) or os.path.exists(path) and not os.access(path, os.W_OK):
         return "it is read-only"
+    try:
+        open(path, "r+b").close()
+    except PermissionError:
+        return f"{IN_USE}; close it there"  # as Excel on Windows has a CSV file that it shows
+    except OSError:
+        pass
     return None
 
 
@@ -35,13 +47,31 @@ def work_folder(*inside: str) -> Path:
     return folder
 
 
-def write_atomically(path: Path, text: bytes | str | Iterable[str], private: bool = False) -> None:
-    """After a crash or a full disk, the file is the old one or the new one, never half of each."""
+def free_name(path: Path, label: str) -> Path:
+    """The first of `game.LABEL-1.json`, `game.LABEL-2.json`… that is not taken."""
+    names = (path.with_name(f"{path.stem}.{label}-{n}{path.suffix}") for n in count(1))
+    return next(name for name in names if not os.path.lexists(name))
+
+
+def write_atomically(
+    path: Path,
+    text: bytes | str | Iterable[str],
+    private: bool = False,
+    like: Path | None = None,
+    or_beside: bool = False,
+) -> None:
+    """After a crash or a full disk, the file is the old one or the new one, never half of each.
+
+    The file keeps its permissions, or takes those of `like`. With `or_beside`, text that cannot
+    replace the file is left in a new file beside it, which the error names.
+    """
     partial = path.with_name(f".ruleset-{os.urandom(6).hex()}.tmp")
     try:
         with open(partial, "xb") as file:
             if private:
                 os.chmod(partial, 0o600)
+            else:
+                _copy_permissions(like or path, partial)
             if isinstance(text, bytes):
                 file.write(text)
             else:
@@ -49,10 +79,36 @@ def write_atomically(path: Path, text: bytes | str | Iterable[str], private: boo
                 file.writelines(part.encode("utf-8", "backslashreplace") for part in parts)
             file.flush()
             os.fsync(file.fileno())
-        os.replace(partial, path)
+        try:
+            replace(partial, path)
+        except PermissionError as error:
+            cause = f"{error.strerror}; perhaps {IN_USE}"
+            if or_beside:
+                cause += f", so this is in {partial.rename(free_name(path, 'new'))}"
+            raise OSError(None, cause) from None
     except OSError as error:
         message = f"error: {path} cannot be written: {error.strerror}"
         raise RulesetError(printable(message)) from None
     finally:
         with suppress(OSError):
             partial.unlink()
+
+
+def replace(source: Path, target: Path) -> None:
+    """As `os.replace`, but it waits a little for another program to close either file."""
+    for pause in RETRY_SECONDS:
+        with suppress(PermissionError):
+            os.replace(source, target)
+            return
+        time.sleep(pause)
+    os.replace(source, target)
+
+
+def _copy_permissions(source: Path, target: Path) -> None:
+    """A new file has none to copy, and some file systems and users cannot set them."""
+    if hasattr(os, "chown"):
+        with suppress(OSError):
+            status = os.stat(source)
+            os.chown(target, status.st_uid if os.geteuid() == 0 else -1, status.st_gid)
+    with suppress(OSError):
+        shutil.copymode(source, target)

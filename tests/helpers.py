@@ -103,10 +103,14 @@ def write(path, text):
     return path
 
 
+def git(folder, command, *paths):
+    subprocess.run(["git", *command.split(), *paths], cwd=folder, check=True)
+
+
 def commit_all(folder):
     author = "-c user.name=Tests -c user.email=tests@example.invalid -c commit.gpgsign=false"
     for command in ("init -q", "add -A", f"{author} commit -q --allow-empty -m Save"):
-        subprocess.run(["git", *command.split()], cwd=folder, check=True)
+        git(folder, command)
 
 
 def apply_diff(text, diff):

@@ -1,11 +1,14 @@
 import json
 import os
+import pty
 import re
 import subprocess
 import sys
 
 import pytest
 from helpers import game, play
+
+from ruleset.lab import perft
 
 STUCK = "extends: pompeii\nphases: {escape: {turn: choose step}}"
 
@@ -147,9 +150,24 @@ def test_perft_names_the_line_that_faults(cli, overlay):
     assert (status, err.splitlines()[-1]) == (1, "  moves (2): wait 2, wait 2")
 
 
+def test_perft_goes_native_when_there_is_enough_work(cli, overlay, monkeypatch):
+    """The Python engine cannot be stopped inside a long call, so `auto` must make none."""
+    spec = overlay("actions: {wait: {pick: {x: 1..2000}}}")
+    loaded, load = [], perft._Counter._load
+
+    def note(machine, unit):
+        loaded.append(machine.engine)
+        return load(machine, unit)
+
+    monkeypatch.setattr("interpreter.runner.PATIENCE_SECONDS", 0.2)
+    monkeypatch.setattr(perft._Counter, "_load", note)
+    counts = json.loads(cli("perft", spec, 2, "--json")[1])["counts"]
+    assert (counts, loaded) == ([2000, 2000**2], ["auto", "native"])
+
+
 def command(*args, **options):
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
-    return subprocess.Popen([sys.executable, "-m", "ruleset", *args], **pipes, **options)
+    return subprocess.Popen([sys.executable, "-m", "ruleset", *args], **pipes | options)
 
 
 def test_a_closed_pipe_is_quiet():
@@ -160,8 +178,12 @@ def test_a_closed_pipe_is_quiet():
 
 def test_a_terminal_that_cannot_show_a_name(overlay):
     spec = overlay("name: پمپئی\nphases: {play: {turn: null}}")
-    out, err = command("run", spec, env={**os.environ, "PYTHONIOENCODING": "ascii"}).communicate()
-    assert (out[:6], err) == (b"\\u067e", b"")
+    screen, terminal = pty.openpty()
+    with command(
+        "run", spec, env={**os.environ, "PYTHONIOENCODING": "ascii"}, stdout=terminal
+    ) as run:
+        assert run.stderr.read() == b""
+    assert b"\\u067e" in os.read(screen, 100)
 
 
 def test_a_run_shows_what_items_are_and_tells_like_reveals_once(cli, overlay):

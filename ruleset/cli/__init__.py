@@ -9,12 +9,13 @@ import warnings
 from ruleset.diagnostics import RulesetError, SpecError, printable
 
 USAGE_CODES = ("bad-option", "no-spec")
+USAGE_ERROR = 2
 
 
 def exit_status(error: RulesetError) -> int:
     """2 if the command line is at fault, and 1 if the spec is."""
     codes = [found.code for found in error.diagnostics] if isinstance(error, SpecError) else []
-    return 2 if any(code in USAGE_CODES for code in codes) else 1
+    return USAGE_ERROR if any(code in USAGE_CODES for code in codes) else 1
 
 
 def main() -> None:
@@ -23,7 +24,9 @@ def main() -> None:
     os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "1")  # finding them scans every package
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")
+            # Windows would write to a file or a pipe in a code page, which lacks most scripts.
+            encoding = None if stream.isatty() else "utf-8"
+            stream.reconfigure(encoding=encoding, errors="backslashreplace")
     warnings.formatwarning = lambda message, *_, **__: f"note: {message}\n"
     from ruleset.cli.app import app
     from ruleset.cli.interrupts import prompt_interrupts

@@ -17,9 +17,12 @@ from ruleset.cli.serve import serve
 from ruleset.cli.simulate import simulate
 from ruleset.cli.sweep import sweep
 from ruleset.cli.test import test
+from ruleset.cli.usage import Command, Group
 from ruleset.cli.validate import validate
 
-app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+app = typer.Typer(
+    cls=Group, no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False
+)
 
 
 def _show_version(wanted: bool) -> None:
@@ -42,5 +45,5 @@ def ruleset(
 
 PLAYING, MEASURING = (run, play, serve, replay), (simulate, compare, sweep, perft)
 for command in (new, *PLAYING, validate, test, graph, *MEASURING, schema):
-    app.command()(command)
-app.command("list")(list_games)
+    app.command(cls=Command)(command)
+app.command("list", cls=Command)(list_games)

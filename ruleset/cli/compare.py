@@ -1,7 +1,6 @@
 """`ruleset compare`"""
 
 import os
-from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -99,13 +98,7 @@ def _read(name: str, revision: str | None) -> "Document":
     from ruleset.spec import files
     from ruleset.spec.revisions import read_at
 
-    if revision is not None:
-        return read_at(files.locate(name), revision)
-    before, _, path = name.partition(":")
-    is_drive = os.name == "nt" and len(before) == 1
-    if before and path and not (is_drive or os.path.exists(name)):
-        return read_at(Path(path), before)
-    return files.read(files.locate(name))
+    return options.read_spec(name) if revision is None else read_at(files.locate(name), revision)
 
 
 def _fewest(documents: tuple["Document", "Document"]) -> int | None:

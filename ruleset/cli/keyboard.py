@@ -36,7 +36,7 @@ class Keyboard:
         self.is_person = sys.stdin is not None and sys.stdin.isatty()
         self._sessions: dict[int, PromptSession[str]] = {}
         if isinstance(sys.stdin, io.TextIOWrapper):
-            sys.stdin.reconfigure(errors="replace")
+            sys.stdin.reconfigure(encoding=None if self.is_person else "utf-8", errors="replace")
 
     def read(self, prompt: str, seat: int, lines: Mapping[str, str]) -> str | None:
         """`lines` are what may be typed, each with a remark. None is the end of the input."""

@@ -3,7 +3,6 @@
 import json
 import os
 import re
-import shlex
 from pathlib import Path
 from typing import Annotated
 
@@ -11,6 +10,7 @@ import typer
 
 from ruleset.cli import options
 from ruleset.diagnostics import printable
+from ruleset.shell import command_line
 
 STARTER = "starter"  # a bundled game, so it is validated and tested like the others
 
@@ -36,4 +36,4 @@ def new(
     write_atomically(path, re.sub(r"(?m)^name: .*", lambda _: line, text, count=1))
     print(f"Wrote {path}. Try:")
     for command in ("run", "validate", "test"):
-        print(f"  ruleset {command} {shlex.quote(str(path))}")
+        print(f"  {command_line('ruleset', command, path)}")

@@ -48,9 +48,8 @@ Engine = Annotated[EngineName, typer.Option(help="`auto` compiles natively when 
 Save = Annotated[
     Path | None, typer.Option(metavar="FILE", help="Save the game, for `ruleset replay`.")
 ]
-Lang = Annotated[
-    str, typer.Option(metavar="CODE", help="`fa` for Persian, or a language of the spec's `text`.")
-]
+LANGUAGES = "`fa` for Persian, or a language of the spec's `text`."
+Lang = Annotated[str, typer.Option(metavar="CODE", help=LANGUAGES)]
 Json = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]
 
 
@@ -77,12 +76,23 @@ def read_players(players: int | None) -> "Text | None":
     return None if players is None else Text.alone(str(players), "--players")
 
 
+def read_spec(name: str) -> "Document":
+    """Reads a file, a bundled game, or a file at a git revision, such as `HEAD~2:game.yaml`."""
+    from ruleset.spec import files
+
+    revision, _, path = name.partition(":")
+    is_drive = sys.platform == "win32" and len(revision) == 1
+    if revision and path and not (is_drive or os.path.exists(name)):
+        from ruleset.spec.revisions import read_at
+
+        return read_at(Path(path), revision)
+    return files.read(files.locate(name))
+
+
 def load_game(
     spec: str, players: int | None, settings: list[str] | None, engine: EngineName
 ) -> "Game":
-    from ruleset.spec import files
-
-    document, params = files.read(files.locate(spec)), read_settings(settings)
+    document, params = read_spec(spec), read_settings(settings)
     return compile_game(document, read_players(players), params, engine)
 
 

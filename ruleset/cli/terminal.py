@@ -1,6 +1,5 @@
 """Runs a match at one keyboard."""
 
-import shlex
 from collections.abc import Callable, Iterable
 from itertools import chain
 from pathlib import Path
@@ -23,6 +22,7 @@ from ruleset.play.match import Match, Refused
 from ruleset.play.picking import DONE, Picker, Question
 from ruleset.play.piles import Sight
 from ruleset.play.seats import bots_for
+from ruleset.shell import command_line
 from ruleset.spec.names import fold
 
 MOST_MOVES_LISTED = 300
@@ -258,6 +258,5 @@ class Terminal:
         self.show([Text()])
         self.tell(words.say("The game is saved in {file}", file=path))
         if not self.match.state.over:
-            language = ["--lang", words.language] * (words.language != "en")
-            command = ["ruleset", "play", *filter(None, [spec, path]), "--resume", *language]
-            self.tell(words.say("To go on: {command}", command=shlex.join(command)))
+            command = ["ruleset", "play", *filter(None, [spec, path]), "--resume"]
+            self.tell(words.say("To go on: {command}", command=command_line(*command)))

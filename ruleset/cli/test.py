@@ -51,10 +51,10 @@ def test(
         specs = reporting.find_specs(paths)
         found, passed, failed, broken, untested = list(specs.errors), 0, 0, 0, 0
         judged: list[dict[str, Any]] = []
-        for spec in specs.paths:
+        for spec, folder in specs.paths.items():
             document = None
             try:
-                document = files.read(spec)
+                document = files.read(spec, folder)
                 results = run_tests(document, params, engine.value, only)
                 own: list[dict[str, Any]] = []
                 if goals and document.spec.goals is not None:

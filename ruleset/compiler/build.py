@@ -37,7 +37,10 @@ RECURSION_LIMIT = 10_000
 
 
 class Compiler:
-    """With `probing`, the program also has what `ruleset.compiler.probes` describes."""
+    """With `probing`, the program also has what `ruleset.compiler.probes` describes.
+
+    Without `drawing`, it lacks the functions that draw a random move, and so compiles sooner.
+    """
 
     def __init__(
         self,
@@ -46,6 +49,7 @@ class Compiler:
         values: Mapping[str, params.Value],
         damage: Damage,
         probing: bool = False,
+        drawing: bool = True,
     ) -> None:
         sys.setrecursionlimit(max(sys.getrecursionlimit(), RECURSION_LIMIT))
         rules, self._checker = check(spec, players, values, damage)
@@ -66,7 +70,7 @@ class Compiler:
         out.layout.memory["has_secrets"] = int(_has_secrets(out))
         write_merits(out)
         write_metrics(out)
-        if not probing:
+        if drawing:
             _write_drawers(out)
         write_upkeep(out)
         out.layout.finish()

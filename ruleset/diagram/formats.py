@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from itertools import groupby
 from textwrap import wrap
 
-from ruleset.diagnostics import printable
+from ruleset.diagnostics import RulesetError, printable
 from ruleset.diagram.outline import Box, Outline
 
 WIDTH = 30
@@ -77,7 +77,13 @@ def dot(drawn: Outline) -> str:
 
 
 def svg(drawn: Outline) -> str:
-    import pygraphviz  # its wheel carries Graphviz
+    try:
+        import pygraphviz  # its wheel carries Graphviz
+    except ImportError:
+        raise RulesetError(
+            "error: drawing an SVG needs pygraphviz, which is not installed; write a `.dot` file "
+            "for Graphviz to draw, or a `.mmd` file for Mermaid"
+        ) from None
 
     # Its font library complains, below Python, of any system settings that are newer than it.
     errors = os.dup(2)

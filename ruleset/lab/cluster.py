@@ -40,7 +40,8 @@ def _perform_as(version: str, packed: bytes, start: int, stop: int) -> Results:
     """A worker may have joined since they were all asked."""
     if version != fingerprint():
         raise _other_version("a worker that has just joined", fingerprint(), version)
-    return perform(packed, range(start, stop))
+    results: Results = perform(packed, range(start, stop))
+    return results
 
 
 def _other_version(who: str, theirs: object, ours: str) -> RulesetError:

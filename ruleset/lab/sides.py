@@ -4,8 +4,10 @@ Game i is seeded from (seed, i), and the bots move on one seat for each game. So
 depend on which run it is in, or on where that is played.
 """
 
+import os
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
+from pathlib import Path
 from typing import TYPE_CHECKING
 from weakref import WeakKeyDictionary
 
@@ -21,7 +23,10 @@ from ruleset.api.state import diagnostic_of, fault_in
 from ruleset.bots import Bots
 from ruleset.bots.lineup import rotated
 from ruleset.diagnostics import PlayError
+from ruleset.lab import wording
 from ruleset.lab.tally import KEPT_FAILURES, Failure, Key, Sums, Tally
+from ruleset.shell import command_line
+from ruleset.spec import files
 
 if TYPE_CHECKING:
     from ruleset.lab.figures import Table
@@ -40,12 +45,13 @@ _observers = WeakKeyDictionary()
 class Side:
     """`label` tells its rows of the CSV from those of other sides."""
 
-    def __init__(self, bots: Bots, label: Mapping[str, object] = {}) -> None:
+    def __init__(self, bots: Bots, label: Mapping[str, object] = {}, command: str = "") -> None:
         self.bots, self.game, self.label = bots, bots.game, label
+        self.command = command or _run_command(self.game)  # a worker is given it, having no files
         self.at_random = set(bots.names) == {"random"}
 
     def __reduce__(self) -> tuple[object, ...]:
-        return Side, (self.bots, self.label)
+        return Side, (self.bots, self.label, self.command)
 
     def prepare(self, games: int, bare: bool, hands: bool) -> str:
         """Compiles what that many games will need, and gives the engine that does the most."""
@@ -131,6 +137,19 @@ class Side:
             n: Failure(seeds.batch_seed(seed, n), rotated(names, n), diagnostic_of(faults[n]))
             for n in sorted(faults)
         }
+
+
+def _run_command(game: Game) -> str:
+    """The command that plays one of a side's games again, but for its seed and bots."""
+    source = game._document.sources[0]
+    spec = source.name
+    if source.file != source.name:
+        spec = f"{source.name.partition(':')[0]}:{source.file}"  # it is from a git revision
+    elif files.bundled().get(Path(spec).stem) == Path(spec) and not os.path.isfile(Path(spec).stem):
+        spec = Path(spec).stem
+    values = (f"{name}={wording.value(value)}" for name, value in game._changed.items())
+    settings = (word for value in values for word in ("--set", value))
+    return command_line("ruleset", "run", spec, "--players", game.players, *settings)
 
 
 def _bare_figures(totals: Totals) -> dict[Key, Sums]:

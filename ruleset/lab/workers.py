@@ -10,10 +10,10 @@ import signal
 from collections import Counter, deque
 from collections.abc import Generator, Iterable
 from contextlib import suppress
-from typing import TYPE_CHECKING, Protocol
+from typing import TYPE_CHECKING, Any, Protocol
 
 from ruleset.diagnostics import RulesetError
-from ruleset.lab.plan import Plan, Task, perform
+from ruleset.lab.plan import Job, Plan, Task, perform
 from ruleset.lab.tally import Results
 
 if TYPE_CHECKING:
@@ -21,6 +21,8 @@ if TYPE_CHECKING:
 
 MOST_DEATHS = 3  # over the same games, which are then likely to be the cause
 AHEAD = 4  # runs for each worker that may wait for an earlier one
+MOST_WAITED_FOR = 60  # Windows can wait for at most 63 pipes at once
+POLL_SECONDS = 0.005
 
 
 class Workers(Protocol):
@@ -47,15 +49,13 @@ class Processes:
     def __init__(self, size: int) -> None:
         self.size = size
 
-    def pack(self, plan: Plan) -> bytes:
+    def pack(self, plan: Job) -> bytes:
         return pickle.dumps(plan)
 
-    def map(self, tasks: Iterable[Task]) -> Generator[Results, None, None]:
-        from multiprocessing.connection import wait
-
+    def map(self, tasks: Iterable[Task]) -> Generator[Any, None, None]:
         fresh, again = enumerate(tasks), deque[tuple[int, Task]]()
         workers: list[_Worker] = []
-        answers: dict[int, Results | Exception] = {}
+        answers: dict[int, object] = {}
         deaths, due = Counter[int](), 0
 
         def next_job() -> tuple[int, Task] | None:
@@ -77,7 +77,7 @@ class Processes:
                     continue
                 if not (busy := {w.pipe: (w, w.job) for w in workers if w.job}):
                     return
-                ready = wait(busy)
+                ready = _wait_for_any(list(busy))
                 for worker, (number, task) in (busy[pipe] for pipe in busy if pipe in ready):
                     try:
                         answers[number], worker.job = worker.pipe.recv(), None
@@ -91,6 +91,17 @@ class Processes:
         finally:
             for worker in workers:
                 worker.end()
+
+
+def _wait_for_any(pipes: list["Connection"]) -> list[object]:
+    """Gives the pipes that have an answer, or whose worker has died."""
+    from multiprocessing.connection import wait
+
+    groups = [pipes[at : at + MOST_WAITED_FOR] for at in range(0, len(pipes), MOST_WAITED_FOR)]
+    timeout = POLL_SECONDS if len(groups) > 1 else None
+    while True:
+        if ready := [pipe for group in groups for pipe in wait(group, timeout)]:
+            return [*ready]
 
 
 class _Worker:
@@ -122,7 +133,7 @@ def _serve(pipe: "Connection", parents: "Connection") -> None:
         while True:
             task = pipe.recv()
             try:
-                answer: Results | Exception = perform(*task)
+                answer = perform(*task)
             except Exception as error:
                 answer = error
             pipe.send(answer)

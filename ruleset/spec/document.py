@@ -24,6 +24,7 @@ class Document:
 
     def __init__(self, first: Source, fetch: Fetch) -> None:
         self.sources = [first]
+        self.own_files = {first.name}  # the spec and the lists that it names, but not its bases
         self.damage = Damage()
         try:
             self.tree = self._merge(fetch)
@@ -128,6 +129,8 @@ class Document:
                 del kind[Text("list")]
                 with self.damage.attempt([name, "csv"]):
                     source = self._fetch(fetch, name, "csv")
+                    if name.source.name == self.name:
+                        self.own_files.add(source.name)
                     enums = _part(_part(self.tree, "components"), "enums")
                     declared = attr_columns(attrs, enums)
                     kind[name.renamed("list")] = read_sheet(source, declared, self.damage)

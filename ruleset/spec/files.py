@@ -75,9 +75,9 @@ def _looks_like_a_spec(path: Path) -> bool:
     return bool(is_variant or b"ruleset" in keys or len(TELLING_KEYS & keys.keys()) > 1)
 
 
-def read(path: Path) -> Document:
-    """The spec, with all the files that it names."""
-    root, seen = _project(path), [path.resolve()]
+def read(path: Path, folder: Path | None = None) -> Document:
+    """The spec, with all the files that it names. `folder` is one that the user gave for it."""
+    root, seen = _project(path, folder), [path.resolve()]
 
     def fetch(name: Text, code: str) -> Source:
         found = _resolve(name, code, root)
@@ -89,9 +89,9 @@ def read(path: Path) -> Document:
     return Document(read_source(path), fetch)
 
 
-def refuse_link_out(path: Path) -> None:
+def refuse_link_out(path: Path, folder: Path) -> None:
     """For a file that was found in a folder, which nobody named."""
-    if not path.resolve().is_relative_to(root := _project(path)):
+    if not path.resolve().is_relative_to(root := _project(path, folder)):
         raise file_error(path, "no-spec", f"this is a link to a file outside the project, {root}")
 
 
@@ -110,13 +110,16 @@ def read_source(path: Path, most: int = MAX_BYTES) -> Source:
     return decode(str(path), data)
 
 
-def _project(path: Path) -> Path:
+def work_tree(folder: Path) -> Path | None:
+    """The top of the git work tree that a folder is in."""
+    return next((one for one in (folder, *folder.parents) if (one / ".git").exists()), None)
+
+
+def _project(path: Path, named: Path | None) -> Path:
     """The folder that a spec may read from, so that a stranger's spec is safe to load."""
     folder = path.absolute().parent.resolve()
-    for parent in (folder, *folder.parents):
-        if (parent / ".git").exists():
-            return parent
-    return Path.cwd() if folder.is_relative_to(Path.cwd()) else folder
+    root = work_tree(folder) or (Path.cwd() if folder.is_relative_to(Path.cwd()) else folder)
+    return named.resolve() if named and root.is_relative_to(named.resolve()) else root
 
 
 def _resolve(name: Text, code: str, root: Path) -> Path:

@@ -4,52 +4,48 @@ import os
 import subprocess
 from pathlib import Path
 
-from ruleset.diagnostics import SpecError, printable
+from ruleset.diagnostics import printable
 from ruleset.spec import files
 from ruleset.spec.decode import decode
 from ruleset.spec.document import Document
 from ruleset.spec.text import Source, Text
 
+# Git sets these for a hook. They would make it take whichever folder it runs in for the top.
+REPOSITORY_VARIABLES = ("GIT_DIR", "GIT_WORK_TREE", "GIT_COMMON_DIR", "GIT_INDEX_FILE")
+
+
+class _GitError(Exception):
+    """The message is git's own."""
+
 
 def read_at(path: Path, revision: str) -> Document:
     """Its sources are named `REVISION:path`. It changes nothing in the repository."""
+    try:
+        return _read_at(path, revision)
+    except _GitError as error:
+        raise files.file_error(path, "no-spec", str(error)) from None
 
-    def refusal(message: str) -> SpecError:
-        return files.file_error(path, "no-spec", message)
 
-    def git(folder: Path, *args: str, given: str = "") -> bytes | None:
-        command = ["git", "-C", str(folder), *args]
-        try:
-            done = subprocess.run(command, input=os.fsencode(given), capture_output=True)
-        except OSError:
-            raise refusal("git is needed to read a revision, and was not found") from None
-        return None if done.returncode else done.stdout
-
+def _read_at(path: Path, revision: str) -> Document:
     first = Path(os.path.realpath(path))
     if printable(revision + str(first)) != revision + str(first):
-        raise refusal("a path or a revision cannot hold control characters")
+        raise _GitError("a path or a revision cannot hold control characters")
     folder = next(parent for parent in first.parents if parent.is_dir())
-    if not (top := git(folder, "rev-parse", "--show-toplevel")):
-        raise refusal("this is not in a git repository, so it has no revisions")
+    top = _git(folder, "git finds no repository to read here", "rev-parse", "--show-toplevel")
     root = Path(os.fsdecode(top.rstrip(b"\r\n"))).resolve()
-    commit = git(root, "rev-parse", "--verify", "--end-of-options", f"{revision}^{{commit}}")
-    if not commit:
-        raise refusal(f"its repository has no revision `{revision}`")
+    asked = "rev-parse", "--verify", "--quiet", "--end-of-options", f"{revision}^{{commit}}"
+    commit = _git(root, f"its repository has no revision `{revision}`", *asked).decode().strip()
     files_now: dict[str, str] = {}
 
     def source_at(place: Path) -> Source | None:
-        inside = place.relative_to(root).as_posix()
-        asked = f"{commit.decode().strip()}:{inside}\n"
-        answer = git(root, "cat-file", "--batch", "--follow-symlinks", given=asked) or b""
-        head, _, data = answer.partition(b"\n")
-        if head.split()[1:2] != [b"blob"]:
+        if (data := _file_at(root, commit, place.relative_to(root))) is None:
             return None
-        name = f"{revision}:{inside}"
-        if len(data) > files.MAX_BYTES + 1:
+        name = f"{revision}:{place.relative_to(root).as_posix()}"
+        if len(data) > files.MAX_BYTES:
             raise files.file_error(
                 name, "limit", f"the file is larger than {files.MAX_BYTES:,} bytes"
             )
-        source = decode(name, data[:-1])
+        source = decode(name, data)
         source.file = files_now[name] = str(place)
         return source
 
@@ -66,5 +62,41 @@ def read_at(path: Path, revision: str) -> Document:
         raise name.error(code, f"the repository has no `{name}` at `{revision}`")
 
     if (source := source_at(first)) is None:
-        raise refusal(f"the revision `{revision}` does not have this file; commit it first")
+        raise _GitError(f"the revision `{revision}` does not have this file; commit it first")
     return Document(source, fetch)
+
+
+def _file_at(root: Path, commit: str, inside: Path) -> bytes | None:
+    """A file in a submodule is read at the commit that the revision records for the submodule."""
+    failure = f"git cannot read the repository {root}"
+    asked = f"{commit}:{inside.as_posix()}\n"
+    answer = _git(root, failure, "cat-file", "--batch", "--follow-symlinks", given=asked)
+    head, _, data = answer.partition(b"\n")
+    if head.split()[1:2] == [b"blob"]:
+        return data[:-1]
+    for folder in inside.parents[:-1]:
+        entry = _git(root, failure, "ls-tree", commit, "--", folder.as_posix()).split()
+        if entry[1:2] == [b"commit"]:
+            failure = f"the submodule {folder} lacks its commit; run `git submodule update --init`"
+            _git(root / folder, failure, "cat-file", "-e", entry[2].decode())
+            return _file_at(root / folder, entry[2].decode(), inside.relative_to(folder))
+    return None
+
+
+def _git(folder: Path, failure: str, *args: str, given: str = "") -> bytes:
+    """Raises `_GitError`, with `failure` and then whatever git said."""
+    variables = dict(os.environ)
+    # A user who names this very work tree keeps its repository somewhere that git would not find.
+    tree = variables.get("GIT_WORK_TREE", "")
+    named = os.path.isabs(tree) and folder.is_relative_to(tree) and not (folder / ".git").exists()
+    for name in () if named else REPOSITORY_VARIABLES:
+        variables.pop(name, None)
+    command = ["git", "-C", str(folder), *args]
+    try:
+        done = subprocess.run(command, input=os.fsencode(given), capture_output=True, env=variables)
+    except OSError:
+        raise _GitError("git is needed to read a revision, and was not found") from None
+    if done.returncode:
+        said = " ".join(done.stderr.decode(errors="replace").split()).removeprefix("fatal: ")
+        raise _GitError(f"{failure}: {said}" if said else failure)
+    return done.stdout

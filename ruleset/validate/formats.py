@@ -2,13 +2,14 @@
 
 import json
 import os
-import shlex
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
 from ruleset.diagnostics import Diagnostic, printable
+from ruleset.shell import command_line
+from ruleset.spec.files import work_tree
 from ruleset.validate.codes import CODES
 
 SARIF_SCHEMA = "https://json.schemastore.org/sarif-2.1.0.json"
@@ -21,13 +22,12 @@ def render(
         return json.dumps({"diagnostics": list(map(_entry, found)), **counts})
     if format == "sarif":
         return json.dumps(_sarif(found), indent=1)
-    return "\n".join(
-        [*map(_annotation if format == "github" else _text, found), printable(summary)]
-    )
+    lines = map(_annotation if format == "github" else _text, found)
+    return "\n".join([*lines, *map(printable, summary.split("\n"))])
 
 
 def _command(found: Diagnostic) -> str:
-    return f"ruleset replay {shlex.quote(found.replay)}"
+    return command_line("ruleset", "replay", found.replay)
 
 
 def _message(found: Diagnostic) -> str:
@@ -45,17 +45,22 @@ def _entry(found: Diagnostic) -> dict[str, object]:
 
 
 def _relative(file: str) -> Path:
-    """Hosts match a file by its path from the root of the checkout."""
-    path = Path(file)
-    return path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path
+    """Hosts match a file by its path from the root of the repository, wherever the command ran."""
+    if not os.path.exists(file):
+        return Path(file)  # such as the name of an option
+    path = Path(file).absolute().parent.resolve() / Path(file).name
+    workspace = Path(os.environ.get("GITHUB_WORKSPACE", "")).resolve()
+    roots = filter(None, (work_tree(path.parent), workspace, Path.cwd()))
+    return next((path.relative_to(root) for root in roots if path.is_relative_to(root)), path)
 
 
 def _annotation(found: Diagnostic) -> str:
     def escaped(text: object, special: str) -> str:
         return "".join(f"%{ord(c):02X}" if c in special else c for c in printable(str(text)))
 
+    file = _relative(found.file).as_posix()
     fields = {
-        "file": _relative(found.file).as_posix(),
+        "file": file,
         "line": found.line,
         "col": found.column,
         "endColumn": found.column + found.width,
@@ -63,16 +68,15 @@ def _annotation(found: Diagnostic) -> str:
     }
     written = ",".join(f"{key}={escaped(value, '%:,')}" for key, value in fields.items())
     level = "notice" if found.severity == "note" else found.severity
-    return f"::{level} {written}::{escaped(_message(found), '%')}"
+    # GitHub shows only ten of a step's annotations. The rest are in its log, by message alone.
+    message = f"{file}:{found.line}:{found.column}: {_message(found)}"
+    return f"::{level} {written}::{escaped(message, '%')}"
 
 
 def _sarif(diagnostics: Sequence[Diagnostic]) -> dict[str, Any]:
     from importlib.metadata import version
 
-    rules = [
-        {"id": code, "shortDescription": {"text": CODES[code]}}
-        for code in sorted({found.code for found in diagnostics})
-    ]
+    rules = list(map(_rule, sorted({found.code for found in diagnostics})))
     driver = {"name": "ruleset", "version": version("ruleset-engine"), "rules": rules}
     run = {
         "tool": {"driver": driver},
@@ -82,12 +86,24 @@ def _sarif(diagnostics: Sequence[Diagnostic]) -> dict[str, Any]:
     return {"$schema": SARIF_SCHEMA, "version": "2.1.0", "runs": [run]}
 
 
+def _rule(code: str) -> dict[str, Any]:
+    """GitHub's code scanning requires all three descriptions."""
+    advice = f"The message says what to change. Ruleset's docs/diagnostics.md explains `{code}`."
+    return {
+        "id": code,
+        "shortDescription": {"text": CODES[code]},
+        "fullDescription": {"text": CODES[code]},
+        "help": {"text": f"{CODES[code]} {advice}"},
+    }
+
+
 def _result(found: Diagnostic) -> dict[str, Any]:
     path = _relative(found.file)
     uri = path.as_uri() if path.is_absolute() else quote(os.fsencode(path.as_posix()))
     region = {
         "startLine": found.line,
         "startColumn": found.column,
+        "endLine": found.line,
         "endColumn": found.column + found.width,
     }
     # SARIF reads `[text](target)` as a link.

@@ -1,0 +1,18 @@
+"""Writes commands for the user to paste into their shell."""
+
+import re
+import shlex
+import sys
+
+PLAIN_ON_WINDOWS = re.compile(r"[\w./\\:=+-]+")
+
+
+def command_line(*words: object) -> str:
+    return " ".join(_quoted(str(word)) for word in words)
+
+
+def _quoted(word: str) -> str:
+    """Windows has two shells, cmd and PowerShell, and only double quotes work in both."""
+    if sys.platform != "win32":
+        return shlex.quote(word)
+    return word if PLAIN_ON_WINDOWS.fullmatch(word) else '"' + word.replace('"', '""') + '"'
