@@ -18,7 +18,7 @@ def play(
     sandbox: sitting.Sandbox = False,
     engine: options.Engine = EngineName.auto,
     save: sitting.Save = None,
-    lang: options.Lang = "en",
+    lang: sitting.Lang = None,
     as_json: options.Json = False,
 ) -> None:
     """Play in the terminal, against bots or with friends at one keyboard."""
@@ -26,7 +26,8 @@ def play(
     from ruleset.cli.terminal import Terminal
 
     wishes = spec, saved, resume, players, seed, settings, bots, sandbox, engine, save, lang
-    match, autosave, rules, *_ = sitting.sit_down(sitting.Wishes(*wishes))
+    begin = sitting.resume if resume else sitting.sit_down
+    match, autosave, rules, _ = begin(sitting.Wishes(*wishes))
     terminal = Terminal(match, autosave, console(stderr=as_json))
     try:
         terminal.run()

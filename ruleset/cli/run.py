@@ -1,11 +1,12 @@
 """`ruleset run`"""
 
 import json
+import sys
 from typing import TYPE_CHECKING
 
 from ruleset.cli import options
 from ruleset.cli.options import EngineName
-from ruleset.diagnostics import PlayError
+from ruleset.diagnostics import PlayError, printable
 
 if TYPE_CHECKING:
     from ruleset.api import State
@@ -39,9 +40,13 @@ def run(
         fault = error
     if save:
         from ruleset.saves.format import record, write
+        from ruleset.saves.keeping import is_from_run, set_aside
 
         played = state.history if state else ()
-        write(record(game, seed, fault.moves if isinstance(fault, PlayError) else played), save)
+        saved = record(game, seed, fault.moves if isinstance(fault, PlayError) else played)
+        if not is_from_run(save) and (kept := set_aside(save)):
+            print(printable(f"note: what was in {save} is kept in {kept}"), file=sys.stderr)
+        write(saved, save)
     if state and not as_json:
         from ruleset.cli.story import Story
 

@@ -1,7 +1,6 @@
 """Keeps a match on disk after every change, and never writes over a game that is not its own."""
 
 import os
-import re
 import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
@@ -10,12 +9,12 @@ from pathlib import Path
 from queue import Empty, SimpleQueue
 
 from ruleset.diagnostics import RulesetError, printable
-from ruleset.output import WORK, work_folder, write_atomically
+from ruleset.output import WORK, work_folder
 from ruleset.play.match import Match
 from ruleset.saves import format
+from ruleset.saves.keeping import keep_copy
 
 GAMES = "games"
-STAMP = r"-\d{8}-\d{6}(-\d+)?\.json"
 
 
 def new_path(stem: str) -> Path:
@@ -35,13 +34,6 @@ def _claim(path: Path) -> bool:
     except FileExistsError:
         return False
     return True
-
-
-def latest_path(stem: str) -> Path | None:
-    """The game of this spec that was last played."""
-    folder, name = WORK / GAMES, re.compile(re.escape(stem[:100]) + STAMP)
-    paths = [p for p in folder.glob("*.json") if name.fullmatch(p.name) and p.stat().st_size]
-    return max(paths, key=lambda path: (path.stat().st_mtime_ns, path.name), default=None)
 
 
 class Unsaved(RulesetError):
@@ -93,9 +85,4 @@ class Autosave:
 
     def keep(self) -> Path | None:
         """Copies the game as it was last saved to a name that nothing writes again."""
-        if not self._known:
-            return None
-        names = (self.path.with_name(f"{self.path.stem}.kept-{n}.json") for n in count(1))
-        kept = next(name for name in names if not os.path.lexists(name))
-        write_atomically(kept, self._known)
-        return kept
+        return keep_copy(self.path, self._known) if self._known else None

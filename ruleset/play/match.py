@@ -6,11 +6,13 @@ from copy import copy
 from itertools import pairwise
 from typing import NamedTuple
 
+from interpreter.events import read_events
 from ruleset.api import Move, State
 from ruleset.bots.names import HUMAN
 from ruleset.diagnostics import PlayError, RulesetError, printable
+from ruleset.play.cuts import Cut, explain_cut
 from ruleset.play.edition import Edition
-from ruleset.saves.format import SavedGame, Seating, saved_game, state_hash
+from ruleset.saves.format import MadeMove, SavedGame, Seating, saved_game, state_hash
 from ruleset.show.narration import Line, Narrator, events_of
 
 
@@ -26,24 +28,12 @@ class Step:
         self.hash = state_hash(state)
         self.told: dict[int | None, tuple[list[Line], Narrator]] = {}
 
-
-class Made(NamedTuple):
-    """A saved game does not say whose a move was."""
-
-    move: str
-    player: int | None = None
-
-
-class Cut(NamedTuple):
-    """The first move that new rules refuse.
-
-    The `reason` quotes it, and the moves of whoever now decides. So only `player` may be told, who
-    is both of those.
-    """
-
-    number: int
-    player: int | None
-    reason: str
+    @property
+    def seen_by_all(self) -> bool:
+        """Whether every seat was told all the picks of the move."""
+        program, words = self.state.game.program, self.state._past[2]
+        told = (read_events(program, words, seat)[0].move for seat in range(program.players))
+        return all(move and "?" not in move for move in told)
 
 
 def secret_seed() -> int:
@@ -52,13 +42,19 @@ def secret_seed() -> int:
 
 
 class Match(NamedTuple):
-    """`changes` goes up with each move, undo and edit, so that a stale request can be told."""
+    """`changes` goes up with each move, undo and edit, so that a stale request can be told.
+
+    When an edit makes a move illegal, `cut` says why, and `before_cut` keeps all the moves. Every
+    later edit tries those again, until a person changes the game.
+    """
 
     edition: Edition
     seats: tuple[str, ...]
     sandbox: bool
     steps: tuple[Step, ...]
     changes: int = 0
+    cut: Cut | None = None
+    before_cut: tuple[MadeMove, ...] = ()
 
     @classmethod
     def begin(cls, edition: Edition, seats: Sequence[str], sandbox: bool, seed: int) -> "Match":
@@ -74,8 +70,11 @@ class Match(NamedTuple):
         return [step.move for step in self.steps[1:]]
 
     @property
-    def made(self) -> list[Made]:
-        return [Made(step.move, before.state.player) for before, step in pairwise(self.steps)]
+    def made(self) -> list[MadeMove]:
+        return [
+            MadeMove(move=step.move, player=before.state.player, seen_by_all=step.seen_by_all)
+            for before, step in pairwise(self.steps)
+        ]
 
     @property
     def people(self) -> list[int]:
@@ -87,8 +86,9 @@ class Match(NamedTuple):
 
     def played(self, move: Move | str) -> "Match":
         """Raises `Refused` or `PlayError`."""
-        step = _after(self.edition, self.state, move)
-        return self._replace(steps=(*self.steps, step), changes=self.changes + 1)
+        steps = *self.steps, _after(self.edition, self.state, move)
+        match = self._replace(steps=steps, changes=self.changes + 1)
+        return match if self.waits_for_a_bot else match._replace(cut=None, before_cut=())
 
     def last_person(self) -> int | None:
         """Who made the last move that a person made."""
@@ -112,21 +112,21 @@ class Match(NamedTuple):
             if cause:
                 told = say("That move cannot be taken back. {cause}", cause=cause)
                 raise Refused(f"{told} {say('A game begun with `--sandbox` allows it.')}")
-        return self._replace(steps=self.steps[: own[-1] + 1], changes=self.changes + 1)
+        steps = self.steps[: own[-1] + 1]
+        return self._replace(steps=steps, changes=self.changes + 1, cut=None, before_cut=())
 
-    def under(self, edition: Edition, moves: Sequence[Made]) -> "tuple[Match, Cut | None]":
+    def under(self, edition: Edition, moves: Sequence[MadeMove] | None = None) -> "Match":
         """The same deal by other rules, as far as the moves are legal. Raises `PlayError`."""
+        moves = self.before_cut or self.made if moves is None else moves
         steps, cut = [Step(edition.game.start(self.state.seed))], None
-        for number, (move, player) in enumerate(moves, 1):
-            state = steps[-1].state
+        for number, made in enumerate(moves, 1):
             try:
-                steps.append(_after(edition, state, move))
+                steps.append(_after(edition, steps[-1].state, made.move))
             except (Refused, PlayError) as error:
-                found = error.diagnostic if isinstance(error, PlayError) else None
-                reason = f"{found.message} ({found.place})" if found else str(error)
-                cut = Cut(number, player if player == state.player else None, reason)
+                cut = explain_cut(edition.words, steps[-1].state, number, made, error)
                 break
-        return self._replace(edition=edition, steps=tuple(steps), changes=self.changes + 1), cut
+        rest = tuple(steps), self.changes + 1, cut, tuple(moves) if cut else ()
+        return Match(edition, self.seats, self.sandbox, *rest)
 
     def lines(self, seat: int | None, first: int = 0, stop: int | None = None) -> list[Line]:
         """The story of some steps, as the seat saw it."""
@@ -144,14 +144,22 @@ class Match(NamedTuple):
     def saved(self) -> SavedGame:
         hashes = [step.hash for step in self.steps]
         saved = saved_game(self.edition.game, self.state.seed, self.moves, hashes)
-        saved.table = Seating(bots=list(self.seats), sandbox=self.sandbox, changes=self.changes)
+        begun = self.before_cut or self.last_person() is not None
+        saved.table = Seating(
+            bots=list(self.seats),
+            sandbox=self.sandbox,
+            changes=self.changes,
+            language=self.edition.words.language,
+            progress="over" if self.state.over and not self.cut else "playing" if begun else "new",
+            before_cut=list(self.before_cut) or None,
+        )
         return saved
 
 
 def _after(edition: Edition, before: State, move: Move | str) -> Step:
     words, state = edition.words, before.copy()
     if (legal := before._find(move)) is None:
-        reason = before._refusal(move, words)
+        reason = before._refusal(move, words).text
         typed = words.move(move) if str(move).strip() else ""
         told = words.say("`{move}` cannot be played: {reason}", move=typed[:200], reason=reason)
         raise Refused(printable(told))

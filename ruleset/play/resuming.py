@@ -1,32 +1,50 @@
 """Takes up a saved game again, by its own rules or by those of an edited spec."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from ruleset.bots.names import HUMAN, BotError, read_names
-from ruleset.diagnostics import SpecError
-from ruleset.play.edition import Edition
-from ruleset.play.match import Cut, Made, Match
-from ruleset.saves.format import SavedGame, place_of
+from ruleset.diagnostics import RulesetError, SpecError
+from ruleset.play.edition import Choices, Edition
+from ruleset.play.match import Match
+from ruleset.saves.format import MadeMove, SavedGame, place_of
 from ruleset.spec.text import Source
 
 
 def resumed(
     saved: SavedGame, source: Source, edition: Edition, seats: Sequence[str], sandbox: bool
-) -> tuple[Match, Cut | None, bool]:
-    """Also the first move that is left out, and whether the rules have changed."""
+) -> tuple[Match, bool]:
+    """Also gives whether the rules have changed."""
     game, first = edition.game, saved.spec[0]
     edited = edition.texts != [file.text for file in saved.spec] or game.params != saved.params
     if edited and Path(first.name).stem != Path(game._document.name).stem:
         _refuse_another_game(saved, source, game.name)
     sound = max(0, len(saved.hashes) - 1)  # a last move that failed has no hash
-    made = [Made(move) for move in saved.moves[:sound]]
-    match, cut = Match.begin(edition, seats, sandbox, saved.seed).under(edition, made)
-    if not edited and (cut or [step.hash for step in match.steps] != saved.hashes):
-        message = "the moves do not give the positions that were saved, so the file was edited"
-        raise place_of(source, "moves").error("bad-save", message)
+    made = [MadeMove(move=move) for move in saved.moves[:sound]]
+    before_cut = saved.table and saved.table.before_cut
+    start = Match.begin(edition, seats, sandbox, saved.seed)
+    match = start.under(edition, before_cut or made)
+    if edited and match.cut and not before_cut:
+        match = start.under(edition, _as_made(saved, made))
+    if not edited:
+        # Bots may have moved since a cut.
+        played = start.under(edition, made) if before_cut else match
+        if played.cut or [step.hash for step in played.steps] != saved.hashes:
+            message = "the moves do not give the positions that were saved, so the file was edited"
+            raise place_of(source, "moves").error("bad-save", message)
+        match = match._replace(steps=played.steps) if match.cut else match
     changes = saved.table.changes % 2**52 if saved.table else sound  # with room to count on
-    return match._replace(changes=changes + edited), cut, edited
+    return match._replace(changes=changes + edited), edited
+
+
+def _as_made(saved: SavedGame, moves: list[MadeMove]) -> list[MadeMove]:
+    """Plays the moves by the rules that were saved with them, to learn who made and saw each."""
+    with suppress(RulesetError):
+        old = Edition.of(saved.document(), saved.players, Choices(saved.params, "python"))
+        made = Match.begin(old, (), False, saved.seed).under(old, moves).made
+        return [*made, *moves[len(made) :]]
+    return moves
 
 
 def saved_bots(saved: SavedGame, source: Source) -> str | None:

@@ -49,12 +49,29 @@ class Finding(_Part):
     message: str
 
 
+class MadeMove(_Part):
+    """A move with its player, and whether every seat was told its picks."""
+
+    move: str
+    player: int | None = None
+    seen_by_all: bool = False
+
+
+Progress = Literal["new", "playing", "over"]  # a game is `new` until a person has moved
+
+
 class Seating(_Part):
-    """For a game with people in it. `changes` counts its moves, undos and edits."""
+    """For a game with people in it. `changes` counts its moves, undos and edits.
+
+    While an edit has cut the game short, `before_cut` has all the moves that it had before.
+    """
 
     bots: list[str]
     sandbox: bool
     changes: Annotated[int, Field(ge=0, le=2**53)]
+    language: str | None = None
+    progress: Progress | None = None
+    before_cut: list[MadeMove] | None = None
 
 
 class SavedGame(_Part):

@@ -1,31 +1,37 @@
-"""The secret in each link. They are kept beside the saved game, so that links outlive a crash."""
+"""What a server's links are made of. It is kept beside the saved game, so links outlive a crash."""
 
 import secrets
-from contextlib import suppress
 from pathlib import Path
 from typing import Annotated
 
 from pydantic import BaseModel, Field, ValidationError
 
 from ruleset.output import write_atomically
-
-MOST_TABLES = 200
+from ruleset.saves.keeping import MOST_TABLES, links_path
 
 Token = Annotated[str, Field(pattern=r"^[\w-]{22,64}$")]
 
 
-class _File(BaseModel):
+class Address(BaseModel):
+    """Where the server listens, and the other names that browsers may use for it."""
+
+    host: str
+    port: Annotated[int, Field(ge=0, le=65535)]
+    names: list[str]
+
+
+class SavedLinks(BaseModel):
     host: Token
     tables: Annotated[list[dict[int, Token]], Field(max_length=MOST_TABLES)]
+    address: Address | None = None
 
 
-def table_path(first: Path, number: int) -> Path:
-    """Where a table's game is saved. They count from 0."""
-    return first.with_name(f"{first.stem}.table-{number + 1}.json") if number else first
-
-
-def links_path(first: Path) -> Path:
-    return first.with_name(f"{first.name}.links")
+def read_links(first: Path) -> SavedLinks | None:
+    """Gives None if the file is gone or damaged."""
+    try:
+        return SavedLinks.model_validate_json(links_path(first).read_bytes())
+    except (OSError, ValidationError):
+        return None
 
 
 def _token() -> str:
@@ -35,26 +41,21 @@ def _token() -> str:
 class Links:
     """`first` is the first table's saved game. With none, nothing is written."""
 
-    def __init__(self, first: Path | None) -> None:
-        self.first = first
-        self.host = _token()
-        self._tables: list[dict[int, str]] = []
+    def __init__(self, first: Path | None, address: Address, old: SavedLinks | None = None) -> None:
+        self.first, self.address = first, address
+        self.host = old.host if old else _token()
+        self.tables: list[dict[int, str]] = old.tables if old else []  # each by seat
 
-    def take_over(self, first: Path) -> None:
-        """Those of a game that is resumed, unless their file is gone or damaged."""
-        with suppress(OSError, ValidationError):
-            found = _File.model_validate_json(links_path(first).read_bytes())
-            self.host, self._tables = found.host, found.tables
-
-    @property
-    def tables(self) -> int:
-        return len(self._tables)
+    def reserve(self, count: int) -> None:
+        """No new table will take the number of any of these, even of one that is closed."""
+        self.tables += ({} for _ in range(len(self.tables), count))
 
     def token(self, table: int, seat: int) -> str:
-        self._tables += ({} for _ in range(len(self._tables), table + 1))
-        return self._tables[table].setdefault(seat, _token())
+        self.reserve(table + 1)
+        return self.tables[table].setdefault(seat, _token())
 
     def write(self) -> None:
         if self.first:
-            text = _File(host=self.host, tables=self._tables).model_dump_json(indent=1)
-            write_atomically(links_path(self.first), text + "\n", private=True)
+            saved = SavedLinks(host=self.host, tables=self.tables, address=self.address)
+            text = saved.model_dump_json(indent=1) + "\n"
+            write_atomically(links_path(self.first), text, private=True)

@@ -9,8 +9,9 @@ from ruleset.diagnostics import PlayError, RulesetError, printable
 from ruleset.play.autosave import Autosave, on_disk
 from ruleset.play.edition import Choices, Edition
 from ruleset.play.match import Match, Refused, secret_seed
+from ruleset.saves.keeping import MOST_TABLES, table_path
 from ruleset.serve.layout import Json, layout_of
-from ruleset.serve.links import MOST_TABLES, Links, table_path
+from ruleset.serve.links import Links
 from ruleset.serve.table import Table, report
 from ruleset.spec import files
 from ruleset.spec.document import Document
@@ -26,7 +27,7 @@ class Room:
     ) -> None:
         self.spec, self.choices, self.links, self.pause = spec, choices, links, pause
         self.editions = {edition.game.players: edition}
-        self.tables: list[Table] = []
+        self.tables: dict[int, Table] = {}  # by number, without those that could not be resumed
         self.seats: dict[str, tuple[Table, int]] = {}  # by token
         self._loading = asyncio.Lock()  # so that no table opens by rules that are being replaced
 
@@ -35,16 +36,25 @@ class Room:
         return next(iter(self.editions.values()))
 
     @property
+    def first_table(self) -> Table:
+        return next(iter(self.tables.values()))
+
+    @property
     def bot_names(self) -> list[str]:
         """A request can seat only these, since another name could run any Python."""
-        given = (name for table in self.tables for name in table.match.seats)
+        given = (name for table in self.tables.values() for name in table.match.seats)
         return list(dict.fromkeys([HUMAN, *BUILT_IN[::-1], *given]))
 
-    def add(self, match: Match, autosave: Autosave | None) -> None:
+    def add(self, number: int, match: Match, autosave: Autosave | None) -> None:
         layout_of(match.edition)
         self.editions.setdefault(len(match.seats), match.edition)
-        self.tables.append(table := Table(match, autosave, self.pause))
-        self.seats |= {token: (table, seat) for seat, token in self.tokens(len(self.tables) - 1)}
+        self.tables[number] = table = Table(match, autosave, self.pause)
+        self.seats |= {token: (table, seat) for seat, token in self.tokens(number)}
+
+    def is_closed(self, token: str) -> bool:
+        """Whether a link is to a table that could not be resumed."""
+        own = (n for n, tokens in enumerate(self.links.tables) if token in tokens.values())
+        return any(number not in self.tables for number in own)
 
     def tokens(self, number: int) -> list[tuple[int, str]]:
         """One for each person. A table of bots has one to watch by, and so has a saved game."""
@@ -57,6 +67,7 @@ class Room:
         words = self.edition.words
         tables = [
             {
+                "number": n,
                 "moves": len(table.match.steps) - 1,
                 "over": table.match.state.over,
                 "seats": [
@@ -64,12 +75,12 @@ class Room:
                     for seat, bot in enumerate(table.match.seats)
                 ],
             }
-            for n, table in enumerate(self.tables)
+            for n, table in self.tables.items()
         ]
         return {"counts": [*words.game.player_counts], "bots": self.bot_names, "tables": tables}
 
     def deal(self, edition: Edition, seats: Sequence[str]) -> Match:
-        return Match.begin(edition, seats, self.tables[0].match.sandbox, secret_seed())
+        return Match.begin(edition, seats, self.first_table.match.sandbox, secret_seed())
 
     async def open_table(self, seats: Sequence[str]) -> None:
         """Raises `RulesetError`."""
@@ -77,7 +88,7 @@ class Room:
             game, say, first = self.edition.game, self.edition.words.say, self.links.first
             if first is None:
                 raise Refused(say("A saved game can only be looked at."))
-            if len(self.tables) >= MOST_TABLES:
+            if (number := len(self.links.tables)) >= MOST_TABLES:
                 raise Refused(say("There is no room for another table."))
             if len(seats) not in game.player_counts or not {*seats} <= {*self.bot_names}:
                 raise Refused(say("That is not one of the choices."))
@@ -85,15 +96,15 @@ class Room:
             def begin() -> tuple[Match, Autosave]:
                 edition = self.editions.get(len(seats)) or self._compile(game._document, len(seats))
                 match = self.deal(edition, seats)
-                path = table_path(first, len(self.tables))
+                path = table_path(first, number)
                 autosave = Autosave(path, on_disk(path))
                 autosave.keep()
                 autosave.write(match)
                 return match, autosave
 
-            self.add(*await asyncio.to_thread(begin))
-            self.tables[-1].spec_error = self.tables[0].spec_error
-            self.tables[-1].publish()
+            self.add(number, *await asyncio.to_thread(begin))
+            self.tables[number].spec_error = self.first_table.spec_error
+            self.tables[number].publish()
             await asyncio.to_thread(self.links.write)
 
     def _compile(self, document: Document, players: int) -> Edition:
@@ -105,12 +116,12 @@ class Room:
             try:
                 self.editions = await asyncio.to_thread(self._read_again)
             except RulesetError as error:
-                self._fail(self.tables, error)
+                self._fail([*self.tables.values()], error)
                 return
-            for number, table in enumerate(self.tables, 1):
+            for number, table in self.tables.items():
                 edition = self.editions[len(table.match.seats)]
                 try:
-                    await self._renew(number, table, edition)
+                    await self._renew(number + 1, table, edition)
                 except RulesetError as error:
                     self._fail([table], error)
 
@@ -125,12 +136,15 @@ class Room:
 
     async def _renew(self, number: int, table: Table, edition: Edition) -> None:
         if table.match.edition.texts != edition.texts:
-            cut = await table.adopt(edition)
+            await table.adopt(edition)
+            cut = table.match.cut
             stands = (
                 f"the game goes on from before move {cut.number}" if cut else "every move stands"
             )
             told = f"note: the spec has changed. At table {number} {stands}"
             report(printable(f"{told}; the game from before is kept in {table.kept}"))
+            if cut and cut.public_reason:
+                report(f"  {printable(cut.public_reason)}")
         elif table.spec_error:
             table.spec_error = ""
             table.publish()

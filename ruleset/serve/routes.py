@@ -1,5 +1,6 @@
 """The requests that a browser can make. docs/architecture.md lists them."""
 
+import os
 import secrets
 from collections.abc import Awaitable, Callable
 from pathlib import Path
@@ -9,9 +10,8 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 from starlette.applications import Starlette
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect, Request
-from starlette.responses import HTMLResponse, JSONResponse, PlainTextResponse, Response
-from starlette.routing import Mount, Route
-from starlette.staticfiles import StaticFiles
+from starlette.responses import FileResponse, JSONResponse, PlainTextResponse, Response
+from starlette.routing import Route
 
 from ruleset.diagnostics import PlayError, RulesetError
 from ruleset.play.match import Match, Refused, secret_seed
@@ -21,6 +21,13 @@ from ruleset.serve.scene import question_json
 from ruleset.serve.table import Table, report
 
 STATIC = Path(__file__).with_name("static")
+# Python would ask the Windows registry, which can call a script `text/plain`. No browser runs that.
+MEDIA_TYPES = {
+    ".css": "text/css",
+    ".html": "text/html",
+    ".js": "text/javascript",
+    ".svg": "image/svg+xml",
+}
 MAX_BODY = 64_000
 POLL_SECONDS = 25
 
@@ -73,12 +80,19 @@ def _done(table: Table) -> Response:
     return JSONResponse({"changes": table.match.changes})
 
 
-def _page(name: str) -> Response:
-    return HTMLResponse((STATIC / name).read_bytes())
+def _file(name: str) -> Response:
+    return FileResponse(STATIC / name, media_type=MEDIA_TYPES[Path(name).suffix])
+
+
+async def static_file(request: Request) -> Response:
+    name = request.path_params["name"]
+    if name not in os.listdir(STATIC) or Path(name).suffix not in MEDIA_TYPES:
+        raise HTTPException(404)
+    return _file(name)
 
 
 async def seat_page(request: Request, table: Table, seat: int) -> Response:
-    return _page("table.html")
+    return _file("table.html")
 
 
 async def layout(request: Request, table: Table, seat: int) -> Response:
@@ -145,8 +159,10 @@ def application(room: Room) -> Starlette:
 
     def seat_route(path: str, handler: SeatHandler, method: str) -> Route:
         async def endpoint(request: Request) -> Response:
-            if (found := room.seats.get(request.path_params["token"])) is None:
-                raise HTTPException(404, no_link())
+            if (found := room.seats.get(token := request.path_params["token"])) is None:
+                say = room.edition.words.say
+                closed = say("This table could not be resumed. The terminal says why.")
+                raise HTTPException(404, closed if room.is_closed(token) else no_link())
             return await handler(request, *found)
 
         return Route("/seat/{token}" + path, endpoint, methods=[method])
@@ -158,7 +174,7 @@ def application(room: Room) -> Starlette:
 
     async def host_page(request: Request) -> Response:
         need_the_host(request)
-        return _page("host.html")
+        return _file("host.html")
 
     async def tables(request: Request) -> Response:
         need_the_host(request)
@@ -200,7 +216,7 @@ def application(room: Room) -> Starlette:
             seat_route("", seat_page, "GET"),
             Route("/host/{token}", host_page),
             Route("/host/{token}/tables", tables, methods=["GET", "POST"]),
-            Mount("/static", StaticFiles(directory=STATIC)),
+            Route("/static/{name}", static_file),
             Route("/", front),
         ],
         exception_handlers=dict.fromkeys((HTTPException, RulesetError, ClientDisconnect), refuse),

@@ -57,7 +57,7 @@ class _Server(uvicorn.Server):
 
     async def startup(self, sockets: list[socket.socket] | None = None) -> None:
         await super().startup(sockets)
-        for table in self.room.tables:
+        for table in self.room.tables.values():
             table.publish()
         if self.room.spec:
             loop = asyncio.get_running_loop()
@@ -77,8 +77,9 @@ class _Server(uvicorn.Server):
     def _welcome(self) -> Iterator[str]:
         room, words = self.room, self.room.edition.words
         yield words.line(words.game.name)
-        for number, table in enumerate(room.tables):
-            yield from [words.say("Table {number}", number=number + 1)] * (len(room.tables) > 1)
+        for number, table in room.tables.items():
+            if len(room.links.tables) > 1:
+                yield words.say("Table {number}", number=number + 1)
             for seat, token in room.tokens(number):
                 seated = table.autosave and seat in table.match.people
                 who = words.seat(seat) if seated else words.say("Watch")
@@ -90,7 +91,7 @@ class _Server(uvicorn.Server):
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
         self.stopping.set()
-        for table in self.room.tables:
+        for table in self.room.tables.values():
             table.closed = True
             table.publish()
         await super().shutdown(sockets)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from ruleset.diagnostics import PlayError, RulesetError, printable
 from ruleset.play.autosave import Autosave, Unsaved
 from ruleset.play.edition import Edition
-from ruleset.play.match import Cut, Made, Match, Refused
+from ruleset.play.match import Match, Refused
 from ruleset.serve.layout import Packed
 from ruleset.serve.scene import Notice, Scene
 from ruleset.serve.thinking import Thinker
@@ -18,26 +18,10 @@ RETRY_SECONDS = 1.0
 
 
 class Edit(NamedTuple):
-    """What the last edit did, until a person next moves. `moves` are from before any cut."""
+    """The last edit, until a person next moves. `kept` is the copy of the game from before it."""
 
-    moves: list[Made]
-    cut: Cut | None
     kept: str
     changes: int
-
-
-def _replayed(
-    before: Match, edition: Edition, edit: Edit | None
-) -> tuple[Match, list[Made], Cut | None]:
-    """Also all the moves, and their cut. Those that `edit` cut off come back if this mends it."""
-    if edit and edit.cut:
-        match, cut = before.under(edition, edit.moves)
-        if len(match.steps) > edit.cut.number:
-            return match, edit.moves, cut
-    match, cut = before.under(edition, moves := before.made)
-    if edit and edit.cut and not cut:
-        return match, edit.moves, edit.cut
-    return match, moves, cut
 
 
 def report(message: object) -> None:
@@ -157,18 +141,16 @@ class Table:
         detail = str(error.diagnostic) if isinstance(error, PlayError) else ""
         self._fault = Notice("error", title, detail)
 
-    async def adopt(self, edition: Edition) -> Cut | None:
+    async def adopt(self, edition: Edition) -> None:
         """Plays the moves again by new rules. Raises `RulesetError`, and then nothing changes."""
         async with self._lock:
-            edit = self._edit
-            match, moves, cut = await asyncio.to_thread(_replayed, self.match, edition, edit)
+            edit, was_cut = self._edit, self.match.cut
             is_kept = edit is not None and edit.changes == self.match.changes
-            kept = await self._commit(lambda _: match, keep=not is_kept)
-            kept = edit.kept if edit and (edit.cut or not kept) else kept
-            self._edit, self._fault = Edit(moves, cut, kept, self.match.changes), None
+            kept = await self._commit(lambda match: match.under(edition), keep=not is_kept)
+            kept = edit.kept if edit and (was_cut or not kept) else kept
+            self._edit, self._fault = Edit(kept, self.match.changes), None
             self.spec_error = ""
             self.publish()
-            return cut
 
     @property
     def kept(self) -> str:
@@ -181,14 +163,16 @@ class Table:
             notices.append(Notice("error", title, self.spec_error))
         if self._fault:
             notices.append(self._fault)
-        if self._edit and not self.spec_error:
-            told, reason = say("The rules have changed, and every move still stands."), ""
-            if cut := self._edit.cut:
-                told = say(
-                    "The rules have changed, and the game goes on from before move {number}.",
-                    number=cut.number,
-                )
-                reason = cut.reason * (cut.player == seat)
+        if cut := self.match.cut:
+            told = say(
+                "The rules have changed, and the game goes on from before move {number}.",
+                number=cut.number,
+            )
+            hope = say("The later moves come back if an edit allows them before a person moves.")
+            secret = say("The rule is not named, because it could tell a secret.")
+            notices.append(Notice("note", f"{told} {hope}", cut.reason_for(seat) or secret))
+        elif self._edit and not self.spec_error:
+            told = say("The rules have changed, and every move still stands.")
             kept = say("The game from before the edit is kept.")
-            notices.append(Notice("note", f"{told} {kept}", reason))
+            notices.append(Notice("note", f"{told} {kept}"))
         return notices

@@ -14,16 +14,10 @@ LINK = re.compile(r"http://[^/ ]+:(\d+)(/(seat|host)/[\w-]+)")
 
 
 class Server:
-    def __init__(self, folder, *args):
-        command = [
-            sys.executable,
-            "-m",
-            "ruleset",
-            "serve",
-            "--port=0",
-            "--pause=0",
-            *map(str, args),
-        ]
+    def __init__(self, folder, *args, port=0, command=("-m", "ruleset")):
+        """With None for `port`, the server chooses. `command` is what Python runs."""
+        options = ["--pause=0", *[f"--port={port}"] * (port is not None)]
+        command = [sys.executable, *command, "serve", *options, *map(str, args)]
         self.log = folder / f"server-{os.urandom(4).hex()}.log"
         with self.log.open("w") as log:
             self.process = subprocess.Popen(
@@ -106,8 +100,8 @@ class Server:
 
 
 @contextmanager
-def serving(folder, *args):
-    server = Server(folder, *args)
+def serving(folder, *args, **options):
+    server = Server(folder, *args, **options)
     try:
         yield server
     finally:
@@ -115,10 +109,16 @@ def serving(folder, *args):
     assert "Traceback" not in server.errors, server.errors
 
 
+# The page waits out a double click after each move, which a test of many moves cannot afford.
+HURRY = "const wait = setTimeout; window.setTimeout = (work, ms) => wait(work, ms / 20);"
+
+
 @contextmanager
-def seated(chromium, url, width=1280, height=800, **options):
+def seated(chromium, url, width=1280, height=800, hurry=False, **options):
     """A page in a browser of its own. It must meet no script error and ask no other server."""
     with chromium.new_context(viewport={"width": width, "height": height}, **options) as context:
+        if hurry:
+            context.add_init_script(HURRY)
         page, faults = context.new_page(), []
         page.set_default_timeout(60_000)
         page.on("pageerror", lambda error: faults.append(error))

@@ -33,7 +33,7 @@ def test_a_founding_game_is_clicked_to_its_end(chromium, cli, tmp_path, name, la
     options = "--seed=3", "--bots=human,random", "--save=game.json", "--lang", language
     with (
         serving(tmp_path, name, *options) as server,
-        seated(chromium, server.url(server.seats[0])) as page,
+        seated(chromium, server.url(server.seats[0]), hurry=True) as page,
     ):
         rng, seen = random.Random(1), set()
         while not is_over(page):
@@ -49,6 +49,7 @@ def test_a_founding_game_is_clicked_to_its_end(chromium, cli, tmp_path, name, la
         page.click("#later")
         expect(page.locator("#stepper output")).to_contain_text(re.compile("[1۱] (of|از)"))
         moves = saved(tmp_path)["moves"]
+        page.once("dialog", lambda dialog: dialog.accept())
         page.click("#again")
         expect(page.locator("#stepper input")).to_have_count(0)
         assert json.loads((tmp_path / "game.kept-1.json").read_text("utf-8"))["moves"] == moves
@@ -59,7 +60,7 @@ def test_moves_are_made_in_every_game_on_a_phone(chromium, tmp_path, name):
     seats = ",".join(["human", *["random"] * (crowded(name).players - 1)])
     with (
         serving(tmp_path, name, "--seed=2", "--bots", seats, "--save=game.json") as server,
-        seated(chromium, server.url(server.seats[0]), 375, 700, has_touch=True) as page,
+        seated(chromium, server.url(server.seats[0]), 375, 700, True, has_touch=True) as page,
     ):
         rng, made = random.Random(2), 0
         while made < 4 and not is_over(page):

@@ -308,7 +308,7 @@ def test_edits(tmp_path):
             "when: empty(cell)", "when: [empty(cell), cell != b2]", "`cell != b2` does not hold"
         )
         assert (view["steps"], len(view["notices"]), saved_moves(save)) == (1, 1, moves[:1])
-        assert "cell != b2" not in json.dumps(server.view(0)["notices"])
+        assert server.view(0)["notices"] == view["notices"]  # since this game has no secrets
         assert (tmp_path / "game.kept-1.json").read_bytes() == original
         assert edit("Tic-tac-toe", "Mended", "every move still stands")["steps"] == 4
         assert edit("players: 2", "players: 3", "is for 3 players")["steps"] == 4

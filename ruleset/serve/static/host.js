@@ -1,10 +1,11 @@
 // The host's page: each table's links, and a form for another table.
 
+import { once } from "./clicks.js";
 import { $, digits, el, notice, put, request, say, trouble, useWords } from "./page.js";
 
 const botName = (name) => (name === "human" ? say("a person") : name);
 
-function drawTable({ moves, over, seats }, number) {
+function drawTable({ number, moves, over, seats }) {
   const rows = seats.map(({ name, bot, token }) => {
     const href = `${location.origin}/seat/${token}`;
     const link = token && el("a", { href, target: "_blank", dir: "ltr" }, href);
@@ -29,7 +30,7 @@ function drawForm({ counts, bots }) {
   };
   count.addEventListener("change", fillSeats);
   fillSeats();
-  const open = () => load({ seats: [...seats.querySelectorAll("select")].map((one) => one.value) });
+  const open = () => once(() => load({ seats: [...seats.querySelectorAll("select")].map((one) => one.value) }));
   const button = el("button.option", { type: "button", id: "open-table", onclick: open }, say("Open the table"));
   return el("section.panel", {}, el("h2", {}, say("A new table")), el("label", {}, say("Players"), count), seats, button);
 }

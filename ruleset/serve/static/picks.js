@@ -55,6 +55,7 @@ export function listenToKeys(goBack) {
     const here = document.activeElement;
     if ($("#rules").open || here.matches("input, #log") || event.altKey || event.ctrlKey || event.metaKey) return;
     if (event.key === "Escape") goBack();
+    else if (event.repeat && (event.key === "Enter" || event.key === " ")) {} // a key that is held down presses only once
     else if ((event.key === "Enter" || event.key === " ") && here.matches(".pickable")) here.click();
     else if (event.key in ARROWS && targets().length) (targets().includes(here) ? nearest(here, ARROWS[event.key]) : targets()[0])?.focus();
     else return;

@@ -1,5 +1,6 @@
 // One seat's page: follows the game, and sends what the person does.
 
+import { isBusy, once, sleep } from "./clicks.js";
 import { $, el, notice, put, request, say, trouble, useWords } from "./page.js";
 import { bringIntoView, focusFirst, listenToKeys, offer } from "./picks.js";
 import { drawRules, drawScene, markChanges } from "./scene.js";
@@ -17,7 +18,6 @@ let asked = []; // the questions on the way to a move, each with the choices tha
 let refusal; // of the person's last request
 let outage;
 let noticed;
-let busy = false;
 let wantedStep;
 let byKeyboard = false;
 const opened = new Set();
@@ -69,7 +69,7 @@ function drawTop() {
       "nav",
       {},
       live.undo && button("undo", say("Undo"), () => send("undo"), dimmed),
-      live.again && button("again", say("New game"), () => send("again")),
+      live.again && button("again", say("New game"), dealAgain),
       button("show-rules", say("Rules"), () => $("#rules").showModal()),
     ),
   );
@@ -100,20 +100,17 @@ function drawNotices() {
   noticed = JSON.stringify(notices);
 }
 
-// One request at a time, so that a double click cannot make two moves.
-async function act(work) {
-  if (busy) return;
-  document.body.ariaBusy = busy = true;
-  try {
-    refusal = undefined;
-    drawNotices();
-    await work();
-  } catch (error) {
-    refusal = trouble(error);
-    draw();
-  } finally {
-    document.body.ariaBusy = busy = false;
-  }
+function act(work) {
+  return once(async () => {
+    try {
+      refusal = undefined;
+      drawNotices();
+      return await work();
+    } catch (error) {
+      refusal = trouble(error);
+      draw();
+    }
+  });
 }
 
 async function change(path, body) {
@@ -122,6 +119,10 @@ async function change(path, body) {
 }
 
 const send = (path) => act(() => change(path, { changes: live.changes }));
+
+function dealAgain() {
+  if (!isBusy() && confirm(say("Start a new game? It replaces this one for everyone at the table."))) send("again");
+}
 
 function choose(key) {
   const { changes } = live;
@@ -132,11 +133,12 @@ function choose(key) {
     if (changes === live.changes) asked.push({ ...question, path });
     draw();
     bringIntoView();
+    return { unfinished: true };
   });
 }
 
 function goBack() {
-  if (busy || asked.length < 2) return;
+  if (isBusy() || asked.length < 2) return;
   asked.pop();
   draw();
 }
@@ -152,8 +154,6 @@ async function goTo(step) {
   }
   draw();
 }
-
-const sleep = (ms) => new Promise((wake) => setTimeout(wake, ms));
 
 // A browser has only six connections to a server, so a tab out of sight does not hold one open.
 async function follow() {

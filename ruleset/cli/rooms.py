@@ -1,0 +1,83 @@
+"""Sets up the tables of `ruleset serve`, either anew or from their saved games."""
+
+import sys
+from pathlib import Path
+
+from ruleset.cli import USAGE_ERROR, exit_status, sitting
+from ruleset.diagnostics import RulesetError
+from ruleset.play.autosave import Autosave, on_disk
+from ruleset.play.edition import Choices
+from ruleset.play.match import Match, secret_seed
+from ruleset.saves.keeping import links_path, other_tables, table_path
+from ruleset.serve.links import Address, Links, SavedLinks
+from ruleset.serve.room import Room
+from ruleset.spec.files import file_error
+
+
+def begin(wishes: sitting.Wishes, address: Address, pause: float) -> Room:
+    """Opens one table, with a new game or with a saved one to look at."""
+    if not wishes.saved and sitting.is_saved_game(wishes.spec):
+        match = sitting.take_up(Path(wishes.spec), None, wishes._replace(bots="human")).match
+        room = Room(match.edition, None, Choices(), Links(None, address), pause)
+        room.add(0, match, None)
+        return room
+    match, autosave, spec, choices = sitting.sit_down(wishes)
+    room = Room(match.edition, spec, choices, Links(autosave.path, address), pause)
+    room.add(0, match, autosave)
+    return room
+
+
+def resume(
+    wishes: sitting.Wishes,
+    first: Path,
+    spec: Path | None,
+    old: SavedLinks | None,
+    address: Address,
+    pause: float,
+) -> Room:
+    """A table that cannot be resumed stays closed, with its file as it is, and the rest go on."""
+    save = sitting.check_save(wishes.save) or first
+    if old is None and links_path(first).exists():
+        sitting.note(f"{links_path(first)} is damaged, so the links are new")
+    count = max(1, len(old.tables)) if old else 1 + max(other_tables(first), default=0)
+    taken, errors = _take_up_tables(wishes, [table_path(first, n) for n in range(count)], spec)
+    for number, error in errors.items():
+        print(error, file=sys.stderr)
+        sitting.note(f"table {number + 1} stays closed until its file is mended or deleted")
+    match = next(iter(taken.values())).match
+    links = Links(save, address, old)
+    links.reserve(count)
+    room = Room(match.edition, spec, sitting.choices_of(match.edition, wishes), links, pause)
+    for number in range(count):
+        path = table_path(save, number)
+        if number in taken:
+            room.add(number, taken[number].match, sitting.go_on_saving(taken[number], path))
+        elif number not in errors:
+            sitting.note(f"{table_path(first, number)} is gone, so table {number + 1} begins anew")
+            other = Match.begin(match.edition, match.seats, match.sandbox, secret_seed())
+            autosave = Autosave(path, on_disk(path))
+            autosave.keep()
+            autosave.write(other)
+            room.add(number, other, autosave)
+    return room
+
+
+def _take_up_tables(
+    wishes: sitting.Wishes, paths: list[Path], spec: Path | None
+) -> tuple[dict[int, sitting.TakenUp], dict[int, RulesetError]]:
+    """Gives the tables and the errors, by number. Raises the first error if no table is sound."""
+    taken: dict[int, sitting.TakenUp] = {}
+    errors: dict[int, RulesetError] = {}
+    for number, path in enumerate(paths):
+        editions = {len(table.match.seats): table.match.edition for table in taken.values()}
+        try:
+            if path.exists() or len(paths) == 1:
+                own = wishes._replace(players=None, seed=None, bots=None) if number else wishes
+                taken[number] = sitting.take_up(path, spec, own, editions)
+        except RulesetError as error:
+            if not number and exit_status(error) == USAGE_ERROR:
+                raise
+            errors[number] = error
+    if not taken:
+        raise next(iter(errors.values()), file_error(paths[0], "no-spec", "there is no such game"))
+    return taken, errors

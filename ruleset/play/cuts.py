@@ -1,0 +1,83 @@
+"""Says why new rules refuse a move of a game, and how much of that each seat may be told."""
+
+from typing import NamedTuple
+
+from interpreter.program import Site
+from ruleset.api import State
+from ruleset.diagnostics import PlayError, printable
+from ruleset.language import tree
+from ruleset.language.tracing import Tracer, Value
+from ruleset.saves.format import MadeMove
+from ruleset.show.words import Words
+from ruleset.spec.names import fold
+
+
+class Cut(NamedTuple):
+    """The first move that new rules refuse. It counts from 1.
+
+    `reason` quotes the move, and may list the moves of whoever now decides. So only `player` may be
+    told it, who is both of those. `public_reason` is for everyone, and is empty if even the rule
+    could tell a secret.
+    """
+
+    number: int
+    player: int | None
+    reason: str
+    public_reason: str
+
+    def reason_for(self, seat: int | None) -> str:
+        return self.reason if seat is not None and seat == self.player else self.public_reason
+
+
+def explain_cut(words: Words, state: State, number: int, made: MadeMove, error: Exception) -> Cut:
+    """`error` is what making the move in this state raised."""
+    fault = error.diagnostic if isinstance(error, PlayError) else None
+    reason = f"{fault.message} ({fault.place})" if fault else str(error)
+    if state.over or not state.game.program.has_secrets:
+        public = reason
+    elif fault:
+        public = reason if made.seen_by_all else ""  # it quotes only a line of the spec
+    else:
+        public = _public_rule(words, state, made)
+    return Cut(number, made.player if made.player == state.player else None, reason, public)
+
+
+def _public_rule(words: Words, state: State, made: MadeMove) -> str:
+    text, rule = state._refusal(made.move, words)
+    if rule is None:
+        return ""
+    # Everyone is told the action of a move, but not always its picks.
+    action = made.move.partition(" ")[0]
+    if rule.code != "illegal":
+        text = words.say("it is not offered at this decision")
+        text += f" ({rule.file}:{rule.line}:{rule.column})"
+    elif not _tells_no_secret(state, made, rule):
+        return ""
+    move = words.move(made.move if made.seen_by_all else action)
+    return printable(words.say("`{move}` cannot be played: {reason}", move=move, reason=text))
+
+
+def _tells_no_secret(state: State, made: MadeMove, site: Site) -> bool:
+    """Whether the rule at that site reads only what every seat has seen."""
+    rules, name = state.game._compiler.rules, fold(made.move.partition(" ")[0])
+    action = next(action for action in rules.actions if fold(action.name) == name)
+    tracer, picks = Tracer(rules.world), [pick for pick, _ in action.picks]
+    for pick in picks:
+        tracer.bind(pick, Value())
+    unseen = {*action.params, *(() if made.seen_by_all else picks)}
+    # A pick's collection is a rule about that pick, though it does not name it.
+    about = {source: {pick} for pick, source in action.picks}
+    for rule in (rule for rule in tree.conditions_of(action) if _is_at(rule, site)):
+        value, used = tracer.value(rule), about.get(rule, set()) | _variables(rule)
+        if value.reads or value.place or used & unseen:
+            return False
+    return True
+
+
+def _is_at(rule: tree.Expr, site: Site) -> bool:
+    found = rule.span.diagnostic("", "")
+    return (found.file, found.line, found.column) == (site.file, site.line, site.column)
+
+
+def _variables(rule: tree.Expr) -> set[tree.Variable]:
+    return {node.variable for node in tree.walk(rule) if isinstance(node, tree.Use)}

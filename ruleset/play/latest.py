@@ -1,0 +1,58 @@
+"""Finds the games of a spec that were saved in the work folder, for `--resume`."""
+
+import re
+from pathlib import Path
+from typing import NamedTuple
+
+from ruleset.diagnostics import RulesetError
+from ruleset.output import WORK
+from ruleset.play.autosave import GAMES
+from ruleset.saves import format, keeping
+from ruleset.saves.format import Progress
+from ruleset.saves.replay import replay
+
+STAMP = r"-\d{8}-\d{6}(-\d+)?\.json"
+MOST_READ = 5  # of the newest games
+
+
+class Found(NamedTuple):
+    """A game, or a server's tables. `progress` is that of the table with the most to go on with."""
+
+    path: Path
+    progress: Progress
+
+
+def saved_games(stem: str) -> list[Found]:
+    """The newest come first."""
+    name = re.compile(re.escape(stem[:100]) + STAMP)
+    # An empty file is only a name that was claimed, unless it has links.
+    tables = {
+        path: [path, *(keeping.table_path(path, n) for n in keeping.other_tables(path))]
+        for path in (WORK / GAMES).glob("*.json")
+        if name.fullmatch(path.name) and (path.stat().st_size or keeping.links_path(path).exists())
+    }
+    newest = sorted(tables, key=lambda p: (max(t.stat().st_mtime_ns for t in tables[p]), p.name))
+    order: list[Progress] = ["playing", "new", "over"]
+    return [
+        Found(path, min(map(_progress, tables[path]), key=order.index))
+        for path in newest[::-1][:MOST_READ]
+    ]
+
+
+def to_resume(games: list[Found]) -> Path | None:
+    """The newest. But games in which nobody moved do not hide one that was interrupted."""
+    used = next((game for game in games if game.progress != "new"), None)
+    if used and used.progress == "playing":
+        return used.path
+    return games[0].path if games else None
+
+
+def _progress(path: Path) -> Progress:
+    try:
+        saved, source = format.read(path)
+        if saved.table and saved.table.progress:
+            return saved.table.progress
+        state = replay(saved, source, engine="python").state
+    except RulesetError:
+        return "playing"  # so that resuming it says what is wrong
+    return "over" if state and state.over else "playing" if saved.moves else "new"

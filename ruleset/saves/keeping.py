@@ -1,0 +1,59 @@
+"""Names the files that go with a saved game, and keeps a game that is about to be replaced."""
+
+import glob
+from contextlib import suppress
+from pathlib import Path
+
+from ruleset.diagnostics import RulesetError
+from ruleset.output import free_name, replace, write_atomically
+from ruleset.saves import format
+
+MOST_TABLES = 200
+
+
+def table_path(first: Path, number: int) -> Path:
+    """Where a server saves a table's game. The tables count from 0."""
+    return first.with_name(f"{first.stem}.table-{number + 1}.json") if number else first
+
+
+def links_path(first: Path) -> Path:
+    return first.with_name(f"{first.name}.links")
+
+
+def other_tables(first: Path) -> list[int]:
+    """The numbers of the tables that are saved beside the first."""
+    beside = set(first.parent.glob(f"{glob.escape(first.stem)}.table-*.json"))
+    return [n for n in range(1, MOST_TABLES) if table_path(first, n) in beside] if beside else []
+
+
+def keep_copy(path: Path, data: bytes) -> Path:
+    """Writes what a file held to a name that nothing writes again."""
+    kept = free_name(path, "kept")
+    write_atomically(kept, data, like=path)
+    return kept
+
+
+def set_aside(path: Path) -> Path | None:
+    """Keeps a copy of the file, unless it is empty or missing. Raises `OSError`.
+
+    A server's other tables and its links move with the copy, so that it can be resumed whole, and
+    so that the old links do not open the new game.
+    """
+    data = path.read_bytes() if path.exists() else b""
+    if not (data or links_path(path).exists()):
+        return None
+    kept = keep_copy(path, data)
+    for number in other_tables(path):
+        replace(table_path(path, number), table_path(kept, number))
+    with suppress(FileNotFoundError):
+        replace(links_path(path), links_path(kept))
+    return kept
+
+
+def is_from_run(path: Path) -> bool:
+    """Whether `ruleset run` wrote the file, and so can write the same again from its seed."""
+    try:
+        saved = format.read(path)[0]
+    except RulesetError:
+        return False
+    return saved.table is None and saved.finding is None
