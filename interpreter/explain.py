@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Sequence
 from itertools import chain, combinations, islice, product
+from typing import NamedTuple
 
 from interpreter.ir import NONE
 from interpreter.machine import Machine
@@ -17,6 +18,13 @@ MOST_TRIES = 256
 MOST_EXAMPLES = 5
 
 
+class Refusal(NamedTuple):
+    """`rule` is the one condition, pick or decision that refuses the move, where there is one."""
+
+    text: str
+    rule: Site | None = None
+
+
 def why_illegal(
     machine: Machine,
     slots: Slots,
@@ -24,23 +32,24 @@ def why_illegal(
     legal: Sequence[Move],
     fold: Fold,
     wording: Wording,
-) -> str:
+) -> Refusal:
     program, say = machine.program, wording.say
     seat = program.read(slots, "player")
     if seat == NONE:
-        return say("the game is over")
+        return Refusal(say("the game is over"))
     node = program.graph[program.read(slots, "node")]
     where = _place(program.sites[node.site])
     offered = {fold(program.actions[n].name): n for group in node.offers for n in group}
     if not words or words[0] not in offered:
         who, actions = wording.seat(seat), _actions(wording, legal)
-        return f"{say('{who} can now play only {actions}', who=who, actions=actions)} {where}"
+        cause = say("{who} can now play only {actions}", who=who, actions=actions)
+        return Refusal(f"{cause} {where}", program.sites[node.site])
     index, picks = offered[words[0]], words[1:]
     action = program.actions[index]
     name = wording.move(action.name)
     if len(picks) != len(action.picks):
         usage = " ".join([name, *(wording.name(pick.name).upper() for pick in action.picks)])
-        return say("write it as `{usage}`", usage=usage)
+        return Refusal(say("write it as `{usage}`", usage=usage))
     assert index != SKIP
     viewer, examples = Viewer(program, slots, seat), _examples(wording, legal, action.name)
     meanings = [
@@ -49,7 +58,8 @@ def why_illegal(
     for pick, word, values in zip(action.picks, picks, meanings, strict=True):
         if not values:
             given = {"word": wording.name(word), "pick": wording.name(pick.name)}
-            return say("`{word}` is not among the choices for `{pick}`", **given) + examples
+            cause = say("`{word}` is not among the choices for `{pick}`", **given)
+            return Refusal(cause + examples)
     tries = islice(product(*meanings), MOST_TRIES)
     *earlier, last = ([slots[slot] for slot in offer] for offer in node.args[index])
     # An action that is offered again after `else` goes by the first offer that has a legal move.
@@ -58,12 +68,12 @@ def why_illegal(
     if NONE not in sites:
         # Of several copies, speak of the one that passed the most rules.
         site = program.sites[max(sites)]
-        return f"{wording.message(site.message)} {_place(site)}"
+        return Refusal(f"{wording.message(site.message)} {_place(site)}", site)
     if examples:
-        return say("it does not say which item is meant") + examples
+        return Refusal(say("it does not say which item is meant") + examples)
     first = _actions(wording, [move for move in legal if move.action != "skip"])
     cause = say("`{action}` is a fallback, and {first} can be played", action=name, first=first)
-    return f"{cause} {where}"
+    return Refusal(f"{cause} {where}")
 
 
 def _actions(wording: Wording, legal: Sequence[Move]) -> str:

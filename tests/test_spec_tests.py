@@ -160,3 +160,22 @@ def test_a_note_on_a_rule_that_no_test_reaches_can_be_silenced(cli):
         "dice.yaml:18:3: note[untested] `flip` was never played in any test",
         "1 test passed, 1 rule not reached",
     ]
+
+
+def test_an_effect_that_no_test_reaches_is_listed_at_its_cell(cli, tmp_path):
+    write(tmp_path / "cards.csv", "id,effect\ngiant,me.score += 1\nghost,me.score += 100\n")
+    spec = """
+        ruleset: 1
+        name: Cover
+        players: 2
+        components:
+          items: {card: {attrs: {effect: effect}, start: stall, list: cards.csv}}
+          zones: {stall: {of: card}}
+        phases: {play: {turn: choose buy, until: true}}
+        actions: {buy: {pick: {card: stall}, do: run card.effect}}
+        tests: {giant: {play: buy giant, expect: P1.score == 1}}
+    """
+    write(tmp_path / "game.yaml", spec)
+    write(tmp_path / "variant.yaml", "extends: game.yaml\ntests: {one: {expect: turn == 1}}")
+    assert cli("test", "game.yaml")[1].startswith("cards.csv:3:7: note[untested]")
+    assert "cards.csv" not in cli("test", "variant.yaml")[1]

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from interpreter.backends import Backend
 from interpreter.errors import Fault
 from interpreter.ir import LARGEST, NONE
+from interpreter.machine import Machine
 from interpreter.program import Slots
 from interpreter.runner import Engine
 from interpreter.views import spell
@@ -33,9 +34,10 @@ class Probe(Game):
         params: Mapping[str, object],
         engine: Engine = "python",
         most_steps: int = LARGEST,
+        drawing: bool = False,
     ) -> None:
-        """`most_steps` caps the spec's own `limits.steps`."""
-        self._most_steps = most_steps
+        """`most_steps` caps the spec's own `limits.steps`. `drawing` is as for `Compiler`."""
+        self._most_steps, self._drawing = most_steps, drawing
         super().__init__(document, players, params, engine)
         self.compiler = self._compiler
         self.machine = self._machine
@@ -49,7 +51,9 @@ class Probe(Game):
         if spec.limits and self.capped:
             limits = spec.limits.model_copy(update={"steps": self._most_steps})
             spec = spec.model_copy(update={"limits": limits})
-        return Compiler(spec, self.players, self.params, damage, probing=True)
+        return Compiler(
+            spec, self.players, self.params, damage, probing=True, drawing=self._drawing
+        )
 
     def fired(self, slots: Slots) -> set[RuleKey]:
         return {key for key, mark in self.marks.items() if slots[mark.slot.base or 0]}
@@ -84,12 +88,14 @@ class Probe(Game):
             slots[values + index], slots[sorts + index] = die.value, SORTS.index(sort_of(die.type))
         return slots
 
-    def broken_promises(self, slots: Slots, explain: bool = True) -> Iterator[Diagnostic]:
+    def broken_promises(
+        self, slots: Slots, explain: bool = True, machine: Machine | None = None
+    ) -> Iterator[Diagnostic]:
         """Each `holds` and invariant that is false. Raises `Fault` if one cannot be tested."""
         rules, program, number = self.rules, self.program, 0
         others = bool(rules.heuristic or rules.metrics)
         while number < len(rules.holds) + len(rules.invariants) + others:
-            if (found := self.machine.audit(slots, number)) == NONE:
+            if (found := (machine or self.machine).audit(slots, number)) == NONE:
                 return
             number, item = divmod(found, MAX_ITEMS)
             if number < len(rules.holds):

@@ -9,7 +9,7 @@ from interpreter import views
 from interpreter.backends import Named
 from interpreter.errors import Fault
 from interpreter.events import Event, read_events
-from interpreter.explain import why_illegal
+from interpreter.explain import Refusal, why_illegal
 from interpreter.ir import NONE
 from interpreter.machine import APPLY
 from interpreter.moves import JOIN, Move
@@ -153,7 +153,7 @@ class State:
 
     def why_illegal(self, move: Move | str) -> str | None:
         """The rule that refuses a move, or None if it is legal."""
-        return None if self._find(move) else self._refusal(move, Wording(self.game.program))
+        return None if self._find(move) else self._refusal(move, Wording(self.game.program)).text
 
     def eval(self, expression: str) -> Any:
         """Any expression of the language. It sees everything, and `me` is whoever decides."""
@@ -188,12 +188,12 @@ class State:
             raise self._error(fault) from None
         return State(self.game, seed, guess, self._watch)
 
-    def _refusal(self, move: Move | str, wording: Wording) -> str:
+    def _refusal(self, move: Move | str, wording: Wording) -> Refusal:
         words = fold(str(move)).split()
         try:
             return why_illegal(self.game._machine, self._now[0], words, self.moves(), fold, wording)
         except Fault as fault:
-            return fault.site.message
+            return Refusal(fault.site.message)
 
     def _look_up(self, move: Move | str) -> tuple[Move, int]:
         moves = self._moves or self.moves()

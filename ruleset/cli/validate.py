@@ -1,5 +1,6 @@
 """`ruleset validate`"""
 
+import math
 import sys
 from collections import Counter
 from pathlib import Path
@@ -7,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from ruleset.cli import lab as shared
 from ruleset.cli import options, reporting
 from ruleset.cli.options import EngineName
 from ruleset.cli.reporting import FormatName
@@ -37,6 +39,7 @@ def validate(
         ),
     ] = None,
     engine: options.Engine = EngineName.auto,
+    jobs: shared.Jobs = None,
     watch: reporting.Watch = False,
     as_json: options.Json = False,
 ) -> None:
@@ -49,14 +52,17 @@ def validate(
         playouts,
         seed or 0,
         engine.value,
+        jobs,
     )
 
     def once() -> int:
         specs = reporting.find_specs(paths)
         found, games, names = list(specs.errors), 0, Counter[str]()
-        for spec in specs.paths:
-            result = check.validate(spec, wanted)
+        shares: list[float | None] = []
+        for spec, folder in specs.paths.items():
+            result = check.validate(spec, wanted, folder)
             games += result.games
+            shares.append(result.rules_out)
             for diagnostic in result.diagnostics:
                 if saved := result.saved.get(diagnostic.key):
                     # The names are the same on each run, so that the folder does not fill up.
@@ -67,10 +73,25 @@ def validate(
                 found.append(diagnostic)
         played = f", {counted(games, 'game')} played" * bool(games)
         summary = f"{counted(len(specs.paths), 'spec')} checked{played}: {reporting.totals(found)}"
-        chosen = FormatName.json if as_json else format
-        return reporting.report(chosen, specs, found, summary, {"games": games}, strict)
+        share = max(filter(None, shares)) if shares and all(shares) and not specs.errors else None
+        if share:
+            summary = f"{_what_is_ruled_out(share)}\n{summary}"
+        chosen, counts = (
+            FormatName.json if as_json else format,
+            {"games": games, "rules_out": share},
+        )
+        return reporting.report(chosen, specs, found, summary, counts, strict)
 
     reporting.run_once_or_watch(paths, watch, once)
+
+
+def _what_is_ruled_out(share: float) -> str:
+    places = max(0, 1 - math.floor(math.log10(100 * share)))
+    percent = math.ceil(100 * share * 10**places) / 10**places  # up, so as not to claim too much
+    return (
+        f"These games find a fault that comes in {percent:.{places}f}% of random games with these "
+        "params, 19 times in 20. `--playouts` plays more."
+    )
 
 
 def _keep(saved: "SavedGame", name: str, folder: Path | None) -> str:

@@ -1,6 +1,6 @@
 """Gathers which rules fired, over many games and settings, and reports the rest."""
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 
 from ruleset.api.probe import Probe
 from ruleset.compiler.probes import Mark, RuleKey
@@ -18,11 +18,11 @@ NEVER = {
 class Coverage:
     def __init__(self) -> None:
         self._marks: dict[RuleKey, Mark] = {}
-        self._fired: set[RuleKey] = set()
+        self.fired: set[RuleKey] = set()
 
     def add(self, game: Probe, fired: set[RuleKey]) -> None:
         self._marks = game.marks | self._marks
-        self._fired |= fired
+        self.fired |= fired
 
     def never_fired(self, games: int) -> list[Diagnostic]:
         return [
@@ -30,15 +30,15 @@ class Coverage:
             for key in self._missed()
         ]
 
-    def untested(self, file: str) -> list[Diagnostic]:
-        """Only the spec's own file, since one that it extends has its own tests."""
+    def untested(self, files: Container[str]) -> list[Diagnostic]:
+        """Only the spec's own files, since one that it extends has its own tests."""
         notes = (self._note(key, "untested", "in any test") for key in self._missed())
-        return [note for note in notes if note.file == file]
+        return [note for note in notes if note.file in files]
 
     def _missed(self) -> Iterator[RuleKey]:
         """The rules that play came up to and did not fire. Those behind them go without saying."""
         for key, mark in self._marks.items():
-            if key not in self._fired and (None in mark.after or mark.after & self._fired):
+            if key not in self.fired and (None in mark.after or mark.after & self.fired):
                 yield key
 
     def _note(self, key: RuleKey, code: str, when: str) -> Diagnostic:

@@ -55,7 +55,7 @@ def run_tests(
             failures.append([d._replace(message=f"{case.title}: {d.message}") for d in found])
     failed = sum(map(bool, failures))
     # A failed test stops early, so what it did not reach says nothing.
-    notes = coverage.untested(document.name) if cases and not (failed or only) else []
+    notes = coverage.untested(document.own_files) if cases and not (failed or only) else []
     return Results(len(cases) - failed, failed, [*(d for f in failures for d in f), *notes])
 
 

@@ -1,15 +1,21 @@
-"""Validates one spec: reads it, checks it at each setting, and plays it."""
+"""Validates one spec: reads it, checks it at each setting, and plays it.
+
+A few first games at each setting find the common faults quickly, and show what a game costs. Then
+`sampling` plays the many games that it takes to find a rare one.
+"""
 
 import gc
-from collections.abc import Iterable, Mapping
-from contextlib import suppress
+import warnings
+from collections.abc import Callable, Iterable, Mapping
+from contextlib import closing, suppress
+from functools import lru_cache, partial
 from pathlib import Path
 from typing import NamedTuple
 
-from interpreter.runner import Engine
+from interpreter.runner import Engine, native_missing
 from ruleset.api.probe import Probe
 from ruleset.diagnostics import Diagnostic, SpecError, counted, in_order
-from ruleset.lab.sides import WORTH_COMPILING
+from ruleset.lab.workers import all_cores
 from ruleset.language import rules
 from ruleset.saves.format import SavedGame, record
 from ruleset.spec import files, params
@@ -18,10 +24,11 @@ from ruleset.spec.document import Document
 from ruleset.spec.text import Text
 from ruleset.testing.checking import check_cases
 from ruleset.testing.coverage import Coverage
-from ruleset.validate import playouts
+from ruleset.validate import playouts, sampling
 from ruleset.validate.leaks import LeakCheck
 from ruleset.validate.playouts import Played, Playouts
 from ruleset.validate.renames import blame_declarations
+from ruleset.validate.sampling import Sample
 from ruleset.validate.secrecy import Secrecy
 from ruleset.validate.settings import Setting, blame_options, extremes
 from ruleset.validate.silence import is_silenced, useless_comments
@@ -33,26 +40,32 @@ LOOPS = ("no-end", "no-decision")
 
 
 class Options(NamedTuple):
-    """`playouts` is a number of games in all. None is as many as a short while allows."""
+    """`playouts` is a number of games in all. None is enough to find a rare fault."""
 
     players: Text | None = None
     params: Mapping[str, object] = {}
     playouts: int | None = None
     seed: int = 0
     engine: Engine = "auto"
+    jobs: int | None = None
 
 
 class Report(NamedTuple):
-    """`saved` has the game that shows a diagnostic, by its `key`."""
+    """`saved` has the game that shows a diagnostic, by its `key`.
+
+    A fault that comes in the share `rules_out` of random games would be found 19 times in 20, at
+    any number of players with the given params. It is None if the games show no such thing.
+    """
 
     diagnostics: list[Diagnostic]
     saved: dict[object, SavedGame] = {}
     games: int = 0
+    rules_out: float | None = None
 
 
-def validate(path: Path, options: Options) -> Report:
+def validate(path: Path, options: Options, folder: Path | None = None) -> Report:
     try:
-        return _Validator(files.read(path), options).report()
+        return _Validator(files.read(path, folder), options).report()
     except SpecError as error:
         return Report(error.diagnostics)
 
@@ -66,7 +79,10 @@ class _Validator:
         self.reached: set[str] = set()
         self.coverage = Coverage()
         self.games = 0
-        self.spare = playouts.SPARE_STEPS  # 0 ends the playouts
+        self.uniform: dict[int, int] = {}  # games with the given params, by the number of players
+        self.samples: list[tuple[Setting, Sample]] = []
+        self.fast = options.engine != "python" and options.playouts != 0 and not native_missing()
+        self.stopped = False  # after a game that does not end, no more are played
         # What was never reached, or never fired, says nothing once a fault has stood in the way.
         self.graphs_sound = self.games_sound = True
 
@@ -89,13 +105,16 @@ class _Validator:
 
             self.add(check_wording(first))
         self.check_settings(first)
+        self.play_samples()
         if self.graphs_sound:
             self.add(never_reached(document, self.reached))
         if self.graphs_sound and self.games_sound:
             lines = {(found.file, found.line) for found in self.found.values()}
             notes = self.coverage.never_fired(self.games)
             self.add([note for note in notes if (note.file, note.line) not in lines])
-        return Report(in_order(self.found.values()), self.saved, self.games)
+        fewest = min(self.uniform.values(), default=0) if self.games_sound else 0
+        rules_out = sampling.rules_out(fewest) if fewest and self.graphs_sound else None
+        return Report(in_order(self.found.values()), self.saved, self.games, rules_out)
 
     def compile(self, players: int | Text | None, extreme: Mapping[str, object]) -> Probe:
         given = {**self.options.params, **extreme}
@@ -153,41 +172,81 @@ class _Validator:
         self.add(loops, str(setting) if number else "")
         if any(found.severity == "error" for found in loops):
             self.graphs_sound = False
-        elif self.options.playouts != 0 and self.spare > 0:
+        elif self.options.playouts != 0 and not self.stopped:
             self.play(game, setting, number, settings)
 
     def play(self, game: Probe, setting: Setting, number: int, settings: int) -> None:
-        total, steps = self.options.playouts, playouts.USUAL_STEPS // settings
-        games = None if total is None else total // settings + (number < total % settings)
-        if (games or 0) >= WORTH_COMPILING:
-            game.machine.go_native()
-        elif game.machine.engine == "auto":
-            game.machine.engine = "python"
+        """Plays the first games of a setting, and plans the rest."""
+        total, seed = self.options.playouts, self.options.seed + number
         leaks = LeakCheck(game, self.secrecy)
         # What is hidden hardly depends on the params, and looking is dear.
         looks = leaks.has_secrets and (
             not setting.extreme or total is not None or self.secrecy.suspects
         )
-        player = Playouts(game, leaks if looks else None, self.spare)
-        player.play(self.options.seed + number, games, steps)
-        self.games += player.games
+        game.machine.hasty = True
+        player = Playouts(game, leaks if looks else None, self.fast)
         if total is None:
-            self.spare = max(1, self.spare - max(0, player.spent - steps))
+            player.play(seed, range(playouts.MOST_GAMES), playouts.FIRST_STEPS // settings)
+            more = 0 if setting.extreme else sampling.USUAL_GAMES
+            rest = range(player.games, player.games + more)
+        else:
+            games = range(total // settings + (number < total % settings))
+            player.play(seed, games[: playouts.MOST_GAMES])
+            rest = games[playouts.MOST_GAMES :]
         self.coverage.add(game, player.fired)
-        for played in player.findings.values():
+        if rest:
+            engine: Engine = self.options.engine if self.fast else "python"
+            about = self.document, game.players, game._changed, engine
+            cost = player.spent // player.games
+            self.samples.append((setting, Sample(*about, seed, rest, cost, set(), total is None)))
+        self.take_in(sampling.Found.of(player), setting, lambda: player)
+
+    def play_samples(self) -> None:
+        """By default, errors that are plain already are not kept waiting for the rare ones."""
+        failed = any(found.severity == "error" for found in self.found.values())
+        if self.stopped or not self.samples or failed and self.options.playouts is None:
+            return
+
+        if self.options.engine == "auto" and (cause := native_missing()):
+            warnings.warn(f"{cause}; using the python engine, and fewer games", stacklevel=1)
+
+        @lru_cache(1)
+        def player_of(number: int) -> Playouts:
+            game = self.compile(*self.samples[number][0])
+            game.machine.hasty = True
+            return Playouts(game, None, self.fast)
+
+        samples = [sample._replace(fired=set(self.coverage.fired)) for _, sample in self.samples]
+        with closing(sampling.play_samples(samples, self.options.jobs or all_cores())) as results:
+            for number, found in results:
+                self.take_in(found, self.samples[number][0], partial(player_of, number))
+                if self.stopped:
+                    break
+
+    def take_in(
+        self, found: sampling.Found, setting: Setting, player: Callable[[], Playouts]
+    ) -> None:
+        """`player` shortens a game. It is made only if one needs that, since it takes a compile."""
+        self.games += found.games
+        self.coverage.fired |= found.fired
+        if not setting.extreme:
+            self.uniform[setting.players] = self.uniform.get(setting.players, 0) + found.uniform
+        for played in found.findings:
             self.add_finding(player, played, setting)
-        if player.cut_short:
-            self.games_sound, self.spare = False, 0
-            moves = counted(len(player.cut_short.codes), "move")
+        if found.cut_short:
+            self.games_sound, self.stopped = False, True
+            moves = counted(len(found.cut_short.codes), "move")
             message = f"a random game was still going after {moves}, so the playouts stop there"
             self.add([self.document.spec.name.warning("too-long", message)], str(setting))
 
-    def add_finding(self, player: Playouts, played: Played, setting: Setting) -> None:
+    def add_finding(
+        self, make_player: Callable[[], Playouts], played: Played, setting: Setting
+    ) -> None:
         fault = played.fault
         assert fault
         self.games_sound &= fault.code == "leak"
         if fault.code == "endless":
-            self.spare = 0  # each further proof would cost as much
+            self.stopped = True  # each further proof would cost as much
             # What reading suspected says more about the cause than where the count ran out.
             loops = [found for found in self.found.values() if found.code in LOOPS]
             loops = [found for found in loops if found.line == fault.line] or loops
@@ -195,6 +254,7 @@ class _Validator:
                 fault = self.found.pop(loops[0].key)._replace(severity="error")
         if fault.key in self.saved or is_silenced(self.document, fault):
             return
+        player = make_player()
         played = player.shortest(played)
         length = len(played.codes)
         # The rest of a game that will not end is only more of the same.

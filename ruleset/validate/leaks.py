@@ -16,6 +16,8 @@ class LeakCheck:
         self.game = game
         self.actions = {a.index: d for a, d in secrecy.suspects.items() if isinstance(a, Action)}
         self.vars = {v.name: d for v, d in secrecy.suspects.items() if isinstance(v, Field)}
+        own = (var.values for var in game.program.vars if var.name in self.vars)
+        self._var_slots = [slice(v.base, (v.base or 0) + v.size) for v in own]
         self.has_secrets = game.rules.world.hides
 
     def in_moves(self, position: Position, seed: int) -> Diagnostic | None:
@@ -55,6 +57,9 @@ class LeakCheck:
             slots[dice] = before.slots[dice]
             both = machine.apply(before.slots, code), machine.apply(slots, code)
         except Fault:
+            return None
+        # Views are slow to build, and are needed only if one of the vars differs at all.
+        if all(both[0].slots[part] == both[1].slots[part] for part in self._var_slots):
             return None
         logs = [[e for e in read_events(program, p.events, seat) if e.kind != "say"] for p in both]
         ours, theirs = (Viewer(program, p.slots, seat).view()["vars"] for p in both)

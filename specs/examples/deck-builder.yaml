@@ -151,6 +151,10 @@ tests:
         given: move [echo, fair] to P1.hand
         play: [play echo, repeat_trade fair]
         expect: [plays == 2, buys == 3, purse == 2]
+      a watchtower draws two:
+        given: move watchtower to P1.hand
+        play: play watchtower
+        expect: count(P1.hand) + count(P1.table) == 5
       a bandit:
         given: move bandit to P1.hand
         play: play bandit

@@ -23,9 +23,8 @@ QUICK = "--playouts", 0
 @pytest.mark.parametrize("name", BUNDLED)
 def test_a_bundled_game_is_clean(cli, name):
     status, out, _ = cli("validate", "--strict", name)
-    # Random play does not castle, shoot the moon or hold back a flood.
-    notes = r", \d+ notes?" * (name in ("chess", "hearts", "co-op"))
-    assert (status, bool(re.search(rf"1 spec checked, .*: no errors{notes}\n", out))) == (0, True)
+    # With no notes, every rule fired: even castling, and shooting the moon.
+    assert (status, bool(re.search(r"1 spec checked, .*: no errors\n", out))) == (0, True)
 
 
 def test_a_folder(cli):
@@ -179,7 +178,8 @@ def test_github_annotations_keep_text_as_text(odd):
     first, second, third, _ = out.splitlines()
     assert status == 1
     assert first.startswith(
-        "::warning file=a%2C b%3A 100%25.yaml,line=2,col=10,endColumn=15,title=ruleset unused::the"
+        "::warning file=a%2C b%3A 100%25.yaml,line=2,col=10,endColumn=15,title=ruleset unused::"
+        "a, b: 100%25.yaml:2:10: the"
     )
     assert "ruleset replay '.ruleset/a, b: 100%25-none-3.json'" in second
     assert "`x\\u000a::error::%250A`" in third
@@ -199,7 +199,9 @@ def test_sarif_fits_its_schema(cli, odd, paths):
     if paths == ["."]:
         place = run["results"][0]["locations"][0]["physicalLocation"]
         assert place["artifactLocation"]["uri"] == "a%2C%20b%3A%20100%25.yaml"
-        assert place["region"] == {"startLine": 2, "startColumn": 10, "endColumn": 15}
+        assert place["region"] == {"startLine": 2, "startColumn": 10, "endLine": 2, "endColumn": 15}
+        rules = run["tool"]["driver"]["rules"]
+        assert all(rule["fullDescription"]["text"] and rule["help"]["text"] for rule in rules)
 
 
 def test_the_pre_commit_hooks(cli):
@@ -230,3 +232,29 @@ def test_watch_sees_a_save_of_a_file_that_the_spec_extends(tmp_path):
         finally:
             process.send_signal(signal.SIGINT)
         assert (process.wait(), "Traceback" in process.stderr.read()) == (130, False)
+
+
+@pytest.mark.parametrize("format", ["github", "sarif"])
+@pytest.mark.parametrize(("folder", "path"), [("repo/games", "a.yaml"), (".", "repo/games")])
+def test_a_host_is_given_paths_from_the_root(cli, tmp_path, monkeypatch, format, folder, path):
+    for name in ("repo/.git", "repo/games"):
+        Path(name).mkdir(parents=True)
+    write(Path("repo/games/a.yaml"), WARNS)
+    monkeypatch.chdir(folder)
+    out = cli("validate", path, *QUICK, "--format", format)[1]
+    assert re.findall(r'(?:file=|"uri": ")([^,"]+)', out) == ["games/a.yaml"]
+
+
+@pytest.mark.parametrize("command", ["test", "validate"])
+def test_a_folder_that_is_named_is_all_in_the_project(cli, monkeypatch, command):
+    for name in ("copy/variants", "elsewhere"):
+        Path(name).mkdir(parents=True)
+    write(Path("private.yaml"), "extends: starter")
+    write(Path("copy/base.yaml"), "extends: starter")
+    variant = write(Path("copy/variants/short.yaml"), "extends: ../base.yaml").absolute()
+    monkeypatch.chdir("elsewhere")
+    arguments = command, "../copy", *QUICK * (command == "validate")
+    assert cli(*arguments)[0] == 0
+    write(variant, "extends: ../../private.yaml")
+    status, out, _ = cli(*arguments)
+    assert (status, "outside this spec's project" in out) == (1, True)
