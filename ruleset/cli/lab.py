@@ -13,6 +13,7 @@ import typer
 
 from ruleset.cli import options
 from ruleset.diagnostics import PlayError, RulesetError, printable
+from ruleset.shell import command_line
 
 if TYPE_CHECKING:
     from ruleset.api import Game
@@ -110,7 +111,7 @@ def _write_page(path: Path, kind: str, report: "Report", layout: "Layout") -> No
     from ruleset.output import write_atomically
     from ruleset.reports.page import page
 
-    write_atomically(path, page(kind, report, layout))
+    write_atomically(path, page(kind, report, layout), or_beside=True)
 
 
 def _print(layout: "Layout") -> None:
@@ -205,9 +206,8 @@ def finish(lab: "Lab", batches: Sequence[tuple[Callable[[], "Game"], str, "Tally
         try:
             Lineup(game, bots).play_out(game.start(seed))
         except PlayError:
-            print(
-                printable(f"{head} The first, with --seed {seed} --bots {names}:"), file=sys.stderr
-            )
+            again = command_line("--seed", seed, "--bots", names)
+            print(printable(f"{head} The first, with {again}:"), file=sys.stderr)
             raise
         # It is in a metric, or in drawing a move, which can take more steps than listing them does.
         head += f" The first, seed {seed}, has a fault that only a batch meets:"

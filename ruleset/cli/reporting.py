@@ -29,7 +29,7 @@ Watch = Annotated[bool, typer.Option("--watch", help="Run again whenever a file 
 
 
 class Specs(NamedTuple):
-    paths: list[Path]
+    paths: dict[Path, Path | None]  # each with the folder that was named, if it was found in one
     passed_over: int
     errors: list[Diagnostic]
 
@@ -39,6 +39,7 @@ def find_specs(names: list[str]) -> Specs:
     from ruleset.spec.damage import Damage
 
     paths: dict[str, Path] = {}
+    folders: dict[str, Path] = {}
     passed_over, damage = 0, Damage()
     for name in names:
         with damage.attempt():
@@ -48,9 +49,12 @@ def find_specs(names: list[str]) -> Specs:
             for path in found:
                 with damage.attempt():
                     if in_folder:
-                        files.refuse_link_out(path)
+                        files.refuse_link_out(path, Path(name))
+                        folders.setdefault(os.path.abspath(path), Path(name))
                     paths.setdefault(os.path.abspath(path), path)
-    return Specs(list(paths.values()), passed_over, damage.errors)
+    return Specs(
+        {path: folders.get(key) for key, path in paths.items()}, passed_over, damage.errors
+    )
 
 
 def totals(found: list[Diagnostic]) -> str:

@@ -93,7 +93,7 @@ class Lab:
             if not self.stop:
                 self.progress("Compiling", 0, games or 0)
                 plan = plan._replace(games=games or min(map(usual_games, sides)))
-                engine, ready = plan.prepare(), time.perf_counter()
+                engine, ready = plan.compile(), time.perf_counter()
                 self.progress(doing, 0, plan.games)
                 with closing(self._runs(plan, totals)) as runs:
                     for results in runs:

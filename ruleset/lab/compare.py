@@ -9,6 +9,7 @@ from ruleset.lab.stats import SEATS
 from ruleset.lab.tally import Key, Pair, Tally
 
 MOST_SENTENCES = 6
+MOST_OF_A_TOPIC = 4
 
 
 def comparison(batch: Batch) -> Report:
@@ -75,21 +76,24 @@ def _findings(rows: dict[Key, Report], same: bool, rivals: bool) -> list[str]:
     if same:
         return ["No figure differed in any game that both sides finished."]
     clear = {key: row for key, row in rows.items() if row["verdict"] in ("higher", "lower")}
-    largest: dict[object, Report] = {}  # of each topic
+    topics: dict[object, list[Report]] = {}
     for key, row in clear.items():
-        topic = key if key[0] == "metrics" else key[0]
-        if (
-            topic not in largest
-            or abs(row["difference"]) > abs(largest[topic]["difference"]) + 1e-9
-        ):
-            largest[topic] = row
-    sentences = [_changed(row) for row in largest.values()][:MOST_SENTENCES]
+        topics.setdefault(key if key[0] == "metrics" else key[0], []).append(row)
+    sentences = [_changes(own) for own in topics.values()][:MOST_SENTENCES]
     seats = [row for key, row in rows.items() if key[0] in SEATS and rivals]
-    if seats and largest.keys().isdisjoint(SEATS):
+    if seats and topics.keys().isdisjoint(SEATS):
         sentences.insert(0, _seats_unclear(seats))
-    if len(largest) > MOST_SENTENCES:
+    if len(topics) > MOST_SENTENCES:
         sentences.append(f"{len(clear)} figures differ in all.")
     return sentences if clear else [*sentences, "No figure is shown to differ."]
+
+
+def _changes(rows: list[Report]) -> str:
+    """Tells the figures of one topic. To name only one of them would suggest that it is alone."""
+    largest = sorted(rows, key=lambda row: -round(abs(row["difference"]), 9))[:MOST_OF_A_TOPIC]
+    told = " ".join(_changed(row) for row in rows if row in largest)
+    others = [row["title"] for row in rows if row not in largest]
+    return f"{told} These differ too: {listing(others)}." if others else told
 
 
 def _changed(row: Report) -> str:
@@ -104,6 +108,9 @@ def _seats_unclear(seats: list[Report]) -> str:
     row = max(seats, key=lambda row: round(abs(row["difference"]), 9))
     size = wording.change(row["difference"], row["interval"], True)
     words = f"These games cannot tell whether a seat gains. {row['title']}: {size}."
+    low, high = row["interval"]
+    if low is not None and high is not None and (low > 0 or high < 0):
+        words += f" That interval leaves out 0, {wording.BY_CHANCE}."
     if row["games_needed"]:
         words += (
             f" It would take about {row['games_needed']:,} games to show a change of that size."

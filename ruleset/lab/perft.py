@@ -34,7 +34,8 @@ def perft(game: Game, depth: int, seed: int = 0) -> list[int]:
         while line and depth:
             position, tried = line.pop()
             counts[len(line)] += 0 if tried else len(position.codes)
-            if len(line) + 2 == depth and not tried:
+            # `auto` can change engine only between calls, so it makes no long ones.
+            if len(line) + 2 == depth and not tried and machine.engine != "auto":
                 # After a fault, the moves are tried one by one, to find which has it.
                 with suppress(Fault):
                     counts[-1] += machine.replies(position.slots)

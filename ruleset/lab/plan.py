@@ -5,12 +5,22 @@ import threading
 from collections.abc import Sequence
 from functools import reduce
 from importlib import import_module
-from typing import NamedTuple
+from typing import Any, NamedTuple, Protocol
 
 from ruleset.lab.sides import Side
 from ruleset.lab.tally import KEPT_FAILURES, Results, Tally
 
 _last = threading.local()  # a Dask worker's threads must not share an engine's memory
+
+
+class Player(Protocol):
+    def play(self, run: range) -> Any: ...
+
+
+class Job(Protocol):
+    """What a worker can be sent. It is prepared once, and then plays any number of runs."""
+
+    def prepare(self) -> Player: ...
 
 
 class Plan(NamedTuple):
@@ -26,8 +36,12 @@ class Plan(NamedTuple):
     def nothing(self) -> Results:
         return Results(0, (Tally(),) * len(self.sides))
 
-    def prepare(self) -> str:
-        """Compiles, and gives the engine that will do most of the work."""
+    def prepare(self) -> "Plan":
+        self.compile()
+        return self
+
+    def compile(self) -> str:
+        """Gives the engine that will do most of the work."""
         if not self.bare:
             import_module("ruleset.lab.figures")  # so that numpy's import is not timed as play
         engines = [side.prepare(self.games, self.bare, bool(self.header)) for side in self.sides]
@@ -57,7 +71,7 @@ class Plan(NamedTuple):
             from ruleset.lab.sheet import rows_of
 
             rows = [
-                rows_of(table, self.seed, failures, side.label, self.header)
+                rows_of(table, self.seed, failures, side.label, side.command, self.header)
                 for side, (table, failures) in zip(self.sides, seen, strict=True)
             ]
             sheet = "".join(own[number] for number in run for own in rows)
@@ -66,19 +80,16 @@ class Plan(NamedTuple):
 
 
 class Task(NamedTuple):
-    packed: bytes  # a plan
+    packed: bytes  # a job
     run: range
 
 
-def keep(packed: bytes, plan: Plan) -> None:
+def keep(packed: bytes, player: Player) -> None:
     """A worker that is forked after this need not compile."""
-    _last.plan = packed, plan
+    _last.job = packed, player
 
 
-def perform(packed: bytes, run: range) -> Results:
-    if getattr(_last, "plan", [None])[0] != packed:
-        plan = pickle.loads(packed)
-        plan.prepare()
-        keep(packed, plan)
-    results: Results = _last.plan[1].play(run)
-    return results
+def perform(packed: bytes, run: range) -> Any:
+    if getattr(_last, "job", [None])[0] != packed:
+        keep(packed, pickle.loads(packed).prepare())
+    return _last.job[1].play(run)

@@ -4,6 +4,7 @@ import csv
 import io
 import tempfile
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cache
 from itertools import chain, repeat
 from pathlib import Path
 
@@ -17,8 +18,10 @@ from ruleset.diagnostics import RulesetError, printable
 from ruleset.lab.figures import Table
 from ruleset.lab.tally import Failure
 from ruleset.output import write_atomically
+from ruleset.shell import command_line
 
 FORMULA = ("=", "+", "-", "@", "＝", "＋", "－", "＠")
+LAST = ("fault", "replay")  # columns
 PIECE = 1 << 20
 
 
@@ -33,16 +36,24 @@ def rows_of(
     seed: int,
     failures: Mapping[int, Failure],
     label: Mapping[str, object],
+    command: str,
     header: Sequence[str],
 ) -> dict[int, str]:
     """By the number of the game. `label` says which side or cell they are of."""
-    fields = _fields(table, seed)
+
+    # Excel keeps only 15 digits of a number, which would spoil a seed, but it leaves text alone.
+    def replay(seed: object, bots: object) -> str:
+        return f"{command} --seed {seed} --bots {quoted(bots)}"
+
+    fields, quoted = _fields(table, seed), cache(command_line)
+    fields["replay"] = list(map(replay, fields["seed"], fields["bots"]))
     rows: dict[int, Iterable[object]] = {}
     cells = [fields.get(name) or repeat(label.get(name, "")) for name in header]
     rows.update(zip(table.numbers.tolist(), zip(*cells, strict=False), strict=False))
     for number, (own, bots, found) in failures.items():
         fault = f"{found.place}: {found.message}"
         known = {**label, "game": number, "seed": own, "bots": ",".join(bots), "fault": fault}
+        known["replay"] = replay(own, known["bots"])
         rows[number] = [known.get(name, "") for name in header]
     return {number: _line(row) for number, row in rows.items()}
 
@@ -106,8 +117,8 @@ class Sheet:
 
     def expect(self, legend: Legend, label: Mapping[str, object]) -> None:
         """Adds the columns of a side. All must be known before any game is played."""
-        columns = [*label, *_fields(Table(legend, legend.blank(), 0, []), 0), "fault"]
-        self.header = sorted(dict.fromkeys([*self.header, *columns]), key="fault".__eq__)
+        columns = [*label, *_fields(Table(legend, legend.blank(), 0, []), 0)]
+        self.header = [*dict.fromkeys([*self.header[: -len(LAST)], *columns]), *LAST]
 
     def add(self, rows: str) -> int:
         """Gives the `size` that would count them."""
@@ -126,4 +137,4 @@ class Sheet:
         with self._rows:
             self._rows.seek(0)
             header = _line(self.header)
-            write_atomically(self.path, chain([header], pieces()))
+            write_atomically(self.path, chain([header], pieces()), or_beside=True)

@@ -125,6 +125,7 @@ class Sweep:
             "varied": list(self.cells[0].values),
             "findings": self._findings(rows),
             "cells": rows,
+            "ranked": any(row["goals"] for row in rows),
             "planned": len(self.cells),
             "left_out": self.left_out,
             "timing": {"seconds": time.perf_counter() - began},

@@ -6,6 +6,9 @@ from ruleset.lab.tally import Key
 
 Span = Sequence[float | None]  # an interval, with None for an end that is not known
 
+# Why a sentence can claim less than one interval seems to show.
+BY_CHANCE = "but among all the figures that are compared here, one may do so by chance"
+
 TITLES = {
     "win_share": "{seat} wins",
     "win_share_by_turn_order": "The {place} to play wins",

@@ -62,13 +62,14 @@ def lay_out_sweep(report: Report) -> Layout:
     goals = list(dict.fromkeys(goal["goal"] for cell in cells for goal in cell["goals"]))
 
     def place(cell: Report) -> list[str]:
-        return [str(cell["rank"]), *map(wording.value, cell["values"].values())]
+        rank = [str(cell["rank"]) if cell["goals"] else "-"] if report["ranked"] else []
+        return [*rank, *map(wording.value, cell["values"].values())]
 
     def verdicts(cell: Report) -> list[str]:
         own = {goal["goal"]: goal for goal in cell["goals"]}
         return [_verdict(own[name]) if name in own else "-" for name in goals]
 
-    heads = ["Rank", *report["varied"]]
+    heads = ["Rank", *report["varied"]] if report["ranked"] else report["varied"]
     ranking = Table("goals", heads + goals, [place(c) + verdicts(c) for c in cells], range(0))
     columns = [_figures(cell, not alike) for cell in cells]
     names = list(dict.fromkeys(name for own in columns for name in own))
@@ -76,7 +77,7 @@ def lay_out_sweep(report: Report) -> Layout:
         place(c) + [own.get(n, "-") for n in names] for c, own in zip(cells, columns, strict=True)
     ]
     figures = Table("figures", heads + names, rows, range(len(heads), 999))
-    notes = [f"{RANGES} {LUCKY}", footer(report)]
+    notes = [f"{RANGES} {LUCKY}" if report["ranked"] else RANGES, footer(report)]
     return Layout(
         report["name"], lines, report["findings"], [ranking] * bool(goals) + [figures], notes
     )

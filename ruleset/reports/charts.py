@@ -174,5 +174,6 @@ def _over_the_grid(
         return plots.heat_map(title, grid, values[across], values[others[0]], share, sides=sides)
     best = sorted(points, key=lambda one: one[0]["rank"])[:MOST_ROWS]
     rows = {", ".join(map(wording.value, cell["values"].values())): point for cell, point in best}
-    title += f", in the {len(rows)} best cells of {', '.join(varied)}"
+    which = "best" if any(cell["goals"] for cell, _ in best) else "first"
+    title += f", in the {len(rows)} {which} cells of {', '.join(varied)}"
     return plots.ranges(title, {"": rows}, "share" if share else "number")

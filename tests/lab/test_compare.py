@@ -1,5 +1,12 @@
+import json
+import os
+import re
+import shlex
+import sys
+from pathlib import Path
+
 import pytest
-from helpers import commit_all, write
+from helpers import ROOT, commit_all, git, write
 from labs import DUEL, as_json, rows_in, timeless
 from markdown_it import MarkdownIt
 
@@ -122,7 +129,56 @@ def test_bad_input(cli, duel_file, tmp_path, args, status, words):
 
 def test_outside_a_repository(cli, duel_file):
     status, _, err = cli("compare", duel_file, "--against", "HEAD")
-    assert (status, "not in a git repository" in err) == (2, True)
+    assert (status, "git finds no repository" in err) == (2, True)
+
+
+def test_gits_own_error_is_shown(cli, duel_file, tmp_path, monkeypatch):
+    commit_all(tmp_path)
+    monkeypatch.setenv("GIT_TEST_ASSUME_DIFFERENT_OWNER", "1")
+    monkeypatch.setenv("GIT_CONFIG_GLOBAL", os.devnull)  # either file may trust every folder
+    monkeypatch.setenv("GIT_CONFIG_NOSYSTEM", "1")
+    monkeypatch.delenv("GIT_CONFIG_COUNT", raising=False)
+    status, _, err = cli("compare", duel_file, "--against", "HEAD")
+    assert (status, "dubious ownership" in err, "safe.directory" in err) == (2, True, True)
+
+
+def test_a_base_in_a_submodule_is_read_at_its_recorded_commit(cli, tmp_path):
+    for name in ("rules", "game"):
+        Path(name).mkdir()
+    write(Path("rules/base.yaml"), DUEL)
+    write(Path("game/game.yaml"), "extends: rules/base.yaml")
+    commit_all("rules")
+    commit_all("game")
+    git("game", "-c protocol.file.allow=always submodule -q add", tmp_path / "rules")
+    commit_all("game")
+    write(Path("game/rules/base.yaml"), DUEL.replace("edge: {default: 0", "edge: {default: 2"))
+    commit_all("game/rules")
+    found = as_json(cli, "compare", "game/game.yaml", "--against", "HEAD", "--games", 2)
+    assert [found[side]["params"]["edge"] for side in "ab"] == [0, 2]
+
+
+def test_against_works_in_a_hook_in_a_linked_worktree(tmp_path):
+    main, linked = tmp_path / "main", tmp_path / "linked"
+    (main / "specs").mkdir(parents=True)
+    write(main / "specs/duel.yaml", DUEL)
+    commit_all(main)
+    git(main, "worktree add -q", linked)
+    options = "--against HEAD --bots random --games 2 --json > ../found.json"
+    script = (
+        f"#!/bin/sh\n{shlex.quote(sys.executable)} -m ruleset compare specs/duel.yaml {options}"
+    )
+    write(main / ".git/hooks/pre-commit", script).chmod(0o755)
+    write(linked / "specs/duel.yaml", DUEL.replace("edge: {default: 0", "edge: {default: 2"))
+    commit_all(linked)
+    found = json.loads((tmp_path / "found.json").read_text())
+    assert [found[side]["params"]["edge"] for side in "ab"] == [0, 2]
+
+
+def test_the_headline_names_every_seat_whose_score_changed(cli, tmp_path):
+    text = (ROOT / "specs/pompeii.yaml").read_text("utf-8")
+    doubled = write(tmp_path / "doubled.yaml", text.replace("me.score += 1\n", "me.score += 2\n"))
+    findings = as_json(cli, "compare", "pompeii", doubled, "--games", 100)["findings"]
+    assert re.findall(r"(P\d)'s score: up", " ".join(findings)) == ["P1", "P2"]
 
 
 def test_markdown_keeps_a_specs_words_as_text(cli, tmp_path):

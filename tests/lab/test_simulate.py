@@ -1,7 +1,8 @@
 import json
+import shlex
 
 import pytest
-from helpers import BUNDLED, game, write
+from helpers import BUNDLED, commit_all, game, write
 from labs import DUEL, as_json, rows_in, timeless
 
 from ruleset.bots import Bots
@@ -204,3 +205,35 @@ def test_a_card_list_is_not_overwritten(cli, overlay, tmp_path):
         "components: {items: {gem: {list: gems.csv, start: bag}}, zones: {bag: {of: gem}}}"
     )
     assert cli("simulate", spec, "--csv", "gems.csv")[0] == 2
+
+
+def test_an_interval_that_leaves_out_an_even_share_is_claimed_or_explained(cli, duel_file):
+    explained = 0
+    for seed in range(60):
+        found = as_json(cli, "simulate", duel_file, "--players=3", "--games=60", "--seed", seed)
+        uneven = any(not low <= 1 / 3 <= high for low, high in found["intervals"]["win_share"])
+        if found["findings"][0].startswith("No seat"):
+            assert ("one may do so by chance" in found["findings"][0]) == uneven
+            explained += uneven
+    assert explained
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "simulate 'my duel.yaml' --players 3 --set edge=2 --bots greedy,random,random",
+        "compare HEAD:duel.yaml pig",
+        "sweep duel.yaml --vary luck=0,4 --vary players=2,3 --bots random",
+    ],
+)
+def test_each_row_has_the_command_that_plays_it_again(cli, duel_file, tmp_path, command):
+    write(tmp_path / "my duel.yaml", "extends: duel.yaml")
+    commit_all(tmp_path)
+    as_json(cli, *shlex.split(command), "--games", 3, "--csv", "games.csv")
+    rows = rows_in(tmp_path / "games.csv")
+    for row in rows:
+        program, *words = shlex.split(row["replay"])
+        again = json.loads(cli(*words, "--json")[1])
+        scores = [int(row[f"score_P{seat + 1}"]) for seat in range(again["players"])]
+        assert (program, again["seed"], again["scores"]) == ("ruleset", int(row["seed"]), scores)
+    assert any(len(row["seed"]) > 15 for row in rows)

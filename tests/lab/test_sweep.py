@@ -54,6 +54,9 @@ def test_with_no_goal_for_these_players_it_claims_nothing(cli, tmp_path):
     assert found["findings"] == ["No goal applies to these cells, so they are not ranked."]
     team = as_json(cli, "sweep", "co-op", "--vary", "players=1,2", "--games", 5)
     assert team["findings"] == found["findings"]
+    out = cli("sweep", spec, "--vary=edge=0,1", "--games=5", "--bots=random", "--html=page.html")[1]
+    assert "Rank" not in out + (tmp_path / "page.html").read_text("utf-8")
+    assert found["ranked"] is False
 
 
 def test_the_default_games_go_by_the_slower_end(cli, overlay, monkeypatch):
