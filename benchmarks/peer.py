@@ -17,6 +17,12 @@ GAMES = {
     "hearts": "hearts(pass_cards=false)",
     "chess": "chess",
 }
+UNTUNED = {
+    "checkers": "checkers",
+    "go": "go(board_size=9,komi=7.5)",
+    "gin-rummy": "gin_rummy",
+    "havannah": "havannah(board_size=8)",
+}
 CHANCE, OVER = int(pyspiel.PlayerId.CHANCE), int(pyspiel.PlayerId.TERMINAL)
 
 
@@ -30,12 +36,12 @@ class Peer:
     """Each method does some work, and gives how many units that was."""
 
     def __init__(self, name: str) -> None:
-        self.game = pyspiel.load_game(GAMES[name])
+        self.game = pyspiel.load_game((GAMES | UNTUNED)[name])
         self.opening = self.game.new_initial_state()
         if name == "hearts":
             self.opening.apply_action(0)  # it draws the way to pass even when there is no passing
         self.chance = random.Random(0)
-        self._rollouts = 20 if name == "chess" else 500
+        self._rollouts = 20 if name == "chess" or name in UNTUNED else 500
         self._roller = searcher(self.game, 1, self._rollouts)
 
     def playouts(self) -> int:

@@ -1,5 +1,6 @@
 """Random games on one core, as `simulate --bare` plays them, beside OpenSpiel's C++ rollouts."""
 
+import math
 from collections.abc import Iterator
 from statistics import geometric_mean, mean
 
@@ -16,10 +17,10 @@ def batch(game: Game, games: int, seed: int, bare: bool = True) -> Batch:
 
 
 class Ours:
-    def __init__(self, name: str) -> None:
+    def __init__(self, name: str, trial: int = 1000) -> None:
         self.game, self.seed = load(name, engine="native"), 0
         # The first batch compiles, and shows how many games take about a fifth of a second.
-        self.games = int(200 / batch(self.game, 1000, 0).timing["seconds"])
+        self.games = math.ceil(trial / 5 / batch(self.game, trial, 0).timing["seconds"])
 
     def playouts(self) -> int:
         self.seed += 1

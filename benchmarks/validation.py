@@ -14,7 +14,7 @@ SIZES = (1, 5, 10)
 def results() -> Iterator[Result]:
     for name in ("pompeii", "sunset"):
         spec = f"specs/{name}.yaml"
-        commands = [RULESET, "validate", spec], [RULESET, "run", spec, "--bots", "random"]
+        commands = [RULESET, "validate", spec], [RULESET, "run", spec, "--seed", "1"]
         ratio, measured, _ = side_by_side(*commands, 9)
         yield Result(f"validate / run, {name}", measured, "at most 5x", ratio <= 5)
     with TemporaryDirectory() as name:

@@ -2,8 +2,10 @@
 
 import json
 import random
+import shutil
 
 import pytest
+from helpers import ROOT
 from playwright.sync_api import expect
 from serving import CHOICES, IDLE, changes, is_over, seated, serving
 
@@ -39,7 +41,7 @@ def press_twice(page, target, touch=False):
     return [post.url.rpartition("/")[2] for post in posts]
 
 
-@pytest.mark.parametrize(("name", "device"), [("deck-builder", {}), ("pig", {}), ("sunset", PHONE)])
+@pytest.mark.parametrize(("name", "device"), [("pig", {}), ("sunset", PHONE)])
 def test_no_double_click_makes_a_second_choice(chromium, tmp_path, name, device):
     with (
         serving(tmp_path, name, "--seed=1", "--bots=human,random") as server,
@@ -55,6 +57,20 @@ def test_no_double_click_makes_a_second_choice(chromium, tmp_path, name, device)
             assert made <= 1
             moves += made
         assert moves == 4
+
+
+def test_a_double_click_on_skip_does_not_give_up_the_whole_turn(chromium, tmp_path):
+    """With a trade in hand, the turn begins with two decisions that can each be skipped."""
+    shutil.copy(ROOT / "specs/examples/deck-builder.csv", tmp_path)
+    text = (ROOT / "specs/examples/deck-builder.yaml").read_text("utf-8")
+    assert "repeat 3: move cottage" in text
+    (tmp_path / "inns.yaml").write_text(text.replace("3: move cottage", "5: move inn"), "utf-8")
+    with (
+        serving(tmp_path, "inns.yaml", "--seed=1", "--bots=human,random") as server,
+        seated(chromium, server.url(server.seats[0])) as page,
+    ):
+        page.clock.install()
+        assert press_twice(page, page.locator("button.option").last).count("move") == 1
 
 
 def test_two_clicks_that_are_meant_make_two_moves(chromium, tmp_path):
