@@ -5,7 +5,7 @@ from pathlib import Path
 
 from ruleset.cli import USAGE_ERROR, exit_status, sitting
 from ruleset.diagnostics import RulesetError
-from ruleset.play.autosave import Autosave, on_disk
+from ruleset.play.autosave import save_new_match
 from ruleset.play.edition import Choices
 from ruleset.play.match import Match, secret_seed
 from ruleset.saves.keeping import links_path, other_tables, table_path
@@ -55,10 +55,7 @@ def resume(
         elif number not in errors:
             sitting.note(f"{table_path(first, number)} is gone, so table {number + 1} begins anew")
             other = Match.begin(match.edition, match.seats, match.sandbox, secret_seed())
-            autosave = Autosave(path, on_disk(path))
-            autosave.keep()
-            autosave.write(other)
-            room.add(number, other, autosave)
+            room.add(number, other, save_new_match(path, other))
     return room
 
 

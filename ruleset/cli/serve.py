@@ -74,9 +74,8 @@ def serve(
             room = rooms.begin(wishes, address, pause)
         room.links.write()
         hosts = Hosts(bound, [host, *names])
-        run(
-            room, listener, hosts, f"http://{hosts.best_name(names[0] if names else host)}:{number}"
-        )
+        name = hosts.best_name(names[0] if names else host)
+        run(room, listener, hosts, f"http://{name}:{number}")
 
 
 def _listen(host: str, port: int, or_any: bool) -> socket.socket:

@@ -76,10 +76,8 @@ def validate(
         share = max(filter(None, shares)) if shares and all(shares) and not specs.errors else None
         if share:
             summary = f"{_what_is_ruled_out(share)}\n{summary}"
-        chosen, counts = (
-            FormatName.json if as_json else format,
-            {"games": games, "rules_out": share},
-        )
+        chosen = FormatName.json if as_json else format
+        counts = {"games": games, "rules_out": share}
         return reporting.report(chosen, specs, found, summary, counts, strict)
 
     reporting.run_once_or_watch(paths, watch, once)

@@ -59,7 +59,7 @@ class Findings:
             sides, key=lambda one: -round(abs((self.figures[one[0]].value or 0) - even), 9)
         )
 
-    def _doubtful(self, keys: list[Key], even: float) -> str:
+    def _interval_caveat(self, keys: list[Key], even: float) -> str:
         """Explains an interval that leaves out an even share, where no sentence claims that."""
         for key in sorted(keys, key=lambda key: -(self.figures[key].value or 0)):
             if stats.interval(self.figures[key]).side_of(even):
@@ -88,7 +88,7 @@ class Findings:
                 f"No seat{' or place in the turn order' * bool(self.places)} is shown to be "
                 f"favoured. These games rule out any that is more than "
                 f"{100 * max(abs(end - even) for end in ends):.1f} percentage points from even."
-                f"{self._doubtful([*self.seats, *self.places], even)}"
+                f"{self._interval_caveat([*self.seats, *self.places], even)}"
             )
 
     def _bots(self) -> Iterator[str]:
@@ -101,8 +101,8 @@ class Findings:
                 f"{even:.1%}: {self._told(key)}."
             )
         elif self.bots:
-            doubt = self._doubtful(self.bots, even)
-            yield f"No bot is shown to win more than an even share.{doubt}"
+            caveat = self._interval_caveat(self.bots, even)
+            yield f"No bot is shown to win more than an even share.{caveat}"
 
     def _cards(self) -> Iterator[str]:
         even = self.figures["even_share",].value or 0

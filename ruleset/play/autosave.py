@@ -86,3 +86,11 @@ class Autosave:
     def keep(self) -> Path | None:
         """Copies the game as it was last saved to a name that nothing writes again."""
         return keep_copy(self.path, self._known) if self._known else None
+
+
+def save_new_match(path: Path, match: Match) -> Autosave:
+    """Writes a new match to a file, after keeping a copy of any game that is in it."""
+    autosave = Autosave(path, on_disk(path))
+    autosave.keep()
+    autosave.write(match)
+    return autosave

@@ -13,11 +13,11 @@ from ruleset.spec.names import fold
 
 
 class Cut(NamedTuple):
-    """The first move that new rules refuse. It counts from 1.
+    """The first move that new rules refuse. Its `number` counts from 1.
 
-    `reason` quotes the move, and may list the moves of whoever now decides. So only `player` may be
-    told it, who is both of those. `public_reason` is for everyone, and is empty if even the rule
-    could tell a secret.
+    `reason` quotes the move, and may list the legal moves of the seat that now decides. So it is
+    told only to `player`, which is set only if that same seat made the move. `public_reason` is for
+    everyone, and is empty if naming the rule could tell a secret.
     """
 
     number: int

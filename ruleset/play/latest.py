@@ -16,14 +16,14 @@ MOST_READ = 5  # of the newest games
 
 
 class Found(NamedTuple):
-    """A game, or a server's tables. `progress` is that of the table with the most to go on with."""
+    """A saved game, with its server's other tables. It is `playing` if any of them is."""
 
     path: Path
     progress: Progress
 
 
 def saved_games(stem: str) -> list[Found]:
-    """The newest come first."""
+    """Gives the most recent games of a spec, the newest first."""
     name = re.compile(re.escape(stem[:100]) + STAMP)
     # An empty file is only a name that was claimed, unless it has links.
     tables = {
@@ -40,7 +40,7 @@ def saved_games(stem: str) -> list[Found]:
 
 
 def to_resume(games: list[Found]) -> Path | None:
-    """The newest. But games in which nobody moved do not hide one that was interrupted."""
+    """Gives the newest game, but passes over unplayed ones to reach an unfinished one."""
     used = next((game for game in games if game.progress != "new"), None)
     if used and used.progress == "playing":
         return used.path

@@ -117,7 +117,8 @@ class Match(NamedTuple):
 
     def under(self, edition: Edition, moves: Sequence[MadeMove] | None = None) -> "Match":
         """The same deal by other rules, as far as the moves are legal. Raises `PlayError`."""
-        moves = self.before_cut or self.made if moves is None else moves
+        if moves is None:
+            moves = self.before_cut or self.made
         steps, cut = [Step(edition.game.start(self.state.seed))], None
         for number, made in enumerate(moves, 1):
             try:
@@ -125,8 +126,13 @@ class Match(NamedTuple):
             except (Refused, PlayError) as error:
                 cut = explain_cut(edition.words, steps[-1].state, number, made, error)
                 break
-        rest = tuple(steps), self.changes + 1, cut, tuple(moves) if cut else ()
-        return Match(edition, self.seats, self.sandbox, *rest)
+        return self._replace(
+            edition=edition,
+            steps=tuple(steps),
+            changes=self.changes + 1,
+            cut=cut,
+            before_cut=tuple(moves) if cut else (),
+        )
 
     def lines(self, seat: int | None, first: int = 0, stop: int | None = None) -> list[Line]:
         """The story of some steps, as the seat saw it."""

@@ -1,4 +1,4 @@
-"""What a server's links are made of. It is kept beside the saved game, so links outlive a crash."""
+"""Keeps a server's tokens and address beside the saved game, so that links outlive a crash."""
 
 import secrets
 from pathlib import Path
@@ -47,7 +47,7 @@ class Links:
         self.tables: list[dict[int, str]] = old.tables if old else []  # each by seat
 
     def reserve(self, count: int) -> None:
-        """No new table will take the number of any of these, even of one that is closed."""
+        """Reserves the first `count` table numbers, so that a new table reuses no closed one."""
         self.tables += ({} for _ in range(len(self.tables), count))
 
     def token(self, table: int, seat: int) -> str:

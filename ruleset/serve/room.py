@@ -6,7 +6,7 @@ from pathlib import Path
 
 from ruleset.bots.names import BUILT_IN, HUMAN
 from ruleset.diagnostics import PlayError, RulesetError, printable
-from ruleset.play.autosave import Autosave, on_disk
+from ruleset.play.autosave import Autosave, save_new_match
 from ruleset.play.edition import Choices, Edition
 from ruleset.play.match import Match, Refused, secret_seed
 from ruleset.saves.keeping import MOST_TABLES, table_path
@@ -96,11 +96,7 @@ class Room:
             def begin() -> tuple[Match, Autosave]:
                 edition = self.editions.get(len(seats)) or self._compile(game._document, len(seats))
                 match = self.deal(edition, seats)
-                path = table_path(first, number)
-                autosave = Autosave(path, on_disk(path))
-                autosave.keep()
-                autosave.write(match)
-                return match, autosave
+                return match, save_new_match(table_path(first, number), match)
 
             self.add(number, *await asyncio.to_thread(begin))
             self.tables[number].spec_error = self.first_table.spec_error

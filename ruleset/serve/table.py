@@ -168,9 +168,9 @@ class Table:
                 "The rules have changed, and the game goes on from before move {number}.",
                 number=cut.number,
             )
-            hope = say("The later moves come back if an edit allows them before a person moves.")
+            later = say("The later moves come back if an edit allows them before a person moves.")
             secret = say("The rule is not named, because it could tell a secret.")
-            notices.append(Notice("note", f"{told} {hope}", cut.reason_for(seat) or secret))
+            notices.append(Notice("note", f"{told} {later}", cut.reason_for(seat) or secret))
         elif self._edit and not self.spec_error:
             told = say("The rules have changed, and every move still stands.")
             kept = say("The game from before the edit is kept.")

@@ -71,7 +71,7 @@ class Playouts:
 
     @property
     def stopped(self) -> bool:
-        """Each further game that does not end would cost as much as the first."""
+        """Whether a game failed to end. No more are played then, since each could cost as much."""
         faults = (played.fault for played in self.findings.values())
         return bool(self.cut_short) or any(one and one.code == "endless" for one in faults)
 
@@ -81,7 +81,9 @@ class Playouts:
         Half of them pick an action first, so that one with few moves is not drowned out.
         """
         for own in self._seeds(seed, games, steps):
-            self.uniform += self.play_one(own, self._at_random(own, own % 2 == 0)) and own % 2
+            action_first = own % 2 == 0
+            if self.play_one(own, self._at_random(own, action_first)) and not action_first:
+                self.uniform += 1
 
     def play_uniformly(self, seed: int, games: range, steps: int, machine: Machine) -> None:
         """`machine` is the game's own, or a `DrawingMachine`."""

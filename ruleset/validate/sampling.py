@@ -29,7 +29,7 @@ LEAK_LOOKS = 2000  # decisions of the first chunk that are searched for a suspec
 
 # These are all in steps. The native engine takes about a billion a second.
 NATIVE_BUDGET, PYTHON_BUDGET = 12_000_000_000, 60_000_000  # for the usual games of one setting
-STEERING_SHARE = 12  # the steered games have this much less
+STEERING_DIVISOR = 12  # the steered games get the budget divided by this
 WORTH_COMPILING = 3_000_000
 WORTH_A_CORE = 400_000_000
 
@@ -49,7 +49,7 @@ class Sample(NamedTuple):
 
     @property
     def chunks(self) -> range:
-        """The last of the usual ones is the steered games."""
+        """Numbers the chunks. The default games have one more at the end, for the steered games."""
         return range(math.ceil(len(self.games) / CHUNK) + self.usual)
 
     @property
@@ -127,7 +127,7 @@ class _Player:
         player.looks_left = LEAK_LOOKS if sample.usual and chunk == 0 else 0
         player.fired |= sample.fired
         if not games:
-            Steering(player, sample.seed, self.budget // STEERING_SHARE).play()
+            Steering(player, sample.seed, self.budget // STEERING_DIVISOR).play()
         elif sample.usual:
             steps = self.budget * len(games) // len(sample.games)
             player.play_uniformly(sample.seed, games, steps, self.machine)

@@ -1,6 +1,6 @@
 """Steers playouts toward the rules that have not fired, which random play may never reach.
 
-It joins three methods from fuzzing. Each player of each game has random tastes for actions and
+It joins three methods from fuzzing. Each player of each game has random weights for actions and
 moves (swarm testing), so that some hoard, and some do one thing again and again. Each decision
 tries a few moves, and takes one that fires a new rule or meets a fault. And half of the games go on
 from a position in which an earlier game fired a new rule.
@@ -15,11 +15,11 @@ from ruleset.validate.playouts import Choose, Played, Playouts
 
 MOST_GAMES = 200
 MOVES_TRIED = 12  # at each decision
-TASTE_SPREAD = 2.0  # the standard deviation of a taste's logarithm
+WEIGHT_SPREAD = 2.0  # the standard deviation of a weight's logarithm
 
 
 class Steering:
-    """It stops once every rule is in `playouts.fired`.
+    """Plays steered games until every rule is in `playouts.fired`, or the steps run out.
 
     The way to a rule that has not fired often leads through rare ones that have. So a rule is new
     until it has fired in a steered game.
@@ -46,18 +46,18 @@ class Steering:
 
     def _chooser(self, opening: Played) -> Choose:
         chance, game, codes = self._random, self._game, list[int]()
-        tastes: dict[tuple[int, str, int], float] = defaultdict(
-            lambda: chance.lognormvariate(0, TASTE_SPREAD)
+        weights: dict[tuple[int, str, int], float] = defaultdict(
+            lambda: chance.lognormvariate(0, WEIGHT_SPREAD)
         )
 
-        def by_taste(seat: int, kind: str, options: list[int]) -> int:
-            return chance.choices(options, [tastes[seat, kind, one] for one in options])[0]
+        def by_weight(seat: int, kind: str, options: list[int]) -> int:
+            return chance.choices(options, [weights[seat, kind, one] for one in options])[0]
 
         def choose(position: Position) -> int:
             if len(codes) < len(opening.codes):
                 codes.append(opening.codes[len(codes)])
                 return codes[-1]
-            if self._take_note(position):
+            if self._cross_off(position):
                 self._openings.append(Played(opening.seed, codes[:]))
             tried = chance.sample(position.codes, min(MOVES_TRIED, len(position.codes)))
             code = next((code for code in tried if self._is_new(position, code)), None)
@@ -65,13 +65,13 @@ class Steering:
                 seat, by_action = game.program.read(position.slots, "player"), defaultdict(list)
                 for one in position.codes:
                     by_action[game.namer.action_of(one)].append(one)
-                code = by_taste(seat, "move", by_action[by_taste(seat, "action", [*by_action])])
+                code = by_weight(seat, "move", by_action[by_weight(seat, "action", [*by_action])])
             codes.append(code)
             return code
 
         return choose
 
-    def _take_note(self, position: Position) -> bool:
+    def _cross_off(self, position: Position) -> bool:
         """Crosses off the rules that have fired in the position. Gives whether there were any."""
         before = len(self._unfired)
         self._unfired = [slot for slot in self._unfired if not position.slots[slot]]
@@ -90,5 +90,5 @@ class Steering:
             playouts.count_move()
         is_new = any(after.slots[slot] for slot in self._unfired)
         if not after.codes:
-            self._take_note(after)  # no decision follows at which to do so
+            self._cross_off(after)  # no decision follows at which to do so
         return is_new
