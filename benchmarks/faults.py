@@ -8,7 +8,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from benchmarks.measure import ROOT, Result
-from ruleset.spec.files import read
+from ruleset.spec.load.files import read
 from ruleset.validate.check import Options, validate
 
 SEEDS = 20

@@ -8,8 +8,8 @@ from benchmarks.measure import Result, race
 from benchmarks.peer import GAMES, Peer
 from ruleset import Game, load
 from ruleset.bots import Bots
-from ruleset.lab.batch import Batch, Lab
-from ruleset.lab.sides import Side
+from ruleset.lab.run.batch import Batch, Lab
+from ruleset.lab.run.sides import Side
 
 
 def batch(game: Game, games: int, seed: int, bare: bool = True) -> Batch:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from interpreter.program import Site, Slots
+from interpreter.ir.program import Site, Slots
 
 
 class Trapped(Exception):

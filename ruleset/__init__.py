@@ -3,7 +3,9 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from interpreter.moved import keep_importable
 from ruleset.diagnostics import Diagnostic, IllegalMove, PlayError, RulesetError, SpecError
+from ruleset.moved import NEW_NAMES
 
 if TYPE_CHECKING:
     from ruleset.api import Event, Game, Move, State, load
@@ -20,6 +22,8 @@ __all__ = [
     "State",
     "load",
 ]
+
+keep_importable(NEW_NAMES)
 
 
 def __getattr__(name: str) -> Any:

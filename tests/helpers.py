@@ -6,8 +6,8 @@ from textwrap import dedent
 
 import ruleset
 from ruleset.bots import Bots
-from ruleset.spec import params
-from ruleset.spec.files import bundled, read
+from ruleset.spec.load.files import bundled, read
+from ruleset.spec.model import params
 
 ROOT = Path(__file__).resolve().parent.parent
 BUNDLED = list(bundled())

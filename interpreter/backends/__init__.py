@@ -3,14 +3,22 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from enum import Enum
 from typing import Any, Protocol, TypeAlias
 
-from interpreter.program import Slots
+from interpreter.ir.program import Slots
 
 # A position's slots, codes and events, and the moves' names if they were all at hand.
 Named: TypeAlias = "tuple[Slots, list[int], Sequence[int], list[Any] | None]"
 # Given a state, a number and names by code. It gives None where `run` is needed, as for a trap.
 Shortcut: TypeAlias = "Callable[[Slots, int, list[Any]], Named | None]"
+
+
+class OptLevel(Enum):
+    """How hard the native engine optimises."""
+
+    QUICK = 1  # The compile takes about a third as long, and the code is about a third slower.
+    FULL = 2
 
 
 class Backend(Protocol):

@@ -11,11 +11,12 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
 
-from interpreter import bits, ir
+from interpreter import ir
 from interpreter.backends import Shortcut
 from interpreter.errors import Trapped
-from interpreter.link import Key, Unit
-from interpreter.program import Slots
+from interpreter.ir import bits
+from interpreter.ir.program import Slots
+from interpreter.linker.link import Key, Unit
 
 # CPython refuses 20 nested loops and 100 indents, so deeper code goes into an inner function.
 MAX_LOOPS = 16

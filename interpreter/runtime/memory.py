@@ -115,7 +115,7 @@ class Work:
 
 
 class Notebook:
-    """What `interpreter.observer` binds, for `observe` alone."""
+    """What `interpreter.execute.observer` binds, for `observe` alone."""
 
     rows: Ints
     row_size: int

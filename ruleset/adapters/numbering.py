@@ -10,9 +10,9 @@ from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple, TypeAlias
 
-from interpreter.moves import EMPTY, JOIN, Move, parts_of
-from interpreter.program import Action, Pick, Program
-from interpreter.views import spell
+from interpreter.decode.moves import EMPTY, JOIN, Move, parts_of
+from interpreter.decode.views import spell
+from interpreter.ir.program import Action, Pick, Program
 from ruleset.diagnostics import RulesetError
 
 WHOLE_UP_TO = 20_000  # ids for one action, above which its picks are made one at a time

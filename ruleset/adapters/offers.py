@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from interpreter.moves import Move
+from interpreter.decode.moves import Move
 from ruleset.adapters.numbering import Choices, Numbering, Tree
 
 REMEMBERED = 10_000  # moves, over all the lists

@@ -7,12 +7,12 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 from urllib.parse import parse_qsl, quote, unquote, urlencode
 
-from interpreter.driven import DrivenMachine, Wanted
+from interpreter.decode.moves import Move
 from interpreter.errors import Fault
+from interpreter.execute.explicit_chance import DrivenMachine, Wanted
+from interpreter.execute.runner import Engine
 from interpreter.ir import LARGEST
-from interpreter.moves import Move
-from interpreter.program import Position
-from interpreter.runner import Engine
+from interpreter.ir.program import Position
 from ruleset.adapters import needing_rl
 from ruleset.adapters.numbering import Choices, Numbering
 from ruleset.adapters.recall import Moment, describe
@@ -20,9 +20,9 @@ from ruleset.adapters.rewards import Rewards
 from ruleset.api import Game
 from ruleset.api.state import play_error
 from ruleset.diagnostics import IllegalMove, RulesetError
-from ruleset.spec import files
-from ruleset.spec.document import Document
-from ruleset.spec.text import Source
+from ruleset.spec.load import files
+from ruleset.spec.load.document import Document
+from ruleset.spec.text.source import Source
 
 with needing_rl():
     import numpy as np

@@ -4,8 +4,8 @@ import os
 from collections.abc import Mapping
 from typing import Any
 
-from interpreter import seeds
-from interpreter.runner import Engine
+from interpreter.execute import seeds
+from interpreter.execute.runner import Engine
 from ruleset.adapters import needing_rl
 from ruleset.adapters.numbering import Choices, Numbering, Tree
 from ruleset.adapters.recall import describe

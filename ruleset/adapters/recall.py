@@ -4,10 +4,10 @@ import hashlib
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from interpreter.events import read_events
-from interpreter.moves import Move
-from interpreter.program import Position, Program, Slots
-from interpreter.views import Viewer
+from interpreter.decode.events import read_events
+from interpreter.decode.moves import Move
+from interpreter.decode.views import Viewer
+from interpreter.ir.program import Position, Program, Slots
 
 
 def facts(program: Program, slots: Slots, seat: int | None) -> dict[str, str]:

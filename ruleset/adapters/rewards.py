@@ -1,8 +1,8 @@
 """What each seat gets at the end of a game."""
 
-from interpreter import views
+from interpreter.decode import views
 from interpreter.ir import LARGEST
-from interpreter.program import Payoff, Program, Slots
+from interpreter.ir.program import Payoff, Program, Slots
 
 
 class Rewards:

@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from interpreter.ir import LARGEST, NONE
-from interpreter.program import Program, Slots, Var
+from interpreter.ir.program import Program, Slots, Var
 from ruleset.diagnostics import RulesetError
 
 MOST_NUMBERS = 10_000_000

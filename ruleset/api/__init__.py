@@ -1,7 +1,7 @@
 """The Python API: load a game, and play it."""
 
-from interpreter.events import Event
-from interpreter.moves import Move
+from interpreter.decode.events import Event
+from interpreter.decode.moves import Move
 from ruleset.api.game import Game, load
 from ruleset.api.state import State
 

@@ -7,24 +7,25 @@ from textwrap import dedent
 from typing import Any
 
 from interpreter.backends import Backend
-from interpreter.choosers import Drawer, Searcher
+from interpreter.decode.moves import MoveNamer
+from interpreter.decode.views import plain
 from interpreter.errors import Fault
-from interpreter.machine import START, Machine
-from interpreter.moves import MoveNamer
-from interpreter.playouts import Playouts
-from interpreter.program import Position, Slots
-from interpreter.runner import ENGINES, Engine, native_missing
-from interpreter.views import plain
+from interpreter.execute.choosers import Drawer, Searcher
+from interpreter.execute.machine import START, Machine
+from interpreter.execute.playouts import Playouts
+from interpreter.execute.runner import ENGINES, Engine, native_missing
+from interpreter.ir.program import Position, Slots
 from ruleset.api.state import State, check_seed, fresh_seed, play_error
 from ruleset.compiler.build import Compiler
-from ruleset.compiler.lowering import sort_of
+from ruleset.compiler.core.lowering import sort_of
 from ruleset.diagnostics import RulesetError, SpecError, suggestion
-from ruleset.spec import files, model
-from ruleset.spec import params as settings
-from ruleset.spec.damage import Damage
-from ruleset.spec.document import Document
-from ruleset.spec.names import fold
-from ruleset.spec.text import Text
+from ruleset.spec import model
+from ruleset.spec.load import files
+from ruleset.spec.load.document import Document
+from ruleset.spec.model import params as settings
+from ruleset.spec.parse.error_collector import ErrorCollector
+from ruleset.spec.text.names import fold
+from ruleset.spec.text.source import Text
 
 REMEMBERED_EXPRESSIONS = 256
 
@@ -51,19 +52,19 @@ class Game:
             raise ValueError(f"engine must be one of {', '.join(ENGINES)}, not {engine!r}")
         if engine == "native" and (cause := native_missing()):
             raise RulesetError(f"{cause}; install it, or use the python engine")
-        spec, damage = document.spec, document.damage.copy()
+        spec, collector = document.spec, document.collector.copy()
         self.name = str(spec.name)
         try:
             self.player_counts = settings.player_counts(spec)
             self.players = settings.settle_players(spec, players)
         except SpecError as error:
-            raise SpecError([*damage.errors, *error.diagnostics]) from None
-        self.params = settings.settle(spec, self.players, params, damage)
+            raise SpecError([*collector.errors, *error.diagnostics]) from None
+        self.params = settings.settle(spec, self.players, params, collector)
         self.engine = engine
         given = {fold(str(name)) for name in params}
         self._changed = {name: value for name, value in self.params.items() if fold(name) in given}
         self._document = document
-        self._compiler = self._compile(spec, damage)
+        self._compiler = self._compile(spec, collector)
         self.program = self._compiler.program
         self._machine = Machine(self.program, engine)
         self._playouts = Playouts(self.program, engine)
@@ -105,8 +106,8 @@ class Game:
             raise play_error(fault, seed, []) from None
         return State(self, seed, position, watch)
 
-    def _compile(self, spec: model.Spec, damage: Damage) -> Compiler:
-        return Compiler(spec, self.players, self.params, damage)
+    def _compile(self, spec: model.Spec, collector: ErrorCollector) -> Compiler:
+        return Compiler(spec, self.players, self.params, collector)
 
     def _arrange(
         self,

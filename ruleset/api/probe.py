@@ -3,25 +3,25 @@
 from collections.abc import Iterator, Mapping, Sequence
 
 from interpreter.backends import Backend
+from interpreter.decode.views import spell
 from interpreter.errors import Fault
+from interpreter.execute.machine import Machine
+from interpreter.execute.runner import Engine
 from interpreter.ir import LARGEST, NONE
-from interpreter.machine import Machine
-from interpreter.program import Slots
-from interpreter.runner import Engine
-from interpreter.views import spell
+from interpreter.ir.program import Slots
 from ruleset.api.game import Game
 from ruleset.api.state import State, play_error
 from ruleset.compiler.build import Compiler
-from ruleset.compiler.lowering import sort_of
-from ruleset.compiler.probes import SORTS, RuleKey
+from ruleset.compiler.core.lowering import sort_of
+from ruleset.compiler.core.probes import SORTS, RuleKey
 from ruleset.diagnostics import Diagnostic, PlayError, SpecError, listing
-from ruleset.language import tree
-from ruleset.language.parser import Syntax, parse_expression
-from ruleset.language.world import MAX_ITEMS
+from ruleset.language.syntax.parser import Syntax, parse_expression
+from ruleset.language.typed import nodes
+from ruleset.language.typed.world import MAX_ITEMS
 from ruleset.spec import model
-from ruleset.spec.damage import Damage
-from ruleset.spec.document import Document
-from ruleset.spec.text import Span, Text
+from ruleset.spec.load.document import Document
+from ruleset.spec.parse.error_collector import ErrorCollector
+from ruleset.spec.text.source import Span, Text
 
 SHOWN_VALUES = 6
 
@@ -46,20 +46,20 @@ class Probe(Game):
         self.marks = self._compiler.probes.marks
         self._given: dict[int, Backend] = {}
 
-    def _compile(self, spec: model.Spec, damage: Damage) -> Compiler:
+    def _compile(self, spec: model.Spec, collector: ErrorCollector) -> Compiler:
         self.capped = spec.limits is not None and spec.limits.steps > self._most_steps
         if spec.limits and self.capped:
             limits = spec.limits.model_copy(update={"steps": self._most_steps})
             spec = spec.model_copy(update={"limits": limits})
         return Compiler(
-            spec, self.players, self.params, damage, probing=True, drawing=self._drawing
+            spec, self.players, self.params, collector, probing=True, drawing=self._drawing
         )
 
     def fired(self, slots: Slots) -> set[RuleKey]:
         return {key for key, mark in self.marks.items() if slots[mark.slot.base or 0]}
 
     def arrange(
-        self, seed: int, given: Sequence[Text], phase: str | None, dice: Sequence[tree.Const]
+        self, seed: int, given: Sequence[Text], phase: str | None, dice: Sequence[nodes.Const]
     ) -> State:
         """Like `start`. The dice apply from the end of the setup."""
         for code in given:
@@ -72,14 +72,14 @@ class Probe(Game):
             raise play_error(fault, seed, []) from None
         return State(self, seed, position)
 
-    def load_dice(self, state: State, dice: Sequence[tree.Const]) -> None:
+    def load_dice(self, state: State, dice: Sequence[nodes.Const]) -> None:
         state._now = self._loaded(slots_of(state), dice), *state._now[1:]
 
     def dice_left(self, slots: Slots) -> int:
         assert self.compiler.probes.dice
         return slots[self.compiler.probes.dice.left.base or 0]
 
-    def _loaded(self, slots: Slots, dice: Sequence[tree.Const]) -> Slots:
+    def _loaded(self, slots: Slots, dice: Sequence[nodes.Const]) -> Slots:
         assert self.compiler.probes.dice
         left, values, sorts = (part.base or 0 for part in self.compiler.probes.dice)
         slots = slots[:]

@@ -5,18 +5,18 @@ import os
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, TypeAlias
 
-from interpreter import views
 from interpreter.backends import Named
+from interpreter.decode import views
+from interpreter.decode.events import Event, read_events
+from interpreter.decode.explain import Refusal, why_illegal
+from interpreter.decode.moves import JOIN, Move
+from interpreter.decode.phrasing import Wording
 from interpreter.errors import Fault
-from interpreter.events import Event, read_events
-from interpreter.explain import Refusal, why_illegal
+from interpreter.execute.machine import APPLY
 from interpreter.ir import NONE
-from interpreter.machine import APPLY
-from interpreter.moves import JOIN, Move
-from interpreter.program import Position, Site
-from interpreter.wording import Wording
+from interpreter.ir.program import Position, Site
 from ruleset.diagnostics import Diagnostic, IllegalMove, PlayError, printable
-from ruleset.spec.names import fold
+from ruleset.spec.text.names import fold
 
 if TYPE_CHECKING:
     from ruleset.api.game import Game

@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from copy import copy
 from typing import TypeVar
 
-from interpreter.choosers import Searcher
+from interpreter.backends import OptLevel
 from interpreter.errors import Fault
-from interpreter.runner import Runner
+from interpreter.execute.choosers import Searcher
+from interpreter.execute.runner import Runner
 from ruleset.api import Game, Move, State
 from ruleset.bots import own
 from ruleset.bots.names import Name, read_names
@@ -76,7 +77,9 @@ class Bots:
         runners: list[Runner] = [game._searcher] * searches
         runners += [game._machine, *[game._drawer] * ("random" in kinds)]
         for runner in runners:
-            runner.hasty = searches and runner is not game._searcher  # the search takes the time
+            runner.opt_level = (
+                OptLevel.QUICK if searches and runner is not game._searcher else OptLevel.FULL
+            )  # the search takes the time
             if games >= WORTH_COMPILING or runner is game._searcher:
                 runner.go_native()
             runner.prepare()
@@ -85,8 +88,12 @@ class Bots:
     def _hurry(self) -> None:
         """For a single game, which repays a careful compile only if the search is long."""
         game = self.game
-        game._machine.hasty = game._drawer.hasty = True
-        game._searcher.hasty = all(name.simulations <= QUICK_SIMULATIONS for name in self._names)
+        game._machine.opt_level = game._drawer.opt_level = OptLevel.QUICK
+        game._searcher.opt_level = (
+            OptLevel.QUICK
+            if all(name.simulations <= QUICK_SIMULATIONS for name in self._names)
+            else OptLevel.FULL
+        )
 
     def _place(self, name: Name, state: State) -> int:
         game, (slots, codes, _) = self.game, state._position

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
-from interpreter.choosers import MOST_SIMULATIONS
+from interpreter.execute.choosers import MOST_SIMULATIONS
 from ruleset.diagnostics import RulesetError, nearest, printable
 
 BUILT_IN = ("random", "greedy", "mcts")

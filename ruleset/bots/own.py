@@ -14,7 +14,7 @@ from typing import Any
 
 import interpreter
 import ruleset
-from interpreter import seeds
+from interpreter.execute import seeds
 from ruleset.api import Event, Move, State
 from ruleset.bots.names import BotError
 from ruleset.diagnostics import printable, suggestion

@@ -4,21 +4,21 @@ from typing import Annotated
 
 import typer
 
-from ruleset.cli.compare import compare
-from ruleset.cli.games import list_games
-from ruleset.cli.graph import graph
-from ruleset.cli.new import new
-from ruleset.cli.perft import perft
-from ruleset.cli.play import play
-from ruleset.cli.replay import replay
-from ruleset.cli.run import run
-from ruleset.cli.schema import schema
-from ruleset.cli.serve import serve
-from ruleset.cli.simulate import simulate
-from ruleset.cli.sweep import sweep
-from ruleset.cli.test import test
+from ruleset.cli.commands.compare import compare
+from ruleset.cli.commands.graph import graph
+from ruleset.cli.commands.list_games import list_games
+from ruleset.cli.commands.new import new
+from ruleset.cli.commands.perft import perft
+from ruleset.cli.commands.play import play
+from ruleset.cli.commands.replay import replay
+from ruleset.cli.commands.run import run
+from ruleset.cli.commands.schema import schema
+from ruleset.cli.commands.serve import serve
+from ruleset.cli.commands.simulate import simulate
+from ruleset.cli.commands.sweep import sweep
+from ruleset.cli.commands.test import test
+from ruleset.cli.commands.validate import validate
 from ruleset.cli.usage import Command, Group
-from ruleset.cli.validate import validate
 
 app = typer.Typer(
     cls=Group, no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False

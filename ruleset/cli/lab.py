@@ -17,12 +17,12 @@ from ruleset.shell import command_line
 
 if TYPE_CHECKING:
     from ruleset.api import Game
-    from ruleset.lab.batch import Lab, Progress
-    from ruleset.lab.report import Report
-    from ruleset.lab.sheet import Sheet
-    from ruleset.lab.tally import Tally
+    from ruleset.lab.measure.report import Report
+    from ruleset.lab.measure.sheet import Sheet
+    from ruleset.lab.measure.tally import Tally
+    from ruleset.lab.run.batch import Lab, Progress
     from ruleset.reports.tables import Layout
-    from ruleset.spec.document import Document
+    from ruleset.spec.load.document import Document
 
 ADDRESS = re.compile(r"((tcp|tls|wss?|ucx)://)?(\[[^\s\]]+\]|[^\s:/]+):[0-9]{1,5}(/\S*)?")
 
@@ -64,7 +64,7 @@ class Outputs(NamedTuple):
 
     def checked(self, documents: Iterable["Document"]) -> "Outputs":
         """Before any game is played, so that none is lost."""
-        from ruleset.spec.files import YAML
+        from ruleset.spec.load.files import YAML
 
         if self.as_json and self.as_markdown:
             raise typer.BadParameter("give `--json` or this, not both", param_hint="--markdown")
@@ -84,7 +84,7 @@ class Outputs(NamedTuple):
     def sheet(self) -> "Sheet | None":
         if not self.csv:
             return None
-        from ruleset.lab.sheet import Sheet
+        from ruleset.lab.measure.sheet import Sheet
 
         return Sheet(self.csv)
 
@@ -115,7 +115,7 @@ def _write_page(path: Path, kind: str, report: "Report", layout: "Layout") -> No
 
 
 def _print(layout: "Layout") -> None:
-    from ruleset.cli.screen import console, print_table, text
+    from ruleset.terminal.screen import console, print_table, text
 
     screen = console()
     screen.print(text(layout.title, "bold"))
@@ -135,8 +135,8 @@ def _print(layout: "Layout") -> None:
 
 @contextmanager
 def open_lab(jobs: int | None, scheduler: str | None) -> Iterator["Lab"]:
-    from ruleset.lab.batch import Lab
-    from ruleset.lab.workers import Processes, Workers, all_cores
+    from ruleset.lab.run.batch import Lab
+    from ruleset.lab.run.workers import Processes, Workers, all_cores
 
     if jobs and scheduler is not None:
         raise typer.BadParameter("a cluster's workers are its jobs", param_hint="--jobs")
@@ -146,7 +146,7 @@ def open_lab(jobs: int | None, scheduler: str | None) -> Iterator["Lab"]:
     with ExitStack() as stack:
         workers: Workers = Processes(jobs or all_cores())
         if scheduler is not None:
-            from ruleset.lab.cluster import connected
+            from ruleset.lab.run.cluster import connected
 
             workers = stack.enter_context(connected(scheduler))
         yield Lab(workers, stack.enter_context(_progress()))

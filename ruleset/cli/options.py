@@ -15,8 +15,8 @@ if TYPE_CHECKING:
     from ruleset.api import Game
     from ruleset.bots import Bots as Lineup
     from ruleset.show.words import Words
-    from ruleset.spec.document import Document
-    from ruleset.spec.text import Text
+    from ruleset.spec.load.document import Document
+    from ruleset.spec.text.source import Text
 
 
 class EngineName(StrEnum):
@@ -55,7 +55,7 @@ Json = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]
 
 def read_settings(settings: list[str] | None, option: str = "--set") -> dict[str, "Text"]:
     """Each name and value knows its place in the option, so that an error can point there."""
-    from ruleset.spec.text import Source, Text
+    from ruleset.spec.text.source import Source, Text
 
     values: dict[str, Text] = {}
     for setting in settings or ():
@@ -71,19 +71,19 @@ def read_settings(settings: list[str] | None, option: str = "--set") -> dict[str
 
 
 def read_players(players: int | None) -> "Text | None":
-    from ruleset.spec.text import Text
+    from ruleset.spec.text.source import Text
 
     return None if players is None else Text.alone(str(players), "--players")
 
 
 def read_spec(name: str) -> "Document":
     """Reads a file, a bundled game, or a file at a git revision, such as `HEAD~2:game.yaml`."""
-    from ruleset.spec import files
+    from ruleset.spec.load import files
 
     revision, _, path = name.partition(":")
     is_drive = sys.platform == "win32" and len(revision) == 1
     if revision and path and not (is_drive or os.path.exists(name)):
-        from ruleset.spec.revisions import read_at
+        from ruleset.spec.load.revisions import read_at
 
         return read_at(Path(path), revision)
     return files.read(files.locate(name))
@@ -107,8 +107,8 @@ def compile_game(
     try:
         return Game(document, players, params, engine.value)
     except SpecError as error:
-        from ruleset.validate.renames import blame_declarations
         from ruleset.validate.settings import blame_options
+        from ruleset.validate.static.renames import blame_declarations
 
         found = blame_options(document, players, params, error.diagnostics)
         raise SpecError(blame_declarations(document, found)) from None
@@ -124,7 +124,7 @@ def check_output(path: Path | None, option: str) -> Path | None:
 
 
 def check_save(path: Path | None) -> Path | None:
-    from ruleset.spec.files import SHEETS, YAML
+    from ruleset.spec.load.files import SHEETS, YAML
 
     path = check_output(path, "--save")
     if path and path.suffix.lower() in YAML + SHEETS:

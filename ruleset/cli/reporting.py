@@ -35,25 +35,25 @@ class Specs(NamedTuple):
 
 
 def find_specs(names: list[str]) -> Specs:
-    from ruleset.spec import files
-    from ruleset.spec.damage import Damage
+    from ruleset.spec.load import files
+    from ruleset.spec.parse.error_collector import ErrorCollector
 
     paths: dict[str, Path] = {}
     folders: dict[str, Path] = {}
-    passed_over, damage = 0, Damage()
+    passed_over, collector = 0, ErrorCollector()
     for name in names:
-        with damage.attempt():
+        with collector.attempt():
             in_folder = os.path.isdir(name)
             found, others = files.in_folder(Path(name)) if in_folder else ([files.locate(name)], 0)
             passed_over += others
             for path in found:
-                with damage.attempt():
+                with collector.attempt():
                     if in_folder:
                         files.refuse_link_out(path, Path(name))
                         folders.setdefault(os.path.abspath(path), Path(name))
                     paths.setdefault(os.path.abspath(path), path)
     return Specs(
-        {path: folders.get(key) for key, path in paths.items()}, passed_over, damage.errors
+        {path: folders.get(key) for key, path in paths.items()}, passed_over, collector.errors
     )
 
 
@@ -72,7 +72,7 @@ def report(
     strict: bool = False,
 ) -> int:
     """Prints it all, and gives the exit status."""
-    from ruleset.validate.formats import render
+    from ruleset.validate.output.formats import render
 
     if specs.passed_over:
         summary += f"; {counted(specs.passed_over, 'other YAML file')} passed over"
@@ -84,7 +84,7 @@ def report(
 
 def run_once_or_watch(names: list[str], watch: bool, once: Callable[[], int]) -> None:
     if watch and (any(map(os.path.exists, names)) or find_specs(names).paths):
-        from ruleset.spec.watching import saves
+        from ruleset.spec.load.watching import saves
 
         for _ in saves(lambda: [*map(Path, names), *find_specs(names).paths]):
             once()

@@ -3,32 +3,34 @@
 import sys
 from pathlib import Path
 
-from ruleset.cli import USAGE_ERROR, exit_status, sitting
+from ruleset.cli import USAGE_ERROR, exit_status, session
 from ruleset.diagnostics import RulesetError
 from ruleset.play.autosave import save_new_match
-from ruleset.play.edition import Choices
+from ruleset.play.loaded_game import Choices
 from ruleset.play.match import Match, secret_seed
 from ruleset.saves.keeping import links_path, other_tables, table_path
 from ruleset.serve.links import Address, Links, SavedLinks
 from ruleset.serve.room import Room
-from ruleset.spec.files import file_error
+from ruleset.spec.load.files import file_error
 
 
-def begin(wishes: sitting.Wishes, address: Address, pause: float) -> Room:
+def begin(match_options: session.MatchOptions, address: Address, pause: float) -> Room:
     """Opens one table, with a new game or with a saved one to look at."""
-    if not wishes.saved and sitting.is_saved_game(wishes.spec):
-        match = sitting.take_up(Path(wishes.spec), None, wishes._replace(bots="human")).match
-        room = Room(match.edition, None, Choices(), Links(None, address), pause)
+    if not match_options.saved and session.is_saved_game(match_options.spec):
+        match = session.take_up(
+            Path(match_options.spec), None, match_options._replace(bots="human")
+        ).match
+        room = Room(match.loaded, None, Choices(), Links(None, address), pause)
         room.add(0, match, None)
         return room
-    match, autosave, spec, choices = sitting.sit_down(wishes)
-    room = Room(match.edition, spec, choices, Links(autosave.path, address), pause)
+    match, autosave, spec, choices = session.sit_down(match_options)
+    room = Room(match.loaded, spec, choices, Links(autosave.path, address), pause)
     room.add(0, match, autosave)
     return room
 
 
 def resume(
-    wishes: sitting.Wishes,
+    match_options: session.MatchOptions,
     first: Path,
     spec: Path | None,
     old: SavedLinks | None,
@@ -36,41 +38,47 @@ def resume(
     pause: float,
 ) -> Room:
     """A table that cannot be resumed stays closed, with its file as it is, and the rest go on."""
-    save = sitting.check_save(wishes.save) or first
+    save = session.check_save(match_options.save) or first
     if old is None and links_path(first).exists():
-        sitting.note(f"{links_path(first)} is damaged, so the links are new")
+        session.note(f"{links_path(first)} is damaged, so the links are new")
     count = max(1, len(old.tables)) if old else 1 + max(other_tables(first), default=0)
-    taken, errors = _take_up_tables(wishes, [table_path(first, n) for n in range(count)], spec)
+    taken, errors = _take_up_tables(
+        match_options, [table_path(first, n) for n in range(count)], spec
+    )
     for number, error in errors.items():
         print(error, file=sys.stderr)
-        sitting.note(f"table {number + 1} stays closed until its file is mended or deleted")
+        session.note(f"table {number + 1} stays closed until its file is mended or deleted")
     match = next(iter(taken.values())).match
     links = Links(save, address, old)
     links.reserve(count)
-    room = Room(match.edition, spec, sitting.choices_of(match.edition, wishes), links, pause)
+    room = Room(match.loaded, spec, session.choices_of(match.loaded, match_options), links, pause)
     for number in range(count):
         path = table_path(save, number)
         if number in taken:
-            room.add(number, taken[number].match, sitting.go_on_saving(taken[number], path))
+            room.add(number, taken[number].match, session.go_on_saving(taken[number], path))
         elif number not in errors:
-            sitting.note(f"{table_path(first, number)} is gone, so table {number + 1} begins anew")
-            other = Match.begin(match.edition, match.seats, match.sandbox, secret_seed())
+            session.note(f"{table_path(first, number)} is gone, so table {number + 1} begins anew")
+            other = Match.begin(match.loaded, match.seats, match.sandbox, secret_seed())
             room.add(number, other, save_new_match(path, other))
     return room
 
 
 def _take_up_tables(
-    wishes: sitting.Wishes, paths: list[Path], spec: Path | None
-) -> tuple[dict[int, sitting.TakenUp], dict[int, RulesetError]]:
+    match_options: session.MatchOptions, paths: list[Path], spec: Path | None
+) -> tuple[dict[int, session.TakenUp], dict[int, RulesetError]]:
     """Gives the tables and the errors, by number. Raises the first error if no table is sound."""
-    taken: dict[int, sitting.TakenUp] = {}
+    taken: dict[int, session.TakenUp] = {}
     errors: dict[int, RulesetError] = {}
     for number, path in enumerate(paths):
-        editions = {len(table.match.seats): table.match.edition for table in taken.values()}
+        loaded_games = {len(table.match.seats): table.match.loaded for table in taken.values()}
         try:
             if path.exists() or len(paths) == 1:
-                own = wishes._replace(players=None, seed=None, bots=None) if number else wishes
-                taken[number] = sitting.take_up(path, spec, own, editions)
+                own = (
+                    match_options._replace(players=None, seed=None, bots=None)
+                    if number
+                    else match_options
+                )
+                taken[number] = session.take_up(path, spec, own, loaded_games)
         except RulesetError as error:
             if not number and exit_status(error) == USAGE_ERROR:
                 raise

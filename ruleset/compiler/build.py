@@ -6,38 +6,41 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import partial
 
-from interpreter import ir, program
-from interpreter.program import Program
-from ruleset.compiler import codes
-from ruleset.compiler.actions import softly, why_function
-from ruleset.compiler.audit import write_audit
-from ruleset.compiler.cut import Draft, cut
-from ruleset.compiler.drawing import write_drawer
-from ruleset.compiler.flow import Flow, write_dispatch
-from ruleset.compiler.layout import Layout
-from ruleset.compiler.lowering import MAX_WORK, Lowering, sort_of
-from ruleset.compiler.merits import merit_key, tiers_of, write_merits, write_metrics
-from ruleset.compiler.occupancy import write_upkeep
-from ruleset.compiler.probes import Probes
-from ruleset.compiler.purity import mentions
-from ruleset.compiler.secrets import write_secrets
+from interpreter import ir
+from interpreter.ir import program
+from interpreter.ir.program import Program
+from ruleset.compiler.bitboards.occupancy import write_upkeep
+from ruleset.compiler.core.layout import Layout
+from ruleset.compiler.core.lowering import MAX_WORK, Lowering, sort_of
+from ruleset.compiler.core.probes import Probes
+from ruleset.compiler.graph.cut import Draft, cut
+from ruleset.compiler.graph.flow import Flow, write_dispatch
+from ruleset.compiler.hooks.audit import write_audit
+from ruleset.compiler.hooks.evaluation import merit_key, tiers_of, write_merits, write_metrics
+from ruleset.compiler.hooks.resampling import write_secrets
+from ruleset.compiler.moves import move_codes
+from ruleset.compiler.moves.actions import catching_faults, why_function
+from ruleset.compiler.moves.random_moves import write_drawer
 from ruleset.diagnostics import SpecError
-from ruleset.language import coerce, tree
-from ruleset.language.actions import Checker
-from ruleset.language.expressions import MAX_NODES
+from ruleset.language.analysis.purity import mentions
+from ruleset.language.check import coerce
+from ruleset.language.check.actions import Checker
+from ruleset.language.check.expressions import MAX_NODES
 from ruleset.language.rules import LAST_PHASE, check, check_given
-from ruleset.language.scope import Scope
-from ruleset.language.types import Type
-from ruleset.spec import model, params
-from ruleset.spec.damage import Damage
-from ruleset.spec.text import Span, Text
+from ruleset.language.typed import nodes as tree
+from ruleset.language.typed.scope import Scope
+from ruleset.language.typed.types import Type
+from ruleset.spec import model
+from ruleset.spec.model import params
+from ruleset.spec.parse.error_collector import ErrorCollector
+from ruleset.spec.text.source import Span, Text
 
 # Each level of the language's nesting takes several Python frames, here and in the back ends.
 RECURSION_LIMIT = 10_000
 
 
 class Compiler:
-    """With `probing`, the program also has what `ruleset.compiler.probes` describes.
+    """With `probing`, the program also has what `ruleset.compiler.core.probes` describes.
 
     Without `drawing`, it lacks the functions that draw a random move, and so compiles sooner.
     """
@@ -47,12 +50,12 @@ class Compiler:
         spec: model.Spec,
         players: int,
         values: Mapping[str, params.Value],
-        damage: Damage,
+        collector: ErrorCollector,
         probing: bool = False,
         drawing: bool = True,
     ) -> None:
         sys.setrecursionlimit(max(sys.getrecursionlimit(), RECURSION_LIMIT))
-        rules, self._checker = check(spec, players, values, damage)
+        rules, self._checker = check(spec, players, values, collector)
         self.rules = rules
         limits = spec.limits or model.Limits.model_construct()
         layout = Layout(rules.world, limits, len(rules.ranks), spec.name)
@@ -81,10 +84,10 @@ class Compiler:
     def checking(self) -> Iterator[Checker]:
         """For code that arrives later. Its errors are raised together, on leaving."""
         with self._lock:
-            self._checker.damage, self._checker.room = Damage(), MAX_NODES
+            self._checker.collector, self._checker.room = ErrorCollector(), MAX_NODES
             with self._checker.attempt():
                 yield self._checker
-            self._checker.damage.stop_on_errors()
+            self._checker.collector.stop_on_errors()
 
     def expression(
         self, code: Span, has_me: bool, section: str
@@ -121,7 +124,7 @@ class Compiler:
         with self._snippet(params) as functions:
             out.env.update(zip(variables, params, strict=True))
             for node in nodes:
-                out.emit(softly(out, partial(out.value, node), ir.NOTHING, ir.Local())[0])
+                out.emit(catching_faults(out, partial(out.value, node), ir.NOTHING, ir.Local())[0])
         return functions
 
     @contextmanager
@@ -164,7 +167,7 @@ def _describe(out: Lowering, name: str, nodes: list[Draft], entries: list[Draft]
             for n in nodes
         ),
         phases={str(entry.phase): nodes.index(entry) for entry in entries},
-        actions=codes.numbered(out),
+        actions=move_codes.numbered(out),
         items=tuple(
             program.Item(world.symbols[item.id], str(item.kind.name)) for item in world.items
         ),

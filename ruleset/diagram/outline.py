@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from itertools import accumulate
 from typing import Literal, NamedTuple
 
-from interpreter.program import CAN_MOVE, Edge, Node, Program
-from ruleset.compiler.reach import reachable
-from ruleset.language.tree import Rules
+from interpreter.ir.program import CAN_MOVE, Edge, Node, Program
+from ruleset.compiler.graph.reachability import reachable
+from ruleset.language.typed.nodes import Rules
 
 Shape = Literal["terminal", "step", "decision", "fork"]
 

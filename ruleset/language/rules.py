@@ -4,53 +4,56 @@ from collections.abc import Callable, Mapping
 
 from interpreter.ir import LARGEST
 from ruleset.diagnostics import SpecError
-from ruleset.language import coerce, components, tree
-from ruleset.language.actions import Checker
-from ruleset.language.expressions import MAX_NODES, refuse_effects
-from ruleset.language.parser import parse_expression
-from ruleset.language.scope import Scope, read_define
-from ruleset.language.tree import Body, Expr, Rules, Variable
-from ruleset.language.types import Type
-from ruleset.language.variables import number_range
-from ruleset.language.world import Board, Kind, World
-from ruleset.spec import model, params
-from ruleset.spec.damage import Damage
-from ruleset.spec.names import NAME, fold
-from ruleset.spec.text import Text
+from ruleset.language.check import coerce
+from ruleset.language.check.actions import Checker
+from ruleset.language.check.expressions import MAX_NODES, refuse_effects
+from ruleset.language.declare import components
+from ruleset.language.declare.variables import number_range
+from ruleset.language.syntax.parser import parse_expression
+from ruleset.language.typed import nodes
+from ruleset.language.typed.nodes import Body, Expr, Rules, Variable
+from ruleset.language.typed.scope import Scope, read_define
+from ruleset.language.typed.types import Type
+from ruleset.language.typed.world import Board, Kind, World
+from ruleset.spec import model
+from ruleset.spec.model import params
+from ruleset.spec.parse.error_collector import ErrorCollector
+from ruleset.spec.text.names import NAME, fold
+from ruleset.spec.text.source import Text
 
 LAST_PHASE = "last_phase"  # the ending of a game that runs out of phases
 MAX_REMEMBERED = 10_000
 
 
 def check(
-    spec: model.Spec, players: int, values: Mapping[str, params.Value], damage: Damage
+    spec: model.Spec, players: int, values: Mapping[str, params.Value], collector: ErrorCollector
 ) -> tuple[Rules, Checker]:
     """The checker comes back too, for code that arrives later, as from `eval`."""
-    rules, checker = survey(spec, players, values, damage)
-    damage.stop_on_errors()
+    rules, checker = survey(spec, players, values, collector)
+    collector.stop_on_errors()
     return rules, checker
 
 
 def survey(
-    spec: model.Spec, players: int, values: Mapping[str, params.Value], damage: Damage
+    spec: model.Spec, players: int, values: Mapping[str, params.Value], collector: ErrorCollector
 ) -> tuple[Rules, Checker]:
-    """Like `check`, but it leaves in `damage` the errors that it could go on past."""
+    """Like `check`, but it leaves in `collector` the errors that it could go on past."""
     try:
-        checker = _begin(spec, players, values, damage)
+        checker = _begin(spec, players, values, collector)
         for code in spec.require:
             if not _meets(checker, code):
                 raise _unmet(code, players, values)
         _declare(checker, spec)
         return _rules(checker, spec), checker
     except SpecError as error:
-        raise SpecError([*damage.errors, *error.diagnostics]) from None
+        raise SpecError([*collector.errors, *error.diagnostics]) from None
 
 
 def check_given(checker: Checker, code: Text) -> Body:
     """Statements that arrange a position."""
     body = checker.program(code, Scope.of("`given`"))
     for statement in body:
-        refuse_effects(statement, tree.DECIDES | tree.ENDS_TURN, "`given`")
+        refuse_effects(statement, nodes.DECIDES | nodes.ENDS_TURN, "`given`")
     return body
 
 
@@ -58,16 +61,16 @@ def allows(spec: model.Spec, players: int, values: Mapping[str, params.Value]) -
     """Whether a sound spec's `require` lets these settings through."""
     if not spec.require:
         return True
-    checker = _begin(spec, players, values, Damage())
+    checker = _begin(spec, players, values, ErrorCollector())
     return all(_meets(checker, code) for code in spec.require)
 
 
 def _begin(
-    spec: model.Spec, players: int, values: Mapping[str, params.Value], damage: Damage
+    spec: model.Spec, players: int, values: Mapping[str, params.Value], collector: ErrorCollector
 ) -> Checker:
     world = World(players, params.player_counts(spec)[-1])
-    world.has_position = bool(spec.position) or damage.hides("position")
-    checker = Checker(world, spec.actions, damage)
+    world.has_position = bool(spec.position) or collector.hides("position")
+    checker = Checker(world, spec.actions, collector)
     checker.room = 4 * MAX_NODES  # every attr of every item counts
     checker.most_nesting = (spec.limits or model.Limits.model_construct()).nesting
     components.add_params(checker, spec.params, values)
@@ -76,7 +79,7 @@ def _begin(
         if found := NAME.match(key):
             checker.defines.setdefault(fold(found[0]), None)
         with checker.attempt():
-            word, checker.defines[word] = read_define(world, key, code, damage)
+            word, checker.defines[word] = read_define(world, key, code, collector)
     return checker
 
 
@@ -85,7 +88,7 @@ def _declare(checker: Checker, spec: model.Spec) -> None:
         raise spec.limits.at.error("limit", f"`remembered` can be {MAX_REMEMBERED:,} at most")
     if spec.components:
         components.add_components(checker, spec.components)
-    if not spec.phases and not checker.damage.errors:
+    if not spec.phases and not checker.collector.errors:
         raise spec.at.error("shape", "a game needs at least one phase under `phases`")
     for name in spec.phases:
         if name == "end":
@@ -126,7 +129,7 @@ def _rules(checker: Checker, spec: model.Spec) -> Rules:
         if (test := _part(checker, code, Scope.of("`end.when`"), coerce.condition))
     }
     if end.wins and end.rank:
-        checker.damage.add(end.wins.diagnostic("shape", "`end` has `rank` or `wins`, not both"))
+        checker.collector.add(end.wins.diagnostic("shape", "`end` has `rank` or `wins`, not both"))
     by_score = spec.name.renamed("me.score")
     written = end.rank or ({} if end.wins else {by_score: by_score})
     scope = Scope.of("`rank`", has_me=True)
@@ -161,13 +164,13 @@ def _rules(checker: Checker, spec: model.Spec) -> Rules:
 def _check_unused(checker: Checker) -> None:
     for word, define in checker.defines.items():
         if define and word not in checker.expanded:
-            checker.names.check_unused(define, checker.damage)
+            checker.names.check_unused(define, checker.collector)
     holders: list[Kind | Board] = [*checker.world.kinds.values(), *checker.world.boards.values()]
     for field in (field for holder in holders for field in holder.fields.values()):
         for script in (
             field.scripts.codes if field.scripts and field not in checker.scripted else ()
         ):
-            checker.names.check_unused(script.define, checker.damage, [*script.given, "it"])
+            checker.names.check_unused(script.define, checker.collector, [*script.given, "it"])
 
 
 def _position(checker: Checker, codes: list[Text]) -> tuple[Expr, ...]:
@@ -178,10 +181,10 @@ def _position(checker: Checker, codes: list[Text]) -> tuple[Expr, ...]:
     return tuple(filter(None, parts))
 
 
-def _payoff(checker: Checker, payoff: model.Payoff) -> tree.Payoff:
+def _payoff(checker: Checker, payoff: model.Payoff) -> nodes.Payoff:
     bounds = number_range(checker, payoff.range)
     total = checker.count(payoff.total, "`total`", -LARGEST) if payoff.total else None
-    return tree.Payoff(payoff.range.span, bounds.low, bounds.high, total)
+    return nodes.Payoff(payoff.range.span, bounds.low, bounds.high, total)
 
 
 def _part(
@@ -200,21 +203,23 @@ def _between_turns(checker: Checker, code: Text | None, section: str) -> Body:
     body = checker.program(code, Scope.of(section))
     for statement in body:
         with checker.attempt():
-            refuse_effects(statement, tree.ENDS_TURN, f"{section} is outside any turn, so it")
+            refuse_effects(statement, nodes.ENDS_TURN, f"{section} is outside any turn, so it")
     return body
 
 
-def _phase(checker: Checker, name: Text, phase: model.Phase) -> tree.Phase:
+def _phase(checker: Checker, name: Text, phase: model.Phase) -> nodes.Phase:
     stray = phase.until or phase.turns or phase.first
-    if stray and phase.turn is None and not checker.damage.hides("turn"):
-        checker.damage.add(stray.diagnostic("shape", "this phase has no `turn` to repeat"))
+    if stray and phase.turn is None and not checker.collector.hides("turn"):
+        checker.collector.add(stray.diagnostic("shape", "this phase has no `turn` to repeat"))
     first = None
     if phase.first:
         with checker.attempt():
-            player = checker.settled(parse_expression(phase.first.span), Scope.of("`first`"))
+            player = checker.expression_without_decision(
+                parse_expression(phase.first.span), Scope.of("`first`")
+            )
             first = coerce.expect(player, "player")
     turn = checker.program(phase.turn, Scope.of("`turn`", has_me=True))
-    return tree.Phase(
+    return nodes.Phase(
         name,
         _between_turns(checker, phase.enter, "`enter`"),
         first,

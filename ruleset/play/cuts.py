@@ -2,14 +2,14 @@
 
 from typing import NamedTuple
 
-from interpreter.program import Site
+from interpreter.ir.program import Site
 from ruleset.api import State
 from ruleset.diagnostics import PlayError, printable
-from ruleset.language import tree
-from ruleset.language.tracing import Tracer, Value
+from ruleset.language.analysis.tracing import Tracer, Value
+from ruleset.language.typed import nodes
 from ruleset.saves.format import MadeMove
 from ruleset.show.words import Words
-from ruleset.spec.names import fold
+from ruleset.spec.text.names import fold
 
 
 class Cut(NamedTuple):
@@ -67,17 +67,17 @@ def _tells_no_secret(state: State, made: MadeMove, site: Site) -> bool:
     unseen = {*action.params, *(() if made.seen_by_all else picks)}
     # A pick's collection is a rule about that pick, though it does not name it.
     about = {source: {pick} for pick, source in action.picks}
-    for rule in (rule for rule in tree.conditions_of(action) if _is_at(rule, site)):
+    for rule in (rule for rule in nodes.conditions_of(action) if _is_at(rule, site)):
         value, used = tracer.value(rule), about.get(rule, set()) | _variables(rule)
         if value.reads or value.place or used & unseen:
             return False
     return True
 
 
-def _is_at(rule: tree.Expr, site: Site) -> bool:
+def _is_at(rule: nodes.Expr, site: Site) -> bool:
     found = rule.span.diagnostic("", "")
     return (found.file, found.line, found.column) == (site.file, site.line, site.column)
 
 
-def _variables(rule: tree.Expr) -> set[tree.Variable]:
-    return {node.variable for node in tree.walk(rule) if isinstance(node, tree.Use)}
+def _variables(rule: nodes.Expr) -> set[nodes.Variable]:
+    return {node.variable for node in nodes.walk(rule) if isinstance(node, nodes.Use)}

@@ -6,12 +6,12 @@ from copy import copy
 from itertools import pairwise
 from typing import NamedTuple
 
-from interpreter.events import read_events
+from interpreter.decode.events import read_events
 from ruleset.api import Move, State
 from ruleset.bots.names import HUMAN
 from ruleset.diagnostics import PlayError, RulesetError, printable
 from ruleset.play.cuts import Cut, explain_cut
-from ruleset.play.edition import Edition
+from ruleset.play.loaded_game import LoadedGame
 from ruleset.saves.format import MadeMove, SavedGame, Seating, saved_game, state_hash
 from ruleset.show.narration import Line, Narrator, events_of
 
@@ -48,7 +48,7 @@ class Match(NamedTuple):
     later edit tries those again, until a person changes the game.
     """
 
-    edition: Edition
+    loaded: LoadedGame
     seats: tuple[str, ...]
     sandbox: bool
     steps: tuple[Step, ...]
@@ -57,9 +57,9 @@ class Match(NamedTuple):
     before_cut: tuple[MadeMove, ...] = ()
 
     @classmethod
-    def begin(cls, edition: Edition, seats: Sequence[str], sandbox: bool, seed: int) -> "Match":
+    def begin(cls, loaded: LoadedGame, seats: Sequence[str], sandbox: bool, seed: int) -> "Match":
         """Raises `PlayError`."""
-        return cls(edition, tuple(seats), sandbox, (Step(edition.game.start(seed)),))
+        return cls(loaded, tuple(seats), sandbox, (Step(loaded.game.start(seed)),))
 
     @property
     def state(self) -> State:
@@ -86,7 +86,7 @@ class Match(NamedTuple):
 
     def played(self, move: Move | str) -> "Match":
         """Raises `Refused` or `PlayError`."""
-        steps = *self.steps, _after(self.edition, self.state, move)
+        steps = *self.steps, _after(self.loaded, self.state, move)
         match = self._replace(steps=steps, changes=self.changes + 1)
         return match if self.waits_for_a_bot else match._replace(cut=None, before_cut=())
 
@@ -101,12 +101,12 @@ class Match(NamedTuple):
 
     def undone(self, seat: int | None) -> "Match":
         """Without the seat's last move, and all that came after it. Raises `Refused`."""
-        say = self.edition.words.say
+        say = self.loaded.words.say
         own = [n for n, step in enumerate(self.steps[:-1]) if step.state.player == seat]
         if seat is None or not own:
             raise Refused(say("There is no move to take back."))
         if not self.sandbox:
-            cause = self.edition.undo_rule.refusal([s.state for s in self.steps[own[-1] :]], seat)
+            cause = self.loaded.undo_rule.refusal([s.state for s in self.steps[own[-1] :]], seat)
             if self.last_person() != seat:
                 cause = say("Another person has moved since.")
             if cause:
@@ -115,19 +115,19 @@ class Match(NamedTuple):
         steps = self.steps[: own[-1] + 1]
         return self._replace(steps=steps, changes=self.changes + 1, cut=None, before_cut=())
 
-    def under(self, edition: Edition, moves: Sequence[MadeMove] | None = None) -> "Match":
+    def under(self, loaded: LoadedGame, moves: Sequence[MadeMove] | None = None) -> "Match":
         """The same deal by other rules, as far as the moves are legal. Raises `PlayError`."""
         if moves is None:
             moves = self.before_cut or self.made
-        steps, cut = [Step(edition.game.start(self.state.seed))], None
+        steps, cut = [Step(loaded.game.start(self.state.seed))], None
         for number, made in enumerate(moves, 1):
             try:
-                steps.append(_after(edition, steps[-1].state, made.move))
+                steps.append(_after(loaded, steps[-1].state, made.move))
             except (Refused, PlayError) as error:
-                cut = explain_cut(edition.words, steps[-1].state, number, made, error)
+                cut = explain_cut(loaded.words, steps[-1].state, number, made, error)
                 break
         return self._replace(
-            edition=edition,
+            loaded=loaded,
             steps=tuple(steps),
             changes=self.changes + 1,
             cut=cut,
@@ -136,7 +136,7 @@ class Match(NamedTuple):
 
     def lines(self, seat: int | None, first: int = 0, stop: int | None = None) -> list[Line]:
         """The story of some steps, as the seat saw it."""
-        words, lines = self.edition.words, list[Line]()
+        words, lines = self.loaded.words, list[Line]()
         narrator = Narrator(words, sealed=True)
         for number, step in enumerate(self.steps[:stop]):
             if seat not in step.told:
@@ -149,21 +149,21 @@ class Match(NamedTuple):
 
     def saved(self) -> SavedGame:
         hashes = [step.hash for step in self.steps]
-        saved = saved_game(self.edition.game, self.state.seed, self.moves, hashes)
+        saved = saved_game(self.loaded.game, self.state.seed, self.moves, hashes)
         begun = self.before_cut or self.last_person() is not None
         saved.table = Seating(
             bots=list(self.seats),
             sandbox=self.sandbox,
             changes=self.changes,
-            language=self.edition.words.language,
+            language=self.loaded.words.language,
             progress="over" if self.state.over and not self.cut else "playing" if begun else "new",
             before_cut=list(self.before_cut) or None,
         )
         return saved
 
 
-def _after(edition: Edition, before: State, move: Move | str) -> Step:
-    words, state = edition.words, before.copy()
+def _after(loaded: LoadedGame, before: State, move: Move | str) -> Step:
+    words, state = loaded.words, before.copy()
     if (legal := before._find(move)) is None:
         reason = before._refusal(move, words).text
         typed = words.move(move) if str(move).strip() else ""

@@ -9,16 +9,16 @@ from collections.abc import Iterator, Sequence
 from functools import cache, reduce
 from typing import Literal, NamedTuple
 
-from interpreter.moves import Move
-from interpreter.program import Action, Pick
-from interpreter.views import spell
+from interpreter.decode.moves import Move
+from interpreter.decode.views import spell
+from interpreter.ir.program import Action, Pick
 from ruleset.api import State
-from ruleset.compiler.lowering import sort_of
-from ruleset.play.edition import Edition
+from ruleset.compiler.core.lowering import sort_of
+from ruleset.play.loaded_game import LoadedGame
 from ruleset.play.match import Refused
-from ruleset.play.piles import Sight
+from ruleset.play.piles import SeatView
 from ruleset.show.narration import capital
-from ruleset.spec.names import fold
+from ruleset.spec.text.names import fold
 
 DONE = "done"
 
@@ -68,8 +68,8 @@ class _Way(NamedTuple):
 class Picker:
     """For the player who must decide."""
 
-    def __init__(self, edition: Edition, sight: Sight, state: State) -> None:
-        self.edition, self.words, self.sight = edition, edition.words, sight
+    def __init__(self, loaded: LoadedGame, seat_view: SeatView, state: State) -> None:
+        self.loaded, self.words, self.seat_view = loaded, loaded.words, seat_view
         self.options: dict[str, Option] = {}
         self.order: dict[str, tuple[int, ...]] = {}
         self.spellings: dict[str, str] = {}
@@ -77,7 +77,7 @@ class Picker:
         self.ways = []
         keys = cache(lambda pick, values: tuple(sorted(self._key(pick, v) for v in values)))
         for move, code in zip(state.moves(), state._now[1], strict=True):
-            decoded = edition.game._namer.decode(code)
+            decoded = loaded.game._namer.decode(code)
             action = self.words.program.actions[decoded.action]
             picks = zip(action.picks, decoded.values, strict=True)
             left = tuple(keys(pick, own) for pick, own in picks)
@@ -101,9 +101,9 @@ class Picker:
         key = {"zone": f"z:{written}", "player": f"p:{value}"}.get(pick.sort, f"v:{written}")
         order = value, 0
         if pick.sort == "item":
-            key, order = f"i:{self.sight.place(value)}", self.sight.position(value)
+            key, order = f"i:{self.seat_view.place(value)}", self.seat_view.position(value)
         if key not in self.options:
-            unseen = pick.sort == "item" and not self.sight.viewer.knows(value)
+            unseen = pick.sort == "item" and not self.seat_view.viewer.knows(value)
             name = words.name(key[2:]) if unseen else words.value(pick.sort, value)
             label, word = name.replace("_", " "), "_".join(name.split())
             lights = (key,) if key[0] != "v" else tuple(self._cells_with(pick, value))
@@ -114,7 +114,7 @@ class Picker:
 
     def _cells_with(self, pick: Pick, value: int) -> Iterator[str]:
         """A pick called `column`, like an attr of the cells, can be made on them."""
-        for board in self.edition.look.world.boards.values():
+        for board in self.loaded.look.world.boards.values():
             attr = board.fields.get(pick.name)
             if attr and not (attr.changes or attr.keys) and sort_of(attr.type) == pick.sort:
                 cells = (c for c, own in zip(board.cells, attr.values, strict=True) if own == value)
@@ -180,7 +180,7 @@ class Picker:
         return key[0], self.order[key]
 
     def _action(self, name: str, key: str, kind: Literal["action", "finish"]) -> Option:
-        words, written = self.words, self.edition.game._compiler._checker.written
+        words, written = self.words, self.loaded.game._compiler._checker.written
         doc = written[fold(name)].doc if fold(name) in written else None
         about = words.line(doc) if doc else ""
         return Option(key, kind, capital(words.action(name)), words.move(name), (), about)

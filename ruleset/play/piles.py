@@ -3,10 +3,10 @@
 from collections.abc import Container, Iterator
 from typing import NamedTuple
 
+from interpreter.decode.views import Viewer, pile
 from interpreter.ir import NONE
-from interpreter.program import Slots, Var
-from interpreter.views import Viewer, pile
-from ruleset.play.edition import Edition
+from interpreter.ir.program import Slots, Var
+from ruleset.play.loaded_game import LoadedGame
 from ruleset.show.faces import Face
 
 
@@ -20,11 +20,11 @@ class Group(NamedTuple):
     face: Face = Face()
 
 
-class Sight:
+class SeatView:
     """Nothing here depends on which item lies in a place that the seat cannot see."""
 
-    def __init__(self, edition: Edition, slots: Slots, seat: int | None) -> None:
-        self.look, self.words, self.program = edition.look, edition.words, edition.game.program
+    def __init__(self, loaded: LoadedGame, slots: Slots, seat: int | None) -> None:
+        self.look, self.words, self.program = loaded.look, loaded.words, loaded.game.program
         self.viewer = Viewer(self.program, slots, seat)
         self._alike: dict[int, list[Group]] = {}
         self._depths: dict[int, int] = {}  # by item

@@ -6,30 +6,30 @@ from pathlib import Path
 
 from ruleset.bots.names import HUMAN, BotError, read_names
 from ruleset.diagnostics import RulesetError, SpecError
-from ruleset.play.edition import Choices, Edition
+from ruleset.play.loaded_game import Choices, LoadedGame
 from ruleset.play.match import Match
 from ruleset.saves.format import MadeMove, SavedGame, place_of
-from ruleset.spec.text import Source
+from ruleset.spec.text.source import Source
 
 
 def resumed(
-    saved: SavedGame, source: Source, edition: Edition, seats: Sequence[str], sandbox: bool
+    saved: SavedGame, source: Source, loaded: LoadedGame, seats: Sequence[str], sandbox: bool
 ) -> tuple[Match, bool]:
     """Also gives whether the rules have changed."""
-    game, first = edition.game, saved.spec[0]
-    edited = edition.texts != [file.text for file in saved.spec] or game.params != saved.params
+    game, first = loaded.game, saved.spec[0]
+    edited = loaded.texts != [file.text for file in saved.spec] or game.params != saved.params
     if edited and Path(first.name).stem != Path(game._document.name).stem:
         _refuse_another_game(saved, source, game.name)
     sound = max(0, len(saved.hashes) - 1)  # a last move that failed has no hash
     made = [MadeMove(move=move) for move in saved.moves[:sound]]
     before_cut = saved.table and saved.table.before_cut
-    start = Match.begin(edition, seats, sandbox, saved.seed)
-    match = start.under(edition, before_cut or made)
+    start = Match.begin(loaded, seats, sandbox, saved.seed)
+    match = start.under(loaded, before_cut or made)
     if edited and match.cut and not before_cut:
-        match = start.under(edition, _as_made(saved, made))
+        match = start.under(loaded, _as_made(saved, made))
     if not edited:
         # Bots may have moved since a cut.
-        played = start.under(edition, made) if before_cut else match
+        played = start.under(loaded, made) if before_cut else match
         if played.cut or [step.hash for step in played.steps] != saved.hashes:
             message = "the moves do not give the positions that were saved, so the file was edited"
             raise place_of(source, "moves").error("bad-save", message)
@@ -41,7 +41,7 @@ def resumed(
 def _as_made(saved: SavedGame, moves: list[MadeMove]) -> list[MadeMove]:
     """Plays the moves by the rules that were saved with them, to learn who made and saw each."""
     with suppress(RulesetError):
-        old = Edition.of(saved.document(), saved.players, Choices(saved.params, "python"))
+        old = LoadedGame.of(saved.document(), saved.players, Choices(saved.params, "python"))
         made = Match.begin(old, (), False, saved.seed).under(old, moves).made
         return [*made, *moves[len(made) :]]
     return moves

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from ruleset.show.narration import capital
 from ruleset.show.words import ENGLISH, Words
 from ruleset.spec import model
-from ruleset.spec.text import Text
+from ruleset.spec.text.source import Text
 
 
 class Entry(NamedTuple):

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from ruleset.api import Game
 from ruleset.bots import Bots
 from ruleset.bots.names import HUMAN
-from ruleset.spec.params import MAX_PLAYERS
+from ruleset.spec.model.params import MAX_PLAYERS
 
 DEFAULT = (HUMAN, *["mcts"] * (MAX_PLAYERS - 1))
 

@@ -4,10 +4,10 @@ A refusal must not teach anything itself. So the tests that everyone could make 
 generator is looked at only where no secret can have decided whether it was used.
 """
 
-from interpreter.events import records
+from interpreter.decode.events import records
 from interpreter.runtime.memory import Signal
 from ruleset.api import State
-from ruleset.play.peeking import Peeking
+from ruleset.play.secret_dependence import Peeking
 from ruleset.show.words import Words
 
 

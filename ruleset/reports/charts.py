@@ -3,11 +3,11 @@
 import math
 from collections.abc import Iterator, Mapping, Sequence
 
-from ruleset.lab import wording
-from ruleset.lab.report import Report, figure
-from ruleset.lab.tally import Key
+from ruleset.lab.measure import titles
+from ruleset.lab.measure.report import Report, figure
+from ruleset.lab.measure.tally import Key
 from ruleset.reports import plots, tables
-from ruleset.reports.changes import shown_differences, sweep_figures
+from ruleset.reports.comparisons import shown_differences, sweep_figures
 from ruleset.reports.plots import Chart, Point
 
 Charts = Iterator[tuple[str, Chart]]
@@ -24,7 +24,7 @@ def _wins(report: Report, by_order: bool) -> dict[str, Point]:
     topics = "win_share", *["win_share_by_turn_order"] * by_order
     keys: list[Key] = [(topic, seat) for topic in topics for seat in range(report["players"])]
     keys += [("win_share_by_bot", bot) for bot in bots if len(bots) > 1]
-    return {wording.title(key).removesuffix(" wins"): _point(report, key) for key in keys}
+    return {titles.title(key).removesuffix(" wins"): _point(report, key) for key in keys}
 
 
 def _distributions(sides: Mapping[str, Report]) -> Charts:
@@ -156,14 +156,14 @@ def _over_the_grid(
 ) -> Chart:
     """The param with the most values goes across."""
     values = {
-        name: list(dict.fromkeys(wording.value(cell["values"][name]) for cell, _ in points))
+        name: list(dict.fromkeys(titles.value(cell["values"][name]) for cell, _ in points))
         for name in varied
     }
     across, *others = sorted(varied, key=lambda name: -len(values[name]))
     series: dict[str, dict[str, Point]] = {}
     for cell, point in points:
-        name = wording.settings({other: cell["values"][other] for other in others})
-        series.setdefault(name, {})[wording.value(cell["values"][across])] = point
+        name = titles.settings({other: cell["values"][other] for other in others})
+        series.setdefault(name, {})[titles.value(cell["values"][across])] = point
     if len(series) <= MOST_SERIES:
         return plots.curves(title, series, across, values[across], share, limits)
     if len(others) == 1:
@@ -173,7 +173,7 @@ def _over_the_grid(
         sides = across, others[0]
         return plots.heat_map(title, grid, values[across], values[others[0]], share, sides=sides)
     best = sorted(points, key=lambda one: one[0]["rank"])[:MOST_ROWS]
-    rows = {", ".join(map(wording.value, cell["values"].values())): point for cell, point in best}
+    rows = {", ".join(map(titles.value, cell["values"].values())): point for cell, point in best}
     which = "best" if any(cell["goals"] for cell, _ in best) else "first"
     title += f", in the {len(rows)} {which} cells of {', '.join(varied)}"
     return plots.ranges(title, {"": rows}, "share" if share else "number")

@@ -6,7 +6,7 @@ from pathlib import Path
 from jinja2 import Environment
 
 from ruleset.diagnostics import printable
-from ruleset.lab.report import Report
+from ruleset.lab.measure.report import Report
 from ruleset.reports import tables
 from ruleset.reports.tables import Layout, Table
 

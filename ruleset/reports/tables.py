@@ -4,9 +4,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from ruleset.diagnostics import counted
-from ruleset.lab import wording
-from ruleset.lab.report import Report, figure
-from ruleset.lab.tally import Key
+from ruleset.lab.measure import titles
+from ruleset.lab.measure.report import Report, figure
+from ruleset.lab.measure.tally import Key
 
 RANGES = "In brackets are 95% intervals."
 SHOWN_CARDS = 8  # of a longer list, the best and the worst
@@ -41,13 +41,13 @@ def told(report: Report, *key: str | int) -> str:
     """With its interval, where the report has one."""
     value, share = figure(report, key), is_share(report, key)
     if "intervals" not in report:
-        return wording.amount(value, share)
-    return wording.estimate(value, figure(report["intervals"], key), share)
+        return titles.amount(value, share)
+    return titles.estimate(value, figure(report["intervals"], key), share)
 
 
 def played(report: Report, games: int | None = None) -> str:
     total = report["games"] if games is None else games
-    bots = wording.lineup(report["bots"])
+    bots = titles.lineup(report["bots"])
     words = (
         counted(total, "random game") if bots == "random" else f"{counted(total, 'game')} of {bots}"
     )
@@ -69,7 +69,7 @@ def footer(report: Report) -> str:
 
 
 def lay_out(report: Report) -> Layout:
-    changed = [f"With {wording.settings(report['set'])}"] * bool(report["set"])
+    changed = [f"With {titles.settings(report['set'])}"] * bool(report["set"])
     lines = [
         f"{played(report)}, seed {report['seed']}",
         *changed,
@@ -109,7 +109,7 @@ def _wins(report: Report) -> Iterator[Table]:
     ]
     yield Table("wins", ["Seat", *columns], rows)
     if order_matters(report):
-        rows = [[wording.ordinal(n + 1), told(report, "win_share_by_turn_order", n)] for n in seats]
+        rows = [[titles.ordinal(n + 1), told(report, "win_share_by_turn_order", n)] for n in seats]
         yield Table("wins", ["Turn order", "Wins"], rows)
     if len(bots := report.get("win_share_by_bot", ())) > 1:
         rows = [
@@ -128,7 +128,7 @@ def keys_under(report: Mapping[str, Any], topics: Sequence[str]) -> Iterator[Key
 
 
 def _titled(report: Report, keys: Sequence[Key]) -> list[list[str]]:
-    return [[wording.title(key), told(report, *key)] for key in keys]
+    return [[titles.title(key), told(report, *key)] for key in keys]
 
 
 def _results(report: Report) -> Table:
@@ -145,9 +145,9 @@ def _skill(report: Report) -> Iterator[Table]:
         [
             f"{rung['bot']} among {rung['rival']}",
             f"{rung['games']:,}",
-            wording.amount(rung["win_share"]["value"], True),
+            titles.amount(rung["win_share"]["value"], True),
             *(
-                wording.change(rung[name]["gain"], rung[name]["interval"], name == "win_share")
+                titles.change(rung[name]["gain"], rung[name]["interval"], name == "win_share")
                 for name in ("win_share", "mean_score")
             ),
         ]

@@ -12,15 +12,15 @@ from typing import Annotated, Any, Literal
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 from pydantic_core import from_json
 
-from interpreter.views import Viewer
+from interpreter.decode.views import Viewer
 from ruleset.api import Game, State
 from ruleset.api.state import MAX_SEED
 from ruleset.diagnostics import Diagnostic, PlayError, RulesetError, printable
 from ruleset.output import write_atomically
-from ruleset.spec.decode import decode
-from ruleset.spec.document import Document
-from ruleset.spec.files import file_error, read_source
-from ruleset.spec.text import Placed, Source, Text
+from ruleset.spec.load.document import Document
+from ruleset.spec.load.files import file_error, read_source
+from ruleset.spec.text.decode import decode
+from ruleset.spec.text.source import Placed, Source, Text
 
 FORMAT = "ruleset-game"
 VERSION = 1

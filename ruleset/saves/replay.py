@@ -4,14 +4,14 @@ from collections.abc import Mapping
 from contextlib import suppress
 from typing import Any, NamedTuple
 
-from interpreter.runner import Engine
+from interpreter.execute.runner import Engine
 from ruleset.api import Game, State
 from ruleset.api.probe import Probe
 from ruleset.api.state import stuck_state
 from ruleset.diagnostics import Diagnostic, PlayError, RulesetError, SpecError
 from ruleset.saves.format import SavedGame, facts, place_of, state_hash
-from ruleset.spec.document import Document
-from ruleset.spec.text import Source
+from ruleset.spec.load.document import Document
+from ruleset.spec.text.source import Source
 
 SHOWN_CHANGES = 4
 SHOWN_ITEMS = 5

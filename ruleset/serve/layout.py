@@ -6,8 +6,8 @@ from weakref import WeakKeyDictionary
 
 from pydantic_core import to_json
 
-from ruleset.language.world import Board
-from ruleset.play.edition import Edition
+from ruleset.language.typed.world import Board
+from ruleset.play.loaded_game import LoadedGame
 from ruleset.play.rulebook import rulebook
 from ruleset.show import paint, placing
 from ruleset.show.faces import Stylist
@@ -29,13 +29,13 @@ def pack(data: Json) -> Packed:
     return Packed(body, hashlib.sha256(body).hexdigest()[:16])
 
 
-_layouts: WeakKeyDictionary[Edition, Packed] = WeakKeyDictionary()
+_layouts: WeakKeyDictionary[LoadedGame, Packed] = WeakKeyDictionary()
 
 
-def layout_of(edition: Edition) -> Packed:
-    if edition not in _layouts:
-        _layouts[edition] = pack(_describe(edition))
-    return _layouts[edition]
+def layout_of(loaded: LoadedGame) -> Packed:
+    if loaded not in _layouts:
+        _layouts[loaded] = pack(_describe(loaded))
+    return _layouts[loaded]
 
 
 def page_words(words: Words) -> Json:
@@ -50,9 +50,9 @@ def page_words(words: Words) -> Json:
     }
 
 
-def _describe(edition: Edition) -> Json:
-    words, look = edition.words, edition.look
-    colours = look.seats[: edition.game.players]
+def _describe(loaded: LoadedGame) -> Json:
+    words, look = loaded.words, loaded.look
+    colours = look.seats[: loaded.game.players]
     return {
         **page_words(words),
         "seats": [
@@ -69,7 +69,7 @@ def _describe(edition: Edition) -> Json:
             }
             for kind, stylist in look.items.items()
         },
-        "boards": [_board(edition, board) for board in look.world.boards.values()],
+        "boards": [_board(loaded, board) for board in look.world.boards.values()],
         "rules": [
             {"heading": heading, "entries": [entry._asdict() for entry in entries]}
             for heading, entries in rulebook(words)
@@ -86,8 +86,8 @@ def _fixed_symbol(layer: Layer) -> str:
     return str(symbol.line) if symbol and not symbol.blanks else ""
 
 
-def _board(edition: Edition, board: Board) -> Json:
-    words, look, zones = edition.words, edition.look, edition.game.program.zones
+def _board(loaded: LoadedGame, board: Board) -> Json:
+    words, look, zones = loaded.words, loaded.look, loaded.game.program.zones
     boxes, stylist = look.maps.get(board.name) or placing.boxes(board), look.boards[board.name]
     signs = (
         (number, layer)

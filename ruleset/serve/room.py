@@ -7,14 +7,14 @@ from pathlib import Path
 from ruleset.bots.names import BUILT_IN, HUMAN
 from ruleset.diagnostics import PlayError, RulesetError, printable
 from ruleset.play.autosave import Autosave, save_new_match
-from ruleset.play.edition import Choices, Edition
+from ruleset.play.loaded_game import Choices, LoadedGame
 from ruleset.play.match import Match, Refused, secret_seed
 from ruleset.saves.keeping import MOST_TABLES, table_path
 from ruleset.serve.layout import Json, layout_of
 from ruleset.serve.links import Links
 from ruleset.serve.table import Table, report
-from ruleset.spec import files
-from ruleset.spec.document import Document
+from ruleset.spec.load import files
+from ruleset.spec.load.document import Document
 
 SHOWN_ERRORS = 2000  # characters
 
@@ -23,17 +23,17 @@ class Room:
     """With no `spec`, there is no file to reload."""
 
     def __init__(
-        self, edition: Edition, spec: Path | None, choices: Choices, links: Links, pause: float
+        self, loaded: LoadedGame, spec: Path | None, choices: Choices, links: Links, pause: float
     ) -> None:
         self.spec, self.choices, self.links, self.pause = spec, choices, links, pause
-        self.editions = {edition.game.players: edition}
+        self.loaded_games = {loaded.game.players: loaded}
         self.tables: dict[int, Table] = {}  # by number, without those that could not be resumed
         self.seats: dict[str, tuple[Table, int]] = {}  # by token
         self._loading = asyncio.Lock()  # so that no table opens by rules that are being replaced
 
     @property
-    def edition(self) -> Edition:
-        return next(iter(self.editions.values()))
+    def loaded(self) -> LoadedGame:
+        return next(iter(self.loaded_games.values()))
 
     @property
     def first_table(self) -> Table:
@@ -46,8 +46,8 @@ class Room:
         return list(dict.fromkeys([HUMAN, *BUILT_IN[::-1], *given]))
 
     def add(self, number: int, match: Match, autosave: Autosave | None) -> None:
-        layout_of(match.edition)
-        self.editions.setdefault(len(match.seats), match.edition)
+        layout_of(match.loaded)
+        self.loaded_games.setdefault(len(match.seats), match.loaded)
         self.tables[number] = table = Table(match, autosave, self.pause)
         self.seats |= {token: (table, seat) for seat, token in self.tokens(number)}
 
@@ -64,7 +64,7 @@ class Room:
 
     def overview(self) -> Json:
         """For the host, who hands out the links."""
-        words = self.edition.words
+        words = self.loaded.words
         tables = [
             {
                 "number": n,
@@ -79,13 +79,13 @@ class Room:
         ]
         return {"counts": [*words.game.player_counts], "bots": self.bot_names, "tables": tables}
 
-    def deal(self, edition: Edition, seats: Sequence[str]) -> Match:
-        return Match.begin(edition, seats, self.first_table.match.sandbox, secret_seed())
+    def deal(self, loaded: LoadedGame, seats: Sequence[str]) -> Match:
+        return Match.begin(loaded, seats, self.first_table.match.sandbox, secret_seed())
 
     async def open_table(self, seats: Sequence[str]) -> None:
         """Raises `RulesetError`."""
         async with self._loading:
-            game, say, first = self.edition.game, self.edition.words.say, self.links.first
+            game, say, first = self.loaded.game, self.loaded.words.say, self.links.first
             if first is None:
                 raise Refused(say("A saved game can only be looked at."))
             if (number := len(self.links.tables)) >= MOST_TABLES:
@@ -94,8 +94,10 @@ class Room:
                 raise Refused(say("That is not one of the choices."))
 
             def begin() -> tuple[Match, Autosave]:
-                edition = self.editions.get(len(seats)) or self._compile(game._document, len(seats))
-                match = self.deal(edition, seats)
+                loaded = self.loaded_games.get(len(seats)) or self._compile(
+                    game._document, len(seats)
+                )
+                match = self.deal(loaded, seats)
                 return match, save_new_match(table_path(first, number), match)
 
             self.add(number, *await asyncio.to_thread(begin))
@@ -103,36 +105,36 @@ class Room:
             self.tables[number].publish()
             await asyncio.to_thread(self.links.write)
 
-    def _compile(self, document: Document, players: int) -> Edition:
-        layout_of(edition := Edition.of(document, players, self.choices))
-        return edition
+    def _compile(self, document: Document, players: int) -> LoadedGame:
+        layout_of(loaded := LoadedGame.of(document, players, self.choices))
+        return loaded
 
     async def reload(self) -> None:
         async with self._loading:
             try:
-                self.editions = await asyncio.to_thread(self._read_again)
+                self.loaded_games = await asyncio.to_thread(self._read_again)
             except RulesetError as error:
                 self._fail([*self.tables.values()], error)
                 return
             for number, table in self.tables.items():
-                edition = self.editions[len(table.match.seats)]
+                loaded = self.loaded_games[len(table.match.seats)]
                 try:
-                    await self._renew(number + 1, table, edition)
+                    await self._renew(number + 1, table, loaded)
                 except RulesetError as error:
                     self._fail([table], error)
 
-    def _read_again(self) -> dict[int, Edition]:
+    def _read_again(self) -> dict[int, LoadedGame]:
         assert self.spec
         document = files.read(self.spec)
         texts = [source.text for source in document.sources]
         return {
             players: old if old.texts == texts else self._compile(document, players)
-            for players, old in self.editions.items()
+            for players, old in self.loaded_games.items()
         }
 
-    async def _renew(self, number: int, table: Table, edition: Edition) -> None:
-        if table.match.edition.texts != edition.texts:
-            await table.adopt(edition)
+    async def _renew(self, number: int, table: Table, loaded: LoadedGame) -> None:
+        if table.match.loaded.texts != loaded.texts:
+            await table.adopt(loaded)
             cut = table.match.cut
             stands = (
                 f"the game goes on from before move {cut.number}" if cut else "every move stands"

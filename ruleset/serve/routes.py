@@ -96,7 +96,7 @@ async def seat_page(request: Request, table: Table, seat: int) -> Response:
 
 
 async def layout(request: Request, table: Table, seat: int) -> Response:
-    return _packed(layout_of(table.match.edition))
+    return _packed(layout_of(table.match.loaded))
 
 
 async def view(request: Request, table: Table, seat: int) -> Response:
@@ -106,7 +106,7 @@ async def view(request: Request, table: Table, seat: int) -> Response:
 async def review(request: Request, table: Table, seat: int) -> Response:
     step, match = request.query_params.get("step", ""), table.match
     if not table.is_open_book:
-        raise Refused(match.edition.words.say("A game can be stepped through once it is over."))
+        raise Refused(match.loaded.words.say("A game can be stepped through once it is over."))
     if not (step.isdecimal() and len(step) < 10 and int(step) < len(match.steps)):
         raise HTTPException(400, f"`step` is from 0 to {len(match.steps) - 1}.")
     return _packed(table.scene_at(seat, int(step)).packed)
@@ -114,14 +114,14 @@ async def review(request: Request, table: Table, seat: int) -> Response:
 
 def _need_the_turn(match: Match, seat: int) -> None:
     if match.state.player != seat or seat not in match.people:
-        raise Refused(match.edition.words.say("It is not your turn."))
+        raise Refused(match.loaded.words.say("It is not your turn."))
 
 
 async def pick(request: Request, table: Table, seat: int) -> Response:
     body = await _read(request, PickBody)
     table.check(body.changes)
     if (picker := table.scene(seat).picker) is None:
-        raise Refused(table.match.edition.words.say("It is not your turn."))
+        raise Refused(table.match.loaded.words.say("It is not your turn."))
     return JSONResponse(question_json(picker.ask(body.path)))
 
 
@@ -145,8 +145,8 @@ async def undo(request: Request, table: Table, seat: int) -> Response:
 async def again(request: Request, table: Table, seat: int) -> Response:
     def deal(old: Match) -> Match:
         if not (old.state.over or old.sandbox):
-            raise Refused(old.edition.words.say("This game is not over."))
-        new = Match.begin(old.edition, old.seats, old.sandbox, secret_seed())
+            raise Refused(old.loaded.words.say("This game is not over."))
+        new = Match.begin(old.loaded, old.seats, old.sandbox, secret_seed())
         return new._replace(changes=old.changes + 1)
 
     await table.request((await _read(request, Change)).changes, deal, keep=True)
@@ -155,12 +155,12 @@ async def again(request: Request, table: Table, seat: int) -> Response:
 
 def application(room: Room) -> Starlette:
     def no_link() -> str:
-        return room.edition.words.say("Open your own link, which `ruleset serve` has printed.")
+        return room.loaded.words.say("Open your own link, which `ruleset serve` has printed.")
 
     def seat_route(path: str, handler: SeatHandler, method: str) -> Route:
         async def endpoint(request: Request) -> Response:
             if (found := room.seats.get(token := request.path_params["token"])) is None:
-                say = room.edition.words.say
+                say = room.loaded.words.say
                 closed = say("This table could not be resumed. The terminal says why.")
                 raise HTTPException(404, closed if room.is_closed(token) else no_link())
             return await handler(request, *found)
@@ -180,7 +180,7 @@ def application(room: Room) -> Starlette:
         need_the_host(request)
         if request.method == "POST":
             await room.open_table((await _read(request, TableBody)).seats)
-        return JSONResponse({**page_words(room.edition.words), **room.overview()})
+        return JSONResponse({**page_words(room.loaded.words), **room.overview()})
 
     async def front(request: Request) -> Response:
         return PlainTextResponse(no_link())
@@ -190,7 +190,7 @@ def application(room: Room) -> Starlette:
 
     async def refuse(request: Request, error: Exception) -> Response:
         status, told, detail = 409, str(error), ""
-        say = room.edition.words.say
+        say = room.loaded.words.say
         if isinstance(error, HTTPException):
             status, told = error.status_code, error.detail
         elif isinstance(error, PlayError):

@@ -1,14 +1,14 @@
-"""What one browser is sent of a position. It is made from the seat's `Sight` and log alone."""
+"""What one browser is sent of a position. It is made from the seat's `SeatView` and log alone."""
 
 import re
 from functools import cached_property, lru_cache
 from typing import Literal, NamedTuple
 
-from interpreter import views
-from interpreter.moves import order_of
+from interpreter.decode import views
+from interpreter.decode.moves import order_of
 from ruleset.play.match import Match, Refused
 from ruleset.play.picking import Picker, Question
-from ruleset.play.piles import Group, Sight
+from ruleset.play.piles import Group, SeatView
 from ruleset.serve.layout import Json, Packed, layout_of, pack
 from ruleset.show.faces import Face
 from ruleset.show.look import declared
@@ -48,28 +48,28 @@ class Scene:
     ) -> None:
         self.match, self.seat, self.step = match, seat, step
         self.open_book, self.live, self.notices = open_book, live, notices
-        self.state, self.words = match.steps[step].state, match.edition.words
-        self.sight = Sight(match.edition, self.state._now[0], None if open_book else seat)
+        self.state, self.words = match.steps[step].state, match.loaded.words
+        self.seat_view = SeatView(match.loaded, self.state._now[0], None if open_book else seat)
 
     @cached_property
     def picker(self) -> Picker | None:
         decides = self.state.player == self.seat and self.seat in self.match.people
         return (
-            Picker(self.match.edition, self.sight, self.state)
+            Picker(self.match.loaded, self.seat_view, self.state)
             if decides and not self.open_book
             else None
         )
 
     @cached_property
     def packed(self) -> Packed:
-        match, state, words, sight = self.match, self.state, self.words, self.sight
-        program, slots = words.program, sight.viewer.slots
+        match, state, words, seat_view = self.match, self.state, self.words, self.seat_view
+        program, slots = words.program, seat_view.viewer.slots
         phase = views.plain(program, "phase", program.read(slots, "phase"))
-        lines = match.lines(sight.viewer.seat, stop=self.step + 1)
+        lines = match.lines(seat_view.viewer.seat, stop=self.step + 1)
         return pack(
             {
                 "changes": match.changes,
-                "layout": layout_of(match.edition).stamp,
+                "layout": layout_of(match.loaded).stamp,
                 "seat": self.seat,
                 "seated": self.live and self.seat in match.people,
                 "player": state.player,
@@ -79,7 +79,7 @@ class Scene:
                 "openBook": self.open_book,
                 "undo": self._undo(),
                 "again": self.live and (match.sandbox or self.open_book),
-                "table": _face(sight.look.table.faces(sight.viewer, [0])[0]),
+                "table": _face(seat_view.look.table.faces(seat_view.viewer, [0])[0]),
                 "boards": [self._cells(board.name, board.cells) for board in program.boards],
                 "shared": self._holdings(None),
                 "players": [self._player(seat) for seat in range(program.players)],
@@ -104,15 +104,15 @@ class Scene:
         return "allowed"
 
     def _cells(self, board: str, cells: range) -> list[Json]:
-        sight = self.sight
-        faces = map(_face, sight.look.boards[board].faces(sight.viewer, cells))
+        seat_view = self.seat_view
+        faces = map(_face, seat_view.look.boards[board].faces(seat_view.viewer, cells))
         return [
-            face if sight.is_empty(cell) else {**face, "things": self._things(cell)}
+            face if seat_view.is_empty(cell) else {**face, "things": self._things(cell)}
             for cell, face in zip(cells, faces, strict=True)
         ]
 
     def _player(self, seat: int) -> Json:
-        program, slots = self.words.program, self.sight.viewer.slots
+        program, slots = self.words.program, self.seat_view.viewer.slots
         return {
             "bot": "" if seat in self.match.people else self.match.seats[seat],
             "score": program.read(slots, "score", seat),
@@ -122,25 +122,30 @@ class Scene:
         }
 
     def _holdings(self, owner: int | None) -> Json:
-        sight, piles = self.sight, []
-        for number in sight.zones(owner, self.picker.zones if self.picker else ()):
-            zone, visible = sight.program.zones[number], sight.look.world.zones[number].visible
+        seat_view, piles = self.seat_view, []
+        for number in seat_view.zones(owner, self.picker.zones if self.picker else ()):
+            zone, visible = (
+                seat_view.program.zones[number],
+                seat_view.look.world.zones[number].visible,
+            )
             piles.append(
                 {
                     "zone": zone.name,
                     "name": self.words.spoken(zone.name.rpartition(".")[2]),
                     "kind": zone.kind,
                     "stacked": visible in ("none", "top")
-                    or declared(zone.name) in sight.look.stacked,
+                    or declared(zone.name) in seat_view.look.stacked,
                     "isHand": visible == "owner",
                     "things": self._things(number),
                 }
             )
-        return {"piles": piles, "facts": list(sight.facts(owner))}
+        return {"piles": piles, "facts": list(seat_view.facts(owner))}
 
     def _things(self, zone: int) -> list[Json]:
         return list(
-            map(self._thing, self.sight.groups(zone, self.picker.options if self.picker else ()))
+            map(
+                self._thing, self.seat_view.groups(zone, self.picker.options if self.picker else ())
+            )
         )
 
     def _thing(self, group: Group) -> Json:

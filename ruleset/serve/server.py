@@ -15,7 +15,7 @@ from ruleset.serve.guard import Guard, Hosts
 from ruleset.serve.room import Room
 from ruleset.serve.routes import application
 from ruleset.serve.table import report
-from ruleset.spec.watching import saves
+from ruleset.spec.load.watching import saves
 
 SWITCH_SECONDS = 0.001  # how long a search on the Python engine may keep a request waiting
 INTERRUPTED = 130
@@ -75,7 +75,7 @@ class _Server(uvicorn.Server):
                 report(printable(f"note: edits of {spec} are no longer followed ({error})"))
 
     def _welcome(self) -> Iterator[str]:
-        room, words = self.room, self.room.edition.words
+        room, words = self.room, self.room.loaded.words
         yield words.line(words.game.name)
         for number, table in room.tables.items():
             if len(room.links.tables) > 1:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from ruleset.diagnostics import PlayError, RulesetError, printable
 from ruleset.play.autosave import Autosave, Unsaved
-from ruleset.play.edition import Edition
+from ruleset.play.loaded_game import LoadedGame
 from ruleset.play.match import Match, Refused
 from ruleset.serve.layout import Packed
 from ruleset.serve.scene import Notice, Scene
@@ -42,7 +42,7 @@ class Table:
         self._lock = asyncio.Lock()
         self._changed = asyncio.Event()
         self._bots: asyncio.Task[None] | None = None
-        self._thinker = Thinker(match.edition.game, match.seats)
+        self._thinker = Thinker(match.loaded.game, match.seats)
 
     @property
     def is_open_book(self) -> bool:
@@ -75,7 +75,7 @@ class Table:
 
     def check(self, changes: int) -> None:
         if changes != self.match.changes:
-            raise Refused(self.match.edition.words.say("The game has moved on. Look again."))
+            raise Refused(self.match.loaded.words.say("The game has moved on. Look again."))
 
     async def request(
         self, changes: int, make: Callable[[Match], Match], keep: bool = False
@@ -90,7 +90,7 @@ class Table:
     async def _commit(self, make: Callable[[Match], Match], keep: bool = False) -> str:
         """Gives the name of the copy that was kept."""
         if (autosave := self.autosave) is None:
-            raise Refused(self.match.edition.words.say("A saved game can only be looked at."))
+            raise Refused(self.match.loaded.words.say("A saved game can only be looked at."))
 
         def work(before: Match) -> tuple[Match, str]:
             match = make(before)
@@ -105,9 +105,9 @@ class Table:
     async def _let_bots_play(self) -> None:
         while (match := self.match).waits_for_a_bot and not (self._fault or self.closed):
             try:
-                if self._thinker.game is not match.edition.game:
+                if self._thinker.game is not match.loaded.game:
                     self._thinker.close()
-                    self._thinker = Thinker(match.edition.game, match.seats)
+                    self._thinker = Thinker(match.loaded.game, match.seats)
                 pause = asyncio.sleep(self.pause * bool(match.people))
                 move, _ = await asyncio.gather(self._thinker.think(match.state), pause)
                 await self._play_for_a_bot(match, str(move))
@@ -133,7 +133,7 @@ class Table:
 
     def _stall(self, match: Match, error: Exception) -> None:
         """The whole error may have the seed in it, so only the host's terminal gets that."""
-        words = match.edition.words
+        words = match.loaded.words
         report(error if isinstance(error, RulesetError) else printable(f"error: {error!r}"))
         title = words.say(
             "{who} cannot go on. The terminal says why.", who=words.seat(match.state.player or 0)
@@ -141,12 +141,12 @@ class Table:
         detail = str(error.diagnostic) if isinstance(error, PlayError) else ""
         self._fault = Notice("error", title, detail)
 
-    async def adopt(self, edition: Edition) -> None:
+    async def adopt(self, loaded: LoadedGame) -> None:
         """Plays the moves again by new rules. Raises `RulesetError`, and then nothing changes."""
         async with self._lock:
             edit, was_cut = self._edit, self.match.cut
             is_kept = edit is not None and edit.changes == self.match.changes
-            kept = await self._commit(lambda match: match.under(edition), keep=not is_kept)
+            kept = await self._commit(lambda match: match.under(loaded), keep=not is_kept)
             kept = edit.kept if edit and (was_cut or not kept) else kept
             self._edit, self._fault = Edit(kept, self.match.changes), None
             self.spec_error = ""
@@ -157,7 +157,7 @@ class Table:
         return self._edit.kept if self._edit else ""
 
     def _notices(self, seat: int) -> list[Notice]:
-        say, notices = self.match.edition.words.say, []
+        say, notices = self.match.loaded.words.say, []
         if self.spec_error:
             title = say("The spec has an error, so the game goes on by the rules from before.")
             notices.append(Notice("error", title, self.spec_error))

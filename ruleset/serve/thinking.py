@@ -8,10 +8,10 @@ from queue import Empty, SimpleQueue
 from typing import TypeVar
 from weakref import WeakKeyDictionary
 
-from interpreter.choosers import Searcher
+from interpreter.execute.choosers import Searcher
 from ruleset.api import Game, Move, State
 from ruleset.play.seats import bots_for
-from ruleset.serve.apart import BotProcess
+from ruleset.serve.bot_process import BotProcess
 
 WAIT_SECONDS = 1.0  # for another table's searcher, which is about what compiling a new one takes
 
@@ -49,7 +49,7 @@ class Thinker:
             searcher = idle.get(timeout=WAIT_SECONDS)
         except Empty:
             searcher = Searcher(game.program, game.engine)
-            searcher.hasty = game._searcher.hasty
+            searcher.opt_level = game._searcher.opt_level
         try:
             bots._searcher = searcher
             return bots.choose(state)

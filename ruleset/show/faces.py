@@ -6,13 +6,13 @@ from functools import lru_cache
 from itertools import islice
 from typing import Any, NamedTuple
 
+from interpreter.decode.views import Viewer, spell
 from interpreter.errors import Fault
 from interpreter.ir import NONE
-from interpreter.program import Sort
-from interpreter.views import Viewer, spell
-from ruleset.compiler.lowering import sort_of
-from ruleset.language import tree
-from ruleset.language.world import Field
+from interpreter.ir.program import Sort
+from ruleset.compiler.core.lowering import sort_of
+from ruleset.language.typed import nodes as tree
+from ruleset.language.typed.world import Field
 from ruleset.show import paint
 from ruleset.show.styles import Caption, Layer, StyleChecker
 from ruleset.show.templates import blanks_of, fill

@@ -4,16 +4,16 @@ from collections.abc import Iterable
 from typing import TypeVar
 
 from ruleset.diagnostics import SpecError, suggestion
-from ruleset.language.actions import Checker
-from ruleset.language.world import Board, Kind
+from ruleset.language.check.actions import Checker
+from ruleset.language.typed.world import Board, Kind
 from ruleset.show import paint, placing
 from ruleset.show.faces import Stylist
 from ruleset.show.styles import StyleChecker
 from ruleset.show.words import Words
-from ruleset.spec import look
-from ruleset.spec.damage import Damage
-from ruleset.spec.names import fold
-from ruleset.spec.text import Text
+from ruleset.spec.model import look
+from ruleset.spec.parse.error_collector import ErrorCollector
+from ruleset.spec.text.names import fold
+from ruleset.spec.text.source import Text
 
 S = TypeVar("S")
 
@@ -31,22 +31,24 @@ class Look:
         self.maps: dict[str, list[placing.Box]] = {}
         self.seats = list(paint.SEAT_COLOURS)
         with game._compiler.checking() as checker:
-            self.written = look.written_look(game._document.spec, checker.damage)
+            self.written = look.written_look(game._document.spec, checker.collector)
             self._read(checker, self.written)
-            errors, checker.damage = checker.damage.errors, Damage()
+            errors, checker.collector = checker.collector.errors, ErrorCollector()
         if own := [error for error in errors if error.file == game._document.name]:
             raise SpecError(own)
 
     def _read(self, checker: Checker, written: look.Look) -> None:
-        world, damage = self.world, checker.damage
+        world, collector = self.world, checker.collector
         holders: list[Kind | Board] = [*world.kinds.values(), *world.boards.values()]
         values = [*(var.name for var in world.vars), *(key for h in holders for key in h.fields)]
-        self.hidden = _known(written.hide, [*world.piles, *values], "a zone, var or attr", damage)
-        self.stacked = _known(written.stack, world.piles, "a zone", damage)
-        _known(written.items, world.kinds, "a kind of item", damage)
-        _known(written.boards, world.boards, "a board", damage)
+        self.hidden = _known(
+            written.hide, [*world.piles, *values], "a zone, var or attr", collector
+        )
+        self.stacked = _known(written.stack, world.piles, "a zone", collector)
+        _known(written.items, world.kinds, "a kind of item", collector)
+        _known(written.boards, world.boards, "a board", collector)
         for seat, colour in enumerate(written.players[: len(self.seats)]):
-            with damage.attempt():
+            with collector.attempt():
                 self.seats[seat] = paint.colour(colour.span)
         self.table = self._stylist(checker, None, written.table)
         for kind in world.kinds.values():
@@ -57,12 +59,12 @@ class Look:
             self.shapes[kind.name] = str(
                 item and item.shape or ("token" if on_board or plain else "card")
             )
-            with damage.attempt():
+            with collector.attempt():
                 self.backs[kind.name] = paint.colours(item.back) if item and item.back else ()
         for board in world.boards.values():
             cells = _style(written.boards, board.name)
             self.boards[board.name] = self._stylist(checker, board, cells)
-            with damage.attempt():
+            with collector.attempt():
                 if cells and cells.map:
                     self.maps[board.name] = placing.mapped(board, cells.map)
 
@@ -85,9 +87,11 @@ def _style(styles: dict[Text, S], name: str) -> S | None:
     return next((style for key, style in styles.items() if fold(key) == fold(name)), None)
 
 
-def _known(names: Iterable[Text], choices: Iterable[str], what: str, damage: Damage) -> set[str]:
+def _known(
+    names: Iterable[Text], choices: Iterable[str], what: str, collector: ErrorCollector
+) -> set[str]:
     known = list(dict.fromkeys(map(fold, choices)))
     for name in (name for name in names if fold(name) not in known):
         hint = suggestion(name, known, "there are")
-        damage.add(name.diagnostic("unknown-name", f"`{name}` is not {what}{hint}"))
+        collector.add(name.diagnostic("unknown-name", f"`{name}` is not {what}{hint}"))
     return set(map(fold, names))

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import Literal, NamedTuple
 
-from interpreter.events import Event, read_events
+from interpreter.decode.events import Event, read_events
 from ruleset.api import State
 from ruleset.show.words import Words
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import webcolors
 
 from ruleset.diagnostics import suggestion
-from ruleset.spec.text import Span, Text
+from ruleset.spec.text.source import Span, Text
 
 TINT = "tint"
 SHAPE = "a shape is a colour, then `circle X Y R` or an SVG path such as `M0 0H100V50z`"

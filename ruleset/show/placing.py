@@ -6,9 +6,9 @@ from itertools import product
 from typing import NamedTuple
 
 from ruleset.diagnostics import listing, suggestion
-from ruleset.language.world import Board
-from ruleset.spec.names import fold
-from ruleset.spec.text import Span, Text
+from ruleset.language.typed.world import Board
+from ruleset.spec.text.names import fold
+from ruleset.spec.text.source import Span, Text
 
 HEX_HEIGHT = 2 / math.sqrt(3)
 PITCH = 1.22  # leaves room for the links

@@ -3,17 +3,18 @@
 from typing import Any, NamedTuple
 
 from ruleset.diagnostics import suggestion
-from ruleset.language import coerce, tree
-from ruleset.language.actions import Checker
-from ruleset.language.parser import split_blanks
-from ruleset.language.scope import Scope
-from ruleset.language.tracing import Hidden, Tracer, Value
-from ruleset.language.tree import Expr, Variable
-from ruleset.language.world import Board, Fields, Kind
+from ruleset.language.analysis.tracing import Hidden, Tracer, Value
+from ruleset.language.check import coerce
+from ruleset.language.check.actions import Checker
+from ruleset.language.syntax.parser import split_blanks
+from ruleset.language.typed import nodes
+from ruleset.language.typed.nodes import Expr, Variable
+from ruleset.language.typed.scope import Scope
+from ruleset.language.typed.world import Board, Fields, Kind
 from ruleset.show import paint
-from ruleset.spec import look
-from ruleset.spec.names import fold
-from ruleset.spec.text import Span, Text
+from ruleset.spec.model import look
+from ruleset.spec.text.names import fold
+from ruleset.spec.text.source import Span, Text
 
 LONGEST_SYMBOL = 8  # code points, of which one emoji can have several
 
@@ -47,8 +48,8 @@ class StyleChecker:
     def __init__(self, checker: Checker, subject: Kind | Board | None) -> None:
         self.checker, self.world, self.subject = checker, checker.world, subject
         self.fields: Fields = subject.fields if subject else {}
-        self.it = Variable("it", subject.type if subject else tree.ME.type)
-        self.holder = Variable("me", tree.ME.type)  # who `me` is in an item's own formulas
+        self.it = Variable("it", subject.type if subject else nodes.ME.type)
+        self.holder = Variable("me", nodes.ME.type)  # who `me` is in an item's own formulas
         self.for_holder_only: set[Expr] = set()  # they read what only the holder can see
         self.scope, self.tracer = Scope.of("a look", has_me=True), Tracer(self.world)
         if subject:
@@ -121,19 +122,19 @@ class StyleChecker:
         value = self.tracer.value(node)
         for read in (read for read in value.reads if not read.source.mine):
             raise read.span.error("leak", f"{read}, and a look is shown to everyone")
-        if value.place and node.type.kind == "item" or any(map(self._is_unsafe, tree.walk(node))):
+        if value.place and node.type.kind == "item" or any(map(self._is_unsafe, nodes.walk(node))):
             message = f"`{node.span.words}` may depend on what a player cannot see"
             raise node.span.error("leak", f"{message}, and a look is shown to everyone")
-        own = [part for part in tree.walk(node) if self._is_own_formula(part)]
+        own = [part for part in nodes.walk(node) if self._is_own_formula(part)]
         if own:
-            node = tree.rewritten(node, self._for_the_holder)
+            node = nodes.rewritten(node, self._for_the_holder)
         if any(isinstance(part, Expr) and self.tracer.value(part).reads for part in own):
             self.for_holder_only.add(node)
         return node
 
-    def _is_own_formula(self, node: Expr | tree.Stmt) -> bool:
+    def _is_own_formula(self, node: Expr | nodes.Stmt) -> bool:
         match node:
-            case tree.Inline(bindings=((_, tree.Use() as item),), value=tree.Apply(op="cases")):
+            case nodes.Inline(bindings=((_, nodes.Use() as item),), value=nodes.Apply(op="cases")):
                 return item.variable is self.it
         return False
 
@@ -141,16 +142,20 @@ class StyleChecker:
         """A card's formula says what it is worth to the player who has it, whoever is looking."""
 
         def as_holder(part: Expr) -> Expr:
-            is_me = isinstance(part, tree.Use) and part.variable is tree.ME
-            return tree.Use(part.type, part.span, 0, self.holder) if is_me else part
+            is_me = isinstance(part, nodes.Use) and part.variable is nodes.ME
+            return nodes.Use(part.type, part.span, 0, self.holder) if is_me else part
 
-        return tree.rewritten(node, as_holder) if self._is_own_formula(node) else node
+        return nodes.rewritten(node, as_holder) if self._is_own_formula(node) else node
 
-    def _is_unsafe(self, node: Expr | tree.Stmt) -> bool:
+    def _is_unsafe(self, node: Expr | nodes.Stmt) -> bool:
         """What could reach a hidden item by another way than through its zone."""
-        if isinstance(node, tree.Can) or isinstance(node, tree.Apply) and node.op == "repetitions":
+        if (
+            isinstance(node, nodes.Can)
+            or isinstance(node, nodes.Apply)
+            and node.op == "repetitions"
+        ):
             return self.world.hides
-        if isinstance(node, tree.Const | tree.Constants | tree.Read):
+        if isinstance(node, nodes.Const | nodes.Constants | nodes.Read):
             each = node.type.single
             kinds = (zone.kind for zone in self.world.zones if zone.visible != "all")
             return each.kind == "item" and self.world.kind_of(each) in kinds

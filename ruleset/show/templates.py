@@ -3,9 +3,9 @@
 from collections.abc import Mapping
 
 from ruleset.diagnostics import listing
-from ruleset.language.parser import BLANKS, split_blanks
-from ruleset.spec.names import fold
-from ruleset.spec.text import Text
+from ruleset.language.syntax.parser import BLANKS, split_blanks
+from ruleset.spec.text.names import fold
+from ruleset.spec.text.source import Text
 
 
 def plainly(line: str) -> str:

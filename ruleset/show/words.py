@@ -6,19 +6,19 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, cached_property
 from pathlib import Path
 
+from interpreter.decode.moves import JOIN
+from interpreter.decode.phrasing import Phrase, Wording
+from interpreter.decode.views import spell
 from interpreter.ir import NONE
-from interpreter.moves import JOIN
-from interpreter.program import Sentence, Sort
-from interpreter.views import spell
-from interpreter.wording import Phrase, Wording
+from interpreter.ir.program import Sentence, Sort
 from ruleset.api import Game
-from ruleset.compiler.lowering import sort_of
+from ruleset.compiler.core.lowering import sort_of
 from ruleset.show.templates import blanks_of, check_blanks, fill, plainly
-from ruleset.spec.damage import Damage
-from ruleset.spec.names import NAME, fold
-from ruleset.spec.text import Text
-from ruleset.spec.translations import written_translations
-from ruleset.spec.tree import Mapping
+from ruleset.spec.model.translations import written_translations
+from ruleset.spec.parse.error_collector import ErrorCollector
+from ruleset.spec.parse.yaml_tree import Mapping
+from ruleset.spec.text.names import NAME, fold
+from ruleset.spec.text.source import Text
 
 ENGLISH = "en"
 PHRASES = Path(__file__).with_name("phrases")
@@ -49,9 +49,11 @@ def all_phrases() -> Iterable[str]:
 
 
 class Words(Wording):
-    """What has no translation stays as it is written. Raises `SpecError` unless given `damage`."""
+    """Untranslated text stays as it is written. Errors go to `collector`, or are raised."""
 
-    def __init__(self, game: Game, language: str = ENGLISH, damage: Damage | None = None) -> None:
+    def __init__(
+        self, game: Game, language: str = ENGLISH, collector: ErrorCollector | None = None
+    ) -> None:
         super().__init__(game.program)
         self.game, self.language = game, language
         self.right_to_left = language.partition("-")[0] in RIGHT_TO_LEFT
@@ -62,22 +64,22 @@ class Words(Wording):
         own = game._document.spec.text
         self.translated = isinstance(own, Mapping) and language in own
         if self.translated:
-            self._read(found := damage or Damage())
-            if damage is None:
+            self._read(found := collector or ErrorCollector())
+            if collector is None:
                 found.stop_on_errors()
 
-    def _read(self, damage: Damage) -> None:
-        written = written_translations(self.game._document.spec, damage).get(Text(self.language))
+    def _read(self, collector: ErrorCollector) -> None:
+        written = written_translations(self.game._document.spec, collector).get(Text(self.language))
         if written is None:
             return
         self.actions = {fold(name): str(words) for name, words in written.actions.items()}
         for original, words in written.lines.items():
-            with damage.attempt():
+            with collector.attempt():
                 check_blanks(original, words)
                 self.lines[plainly(original)] = str(words)
         self.names = {fold(n): str(words) for n, words in written.names.items() if "{" not in n}
         for pattern, words in written.names.items():
-            with damage.attempt():
+            with collector.attempt():
                 check_blanks(pattern, words)
                 for id, attrs in self.items_like(pattern):
                     self.names.setdefault(fold(id), fill(words, attrs))

@@ -4,21 +4,24 @@ import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 
-from interpreter.moves import EMPTY, JOIN
+from interpreter.decode.moves import EMPTY, JOIN
 from ruleset.api.state import MAX_SEED
-from ruleset.compiler.probes import MAX_DICE
+from ruleset.compiler.core.probes import MAX_DICE
 from ruleset.diagnostics import Diagnostic, SpecError, suggestion
-from ruleset.language import coerce, rules, tree
-from ruleset.language.actions import Checker
-from ruleset.language.expressions import MAX_NODES
-from ruleset.language.scope import Scope
-from ruleset.language.types import Type
-from ruleset.language.world import World
-from ruleset.spec import names, params
-from ruleset.spec.cases import Case, Step
-from ruleset.spec.document import Document
-from ruleset.spec.names import fold
-from ruleset.spec.text import Span, Text
+from ruleset.language import rules
+from ruleset.language.check import coerce
+from ruleset.language.check.actions import Checker
+from ruleset.language.check.expressions import MAX_NODES
+from ruleset.language.typed import nodes
+from ruleset.language.typed.scope import Scope
+from ruleset.language.typed.types import Type
+from ruleset.language.typed.world import World
+from ruleset.spec.load.document import Document
+from ruleset.spec.model import params
+from ruleset.spec.model.cases import Case, Step
+from ruleset.spec.text import names
+from ruleset.spec.text.names import fold
+from ruleset.spec.text.source import Span, Text
 
 DEFAULT_SEED = 1
 
@@ -29,17 +32,19 @@ def check_cases(document: Document, cases: list[Case], checker: Checker) -> list
     own: dict[object, Checker] = {}
     for case in cases:
         try:
-            damage = checker.damage.copy()
+            collector = checker.collector.copy()
             players = params.settle_players(document.spec, case.players)
-            values = params.settle(document.spec, players, case.params, damage)
-            errors = damage.errors[len(checker.damage.errors) :] or _errors(checker, case, document)
+            values = params.settle(document.spec, players, case.params, collector)
+            errors = collector.errors[len(checker.collector.errors) :] or _errors(
+                checker, case, document
+            )
             # Nearly all names are the same in every setting, so another is rarely needed.
             if errors and (case.players or case.params or players != checker.world.players):
                 key = players, *values.items()
                 with suppress(SpecError):
                     if key not in own:
-                        own[key] = rules.survey(document.spec, players, values, damage)[1]
-                    errors = [*own[key].damage.errors, *_errors(own[key], case, document)]
+                        own[key] = rules.survey(document.spec, players, values, collector)[1]
+                    errors = [*own[key].collector.errors, *_errors(own[key], case, document)]
             found += errors
         except SpecError as error:
             found += error.diagnostics
@@ -53,16 +58,16 @@ def seed_of(case: Case) -> int:
     return seed or 0
 
 
-def dice_of(checker: Checker, codes: list[Text]) -> list[tree.Const]:
+def dice_of(checker: Checker, codes: list[Text]) -> list[nodes.Const]:
     if len(codes) > MAX_DICE:
         raise codes[MAX_DICE].error("limit", f"at most {MAX_DICE} dice can wait to be rolled")
     dice = (coerce.as_item(checker.world, checker.constant(c, Scope.of("`dice`"))) for c in codes)
-    return [die for die in dice if isinstance(die, tree.Const)]
+    return [die for die in dice if isinstance(die, nodes.Const)]
 
 
 def _errors(checker: Checker, case: Case, document: Document) -> list[Diagnostic]:
-    before = checker.damage
-    checker.damage, checker.room = before.copy(), MAX_NODES
+    before = checker.collector
+    checker.collector, checker.room = before.copy(), MAX_NODES
     try:
         with checker.attempt():
             seed_of(case)
@@ -73,9 +78,9 @@ def _errors(checker: Checker, case: Case, document: Document) -> list[Diagnostic
                 rules.check_given(checker, code)
         for step in case.steps:
             _check_step(checker, step, document)
-        return checker.damage.errors[len(before.errors) :]
+        return checker.collector.errors[len(before.errors) :]
     finally:
-        checker.damage = before
+        checker.collector = before
 
 
 def _check_step(checker: Checker, step: Step, document: Document) -> None:
@@ -103,7 +108,7 @@ def _check_move(checker: Checker, move: Text) -> None:
     action = checker.actions.get(fold(name.words))
     picks = [pick for pick, _ in action.picks] if action else []
     if (
-        checker.damage.hides("pick")
+        checker.collector.hides("pick")
         or action
         and len(picks) < len(checker.written[fold(name.words)].pick)
     ):
@@ -115,12 +120,12 @@ def _check_move(checker: Checker, move: Text) -> None:
         if pick.type.is_scalar:
             _check_pick(checker.world, pick, word)
         elif word.words != EMPTY:
-            one = tree.Variable(pick.name, pick.type.each)
+            one = nodes.Variable(pick.name, pick.type.each)
             for part in re.compile(f"[^{JOIN}]+").finditer(move, word.start, word.end):
                 _check_pick(checker.world, one, Span(move, *part.span()))
 
 
-def _check_pick(world: World, pick: tree.Variable, word: Span) -> None:
+def _check_pick(world: World, pick: nodes.Variable, word: Span) -> None:
     what = f"{pick.type.describe()}, for `{pick.name}`"
     if pick.type.kind == "int":
         if names.number(word.words) is None:

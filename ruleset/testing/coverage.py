@@ -3,7 +3,7 @@
 from collections.abc import Container, Iterator
 
 from ruleset.api.probe import Probe
-from ruleset.compiler.probes import Mark, RuleKey
+from ruleset.compiler.core.probes import Mark, RuleKey
 from ruleset.diagnostics import Diagnostic, counted
 
 NEVER = {

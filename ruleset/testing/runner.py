@@ -5,15 +5,15 @@ from itertools import groupby
 from typing import NamedTuple
 
 from interpreter.errors import Fault
-from interpreter.runner import Engine
+from interpreter.execute.runner import Engine
 from ruleset.api import State
 from ruleset.api.probe import Probe, slots_of
 from ruleset.api.state import comparable, fault_in
 from ruleset.diagnostics import Diagnostic, PlayError, SpecError, listing
-from ruleset.spec.cases import Case, Step, read_cases
-from ruleset.spec.document import Document
-from ruleset.spec.names import fold
-from ruleset.spec.text import Placed, Text
+from ruleset.spec.load.document import Document
+from ruleset.spec.model.cases import Case, Step, read_cases
+from ruleset.spec.text.names import fold
+from ruleset.spec.text.source import Placed, Text
 from ruleset.testing.checking import check_cases, dice_of, seed_of
 from ruleset.testing.coverage import Coverage
 
@@ -29,12 +29,12 @@ def run_tests(
 ) -> Results:
     """A test's own `params` win over these. Raises `SpecError` for a fault in the rules."""
     plain = Probe(document, None, params, engine)
-    damage = document.damage.copy()
-    cases = read_cases(document.spec, damage)
-    if damage.errors:
+    collector = document.collector.copy()
+    cases = read_cases(document.spec, collector)
+    if collector.errors:
         with plain.compiler.checking() as checker:
             misnamed = check_cases(document, cases, checker)
-        raise SpecError([*damage.errors, *misnamed])
+        raise SpecError([*collector.errors, *misnamed])
     cases = [case for case in cases if fold(only).casefold() in fold(case.title).casefold()]
     coverage, failures = Coverage(), []
 

@@ -12,27 +12,29 @@ from functools import lru_cache, partial
 from pathlib import Path
 from typing import NamedTuple
 
-from interpreter.runner import Engine, native_missing
+from interpreter.backends import OptLevel
+from interpreter.execute.runner import Engine, native_missing
 from ruleset.api.probe import Probe
 from ruleset.diagnostics import Diagnostic, SpecError, counted, in_order
-from ruleset.lab.workers import all_cores
+from ruleset.lab.run.workers import all_cores
 from ruleset.language import rules
 from ruleset.saves.format import SavedGame, record
-from ruleset.spec import files, params
-from ruleset.spec.cases import read_cases
-from ruleset.spec.document import Document
-from ruleset.spec.text import Text
+from ruleset.spec.load import files
+from ruleset.spec.load.document import Document
+from ruleset.spec.model import params
+from ruleset.spec.model.cases import read_cases
+from ruleset.spec.text.source import Text
 from ruleset.testing.checking import check_cases
 from ruleset.testing.coverage import Coverage
-from ruleset.validate import playouts, sampling
-from ruleset.validate.leaks import LeakCheck
-from ruleset.validate.playouts import Played, Playouts
-from ruleset.validate.renames import blame_declarations
-from ruleset.validate.sampling import Sample
-from ruleset.validate.secrecy import Secrecy
+from ruleset.validate.dynamic import playouts, sampling
+from ruleset.validate.dynamic.leaks import LeakCheck
+from ruleset.validate.dynamic.playouts import Played, Playouts
+from ruleset.validate.dynamic.sampling import Sample
+from ruleset.validate.output.silence import is_silenced, useless_comments
 from ruleset.validate.settings import Setting, blame_options, extremes
-from ruleset.validate.silence import is_silenced, useless_comments
-from ruleset.validate.unused import never_offered, never_reached, unused_names
+from ruleset.validate.static.renames import blame_declarations
+from ruleset.validate.static.secrecy import Secrecy
+from ruleset.validate.static.unused import never_offered, never_reached, unused_names
 
 THOROUGH = 1000  # games, from which on each param's ends are tried at every number of players
 SHOWN_OF_ENDLESS = 200  # moves
@@ -88,7 +90,7 @@ class _Validator:
 
     def report(self) -> Report:
         document, options = self.document, self.options
-        self.add([*document.damage.warnings, *useless_comments(document)])
+        self.add([*document.collector.warnings, *useless_comments(document)])
         try:
             first = self.compile(options.players, {})
         except SpecError as error:
@@ -101,7 +103,7 @@ class _Validator:
         with first.compiler.checking() as checker:
             self.add(unused_names(document, checker))
         if document.spec.look is not None or document.spec.text is not None:
-            from ruleset.validate.wording import check_wording
+            from ruleset.validate.static.presentation import check_wording
 
             self.add(check_wording(first))
         self.check_settings(first)
@@ -130,19 +132,19 @@ class _Validator:
 
     def test_errors(self, game: Probe | None) -> list[Diagnostic]:
         """With no game the rules have errors, and the tests are checked against what is sound."""
-        document, damage = self.document, self.document.damage.copy()
+        document, collector = self.document, self.document.collector.copy()
         errors: list[Diagnostic] = []
         with suppress(SpecError):
-            cases = read_cases(document.spec, damage)
+            cases = read_cases(document.spec, collector)
             if game:
                 with game.compiler.checking() as checker:
                     errors = check_cases(document, cases, checker)
             elif cases:
                 players = params.player_counts(document.spec).start
-                values = params.settle(document.spec, players, {}, damage)
-                checker = rules.survey(document.spec, players, values, damage)[1]
+                values = params.settle(document.spec, players, {}, collector)
+                checker = rules.survey(document.spec, players, values, collector)[1]
                 errors = check_cases(document, cases, checker)
-        return [*damage.errors, *errors]
+        return [*collector.errors, *errors]
 
     def check_settings(self, first: Probe) -> None:
         spec, options = self.document.spec, self.options
@@ -160,10 +162,10 @@ class _Validator:
             gc.collect(1)  # a compiled game is large and full of cycles
 
     def check(self, game: Probe, setting: Setting, number: int, settings: int) -> None:
-        from ruleset.validate.flow import FlowCheck  # networkx is slow to import
+        from ruleset.validate.static.flow import FlowCheck  # networkx is slow to import
 
         if self.document.spec.goals is not None and not setting.extreme:
-            from ruleset.lab.checks import goal_mistakes
+            from ruleset.lab.goals.checks import goal_mistakes
 
             self.add(goal_mistakes(self.document, game))
         flow = FlowCheck(game.program, game.rules)
@@ -183,7 +185,7 @@ class _Validator:
         looks = leaks.has_secrets and (
             not setting.extreme or total is not None or self.secrecy.suspects
         )
-        game.machine.hasty = True
+        game.machine.opt_level = OptLevel.QUICK
         player = Playouts(game, leaks if looks else None, self.fast)
         if total is None:
             player.play(seed, range(playouts.MOST_GAMES), playouts.FIRST_STEPS // settings)
@@ -213,7 +215,7 @@ class _Validator:
         @lru_cache(1)
         def player_of(number: int) -> Playouts:
             game = self.compile(*self.samples[number][0])
-            game.machine.hasty = True
+            game.machine.opt_level = OptLevel.QUICK
             return Playouts(game, None, self.fast)
 
         samples = [sample._replace(fired=set(self.coverage.fired)) for _, sample in self.samples]

@@ -6,12 +6,13 @@ from typing import NamedTuple
 from ruleset.api import Game
 from ruleset.diagnostics import Diagnostic, SpecError, counted
 from ruleset.language.rules import allows
-from ruleset.spec import model, params
-from ruleset.spec.damage import Damage
-from ruleset.spec.document import Document
-from ruleset.spec.names import fold
-from ruleset.spec.params import Value
-from ruleset.spec.text import Text
+from ruleset.spec import model
+from ruleset.spec.load.document import Document
+from ruleset.spec.model import params
+from ruleset.spec.model.params import Value
+from ruleset.spec.parse.error_collector import ErrorCollector
+from ruleset.spec.text.names import fold
+from ruleset.spec.text.source import Text
 
 # Each is a compile. With more ends than this, several params go to an end at once.
 MOST_EXTREMES = 10
@@ -63,7 +64,7 @@ def extremes(
 
 
 def _at(spec: model.Spec, players: int, given: Mapping[str, object]) -> list[Setting]:
-    usual = params.settle(spec, players, given, Damage())
+    usual = params.settle(spec, players, given, ErrorCollector())
     pinned = set(map(fold, given))
     groups: list[dict[str, Value]] = [{} for _ in range(MOST_EXTREMES)]
     tried = 0

@@ -11,9 +11,9 @@ from collections import Counter
 import pytest
 from helpers import BUNDLED, crowded, game, play_out, player_counts, random_states
 
-from interpreter import seeds
-from interpreter.playouts import Playouts
-from interpreter.views import pile
+from interpreter.decode.views import pile
+from interpreter.execute import seeds
+from interpreter.execute.playouts import Playouts
 
 SETTINGS = [(name, players) for name in BUNDLED for players in player_counts(name)]
 # Each of these is a native compile, so they keep to the fewest players and the most.

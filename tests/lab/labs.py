@@ -4,9 +4,9 @@ import csv
 import json
 
 from ruleset.bots import Bots
-from ruleset.lab.batch import Lab
-from ruleset.lab.report import about, full_report
-from ruleset.lab.sides import Side
+from ruleset.lab.measure.report import about, full_report
+from ruleset.lab.run.batch import Lab
+from ruleset.lab.run.sides import Side
 
 # Each player rolls a die, and the higher wins. `edge` is added to P1's roll, and `luck` to that of
 # whoever has the clover. `waste` changes which game a seed gives, and nothing else.

@@ -10,10 +10,10 @@ from helpers import crowded, game, write
 from labs import DUEL, batch, report
 
 import ruleset
-from interpreter import seeds
-from interpreter.moves import parts_of
+from interpreter.decode.moves import parts_of
+from interpreter.execute import seeds
 from ruleset.bots import Bots
-from ruleset.lab.report import figure
+from ruleset.lab.measure.report import figure
 
 
 def replayed(loaded, bots, number):

@@ -5,9 +5,9 @@ import pytest
 from helpers import write
 from labs import DUEL
 
-from ruleset.lab.bounds import Bounds, Evaluator
-from ruleset.language.parser import parse_goal
-from ruleset.spec.text import Text
+from ruleset.lab.goals.bounds import Bounds, Evaluator
+from ruleset.language.syntax.parser import parse_goal
+from ruleset.spec.text.source import Text
 
 
 @pytest.fixture

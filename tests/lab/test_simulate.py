@@ -6,8 +6,8 @@ from helpers import BUNDLED, commit_all, game, write
 from labs import DUEL, as_json, rows_in, timeless
 
 from ruleset.bots import Bots
-from ruleset.lab.batch import usual_games
-from ruleset.lab.sides import Side
+from ruleset.lab.run.batch import usual_games
+from ruleset.lab.run.sides import Side
 
 STUCK = "extends: pompeii\nphases: {escape: {turn: choose step}}\n"
 

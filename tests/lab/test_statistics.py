@@ -9,12 +9,12 @@ from scipy import stats as scipy_stats
 
 import ruleset
 from ruleset.bots import Bots
-from ruleset.lab import stats
-from ruleset.lab.batch import Lab
-from ruleset.lab.compare import comparison
-from ruleset.lab.findings import Findings
-from ruleset.lab.sides import Side
-from ruleset.lab.tally import Pair, Sums
+from ruleset.lab.measure import stats
+from ruleset.lab.measure.findings import Findings
+from ruleset.lab.measure.tally import Pair, Sums
+from ruleset.lab.run.batch import Lab
+from ruleset.lab.run.sides import Side
+from ruleset.lab.studies.compare import comparison
 
 SEEDS = range(600)
 # For 600 intervals that each hold 95 times in 100, this is three standard deviations either way.

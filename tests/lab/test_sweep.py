@@ -60,7 +60,7 @@ def test_with_no_goal_for_these_players_it_claims_nothing(cli, tmp_path):
 
 
 def test_the_default_games_go_by_the_slower_end(cli, overlay, monkeypatch):
-    monkeypatch.setattr("ruleset.lab.batch.USUAL_STEPS", 40_000_000)
+    monkeypatch.setattr("ruleset.lab.run.batch.USUAL_STEPS", 40_000_000)
     spec = overlay("phases: {play: {until: turn == 5 * size}}")
     sizes = [
         {

@@ -114,12 +114,12 @@ def test_a_cluster_gives_the_same_with_a_worker_killed_midway(cli, cluster, mort
 
 
 def test_a_cluster_with_no_workers_or_another_version(cli, cluster, tmp_path, monkeypatch):
-    monkeypatch.setattr("ruleset.lab.cluster.FIRST_WORKER_SECONDS", 0.5)
+    monkeypatch.setattr("ruleset.lab.run.cluster.FIRST_WORKER_SECONDS", 0.5)
     status, out, err = cli("simulate", "pig", "--scheduler", cluster.address)
     assert (status, out, "has no workers" in err) == (1, "", True)
     for package in ("ruleset", "interpreter"):
         shutil.copytree(ROOT / package, tmp_path / "other" / package)
-    with (tmp_path / "other/interpreter/ir.py").open("a") as file:
+    with (tmp_path / "other/interpreter/ir/__init__.py").open("a") as file:
         file.write("# changed\n")
     cluster.add_worker(tmp_path / "other")
     status, out, err = cli("simulate", "pig", "--scheduler", cluster.address)

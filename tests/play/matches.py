@@ -5,19 +5,19 @@ from functools import cache
 
 from helpers import crowded
 
-from ruleset.play.edition import Edition
+from ruleset.play.loaded_game import LoadedGame
 from ruleset.play.match import Match
 from ruleset.serve.scene import Scene
 from ruleset.show.words import Words
 
 
 @cache
-def edition(name, language="en"):
-    return Edition(Words(crowded(name), language))
+def loaded(name, language="en"):
+    return LoadedGame(Words(crowded(name), language))
 
 
 def begin(game, seats=None, sandbox=False, seed=1):
-    own = game if isinstance(game, Edition) else Edition(Words(game))
+    own = game if isinstance(game, LoadedGame) else LoadedGame(Words(game))
     return Match.begin(own, seats or ["human"] * own.game.players, sandbox, seed)
 
 

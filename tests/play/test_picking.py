@@ -4,11 +4,11 @@ import json
 
 import pytest
 from helpers import BUNDLED, crowded, write
-from matches import begin, edition, played, random_matches, scene
+from matches import begin, loaded, played, random_matches, scene
 
 import ruleset
 from ruleset.play.match import Refused
-from ruleset.spec.files import bundled
+from ruleset.spec.load.files import bundled
 
 
 def reachable(picker, action_first):
@@ -41,12 +41,12 @@ def check(match):
     for action_first in (False, True):
         assert reachable(own.picker, action_first) == set(match.state.moves())
     lit = {key for option in own.picker.options.values() for key in option.lights}
-    assert lit <= keys_on_the_table(json.loads(own.packed.body), match.edition.game.program)
+    assert lit <= keys_on_the_table(json.loads(own.packed.body), match.loaded.game.program)
 
 
 @pytest.mark.parametrize("name", BUNDLED)
 def test_every_legal_move_can_be_picked(name):
-    for match in list(random_matches(edition(name), 3))[::3]:
+    for match in list(random_matches(loaded(name), 3))[::3]:
         check(match)
 
 
@@ -57,7 +57,7 @@ def test_a_game_needs_no_look_and_plays_the_same_without_one(name, tmp_path):
     spec = write(tmp_path / "bare.yaml", f"extends: {name}\nlook: null")
     bare = list(random_matches(ruleset.load(spec, crowded(name).players, engine="python"), 5))
     check(bare[-1])
-    dressed = list(random_matches(edition(name), 5))
+    dressed = list(random_matches(loaded(name), 5))
     assert scene(dressed[-1], 0).packed != scene(bare[-1], 0).packed
     assert [m.state._now[0] for m in bare] == [m.state._now[0] for m in dressed]
 
@@ -88,7 +88,7 @@ def test_a_click_plays_only_an_action_that_was_named():
     given = "move all P1.painter to box; move charmer to P1.painter; next_player = P1\n"
     given += "move all display to gallery_deck; move [wants_lake, wants_forest] to display\n"
     given += "move autumn_forest_sunset to P1.studio; move spring_river_noon to P1.hand"
-    match = begin(edition("sunset"))
+    match = begin(loaded("sunset"))
     match.steps[0].state = game.start(1, given=given)
     ask = scene(played(match, "pass spring_river_noon"), 0).picker.ask
     assert str(ask(["i:P1.studio#1", "i:display#2"]).move).startswith("sell autumn")
@@ -98,5 +98,5 @@ def test_a_click_plays_only_an_action_that_was_named():
 
 
 def test_a_number_named_like_an_attr_lights_its_cells():
-    options = scene(begin(edition("connect-four")), 0).picker.ask([]).options
+    options = scene(begin(loaded("connect-four")), 0).picker.ask([]).options
     assert options[2].lights == tuple(f"z:c{row}" for row in range(1, 7))

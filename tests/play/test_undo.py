@@ -1,5 +1,5 @@
 import pytest
-from matches import begin, edition, played
+from matches import begin, loaded, played
 
 from ruleset.play.match import Refused
 
@@ -63,7 +63,7 @@ def test_a_quiet_move_is_taken_back_with_the_bots_moves(make, code):
 
 
 def test_another_persons_move_stands():
-    match = played(begin(edition("tic-tac-toe")), "mark a1", "mark b1")
+    match = played(begin(loaded("tic-tac-toe")), "mark a1", "mark b1")
     with pytest.raises(Refused, match="Another person"):
         match.undone(0)
     assert match.undone(1).undone(0).moves == []
@@ -73,14 +73,14 @@ def test_another_persons_move_stands():
 
 def test_a_finished_game_stands():
     match = played(
-        begin(edition("tic-tac-toe")), *(f"mark {c}" for c in ["a1", "b1", "a2", "b2", "a3"])
+        begin(loaded("tic-tac-toe")), *(f"mark {c}" for c in ["a1", "b1", "a2", "b2", "a3"])
     )
     with pytest.raises(Refused, match="is over"):
         match.undone(0)
 
 
 def test_a_sealed_move_can_be_taken_back_until_another_chooses():
-    match = played(begin(edition("goofspiel"), ["human", "random", "random"]), "bid card1")
+    match = played(begin(loaded("goofspiel"), ["human", "random", "random"]), "bid card1")
     assert match.undone(0).moves == []
     with pytest.raises(Refused, match="drawn or revealed"):
         played(match, "bid card2").undone(0)

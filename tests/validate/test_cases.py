@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 from ruleset.validate.check import Options, validate
-from ruleset.validate.codes import CODES
+from ruleset.validate.output.codes import CODES
 
 FOLDER = Path(__file__).with_name("cases")
 CASE = re.compile(r"^--- (.*)\n((?:(?!--- ).*\n)*)", re.MULTILINE)

@@ -1,0 +1,309 @@
+"""Writes a unit as LLVM assembly. Plain text is several times faster to make than `llvmlite.ir`.
+
+The state and the work arrays lie in one block, `%m`, and alias tags tell LLVM that none overlaps
+another. A function that traps leaves the site in `@site` and returns TRAPPED, and so do its
+callers, so one that can trap must have no other reason to return that. Every index is checked.
+"""
+
+from collections import Counter
+from typing import NamedTuple
+
+from interpreter import ir
+from interpreter.backends.llvm import prelude
+from interpreter.linker.link import Key, Unit
+
+TRAPPED = -(2**63)
+OUT_OF_BOUNDS = -1  # the site of a failed index check, which only a compiler bug can reach
+
+ARITHMETIC = {
+    "+": "add",
+    "-": "sub",
+    "*": "mul",
+    "+%": "add",
+    "*%": "mul",
+    "&": "and",
+    "|": "or",
+    "^": "xor",
+    "<<": "shl",
+    ">>": "ashr",
+}
+COMPARISONS = {"==": "eq", "!=": "ne", "<": "slt", "<=": "sle", ">": "sgt", ">=": "sge"}
+
+# Left to itself, LLVM inlines level by level and optimises the whole anew at each. So it is told
+# which functions to inline, by their lines: the small ones, and most that have only one caller.
+SMALL, LARGE = 250, 4000
+
+NOTES = """
+!0 = !{!"memory"}
+!1 = !{!"state", !0, i64 0}
+!2 = !{!"branch_weights", i32 1000000, i32 1}
+!3 = !{}
+"""
+
+
+class Assembly(NamedTuple):
+    """Entry point number n is `@entry<n>`. `@memory` must point to `size` bytes of zeros."""
+
+    text: str
+    size: int
+    offsets: dict[ir.Array, int]
+
+
+def assemble(unit: Unit) -> Assembly:
+    module = _Module(unit)
+    parts = [prelude.COMMON, NOTES]
+    parts += [_Writer(module).function(key) for key in unit.functions]
+    for number, name in enumerate(unit.entries):
+        params = [f"i64 %p{n}" for n in range(len(unit.functions[name, ()].params))]
+        parts.append(
+            f"define i64 @entry{number}({', '.join(params)}) nounwind {{\n"
+            "store i64 0, ptr @event_count\n%m = load ptr, ptr @memory\n"
+            f"%r = call i64 {module.names[name, ()]}({', '.join(['ptr %m', *params])})\n"
+            "ret i64 %r\n}"
+        )
+    for array in unit.shared.values():
+        module.offset(array)
+    parts += [*module.globals, *map(prelude.for_sets, module.widths)]
+    return Assembly("\n".join(parts), module.size, module.offsets)
+
+
+class _Module:
+    """What the functions share."""
+
+    def __init__(self, unit: Unit) -> None:
+        self.unit = unit
+        self.names: dict[Key, str] = {key: f"@f{n}" for n, key in enumerate(unit.functions)}
+        self.trapping: set[Key] = set()  # of the functions that have been written
+        self.inlined: dict[Key, int] = {}  # and their sizes
+        code = (node for one in unit.functions.values() for node in ir.statements(one.body))
+        self.calls = Counter((n.name, n.arrays) for n in code if isinstance(n, ir.Call))
+        self.size = 4 * unit.state_size
+        self.offsets: dict[ir.Array, int] = {}
+        self.widths: dict[int, None] = {}
+        self.globals: list[str] = []
+        self._tables: dict[ir.Array, str] = {}
+        self._tags: dict[ir.Array, str] = {}
+
+    def offset(self, array: ir.Array) -> int:
+        if array.base is not None:
+            return 4 * array.base
+        if array not in self.offsets:
+            self.offsets[array] = self.size + -self.size % 8
+            self.size = self.offsets[array] + array.size * array.bits // 8
+        return self.offsets[array]
+
+    def table(self, array: ir.Array) -> str:
+        if array not in self._tables:
+            name = self._tables[array] = f"@a{len(self._tables)}"
+            values = ", ".join(f"i{array.bits} {value}" for value in array.data or ())
+            self.globals.append(
+                f"{name} = internal constant [{array.size} x i{array.bits}] [{values}]"
+            )
+        return self._tables[array]
+
+    def tag(self, array: ir.Array) -> str:
+        """The whole state overlaps each of its parts."""
+        if array not in self._tags:
+            n = 4 + 2 * len(self._tags)
+            self._tags[array] = f"!tbaa !{n}"
+            whole = array.base is not None and array.size == self.unit.state_size
+            own, parent = 1 if whole else n + 1, int(array.base is not None)
+            self.globals.append(f"!{n} = !{{!{own}, !{own}, i64 0}}")
+            self.globals.append(f'!{n + 1} = !{{!"{n}", !{parent}, i64 0}}')
+        return self._tags[array]
+
+
+def _type(node: ir.Expr) -> str:
+    return f"i{node.width or 64}"
+
+
+def _cannot_fail(node: ir.Expr) -> bool:
+    """Whether it is cheap and safe to work out even where it is not selected."""
+    match node:
+        case ir.Load(array, ir.Const(value=index)):
+            return 0 <= index < array.size
+        case ir.Binary():
+            return node.op not in ("//", "%", "<<", ">>") and all(
+                map(_cannot_fail, (node.left, node.right))
+            )
+        case ir.SetOp():
+            return all(map(_cannot_fail, node.args))
+        case ir.Select():
+            return all(map(_cannot_fail, (node.test, node.then, node.otherwise)))
+    return not isinstance(node, ir.Load)
+
+
+class _Writer:
+    def __init__(self, module: _Module) -> None:
+        self.module = module
+        self.lines: list[str] = []
+        self.locals: dict[ir.Local, str] = {}
+        self.exits: dict[ir.Loop, str] = {}
+        self.counter = 0
+        self.traps = False
+        self.inlined = 0  # the lines that its calls will bring in
+
+    def function(self, key: Key) -> str:
+        module, function = self.module, self.module.unit.functions[key]
+        params = ["ptr noalias align 8 %m"]
+        for number, param in enumerate(function.params):
+            self.assign(param, f"%p{number}")
+            params.append(f"i64 %p{number}")
+        self.block(function.body)
+        if self.traps:
+            module.trapping.add(key)
+        size = self.inlined + sum(line.count("\n") + 1 for line in self.lines)
+        if size < (SMALL if module.calls[key] > 1 else LARGE):
+            module.inlined[key] = size
+        name, policy = module.names[key], "alwaysinline" if key in module.inlined else "noinline"
+        return "\n".join(
+            [
+                f"define internal i64 {name}({', '.join(params)}) nounwind {policy} {{",
+                *(f"{slot} = alloca {_type(local)}" for local, slot in self.locals.items()),
+                *self.lines,
+                "ret i64 0",
+                f"outside:\nstore i64 {OUT_OF_BOUNDS}, ptr @site\nbr label %trapped",
+                f"trapped:\nret i64 {TRAPPED}\n}}",
+            ]
+        )
+
+    def fresh(self, prefix: str) -> str:
+        self.counter += 1
+        return f"{prefix}{self.counter}"
+
+    def compute(self, instruction: str) -> str:
+        name = self.fresh("%t")
+        self.lines.append(f"{name} = {instruction}")
+        return name
+
+    def end_block(self, instruction: str, following: str = "") -> None:
+        self.lines.append(f"{instruction}\n{following or self.fresh('b')}:")
+
+    def require(self, flag: str, otherwise: str, or_trap: bool = False) -> None:
+        label, note = self.fresh("b"), ", !prof !2" * or_trap
+        self.traps |= or_trap
+        self.end_block(f"br i1 {flag}, label %{label}, label %{otherwise}{note}", label)
+
+    def local(self, local: ir.Local) -> str:
+        return self.locals.setdefault(local, f"%v{len(self.locals)}")
+
+    def assign(self, local: ir.Local, value: str) -> None:
+        self.lines.append(f"store {_type(local)} {value}, ptr {self.local(local)}")
+
+    def block(self, block: ir.Block) -> None:
+        for statement in block:
+            self.statement(statement)
+
+    def statement(self, node: ir.Stmt) -> None:
+        match node:
+            case ir.Set():
+                self.assign(node.local, self.value(node.value))
+            case ir.Store(array):
+                value, place = self.value(node.value), self.place(array, node.index)
+                if array.bits == 32:
+                    value = self.compute(f"trunc i64 {value} to i32")
+                self.lines.append(f"store i{array.bits} {value}, {place}")
+            case ir.If(then=[*_, ir.Trap()], otherwise=[]):
+                done = self.fresh("b")
+                passed, failed = self.flag(ir.negate(node.test)), self.fresh("b")
+                self.end_block(f"br i1 {passed}, label %{done}, label %{failed}, !prof !2", failed)
+                self.block(node.then)
+                self.end_block("unreachable", done)
+            case ir.If():
+                otherwise, done = self.fresh("b"), self.fresh("b")
+                self.require(self.flag(node.test), otherwise)
+                self.block(node.then)
+                self.end_block(f"br label %{done}", otherwise)
+                self.block(node.otherwise)
+                self.end_block(f"br label %{done}", done)
+            case ir.Loop():
+                head, self.exits[node] = self.fresh("b"), self.fresh("b")
+                self.end_block(f"br label %{head}", head)
+                self.require(self.flag(node.test), self.exits[node])
+                self.block(node.body)
+                self.end_block(f"br label %{head}", self.exits[node])
+            case ir.Call():
+                args = ", ".join(["ptr %m", *[f"i64 {self.value(arg)}" for arg in node.args]])
+                name = self.module.names[node.name, node.arrays]
+                result = self.compute(f"call i64 {name}({args})")
+                self.inlined += self.module.inlined.get((node.name, node.arrays), 0)
+                if (node.name, node.arrays) in self.module.trapping:
+                    fine = self.compute(f"icmp ne i64 {result}, {TRAPPED}")
+                    self.require(fine, "trapped", or_trap=True)
+                self.assign(node.result, result)
+            case ir.Break():
+                self.end_block(f"br label %{self.exits[node.loop]}")
+            case ir.Return():
+                self.end_block(f"ret i64 {self.value(node.value)}")
+            case ir.Trap():
+                self.traps = True
+                self.end_block(f"store i64 {self.value(node.site)}, ptr @site\nbr label %trapped")
+            case ir.Emit():
+                for word in node.values:
+                    self.lines.append(f"call void @emit(i64 {self.value(word)})")
+            case ir.Clear(array) if array.base is not None:
+                index = ir.Local()
+                body = [ir.Store(array, index, ir.NOTHING), ir.Set(index, index + 1)]
+                self.block([ir.Set(index, ir.FALSE), ir.Loop(index < array.size, body)])
+            case ir.Copy(target, source):
+                assert source.bits == target.bits and source.size >= target.size
+                args = f"ptr {self.start(target)}, ptr {self.start(source)}"
+                size = target.size * target.bits // 8
+                self.lines.append(f"call void @llvm.memcpy.p0.p0.i64({args}, i64 {size}, i1 0)")
+
+    def start(self, array: ir.Array) -> str:
+        if array.data:
+            return self.module.table(array)
+        return self.compute(f"getelementptr inbounds i8, ptr %m, i64 {self.module.offset(array)}")
+
+    def place(self, array: ir.Array, index: ir.Expr) -> str:
+        """What follows the value or type in a store or load."""
+        offset = self.value(index)
+        if not (isinstance(index, ir.Const) and 0 <= index.value < array.size):
+            inside = self.compute(f"icmp ult i64 {offset}, {array.size}")
+            self.require(inside, "outside", or_trap=True)
+        start = self.start(array)
+        address = self.compute(f"getelementptr inbounds i{array.bits}, ptr {start}, i64 {offset}")
+        return f"ptr {address}, align 4, {self.module.tag(array)}"
+
+    def flag(self, node: ir.Expr) -> str:
+        if isinstance(node, ir.Binary) and node.op in COMPARISONS:
+            left, right = self.value(node.left), self.value(node.right)
+            return self.compute(f"icmp {COMPARISONS[node.op]} i64 {left}, {right}")
+        return self.compute(f"icmp ne i64 {self.value(node)}, 0")
+
+    def value(self, node: ir.Expr) -> str:
+        match node:
+            case ir.Const():
+                return str(node.value)
+            case ir.Local():
+                return self.compute(f"load {_type(node)}, ptr {self.local(node)}")
+            case ir.Load(array):
+                loaded = self.compute(f"load i{array.bits}, {self.place(array, node.index)}")
+                return self.compute(f"sext i32 {loaded} to i64") if array.bits == 32 else loaded
+            case ir.Binary() if node.op in COMPARISONS:
+                return self.compute(f"zext i1 {self.flag(node)} to i64")
+            case ir.Binary():
+                left, right = self.value(node.left), self.value(node.right)
+                if node.op in ARITHMETIC:
+                    return self.compute(f"{ARITHMETIC[node.op]} i64 {left}, {right}")
+                helper = "@floor_div" if node.op == "//" else "@floor_mod"
+                return self.compute(f"call i64 {helper}(i64 {left}, i64 {right})")
+            case ir.SetOp():
+                width = node.width or node.args[0].width
+                self.module.widths[width] = None
+                args = ", ".join([f"{_type(arg)} {self.value(arg)}" for arg in node.args])
+                return self.compute(f"call {_type(node)} @{node.op}{width}({args})")
+        assert isinstance(node, ir.Select)
+        return self.select(node)
+
+    def select(self, node: ir.Select) -> str:
+        if _cannot_fail(node.then) and _cannot_fail(node.otherwise):
+            # Random play defeats the branch predictor, so both sides are worked out.
+            test = self.flag(node.test)
+            sides = [f"{_type(node)} {self.value(side)}" for side in (node.then, node.otherwise)]
+            return self.compute(f"select i1 {test}, {', '.join(sides)}, !unpredictable !3")
+        result = ir.Local(width=node.width)
+        then, otherwise = ir.Set(result, node.then), ir.Set(result, node.otherwise)
+        self.statement(ir.If(node.test, [then], [otherwise]))
+        return self.value(result)

@@ -1,0 +1,52 @@
+"""Has LLVM compile assembly in memory, for the processor at hand."""
+
+import threading
+from typing import Any
+
+import llvmlite.binding as llvm
+
+from interpreter.backends import OptLevel
+
+HUGE = 25_000  # lines, past which a quick compile does not even choose its instructions with care
+
+_compiling = threading.Lock()
+
+
+def compile_assembly(source: str, opt_level: OptLevel) -> Any:
+    quick = opt_level is OptLevel.QUICK
+    with _compiling:
+        llvm.initialize_native_target()
+        llvm.initialize_native_asmprinter()
+        care = int(source.count("\n") < HUGE) if quick else 2
+        target = llvm.Target.from_default_triple().create_target_machine(
+            llvm.get_host_cpu_name(), _features(), opt=care, jit=True
+        )
+        module = llvm.parse_assembly(source)
+        module.triple = target.triple
+        module.data_layout = str(target.target_data)
+        module.verify()
+        tuning = llvm.create_pipeline_tuning_options(speed_level=2)
+        # Unrolling and vectorising these short loops costs more to compile than it saves.
+        tuning.loop_unrolling = tuning.loop_vectorization = tuning.slp_vectorization = False
+        builder = llvm.create_pass_builder(target, tuning)
+        (_few_passes() if quick else builder.getModulePassManager()).run(module, builder)
+        engine = llvm.create_mcjit_compiler(module, target)
+        engine.finalize_object()
+        return engine
+
+
+def _few_passes() -> Any:
+    passes = llvm.create_new_module_pass_manager()
+    passes.add_sroa_pass()
+    passes.add_simplify_cfg_pass()
+    passes.add_always_inliner_pass()
+    passes.add_global_dead_code_eliminate_pass()
+    passes.add_simplify_cfg_pass()
+    return passes
+
+
+def _features() -> str:
+    try:
+        return str(llvm.get_host_cpu_features().flatten())
+    except RuntimeError:
+        return ""  # LLVM cannot tell on some systems

@@ -1,0 +1,120 @@
+"""Says why a move is not legal, telling the player nothing that they cannot see."""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+from itertools import chain, combinations, islice, product
+from typing import NamedTuple
+
+from interpreter.decode.moves import Move, parts_of
+from interpreter.decode.phrasing import Wording
+from interpreter.decode.views import Viewer, spell
+from interpreter.execute.machine import Machine
+from interpreter.ir import NONE
+from interpreter.ir.program import SKIP, Pick, Site, Slots
+
+Fold = Callable[[str], str]  # brings names into the form in which they are compared
+
+MOST_TRIES = 256
+MOST_EXAMPLES = 5
+
+
+class Refusal(NamedTuple):
+    """`rule` is the one condition, pick or decision that refuses the move, where there is one."""
+
+    text: str
+    rule: Site | None = None
+
+
+def why_illegal(
+    machine: Machine,
+    slots: Slots,
+    words: Sequence[str],
+    legal: Sequence[Move],
+    fold: Fold,
+    wording: Wording,
+) -> Refusal:
+    program, say = machine.program, wording.say
+    seat = program.read(slots, "player")
+    if seat == NONE:
+        return Refusal(say("the game is over"))
+    node = program.graph[program.read(slots, "node")]
+    where = _place(program.sites[node.site])
+    offered = {fold(program.actions[n].name): n for group in node.offers for n in group}
+    if not words or words[0] not in offered:
+        who, actions = wording.seat(seat), _actions(wording, legal)
+        cause = say("{who} can now play only {actions}", who=who, actions=actions)
+        return Refusal(f"{cause} {where}", program.sites[node.site])
+    index, picks = offered[words[0]], words[1:]
+    action = program.actions[index]
+    name = wording.move(action.name)
+    if len(picks) != len(action.picks):
+        usage = " ".join([name, *(wording.name(pick.name).upper() for pick in action.picks)])
+        return Refusal(say("write it as `{usage}`", usage=usage))
+    assert index != SKIP
+    viewer, examples = Viewer(program, slots, seat), _examples(wording, legal, action.name)
+    meanings = [
+        _readings(viewer, p, word, fold) for p, word in zip(action.picks, picks, strict=True)
+    ]
+    for pick, word, values in zip(action.picks, picks, meanings, strict=True):
+        if not values:
+            given = {"word": wording.name(word), "pick": wording.name(pick.name)}
+            cause = say("`{word}` is not among the choices for `{pick}`", **given)
+            return Refusal(cause + examples)
+    tries = islice(product(*meanings), MOST_TRIES)
+    *earlier, last = ([slots[slot] for slot in offer] for offer in node.args[index])
+    # An action that is offered again after `else` goes by the first offer that has a legal move.
+    args = next((a for a in earlier if machine.query(slots, f"can:{index}", seat, *a)), last)
+    sites = [machine.query(slots, f"why:{index}", seat, *args, *chain(*picks)) for picks in tries]
+    if NONE not in sites:
+        # Of several copies, speak of the one that passed the most rules.
+        site = program.sites[max(sites)]
+        return Refusal(f"{wording.message(site.message)} {_place(site)}", site)
+    if examples:
+        return Refusal(say("it does not say which item is meant") + examples)
+    first = _actions(wording, [move for move in legal if move.action != "skip"])
+    cause = say("`{action}` is a fallback, and {first} can be played", action=name, first=first)
+    return Refusal(f"{cause} {where}")
+
+
+def _actions(wording: Wording, legal: Sequence[Move]) -> str:
+    return wording.listing(map(wording.move, dict.fromkeys(move.action for move in legal)))
+
+
+def _readings(viewer: Viewer, pick: Pick, word: str, fold: Fold) -> list[tuple[int, ...]]:
+    """The digits that a pick's text could stand for."""
+    parts = parts_of(word) if pick.most else [word]
+    if len(parts) > pick.digits:
+        return []
+    groups = []
+    for part, times in Counter(parts).items():
+        values = _meanings(viewer, pick, part, fold)
+        # A number can be in a subset twice, but two copies are two items.
+        alike = combinations(values if pick.sort == "item" else values * times, times)
+        groups.append(list(islice(alike, MOST_TRIES)))
+    padding = (NONE,) * (pick.digits - len(parts))
+    return [(*chain(*values), *padding) for values in islice(product(*groups), MOST_TRIES)]
+
+
+def _meanings(viewer: Viewer, pick: Pick, word: str, fold: Fold) -> list[int]:
+    domain = range(pick.low, pick.low + pick.size)
+    if pick.sort == "int":
+        readable = word.removeprefix("-").isdecimal() and len(word) < 12
+        return [int(word)] if readable and int(word) in domain else []
+    if pick.sort == "item":
+        domain = domain[: len(viewer.program.items) - pick.low]
+    named = (value for value in domain if fold(spell(viewer.program, pick.sort, value)) == word)
+    if pick.sort != "item":
+        return list(named)
+    zones = (viewer.program.read(viewer.slots, "zone", item) for item in range(domain.stop))
+    theirs = [viewer.program.zones[zone].owner != viewer.seat for zone in zones]
+    return sorted(filter(viewer.knows, named), key=theirs.__getitem__)
+
+
+def _examples(wording: Wording, legal: Sequence[Move], action: str) -> str:
+    moves = (f"`{wording.move(move)}`" for move in legal if move.action == action)
+    shown = wording.listing(moves, MOST_EXAMPLES)
+    return wording.say("; try {moves}", moves=shown) if shown else ""
+
+
+def _place(site: Site) -> str:
+    return f"({site.file}:{site.line}:{site.column})"

@@ -1,0 +1,159 @@
+"""Reads a state in the game's words, as one seat sees it or with nothing hidden."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from interpreter.ir import NONE
+from interpreter.ir.program import Program, Slots, Sort, Var
+
+Plain = int | bool | str | None
+
+
+def plain(program: Program, sort: Sort, value: int) -> Plain:
+    """A value for Python and JSON, where a player is a seat number."""
+    if value == NONE:
+        return None
+    match sort:
+        case "int" | "player":
+            return value
+        case "bool":
+            return bool(value)
+        case "enum":
+            return program.symbols[value]
+        case "item":
+            return program.items[value].id
+        case "zone":
+            return program.zones[value].name
+        case "phase":
+            return [*program.phases, "end"][value]
+        case "action":
+            return program.actions[value].name
+
+
+def spell(program: Program, sort: Sort, value: int) -> str:
+    """A value as a spec or a move writes it."""
+    if value == NONE:
+        return "none"
+    if sort == "player":
+        return f"P{value + 1}"
+    if sort == "bool":
+        return "true" if value else "false"
+    return str(plain(program, sort, value))
+
+
+def pile(program: Program, slots: Slots, zone: int) -> list[int]:
+    """A zone's items, top first."""
+    items: list[int] = []
+    item = program.read(slots, "top", zone)
+    below = 0 if item == NONE else program.base("below")
+    while item != NONE:
+        items.append(item)
+        item = slots[below + item]
+    return items
+
+
+def by_seat(program: Program, slots: Slots, name: str) -> list[int]:
+    base = program.base(name)
+    return slots[base : base + program.players].tolist()
+
+
+def winners(program: Program, slots: Slots) -> list[int]:
+    mask = program.read(slots, "winners")
+    return [seat for seat in range(program.players) if mask >> seat & 1]
+
+
+def ending(program: Program, slots: Slots) -> str | None:
+    index = program.read(slots, "ending")
+    return None if index == NONE else program.endings[index]
+
+
+def ranks(program: Program, slots: Slots) -> dict[str, list[int]]:
+    """Each key of the final ranking, by seat."""
+    base, keys = program.base("ranks"), len(program.ranks)
+    stop = base + keys * program.players
+    return {name: slots[base + n : stop : keys].tolist() for n, name in enumerate(program.ranks)}
+
+
+class Viewer:
+    """A view is built up from what the seat may know, never cut down from the whole state."""
+
+    def __init__(self, program: Program, slots: Slots, seat: int | None) -> None:
+        self.program = program
+        self.slots = slots
+        self.seat = seat
+        self._known = program.base("known")
+
+    def knows(self, item: int) -> bool:
+        return self.seat is None or bool(self.slots[self._known + item] >> self.seat & 1)
+
+    def view(self, sparse: bool = False) -> dict[str, Any]:
+        """A `sparse` one lacks empty zones and may lack vars that are 0, so is not for a seat."""
+        program, slots, top = self.program, self.slots, self.program.base("top")
+        piles = {
+            zone.name: [item if self.knows(item) else None for item in pile(program, slots, index)]
+            for index, zone in enumerate(program.zones)
+            if not (sparse and slots[top + index] == NONE)
+        }
+        return {
+            "player": plain(program, "player", program.read(slots, "player")),
+            "phase": plain(program, "phase", program.read(slots, "phase")),
+            "turn": program.read(slots, "turn"),
+            "round": program.read(slots, "round"),
+            "scores": by_seat(program, slots, "score"),
+            "active": [bool(flag) for flag in by_seat(program, slots, "active")],
+            "zones": {
+                name: [None if item is None else program.items[item].id for item in items]
+                for name, items in piles.items()
+            },
+            "details": self._details(piles),
+            "vars": self._vars(sparse),
+            "winners": winners(program, slots),
+            "ended_by": ending(program, slots),
+        }
+
+    def _details(self, piles: dict[str, list[int | None]]) -> dict[str, Any]:
+        item_vars = [var for var in self.program.vars if var.scope == "item"]
+        details = {}
+        for name, items in piles.items():
+            found = [None if item is None else self._item(item, item_vars) for item in items]
+            if any(found):
+                details[name] = found
+        return details
+
+    def _item(self, item: int, item_vars: list[Var]) -> dict[str, Plain]:
+        owner = self.program.read(self.slots, "owner", item)
+        detail: dict[str, Plain] = {} if owner == NONE else {"owner": owner}
+        for var in item_vars:
+            if item in var.holders:
+                detail.update(self.values(var, item))
+        return detail
+
+    def _vars(self, sparse: bool) -> dict[str, Plain]:
+        values: dict[str, Plain] = {}
+        for var in self.program.vars:
+            if var.scope == "game":
+                values.update(self.values(var, 0))
+            elif var.scope != "item":
+                sort: Sort = "player" if var.scope == "player" else "zone"
+                names, start = var.names, var.values.base or 0
+                every = not (sparse and var.sort in ("int", "bool"))
+                for place, value in enumerate(self.slots[start : start + var.values.size]):
+                    if value or every:
+                        holder, name = var.first + place // len(names), names[place % len(names)]
+                        whose = spell(self.program, sort, holder)
+                        values[f"{whose}.{name}"] = self._value(var, holder, value)
+        return values
+
+    def values(self, var: Var, holder: int) -> Iterator[tuple[str, Plain]]:
+        assert var.values.base is not None
+        names = var.names
+        for slot, name in enumerate(names, var.values.base + (holder - var.first) * len(names)):
+            yield name, self._value(var, holder, self.slots[slot])
+
+    def _value(self, var: Var, holder: int, value: int) -> Plain:
+        mine = var.visible == "owner" and holder == self.seat
+        if self.seat is not None and var.visible != "all" and not mine:
+            return None
+        if var.sort == "item" and value != NONE and not self.knows(value):
+            return None
+        return plain(self.program, var.sort, value)

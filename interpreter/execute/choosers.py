@@ -1,0 +1,54 @@
+"""The engine's own ways of choosing a move. Each depends only on the seed and the position."""
+
+from __future__ import annotations
+
+from interpreter.errors import Fault
+from interpreter.execute import seeds
+from interpreter.execute.runner import Runner
+from interpreter.ir import NONE
+from interpreter.ir.builder import runtime_name
+from interpreter.ir.program import Slots
+from interpreter.linker.link import Flags
+from interpreter.runtime.mcts import search
+
+RANDOM_MOVE = runtime_name(search.random_move)
+BEGIN = runtime_name(search.begin_search)
+SEARCH = runtime_name(search.search)
+RECOVER = runtime_name(search.recover)
+
+MOST_SIMULATIONS = 1_000_000
+
+
+class Drawer(Runner):
+    entries = (RANDOM_MOVE,)
+    flags = Flags(drawing=True)
+
+    def draw(self, slots: Slots, seed: int) -> int:
+        """The code of the move that a playout of this seed makes here."""
+        with self._lock:
+            return self._run(self._backend(), RANDOM_MOVE, seeds.signed(seed), on=slots)
+
+
+class Searcher(Runner):
+    entries = (BEGIN, SEARCH, RECOVER)
+    flags = Flags(drawing=True, searching=True)
+    shared = ("judging", "spent")
+    spent = 0  # steps, in all its searches
+
+    def search(
+        self, slots: Slots, seed: int, simulations: int, effort: int = 0, greedy: bool = False
+    ) -> int:
+        """The chosen move's place among the legal ones. `search.begin_search` has the arguments."""
+        with self._lock:
+            backend = self._backend()
+            self._run(backend, BEGIN, seeds.signed(seed), simulations, effort, greedy, on=slots)
+            choice = NONE
+            while choice == NONE:
+                try:
+                    choice = self._run(backend, SEARCH)
+                except Fault:
+                    if backend.read("judging", 1)[0]:
+                        raise  # the spec's `heuristic` is at fault, not the guess
+                    self._run(backend, RECOVER)
+            self.spent += backend.read("spent", 1)[0]
+            return choice

@@ -1,0 +1,237 @@
+"""Runs `runtime.observe` over games, and says what its notes mean."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterable, Sequence
+from itertools import accumulate
+from typing import NamedTuple
+
+from interpreter.backends import Backend
+from interpreter.errors import Fault
+from interpreter.execute.playouts import Playouts
+from interpreter.execute.runner import Engine, Runner
+from interpreter.ir import NONE, Array, table
+from interpreter.ir.builder import runtime_name
+from interpreter.ir.program import Metric, Node, Position, Program, Site
+from interpreter.linker.link import Flags
+from interpreter.runtime.batch import observe
+
+BEGIN = runtime_name(observe.begin_game)
+SEE = runtime_name(observe.see_move)
+END = runtime_name(observe.end_game)
+
+MOST_ROWS = 8192  # at once, which also keeps the sums of squares within 64 bits
+MOST_NUMBERS = 1_000_000  # in all the rows
+SUMS = ("mark_sums", "stage_sums")
+
+
+class Notes(NamedTuple):
+    """Arrays of 64-bit numbers.
+
+    For a card's mark, let y be the players who have it in a game and x their wins. Its sums are of
+    1, x, y, xx, xy and yy over the games that have it. A cell's mark has only the sum of x.
+    """
+
+    rows: bytes
+    mark_sums: bytes
+    stage_sums: bytes
+
+
+def _question(node: Node) -> str:
+    return f"{node.phase or 'setup'}: {node.label}"
+
+
+class Legend:
+    """Where the notes on one program lie. With `hands`, a row has each player's first cards."""
+
+    def __init__(self, program: Program, hands: bool) -> None:
+        self.program = program
+        self.whole_win = math.lcm(*range(1, program.players + 1))
+        seats = range(program.players)
+        decisions = (node for node in program.graph if node.kind == "decision")
+        self.questions = list(dict.fromkeys(map(_question, decisions)))
+        self._measured = [
+            (number, seat)
+            for number, metric in enumerate(program.metrics)
+            for seat in (seats if metric.each_player else [0])
+        ]
+        self.cells = [cell for board in program.boards for cell in board.cells]
+        # A kind whose items are all alike is pieces, of which there is nothing to say.
+        ids: dict[str, dict[str, None]] = {}
+        for item in program.items:
+            ids.setdefault(item.kind, {})[item.id] = None
+        cards = {kind: list(faces) for kind, faces in ids.items() if len(faces) > 1}
+        self._own = [
+            n for n, z in enumerate(program.zones) if z.owner is not None and z.kind in cards
+        ]
+        held = {program.zones[zone].kind for zone in self._own}
+        self.hands = [id for kind in cards if kind in held for id in cards[kind]]
+        picked = [
+            (action.name, id)
+            for action in program.actions
+            for pick in action.picks
+            if pick.sort == "item"
+            for item in program.items[pick.low : pick.low + 1]
+            for id in cards.get(item.kind, ())
+        ]
+        # The marks: each card that is started with or picked, each cell picked, each cell filled.
+        self.cards: list[tuple[str | None, str]] = [(None, id) for id in self.hands]
+        self.cards += dict.fromkeys(picked)
+        self.kept_hands = len(self.hands) * hands
+        widths = {
+            "score": program.players,
+            "metric": len(self._measured),
+            **dict.fromkeys(("used", "offered", "taken"), len(program.actions)),
+            **dict.fromkeys(("asked", "choices"), len(self.questions)),
+            "hands": self.kept_hands,
+        }
+        *starts, self.row_size = accumulate(widths.values(), initial=observe.FIXED)
+        self.columns = {
+            name: range(start, start + widths[name])
+            for name, start in zip(widths, starts, strict=True)
+        }
+        self.room = max(1, min(MOST_ROWS, MOST_NUMBERS // self.row_size))
+        self.metrics: dict[Metric, slice] = {}  # their columns
+        start = self.columns["metric"].start
+        for metric in program.metrics:
+            width = program.players if metric.each_player else 1
+            self.metrics[metric], start = slice(start, start + width), start + width
+        self._marks = len(self.cards) + 2 * len(self.cells)
+        self._sums = self._marks * observe.MOMENTS, (observe.STAGES + 1) * (program.players + 1)
+
+    def blank(self) -> Notes:
+        """Of no games."""
+        return Notes(b"", *(bytes(8 * size) for size in self._sums))
+
+    def bound(self) -> Program:
+        """The program, with what `runtime.observe` reads and writes."""
+        program = self.program
+        questions = {question: number for number, question in enumerate(self.questions)}
+        hands = {id: slot for slot, id in enumerate(self.hands)}
+        # A table has 32 bits, and a move's code may have more. So these are filled in later.
+        memory: dict[str, Array | int] = {name: Array(len(v)) for name, v in self.wide().items()}
+        memory |= {f"{name}_column": columns.start for name, columns in self.columns.items()}
+        memory |= self._digits()
+        memory |= {
+            "whole_win": self.whole_win,
+            "tiers": program.tiers,
+            "row_size": self.row_size,
+            "card_marks": len(self.cards),
+            "kept_hands": self.kept_hands,
+            "metric_count": len(self._measured),
+            "metric_of": table(number for number, _ in self._measured),
+            "metric_seat": table(seat for _, seat in self._measured),
+            "cell_count": len(self.cells),
+            "cells": table(self.cells),
+            "own_zone_count": len(self._own),
+            "own_zones": table(self._own),
+            "own_seats": table(program.zones[zone].owner or 0 for zone in self._own),
+            "start_mark": table(hands.get(item.id, NONE) for item in program.items),
+            "question": table(questions.get(_question(n), NONE) for n in program.graph),
+            "rows": Array(self.room * self.row_size),
+            "marks": Array(self._marks),
+            "marked": Array(self._marks),
+            "snapshots": Array(observe.SNAPSHOTS * (program.players + 1)),
+            **dict(zip(SUMS, map(Array, self._sums), strict=True)),
+        }
+        return program._replace(memory=program.memory | memory)
+
+    def wide(self) -> dict[str, list[int]]:
+        actions = self.program.actions
+        return {
+            "action_starts": [*(action.offset for action in actions), 2**63 - 1],
+            "radix": [p.radix for a in actions for p in a.picks[::-1] for _ in range(p.digits)],
+        }
+
+    def _digits(self) -> dict[str, Array]:
+        """For each digit of each action's code, lowest first: the mark that each value makes."""
+        program = self.program
+        cards = {card: slot for slot, card in enumerate(self.cards)}
+        cells = {cell: slot for slot, cell in enumerate(self.cells, len(cards))}
+        first, starts, marks = [0], list[int](), list[int]()
+        for action in program.actions:
+            for pick in reversed(action.picks):
+                values = range(pick.low, pick.low + pick.size)
+                own = []
+                if pick.sort == "item":
+                    items = program.items[values.start : values.stop]
+                    own = [cards.get((action.name, item.id), NONE) for item in items]
+                elif pick.sort == "zone":
+                    own = [cells.get(zone, NONE) for zone in values]
+                starts += [len(marks) if set(own) - {NONE} else NONE] * pick.digits
+                marks += [NONE] * bool(pick.most) + own
+            first.append(len(starts))
+        return {"first_digit": table(first), "digit_marks": table(starts), "mark_of": table(marks)}
+
+
+class _NoteTaker(Runner):
+    shared: tuple[str, ...] = (
+        "game",
+        "first_game",
+        "look_mask",
+        "moves",
+        "action_starts",
+        "radix",
+        "rows",
+        *SUMS,
+    )
+
+    def __init__(self, legend: Legend, engine: Engine) -> None:
+        super().__init__(legend.bound(), engine)
+        self.legend = legend
+
+    def _open(self, games: range) -> Backend:
+        assert len(games) <= self.legend.room
+        backend = self._backend()
+        for name, values in self.legend.wide().items():
+            backend.write(name, values)
+        for name in SUMS:
+            backend.write(name, [0] * self.program.array(name).size)
+        backend.write("first_game", [games.start])
+        return backend
+
+    def _notes(self, backend: Backend, games: range) -> Notes:
+        rows = backend.dump("rows", len(games) * self.legend.row_size)
+        return Notes(rows, *(backend.dump(n, self.program.array(n).size) for n in SUMS))
+
+
+class ObservedPlayouts(_NoteTaker, Playouts):
+    """Random games that never leave the engine."""
+
+    flags = Flags(drawing=True, observing=True)
+
+    def observe(self, seed: int, games: range, look_every: int) -> tuple[Notes, dict[int, Site]]:
+        """The moves are listed at one decision in `look_every`, which is a power of 2."""
+        with self._lock:
+            backend = self._open(games)
+            backend.write("look_mask", [look_every - 1])
+            faults = self._play(backend, seed, games)
+            return self._notes(backend, games), faults
+
+
+class Observer(_NoteTaker):
+    """For games that were played elsewhere."""
+
+    entries = (BEGIN, SEE, END)
+
+    def observe(
+        self, games: range, played: Iterable[Sequence[tuple[Position, int]]]
+    ) -> tuple[Notes, dict[int, Site]]:
+        """A game is each of its positions with the move made there. A failed one has none."""
+        faults = {}
+        with self._lock:
+            backend = self._open(games)
+            for index, steps in zip(games, played, strict=True):
+                backend.write("game", [index])
+                self._run(backend, BEGIN)
+                try:
+                    for (slots, codes, _), code in steps:
+                        backend.write("moves", codes)
+                        if codes:
+                            self._run(backend, SEE, code, len(codes), on=slots)
+                        else:
+                            self._run(backend, END, on=slots)
+                except Fault as fault:
+                    faults[index] = fault.site
+            return self._notes(backend, games), faults

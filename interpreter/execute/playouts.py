@@ -1,0 +1,71 @@
+"""Plays batches of random games without leaving the engine, and sums up finished games."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from interpreter.backends import Backend
+from interpreter.errors import Fault
+from interpreter.execute import seeds
+from interpreter.execute.runner import Runner
+from interpreter.ir.builder import runtime_name
+from interpreter.ir.program import Site, Slots
+from interpreter.linker.link import Flags
+from interpreter.runtime.batch import random_games
+
+BEGIN = runtime_name(random_games.begin_batch)
+PLAY = runtime_name(random_games.play_games)
+COUNT = runtime_name(random_games.count_game)
+
+
+class Sums(NamedTuple):
+    """`interpreter.runtime.memory` says what each holds."""
+
+    totals: list[int]
+    wins: list[int]
+    wins_by_order: list[int]
+    scores: list[int]
+
+
+class Playouts(Runner):
+    entries = (BEGIN, PLAY)
+    flags = Flags(drawing=True)
+    shared: tuple[str, ...] = ("game", *Sums._fields)
+
+    def play(self, seed: int, games: range) -> tuple[Sums, dict[int, Site]]:
+        """Also gives the faults, by the number of the game. Those games are in no sum."""
+        with self._lock:
+            backend = self._cleared(self._backend())
+            faults = self._play(backend, seed, games)
+            return self._sums(backend), faults
+
+    def _play(self, backend: Backend, seed: int, games: range) -> dict[int, Site]:
+        faults: dict[int, Site] = {}
+        first = games.start
+        while True:
+            args = seeds.signed(seed), first, games.stop
+            self._run(backend, BEGIN, *args, on=self.program.initial)
+            try:
+                while not self._run(backend, PLAY):
+                    pass
+                return faults
+            except Fault as fault:
+                (failed,) = backend.read("game", 1)
+                faults[failed], first = fault.site, failed + 1
+
+    def sum_up(self, finished: Iterable[Slots]) -> Sums:
+        """For games that were played elsewhere."""
+        with self._lock:
+            backend = self._cleared(self._backend(COUNT))
+            for slots in finished:
+                self._run(backend, COUNT, on=slots)
+            return self._sums(backend)
+
+    def _cleared(self, backend: Backend) -> Backend:
+        for name in Sums._fields:
+            backend.write(name, [0] * self.program.array(name).size)
+        return backend
+
+    def _sums(self, backend: Backend) -> Sums:
+        return Sums(*(backend.read(name, self.program.array(name).size) for name in Sums._fields))

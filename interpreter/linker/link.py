@@ -1,0 +1,78 @@
+"""Gathers the functions that some entry points need, the runtime's included, for a back end."""
+
+from collections.abc import Iterable, Mapping
+from typing import NamedTuple
+
+from interpreter import ir
+from interpreter.ir.program import Program
+from interpreter.linker.translate import translate
+
+Key = tuple[str, tuple[ir.Array, ...]]
+
+
+class Flags(NamedTuple):
+    """How a program is to run. The runtime reads these as constants, and IR as `ir.Flag`."""
+
+    tracking: bool = False  # it keeps up what each seat knows, and emits events
+    scripted: bool = False  # the caller gives each draw, in place of the generator
+    drawing: bool = False  # a decision draws one random move, in place of listing them all
+    searching: bool = False  # or it lists them after all, while `m.listing` is set
+    observing: bool = False  # a batch takes notes on each game
+
+
+class Unit(NamedTuple):
+    """Back ends name a function by its place in `functions`, so no spec's text reaches code."""
+
+    functions: dict[Key, ir.Function]  # each comes after those that it calls
+    entries: tuple[str, ...]
+    state_size: int
+    shared: dict[str, ir.Array]  # the work arrays that Python reads or writes
+
+
+def link(
+    program: Program,
+    entries: Iterable[str],
+    flags: Flags,
+    shared: Iterable[str] = (),
+    extra: Mapping[str, ir.Function] | None = None,
+) -> Unit:
+    linker, entries = _Linker(program, flags, extra or {}), tuple(entries)
+    for name in entries:
+        linker.add((name, ()))
+    arrays = {name: program.array(name) for name in shared}
+    return Unit(linker.functions, entries, len(program.initial), arrays)
+
+
+class _Linker:
+    def __init__(self, program: Program, flags: Flags, extra: Mapping[str, ir.Function]) -> None:
+        self.written = {**program.functions, **extra}
+        self.flags = flags._asdict()
+        self.memory = {**program.memory, **{name: int(on) for name, on in self.flags.items()}}
+        self.functions: dict[Key, ir.Function] = {}
+        self.loops: dict[ir.Loop, ir.Loop] = {}
+
+    def add(self, key: Key) -> None:
+        if key not in self.functions:
+            function = self.written.get(key[0]) or translate(*key, self.memory)
+            self.functions[key] = ir.Function(function.params, self.settle(function.body))
+
+    def settle(self, block: ir.Block) -> ir.Block:
+        """A copy without what the flags rule out. It adds the functions that are called."""
+        settled: ir.Block = []
+        for node in block:
+            if isinstance(node, ir.If) and isinstance(node.test, ir.Flag):
+                settled += self.settle(node.then if self.flags[node.test.name] else node.otherwise)
+            elif isinstance(node, ir.If):
+                settled.append(
+                    ir.If(node.test, self.settle(node.then), self.settle(node.otherwise))
+                )
+            elif isinstance(node, ir.Loop):
+                settled.append(loop := self.loops.setdefault(node, ir.Loop(node.test)))
+                loop.body = self.settle(node.body)
+            elif isinstance(node, ir.Break):
+                settled.append(ir.Break(self.loops[node.loop]))
+            elif self.flags["tracking"] or not isinstance(node, ir.Emit):
+                settled.append(node)
+                if isinstance(node, ir.Call):
+                    self.add((node.name, node.arrays))
+        return settled

@@ -1,0 +1,92 @@
+"""Repairs a guess until every `holds` is true of it.
+
+Most `holds` read only the item, and `resample` meets those as it deals. One that also reads where
+hidden items lie, or a hidden var, can be tested only on a whole deal. So this is a min-conflicts
+search: an item that breaks its `holds` is swapped with others at random, and a swap is kept unless
+it breaks more than it mends. It starts from a random deal, so it betrays nothing of the real one.
+"""
+
+from interpreter.ir import NONE
+from interpreter.runtime.memory import m
+from interpreter.runtime.rules import exchange, game_rng
+
+PATIENCE = 4  # passes in a row that mend nothing, after which the guess is given up
+STEPS_PER_TEST = 20  # about what testing one `holds` costs
+
+
+def meet_holds(seat: int) -> None:
+    """`seat` is a mask. This traps if it finds no such deal."""
+    unseen = 0
+    for old in range(m.items):
+        m.target[m.becomes[old]] = old
+        if not m.known[old] & seat:
+            m.pool[unseen] = old
+            unseen += 1
+    fewest = m.items + 1
+    patience = PATIENCE
+    while fewest:
+        broken = 0
+        culprit = 0
+        for item in range(m.items):
+            if breaks_holds(item):
+                broken += 1
+                culprit = item
+                mend(item, unseen, seat)
+        patience = PATIENCE if broken < fewest else patience - 1
+        fewest = broken if broken < fewest else fewest
+        if patience == 0:
+            m.trap(m.holds_site[m.kind[culprit]])
+
+
+def breaks_holds(item: int) -> int:
+    m.spent += STEPS_PER_TEST
+    return not m.holds(m.zone[item], item)
+
+
+def mend(item: int, unseen: int, seat: int) -> None:
+    """Swaps the item itself if the seat has not seen it, and else any two that it has not seen."""
+    for _ in range(2 * unseen):
+        first = m.pool[game_rng.draw(unseen)] if m.known[item] & seat else item
+        second = m.pool[game_rng.draw(unseen)]
+        if m.kind[first] == m.kind[second] and first != second:
+            here = m.zone[first]
+            there = m.zone[second]
+            if fits(first, there, seat) and fits(second, here, seat):
+                before = conflicts(here, there, item)
+                swap(first, second)
+                if conflicts(here, there, item) > before:
+                    swap(first, second)
+                if not breaks_holds(item):
+                    return
+
+
+def fits(item: int, zone: int, seat: int) -> int:
+    """Whether the seat thinks that the item could be in the zone, and the zone admits it."""
+    return m.maybe[m.maybe_row[zone] + item] & seat != 0 and m.admits(zone, item)
+
+
+def conflicts(here: int, there: int, item: int) -> int:
+    """How many of the items in two zones, and of one more item, break their `holds`."""
+    count = breaks_holds(item) if m.zone[item] != here and m.zone[item] != there else 0
+    for side in range(1 if here == there else 2):
+        other = m.top[there if side else here]
+        while other != NONE:
+            count += breaks_holds(other)
+            other = m.below[other]
+    return count
+
+
+def swap(first: int, second: int) -> None:
+    """`m.target` is the inverse of `m.becomes`. A var that names an item goes by its place."""
+    m.quiet += 1
+    exchange.swap_items(first, second, 0, 0)
+    m.quiet -= 1
+    old = m.target[first]
+    m.target[first] = m.target[second]
+    m.target[second] = old
+    m.becomes[m.target[first]] = first
+    m.becomes[m.target[second]] = second
+    for index in range(m.item_slot_count):
+        slot = m.item_slots[index]
+        if m.state[slot] == first or m.state[slot] == second:
+            m.state[slot] = first + second - m.state[slot]

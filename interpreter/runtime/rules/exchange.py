@@ -1,0 +1,89 @@
+"""Items and whole zones that change places."""
+
+from interpreter.ir import NONE
+from interpreter.runtime.memory import Ints, Signal, m
+from interpreter.runtime.rules import knowledge, zones
+
+
+def swap_items(first: int, second: int, first_followers: int, second_followers: int) -> None:
+    """Each takes the other's very place."""
+    if first == second:
+        return
+    here = m.zone[first]
+    there = m.zone[second]
+    first_depth = depth_of(first)
+    second_depth = depth_of(second)
+    if m.tracking and not m.quiet:
+        knowledge.follow(first, there, first_followers, 0)
+    zones.take_out(first)
+    zones.put_in(first, there, 1)
+    if m.tracking and not m.quiet:
+        knowledge.follow(second, here, second_followers, 0)
+    zones.take_out(second)
+    zones.take_out(first)
+    if first_depth < second_depth:
+        insert(second, here, first_depth)
+    insert(first, there, second_depth)
+    if first_depth >= second_depth:
+        insert(second, here, first_depth)
+    if m.tracking and not m.quiet:
+        knowledge.show_tops()
+
+
+def depth_of(item: int) -> int:
+    depth = 0
+    while m.above[item] != NONE:
+        item = m.above[item]
+        depth += 1
+    return depth
+
+
+def insert(item: int, zone: int, depth: int) -> None:
+    """Lifts `depth` items off, and puts them back on top of the item."""
+    for index in range(depth):
+        m.pile[index] = m.top[zone]
+        zones.take_out(m.top[zone])
+    zones.put_in(item, zone, 0)
+    for index in range(depth):
+        zones.put_in(m.pile[depth - 1 - index], zone, 0)
+
+
+def pass_on(places: Ints, count: int, shift: int) -> None:
+    """All that is in each of these zones goes to the one `shift` further on, at the same moment."""
+    if count == 0 or shift % count == 0:
+        return
+    if m.tracking and not m.quiet:
+        carry_doubts(places, count, shift)
+    for index in range(count):
+        m.queue[index] = m.top[places[index]]
+        m.via[index] = m.bottom[places[index]]
+        m.room[index] = m.count[places[index]]
+    for index in range(count):
+        target = places[(index + shift) % count]
+        m.top[target] = m.queue[index]
+        m.bottom[target] = m.via[index]
+        m.count[target] = m.room[index]
+        m.note_top(target)
+        item = m.top[target]
+        while item != NONE:
+            m.zone[item] = target
+            if m.tracking and not m.quiet:
+                knowledge.learn(item, m.viewers[target])
+                m.shown[item] = 0
+                m.emit(Signal.MOVED, item, m.known[item], places[index], target)
+            item = m.below[item]
+    if m.tracking and not m.quiet:
+        knowledge.show_tops()
+
+
+def carry_doubts(places: Ints, count: int, shift: int) -> None:
+    """What could have been in a zone could now be in the next, but for those who see into that."""
+    kind = m.zone_kind[places[0]]
+    for item in range(m.first_item[kind], m.first_item[kind + 1]):
+        for index in range(count):
+            hidden = m.viewers[places[index]] != m.everyone
+            m.room[index] = m.maybe[m.maybe_row[places[index]] + item] if hidden else 0
+        for index in range(count):
+            target = places[(index + shift) % count]
+            if m.viewers[target] != m.everyone:
+                m.maybe[m.maybe_row[target] + item] = m.room[index] & ~m.viewers[target]

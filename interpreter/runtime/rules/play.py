@@ -1,0 +1,68 @@
+"""Runs the phase graph from one decision to the next."""
+
+from interpreter.runtime.memory import m
+from interpreter.runtime.rules import bot_rng
+
+# A batch or a search returns after about this many steps, so that Python can see Ctrl-C.
+SLICE = 20_000_000
+STEPS_PER_MOVE = 20  # besides those that are charged
+
+
+def start(seed: int) -> int:
+    bot_rng.seed_game(seed)
+    return advance(0)
+
+
+def advance(node: int) -> int:
+    """Runs to the next decision, the end or `m.pause`. Gives how many moves are in `m.moves`."""
+    m.steps = m.step_limit
+    m.refunded = 0
+    m.idle = 0
+    m.quiet = 0
+    if m.tracking:
+        m.concealed_from = 0
+    if m.scripted:
+        m.drawn = 0  # here, since a back end may run the same call again
+    while True:
+        node = m.run_node(node)
+        if m.stops[node] or m.tracking and node == m.pause:
+            break
+    m.node = node
+    if m.tracking and m.has_secrets:
+        for item in range(m.items):
+            m.shown[item] = 0
+    return m.move_count
+
+
+def apply(code: int) -> int:
+    """The move must be one of those listed for this position."""
+    m.chosen = code
+    m.decisions += 1
+    return advance(m.node)
+
+
+def count_replies() -> int:
+    """How many lines of two moves there are from this position, which it leaves changed."""
+    m.steps = m.step_limit
+    count = m.list_moves()
+    for index in range(count):
+        m.tried[index] = m.moves[index]
+    m.copy(m.backup, m.state)
+    total = 0
+    for index in range(count):
+        m.copy(m.state, m.backup)
+        total += apply(m.tried[index])
+    return total
+
+
+def refund(steps: int) -> int:
+    """Puts the budget back, so that failed draws never use up what listing the moves would need."""
+    used = steps - m.steps
+    m.refunded += used
+    m.steps = steps
+    return used
+
+
+def work_done() -> int:
+    """In steps, by the last `advance`."""
+    return m.step_limit - m.steps + m.refunded + STEPS_PER_MOVE

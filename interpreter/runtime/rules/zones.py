@@ -1,0 +1,127 @@
+"""Moving and shuffling items. A zone is a doubly linked list, so its size costs nothing."""
+
+from interpreter.ir import NONE
+from interpreter.runtime.memory import Ints, Signal, m
+from interpreter.runtime.rules import game_rng, knowledge
+
+
+def take_out(item: int) -> None:
+    zone = m.zone[item]
+    above = m.above[item]
+    below = m.below[item]
+    if above == NONE:
+        m.top[zone] = below
+    else:
+        m.below[above] = below
+    if below == NONE:
+        m.bottom[zone] = above
+    else:
+        m.above[below] = above
+    m.count[zone] -= 1
+    m.note_top(zone)
+
+
+def put_in(item: int, zone: int, underneath: int) -> None:
+    above = m.bottom[zone] if underneath else NONE
+    below = NONE if underneath else m.top[zone]
+    m.above[item] = above
+    m.below[item] = below
+    if above == NONE:
+        m.top[zone] = item
+    else:
+        m.below[above] = item
+    if below == NONE:
+        m.bottom[zone] = item
+    else:
+        m.above[below] = item
+    m.zone[item] = zone
+    m.count[zone] += 1
+    m.note_top(zone)
+
+
+def move_one(item: int, zone: int, underneath: int, followers: int) -> None:
+    """`followers` are the seats that can tell which position the item is taken from."""
+    if m.tracking and not m.quiet:
+        lands_on_top = not underneath or m.count[zone] == 0
+        knowledge.follow(item, zone, followers, lands_on_top)
+    take_out(item)
+    put_in(item, zone, underneath)
+    if m.tracking and not m.quiet:
+        knowledge.show_tops()
+
+
+def move_many(items: Ints, count: int, zone: int, underneath: int, followers: int) -> None:
+    """Moves the items as one packet, which keeps its order and shows none of its middle."""
+    for index in range(count):
+        item = items[index if underneath else count - 1 - index]
+        if m.tracking and not m.quiet:
+            knowledge.follow(item, zone, followers, 0)
+        take_out(item)
+        put_in(item, zone, underneath)
+    if m.tracking and not m.quiet:
+        knowledge.show_tops()
+
+
+def spare_copy(copies: Ints, count: int, target: int, underneath: int) -> int:
+    """The topmost copy in the first zone that has one.
+
+    `target` comes last, and gives the copy at its far end, so that a second move takes another.
+    """
+    zone = target
+    for index in range(count):
+        here = m.zone[copies[index]]
+        if here != target and (zone == target or here < zone):
+            zone = here
+    upward = zone == target and not underneath
+    item = m.bottom[zone] if upward else m.top[zone]
+    while m.face[item] != m.face[copies[0]]:
+        item = m.above[item] if upward else m.below[item]
+    return item
+
+
+def restack(zone: int, start: int, count: int) -> None:
+    """Makes a zone out of a stretch of `m.pile`, top first."""
+    m.top[zone] = NONE
+    m.bottom[zone] = NONE
+    m.count[zone] = 0
+    for index in range(start, start + count):
+        put_in(m.pile[index], zone, 1)
+
+
+def shuffle(zone: int) -> None:
+    count = m.count[zone]
+    item = m.top[zone]
+    for index in range(count):
+        m.pile[index] = item
+        item = m.below[item]
+    game_rng.mix(m.pile, count)
+    restack(zone, 0, count)
+    if m.tracking:
+        m.emit(Signal.SHUFFLED, zone)
+        knowledge.forget(zone, m.everyone & ~m.viewers[zone])
+        knowledge.show_tops()
+
+
+def in_sight(item: int) -> int:
+    """The seats that can see the item where it lies."""
+    zone = m.zone[item]
+    return m.everyone if m.shows_top[zone] and m.top[zone] == item else m.viewers[zone]
+
+
+def alter(item: int) -> int:
+    """A var of the item changes. Gives the seats that cannot see that, which lose track of it."""
+    if not m.tracking or m.quiet:
+        return 0
+    blind = m.everyone & ~in_sight(item)
+    if blind:
+        knowledge.forget(m.zone[item], blind)
+        knowledge.show_tops()
+    return blind
+
+
+def audience(item: int) -> int:
+    """The seats to whom a sentence may name the item."""
+    if not m.tracking or item == NONE:
+        return 0
+    deciding = 0 if m.player == NONE else 1 << m.player
+    return in_sight(item) | m.known[item] & (m.shown[item] | deciding)

@@ -1,0 +1,189 @@
+"""Answers a test for every cell of a board at once, as a set of bits.
+
+That works for tests of what is on a cell and whose it is, and of its attrs. Each function here
+only plans: it gives None if it cannot do the test, and otherwise a function that writes the code.
+"""
+
+from collections import Counter
+from collections.abc import Callable, Iterable
+from functools import partial, reduce
+from typing import NamedTuple
+
+from interpreter import ir
+from interpreter.ir import NONE, Const, Expr, bits
+from ruleset.compiler.bitboards import occupancy
+from ruleset.compiler.core.lowering import Lowering
+from ruleset.language.analysis.purity import cannot_fault, mentions
+from ruleset.language.typed import nodes
+from ruleset.language.typed.nodes import Apply, Variable
+from ruleset.language.typed.world import Board
+
+Plan = Callable[[], Expr]
+Values = tuple[int, ...]  # one for each cell
+
+COMPARISONS = ("==", "!=", "<", "<=", ">", ">=")
+MOST_VALUES = 256  # in a table of the cells that have each
+
+
+def set_of(board: Board, cells: Iterable[int]) -> Const:
+    members = sum(1 << cell - board.cells.start for cell in {*cells})
+    return Const(members, bits.width_for(len(board.cells)))
+
+
+class _Fork(NamedTuple):
+    """Values that depend on something besides the cell, such as whose turn it is."""
+
+    test: Plan
+    then: "Values | _Fork"
+    otherwise: "Values | _Fork"
+
+
+class CellTests:
+    """`cell` is the variable that runs over the board. `collection` plans any set of cells."""
+
+    def __init__(
+        self,
+        out: Lowering,
+        board: Board,
+        cell: Variable,
+        collection: Callable[[nodes.Expr], Plan | None],
+    ) -> None:
+        self.out, self.board, self.collection = out, board, collection
+        self.names = {cell}  # with the arguments of defines that stand for it
+        self.bindings: list[tuple[Variable, nodes.Expr]] = []  # and their other arguments
+        self.every = set_of(board, board.cells)
+
+    def plan(self, test: nodes.Expr) -> Plan | None:
+        self.bindings = []
+        if (plan := self._test(test)) is None:
+            return None
+
+        bindings = tuple(self.bindings)
+
+        def write() -> Expr:
+            self.out.bind_all(bindings)
+            return self.out.hold(plan())
+
+        return write
+
+    def most(self, test: nodes.Expr) -> int:
+        """How many cells can pass a test at once, which is few if it fixes an attr."""
+        match self._opened(test):
+            case Apply(op="==", args=sides) if self.plan(test):
+                for values in (self._values(s) for s in sides if not self._is_fixed(s)):
+                    if values and not isinstance(values, _Fork):
+                        return max(Counter(values).values())
+        return len(self.board.cells)
+
+    def _is_cell(self, node: nodes.Expr | None) -> bool:
+        return isinstance(node, nodes.Use) and node.variable in self.names and not node.pick
+
+    def _is_fixed(self, node: nodes.Expr) -> bool:
+        return cannot_fault(node) and not mentions(node, self.names)
+
+    def _opened(self, node: nodes.Expr) -> nodes.Expr:
+        """Looks inside a define, if its arguments are the cell or do not depend on it."""
+        while isinstance(node, nodes.Inline) and not self._is_fixed(node):
+            for variable, value in node.bindings:
+                if self._is_cell(value):
+                    self.names.add(variable)
+                elif value.type.is_scalar and self._is_fixed(value):
+                    self.bindings.append((variable, value))
+                else:
+                    return node
+            node = node.value
+        return node
+
+    def _test(self, node: nodes.Expr) -> Plan | None:
+        out, board = self.out, self.board
+        match node := self._opened(node):
+            case Apply(op="not", args=(inner,)):
+                return self._others(self._test(inner))
+            case Apply(op="and" | "or"):
+                parts, join = [*map(self._test, node.args)], bits.both
+                join = join if node.op == "and" else bits.either
+                if all(parts):
+                    return lambda: reduce(join, [out.hold(part()) for part in parts if part])
+            case Apply(op="empty", args=(Apply(op="items", args=(cell,)),)) if self._is_cell(cell):
+                if occupancy.available(out, board, False):
+                    return self._others(partial(occupancy.filled, out, board))
+            case Apply(op="in", args=(cell, cells)) if self._is_cell(cell):
+                if self._is_fixed(cells) and cells.type.each == board.type:
+                    return self.collection(cells)
+            case Apply(op="==" | "!=", args=(left, right)):
+                plan = self._equal(left, right) or self._equal(right, left)
+                return plan if node.op == "==" else self._others(plan)
+            case Apply(op=op, args=(left, nodes.Const(value=limit))) if op in COMPARISONS:
+                return self._where(left, lambda value: ir.OPERATORS[op](value, limit))
+            case Apply(op="there", args=(attr,)):
+                return self._where(attr, lambda value: value != NONE)
+            case nodes.Read():
+                return self._where(node, bool)
+        return None
+
+    def _others(self, plan: Plan | None) -> Plan | None:
+        return plan and (lambda: bits.without(self.every, plan()))
+
+    def _equal(self, left: nodes.Expr, right: nodes.Expr) -> Plan | None:
+        out, board = self.out, self.board
+        if not self._is_fixed(right):
+            return None
+        match left := self._opened(left):
+            case Apply(op="owner", args=(cell,)) if self._is_cell(cell):
+                if right.type.optional or not occupancy.available(out, board, True):
+                    return None
+                return lambda: occupancy.owned(out, board, out.value(right))
+        if isinstance(right, nodes.Const):
+            return self._where(left, right.value.__eq__)
+        values = self._values(left)
+        return self._branching(values, partial(self._having, right)) if values else None
+
+    def _where(self, node: nodes.Expr, test: Callable[[int], object]) -> Plan | None:
+        def passing(values: Values) -> Plan:
+            cells = (cell for cell, v in zip(self.board.cells, values, strict=True) if test(v))
+            return partial(ir.lift, set_of(self.board, cells))
+
+        values = self._values(node)
+        return self._branching(values, passing) if values else None
+
+    def _having(self, wanted: nodes.Expr, values: Values) -> Plan | None:
+        """The table has the cells with `none`, then those with each value, then an empty set."""
+        out, present = self.out, [value for value in values if value != NONE] or [0]
+        low, high = min(present), max(present)
+        if high - low > MOST_VALUES:
+            return None
+        sets = [0] * (high - low + 3)
+        for place, value in enumerate(values):
+            sets[0 if value == NONE else value - low + 1] |= 1 << place
+
+        def write() -> Expr:
+            value = out.held(wanted)
+            inside = ir.select(value >= low, value <= high, 0)
+            outside = ir.select(value.eq(NONE), 0, len(sets) - 1)
+            return out.table(sets, self.every.width)[ir.select(inside, value - low + 1, outside)]
+
+        return write
+
+    def _branching(
+        self, values: Values | _Fork, leaf: Callable[[Values], Plan | None]
+    ) -> Plan | None:
+        if not isinstance(values, _Fork):
+            return leaf(values)
+        then, otherwise = (self._branching(side, leaf) for side in values[1:])
+        return then and otherwise and (lambda: self.out.either(values.test(), then, otherwise))
+
+    def _values(self, node: nodes.Expr) -> Values | _Fork | None:
+        """For an expression of the cell's attrs."""
+        match node := self._opened(node):
+            case nodes.Const():
+                return (node.value,) * len(self.board.cells)
+            case nodes.Read(field=field, place=None) if self._is_cell(node.holder):
+                return None if field.changes else tuple(field.values)
+            case Apply(op="if", args=(test, *sides)) if self._is_fixed(test):
+                then, otherwise = map(self._values, sides)
+                return then and otherwise and _Fork(partial(self.out.value, test), then, otherwise)
+            case Apply(op="+" | "-" | "*") if cannot_fault(node):
+                left, right = map(self._values, node.args)
+                if left and right and not isinstance(left, _Fork) and not isinstance(right, _Fork):
+                    return tuple(map(ir.OPERATORS[node.op], left, right))
+        return None

@@ -1,0 +1,192 @@
+"""Lays out the state, and binds every name that `interpreter.runtime.memory` declares."""
+
+from array import array
+from collections.abc import Iterable
+from itertools import accumulate, pairwise
+
+from interpreter.ir import NONE, Array, bits, table
+from interpreter.runtime.mcts import ucb_tree
+from interpreter.runtime.memory import Work
+from ruleset.language.typed.world import Board, Field, Kind, World, Zone
+from ruleset.spec.model import Limits
+from ruleset.spec.text.source import Placed
+
+MAX_SLOTS = 1_000_000
+MAX_MOVES = 1_000_000
+
+UNSET = ("player", "current", "leader", "starter", "phase", "ending")
+ZEROED = ("node", "had_turn", "decisions", "winners")
+OPTIONAL = ("had_round", "redirected", "ever_concealed_from")  # see `Layout.keep`
+BY_SEAT = ("wins", "wins_by_order", "scores", "merits", "worth", "worst", "best")
+BY_BRANCH = ("origin", "branch_move", "offered", "proof", "visits", "earned", "mean", "doubt")
+MAX_DRAWS = 16_384  # between two decisions, where the caller gives them
+
+
+class Layout:
+    def __init__(self, world: World, limits: Limits, rank_keys: int, blame: Placed) -> None:
+        self.world = world
+        self.initial = array("i")
+        self.state = Array(0, base=0)
+        self.copies: list[Array] = []  # work arrays that are as large as the state
+        self.item_slots: list[int] = []
+        # The seats from which a change to this var, on some item of this kind, was hidden.
+        self.altered: dict[tuple[Kind, Field], Array] = {}
+        self.occupancy: dict[tuple[Board, bool], Array] = {}  # see `occupancy`
+        self.finished = False
+        self._blame = blame
+        self._fields: dict[Field, Array] = {}
+        self.everyone = (1 << world.players) - 1
+        self.memory: dict[str, Array | int] = {
+            "players": world.players,
+            "everyone": self.everyone,
+            "items": len(world.items),
+            "kinds": len(world.kinds),
+            "rank_keys": rank_keys,
+            "step_limit": limits.steps,
+            "eliminates": int(world.eliminates),
+            "state": self.state,
+        }
+        self._flow(rank_keys)
+        self._zones()
+        self._knowledge()
+        self._work(limits)
+        self.memory |= {name: Array(1) for name in OPTIONAL}
+        if world.eliminates:
+            self.keep("had_round")
+            self.keep("redirected")
+        if world.has_position:
+            self.memory["remembered"] = limits.remembered
+            self.memory["digests"] = self.slots([NONE] * (2 * limits.remembered))
+        for field in world.vars:
+            self.field(field)
+
+    def __getitem__(self, name: str) -> Array:
+        found = self.memory[name]
+        assert isinstance(found, Array)
+        return found
+
+    def slots(self, values: Iterable[int], holds_items: bool = False) -> Array:
+        values = list(values)
+        slots = Array(len(values), holds_items=holds_items)
+        self.adopt(slots)
+        self.initial[len(self.initial) - slots.size :] = array("i", values)
+        return slots
+
+    def keep(self, name: str) -> None:
+        """Makes one of the `OPTIONAL` numbers part of the state, in a game that uses it."""
+        if self[name].base is None:
+            self.memory[name] = self.slots([0])
+
+    def sets(self, values: list[int], width: int) -> Array:
+        words = self.slots(word for members in values for word in bits.split(members, width))
+        return Array(len(values), words.base, width=width)
+
+    def adopt(self, work: Array, fill: int = NONE) -> None:
+        """Makes an array part of the state."""
+        work.base = len(self.initial)
+        if work.base + work.size > MAX_SLOTS:
+            message = (
+                f"a position would take more than {MAX_SLOTS:,} numbers; use fewer hidden zones, "
+                "or shorter collections around decisions"
+            )
+            raise self._blame.error("limit", message)
+        self.initial += array("i", [fill]) * work.size
+        if work.holds_items:
+            self.item_slots += range(work.base, work.base + work.size)
+
+    def field(self, field: Field) -> Array:
+        if field not in self._fields:
+            refers = field.type.kind == "item"
+            self._fields[field] = (
+                self.slots(field.values, refers) if field.changes else table(field.values)
+            )
+        return self._fields[field]
+
+    def finish(self) -> None:
+        self.finished = True
+        for whole in (self.state, *self.copies):
+            whole.size = len(self.initial)
+        self.memory["state_size"] = len(self.initial)
+        self.memory["item_slots"] = table(self.item_slots)
+        self.memory["item_slot_count"] = len(self.item_slots)
+
+    def _flow(self, rank_keys: int) -> None:
+        world, memory = self.world, self.memory
+        memory |= {name: self.slots([NONE]) for name in UNSET}
+        memory |= {name: self.slots([0]) for name in ZEROED}
+        memory |= {name: self.field(field) for name, field in world.flow.items()}
+        memory |= {name: self.field(world.player_fields[name]) for name in ("score", "active")}
+        memory["generator"] = self.slots([0] * 4)
+        memory["ranks"] = self.slots([0] * (world.players * rank_keys))
+
+    def _zones(self) -> None:
+        world, memory = self.world, self.memory
+        piles: list[list[int]] = [[] for _ in world.zones]
+        for index, item in enumerate(world.items):
+            piles[item.zone].append(index)
+        above, below = [NONE] * len(world.items), [NONE] * len(world.items)
+        for upper, lower in (pair for pile in piles for pair in pairwise(pile)):
+            above[lower], below[upper] = upper, lower
+        memory["top"] = self.slots(pile[0] if pile else NONE for pile in piles)
+        memory["bottom"] = self.slots(pile[-1] if pile else NONE for pile in piles)
+        memory["count"] = self.slots(map(len, piles))
+        memory["zone"] = self.slots(item.zone for item in world.items)
+        memory["above"], memory["below"] = self.slots(above), self.slots(below)
+        memory["owner"] = self.field(world.owner)
+        memory["face"] = table(item.id for item in world.items)
+
+    def _viewers(self, zone: Zone) -> int:
+        if zone.visible == "owner" and zone.owner is not None:
+            return 1 << zone.owner
+        return self.everyone if zone.visible == "all" else 0
+
+    def _knowledge(self) -> None:
+        """Everyone knows the order in which a spec lists its items, until they are shuffled."""
+        world, memory = self.world, self.memory
+        kinds = {kind: number for number, kind in enumerate(world.kinds.values())}
+        viewers = [self._viewers(zone) for zone in world.zones]
+        hidden: list[list[int]] = [[] for _ in kinds]
+        rows, size = [0] * len(world.zones), 0
+        for index, zone in enumerate(world.zones):
+            if zone.kind and viewers[index] != self.everyone:
+                hidden[kinds[zone.kind]].append(index)
+                rows[index] = size - zone.kind.items.start
+                size += len(zone.kind.items)
+        tops = [index for index, zone in enumerate(world.zones) if zone.visible == "top"]
+        memory["kind"] = table(kinds[item.kind] for item in world.items)
+        memory["first_item"] = table([*(kind.items.start for kind in kinds), len(world.items)])
+        memory["zone_kind"] = table(kinds[z.kind] if z.kind else NONE for z in world.zones)
+        memory["viewers"] = table(viewers)
+        memory["shows_top"] = table(int(zone.visible == "top") for zone in world.zones)
+        memory["top_zones"], memory["top_zone_count"] = table(tops), len(tops)
+        memory["hidden"] = table(zone for zones in hidden for zone in zones)
+        memory["first_hidden"] = table(accumulate(map(len, hidden), initial=0))
+        memory["maybe_row"] = table(rows)
+        memory["known"] = self.slots([self.everyone] * len(world.items))
+        memory["shown"] = self.slots([0] * len(world.items))
+        memory["maybe"] = Array(size)
+        self.adopt(self["maybe"], fill=0)
+        for kind, zones in zip(kinds, hidden, strict=True):
+            changing = (field for field in kind.fields.values() if field.changes and zones)
+            self.altered.update({(kind, field): self.slots([0]) for field in changing})
+
+    def _work(self, limits: Limits) -> None:
+        world, memory = self.world, self.memory
+        if limits.moves > MAX_MOVES:
+            raise limits.at.error("limit", f"`moves` can be raised to {MAX_MOVES:,} at most")
+        memory |= {name: Array(1) for name, kind in Work.__annotations__.items() if kind is int}
+        memory |= {name: Array(world.players) for name in BY_SEAT}
+        memory |= {name: Array(ucb_tree.MOST_BRANCHES) for name in BY_BRANCH}
+        memory["branch_index"] = Array(4 * ucb_tree.MOST_BRANCHES)
+        memory["path"], memory["totals"] = Array(ucb_tree.DEEPEST), Array(3)
+        for name in ("pile", "pool", "target", "becomes", "was_known"):
+            memory[name] = Array(len(world.items))
+        for name in ("queue", "room", "via"):
+            memory[name] = Array(len(world.zones))
+        memory["script"], memory["wanted"] = Array(MAX_DRAWS), Array(2)
+        memory["move_limit"], memory["moves"] = limits.moves, Array(limits.moves)
+        memory["tried"], memory["backup"] = Array(limits.moves), Array(0, narrow=True)
+        self.copies.append(self["backup"])
+        buckets = 1 << (2 * limits.moves - 1).bit_length()
+        memory["bucket_mask"] = buckets - 1
+        memory["bucket_keys"], memory["bucket_stamps"] = Array(buckets), Array(buckets)

@@ -1,0 +1,329 @@
+"""Lowers the typed tree to IR. This is the dispatch; other modules register what each part does.
+
+A collection is lowered to a loop around the code that consumes it, so most never exist in memory.
+One that must be kept, or reordered, goes into a buffer whose size its type gives.
+"""
+
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any, NamedTuple, TypeVar
+
+from interpreter import ir
+from interpreter.ir import NONE, Array, Const, Expr, Local, bits
+from interpreter.ir.builder import Builder
+from interpreter.ir.program import Sentence, Site, Sort
+from ruleset.compiler.core.layout import Layout
+from ruleset.compiler.core.probes import Probes
+from ruleset.language.typed import nodes
+from ruleset.language.typed.types import Type
+from ruleset.language.typed.world import Board, Kind
+from ruleset.spec.model import Limits
+from ruleset.spec.text.source import Span
+
+MAX_WORK = 200_000  # parts lowered, and statements written
+MAX_NESTING = 150
+MAX_BUFFER = 65_536
+MAX_BUFFERED = 4_000_000
+STATEMENTS_PER_STEP = 8
+
+
+class Buffer(NamedTuple):
+    array: Array
+    length: Expr
+
+
+class Cells(NamedTuple):
+    """Cells of a board as a set of bits. Their order is that of the board if `rising`."""
+
+    board: Board
+    members: Expr
+    rising: Expr = ir.TRUE
+
+
+Consumer = Callable[[Expr], None]
+F = TypeVar("F", bound=Callable[..., Any])
+T = TypeVar("T")
+
+# By an `Apply` or `Do` node's op, or by another node's class.
+SCALARS: dict[object, Callable[["Lowering", Any], Expr]] = {}
+STREAMS: dict[object, Callable[["Lowering", Any, Consumer], None]] = {}
+BUFFERS: dict[object, Callable[["Lowering", Any], Buffer]] = {}
+STATEMENTS: dict[object, Callable[["Lowering", Any], None]] = {}
+
+
+def lowers(registry: dict[object, Any], *keys: object) -> Callable[[F], F]:
+    def register(function: F) -> F:
+        registry.update(dict.fromkeys(keys, function))
+        return function
+
+    return register
+
+
+def _key(node: nodes.Expr | nodes.Stmt) -> object:
+    return node.op if isinstance(node, nodes.Apply | nodes.Do) else type(node)
+
+
+def includes(seats: Expr, seat: Expr) -> Expr:
+    return ir.binary("&", ir.binary(">>", seats, seat), 1)
+
+
+def sort_of(type: Type) -> Sort:
+    match type.kind:
+        case "list":
+            return sort_of(type.each)
+        case "cell":
+            return "zone"
+        case "none" | "map" | "table":
+            return "int"
+        case kind:
+            return kind
+
+
+class Lowering(Builder):
+    def __init__(self, rules: nodes.Rules, layout: Layout, limits: Limits, probes: Probes) -> None:
+        super().__init__()
+        self.probes = probes
+        self.rules = rules
+        self.world = rules.world
+        self.layout = layout
+        self.limits = limits
+        self.functions: dict[str, ir.Function] = {}
+        self.sites: list[Site] = []
+        self.sentences: list[Sentence] = []
+        self.buffers: set[Array] = set()
+        self.sealed: dict[Local, Span] = {}  # picks of secret actions that `let` keeps
+        self.redraws: list[Callable[[Expr], None]] = []  # each guesses the moves of a `together`
+        self.drawers: dict[str, nodes.Decide] = {}  # functions that are written last
+        self.most_outcomes = 0
+        self._made: dict[Hashable, Any] = {}
+        self.reset()
+
+    def reset(self) -> None:
+        """Forgets the code that was being written, and what it counted toward the limits."""
+        self.env: dict[nodes.Variable | tuple[nodes.Variable, str], Expr | Buffer | Cells] = {}
+        self.buffered = 0
+        self.work = 0
+        self.may_fold = True
+        self.digesting = False  # whether `position` is being written
+        self.on_fault: Callable[[int], None] | None = None  # replaces the trap, while it is set
+        self.end_turn: ir.Stmt | None = None
+        self.loops: list[ir.Loop] = []  # what `break` leaves
+        self.looping: Span | None = None  # what to blame when the steps run out
+        self._depth = 0
+
+    def add(self, statement: ir.Stmt) -> None:
+        super().add(statement)
+        self.work += 1
+
+    def cached(self, key: Hashable, make: Callable[[], T]) -> T:
+        if key not in self._made:
+            self._made[key] = make()
+        made: T = self._made[key]
+        return made
+
+    def table(self, values: Iterable[int], width: int = 0) -> Array:
+        data = tuple(values)
+        return self.cached(("table", data, width), lambda: ir.table(data, width))
+
+    def get(self, name: str) -> Expr:
+        return self.layout[name][0]
+
+    def put(self, name: str, value: Expr | int) -> None:
+        self.store(self.layout[name], 0, value)
+
+    def function(self, name: str, arity: int, write: Callable[..., None]) -> str:
+        """Writes a function the first time that it is asked for. `write` is given its params."""
+        if name not in self.functions:
+            params = [Local() for _ in range(arity)]
+            outer = self.env, self.on_fault, self.looping, self.size
+            self.env, self.on_fault, self.looping = {}, None, None
+            with self.into([]) as body:
+                write(*params)
+            self.env, self.on_fault, self.looping, self.size = outer
+            self.functions[name] = ir.Function(params, body)
+        return name
+
+    def site(self, span: Span, code: str, message: str) -> int:
+        def add() -> int:
+            found = span.diagnostic(code, message)
+            place = found.file, found.line, found.column
+            self.sites.append(Site(*place, code, message, found.source, found.width))
+            return len(self.sites) - 1
+
+        return self.cached((span.text.source, span.text.start, span, code, message), add)
+
+    def check(self, wrong: Expr, span: Span, code: str, message: str) -> None:
+        with self.when(wrong):
+            site = self.site(span, code, message)
+            if self.on_fault:
+                self.on_fault(site)
+            else:
+                self.add(ir.Trap(Const(site)))
+
+    def need(self, value: Expr, span: Span, subject: str = "") -> Expr:
+        value = self.hold(value)
+        message = f"{subject}`{span.words}` is none here, so it cannot be used"
+        self.check(value.eq(NONE), span, "none", message)
+        return value
+
+    def charge(self, steps: Expr | int, span: Span) -> None:
+        message = (
+            f"this is still running after {self.limits.steps:,} steps with no decision; "
+            "if it does end, raise `limits.steps`"
+        )
+        self.put("steps", self.get("steps") - steps)
+        with self.when(self.get("steps") < 0):
+            self.add(ir.Trap(Const(self.site(self.looping or span, "endless", message))))
+
+    @contextmanager
+    def metered(self, span: Span, times: Expr | int = 1, loops: bool = True) -> Iterator[None]:
+        """Charges in advance for running the code inside `times` times."""
+        block, start, size, outer = self.block, len(self.block), self.size, self.looping
+        self.looping = outer or (span if loops else None)
+        yield
+        with self.into([]) as charge:
+            self.charge(ir.lift(times) * (1 + (self.size - size) // STATEMENTS_PER_STEP), span)
+        block[start:start] = charge
+        self.looping = outer
+
+    def _visit(self, span: Span) -> None:
+        self.work += 1
+        if self.work > MAX_WORK or self._depth > MAX_NESTING:
+            message = (
+                "with every define and action written out where it is used, the rules are too large"
+            )
+            raise span.error("limit", message)
+
+    def run(self, body: nodes.Body) -> None:
+        self._depth += 1
+        outer = self.probes.last
+        for statement in body:
+            self._visit(statement.span)
+            self.probes.mark(self.block, statement.span, "statement")
+            STATEMENTS[_key(statement)](self, statement)
+        self.probes.last = outer
+        self._depth -= 1
+
+    def value(self, node: nodes.Expr) -> Expr:
+        self._visit(node.span)
+        if isinstance(node, nodes.Const):
+            return Const(node.value)
+        self._depth += 1
+        value = SCALARS[_key(node)](self, node)
+        self._depth -= 1
+        # CPython's parser gives up on deeply nested brackets.
+        return self.hold(value) if self._depth % 6 == 5 else value
+
+    def held(self, node: nodes.Expr) -> Expr:
+        return self.hold(self.value(node))
+
+    def each(self, node: nodes.Expr, consume: Consumer) -> None:
+        """Writes a loop over a collection. `consume` is called once, to write its body."""
+        self._visit(node.span)
+        if not isinstance(node, nodes.Constants) and (cells := self.ordered_cells(node)):
+            self.each_cell(cells, node.span, consume)
+        elif _key(node) in STREAMS:
+            STREAMS[_key(node)](self, node, consume)
+        else:
+            self.each_of(self.buffer(node), node.span, consume)
+
+    def each_present(self, node: nodes.Expr, consume: Consumer) -> None:
+        def checked(value: Expr) -> None:
+            consume(self.need(value, node.span, "an entry of "))
+
+        self.each(node, checked if node.type.each.optional else consume)
+
+    def each_of(self, buffer: Buffer, span: Span, consume: Consumer) -> None:
+        with self.metered(span, buffer.length), self.counting(0, buffer.length) as (index, _):
+            consume(buffer.array[index])
+
+    def ordered_cells(self, node: nodes.Expr) -> Cells | None:
+        """The collection as a set, if it can be one."""
+        from ruleset.compiler.bitboards.cell_sets import plan  # which needs this module
+
+        found = plan(self, node)
+        return found.write() if found and found.ordered else None
+
+    def each_cell(self, cells: Cells, span: Span, consume: Consumer) -> None:
+        left, rising = self.local(cells.members), cells.rising
+        with self.metered(span, bits.size(left)), self.loop(bits.some(left)):
+            place = self.local(ir.select(rising, bits.lowest(left), bits.highest(left)))
+            others = bits.without(left, bits.only(place, left.width))
+            self.set(left, ir.select(rising, bits.rest(left), others))
+            consume(place + cells.board.cells.start)
+
+    def buffer(self, node: nodes.Expr, present: bool = False) -> Buffer:
+        """The collection as it is now. The caller must not change the buffer."""
+        as_set = isinstance(node, nodes.Use) and isinstance(self.env.get(node.variable), Cells)
+        if _key(node) in BUFFERS and not (present and node.type.each.optional or as_set):
+            return BUFFERS[_key(node)](self, node)
+        buffer = self.new_buffer(node.type, node.span)
+        each = self.each_present if present else self.each
+        each(node, lambda value: self.push(buffer, value, node))
+        return buffer
+
+    def looks(self, kind: Kind, item: Expr) -> list[Expr]:
+        """All that tells an item from its copies and the rest: its id, owner and vars."""
+        fields = [field for field in kind.fields.values() if field.changes or field.name == "id"]
+        return [
+            self.layout.field(field)[(item - field.first) * field.width + place]
+            for field in fields
+            for place in range(field.width)
+        ]
+
+    def may_draw(self, outcomes: int) -> None:
+        self.most_outcomes = max(self.most_outcomes, outcomes, 1)
+
+    def new_buffer(self, type: Type, span: Span) -> Buffer:
+        array = self.work_array(min(type.high, MAX_BUFFER), span)
+        array.holds_items = type.each.kind == "item"
+        return Buffer(array, self.local(0))
+
+    def work_array(self, size: int, span: Span) -> Array:
+        self.buffered += size
+        if self.buffered > MAX_BUFFERED:
+            raise span.error(
+                "limit", "the rules keep too many long collections; bound their lengths"
+            )
+        array = Array(size)
+        self.buffers.add(array)
+        return array
+
+    def push(self, buffer: Buffer, value: Expr, node: nodes.Expr) -> None:
+        if node.type.high > MAX_BUFFER:
+            message = f"a collection that is kept can have {MAX_BUFFER:,} entries at most"
+            self.check(buffer.length.eq(MAX_BUFFER), node.span, "limit", message)
+        self.append(buffer, value)
+
+    def append(self, buffer: Buffer, value: Expr) -> None:
+        """For a buffer that is known to have room."""
+        assert isinstance(buffer.length, Local)
+        self.store(buffer.array, buffer.length, value)
+        self.set(buffer.length, buffer.length + 1)
+
+    def bind(self, variable: nodes.Variable, value: Expr) -> Expr:
+        if variable.assignable or not isinstance(value, Const):
+            value = self.local(value, variable.type.kind == "item")
+        self.env[variable] = value
+        return value
+
+    def bind_all(self, bindings: nodes.Bindings) -> None:
+        for variable, node in bindings:
+            if node.type.is_scalar:
+                self.bind(variable, self.value(node))
+            elif not isinstance(node, nodes.Constants) and (cells := self.ordered_cells(node)):
+                self.env[variable] = cells._replace(members=self.hold(cells.members))
+            else:
+                self.env[variable] = self.buffer(node)
+
+    def switch(self, value: Expr, cases: Sequence[tuple[int, Callable[[], None]]]) -> None:
+        """Runs the last case whose number is at most `value`. The numbers ascend."""
+        if len(cases) == 1:
+            cases[0][1]()
+        elif cases:
+            middle = len(cases) // 2
+            below, above = self.branches(value < cases[middle][0])
+            with self.into(below):
+                self.switch(value, cases[:middle])
+            with self.into(above):
+                self.switch(value, cases[middle:])

@@ -1,0 +1,143 @@
+"""What every decision does: list a player's moves, and pause until one is chosen."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import partial
+from itertools import chain
+
+from interpreter import ir
+from interpreter.ir import NONE, Const, Expr, Local
+from interpreter.ir.program import CAN_MOVE, SKIP
+from interpreter.runtime.rules import move_list as offers
+from ruleset.compiler.core.lowering import Lowering
+from ruleset.compiler.graph.cut import Draft, Pause
+from ruleset.compiler.moves import move_codes
+from ruleset.compiler.moves.actions import can_function, moves_function
+from ruleset.language.analysis.secret_picks import is_face_down
+from ruleset.language.typed import nodes
+from ruleset.language.typed.nodes import Action
+
+
+class Question:
+    """The actions' arguments wait in the state, since the moves are listed again in a guess."""
+
+    def __init__(self, out: Lowering, node: nodes.Decide) -> None:
+        self.out, self.node = out, node
+        self._slots: list[list[ir.Array]] = []  # for each offer, in the order written
+        self.args: dict[Action, list[list[ir.Array]]] = {}  # the same, by action
+        for action, args in zip(node.actions, node.args, strict=True):
+            slots = [out.layout.slots([NONE], arg.type.kind == "item") for arg in args]
+            self._slots.append(slots)
+            self.args.setdefault(action, []).append(slots)
+            for slot, arg in zip(slots, args, strict=True):
+                out.store(slot, 0, out.value(arg))
+        self.lister = out.function(f"offer:{out.work}", 1, self._write_lister)
+        groups = [[action.index for action in group] for group in node.offers]
+        self.drawer = f"draw:{groups}:{node.optional}:{node.always}"
+        out.drawers[self.drawer] = node
+
+    def which_offer(self, action: Action, player: Expr) -> Expr:
+        """Which of an action's offers a chosen move is from: the first that has a legal move."""
+        out, offers = self.out, self.args[action]
+        if len(offers) == 1:
+            return ir.FALSE
+        found = out.local(len(offers) - 1)
+        for number, slots in enumerate(offers[:-1]):
+            with out.when(found > number):
+                able = out.call(can_function(out, action), player, *(slot[0] for slot in slots))
+                out.set(found, ir.select(able, number, found))
+        return found
+
+    def take_args(self, action: Action, offer: Expr) -> list[Expr]:
+        first, *others = self.args[action]
+        args = [self.out.local(slot[0], slot.holds_items) for slot in first]
+        for number, slots in enumerate(others, 1):
+            with self.out.when(offer.eq(number)):
+                for arg, slot in zip(args, slots, strict=True):
+                    self.out.set(arg, slot[0])
+        return [*args]
+
+    def wipe_args(self) -> None:
+        for slot in chain(*self._slots):
+            self.out.store(slot, 0, NONE)
+
+    @contextmanager
+    def asking(self, player: Expr) -> Iterator[None]:
+        """The code inside runs once the player has chosen, unless they are passed over."""
+        out, node = self.out, self.node
+        stuck = "has no legal move here; add `if able`, or an action to fall back on with `else`"
+        site = out.site(node.span, "stuck", stuck)
+        # A player who is out of the game is never asked.
+        active = out.layout["active"][player] if out.world.eliminates else ir.TRUE
+        count = out.hold(out.either(active, lambda: self._offer(player), lambda: ir.FALSE))
+        if node.required:
+            with out.when(ir.select(active, count.eq(0), 0)):
+                out.put("player", player)
+                out.add(ir.Trap(Const(site)))
+        with out.when(active if node.required or node.always else count > 0, CAN_MOVE):
+            message = (
+                f"the game has not ended after {out.limits.decisions:,} decisions; check its "
+                "`until` and `end`, or raise `limits.decisions`"
+            )
+            out.check(out.get("decisions") >= out.limits.decisions, node.span, "endless", message)
+            out.put("player", player)
+            groups = [tuple(action.index for action in group) for group in node.offers]
+            offered = (*groups, (SKIP,)) if node.optional else tuple(groups)
+            args = {
+                action.index: tuple(tuple(slot.base or 0 for slot in slots) for slots in own)
+                for action, own in self.args.items()
+            }
+            draft = Draft("decision", node.span.words, site, offered, self.lister, args)
+            draft.drawer = self._draw
+            unseen = [action.secret or is_face_down(out.world, action) for action in node.actions]
+            draft.blind = node.together or all(unseen)
+            draft.private = draft.blind or any(action.secret for action in node.actions)
+            out.add(Pause(draft))
+            yield
+
+    def _offer(self, player: Expr) -> Expr:
+        """Lists the moves or, in a playout, draws one. Gives 0 if there are none."""
+        out = self.out
+        listing, drawing = partial(out.call, self.lister, player), partial(self._draw, player)
+
+        def in_search() -> Expr:
+            return out.either(out.get("listing"), listing, drawing)
+
+        return out.either(ir.DRAWING, lambda: out.either(ir.SEARCHING, in_search, drawing), listing)
+
+    def _draw(self, player: Expr) -> Expr:
+        args = (slot[0] for slot in chain(*self._slots))
+        return self.out.call(self.drawer, player, *args)
+
+    def by_move(
+        self,
+        code: Expr,
+        make: Callable[[Action, list[Expr]], None],
+        skip: Callable[[], None] | None,
+    ) -> None:
+        """Writes a branch for each action, which is given the digits of its picks."""
+        numbering = move_codes.numbered(self.out)
+
+        def decoded(action: Action) -> None:
+            make(action, move_codes.decode(numbering[action.index], code))
+
+        cases = [(SKIP, skip)] if skip else []
+        for action in sorted(self.args, key=lambda action: action.index):
+            cases.append((numbering[action.index].offset, partial(decoded, action)))
+        self.out.switch(code, cases)
+
+    def _write_lister(self, player: Local) -> None:
+        """It lists the moves, and gives their number."""
+        out, node = self.out, self.node
+        out.put("move_count", 0)
+        slots = iter(self._slots)
+        for group in node.offers:
+            with out.when(out.get("move_count").eq(0)):
+                for action in group:
+                    args = (slot[0] for slot in next(slots))
+                    out.call(moves_function(out, action), player, *args)
+        if node.optional:
+            message = f"this offers more than {out.limits.moves:,} moves; raise `limits.moves`"
+            with out.when(ir.TRUE if node.always else out.get("move_count") > 0):
+                out.call(offers.offer, SKIP, out.site(node.span, "limit", message))
+        out.add(ir.Return(out.get("move_count")))

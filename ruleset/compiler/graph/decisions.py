@@ -1,0 +1,64 @@
+"""Lowers `choose` and `may`: ask, then make the move that was chosen."""
+
+from interpreter.ir import NONE, Expr, Local
+from interpreter.ir.program import SKIP
+from interpreter.runtime.memory import Signal
+from ruleset.compiler.core.lowering import SCALARS, STATEMENTS, Buffer, Lowering, lowers
+from ruleset.compiler.graph.asking import Question
+from ruleset.compiler.graph.together import Together
+from ruleset.compiler.lower import subsets
+from ruleset.compiler.moves.actions import by_pick, perform
+from ruleset.language.typed import nodes
+from ruleset.spec.text.names import fold
+
+Kept = dict[str, Local | Buffer]  # the picks that a `let` keeps
+
+
+@lowers(STATEMENTS, nodes.Let)
+def _let(out: Lowering, node: nodes.Let) -> None:
+    variable, value = node.variable, node.value
+    if not isinstance(value, nodes.Decide):
+        out.bind_all(((variable, value),))
+    elif value.together:
+        Together(out, value).write()
+    else:
+        picks: Kept = {
+            name: out.local(NONE, type.kind == "item")
+            if type.is_scalar
+            else out.new_buffer(type, node.span)
+            for name, type in variable.picks.items()
+        }
+        out.env.update({(variable, name): kept for name, kept in picks.items()})
+        secret = (fold(pick.name) for a in value.actions if a.secret for pick, _ in a.picks)
+        for kept in (picks[name] for name in secret if name in picks):
+            local = kept.length if isinstance(kept, Buffer) else kept
+            assert isinstance(local, Local)
+            out.sealed[local] = node.span
+        out.env[variable] = _decide(out, value, picks)
+
+
+@lowers(SCALARS, nodes.Decide)
+def _decide(out: Lowering, node: nodes.Decide, picks: Kept | None = None) -> Expr:
+    asked, result = out.local(out.value(node.player)), out.local(NONE)
+    question = Question(out, node)
+
+    def make(action: nodes.Action, digits: list[Expr]) -> None:
+        out.set(result, action.index)
+        for (pick, _), own in zip(action.picks, by_pick(action, digits), strict=True):
+            kept = (picks or {}).get(fold(pick.name))
+            if isinstance(kept, Buffer):
+                subsets.fill(out, kept, own)
+            elif kept:
+                out.set(kept, own[0])
+        args = question.take_args(action, question.which_offer(action, player))
+        question.wipe_args()
+        perform(out, action, [player, *args, *digits])
+
+    def skip() -> None:
+        out.emit(Signal.CHOSE, SKIP, player)
+
+    with question.asking(asked):
+        player = out.local(out.get("player"))
+        question.by_move(out.get("chosen"), make, skip if node.optional else None)
+    question.wipe_args()
+    return result

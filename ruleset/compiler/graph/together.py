@@ -1,0 +1,112 @@
+"""Lowers a decision that is made `together`: each player's move is sealed, then all are made.
+
+A sealed move waits in the state as its action and digits, where a guess can replace it.
+"""
+
+from collections.abc import Callable
+from functools import partial
+from itertools import chain
+
+from interpreter import ir
+from interpreter.ir import NONE, Expr, Local
+from interpreter.ir.program import SKIP
+from interpreter.runtime.memory import Signal
+from interpreter.runtime.rules import game_rng
+from ruleset.compiler.core.lowering import Lowering
+from ruleset.compiler.graph.asking import Question
+from ruleset.compiler.moves import move_codes
+from ruleset.compiler.moves.actions import by_pick, log_move, perform
+from ruleset.language.typed import nodes
+from ruleset.language.typed.nodes import Action
+
+
+class Together:
+    def __init__(self, out: Lowering, node: nodes.Decide) -> None:
+        self.out, self.node = out, node
+        self.question = Question(out, node)
+        nobody = [NONE] * out.world.players
+        self.actions = out.layout.slots(nobody)
+        # Which offer each move is from must be settled before any of the moves changes things.
+        repeats = len(self.question.args) < len(node.actions)
+        self.offers = out.layout.slots(nobody) if repeats else None
+        self.digits = {
+            action: [
+                out.layout.slots(nobody, pick.sort == "item")
+                for pick in move_codes.digits_of(move_codes.numbered(out)[action.index])
+            ]
+            for action in self.question.args
+        }
+
+    def write(self) -> None:
+        out, span = self.out, self.node.span
+        players = out.buffer(self.node.player, present=True)
+        out.each_of(players, span, self._ask)
+        out.each_of(players, span, self._open)
+        self.question.wipe_args()
+        out.redraws.append(self._redraw)
+
+    def _ask(self, player: Expr) -> None:
+        out, player = self.out, self.out.local(player)
+        out.name_loop("next player")
+        with out.when(self.actions[player].eq(NONE)), self.question.asking(player):
+            self._seal(out.local(out.get("player")), out.get("chosen"), logged=True)
+
+    def _seal(self, player: Expr, code: Expr, logged: bool) -> None:
+        out = self.out
+
+        def make(action: Action, digits: list[Expr]) -> None:
+            out.store(self.actions, player, action.index)
+            if self.offers:
+                out.store(self.offers, player, self.question.which_offer(action, player))
+            for slots, digit in zip(self.digits[action], digits, strict=True):
+                out.store(slots, player, digit)
+            if logged:
+                log_move(out, Signal.SEALED, action, player, by_pick(action, digits))
+
+        def skip() -> None:
+            out.store(self.actions, player, SKIP)
+            if logged:
+                out.emit(Signal.SEALED, SKIP, player)
+
+        self.question.by_move(code, make, skip)
+
+    def _unseal(self, player: Expr) -> None:
+        for slots in chain(filter(None, [self.actions, self.offers]), *self.digits.values()):
+            self.out.store(slots, player, NONE)
+
+    def _open(self, entry: Expr) -> None:
+        out, player = self.out, self.out.local(entry)
+        out.name_loop("next move")
+
+        def make(action: Action) -> None:
+            digits = [out.local(slots[player], slots.holds_items) for slots in self.digits[action]]
+            offer = out.local(self.offers[player]) if self.offers else ir.FALSE
+            self._unseal(player)
+            perform(out, action, [player, *self.question.take_args(action, offer), *digits])
+
+        def skip() -> None:
+            self._unseal(player)
+            out.emit(Signal.CHOSE, SKIP, player)
+
+        cases: list[tuple[int, Callable[[], None]]] = [(SKIP, skip)]
+        cases += sorted((action.index, partial(make, action)) for action in self.digits)
+        chosen = out.local(self.actions[player])
+        with out.when(chosen.ne(NONE)):
+            # The log may name to the deciding player what they know but cannot see.
+            out.put("player", player)
+            out.switch(chosen, cases)
+
+    def _redraw(self, seat: Expr) -> None:
+        """Gives each other player who has chosen any move that they have in the guess."""
+        out = self.out
+        with out.counting(0, out.world.players) as (player, _):
+            waiting = ir.select(player.ne(seat), self.actions[player].ne(NONE), 0)
+            with out.when(waiting):
+                count: Local = out.call(self.question.lister, player)
+                code = out.either(
+                    count > 0,
+                    lambda: out.layout["moves"][out.call(game_rng.draw, count)],
+                    lambda: ir.Const(SKIP),
+                )
+                self._unseal(player)
+                self._seal(player, out.hold(code), logged=False)

@@ -1,0 +1,44 @@
+"""Writes the function that tests a position against each `holds` and invariant."""
+
+from interpreter import ir
+from interpreter.execute.machine import AUDIT
+from interpreter.ir import NONE, Const, Local
+from ruleset.compiler.core.lowering import Lowering
+from ruleset.language.typed.world import MAX_ITEMS
+
+
+def write_audit(out: Lowering) -> None:
+    """`audit(first)` tests the promises from that number on: each `holds`, then each invariant.
+
+    It gives NONE, or the broken one's number times `MAX_ITEMS`, plus any item that breaks it.
+    It also works out the `heuristic`, and at the end the `metrics`, to meet any fault in those.
+    """
+
+    def write(first: Local) -> None:
+        layout = out.layout
+        for number, key in enumerate(out.rules.holds):
+            zones = out.world.piles[key].zones
+            with out.when(first <= number), out.counting(zones.start, zones.stop) as (zone, _):
+                item = out.local(layout["top"][zone])
+                with out.loop(item.ne(NONE)):
+                    with out.when(ir.negate(out.call("holds", zone, item))):
+                        out.add(ir.Return(item + number * MAX_ITEMS))
+                    out.set(item, layout["below"][item])
+        out.put("steps", out.limits.steps)
+        for number, test in enumerate(out.rules.invariants.values(), len(out.rules.holds)):
+            with out.when(first <= number), out.when(ir.negate(out.value(test))):
+                out.add(ir.Return(Const(number * MAX_ITEMS)))
+        if out.rules.heuristic:
+            with out.counting(0, out.world.players) as (seat, _):
+                out.call("heuristic", seat)
+        if out.rules.metrics:
+            with (
+                out.when(out.get("player").eq(NONE)),
+                out.counting(0, len(out.rules.metrics)) as (metric, _),
+                out.counting(0, out.world.players) as (seat, _),
+            ):
+                out.put("steps", out.limits.steps)
+                out.call("metric", metric, seat)
+        out.add(ir.Return(ir.NOTHING))
+
+    out.function(AUDIT, 1, write)

@@ -1,0 +1,73 @@
+"""Writes what bots and reports need to know of the rules, to judge a position."""
+
+from functools import partial
+from itertools import takewhile
+
+from interpreter import ir
+from interpreter.ir import Local
+from interpreter.runtime.mcts import ucb_tree as search_tree
+from ruleset.compiler.core.lowering import Lowering
+from ruleset.compiler.moves.actions import catching_faults
+from ruleset.language.typed.nodes import ME, Expr, Rules
+
+MOST_TIERS = 30  # so that they and a merit fit one number
+
+
+def merit_key(rules: Rules) -> str | None:
+    """The entry of the rank that players lead in. Without one, it is the score."""
+    numbers = (label for label, key in rules.ranks.items() if key.type.kind == "int")
+    return None if rules.payoff else next(numbers, None)
+
+
+def tiers_of(rules: Rules) -> list[Expr]:
+    """The conditions that a rank begins with, such as `me.active`. They count before any lead."""
+    return list(takewhile(lambda key: key.type.kind == "bool", rules.ranks.values()))[:MOST_TIERS]
+
+
+def write_metrics(out: Lowering) -> None:
+    def tier(seat: Local) -> None:
+        out.env[ME], level = seat, out.local(0)
+        for key in tiers_of(out.rules):
+            met = catching_faults(out, partial(out.value, key), ir.FALSE, Local())[0]
+            out.set(level, level * 2 + met)
+        out.add(ir.Return(level))
+
+    def metric(number: Local, seat: Local) -> None:
+        def give(node: Expr) -> None:
+            out.add(ir.Return(out.value(node)))
+
+        out.env[ME] = seat
+        out.switch(
+            number, [(n, partial(give, m)) for n, m in enumerate(out.rules.metrics.values())]
+        )
+
+    out.function("metric", 2, metric)
+    out.function("tier", 1, tier)
+
+
+def write_merits(out: Lowering) -> None:
+    rules, memory = out.rules, out.layout.memory
+    for_score = bool(rules.payoff or rules.ranks and out.world.players == 1)
+    key = rules.ranks.get(merit_key(rules) or "")
+
+    def merit(seat: Local) -> None:
+        """A rank is written for the end of the game, and may mean nothing before it."""
+        out.env[ME], score = seat, out.layout["score"][seat]
+        out.add(
+            ir.Return(
+                catching_faults(out, partial(out.value, key), score, Local())[0] if key else score
+            )
+        )
+
+    def heuristic(seat: Local) -> None:
+        out.env[ME] = seat
+        out.add(
+            ir.Return(out.value(rules.heuristic) if rules.heuristic else out.call("merit", seat))
+        )
+
+    out.function("merit", 1, merit)
+    out.function("heuristic", 1, heuristic)
+    memory["for_score"], memory["has_heuristic"] = int(for_score), int(bool(rules.heuristic))
+    certain = not (memory["has_secrets"] or out.most_outcomes)
+    memory["duel"] = int(certain and out.world.players == 2 and bool(rules.ranks) and not for_score)
+    memory["urges"], memory["doubts"] = ir.table(search_tree.URGES), ir.table(search_tree.DOUBTS)

@@ -1,0 +1,101 @@
+"""Writes what resampling needs to know of the rules: each zone's `holds`, and the hidden vars."""
+
+from functools import partial
+from itertools import takewhile
+
+from interpreter import ir
+from interpreter.ir import Expr, Local
+from interpreter.runtime.rules import game_rng
+from ruleset.compiler.core.lowering import Lowering, includes
+from ruleset.language.analysis.places import Places
+from ruleset.language.analysis.purity import conjuncts
+from ruleset.language.typed import nodes, types
+from ruleset.language.typed.nodes import ME, Apply
+from ruleset.language.typed.world import Field, Kind, World
+
+
+def write_secrets(out: Lowering) -> None:
+    whole = {key: conjuncts(test) for key, (_, test) in out.rules.holds.items()}
+    # A later condition may rely on an earlier one, so only those at the front can be tested alone.
+    alone = {
+        key: list(takewhile(partial(_needs_only_the_item, out.world), tests))
+        for key, tests in whole.items()
+    }
+    out.function("holds", 2, partial(_holds, out, whole))
+    out.function("admits", 2, partial(_holds, out, alone))
+    out.layout.memory["needs_repair"] = int(alone != whole)
+    out.function("redraw_secrets", 1, partial(_redraw, out))
+    out.function("redraw_sealed", 1, partial(_redraw_sealed, out))
+    out.layout.memory["holds_site"] = ir.table(_blame(out, k) for k in out.world.kinds.values())
+
+
+def _needs_only_the_item(world: World, test: nodes.Expr) -> bool:
+    """Whether a condition gives the same for an item in every guess, wherever the items lie."""
+    places = Places(world, [test])
+
+    def is_fixed(node: nodes.Expr | nodes.Stmt) -> bool:
+        match node:
+            # The size of a zone is public, so a guess keeps it.
+            case Apply(op="count" | "empty", args=(Apply(op="items", args=(zone,)),)):
+                return all(map(is_fixed, nodes.children(zone)))
+            case nodes.Can():
+                return False
+            case nodes.Read(field=var) if var.visible != "all" or var.type.kind == "item":
+                return False
+            case nodes.Expr() if node.type.single.is_place and places.any_hidden(places.of(node)):
+                return False
+        return all(map(is_fixed, nodes.children(node)))
+
+    return is_fixed(test)
+
+
+def _holds(out: Lowering, tests: dict[str, list[nodes.Expr]], zone: Local, item: Local) -> None:
+    out.put("steps", out.limits.steps)
+    for key, (it, _) in out.rules.holds.items():
+        zones, width = out.world.piles[key].zones, out.world.piles[key].width
+        with out.when(ir.select(zone >= zones.start, zone < zones.stop, 0)):
+            out.env = {it: item, ME: ir.binary("//", zone - zones.start, width)}
+            out.add(ir.Return(out.chain(True, [partial(out.value, test) for test in tests[key]])))
+    out.add(ir.Return(ir.TRUE))
+
+
+def _blame(out: Lowering, kind: Kind) -> int:
+    tests = (test for it, test in out.rules.holds.values() if it.type == kind.type)
+    span = next((test.span for test in tests), kind.name.span)
+    message = (
+        f"the hidden {kind.name} items cannot be dealt so that every `holds` is true; one is wrong"
+    )
+    return out.site(span, "holds", message)
+
+
+def _redraw_sealed(out: Lowering, seat: Local) -> None:
+    for redraw in out.redraws:
+        redraw(seat)
+
+
+def _redraw(out: Lowering, seat: Local) -> None:
+    for var in out.world.vars:
+        if var.visible != "all":
+            with out.counting(0, len(var.values)) as (index, _):
+                holder = ir.binary("//", index, var.width)
+                unseen = holder.ne(seat) if var.visible == "owner" else ir.TRUE
+                with out.when(unseen):
+                    out.store(out.layout.field(var), index, _any_value(out, var, index))
+    for (kind, var), altered in out.layout.altered.items():
+        start, stop = ((end - var.first) * var.width for end in (kind.items.start, kind.items.stop))
+        with out.counting(start, stop) as (index, _):
+            item = ir.binary("//", index, var.width) + var.first
+            unseen = ir.negate(includes(out.layout["known"][item], seat))
+            with out.when(includes(altered[0], seat)), out.when(unseen):
+                out.store(out.layout.field(var), index, _any_value(out, var, index))
+
+
+def _any_value(out: Lowering, var: Field, index: Expr) -> Expr:
+    """One of the values that the var's type allows or, if they cannot be listed, its first."""
+    type = var.type
+    if type.kind == "enum":
+        return out.table(sorted(type.values))[out.call(game_rng.draw, len(type.values))]
+    if type.kind not in ("cell", "player", "bool", "int") or type.present == types.INT:
+        return out.table(var.values)[index]
+    domain = out.world.domain(type)
+    return out.call(game_rng.draw, min(len(domain), ir.LARGEST)) + domain.start

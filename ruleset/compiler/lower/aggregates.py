@@ -1,0 +1,173 @@
+"""Lowers the built-ins that consume a collection."""
+
+from collections.abc import Callable
+from functools import partial
+
+from interpreter import ir
+from interpreter.ir import LARGEST, NONE, Expr, bits
+from interpreter.ir.builder import LONGEST_CHAIN
+from interpreter.runtime.rules import game_rng, lists
+from ruleset.compiler.bitboards import cell_sets
+from ruleset.compiler.core.lowering import BUFFERS, SCALARS, Buffer, Lowering, lowers
+from ruleset.compiler.lower.collections import run_of, walk
+from ruleset.compiler.lower.scalars import by_chance, fitted
+from ruleset.language.typed import nodes, types
+from ruleset.language.typed.nodes import Apply, Comprehension, Constants
+
+
+def _each_keyed(out: Lowering, node: nodes.Expr, consume: Callable[[Expr, Expr], None]) -> None:
+    if isinstance(node, Comprehension) and (key := node.key):
+        walk(out, node.clauses, lambda: consume(out.held(node.element), out.held(key)))
+    else:
+        out.each_present(node, lambda value: consume(value, value))
+
+
+@lowers(BUFFERS, "sorted")
+def _sorted(out: Lowering, node: Apply) -> Buffer:
+    values = out.new_buffer(node.type, node.span)
+    keys = out.new_buffer(types.list_of(types.INT, node.type.high), node.span)
+
+    def consume(value: Expr, key: Expr) -> None:
+        out.push(values, value, node)
+        out.push(keys, key, node)
+
+    _each_keyed(out, node.args[0], consume)
+    out.charge(ir.binary(">>", values.length * values.length, 2), node.span)
+    out.call(lists.sort, values.array, keys.array, values.length)
+    return values
+
+
+@lowers(SCALARS, "best", "worst", "max", "min")
+def _extreme(out: Lowering, node: Apply) -> Expr:
+    beats = ">" if node.op in ("best", "max") else "<"
+    winner, record = out.local(NONE), out.local(NONE if beats == ">" else LARGEST + 1)
+
+    def consume(value: Expr, key: Expr) -> None:
+        with out.when(ir.binary(beats, key, record)):
+            out.set(record, key)
+            out.set(winner, value)
+
+    if len(node.args) == 1:
+        _each_keyed(out, node.args[0], consume)
+    else:
+        for value in [out.held(arg) for arg in node.args]:
+            consume(value, value)
+    return winner
+
+
+@lowers(SCALARS, "count")
+def _count(out: Lowering, node: Apply) -> Expr:
+    members = node.args[0]
+    if isinstance(members, Apply) and members.op == "items":
+        return out.layout["count"][out.value(members.args[0])]
+    if cells := cell_sets.plan(out, members):
+        return bits.size(cells.write().members)
+    if isinstance(members, nodes.Use):
+        return out.buffer(members).length
+    total = out.local(0)
+    out.each(members, lambda _: out.set(total, total + 1))
+    return total
+
+
+@lowers(SCALARS, "sum")
+def _sum(out: Lowering, node: Apply) -> Expr:
+    total = out.local(0)
+    out.each_present(node.args[0], lambda value: out.set(total, total + value))
+    safe = node.type.low > -LARGEST and node.type.high < LARGEST
+    return total if safe else fitted(out, total, node.span)
+
+
+def _find(
+    out: Lowering, members: nodes.Expr, test: Callable[[Expr], Expr], present: bool = False
+) -> tuple[Expr, Expr]:
+    """Whether an entry passes the test, and the first that does."""
+    found, first = out.local(0), out.local(NONE)
+    with out.once() as search:
+
+        def consume(value: Expr) -> None:
+            with out.when(test(value)):
+                out.set(found, 1)
+                out.set(first, value)
+                out.add(ir.Break(search))
+
+        (out.each_present if present else out.each)(members, consume)
+    return found, first
+
+
+@lowers(SCALARS, "any")
+def _any(out: Lowering, node: Apply) -> Expr:
+    if cells := cell_sets.passing(out, node.args[0], True):
+        return bits.some(cells.write().members)
+    return _find(out, node.args[0], lambda value: value, present=True)[0]
+
+
+@lowers(SCALARS, "all")
+def _all(out: Lowering, node: Apply) -> Expr:
+    if cells := cell_sets.passing(out, node.args[0], False):
+        return ir.negate(bits.some(cells.write().members))
+    return ir.negate(_find(out, node.args[0], ir.negate, present=True)[0])
+
+
+@lowers(SCALARS, "first")
+def _first(out: Lowering, node: Apply) -> Expr:
+    if cells := out.ordered_cells(node.args[0]):
+        return cell_sets.first_of(out, cells)
+    return _find(out, node.args[0], lambda _: ir.TRUE)[1]
+
+
+@lowers(SCALARS, "empty")
+def _empty(out: Lowering, node: Apply) -> Expr:
+    members = node.args[0]
+    if isinstance(members, Apply) and members.op == "items" or cell_sets.plan(out, members):
+        return _count(out, node).eq(0)
+    return ir.negate(_find(out, members, lambda _: ir.TRUE)[0])
+
+
+@lowers(SCALARS, "in")
+def _contains(out: Lowering, node: Apply) -> Expr:
+    return contains(out, node.args[1], out.held(node.args[0]))
+
+
+def contains(out: Lowering, members: nodes.Expr, value: Expr) -> Expr:
+    match members:
+        case nodes.Inline():
+            out.bind_all(members.bindings)
+            return contains(out, members.value, value)
+        case Apply(op="items", args=(zone,)):
+            return ir.select(value.eq(NONE), 0, out.layout["zone"][value].eq(out.held(zone)))
+        case Apply(op="range", args=(low, high)):
+            return ir.select(value >= out.held(low), value <= out.held(high), 0)
+        case Apply(op="list", args=elements) if len(elements) <= LONGEST_CHAIN:
+            tests = [value.eq(out.held(element)) for element in elements]
+            return out.chain(False, [partial(ir.lift, test) for test in tests])
+        case Constants() if (run := run_of(members.values)) is not None:
+            return ir.select(value >= run.start, value < run.stop, 0)
+    if cells := cell_sets.plan(out, members):
+        return cell_sets.includes(out, cells.write(), value)
+    return _find(out, members, value.eq)[0]
+
+
+@lowers(SCALARS, "nth")
+def _nth(out: Lowering, node: Apply) -> Expr:
+    buffer, index = out.buffer(node.args[0]), out.held(node.args[1])
+    index = out.hold(ir.select(index < 0, index + buffer.length, index))
+    inside = ir.select(index >= 0, index < buffer.length, 0)
+    return out.hold(ir.select(inside, buffer.array[index], NONE))
+
+
+@lowers(SCALARS, "random")
+def _random(out: Lowering, node: Apply) -> Expr:
+    buffer = out.buffer(node.args[0])
+    out.may_draw(buffer.array.size)
+
+    def draw() -> Expr:
+        return buffer.array[out.call(game_rng.draw, buffer.length)]
+
+    def possible(wanted: Expr) -> Expr:
+        found = out.local(0)
+        out.each_of(buffer, node.span, lambda v: out.set(found, ir.select(v.eq(wanted), 1, found)))
+        return found
+
+    return out.either(
+        buffer.length > 0, lambda: by_chance(out, node, draw, possible), lambda: ir.NOTHING
+    )

@@ -1,0 +1,268 @@
+"""Lowers statements."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import partial
+
+from interpreter import ir
+from interpreter.decode.events import END_OF_BLANK
+from interpreter.ir import Expr, Local
+from interpreter.ir.builder import LONGEST_CHAIN
+from interpreter.ir.program import Sentence
+from interpreter.runtime.memory import Signal
+from interpreter.runtime.rules import exchange, knowledge, turns, zones
+from ruleset.compiler.core.lowering import STATEMENTS, Lowering, lowers, sort_of
+from ruleset.compiler.lower.collections import each_as
+from ruleset.compiler.lower.scalars import slot_of
+from ruleset.language.analysis.purity import cannot_fault
+from ruleset.language.typed import nodes, types
+from ruleset.language.typed.nodes import Do
+from ruleset.language.typed.types import Type
+
+# Steps for one event, besides the items that it touches. It keeps a runaway log small.
+EVENT_STEPS = 40
+
+
+@lowers(STATEMENTS, nodes.Run)
+def _run(out: Lowering, node: nodes.Run) -> None:
+    out.bind_all(node.bindings)
+    out.run(node.body)
+
+
+@lowers(STATEMENTS, nodes.Assign)
+def _assign(out: Lowering, node: nodes.Assign) -> None:
+    if isinstance(node.target, nodes.Read):
+        array, index = slot_of(out, node.target)
+        index = out.hold(index)
+        if node.old:
+            out.bind(node.old, array[index])
+        out.store(array, index, out.value(node.value))
+        if node.target.field is out.world.flow["next_player"] and out.world.eliminates:
+            out.put("redirected", 1)
+        if node.target.holder and node.target.field.scope == "item":
+            field = node.target.field
+            item = ir.binary("//", index, field.width) + field.first
+            _note_change(out, node.target, node.target.holder.type, item)
+            if field is out.world.owner:
+                out.call("note_top", out.layout["zone"][item])
+    else:
+        local = out.value(node.target)
+        assert isinstance(local, Local)
+        if node.old:
+            out.bind(node.old, local)
+        out.set(local, out.value(node.value))
+
+
+def _note_change(out: Lowering, target: nodes.Read, kind: Type, item: Expr) -> None:
+    if unseen := out.layout.altered.get((out.world.kind_of(kind), target.field)):
+        out.charge(_item_steps(out, kind), target.span)
+        blind = out.call(zones.alter, item)
+        out.store(unseen, 0, ir.binary("|", unseen[0], blind))
+
+
+@lowers(STATEMENTS, nodes.If)
+def _if(out: Lowering, node: nodes.If) -> None:
+    if len(node.arms) > LONGEST_CHAIN:
+        with out.once() as chain:
+            for test, body in node.arms:
+                with out.when(out.value(test), test.span.words):
+                    out.run(body)
+                    out.add(ir.Break(chain))
+            out.run(node.otherwise)
+        return
+    (test, body), *others = node.arms
+    then, otherwise = out.branches(out.value(test), test.span.words)
+    with out.into(then):
+        out.run(body)
+    with out.into(otherwise):
+        rest = nodes.If(node.span, node.effects, tuple(others), node.otherwise)
+        out.run((rest,) if others else node.otherwise)
+
+
+@lowers(STATEMENTS, nodes.Cases)
+def _cases(out: Lowering, node: nodes.Cases) -> None:
+    def arm(test: nodes.Expr, body: nodes.Body) -> None:
+        block = out.block
+        if nodes.effects_of(body) & nodes.DECIDES:
+            # It gives the phase graph the name of the card that leads to this decision.
+            out.add(named := ir.If(ir.TRUE, guard=str(test.span.text)))
+            block = named.then
+        with out.into(block):
+            out.run(body)
+
+    number = out.held(node.subject)
+    with out.when(number.ne(ir.NONE) if node.subject.type.optional else ir.TRUE):
+        out.switch(number, [(n, partial(arm, *pair)) for n, pair in enumerate(node.arms)])
+
+
+@lowers(STATEMENTS, "too_deep")
+def _too_deep(out: Lowering, node: Do) -> None:
+    message = (
+        f"this would make more than {out.limits.nesting} effects run one inside another; "
+        "rule that out, or raise `limits.nesting`"
+    )
+    out.check(out.value(node.args[0]).ne(ir.NONE), node.span, "limit", message)
+
+
+@contextmanager
+def _breakable(out: Lowering, loop: ir.Loop) -> Iterator[None]:
+    out.loops.append(loop)
+    yield
+    out.loops.pop()
+
+
+@lowers(STATEMENTS, "break")
+def _break(out: Lowering, node: Do) -> None:
+    out.add(ir.Break(out.loops[-1]))
+
+
+@lowers(STATEMENTS, nodes.While)
+def _while(out: Lowering, node: nodes.While) -> None:
+    outer, out.looping = out.looping, node.test.span
+    with out.loop() as loop, out.metered(node.test.span), _breakable(out, loop):
+        with out.when(ir.negate(out.value(node.test)), f"not ({node.test.span.words})"):
+            out.add(ir.Break(loop))
+        out.run(node.body)
+    out.looping = outer
+
+
+@lowers(STATEMENTS, nodes.For)
+def _for(out: Lowering, node: nodes.For) -> None:
+    def body() -> None:
+        if node.effects & nodes.DECIDES:
+            out.name_loop(f"next {node.variable.name or 'time'}")
+        out.run(node.body)
+
+    def consume(value: Expr) -> None:
+        out.bind(node.variable, value)
+        body()
+
+    source = node.source
+    counts = isinstance(source, nodes.Apply) and source.op == "range"
+    settled = counts or isinstance(source, nodes.Constants) or nodes.is_nested(source)
+    with out.once() as loop, _breakable(out, loop):
+        if settled or not node.effects & nodes.WRITES:
+            each_as(out, node.variable, source, body)
+        else:
+            out.each_of(out.buffer(source), source.span, consume)
+
+
+def _item_steps(out: Lowering, item: Type) -> int:
+    """Keeping up what each seat knows may look at every item of the kind, and every open top."""
+    items = len(out.world.kind_of(item).items) if item.kind == "item" else 0
+    return EVENT_STEPS + (items + out.layout["top_zones"].size) // 4
+
+
+@lowers(STATEMENTS, "move_one", "move_many", "move_copy")
+def _move(out: Lowering, node: Do) -> None:
+    what, where, underneath = node.args
+    steps = _item_steps(out, where.type.each)
+    followers = out.layout.everyone if nodes.by_position(what) else 0
+    if node.op == "move_many":
+        items = out.buffer(what, present=True)
+        args: tuple[Expr | ir.Array, ...] = items.array, items.length, out.value(where)
+        out.charge(items.length * steps, node.span)
+    elif node.op == "move_copy":
+        copies, zone = out.buffer(what), out.held(where)
+        copy = out.call(zones.spare_copy, copies.array, copies.length, zone, out.value(underneath))
+        args = copy, zone
+        out.charge(steps, node.span)
+    else:
+        args = out.value(what), out.value(where)
+        out.charge(steps, node.span)
+    mover = zones.move_many if node.op == "move_many" else zones.move_one
+    out.call(mover, *args, out.value(underneath), followers)
+
+
+@lowers(STATEMENTS, "swap_items")
+def _swap_items(out: Lowering, node: Do) -> None:
+    followers = (out.layout.everyone * nodes.by_position(item) for item in node.args)
+    items = [out.held(item) for item in node.args]
+    out.charge(4 * _item_steps(out, node.args[0].type), node.span)
+    out.call(exchange.swap_items, *items, *followers)
+
+
+@lowers(STATEMENTS, "swap_zones", "rotate")
+def _pass_on(out: Lowering, node: Do) -> None:
+    first, second = map(out.held, node.args)
+    places = out.new_buffer(types.list_of(types.INT, max(2, out.world.players)), node.span)
+    if node.op == "rotate":
+        with out.counting(0, out.world.players) as (seat, _), out.when(out.layout["active"][seat]):
+            out.append(places, first + seat)
+    else:
+        with out.when(first.ne(second)):
+            out.append(places, first)
+            out.append(places, second)
+    items = len(out.world.kind_of(node.args[0].type.each).items)
+    out.charge(EVENT_STEPS + items * (places.array.size + 8), node.span)
+    out.call(exchange.pass_on, places.array, places.length, second if node.op == "rotate" else 1)
+
+
+@lowers(STATEMENTS, "shuffle")
+def _shuffle(out: Lowering, node: Do) -> None:
+    out.may_draw(len(out.world.kind_of(node.args[0].type.each).items))
+    zone = out.held(node.args[0])
+    out.charge(out.layout["count"][zone] * 4 + _item_steps(out, node.args[0].type.each), node.span)
+    out.call(zones.shuffle, zone)
+
+
+@lowers(STATEMENTS, "reveal")
+def _reveal(out: Lowering, node: Do) -> None:
+    items, players = node.args
+    seats = out.local(0)
+    out.each_present(
+        players, lambda p: out.set(seats, ir.binary("|", seats, ir.binary("<<", 1, p)))
+    )
+
+    def show(item: Expr) -> None:
+        out.charge(_item_steps(out, items.type.each), node.span)
+        out.call(knowledge.reveal, item, seats)
+
+    out.each_present(items, show)
+
+
+@lowers(STATEMENTS, "eliminate")
+def _eliminate(out: Lowering, node: Do) -> None:
+    out.charge(EVENT_STEPS, node.span)
+    out.call(turns.eliminate, out.value(node.args[0]))
+
+
+@lowers(STATEMENTS, "end_turn")
+def _end_turn(out: Lowering, node: Do) -> None:
+    assert out.end_turn
+    out.add(out.end_turn)
+
+
+@contextmanager
+def aloud(out: Lowering) -> Iterator[None]:
+    """Code that is left out while `ensure` is only trying a move."""
+    tried = out.cached("tried", lambda: any(action.ensure for action in out.rules.actions))
+    with out.when(out.get("quiet").eq(0) if tried else ir.TRUE):
+        yield
+
+
+def emit_value(out: Lowering, type: Type, value: Expr) -> None:
+    """Logs a value after the seats that may be told it."""
+    value = out.hold(value)
+    out.emit(out.call(zones.audience, value) if type.kind == "item" else out.layout.everyone, value)
+
+
+@lowers(STATEMENTS, nodes.Say)
+def _say(out: Lowering, node: nodes.Say) -> None:
+    with aloud(out):
+        tell(out, node, Signal.SAID, ir.Const(out.layout.everyone))
+
+
+def tell(out: Lowering, node: nodes.Say, signal: Signal, audience: Expr) -> None:
+    """A blank that can fault is worked out even where nobody listens, so that it always does."""
+    sorts = tuple(sort_of(blank.type) for blank in node.blanks)
+    out.sentences.append(Sentence(node.texts, sorts, node.span.whole))
+    out.charge(EVENT_STEPS, node.span)
+    out.emit(signal, len(out.sentences) - 1, audience)
+    for blank in node.blanks:
+        with out.when(ir.TRACKING if cannot_fault(blank) else ir.TRUE):
+            if blank.type.is_scalar:
+                emit_value(out, blank.type, out.value(blank))
+            else:
+                out.each(blank, partial(emit_value, out, blank.type.each))
+        out.emit(END_OF_BLANK)

@@ -1,0 +1,60 @@
+"""Lowers `subsets`. A subset is a buffer in the rules, and a fixed number of digits in a move."""
+
+from collections.abc import Callable, Iterable
+
+from interpreter import ir
+from interpreter.ir import NONE, Expr, Local
+from interpreter.runtime.rules import lists
+from ruleset.compiler.core.lowering import Buffer, Lowering
+from ruleset.language.typed import nodes
+
+
+def each_subset(out: Lowering, node: nodes.Expr, consume: Callable[[Buffer], None]) -> None:
+    """Size by size. Each keeps the order of the collection."""
+    assert isinstance(node, nodes.Apply)
+    source, *sizes = node.args
+    members = out.new_buffer(source.type, node.span)
+
+    def gather(value: Expr) -> None:
+        value = out.hold(value)
+        with out.when(value.ne(NONE) if source.type.each.optional else ir.TRUE):
+            out.push(members, value, source)
+
+    out.each(source, gather)
+    chosen = out.new_buffer(node.type.each, node.span)
+    places = out.work_array(chosen.array.size, node.span)
+
+    def of_size(wanted: Expr) -> None:
+        size = chosen.length
+        assert isinstance(size, Local)
+        wanted = out.hold(wanted)
+        with out.when(ir.select(wanted >= 0, wanted <= members.length, 0)):
+            out.set(size, wanted)
+            with out.counting(0, size) as (index, _):
+                out.store(places, index, index)
+            with out.loop() as loop, out.metered(node.span):
+                out.charge(size, node.span)
+                with out.counting(0, size) as (index, _):
+                    out.store(chosen.array, index, members.array[places[index]])
+                consume(chosen)
+                with out.when(ir.negate(out.call(lists.next_subset, places, size, members.length))):
+                    out.add(ir.Break(loop))
+
+    if not sizes:
+        with out.counting(0, members.length + 1) as (size, _):
+            of_size(size)
+    elif isinstance(sizes[0], nodes.Apply) and sizes[0].op == "range":
+        out.each(sizes[0], of_size)
+    else:
+        out.each_of(out.buffer(sizes[0]), node.span, of_size)
+
+
+def as_digits(out: Lowering, subset: Buffer) -> list[Expr]:
+    places = range(subset.array.size)
+    return [out.hold(ir.select(subset.length > n, subset.array[n], NONE)) for n in places]
+
+
+def fill(out: Lowering, subset: Buffer, digits: Iterable[Expr]) -> None:
+    for digit in map(out.hold, digits):
+        with out.when(digit.ne(NONE)):
+            out.append(subset, digit)

@@ -1,0 +1,295 @@
+"""Writes the functions of an action: list its moves, ask if it has any, make one, explain one.
+
+Each takes the player, then the action's arguments, then for one move the digits of its picks.
+"""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from itertools import chain, islice, takewhile
+
+from interpreter import ir
+from interpreter.decode.phrasing import phrase
+from interpreter.ir import NONE, Const, Expr, Local
+from interpreter.runtime.memory import Signal
+from interpreter.runtime.rules import move_list
+from ruleset.compiler.core.lowering import SCALARS, Buffer, Cells, Lowering, lowers
+from ruleset.compiler.lower import subsets
+from ruleset.compiler.lower.aggregates import contains
+from ruleset.compiler.lower.collections import each_as
+from ruleset.compiler.lower.statements import aloud, emit_value, tell
+from ruleset.compiler.moves import duplicate_moves, move_codes
+from ruleset.language.analysis.secret_picks import conceal_picks
+from ruleset.language.typed import nodes
+from ruleset.language.typed.nodes import ME, Action
+
+Digits = list[list[Expr]]  # by pick
+
+
+def moves_function(out: Lowering, action: Action, ensured: bool = True) -> str:
+    """It adds the action's legal moves to the list, or unless `ensured` all that pass `when`."""
+
+    def write(*given: Local) -> None:
+        numbering = move_codes.numbered(out)[action.index]
+        message = f"this offers more than {out.limits.moves:,} moves at once; raise `limits.moves`"
+        site = out.site(action.name.span, "limit", message)
+        repeats = duplicate_moves.must_compare(out, action)
+        keys: list[Expr] = []
+
+        def picked(digits: Digits) -> None:
+            keys.extend(duplicate_moves.keys_of(out, action, digits) if repeats else ())
+
+        def found(digits: Digits) -> None:
+            code = move_codes.encode(numbering, [*chain(*digits)])
+            if repeats:
+                key = move_codes.encode(move_codes.widened(numbering), keys)
+                out.call(move_list.offer_once, code, key, site)
+            else:
+                out.call(move_list.offer, code, site)
+
+        if repeats:
+            out.put("stamp", out.get("stamp") + 1)
+        _enumerate(out, action, given, found, picked, ensured)
+
+    return out.function(f"moves:{action.index}:{ensured}", 1 + len(action.params), write)
+
+
+def can_function(out: Lowering, action: Action) -> str:
+    """It gives whether the action has a legal move."""
+
+    def write(*given: Local) -> None:
+        _enumerate(out, action, given, lambda _: out.add(ir.Return(ir.TRUE)))
+
+    return out.function(f"can:{action.index}", 1 + len(action.params), write)
+
+
+@lowers(SCALARS, nodes.Can)
+def _can(out: Lowering, node: nodes.Can) -> Expr:
+    function = can_function(out, node.action)
+    return out.call(function, *map(out.value, (node.player, *node.args)))
+
+
+class Nest:
+    """Tests an action's conditions as its picks become known, each as early as it can be.
+
+    A condition that faults ahead of its turn counts as true. Its fault is raised later, in the
+    order written, if that is ever reached; so testing early adds no faults.
+    """
+
+    def __init__(self, out: Lowering, action: Action, given: Sequence[Expr]) -> None:
+        self.out, self.action, self.given = out, action, given
+        self.faults: dict[nodes.Condition, Local] = {}
+        self.enter()
+
+    def enter(self) -> None:
+        self.out.env.update(zip((ME, *self.action.params), self.given, strict=True))
+
+    def due(self, depth: int) -> list[nodes.Condition]:
+        """What is tested once that many picks are made."""
+        last = depth == len(self.action.picks)
+        return [c for c in self.action.when if c.depth == depth or last and c in self.faults]
+
+    def sure(self, depth: int) -> list[nodes.Expr]:
+        """Those of them that no fault which was put off comes before."""
+        return [c.test for c in takewhile(lambda c: c.depth == depth, self.due(depth))]
+
+    def passes(self, depth: int) -> Expr:
+        test = self._in_turn if depth == len(self.action.picks) else self._early
+        return self.out.chain(True, [partial(test, condition) for condition in self.due(depth)])
+
+    def ensured(self, digits: Digits) -> Expr:
+        if not self.action.ensure:
+            return ir.TRUE
+        return broken_promise(self.out, self.action, [*self.given, *chain(*digits)]).eq(NONE)
+
+    def _early(self, condition: nodes.Condition) -> Expr:
+        fault = Local()
+        value, faulted = catching_faults(
+            self.out, partial(self.out.value, condition.test), ir.TRUE, fault
+        )
+        if faulted:
+            self.faults[condition] = fault
+        return value
+
+    def _in_turn(self, condition: nodes.Condition) -> Expr:
+        if condition not in self.faults:
+            return self.out.value(condition.test)
+        with self.out.when(self.faults[condition].ne(NONE)):
+            self.out.add(ir.Trap(self.faults[condition]))
+        return ir.TRUE
+
+
+def _enumerate(
+    out: Lowering,
+    action: Action,
+    given: Sequence[Expr],
+    found: Callable[[Digits], None],
+    picked: Callable[[Digits], None] = lambda digits: None,
+    ensured: bool = True,
+) -> None:
+    """Nests a loop for each pick."""
+
+    def level(digits: Digits) -> None:
+        if len(digits) == len(action.picks):
+            with out.when(nest.ensured(digits) if ensured else ir.TRUE):
+                found(digits)
+            return
+        pick, source = action.picks[len(digits)]
+
+        def body() -> None:
+            value = out.env[pick]
+            assert not isinstance(value, Cells)
+            own = subsets.as_digits(out, value) if isinstance(value, Buffer) else [value]
+            with out.when(own[0].ne(NONE) if source.type.each.optional else ir.TRUE):
+                picked([*digits, own])
+                with out.when(nest.passes(len(digits) + 1)):
+                    level([*digits, own])
+
+        def with_item(item: Expr) -> None:
+            out.bind(pick, item)
+            body()
+
+        if duplicate_moves.can_thin(out, action, pick):
+            duplicate_moves.each_topmost(out, source, with_item)
+        else:
+            each_as(out, pick, source, body, nest.sure(len(digits) + 1))
+
+    nest = Nest(out, action, given)
+    with out.metered(action.name.span, loops=False), out.when(nest.passes(0)):
+        level([])
+
+
+def catching_faults(
+    out: Lowering, test: Callable[[], Expr], otherwise: Expr, fault: Local
+) -> tuple[Expr, bool]:
+    """A test that gives `otherwise`, and sets `fault`, where it would trap. Also whether it can."""
+    result, sites = Local(), []
+
+    def escape(site: int) -> None:
+        sites.append(site)
+        out.set(fault, site)
+        out.set(result, otherwise)
+        out.add(ir.Break(attempt))
+
+    with out.into([]) as code, out.once() as attempt:
+        out.on_fault = escape
+        value = test()
+        out.on_fault = None
+        if sites:
+            out.set(result, value)
+    out.block += [ir.Set(fault, ir.NOTHING), *code] if sites else code
+    return (result, True) if sites else (value, False)
+
+
+def by_pick(action: Action, digits: Sequence[Expr]) -> Digits:
+    rest = iter(digits)
+    sizes = (1 if pick.type.is_scalar else pick.type.high for pick, _ in action.picks)
+    return [list(islice(rest, size)) for size in sizes]
+
+
+def _enter(out: Lowering, action: Action, given: Sequence[Expr]) -> Digits:
+    out.env[ME], count = given[0], 1 + len(action.params)
+    for param, value in zip(action.params, given[1:count], strict=True):
+        out.bind(param, value)
+    digits = by_pick(action, given[count:])
+    for own, (pick, source) in zip(digits, action.picks, strict=True):
+        if pick.type.is_scalar:
+            own[0] = out.bind(pick, own[0])
+        else:
+            subset = out.env[pick] = out.new_buffer(pick.type, source.span)
+            subsets.fill(out, subset, own)
+    return digits
+
+
+def log_move(out: Lowering, signal: Signal, action: Action, player: Expr, digits: Digits) -> None:
+    out.emit(signal, action.index, player)
+    for (pick, _), own in zip(action.picks, digits, strict=True):
+        for digit in own:
+            emit_value(out, pick.type.single, digit)
+
+
+def perform(out: Lowering, action: Action, given: Sequence[Expr]) -> None:
+    """Makes a move. One that can pause or end the turn is written out where it is chosen."""
+
+    def write(*given: Expr) -> None:
+        with out.metered(action.name.span, loops=False):
+            player, digits = given[0], _enter(out, action, given)
+            with aloud(out):
+                log_move(out, Signal.CHOSE, action, player, digits)
+                if action.say:
+                    hearers = (
+                        ir.binary("<<", 1, player) if action.secret else Const(out.layout.everyone)
+                    )
+                    tell(out, action.say, Signal.CAPTION, hearers)
+            with out.probes.under(out.block, action.name.span, "action"):
+                out.run(conceal_picks(out.world, action))
+
+    if nodes.effects_of(action.do) & (nodes.DECIDES | nodes.ENDS_TURN):
+        outer, out.env = out.env, {}
+        write(*given)
+        out.env = outer
+    else:
+        out.call(out.function(f"do:{action.index}:{action.nesting}", len(given), write), *given)
+
+
+def broken_promise(out: Lowering, action: Action, given: Sequence[Expr]) -> Expr:
+    """Tries a move and takes it back. Gives the site of the first `ensure` that fails, or NONE."""
+
+    def write(*given: Local) -> None:
+        state, backup, broken = out.layout.state, ir.Array(0, narrow=True), out.local(NONE)
+        out.layout.copies.append(backup)
+        _enter(out, action, given)
+        out.charge(2 + len(out.layout.initial) // 16, action.name.span)
+        out.add(ir.Copy(backup, state))
+        out.put("quiet", out.get("quiet") + 1)
+        perform(out, action, given)
+        for test, _, refusal in action.ensure:
+            message = refusal or phrase("`{rule}` would not hold afterwards", rule=test.span.words)
+            site = out.site(test.span, "illegal", message)
+            with out.when(broken.eq(NONE)), out.when(ir.negate(out.value(test))):
+                out.set(broken, site)
+        out.put("quiet", out.get("quiet") - 1)
+        out.add(ir.Copy(state, backup))
+        out.add(ir.Return(broken))
+
+    return out.call(out.function(f"ensure:{action.index}", len(given), write), *given)
+
+
+def why_function(out: Lowering, action: Action) -> None:
+    """It gives the site of the first rule that refuses a move, or NONE."""
+
+    def refuse(test: Callable[[], Expr], node: nodes.Expr, message: str) -> None:
+        with out.when(ir.negate(catching_faults(out, test, ir.FALSE, Local())[0])):
+            out.add(ir.Return(Const(out.site(node.span, "illegal", message))))
+
+    def write(*given: Local) -> None:
+        _enter(out, action, given)
+        for pick, source in action.picks:
+            message = phrase(
+                "`{pick}` must come from `{rule}`", pick=pick.name, rule=source.span.words
+            )
+            refuse(partial(_among, out, source, out.env[pick]), source, message)
+        for test, _, refusal in action.when:
+            unmet = refusal or phrase("`{rule}` does not hold", rule=test.span.words)
+            refuse(partial(out.value, test), test, unmet)
+        out.add(ir.Return(broken_promise(out, action, given) if action.ensure else ir.NOTHING))
+
+    digits = move_codes.digits_of(move_codes.numbered(out)[action.index])
+    out.function(f"why:{action.index}", 1 + len(action.params) + len(digits), write)
+
+
+def _among(out: Lowering, source: nodes.Expr, value: Expr | Buffer | Cells) -> Expr:
+    assert not isinstance(value, Cells)
+    if not isinstance(value, Buffer):
+        return contains(out, source, value)
+    assert isinstance(source, nodes.Apply)
+    members, *sizes = source.args
+    fits = out.local(contains(out, sizes[0], value.length) if sizes else ir.TRUE)
+
+    def has_enough(wanted: Expr) -> None:
+        wanted, spare = out.hold(wanted), out.local(0)
+        out.each(members, lambda one: out.set(spare, spare + one.eq(wanted)))
+        out.each_of(value, source.span, lambda one: out.set(spare, spare - one.eq(wanted)))
+        out.set(fits, ir.select(spare < 0, 0, fits))
+
+    out.each_of(value, source.span, has_enough)
+    return fits

@@ -1,0 +1,120 @@
+"""Numbers the candidates for one pick, so that `drawing` can take one without walking them all."""
+
+from collections.abc import Callable
+from functools import partial
+from operator import itemgetter
+from typing import NamedTuple
+
+from interpreter import ir
+from interpreter.ir import NONE, Const, Expr, bits
+from ruleset.compiler.bitboards import cell_sets
+from ruleset.compiler.core.lowering import Cells, Lowering
+from ruleset.compiler.moves import duplicate_moves
+from ruleset.language.analysis.purity import cannot_fault, conjuncts, mentions
+from ruleset.language.typed import nodes
+from ruleset.language.typed.nodes import Action, Apply
+
+
+class Candidates(NamedTuple):
+    """`size` is the same whatever the earlier picks are. `at` gives NONE for a spare number."""
+
+    size: Expr
+    at: Callable[[Expr], Expr]
+
+
+def is_early(action: Action, number: int) -> bool:
+    """Whether a pick's collection can be worked out before any pick is drawn."""
+    source = action.picks[number][1]
+    return not number or cannot_fault(source) and not mentions(source, dict(action.picks))
+
+
+def candidates(out: Lowering, action: Action, number: int) -> Candidates:
+    pick, source = action.picks[number]
+    if not is_early(action, number):
+        return Candidates(Const(source.type.high), partial(_entry, out, source))
+    if cells := _cells(out, action, number):
+        return cells
+    if duplicate_moves.has_twins(out, pick.type):
+        buffer = out.new_buffer(source.type, source.span)
+        duplicate_moves.each_topmost(out, source, partial(out.append, buffer))
+    elif isinstance(source, Apply) and source.op == "range":
+        low, high = (out.local(out.value(end)) for end in source.args)
+        return Candidates(out.hold(ir.select(high < low, 0, high - low + 1)), low.__add__)
+    elif isinstance(source, Apply) and source.op == "items":
+        zone = out.held(source.args[0])
+        return Candidates(
+            out.local(out.layout["count"][zone]), partial(_item_at, out, source, zone)
+        )
+    else:
+        buffer = out.buffer(source)
+    return Candidates(buffer.length, buffer.array.__getitem__)
+
+
+def _cells(out: Lowering, action: Action, number: int) -> Candidates | None:
+    """Leaves out the cells that some condition refuses."""
+    pick, source = action.picks[number]
+    if not (found := cell_sets.plan(out, source)):
+        return None
+    earlier, later = dict(action.picks[:number]), dict(action.picks[number + 1 :])
+    parts = (part for c in action.when if c.depth > number for part in conjuncts(c.test))
+    tests = [test for test in parts if not mentions(test, later)]
+    planner = partial(cell_sets.tests_of, out, found.board, pick)
+    sieves = [plan for t in tests if not mentions(t, earlier) and (plan := planner().plan(t))]
+    tied = (test for test in tests if mentions(test, earlier))
+    most, tightest = min(
+        ((planner().most(t), t) for t in tied), key=itemgetter(0), default=(0, None)
+    )
+    narrow = planner().plan(tightest) if tightest and 2 * most <= source.type.high else None
+    if not (sieves or narrow) and isinstance(source, nodes.Constants):
+        return None
+    cells = cell_sets.narrowed(out, found, sieves).write()
+    cells = cells._replace(members=out.hold(cells.members))
+    size = out.hold(bits.size(cells.members))
+    if not narrow:
+        return Candidates(size, partial(cell_sets.nth_lowest, out, cells))
+    return Candidates(
+        out.hold(ir.select(size < most, size, most)), partial(_few, out, cells, narrow)
+    )
+
+
+def _few(out: Lowering, cells: Cells, narrow: Callable[[], Expr], index: Expr) -> Expr:
+    cells = cells._replace(members=out.hold(bits.both(cells.members, narrow())))
+    nth = partial(cell_sets.nth_lowest, out, cells, index)
+    return out.either(index < bits.size(cells.members), nth, lambda: ir.NOTHING)
+
+
+def _item_at(out: Lowering, source: nodes.Expr, zone: Expr, depth: Expr) -> Expr:
+    item = out.local(out.layout["top"][zone])
+    out.charge(depth, source.span)
+    with out.counting(0, depth):
+        out.set(item, out.layout["below"][item])
+    return item
+
+
+def _entry(out: Lowering, source: nodes.Expr, index: Expr) -> Expr:
+    """One entry of a collection, or NONE if it is not that long."""
+    match source:
+        case nodes.Inline():
+            out.bind_all(source.bindings)
+            return _entry(out, source.value, index)
+        case nodes.Constants():
+            return ir.select(index < len(source.values), out.table(source.values)[index], NONE)
+        case Apply(op="if", args=(test, *sides)):
+            then, otherwise = (partial(_entry, out, side, index) for side in sides)
+            return out.either(out.value(test), then, otherwise)
+        case nodes.Comprehension(clauses=((variable, inner),)) if variable and _is_simple(inner):
+            value = out.bind(variable, _entry(out, inner, index))
+            element = partial(out.value, source.element)
+            return out.either(value.ne(NONE), element, lambda: ir.NOTHING)
+    found, left = out.local(NONE), out.local(index)
+
+    def consume(value: Expr) -> None:
+        out.set(found, ir.select(left.eq(0), out.hold(value), found))
+        out.set(left, left - 1)
+
+    out.each(source, consume)
+    return found
+
+
+def _is_simple(source: nodes.Expr) -> bool:
+    return source.type.each.is_scalar and not source.type.each.optional

@@ -1,0 +1,175 @@
+"""Finds the moves that are the same to their player, so that each is offered once."""
+
+from dataclasses import replace
+from functools import partial
+
+from interpreter import ir
+from interpreter.ir import NONE, Expr, Local
+from interpreter.runtime.rules import lists, zones
+from ruleset.compiler.core.lowering import Buffer, Consumer, Lowering, includes
+from ruleset.compiler.lower.subsets import as_digits
+from ruleset.language.analysis.purity import mentions
+from ruleset.language.typed import nodes, types
+from ruleset.language.typed.nodes import ME, Action
+from ruleset.language.typed.types import Type
+from ruleset.language.typed.world import Kind
+
+NO_REPEATS = (
+    "items",
+    "top_few",
+    "bottom_few",
+    "range",
+    "others",
+    "neighbors",
+    "ray",
+    "line",
+    "region",
+)
+
+
+def must_compare(out: Lowering, action: Action) -> bool:
+    """Whether the same move could be found twice, even where `each_topmost` is used."""
+    return not all(
+        can_thin(out, action, pick) if has_twins(out, pick.type) else distinct(out, source)
+        for pick, source in action.picks
+    )
+
+
+def can_thin(out: Lowering, action: Action, pick: nodes.Variable) -> bool:
+    """Whether a pick has twins, of which the topmost can stand for all before any test is made."""
+    source = dict(action.picks)[pick]
+    return (
+        isinstance(source, nodes.Apply)
+        and source.op == "items"
+        and has_twins(out, pick.type)
+        and sum(other.type.single.name == pick.type.name for other, _ in action.picks) == 1
+        and not action.ensure
+        and all(_by_looks(code, {pick}) for code in nodes.conditions_of(action))
+    )
+
+
+def distinct(out: Lowering, source: nodes.Expr) -> bool:
+    """Whether a collection is sure to hold nothing twice, but for `none`."""
+    match source:
+        case nodes.Constants():
+            return len(set(source.values)) == len(source.values)
+        case nodes.Inline():
+            return distinct(out, source.value)
+        case nodes.Comprehension(element=nodes.Use() as element, clauses=(first, *others)):
+            plain = element.variable is first.variable and not any(c.variable for c in others)
+            return plain and distinct(out, first.value)
+        case nodes.Comprehension(
+            element=nodes.Apply(op="step", args=(cell, nodes.Use() as way)), clauses=(only,)
+        ):
+            fanned = way.variable is only.variable and not mentions(cell, [way.variable])
+            straight = out.world.board_of(cell.type).shape != "ring"
+            return fanned and straight and distinct(out, only.value)
+        case nodes.Apply(op="list", args=(_,)):
+            return True
+        case nodes.Apply(op="subsets" | "leading" | "or_else" | "if"):
+            return all(distinct(out, part) for part in source.args if not part.type.is_scalar)
+    return isinstance(source, nodes.Apply) and source.op in NO_REPEATS
+
+
+def has_twins(out: Lowering, pick: Type) -> bool:
+    if pick.single.kind != "item":
+        return False
+    ids = out.world.kind_of(pick.single).fields["id"].values
+    return len(set(ids)) < len(ids)
+
+
+def _by_looks(node: nodes.Expr | nodes.Stmt, names: set[nodes.Variable]) -> bool:
+    """Whether code uses an item only for its attrs and vars, so that its twins do as well."""
+
+    def is_item(part: object) -> bool:
+        return isinstance(part, nodes.Use) and part.variable in names
+
+    parts = list(nodes.children(node))
+    if isinstance(node, nodes.Inline):
+        for variable, value in node.bindings:
+            if is_item(value):
+                names.add(variable)
+        parts = [node.value, *(value for _, value in node.bindings if not is_item(value))]
+    elif isinstance(node, nodes.Read) or isinstance(node, nodes.Apply) and node.op == "id":
+        parts = [part for part in parts if not is_item(part)]
+    return not is_item(node) and all(_by_looks(part, names) for part in parts)
+
+
+def each_topmost(out: Lowering, zone: nodes.Expr, consume: Consumer) -> None:
+    """Walks a zone's items, but for those with a twin above them."""
+    kind, player = out.world.kind_of(zone.type.each), out.env[ME]
+    assert isinstance(player, Expr) and isinstance(zone, nodes.Apply)
+    ids = kind.fields["id"].values
+    firsts = out.work_array(max(ids) - min(ids) + 1, zone.span)  # by id, of those met so far
+    place = nodes.Variable("", zone.args[0].type)
+    here = out.bind(place, out.value(zone.args[0]))
+    items = replace(zone, args=(nodes.Use(place.type, zone.span, 0, place),))
+    seat_view = out.local(includes(out.layout["viewers"][here], player))
+    out.each(items, lambda item: out.store(firsts, out.layout["face"][item] - min(ids), NONE))
+
+    def visit(item: Expr) -> None:
+        face = out.local(out.layout["face"][item] - min(ids))
+        first, topmost = out.local(firsts[face]), out.local(ir.TRUE)
+        unmet, met = out.branches(ir.select(seat_view, first.eq(NONE), 1))
+        with out.into(unmet):
+            out.store(firsts, face, item)
+        with out.into(met):
+            out.set(topmost, ir.FALSE)
+            with out.when(ir.negate(_alike(out, kind, item, first))):
+                out.set(topmost, out.call(_twin_function(out, kind), item, player).eq(item))
+        with out.when(topmost):
+            consume(item)
+
+    out.each(items, visit)
+
+
+def _alike(out: Lowering, kind: Kind, item: Expr, other: Expr) -> Expr:
+    pairs = zip(out.looks(kind, item), out.looks(kind, other), strict=True)
+    return out.chain(True, [partial(a.eq, b) for a, b in pairs])
+
+
+def keys_of(out: Lowering, action: Action, digits: list[list[Expr]]) -> list[Expr]:
+    """What the newest pick counts as, when moves are compared. `digits` are by pick."""
+    pick = action.picks[len(digits) - 1][0]
+    if pick.type.is_scalar:
+        return [_key(out, action, digits, digits[-1][0])]
+    subset = out.env[pick]
+    assert isinstance(subset, Buffer)
+    span = action.name.span
+    keys = out.new_buffer(types.list_of(types.INT, pick.type.high), span)
+    out.each_of(
+        subset, span, lambda one: out.append(keys, _key(out, action, digits, out.hold(one)))
+    )
+    out.call(lists.sort, keys.array, keys.array, keys.length)
+    return as_digits(out, keys)
+
+
+def _key(out: Lowering, action: Action, digits: list[list[Expr]], value: Expr) -> Expr:
+    type = action.picks[len(digits) - 1][0].type.single
+    if not has_twins(out, type):
+        return value
+    kind, player = out.world.kind_of(type), out.env[ME]
+    assert isinstance(player, Expr)
+    key = out.call(_twin_function(out, kind), value, player)
+    # One item picked twice is not a pair of twins.
+    for number, earlier in enumerate(digits[:-1]):
+        for other in earlier if action.picks[number][0].type.single == type else ():
+            out.set(key, ir.select(value.eq(other), kind.items.stop + number, key))
+    return key
+
+
+def _twin_function(out: Lowering, kind: Kind) -> str:
+    """`twin(item, player)` is the topmost item of its zone that looks the same to the player."""
+
+    def write(item: Local, player: Local) -> None:
+        layout = out.layout
+        seat_view = includes(out.call(zones.in_sight, item), player)
+        other = out.local(layout["top"][layout["zone"][item]])
+        with out.when(seat_view), out.loop(other.ne(item)):
+            out.charge(2, kind.name.span)
+            with out.when(_alike(out, kind, item, other)):
+                out.add(ir.Return(other))
+            out.set(other, layout["below"][other])
+        out.add(ir.Return(item))
+
+    return out.function(f"twin:{kind.name}", 2, write)

@@ -1,0 +1,164 @@
+"""Writes the functions that draw one legal move at random, without listing them all.
+
+Each action has a pool of candidates that holds each of its legal moves exactly once. A candidate
+is drawn from all the pools and tested, again and again, so every legal move is as likely as
+another. If the draws keep failing, the moves are listed after all.
+"""
+
+import math
+import operator
+from collections.abc import Callable, Sequence
+from functools import reduce
+from itertools import chain
+from typing import NamedTuple
+
+from interpreter import ir
+from interpreter.ir import NONE, Const, Expr, Local
+from interpreter.ir.program import SKIP
+from interpreter.runtime.rules import bot_rng, play
+from ruleset.compiler.core.lowering import MAX_BUFFER, Lowering
+from ruleset.compiler.moves import duplicate_moves, move_codes
+from ruleset.compiler.moves.actions import Digits, Nest, broken_promise, moves_function
+from ruleset.compiler.moves.candidates import candidates, is_early
+from ruleset.language.typed import nodes
+from ruleset.language.typed.nodes import Action
+
+MOST_TRIES = 48
+COSTLY_TRY = 1 << 16  # steps that count as one more try
+MOST_WASTE = 8  # how many candidates to allow for, where a pick depends on earlier ones
+
+Accept = Callable[[Expr], None]  # writes what follows from a legal move's code
+
+
+class Pool(NamedTuple):
+    """`attempt` tests one candidate. It is given a number that is drawn from below `size`."""
+
+    size: Expr
+    attempt: Callable[[Expr, Accept], None]
+
+
+def write_drawer(out: Lowering, node: nodes.Decide, pooled: bool, *given: Local) -> None:
+    """It takes the player and each action's arguments, and gives whether there is a move."""
+    rest = iter(given[1:])
+    skips = out.local(0)
+
+    def accept(code: Expr) -> None:
+        out.store(out.layout["moves"], 0, ir.select(skips, SKIP, code) if node.optional else code)
+        out.put("move_count", 1)
+        out.add(ir.Return(ir.TRUE))
+
+    out.call(bot_rng.begin_decision)
+    for group in node.offers:
+        args = {action: [given[0], *(next(rest) for _ in action.params)] for action in group}
+        out.put("move_count", 0)
+        steps = out.local(out.get("steps"))
+        # Moves that `ensure` would refuse must not be what passes the limit.
+        lazily = sum(map(_most_moves, group)) < out.limits.moves
+        pools = [
+            _by_picks(out, action, args[action])
+            if pooled and _has_pool(out, action)
+            else _by_listing(out, action, args[action], lazily)
+            for action in group
+        ]
+        total = out.local(0)
+        for pool in pools:
+            out.set(total, total + pool.size)
+        with out.when(total > 0):
+            out.call(play.refund, steps)
+            _try_pools(out, pools, total, skips if node.optional else None, accept)
+            out.put("move_count", 0)
+            for action in group:
+                out.call(moves_function(out, action), *args[action])
+            count = out.local(out.get("move_count"))
+            with out.when(count > 0):
+                index = out.call(bot_rng.below, count + int(node.optional))
+                accept(ir.select(index < count, out.layout["moves"][index], SKIP))
+            out.set(skips, 0)
+    if node.optional and node.always:
+        accept(Const(SKIP))
+    out.put("move_count", 0)
+
+
+def _try_pools(
+    out: Lowering, pools: Sequence[Pool], total: Expr, skips: Local | None, accept: Accept
+) -> None:
+    """Once `skip` is drawn, the draws go on only to learn whether it is on offer here."""
+    tries = out.local(ir.select(total < 2 * MOST_TRIES, ir.binary(">>", total, 1) + 1, MOST_TRIES))
+    # So many candidates may be too many moves, which only listing them will tell.
+    out.set(tries, ir.select(total < out.limits.moves, tries, 0))
+    steps = out.local(out.get("steps"))
+    with out.loop(tries > 0):
+        index = out.local(out.call(bot_rng.below, total + int(skips is not None)))
+        if skips:
+            out.set(skips, ir.select(index.eq(total), 1, skips))
+            out.set(index, ir.select(index.eq(total), 0, index))
+        with out.once() as attempt:
+            for pool in pools[:-1]:
+                with out.when(index < pool.size):
+                    pool.attempt(index, accept)
+                    out.add(ir.Break(attempt))
+                out.set(index, index - pool.size)
+            pools[-1].attempt(index, accept)
+        out.set(tries, tries - 1 - ir.binary("//", out.call(play.refund, steps), COSTLY_TRY))
+
+
+def _most_moves(action: Action) -> int:
+    return math.prod(source.type.high for _, source in action.picks)
+
+
+def _by_listing(out: Lowering, action: Action, given: Sequence[Expr], lazily: bool) -> Pool:
+    """The candidates are the legal moves or, `lazily`, those that only `ensure` may refuse."""
+    alike = any(duplicate_moves.has_twins(out, pick.type) for pick, _ in action.picks)
+    later = lazily and bool(action.ensure) and not alike
+    start = out.local(out.get("move_count"))
+    out.call(moves_function(out, action, ensured=not later), *given)
+
+    def attempt(index: Expr, accept: Accept) -> None:
+        code = out.local(out.layout["moves"][start + index])
+        kept: Expr = ir.TRUE
+        if later:
+            digits = move_codes.decode(move_codes.numbered(out)[action.index], code)
+            kept = broken_promise(out, action, [*given, *digits]).eq(NONE)
+        with out.when(kept):
+            accept(code)
+
+    return Pool(out.local(out.get("move_count") - start), attempt)
+
+
+def _has_pool(out: Lowering, action: Action) -> bool:
+    """Whether each legal move is one choice of an entry for each pick, with not too much waste."""
+    later = dict(pair for n, pair in enumerate(action.picks) if not is_early(action, n))
+    return (
+        all(pick.type.is_scalar for pick, _ in action.picks)
+        and all(not duplicate_moves.has_twins(out, pick.type) for pick in later)
+        and not duplicate_moves.must_compare(out, action)
+        and math.prod(source.type.high for source in later.values()) <= MOST_WASTE
+        and all(source.type.high <= MAX_BUFFER for _, source in action.picks)
+        and _most_moves(action) < 2**48
+    )
+
+
+def _by_picks(out: Lowering, action: Action, given: Sequence[Expr]) -> Pool:
+    size, nest = out.local(0), Nest(out, action, given)
+    with out.metered(action.name.span, loops=False), out.when(nest.passes(0)):
+        choices = [candidates(out, action, number) for number in range(len(action.picks))]
+        out.set(size, reduce(operator.mul, (one.size for one in choices), ir.TRUE))
+
+    def attempt(index: Expr, accept: Accept) -> None:
+        def level(digits: Digits) -> None:
+            if len(digits) == len(action.picks):
+                code = move_codes.encode(move_codes.numbered(out)[action.index], [*chain(*digits)])
+                with out.when(nest.ensured(digits)):
+                    accept(code)
+                return
+            own, pick = choices[len(digits)], action.picks[len(digits)][0]
+            drawn = index if len(action.picks) == 1 else out.call(bot_rng.below, own.size)
+            value = out.bind(pick, own.at(drawn))
+            with out.when(value.ne(NONE)), out.when(nest.passes(len(digits) + 1)):
+                level([*digits, [value]])
+
+        nest.enter()
+        with out.metered(action.name.span, loops=False):
+            level([])
+
+    return Pool(size, attempt)

@@ -1,0 +1,233 @@
+"""Works out a goal's condition over intervals, so that it is true, false or not yet known."""
+
+import math
+import operator
+from collections.abc import Callable, Iterator, Mapping
+from itertools import pairwise
+from typing import Any, NamedTuple
+
+from ruleset.diagnostics import Diagnostic, suggestion
+from ruleset.lab.measure.tally import Key
+from ruleset.language.syntax.parser import Syntax
+from ruleset.spec.text.names import fold
+
+
+class Bounds(NamedTuple):
+    """`value` is as measured, and is NaN for a figure that no game had."""
+
+    low: float
+    value: float
+    high: float
+    share: bool = False
+
+    def __neg__(self) -> "Bounds":
+        return Bounds(-self.high, -self.value, -self.low, self.share)
+
+
+class Truth(NamedTuple):
+    """`holds` is None if the intervals allow both. `room` is how well it holds as measured."""
+
+    holds: bool | None
+    room: float  # from -1 to 1
+
+    def __invert__(self) -> "Truth":
+        return Truth(None if self.holds is None else not self.holds, -self.room)
+
+
+def exactly(value: float, share: bool = False) -> Bounds:
+    return Bounds(value, value, value, share)
+
+
+def combined(a: Bounds, sign: str, b: Bounds) -> Bounds:
+    if sign in "+-":
+        b = b if sign == "+" else -b
+        return Bounds(a.low + b.low, a.value + b.value, a.high + b.high, a.share or b.share)
+    if sign == "/":
+        value = 1 / b.value if b.value else math.nan
+        ends = (-math.inf, math.inf) if b.low <= 0 <= b.high else (1 / b.high, 1 / b.low)
+        b = Bounds(ends[0], value, ends[1], b.share)
+    corners = [x * y if x and y else 0 for x in (a.low, a.high) for y in (b.low, b.high)]
+    return Bounds(min(corners), a.value * b.value, max(corners), a.share != b.share)
+
+
+def _each(function: Callable[[list[float]], float]) -> Callable[[list[Bounds]], Bounds]:
+    """For a function that never falls as an argument rises."""
+
+    def apply(args: list[Bounds]) -> Bounds:
+        measured = [arg.value for arg in args if not math.isnan(arg.value)]
+        low, high = function([arg.low for arg in args]), function([arg.high for arg in args])
+        return Bounds(low, function(measured) if measured else math.nan, high, args[0].share)
+
+    return apply
+
+
+def _absolute(args: list[Bounds]) -> Bounds:
+    ((low, value, high, share),) = args
+    return Bounds(max(low, -high, 0), abs(value), max(-low, high), share)
+
+
+FUNCTIONS: dict[str, Callable[[list[Bounds]], Bounds]] = {
+    "max": _each(max),
+    "min": _each(min),
+    "sum": _each(sum),
+    "mean": _each(lambda numbers: sum(numbers) / len(numbers)),
+    "abs": _absolute,
+    "count": lambda args: exactly(len(args)),
+}
+
+
+class Evaluator:
+    """`names` leads, by dicts and lists, to a figure's key or to a plain number.
+
+    It raises `SpecError` for a mistake. `told` gets each side of a comparison that was measured,
+    and `limits` the plain numbers that it was held against.
+    """
+
+    def __init__(self, names: Mapping[str, Any], figure: Callable[[Key], Bounds]) -> None:
+        self.names, self.figure = names, figure
+        self.used: dict[Key, None] = {}
+        self.told: dict[str, Bounds] = {}
+        self.limits: dict[str, list[float]] = {}
+        self.warnings: list[Diagnostic] = []
+        self._reads = 0
+
+    def truth(self, syntax: Syntax) -> Truth:
+        parts = syntax.parts
+        match syntax.kind:
+            case "group":
+                return self.truth(parts[0])
+            case "negated":
+                return ~self.truth(parts[0])
+            case "both":
+                return _all([self.truth(part) for part in parts])
+            case "either":
+                return ~_all([~self.truth(part) for part in parts])
+            case "comparison":
+                sides = [self._side(part) for part in parts[::2]]
+                for one, other in pairwise(zip(parts[::2], sides, strict=True)):
+                    self._note_limit(*one, *other)
+                    self._note_limit(*other, *one)
+                return _all(list(map(_compared, sides, parts[1::2], sides[1:])))
+        self.number(syntax)
+        raise syntax.span.error("type", f"compare this, as in `{syntax.span.words} < 0.1`")
+
+    def number(self, syntax: Syntax) -> Bounds:
+        parts = syntax.parts
+        match syntax.kind:
+            case "NUMBER":
+                percent = syntax.word.endswith("%")
+                value = float(syntax.word.removesuffix("%")) / (100 if percent else 1)
+                if not math.isfinite(value):
+                    raise syntax.span.error("overflow", "this number is too large")
+                return exactly(value, percent)
+            case "group":
+                return self.number(parts[0])
+            case "minus":
+                return -self.number(parts[0])
+            case "arithmetic":
+                result = combined(self.number(parts[0]), parts[1].word, self.number(parts[2]))
+                return result._replace(low=max(0, result.low)) if _is_spread(syntax) else result
+            case "call":
+                return self._call(syntax)
+            case "NAME" | "part":
+                if isinstance(found := self._find(syntax), dict | list):
+                    words = syntax.span.words
+                    one = "[0]" if isinstance(found, list) else f".{next(iter(found))}"
+                    message = f"this is several figures; write `max({words})` or `{words}{one}`"
+                    raise syntax.span.error("type", message)
+                return next(self._leaves(found))
+        raise syntax.span.error("type", "a number is due here, not a condition")
+
+    def _side(self, syntax: Syntax) -> Bounds:
+        reads, bounds = self._reads, self.number(syntax)
+        if self._reads > reads:
+            self.told[syntax.span.words] = bounds
+        return bounds
+
+    def _note_limit(self, figure: Syntax, measured: Bounds, number: Syntax, limit: Bounds) -> None:
+        if figure.span.words in self.told and number.span.words not in self.told:
+            self.limits.setdefault(figure.span.words, []).append(limit.value)
+            if (
+                number.kind == "NUMBER"
+                and measured.share
+                and limit.value >= max(2, 2 * measured.high)
+            ):
+                message = f"a share is 1 at most; did you mean `{number.word}%`?"
+                self.warnings += [number.span.warning("goal", message)] * (not limit.share)
+
+    def _call(self, syntax: Syntax) -> Bounds:
+        name, *given = syntax.parts
+        if name.word not in FUNCTIONS:
+            hint = suggestion(name.word, FUNCTIONS, "a goal has")
+            raise name.span.error("unknown-name", f"there is no function `{name.word}`{hint}")
+        args = [bounds for one in given for bounds in self._several(one)]
+        if name.word == "abs" and len(args) > 1:
+            raise syntax.span.error("call", "`abs` takes one number")
+        return FUNCTIONS[name.word](args)
+
+    def _several(self, syntax: Syntax) -> list[Bounds]:
+        """A card that is never dealt, say, is no part of its group. No games could bound it."""
+        if syntax.kind not in ("NAME", "part"):
+            return [self.number(syntax)]
+        group = list(self._leaves(self._find(syntax)))
+        return [one for one in group if not math.isnan(one.value)] or group
+
+    def _find(self, syntax: Syntax) -> Any:
+        if syntax.kind not in ("NAME", "part"):
+            raise syntax.span.error("type", "this has no parts")
+        holder: Any = self.names
+        name, where = syntax, "a figure, a metric or a param of this game"
+        if syntax.kind == "part":
+            whole, name = syntax.parts
+            holder, where = self._find(whole), f"in `{whole.span.words}`"
+        if isinstance(holder, list):
+            choices = {key: one for n, one in enumerate(holder) for key in (str(n), f"P{n + 1}")}
+        elif isinstance(holder, dict):
+            choices = {fold(key): one for key, one in holder.items()}
+        else:
+            raise syntax.parts[0].span.error("type", "this is one number, and has no parts")
+        word = name.word[1:-1] if name.kind == "STRING" else name.word
+        if word not in choices:
+            hint = suggestion(word, choices, "write one of")
+            if isinstance(holder, list):
+                hint = f", which has P1 to P{len(holder)}; for more, give the goal `players`"
+            raise name.span.error("unknown-name", f"`{word}` is not {where}{hint}")
+        return choices[word]
+
+    def _leaves(self, found: Any) -> Iterator[Bounds]:
+        if isinstance(found, dict | list):
+            for part in found.values() if isinstance(found, dict) else found:
+                yield from self._leaves(part)
+        elif isinstance(found, tuple):
+            self.used[found], self._reads = None, self._reads + 1
+            yield self.figure(found)
+        else:
+            yield exactly(found)
+
+
+def _is_spread(syntax: Syntax) -> bool:
+    """`max(x) - min(x)`, which is never below 0."""
+    most, sign, least = ("".join(part.word.split()) for part in syntax.parts)
+    return (
+        sign == "-"
+        and syntax.parts[0].kind == "call"
+        and most.startswith("max(")
+        and least == "min" + most.removeprefix("max")
+    )
+
+
+def _all(truths: list[Truth]) -> Truth:
+    verdicts = {truth.holds for truth in truths}
+    holds = False if False in verdicts else None if None in verdicts else True
+    return Truth(holds, min(truth.room for truth in truths))
+
+
+def _compared(a: Bounds, sign: Syntax, b: Bounds) -> Truth:
+    if sign.word in ("==", "!="):
+        message = "games can only show that a figure is near a value; use `<` or `>`"
+        raise sign.span.error("type", message)
+    less, more = (a, b) if "<" in sign.word else (b, a)
+    test = operator.le if "=" in sign.word else operator.lt
+    holds = True if test(less.high, more.low) else None if test(less.low, more.high) else False
+    room = (more.value - less.value) / (abs(more.value) + abs(less.value) or 1)
+    return Truth(holds, 0 if math.isnan(room) else room)

@@ -1,0 +1,126 @@
+"""Reads a spec's goals, and judges them by a batch."""
+
+import math
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+from interpreter.execute.observer import Legend
+from ruleset.api import Game
+from ruleset.bots.names import BotError, read_names
+from ruleset.lab.goals.bounds import Bounds, Evaluator, Truth
+from ruleset.lab.measure.report import PICTURES, Report, finite
+from ruleset.lab.measure.tally import Key, Sums, Tally, nested
+from ruleset.lab.run.batch import USUAL_BOTS
+from ruleset.language.syntax.parser import Syntax, parse_goal
+from ruleset.spec.load.document import Document
+from ruleset.spec.model import params
+from ruleset.spec.model.goals import written_goals
+from ruleset.spec.parse.error_collector import ErrorCollector
+from ruleset.spec.text.source import Text
+
+MOST_TIMES = 2**14  # as many games, to look for a number that would tell
+
+
+class Goal(NamedTuple):
+    name: Text
+    condition: Syntax
+    bots: Text | None = None
+    games: int | None = None
+    players: range | None = None
+
+    def lineup(self, players: int) -> tuple[str, ...]:
+        """By seat. Raises `SpecError`."""
+        if self.bots is None:
+            return (USUAL_BOTS,) * players
+        try:
+            names = read_names(self.bots, players)
+        except BotError as error:
+            raise self.bots.error("goal", str(error)) from None
+        if any(name.kind == "own" for name in names):
+            raise self.bots.error(
+                "goal", "a spec cannot run Python, so a goal cannot use your own bot"
+            )
+        return tuple(name.text for name in names)
+
+
+def read_goals(document: Document, collector: ErrorCollector) -> list[Goal]:
+    goals, spec = [], document.spec
+    for name, goal in written_goals(spec, collector).items():
+        with collector.attempt():
+            bots = goal.bots[0].renamed(",".join(goal.bots)) if goal.bots else None
+            players = goal.players and params.counts_within(spec, goal.players)
+            goals.append(
+                Goal(name, parse_goal(goal.expect.span), bots, goal.games, players or None)
+            )
+    return goals
+
+
+class Judge:
+    """For one goal in one game. Making it checks the goal, and raises `SpecError`."""
+
+    def __init__(self, goal: Goal, game: Game, bots: tuple[str, ...]) -> None:
+        from ruleset.lab.measure.figures import blank_figures
+
+        self.goal, self.bots = goal, bots
+        figures = blank_figures(Legend(game.program, False), bots)
+        names = nested({key: key for key in figures if key[0] not in PICTURES})
+        numbers = {name: value for name, value in game.params.items() if isinstance(value, int)}
+        names["players"] = list(range(game.players))
+        # As in the rules, the spec's own names come first, so that a new figure breaks no goal.
+        self._names: dict[str, Any] = names | numbers | names.get("metrics", {})
+
+        def anything(key: Key) -> Bounds:
+            share = figures[key].share
+            return Bounds(0, math.nan, 1, True) if share else Bounds(-math.inf, math.nan, math.inf)
+
+        checker = Evaluator(self._names, anything)
+        checker.truth(goal.condition)
+        if not checker.used:
+            raise goal.condition.span.error(
+                "goal", "this reads no figure, so no game can change it"
+            )
+        self._used, self._limits = list(checker.used), checker.limits
+        self.warnings = checker.warnings
+
+    def judge(self, tally: Tally) -> Report:
+        """The intervals that it reads are widened, so that all hold together 95 times in 100."""
+        from ruleset.lab.measure import stats
+
+        truth, told = self._evaluate(tally.figures)
+        needed, times = None, 2
+        while truth.holds is None and not needed and times <= MOST_TIMES:
+            more = {key: tally.figures[key].times(times) for key in self._used}
+            if self._evaluate(more)[0].holds is not None:
+                needed = stats.roughly(2 * times * tally.games)  # twice, to be likely to
+            times *= 2
+        return {
+            "goal": str(self.goal.name),
+            "verdict": {True: "passed", False: "failed", None: "unclear"}[truth.holds],
+            "room": truth.room,
+            "bots": list(self.bots),
+            "games": tally.games,
+            "games_needed": needed,
+            "measured": [
+                {
+                    "figure": words,
+                    "value": finite([value])[0],
+                    "interval": finite((low, high)),
+                    "share": share,
+                    "limits": [
+                        limit for limit in self._limits.get(words, ()) if math.isfinite(limit)
+                    ],
+                }
+                for words, (low, value, high, share) in told.items()
+            ],
+        }
+
+    def _evaluate(self, figures: Mapping[Key, Sums]) -> tuple[Truth, dict[str, Bounds]]:
+        from ruleset.lab.measure import stats
+
+        def figure(key: Key) -> Bounds:
+            sums = figures[key]
+            low, high = stats.interval(sums, stats.RISK / len(self._used))
+            return Bounds(low, math.nan if sums.value is None else sums.value, high, sums.share)
+
+        evaluator = Evaluator(self._names, figure)
+        return evaluator.truth(self.goal.condition), evaluator.told

@@ -1,0 +1,139 @@
+"""Says in a few sentences what stands out in a batch, and only what its intervals bear out."""
+
+from collections.abc import Iterator
+
+from ruleset.diagnostics import listing
+from ruleset.lab.measure import stats, titles
+from ruleset.lab.measure.tally import Key, Tally
+
+MANY_TIES, FEW_COMEBACKS, MOSTLY = 0.1, 0.15, 0.5
+MOST_CARDS = 3
+
+
+def starter_varies(tally: Tally) -> bool:
+    return tally.figures["starts", 0].x < tally.games
+
+
+def has_rivals(tally: Tally) -> bool:
+    """Not if the players always won or lost as one, and were not ranked against each other."""
+    if ("ties",) in tally.figures:
+        return True
+    # If all win whenever one does, then one player wins as often as anyone does.
+    one, nobody = tally.figures["even_share",], tally.figures.get(("no_winner",))
+    return nobody is not None and one.x * nobody.y != one.y * (nobody.y - nobody.x)
+
+
+def dealt_cards(tally: Tally) -> list[Key]:
+    """Not those that every player always starts with."""
+    whole = tally.figures["even_share",].y
+    return [key for key, sums in tally.under("started_with").items() if sums.y < whole]
+
+
+class Findings:
+    def __init__(self, tally: Tally, players: int) -> None:
+        self.tally, self.figures, self.players = tally, tally.figures, players
+        self.seats = list(tally.under("win_share")) * has_rivals(tally)
+        self.places = list(tally.under("win_share_by_turn_order")) * starter_varies(tally)
+        bots = list(tally.under("win_share_by_bot"))
+        self.bots = bots if len(bots) > 1 else []
+        self.cards = dealt_cards(tally)
+        alone = [k for name in ("ties", "comebacks", "forced") for k in tally.under(name)]
+        self.risks = stats.shared_risk([*self.seats, *self.places, *self.bots, *self.cards, *alone])
+
+    def sentences(self) -> list[str]:
+        return [*self._seats(), *self._bots(), *self._cards(), *self._results(), *self._play()]
+
+    def _sure(self, key: Key) -> stats.Interval:
+        if key not in self.risks:
+            return stats.Interval(0, 1)
+        return stats.interval(self.figures[key], self.risks[key])
+
+    def _told(self, key: Key) -> str:
+        sums = self.figures[key]
+        return titles.estimate(sums.value, stats.interval(sums), sums.share)
+
+    def _uneven(self, keys: list[Key], even: float) -> list[tuple[Key, int]]:
+        """Those that are shown to be above or below, the furthest first."""
+        sides = [(key, side) for key in keys if (side := self._sure(key).side_of(even))]
+        return sorted(
+            sides, key=lambda one: -round(abs((self.figures[one[0]].value or 0) - even), 9)
+        )
+
+    def _interval_caveat(self, keys: list[Key], even: float) -> str:
+        """Explains an interval that leaves out an even share, where no sentence claims that."""
+        for key in sorted(keys, key=lambda key: -(self.figures[key].value or 0)):
+            if stats.interval(self.figures[key]).side_of(even):
+                return (
+                    f" {titles.title(key)} {self._told(key)}. That interval leaves out "
+                    f"{even:.1%}, {titles.BY_CHANCE}; more games would tell."
+                )
+        return ""
+
+    def _seats(self) -> Iterator[str]:
+        if not self.seats:
+            return
+        even = sum(self.figures[key].value or 0 for key in self.seats) / self.players
+        found = [self._uneven(keys, even) for keys in (self.seats, self.places)]
+        for uneven in filter(None, found):
+            key, side = max(uneven, key=lambda one: one[1])
+            who = titles.title(key).removesuffix(" wins")
+            yield (
+                f"{who} is {'favoured' if side > 0 else 'at a disadvantage'}, with "
+                f"{self._told(key)} of the wins where {even:.1%} would be even."
+            )
+        # A gap between the bots would hide one between the seats.
+        if not any(found) and not self.bots:
+            ends = (end for key in (*self.seats, *self.places) for end in self._sure(key))
+            yield (
+                f"No seat{' or place in the turn order' * bool(self.places)} is shown to be "
+                f"favoured. These games rule out any that is more than "
+                f"{100 * max(abs(end - even) for end in ends):.1f} percentage points from even."
+                f"{self._interval_caveat([*self.seats, *self.places], even)}"
+            )
+
+    def _bots(self) -> Iterator[str]:
+        even = self.figures["even_share",].value or 0
+        uneven = self._uneven(self.bots, even)
+        if uneven:
+            key, side = max(uneven, key=lambda one: one[1])
+            yield (
+                f"The bot {key[-1]} wins {'more' if side > 0 else 'less'} than an even "
+                f"{even:.1%}: {self._told(key)}."
+            )
+        elif self.bots:
+            caveat = self._interval_caveat(self.bots, even)
+            yield f"No bot is shown to win more than an even share.{caveat}"
+
+    def _cards(self) -> Iterator[str]:
+        even = self.figures["even_share",].value or 0
+        for key, side in self._uneven(self.cards, even)[:MOST_CARDS]:
+            yield (
+                f"A player who starts with {key[-1]} wins {'more' if side > 0 else 'less'} "
+                f"than the usual {even:.1%}: {self._told(key)}."
+            )
+
+    def _results(self) -> Iterator[str]:
+        if self._sure(("ties",)).low > MANY_TIES:
+            ends = [
+                f"{key[1]} decides {titles.amount(sums.value, True)}"
+                for key, sums in self.tally.under("tie_breaks").items()
+                if sums.x
+            ]
+            how = f"; {listing(ends)}" if ends else ", and the win is shared"
+            yield f"{self._told(('ties',))} of games end level at the top{how}."
+        if not self.seats:
+            if ("no_winner",) in self.figures:
+                yield f"The game is won {self._told(('even_share',))} of the time."
+            if self.figures["mean_scores", 0].xx:
+                yield f"P1's mean score is {self._told(('mean_scores', 0))}."
+        elif any(sums.x for sums in self.tally.under("no_winner").values()):
+            yield f"Nobody wins in {self._told(('no_winner',))} of games."
+
+    def _play(self) -> Iterator[str]:
+        if self._sure(("comebacks",)).high < FEW_COMEBACKS:
+            yield f"Comebacks are rare: the leader at halfway loses {self._told(('comebacks',))}."
+        if self._sure(("forced",)).low > MOSTLY:
+            yield f"Most decisions have only one choice: {self._told(('forced',))}."
+        counts = self.tally.under("action_count")
+        if unused := [key[1] for key, sums in counts.items() if not sums.x and key[1] != "skip"]:
+            yield f"Never played in these games: {listing(unused)}."

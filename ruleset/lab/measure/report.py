@@ -1,0 +1,90 @@
+"""A batch's report, as data that is ready for JSON. docs/balance.md has the keys."""
+
+import math
+from collections.abc import Iterable, Sequence
+from functools import reduce
+from operator import getitem
+from typing import Any
+
+from ruleset.api import Game
+from ruleset.lab.measure.tally import Key, Tally, nested
+from ruleset.language.rules import LAST_PHASE
+
+Report = dict[str, Any]
+
+BY_SEAT = ("win_share", "win_share_by_turn_order", "mean_scores")
+PICTURES = ("boards", "timeline")  # these have no intervals
+
+
+def finite(span: Iterable[float]) -> list[float | None]:
+    return [end if math.isfinite(end) else None for end in span]
+
+
+def figure(report: Report, key: Key) -> Any:
+    return reduce(getitem, key, report)  # type: ignore[arg-type]
+
+
+def about(game: Game, bots: Sequence[str]) -> Report:
+    """All that a report needs to know of a game."""
+    program = game.program
+    return {
+        "name": game.name,
+        "players": game.players,
+        "params": game.params,
+        "set": game._changed,
+        "bots": list(bots),
+        "lead_in": program.merit,
+        "shares": [metric.name for metric in program.metrics if metric.is_share],
+        "boards": {
+            board.name: {
+                "shape": board.shape,
+                "columns": board.columns,
+                "cells": [program.zones[cell].name.rpartition(".")[2] for cell in board.cells],
+            }
+            for board in program.boards
+        },
+    }
+
+
+def bare_report(game: Report, tally: Tally) -> Report:
+    """`game` is from `about`."""
+
+    def value(*key: str | int) -> float | None:
+        return tally.figures[key].value if tally.games else None
+
+    return {
+        **{name: game[name] for name in ("name", "players", "params", "set", "bots")},
+        "games": tally.games,
+        **{name: [value(name, seat) for seat in range(game["players"])] for name in BY_SEAT},
+        **{name: value(name) for name in ("shared_wins", "mean_decisions")},
+        "failed": tally.failed,
+        "failed_seeds": [failure.seed for failure in tally.failures],
+    }
+
+
+def full_report(game: Report, tally: Tally) -> Report:
+    from ruleset.lab.measure import stats
+    from ruleset.lab.measure.findings import Findings, dealt_cards
+
+    report = bare_report(game, tally)
+    if not tally.games:
+        return report
+    dealt = set(dealt_cards(tally))
+
+    def is_kept(key: Key) -> bool:
+        if key[0] == "started_with":
+            return key in dealt
+        if key[0] == "played":
+            return tally.figures[key].games > 0
+        return key != ("ended_by", LAST_PHASE) or tally.figures[key].x > 0
+
+    figures = {key: sums for key, sums in tally.figures.items() if is_kept(key)}
+    judged = {key: sums for key, sums in figures.items() if key[0] not in PICTURES}
+    report |= {"findings": Findings(tally, game["players"]).sentences()}
+    report |= nested({key: sums.value for key, sums in figures.items()})
+    report["intervals"] = nested({k: finite(stats.interval(sums)) for k, sums in judged.items()})
+    report["samples"] = nested({key: sums.games for key, sums in judged.items()})
+    report["distributions"] = nested({k: sorted(n.items()) for k, n in tally.spreads.items()})
+    for name, board in game["boards"].items():
+        report["boards"][name] |= board
+    return report | {"lead_in": game["lead_in"], "shares": game["shares"]}

@@ -1,0 +1,169 @@
+"""Plays a run of a batch's games with one game and one set of bots.
+
+Game i is seeded from (seed, i), and the bots move on one seat for each game. So a game does not
+depend on which run it is in, or on where that is played.
+"""
+
+import os
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+from weakref import WeakKeyDictionary
+
+from interpreter.backends import OptLevel
+from interpreter.execute import seeds
+from interpreter.execute.observer import Legend, ObservedPlayouts, Observer
+from interpreter.execute.playouts import Playouts
+from interpreter.execute.playouts import Sums as Totals
+from interpreter.execute.runner import Runner
+from interpreter.ir.program import Position, Site, Slots
+from interpreter.runtime.batch.random_games import WHOLE_WIN
+from ruleset.api import Game
+from ruleset.api.state import diagnostic_of, fault_in
+from ruleset.bots import Bots
+from ruleset.bots.lineup import rotated
+from ruleset.diagnostics import PlayError
+from ruleset.lab.measure import titles
+from ruleset.lab.measure.tally import KEPT_FAILURES, Failure, Key, Sums, Tally
+from ruleset.shell import command_line
+from ruleset.spec.load import files
+
+if TYPE_CHECKING:
+    from ruleset.lab.measure.figures import Table
+
+WORTH_COMPILING = 300  # random games
+# Random playouts list the moves at some decisions only, but at least at this many games' worth.
+LOOKED_AT, MOST_BETWEEN_LOOKS = 250, 32
+
+Steps = list[tuple[Position, int]]
+
+# So that several batches of one game compile once.
+_observers: WeakKeyDictionary[Game, dict[tuple[bool, bool], Observer | ObservedPlayouts]]
+_observers = WeakKeyDictionary()
+
+
+class Side:
+    """`label` tells its rows of the CSV from those of other sides."""
+
+    def __init__(self, bots: Bots, label: Mapping[str, object] = {}, command: str = "") -> None:
+        self.bots, self.game, self.label = bots, bots.game, label
+        self.command = command or _run_command(self.game)  # a worker is given it, having no files
+        self.at_random = set(bots.names) == {"random"}
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return Side, (self.bots, self.label, self.command)
+
+    def prepare(self, games: int, bare: bool, hands: bool) -> str:
+        """Compiles what that many games will need, and gives the engine that does the most."""
+        runner: Runner = self.game._playouts if bare else self.observer(hands)
+        if self.at_random:
+            if games >= WORTH_COMPILING:
+                runner.go_native()
+            runner.prepare()
+            return runner.engine
+        engine = self.bots._prepare(games)
+        if not bare:
+            runner.opt_level = OptLevel.QUICK
+            if engine == "native":
+                runner.go_native()
+            runner.prepare()
+        return engine
+
+    def observer(self, hands: bool) -> Observer | ObservedPlayouts:
+        made = _observers.setdefault(self.game, {})
+        if (self.at_random, hands) not in made:
+            kind = ObservedPlayouts if self.at_random else Observer
+            made[self.at_random, hands] = kind(Legend(self.game.program, hands), self.game.engine)
+        return made[self.at_random, hands]
+
+    def count(self, seed: int, run: range) -> Tally:
+        """Only wins, scores and length."""
+        if self.at_random:
+            totals, faults = self.game._playouts.play(seed, run)
+        else:
+            faults = {}
+            ends: Iterator[Slots] = (s[-1][0].slots for s in self.played(seed, run, faults) if s)
+            totals = self._counter.sum_up(ends)
+        kept = {number: faults[number] for number in sorted(faults)[:KEPT_FAILURES]}
+        failures = tuple(self._failures(seed, kept).values())
+        return Tally(totals.totals[0], len(faults), failures, _bare_figures(totals))
+
+    def observe(
+        self, seed: int, run: range, games: int, hands: bool
+    ) -> tuple["Table", dict[int, Failure]]:
+        """`games` is the size of the whole batch."""
+        from ruleset.lab.measure.figures import Table  # a bare batch does without numpy
+
+        observer = self.observer(hands)
+        if isinstance(observer, ObservedPlayouts):
+            between = 1 << max(1, games // LOOKED_AT).bit_length() - 1
+            notes, faults = observer.observe(seed, run, min(between, MOST_BETWEEN_LOOKS))
+        else:
+            faults = {}
+            notes, in_metrics = observer.observe(run, self.played(seed, run, faults))
+            faults |= in_metrics
+        table = Table(observer.legend, notes, run.start, self.bots.names)
+        return table, self._failures(seed, faults)
+
+    def played(self, seed: int, run: range, faults: dict[int, Site]) -> Iterator[Steps]:
+        """Each game's positions and moves. One that fails has none, and goes into `faults`."""
+        for number in run:
+            bots, steps = self._lineups[number % len(self._lineups)], Steps()
+            try:
+                state = self.game.start(seeds.batch_seed(seed, number))
+                while not state.over:
+                    position, move = state._position, bots.choose(state)
+                    steps.append((position, position.codes[state.moves().index(move)]))
+                    state.play(move)
+            except PlayError as error:
+                trap = fault_in(error)
+                assert trap
+                faults[number] = trap.site
+                yield []
+            else:
+                yield [*steps, (state._position, 0)]
+
+    @cached_property
+    def _lineups(self) -> Sequence[Bots]:
+        return [self.bots._rotated(turn) for turn in range(self.game.players)]
+
+    @cached_property
+    def _counter(self) -> Playouts:
+        return Playouts(self.game.program, "python")
+
+    def _failures(self, seed: int, faults: Mapping[int, Site]) -> dict[int, Failure]:
+        names = self.bots.names
+        return {
+            n: Failure(seeds.batch_seed(seed, n), rotated(names, n), diagnostic_of(faults[n]))
+            for n in sorted(faults)
+        }
+
+
+def _run_command(game: Game) -> str:
+    """The command that plays one of a side's games again, but for its seed and bots."""
+    source = game._document.sources[0]
+    spec = source.name
+    if source.file != source.name:
+        spec = f"{source.name.partition(':')[0]}:{source.file}"  # it is from a git revision
+    elif files.bundled().get(Path(spec).stem) == Path(spec) and not os.path.isfile(Path(spec).stem):
+        spec = Path(spec).stem
+    values = (f"{name}={titles.value(value)}" for name, value in game._changed.items())
+    settings = (word for value in values for word in ("--set", value))
+    return command_line("ruleset", "run", spec, "--players", game.players, *settings)
+
+
+def _bare_figures(totals: Totals) -> dict[Key, Sums]:
+    games, shared, decisions = totals.totals
+    by_seat = {"win_share": totals.wins, "win_share_by_turn_order": totals.wins_by_order}
+    figures: dict[Key, Sums] = {
+        (name, seat): Sums(True, games, won, games * WHOLE_WIN)
+        for name, wins in by_seat.items()
+        for seat, won in enumerate(wins)
+    }
+    figures |= {
+        ("mean_scores", n): Sums(False, games, x, games) for n, x in enumerate(totals.scores)
+    }
+    figures["shared_wins",] = Sums(True, games, shared, games)
+    figures["mean_decisions",] = Sums(False, games, decisions, games)
+    return figures

@@ -1,0 +1,130 @@
+"""Tells what differs between two sides that were played on the same seeds."""
+
+from ruleset.diagnostics import listing
+from ruleset.lab.measure import stats, titles
+from ruleset.lab.measure.findings import dealt_cards, has_rivals, starter_varies
+from ruleset.lab.measure.report import Report, about, finite, full_report
+from ruleset.lab.measure.stats import SEATS
+from ruleset.lab.measure.tally import Key, Pair, Tally
+from ruleset.lab.run.batch import Batch
+
+MOST_SENTENCES = 6
+MOST_OF_A_TOPIC = 4
+
+
+def comparison(batch: Batch) -> Report:
+    sides, tallies = batch.plan.sides, batch.results.tallies
+    a, b = (
+        {**side.label, **full_report(about(side.game, side.bots.names), tally)}
+        for side, tally in zip(sides, tallies, strict=True)
+    )
+    report: Report = {"games": batch.results.seeds, "a": a, "b": b}
+    if not all(tally.games for tally in tallies):
+        return report | {"findings": [], "differences": []}
+    pairs = _pairs(batch)
+    risks = stats.shared_risk(pairs)
+    rows = {key: _row(key, pair, risks[key], report["games"]) for key, pair in pairs.items()}
+    same = all(stats.Difference(p).never for p in batch.results.pairs.values() if p.a.y and p.b.y)
+    findings = [*_findings(rows, same, any(map(has_rivals, tallies))), *_one_sided(*tallies)]
+    return report | {"findings": findings, "differences": list(rows.values())}
+
+
+def _pairs(batch: Batch) -> dict[Key, Pair]:
+    """Those that are worth telling, in the order of the titles."""
+    a, b = batch.results.tallies
+    side = batch.plan.sides[0]
+    cards = set(dealt_cards(b))
+    # The engine sums these up by itself, so they cannot be paired, and their intervals are wider.
+    dealt = (key for key in dealt_cards(a) if key in cards)
+    pairs = {**batch.results.pairs, **{key: Pair(a.figures[key], b.figures[key]) for key in dealt}}
+    mixed = len(set(side.bots.names)) > 1
+    wanted = dict.fromkeys(titles.TITLES, True) | {
+        "win_share_by_turn_order": starter_varies(a) or starter_varies(b),
+        "win_share_by_bot": mixed,
+        "mean_scores_by_bot": mixed,
+        "ties": bool(a.under("tie_breaks") or b.under("tie_breaks")),  # else they are shared wins
+    }
+    return {
+        key: pair
+        for topic in wanted
+        for key, pair in pairs.items()
+        if key[0] == topic and wanted[topic] and pair.a.y and pair.b.y
+        if topic == "win_share" or pair.a.xx or pair.b.xx
+    }
+
+
+def _row(key: Key, pair: Pair, risk: float, games: int) -> Report:
+    difference = stats.Difference(pair)
+    side = difference.interval(risk).side_of(0)
+    same = difference.never or pair.a == pair.b and not any(pair.cross)
+    verdict = "same" if same else ("unclear", "higher", "lower")[side]
+    times = difference.times_needed(risk) if verdict == "unclear" else None
+    return {
+        "figure": titles.path(key),
+        "title": titles.title(key),
+        "share": pair.a.share,
+        "a": pair.a.value,
+        "b": pair.b.value,
+        "difference": difference.value,
+        "interval": finite(difference.interval()),
+        "verdict": verdict,
+        "games_needed": stats.roughly(times * games) if times else None,
+    }
+
+
+def _findings(rows: dict[Key, Report], same: bool, rivals: bool) -> list[str]:
+    if same:
+        return ["No figure differed in any game that both sides finished."]
+    clear = {key: row for key, row in rows.items() if row["verdict"] in ("higher", "lower")}
+    topics: dict[object, list[Report]] = {}
+    for key, row in clear.items():
+        topics.setdefault(key if key[0] == "metrics" else key[0], []).append(row)
+    sentences = [_changes(own) for own in topics.values()][:MOST_SENTENCES]
+    seats = [row for key, row in rows.items() if key[0] in SEATS and rivals]
+    if seats and topics.keys().isdisjoint(SEATS):
+        sentences.insert(0, _seats_unclear(seats))
+    if len(topics) > MOST_SENTENCES:
+        sentences.append(f"{len(clear)} figures differ in all.")
+    return sentences if clear else [*sentences, "No figure is shown to differ."]
+
+
+def _changes(rows: list[Report]) -> str:
+    """Tells the figures of one topic. To name only one of them would suggest that it is alone."""
+    largest = sorted(rows, key=lambda row: -round(abs(row["difference"]), 9))[:MOST_OF_A_TOPIC]
+    told = " ".join(_changed(row) for row in rows if row in largest)
+    others = [row["title"] for row in rows if row not in largest]
+    return f"{told} These differ too: {listing(others)}." if others else told
+
+
+def _changed(row: Report) -> str:
+    a, b = (titles.amount(row[side], row["share"]) for side in "ab")
+    size = titles.change(row["difference"], row["interval"], row["share"])
+    return f"{row['title']}: {'up' if row['difference'] > 0 else 'down'} from {a} to {b}, {size}."
+
+
+def _seats_unclear(seats: list[Report]) -> str:
+    if all(row["verdict"] == "same" for row in seats):
+        return "The same seats won every game that both sides finished."
+    row = max(seats, key=lambda row: round(abs(row["difference"]), 9))
+    size = titles.change(row["difference"], row["interval"], True)
+    words = f"These games cannot tell whether a seat gains. {row['title']}: {size}."
+    low, high = row["interval"]
+    if low is not None and high is not None and (low > 0 or high < 0):
+        words += f" That interval leaves out 0, {titles.BY_CHANCE}."
+    if row["games_needed"]:
+        words += (
+            f" It would take about {row['games_needed']:,} games to show a change of that size."
+        )
+    return words
+
+
+def _one_sided(a: Tally, b: Tally) -> list[str]:
+    def named(tally: Tally) -> dict[Key, None]:
+        topics = "tie_breaks", "ended_by", "action_use", "metrics"
+        return {key: None for key, sums in tally.figures.items() if key[0] in topics and sums.games}
+
+    found = {
+        name: [titles.path(key) for key in named(own) if key not in named(other)]
+        for name, own, other in (("A", a, b), ("B", b, a))
+    }
+    return [f"Only {name} has {listing(paths)}." for name, paths in found.items() if paths]

@@ -1,0 +1,202 @@
+"""Plays each cell of a grid of params and numbers of players, and ranks them by the goals."""
+
+import itertools
+import time
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
+from functools import cache, partial
+from typing import TYPE_CHECKING, NamedTuple
+
+from interpreter.execute.observer import Legend
+from ruleset.api import Game
+from ruleset.bots import Bots
+from ruleset.diagnostics import SpecError, counted
+from ruleset.lab.goals.judging import Goal, Judge
+from ruleset.lab.measure import titles
+from ruleset.lab.measure.findings import has_rivals
+from ruleset.lab.measure.report import Report, about, full_report
+from ruleset.lab.measure.tally import Tally
+from ruleset.lab.run.batch import USUAL_BOTS, Lab, Waiting, usual_games
+from ruleset.lab.run.plan import Plan
+from ruleset.lab.run.sides import Side
+from ruleset.language.syntax.parser import parse_goal
+from ruleset.spec.text.names import fold
+from ruleset.spec.text.source import Text
+
+if TYPE_CHECKING:
+    from ruleset.lab.measure.sheet import Sheet
+
+MOST_CELLS = 1000
+NAMED = 6  # cells in a sentence
+PLAYERS = "players"
+# For a spec that has no goals.
+EVEN_SEATS = "max(win_share_by_turn_order) - min(win_share_by_turn_order) < 10%"
+DETAIL = ("distributions", "boards", "timeline", "played")  # too much to keep for every cell
+
+Values = Mapping[str, object]
+Lineup = tuple[str, ...]
+
+
+class Cell(NamedTuple):
+    """It does not keep its game, since a thousand would not fit in memory."""
+
+    given: Values
+    values: Values  # the same, as the spec spells them
+    about: Report
+    batches: dict[Lineup, int | None]  # and their games. The first is reported in full.
+    judges: list[Judge]
+
+
+class Sweep:
+    """Making it checks every cell, and raises `SpecError`. `bots` and `games` beat the goals'."""
+
+    def __init__(
+        self,
+        lab: Lab,
+        load: Callable[[Values], Game],
+        grid: Mapping[str, Sequence[object]],
+        goals: list[Goal],
+        bots: Callable[[Game], Bots] | None,
+        games: int | None,
+        sheet: "Sheet | None",
+    ) -> None:
+        self.lab, self.load, self.bots, self.games, self.sheet = lab, load, bots, games, sheet
+        self.has_goals = bool(goals)
+        self.goals = goals or [
+            Goal(Text("even seats"), parse_goal(Text.alone(EVEN_SEATS, "").span))
+        ]
+        self.cells: list[Cell] = []
+        self.left_out: list[str] = []
+        self.tallies: list[Tally] = []
+        points = list(itertools.product(*grid.values()))
+        for done, point in enumerate(points):
+            lab.progress("Checking", done, len(points))
+            given = dict(zip(grid, point, strict=True))
+            try:
+                self.cells.append(self._cell(given, load(given)))
+            except SpecError as error:
+                self.left_out.append(titles.settings(given))
+                barred = all(found.code == "require" for found in error.diagnostics)
+                if not barred or len(self.left_out) == len(points):
+                    setting = f" (with {self.left_out[-1]})"
+                    raise SpecError(
+                        found if found.code in ("bad-option", "require") else found.adding(setting)
+                        for found in error.diagnostics
+                    ) from None
+
+    def _cell(self, given: Values, game: Game) -> Cell:
+        spelt = {fold(name): (name, value) for name, value in game.params.items()}
+        values = dict((spelt | {PLAYERS: (PLAYERS, game.players)})[fold(name)] for name in given)
+        chosen = tuple(self.bots(game).names) if self.bots else None
+        judges = []
+        for goal in (
+            goal for goal in self.goals if game.players in (goal.players or [game.players])
+        ):
+            own = goal.lineup(game.players)
+            # A goal that pits one bot against another would mean nothing with others.
+            judges.append(Judge(goal, game, chosen if chosen and len(set(own)) == 1 else own))
+        first = chosen or (judges[0].bots if judges else (USUAL_BOTS,) * game.players)
+        batches = {
+            lineup: self.games
+            or max((j.goal.games or 0 for j in judges if j.bots == lineup), default=0)
+            or None
+            for lineup in (first, *(judge.bots for judge in judges))
+        }
+        if self.sheet:
+            self.sheet.expect(Legend(game.program, True), _label(values))
+        return Cell(given, values, about(game, first), batches, judges)
+
+    def play(self, seed: int) -> Report:
+        began, usual, waiting = time.perf_counter(), cache(self._usual_games), []
+        for cell in self.cells:
+            for lineup, games in cell.batches.items():
+                size = games or usual(lineup)
+                waiting.append(Waiting(partial(self._plan, cell, lineup, seed, size), size, lineup))
+        self.tallies = self.lab.play_all(waiting, self.sheet)
+        rest = iter(self.tallies)
+        rows = [
+            self._row(cell, {lineup: next(rest) for lineup in cell.batches}) for cell in self.cells
+        ]
+        rows = [row for row in rows if row["games"] or row["failed"]]
+        for rank, row in enumerate(sorted(rows, key=_order), 1):
+            row["rank"] = rank
+        return {
+            "name": self.cells[0].about["name"],
+            "varied": list(self.cells[0].values),
+            "findings": self._findings(rows),
+            "cells": rows,
+            "ranked": any(row["goals"] for row in rows),
+            "planned": len(self.cells),
+            "left_out": self.left_out,
+            "timing": {"seconds": time.perf_counter() - began},
+        }
+
+    def _usual_games(self, lineup: Lineup) -> int:
+        """The longest games are likely to be at one end of the grid."""
+        first, *others = (cell for cell in self.cells if lineup in cell.batches)
+        return min(usual_games(self._side(cell, lineup)) for cell in (first, *others[-1:]))
+
+    def _side(self, cell: Cell, lineup: Lineup) -> Side:
+        return Side(Bots(self.load(cell.given), lineup), _label(cell.values))
+
+    def _plan(self, cell: Cell, lineup: Lineup, seed: int, games: int) -> Plan:
+        header = self.sheet.header if self.sheet else ()
+        return Plan((self._side(cell, lineup),), seed, games, header=header)
+
+    def _row(self, cell: Cell, tallies: dict[Lineup, Tally]) -> Report:
+        report = full_report(cell.about, next(iter(tallies.values())))
+        for part in (report, report.get("intervals", {}), report.get("samples", {})):
+            for name in DETAIL:
+                part.pop(name, None)
+        report["failed"] = sum(tally.failed for tally in tallies.values())
+        goals = [
+            judge.judge(tally)
+            for judge in cell.judges
+            if (tally := tallies[judge.bots]).games and (self.has_goals or has_rivals(tally))
+        ]
+        return {"values": cell.values, **report, "goals": goals}
+
+    def _findings(self, rows: list[Report]) -> list[str]:
+        def listed(names: list[str]) -> str:
+            more = f"; and {len(names) - NAMED:,} more" * (len(names) > NAMED)
+            return "; ".join(names[:NAMED]) + more
+
+        def named(verdicts: set[str]) -> list[str]:
+            ranked = (row for row in sorted(rows, key=_order) if row["goals"] and not row["failed"])
+            fit = (r for r in ranked if {goal["verdict"] for goal in r["goals"]} <= verdicts)
+            return [titles.settings(row["values"]) for row in fit]
+
+        aim = "every goal" if self.has_goals else "even seats"
+        sentences = ["The spec has no goals, so the aim is seats within 10 percentage points."]
+        sentences *= not self.has_goals and any(row["goals"] for row in rows)
+        good = named({"passed"})
+        maybe = [name for name in named({"passed", "unclear"}) if name not in good]
+        if good:
+            sentences.append(f"Shown to meet {aim}: {listed(good)}.")
+        if maybe:
+            sentences.append(f"Too few games to tell: {listed(maybe)}.")
+        if rows and not any(row["goals"] or row["failed"] for row in rows):
+            sentences.append("No goal applies to these cells, so they are not ranked.")
+        elif rows and not (good or maybe):
+            sentences.append(f"No cell{' that was played' * bool(self.lab.stop)} meets {aim}.")
+        if self.left_out:
+            cells = counted(len(self.left_out), "cell")
+            sentences.append(f"The spec's `require` rules out {cells}: {listed(self.left_out)}.")
+        return sentences
+
+
+def _label(values: Values) -> Values:
+    return {
+        name if name == PLAYERS else f"params.{name}": titles.value(value)
+        if isinstance(value, bool)
+        else value
+        for name, value in values.items()
+    }
+
+
+def _order(row: Report) -> tuple[float, ...]:
+    """Cells with faults come last. The rest go by the verdicts, and then by their worst goal."""
+    verdicts = Counter(goal["verdict"] for goal in row["goals"])
+    rooms = sorted(goal["room"] for goal in row["goals"])
+    counts = bool(row["failed"]), not rooms, verdicts["failed"], verdicts["unclear"]
+    return *counts, *(-room for room in rooms)

@@ -1,0 +1,173 @@
+"""Finds the statements of a secret action that would give its picks away.
+
+Every seat follows the items that move, even between hidden zones. So if a secret pick decides which
+items move, or how many, or where to, the other seats could read the pick from their logs and views.
+
+This is a taint analysis. The picks are tainted, and so is whatever is worked out from them or runs
+only because of them. Each tainted statement that handles hidden items is wrapped in a `Concealed`
+statement, which lists all the ways in which it could move them, whatever the picks are.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+from ruleset.language.analysis.places import Place, Places
+from ruleset.language.typed import nodes
+from ruleset.language.typed.nodes import Action, Body, Do, Expr, Stmt, Variable
+from ruleset.language.typed.world import Field, World
+
+MOVES = ("move_one", "move_many", "move_copy")
+
+
+class Route(NamedTuple):
+    """An item in any of the sources may go to any of the targets."""
+
+    sources: frozenset[Place]
+    targets: frozenset[Place]
+
+
+@dataclass(eq=False, repr=False)
+class Concealed(Stmt):
+    """Other seats learn only that the statement may have moved items along these routes."""
+
+    statement: Stmt
+    routes: tuple[Route, ...]
+
+
+def conceal_picks(world: World, action: Action) -> Body:
+    """Gives the action's `do`, with the statements that depend on a secret pick wrapped."""
+    if not action.secret:
+        return action.do
+    analysis = _Taint(world, action)
+    # A loop can carry a taint back to an earlier statement, so this repeats until none is added.
+    while True:
+        known, body = len(analysis.tainted), analysis.wrap(action.do, False)
+        if len(analysis.tainted) == known:
+            return body
+
+
+def is_face_down(world: World, action: Action) -> bool:
+    """Whether the action does nothing with its picks but move them where the others cannot look."""
+    places, picks = Places(world, action.do, action.picks), [pick for pick, _ in action.picks]
+    moved = [
+        node.args[0]
+        for node in nodes.walk(*action.do)
+        if isinstance(node, Do) and node.op in MOVES and _names(node.args[0]) in picks
+        if places.hidden_from_others(places.of(node.args[0]) | places.of(node.args[1]))
+    ]
+    uses = [n for n in nodes.walk(*action.do) if isinstance(n, nodes.Use) and n.variable in picks]
+    return bool(picks) and len(uses) == len(moved) and {*map(_names, moved)} == {*picks}
+
+
+def _names(node: Expr) -> Variable | None:
+    """The variable that an expression is nothing but a use of."""
+    if isinstance(node, nodes.Apply) and node.op == "need":
+        node = node.args[0]
+    return node.variable if isinstance(node, nodes.Use) else None
+
+
+class _Taint:
+    def __init__(self, world: World, action: Action) -> None:
+        self._world = world
+        self._places = Places(world, action.do, action.picks)
+        self._picks = [pick for pick, _ in action.picks]
+        # A number here is a hidden zone whose size may depend on a pick.
+        self.tainted: set[Variable | Field | int] = set(self._picks)
+
+    def wrap(self, body: Body, controlled: bool) -> Body:
+        """`controlled` says that whether the body runs at all depends on a pick."""
+        return tuple(self._wrap(node, controlled or self._is_tainted(node)) for node in body)
+
+    def _wrap(self, node: Stmt, tainted: bool) -> Stmt:
+        self._spread(node, tainted)
+        inner = self._with_bodies_wrapped(node, tainted)
+        # A `Concealed` statement must run to its end, so one that may not is wrapped in parts.
+        if not tainted or node.effects & (nodes.DECIDES | nodes.ENDS_TURN) or _breaks_out(node):
+            return inner
+        routes = tuple(dict.fromkeys(self._routes(node)))
+        for sources, targets in routes:
+            if targets and len(sources | targets) > 1:
+                zones = self._places.zones(sources | targets)
+                self.tainted |= {n for n in zones if self._world.zones[n].visible != "all"}
+        reveals = any(isinstance(part, Do) and part.op == "reveal" for part in nodes.walk(node))
+        return Concealed(node.span, node.effects, node, routes) if routes or reveals else node
+
+    def _with_bodies_wrapped(self, node: Stmt, tainted: bool) -> Stmt:
+        if isinstance(node, nodes.If):
+            arms = tuple((test, self.wrap(body, tainted)) for test, body in node.arms)
+            return replace(node, arms=arms, otherwise=self.wrap(node.otherwise, tainted))
+        if isinstance(node, nodes.For | nodes.While | nodes.Run):
+            return replace(node, body=self.wrap(node.body, tainted))
+        return node
+
+    def _spread(self, node: Stmt, tainted: bool) -> None:
+        match node:
+            case nodes.Run():
+                self.tainted |= {name for name, value in node.bindings if self._depends(value)}
+            case nodes.Let() | nodes.For() if tainted:
+                self.tainted.add(node.variable)
+            case nodes.Assign(target=nodes.Use(variable=variable)) if tainted:
+                self.tainted.add(variable)
+            # What is put in a public var is no longer a secret.
+            case nodes.Assign(target=nodes.Read(field=var)) if tainted:
+                self.tainted |= {var} if var.visible != "all" or var.scope == "item" else set()
+
+    def _is_tainted(self, node: Stmt) -> bool:
+        match node:
+            case nodes.Run():
+                return False
+            case nodes.For() | nodes.While() if any(map(_breaks_out, node.body)):
+                return self._depends(node)
+            # The engine already hides which one item was taken from a hidden zone.
+            case Do(op="move_one", args=(item, target, _)) if _names(item) in self._picks:
+                return self._depends(target)
+        return any(self._depends(part) for part in nodes.children(node) if isinstance(part, Expr))
+
+    def _depends(self, code: Expr | Stmt) -> bool:
+        for node in nodes.walk(code):
+            if isinstance(node, nodes.Use) and node.variable in self.tainted:
+                return True
+            if isinstance(node, nodes.Read) and node.field in self.tainted:
+                return True
+            if isinstance(node, Expr) and self.tainted & self._zones_named(node):
+                return True
+        return False
+
+    def _zones_named(self, node: Expr) -> set[int]:
+        return self._places.zones(self._places.of(node)) if node.type.is_place else set()
+
+    def _routes(self, statement: Stmt) -> Iterator[Route]:
+        """A route with no targets only makes the others forget the order of its sources."""
+        places, nowhere = self._places, frozenset[Place]()
+        routes: list[Route] = []
+        for node in nodes.walk(statement):
+            match node:
+                case Do(args=(items, target, _)) if node.op in MOVES:
+                    routes.append(Route(places.of(items), places.of(target)))
+                case Do(op="swap_items" | "swap_zones", args=(first, second)):
+                    both = places.of(first) | places.of(second)
+                    routes.append(Route(both, both))
+                case Do(op="rotate", args=(nodes.Const(value=first), _)):
+                    hands = frozenset(map(Place, range(first, first + self._world.players)))
+                    routes.append(Route(hands, hands))
+                case Do(op="shuffle", args=(zone,)):
+                    routes.append(Route(places.of(zone), nowhere))
+                case nodes.Assign(target=nodes.Read(holder=Expr() as item) as target):
+                    if target.field.scope == "item":
+                        routes.append(Route(places.of(item), nowhere))
+        # An item that the others saw go may have gone to any of these.
+        seen = (r for r in routes if not (r.sources and places.hidden_from_others(r.sources)))
+        arrivals = nowhere.union(*(route.targets for route in seen))
+        for kind in self._world.kinds.values():
+            own = frozenset(p for p in arrivals if self._world.zones[p.zone].kind is kind)
+            routes.append(Route(own, own))
+        return (route for route in routes if places.any_hidden(route.sources | route.targets))
+
+
+def _breaks_out(node: Stmt) -> bool:
+    """Whether it holds a `break` that leaves a loop around it."""
+    if isinstance(node, nodes.For | nodes.While):
+        return False
+    inside = (part for part in nodes.children(node) if isinstance(part, Stmt))
+    return isinstance(node, Do) and node.op == "break" or any(map(_breaks_out, inside))

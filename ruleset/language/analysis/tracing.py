@@ -1,0 +1,190 @@
+"""Traces an expression back to the hidden zones and vars that it reads.
+
+The size of a zone is public, and so is an item's place, so only a look at an item's face counts.
+"""
+
+from collections.abc import Iterable, Iterator
+from typing import Literal, NamedTuple
+
+from ruleset.language.typed import nodes
+from ruleset.language.typed.nodes import Action, Apply, Expr, Variable
+from ruleset.language.typed.world import World, Zone
+from ruleset.spec.text.source import Span
+
+MOST_READS = 8  # from one expression
+PARTS = {"items": "all", "top": "top", "top_few": "top", "bottom": "bottom", "bottom_few": "bottom"}
+SEEN = {"none": "nobody can see", "owner": "only its owner can see", "top": "shows only its top"}
+
+Whose = Literal["me", "everyone", "someone"]
+
+
+class Hidden(NamedTuple):
+    """A zone, a var, or a secret action's pick."""
+
+    name: str
+    visible: str
+    whose: Whose
+    kind: Literal["zone", "var", "pick"] = "zone"
+
+    @property
+    def mine(self) -> bool:
+        return self.visible == "owner" and self.whose == "me"
+
+
+class Part(NamedTuple):
+    """The top, the bottom or all of a hidden zone."""
+
+    zone: str
+    whose: Whose
+    part: str
+
+
+Names = frozenset[Variable | Part]  # where some items came from, and what they have been called
+
+
+class Read(NamedTuple):
+    span: Span
+    source: Hidden
+    names: Names = frozenset()
+
+    def __str__(self) -> str:
+        name, visible, _, kind = self.source
+        if kind == "pick":
+            return f"`{self.span.words}` comes from a pick of a secret action"
+        verb = "looks into" if kind == "zone" else "reads"
+        return f"`{self.span.words}` {verb} `{name}`, which {SEEN[visible]}"
+
+
+class Value(NamedTuple):
+    """`who` is for players. `place` is the hidden zone that it is, or that its items are in."""
+
+    who: Whose = "someone"
+    place: Hidden | None = None
+    names: Names = frozenset()
+    reads: tuple[Read, ...] = ()
+
+
+class Tracer:
+    def __init__(self, world: World) -> None:
+        self._world = world
+        self._env: dict[Variable, Value] = {nodes.ME: Value("me")}
+        self._conditions: dict[Action, list[Read]] = {}
+
+    def bind(self, variable: Variable, value: Value) -> None:
+        self._env[variable] = value._replace(names=value.names | {variable})
+
+    def give(self, action: Action, args: tuple[Expr, ...]) -> None:
+        """A hidden zone that is ever given to an action is what its param stands for."""
+        for param, arg in zip(action.params, args, strict=True):
+            # Whose it is depends on who is asked, so only a zone that nobody sees is sure.
+            if (value := self.value(arg)).place and value.place.visible != "owner":
+                self.bind(param, value._replace(reads=()))
+
+    def conditions(self, action: Action) -> list[Read]:
+        """What the legal moves depend on. It also binds the picks, for the action's other parts."""
+        if action not in self._conditions:
+            reads: list[Read] = []
+            for pick, source in action.picks:
+                value = self.value(source)
+                reads += value.reads
+                secret = Read(source.span, Hidden(pick.name, "owner", "me", "pick"))
+                told = (secret,) if action.secret and not value.place else ()
+                self.bind(pick, value._replace(who="someone", reads=told))
+            for test, _, _ in (*action.when, *action.ensure):
+                reads += self.value(test).reads
+            self._conditions[action] = reads
+        return self._conditions[action]
+
+    def value(self, node: Expr) -> Value:
+        match node:
+            case nodes.Use():
+                return _blamed_on(node, Value() if node.pick else self._env.get(node.variable))
+            case nodes.Inline():
+                for variable, bound in node.bindings:
+                    self.bind(variable, self.value(bound))
+                value = self.value(node.value)
+                # A comparison is an `Inline` too, and its parts can take their own blame.
+                return value if node.value.span == node.span else _blamed_on(node, value)
+            case nodes.Comprehension():
+                return self._comprehension(node)
+            case nodes.Can():
+                return self._can(node)
+            case nodes.Constants() if len(node.values) == self._world.players:
+                return Value("everyone", self._place(node, []))
+        args = [self.value(part) for part in nodes.children(node) if isinstance(part, Expr)]
+        reads = (*(read for arg in args for read in arg.reads), *_looks(node, args))
+        op, place = node.op if isinstance(node, Apply) else None, self._place(node, args)
+        names = next((arg.names for arg in args if arg.place), frozenset())
+        if place and op in PARTS:
+            names = frozenset([Part(place.name, place.whose, PARTS[op])])
+        return Value(args[0].who if op == "need" else "someone", place, names, reads[:MOST_READS])
+
+    def _comprehension(self, node: nodes.Comprehension) -> Value:
+        reads: list[Read] = []
+        for variable, part in node.clauses:
+            value = self.value(part)
+            reads += value.reads
+            if variable:
+                self.bind(variable, value._replace(reads=()))
+        element = self.value(node.element)
+        reads += element.reads + (self.value(node.key).reads if node.key else ())
+        return element._replace(who="someone", reads=tuple(reads[:MOST_READS]))
+
+    def _can(self, node: nodes.Can) -> Value:
+        """What its player may see is a secret from others. The rest is the action's own fault."""
+        who = self.value(node.player).who
+        own = [read.source for read in self.conditions(node.action) if read.source.mine]
+        reads = [Read(node.span, s._replace(whose=who)) for s in own if s.kind != "pick"]
+        return Value(reads=tuple(reads[:MOST_READS]))
+
+    def _place(self, node: Expr, args: list[Value]) -> Hidden | None:
+        zones, type = self._world.zones, node.type
+        each = type
+        while each.kind == "list":
+            each = each.each
+        inherited = _most_secret(arg.place for arg in args)
+        match node:
+            case _ if each.kind == "cell":
+                return _hidden(zones[self._world.board_of(each).cells.start], "someone")
+            case nodes.Const() if type.kind == "zone" and node.value >= 0:
+                return _hidden(zones[node.value], "everyone")
+            case nodes.Constants() if each.kind == "zone":
+                return _most_secret(_hidden(zones[n], "everyone") for n in node.values if n >= 0)
+            case Apply(op="pile_of", args=(_, nodes.Const(value=first), *_)):
+                return _hidden(zones[first], args[0].who)
+            case Apply(op="top") | Apply(op="top_few", args=(_, nodes.Const(value=1))):
+                return None if inherited and inherited.visible == "top" else inherited
+        return inherited if isinstance(node, Apply) and each.kind in ("item", "zone") else None
+
+
+def _looks(node: Expr, args: list[Value]) -> Iterator[Read]:
+    """The look at a secret that this node itself takes."""
+    holder = args[0] if args else Value()
+    if isinstance(node, nodes.Read) and node.field.visible != "all":
+        yield Read(node.span, Hidden(node.field.name, node.field.visible, holder.who, "var"))
+    elif place := holder.place:
+        op = node.op if isinstance(node, Apply) else None
+        if op == "id" or isinstance(node, nodes.Read) and node.field.scope == "item":
+            yield Read(node.span, place, holder.names)
+        elif op == "owner" and place.visible != "top":
+            yield Read(node.span, place, frozenset([Part(place.name, place.whose, "top")]))
+
+
+def _hidden(zone: Zone, whose: Whose) -> Hidden | None:
+    name = zone.board or zone.name.partition("[")[0].rpartition(".")[2]
+    return None if zone.visible == "all" else Hidden(name, zone.visible, whose)
+
+
+def _most_secret(places: Iterable[Hidden | None]) -> Hidden | None:
+    """What stands for a value that may come from any of them."""
+    found = [place for place in places if place]
+    worst = max(found, key=lambda p: (-[*SEEN].index(p.visible), not p.mine), default=None)
+    if worst and worst.mine and not all(place.mine for place in found):
+        return worst._replace(whose="someone")  # its owner cannot see under another zone's top
+    return worst
+
+
+def _blamed_on(node: Expr, value: Value | None) -> Value:
+    """A define or a `let` may be harmless where it stands, so the blame goes to its use."""
+    value = value or Value()
+    return value._replace(reads=tuple(read._replace(span=node.span) for read in value.reads))

@@ -1,0 +1,206 @@
+"""Checks actions. Each is checked when first needed, since one may offer or ask about another."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+
+from interpreter.decode.phrasing import phrase
+from ruleset.diagnostics import suggestion
+from ruleset.language.check import coerce, prices
+from ruleset.language.check.expressions import NESTED, refuse_effects
+from ruleset.language.check.statements import StatementChecker
+from ruleset.language.syntax.parser import Syntax, parse_definition
+from ruleset.language.typed import nodes
+from ruleset.language.typed.nodes import Action, Expr, Variable
+from ruleset.language.typed.scope import Define, Scope, read_signature
+from ruleset.language.typed.world import World
+from ruleset.spec import model
+from ruleset.spec.parse.error_collector import ErrorCollector
+from ruleset.spec.text.names import fold
+from ruleset.spec.text.source import Span, Text
+
+MAX_ACTIONS = 1000
+MAX_PICKS = 8
+MAX_NUMBERS = 1_000_000
+
+
+class Checker(StatementChecker):
+    def __init__(
+        self, world: World, actions: dict[Text, model.Action], collector: ErrorCollector
+    ) -> None:
+        super().__init__(world, collector)
+        self.written: dict[str, model.Action] = {}
+        self.actions: dict[str, Action] = {}
+        self._params: dict[str, tuple[Span, ...]] = {}
+        self._scopes: dict[Action, Scope] = {}
+        self._debits: dict[Action, list[nodes.Stmt]] = defaultdict(list)
+        # By name and nesting, which is None for an action that is the same at every level.
+        self._finished: dict[tuple[str, int | None], Action] = {}
+        self._open: list[tuple[Action, str, int]] = []
+        for signature, action in actions.items():
+            if len(self.actions) == MAX_ACTIONS:
+                raise signature.error("limit", f"a game has at most {MAX_ACTIONS:,} actions")
+            with collector.attempt([signature]):
+                self._declare(signature, action)
+
+    def _declare(self, signature: Text, written: model.Action) -> None:
+        name, params = read_signature(signature, "an action")
+        key, world = fold(name), self.world
+        if key == "skip":
+            raise name.error(
+                "name", "`skip` is the move that declines a `may`; choose another name"
+            )
+        if key in self.actions:
+            raise name.error("duplicate", f"there is already an action called `{name}`")
+        world.actions[key] = len(world.actions)
+        self.actions[key] = Action(name, world.actions[key], written.secret)
+        self.written[key], self._params[key] = written, params
+
+    def action(self, name: Syntax, args: list[Expr], whole: bool) -> Action:
+        if name.word not in self.actions:
+            hint = suggestion(name.word, self.actions, "the actions are")
+            raise name.span.error("unknown-name", f"`{name.span.words}` is not an action{hint}")
+        action, params = self.actions[name.word], self._params[name.word]
+        if len(args) != len(params):
+            usage = Define(action.name, params, ()).usage
+            raise name.span.error("call", f"this action is offered as `{usage}`")
+        if not action.params:
+            action.params = tuple(map(self._param, params, args))
+        return self._check(name.word, name.span, whole)
+
+    def _param(self, name: Span, first: Expr) -> Variable:
+        """Its first use gives it its type."""
+        if first.type.kind == "none" or not first.type.is_scalar:
+            hint = "; the first use gives an argument its type, so give a var that has a `type`"
+            raise coerce.mismatch(first, "one value, or a zone,", hint * first.type.is_scalar)
+        return Variable(name.words, coerce.widened(self.world, first.type))
+
+    def check_the_rest(self) -> None:
+        """One with params that nothing offers has no types, so only its names are checked."""
+        keys = sorted(self.actions, key=lambda key: bool(self._params[key]))
+        for key in keys:
+            action, written = self.actions[key], self.written[key]
+            with self.attempt():
+                if action.params or not self._params[key]:
+                    self._check(key, action.name.span, whole=True)
+                    continue
+                parts = (written.pick, written.when, written.ensure)
+                codes = (*(code for part in parts for code in part.values()), written.do)
+                for code in filter(None, codes):
+                    body = parse_definition(code, self.collector)
+                    define = Define(action.name, self._params[key], body)
+                    self.names.check_unused(define, self.collector, map(fold, written.pick))
+
+    def _check(self, key: str, use: Span, whole: bool) -> Action:
+        action, written = self.actions[key], self.written[key]
+        if action not in self._scopes:
+            with self._checking(action, "when", use):
+                self._scopes[action] = self._conditions(action, written)
+        if not (whole or written.ensure) or (key, None) in self._finished:
+            return action
+        if (key, self.nesting) in self._finished:
+            self.runs += 1
+            return self._finished[key, self.nesting]
+        runs, version = self.runs, replace(action, nesting=self.nesting, ensure=(), size=0)
+        with self._checking(action, "do", use):
+            self._effects(version, written, self._scopes[action], self._debits[action])
+        level = self.nesting if self.runs > runs else None
+        if not level:
+            vars(action).update(vars(version), nesting=0)
+        self._finished[key, level] = version if level else action
+        return self._finished[key, level]
+
+    @contextmanager
+    def _checking(self, action: Action, part: str, use: Span) -> Iterator[None]:
+        step = action, part, self.nesting
+        if step in self._open:
+            chain = self._open[self._open.index(step) :]
+            route = " → ".join(link[0].name for link in (*chain, step))
+            raise use.error("cycle", f"an action cannot lead back to itself: {route}; use `while`")
+        self._open.append(step)
+        # The action is checked once for all its uses, so the defines around this use do not count.
+        outer = self.expansions, self.used
+        self.expansions = []
+        try:
+            with self.nested(use):
+                yield
+        finally:
+            self.expansions, self.used = outer
+            self._open.pop()
+
+    def _conditions(self, action: Action, written: model.Action) -> Scope:
+        scope = Scope.of("`pick`", has_me=True)
+        for span, param in zip(self._params[fold(action.name)], action.params, strict=True):
+            with self.attempt():
+                scope.bind(span, param)
+        for number, (name, code) in enumerate(written.pick.items()):
+            picked = None
+            with self.attempt([name]):
+                if number >= MAX_PICKS:
+                    raise name.error("limit", f"an action has at most {MAX_PICKS} picks")
+                source = self._choices(code, scope)
+                picked = Variable(str(name), source.type.each.present)
+                action.picks += ((picked, source),)
+            with self.attempt():
+                scope.bind(name.span, picked)
+        for label, code in written.when.items():
+            with self.attempt():
+                self.used = set()
+                test = coerce.condition(self.formula(code, scope._replace(section="`when`")))
+                self._require(action, test, _broken(label, code))
+        for purse, price in written.pay.items():
+            with self.attempt():
+                self.used = set()
+                paying = scope._replace(section="`pay`")
+                for test, refusal, debit in prices.payments(self, purse, price, paying):
+                    self._require(action, test, refusal)
+                    self._debits[action].append(debit)
+        return scope
+
+    def _require(self, action: Action, test: Expr, refusal: str = "") -> None:
+        needs = [n + 1 for n, (pick, _) in enumerate(action.picks) if pick in self.used]
+        if test.effects & nodes.ASKS:
+            needs.append(len(action.picks))
+        action.when += (nodes.Condition(test, max(needs, default=0), refusal),)
+
+    def _choices(self, code: Text, scope: Scope) -> Expr:
+        source = coerce.collection(self.world, self.formula(code, scope, sets=True))
+        if nodes.is_nested(source) and not nodes.is_subsets(source):
+            raise source.span.error("call", NESTED)
+        each = source.type.each.each if nodes.is_subsets(source) else source.type.each
+        if each.kind == "none":
+            raise source.span.error("type", "there is never anything to pick here")
+        if each.kind == "int" and each.high - each.low >= MAX_NUMBERS:
+            message = (
+                "a number to pick needs known bounds; use `min(…, 100)`, or give the var a `range`"
+            )
+            raise source.span.error("limit", message)
+        return source
+
+    def _effects(
+        self, action: Action, written: model.Action, scope: Scope, debits: list[nodes.Stmt]
+    ) -> None:
+        if written.say:
+            with self.attempt():
+                action.say = self.sentence(written.say.span, scope)
+        room = self.room
+        action.do = (*debits, *self.program(written.do, scope._replace(section="`do`")))
+        if nodes.effects_of(action.do) & nodes.DECIDES:
+            action.size = room - self.room
+        for label, code in written.ensure.items():
+            with self.attempt():
+                test = self.formula(code, scope._replace(section="`ensure`"))
+                rule = nodes.Condition(
+                    coerce.condition(test), len(action.picks), _broken(label, code)
+                )
+                action.ensure += (rule,)
+        for statement in action.do if written.ensure else ():
+            with self.attempt():
+                unsafe = nodes.DECIDES | nodes.CHANCE | nodes.ENDS_TURN
+                refuse_effects(statement, unsafe, "`ensure` tries each move out, so its `do`")
+
+
+def _broken(label: Text, code: Text) -> str:
+    """A condition with no label is its own."""
+    return "" if label == code else phrase("it breaks the rule `{label}`", label=label.span.words)

@@ -1,0 +1,230 @@
+"""Fits an expression to the place where it is used, or says why it does not fit."""
+
+from collections.abc import Iterable
+
+from interpreter.ir import NONE
+from ruleset.diagnostics import SpecError, listing
+from ruleset.language.typed import types
+from ruleset.language.typed.nodes import (
+    Clause,
+    Comprehension,
+    Const,
+    Constants,
+    Expr,
+    Read,
+    Table,
+    Use,
+    Variable,
+    apply,
+)
+from ruleset.language.typed.types import Kind, Type
+from ruleset.language.typed.world import Pile, World
+from ruleset.spec.text.names import fold
+from ruleset.spec.text.source import Span, Text
+
+
+def number(value: int, span: Span) -> Const:
+    return Const(types.between(value, value), span, 0, value)
+
+
+def truth(value: bool, span: Span) -> Const:
+    return Const(types.BOOL, span, 0, int(value))
+
+
+def symbol(value: int, span: Span) -> Const:
+    return Const(types.enum_of([value]), span, 0, value)
+
+
+def name_symbol(world: World, name: Text, what: str) -> int:
+    """Declares an enum value or an id. Several enums may share one."""
+    known = world.values.get(fold(name))
+    value = world.symbol(name)
+    if not (isinstance(known, Const) and known.type == types.enum_of([value])):
+        world.values[world.declare(name, what)] = symbol(value, name.span)
+    return value
+
+
+def nothing(span: Span) -> Const:
+    return Const(types.NONE, span, 0, NONE)
+
+
+def constants(element: Type, values: Iterable[int], span: Span) -> Constants:
+    values = tuple(values)
+    return Constants(types.list_of(element, len(values)), span, 0, values)
+
+
+def as_numerals(world: World, node: Expr, beside: Type) -> Expr:
+    """Beside a value of an enum such as `[A, 2, 3]`, a number stands for the value so written."""
+    if beside.kind != "enum" or not isinstance(node, Const | Constants):
+        return node
+    type, numbers = (
+        (node.type, (node.value,)) if isinstance(node, Const) else (node.type.each, node.values)
+    )
+    values = [world.symbol_ids.get(str(number), NONE) for number in numbers]
+    if type.kind != "int" or not values or NONE in values:
+        return node
+    if isinstance(node, Const):
+        return symbol(values[0], node.span)
+    return constants(types.enum_of(values), values, node.span)
+
+
+def mismatch(node: Expr, wanted: str, hint: str = "") -> SpecError:
+    found = node.type.describe()
+    if isinstance(node, Table):
+        hint = f"; name a key, as in `{node.span.words}[{node.keys.names[0]}]`"
+    return node.span.error(
+        "type", f"{wanted} is due here, but `{node.span.words}` is {found}{hint}"
+    )
+
+
+def present(node: Expr) -> Expr:
+    """Checks in play that the value is not `none`, where its type allows that."""
+    return apply("need", node.type.present, node.span, node) if node.type.optional else node
+
+
+def expect(node: Expr, kind: Kind) -> Expr:
+    if node.type.kind != kind:
+        raise mismatch(node, types.WORDS[kind])
+    return present(node)
+
+
+def condition(node: Expr) -> Expr:
+    """A thing that may be `none` counts as true when it is there. Numbers and piles do not."""
+    kind = node.type.kind
+    if kind == "bool":
+        return present(node)
+    if node.type.optional and kind not in ("int", "none", "zone", "cell"):
+        return apply("there", types.BOOL, node.span, node)
+    hint = ""
+    if kind == "int":
+        hint = f"; compare it, as in `{node.span.words} > 0`"
+    elif kind == "list" and node.type.each.kind == "bool":
+        hint = "; join them with `and` or `or`, or use `all(…)` or `any(…)`"
+    elif node.type.is_place or kind == "list":
+        there = f"`{node.span.words} != none`, or for its items " * node.type.optional
+        hint = f"; ask {there}`not empty({node.span.words})`"
+    raise mismatch(node, "a condition", hint)
+
+
+def place(node: Expr) -> Expr:
+    if not node.type.is_place:
+        raise mismatch(node, "a zone or a cell")
+    if node.type.element is None:
+        message = f"`{node.span.words}` holds no items; say what its board holds, with `of`"
+        raise node.span.error("type", message)
+    return present(node)
+
+
+def collection(world: World, node: Expr) -> Expr:
+    """A zone stands for its items, top first, and a table for its entries."""
+    if node.type.kind == "list":
+        return node
+    if isinstance(node, Table):
+        return _entries(node)
+    if not node.type.is_place:
+        raise mismatch(node, "a collection")
+    node = place(node)
+    most = len(world.kind_of(node.type.each).items)
+    return apply("items", types.list_of(node.type.each, most), node.span, node)
+
+
+def plain(world: World, node: Expr) -> Expr:
+    """For a place that takes a value of any type."""
+    return collection(world, node) if isinstance(node, Table) else node
+
+
+def entry(table: Table, holder: Expr | None, place: Expr, span: Span) -> Expr:
+    """The table's entry at a place, which counts from 0."""
+    of, effects = table.of, table.effects | place.effects
+    if not isinstance(of, Pile):
+        return Read(of.type, span, effects, of, holder, place)
+    if holder is None and isinstance(place, Const):
+        return Const(of.type, span, 0, of.zones[place.value])
+    first, width = number(of.zones.start, span), number(of.width, span)
+    return apply("pile_of", of.type, span, holder or number(0, span), first, width, place)
+
+
+def _entries(table: Table) -> Expr:
+    span, width = table.span, len(table.keys.values)
+    places = constants(types.between(0, width - 1), range(width), span)
+    place = Variable("", places.type.each)
+    clauses, holder = [Clause(place, places)], table.holder
+    if holder and holder.effects:
+        once = Variable("", holder.type)
+        clauses.insert(0, Clause(once, apply("list", types.list_of(once.type, 1), span, holder)))
+        holder = Use(once.type, span, 0, once)
+    each = entry(table, holder, Use(place.type, span, 0, place), span)
+    type = types.list_of(each.type, width)
+    return Comprehension(type, span, table.effects, each, tuple(clauses), None)
+
+
+def widened(world: World, type: Type) -> Type:
+    """The type for a name that has a value of this type now, and others like it later."""
+    if type.kind == "bool":
+        return type
+    if type.kind == "int":
+        return types.INT.or_none
+    orders = world.enum_with(type.values) if type.kind == "enum" else []
+    return type._replace(values=type.values.union(*orders)).or_none
+
+
+def collection_of(world: World, node: Expr, kind: Kind) -> Expr:
+    node = collection(world, node)
+    if node.type.each.kind != kind and node.type.high:
+        raise mismatch(node, f"a collection (each {types.WORDS[kind]})")
+    return node
+
+
+def copies_named(world: World, node: Expr) -> list[int]:
+    """The items that have this id, if the expression is an id."""
+    if isinstance(node, Const) and node.type.kind == "enum":
+        return world.copies.get(node.value, [])
+    return []
+
+
+def as_item(world: World, node: Expr) -> Expr:
+    """An id that only one item has stands for that item. Anything else is left as it is."""
+    copies = copies_named(world, node)
+    if len(copies) != 1:
+        return node
+    return Const(world.items[copies[0]].kind.type, node.span, 0, copies[0])
+
+
+def ordinal(world: World, node: Expr, among: frozenset[int] = frozenset()) -> Expr:
+    """A number to order by: an enum's values count in the order that it lists them."""
+    if node.type.kind in ("int", "bool"):
+        return present(node)
+    orders = world.enum_with(node.type.values | among) if node.type.kind == "enum" else []
+    if not orders:
+        raise mismatch(node, "a number, or a value of one enum,")
+    type = types.between(0, len(orders[0]) - 1)
+    if isinstance(node, Const) and not node.type.optional:
+        return Const(type, node.span, 0, orders[0].index(node.value))
+    return apply(
+        "ordinal", type, node.span, present(node), constants(node.type, orders[0], node.span)
+    )
+
+
+def stored(world: World, node: Expr, target: Type, name: str) -> Expr:
+    """The value as it goes into a var or an attr of this type."""
+    if target.kind == "item":
+        node = as_item(world, node)
+    node = as_numerals(world, node, target)
+    merged = types.unify(node.type, target)
+    if merged is None or merged.kind != target.kind or not target.is_scalar:
+        raise mismatch(node, f"{target.describe()}, for `{name}`,")
+    if node.type.kind == "none" and not target.optional:
+        raise node.span.error("type", f"`{name}` cannot be none")
+    if target.kind == "enum" and not node.type.values <= target.values:
+        allowed = listing(world.symbols[value] for value in sorted(target.values))
+        raise node.span.error(
+            "type", f"`{node.span.words}` does not fit `{name}`: it takes {allowed}"
+        )
+    if not target.optional:
+        node = present(node)
+    if node.type.kind == "int" and (node.type.low < target.low or node.type.high > target.high):
+        if node.type.high < target.low or node.type.low > target.high:
+            message = f"`{name}` is from {target.low} to {target.high}, and this is outside that"
+            raise node.span.error("type", message)
+        return apply("within", target, node.span, node)
+    return node

@@ -1,0 +1,164 @@
+"""Resolves the names that are not local, and says what was meant by one that does not exist."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+
+from ruleset.diagnostics import SpecError, suggestion
+from ruleset.language.check import builtins, coerce
+from ruleset.language.syntax.parser import Syntax
+from ruleset.language.typed import nodes, types
+from ruleset.language.typed.nodes import Const, Constants, Expr, Read, Use
+from ruleset.language.typed.scope import Define, Scope
+from ruleset.language.typed.types import Type
+from ruleset.language.typed.world import DIRECTIONS, World
+from ruleset.spec.parse.error_collector import ErrorCollector
+from ruleset.spec.text.names import fold
+from ruleset.spec.text.source import Span, Text
+
+IN_PLAY = ("me", "others", "phase", "repetitions")
+# Habits from Python and YAML.
+HABITS = {
+    **dict.fromkeys(("yes", "on", "True"), "write `true`"),
+    **dict.fromkeys(("no", "off", "False"), "write `false`"),
+    **dict.fromkeys(("None", "null"), "write `none`"),
+    "continue": "use `if`, or write `for x in xs if …:`",
+    "len": "write `count(…)`",
+    "range": "write `1..6`, which includes both ends",
+    "return": "use `if`, or `end_turn`; a define's value is its last line",
+    "pass": "leave the branch out",
+}
+
+
+class Names:
+    def __init__(self, world: World) -> None:
+        self.world = world
+        self.defines: dict[str, Define | None] = {}  # None if it could not be read
+        self._fixed = _fixed_names(world, Text.alone("", "").span)
+
+    def resolve(self, name: Syntax, scope: Scope, like: Type | None) -> Expr:
+        world, word, span = self.world, name.word, name.span
+        if known := world.values.get(word) or self._fixed.get(word):
+            world.mentioned.add(word)
+            return replace(known, span=span)
+        if word == "me":
+            return me(span, scope)
+        if word == "others":
+            type = types.list_of(types.PLAYER, world.players - 1)
+            return nodes.apply("others", type, span, me(span, scope))
+        if word == "phase":
+            type = Type("phase", optional=True, values=frozenset(world.phases.values()))
+            return nodes.apply("phase", type, span)
+        if word == "repetitions":
+            if not world.has_position:
+                message = (
+                    "say what must be the same, with a key like `position: [board, next_player]`"
+                )
+                raise span.error("shape", message)
+            return nodes.apply("repetitions", types.COUNTER, span)
+        raise span.error("unknown-name", self._why_unknown(name, scope, like))
+
+    def action_or_phase(self, name: Syntax, like: Type) -> Const | None:
+        """These have names of their own, which count only where one of them is due."""
+        world, word = self.world, name.word
+        if like.kind == "phase" and (word in world.phases or word == "end"):
+            value = world.phases.get(word, len(world.phases))
+        elif like.kind == "action" and word == "skip":
+            raise name.span.error("type", "a decision that was skipped is `none`")
+        elif like.kind == "action" and word in world.actions:
+            value = world.actions[word]
+        else:
+            return None
+        return Const(Type(like.kind, values=frozenset([value])), name.span, 0, value)
+
+    def only_action_or_phase(self, word: str, scope: Scope) -> bool:
+        world = self.world
+        taken = any(word in names for names in (scope.locals, self.defines, world.values))
+        return not taken and (word in world.phases or word in world.actions)
+
+    def _why_unknown(self, name: Syntax, scope: Scope, like: Type | None) -> str:
+        world, word = self.world, name.word
+        if word in world.player_fields or word in world.piles:
+            return f"each player has a `{word}`; say whose, as in `me.{word}`"
+        if (it := scope.locals.get("it")) and it.type.kind in ("item", "cell"):
+            own = world.kind_of(it.type) if it.type.kind == "item" else world.board_of(it.type)
+            if word in own.fields:
+                return f"`{name.span.words}` is not defined; did you mean `it.{word}`?"
+            if word == fold(own.name):
+                return f"`{name.span.words}` is not defined; here the {own.name} is `it`"
+        if like and like.kind in ("phase", "action"):
+            choices = [*world.phases, "end"] if like.kind == "phase" else list(world.actions)[1:]
+            hint = suggestion(word, choices, "write one of")
+        elif word in world.actions:
+            return f"`{word}` is an action; write `choose {word}` or `can({word})`"
+        elif word in builtins.FUNCTIONS:
+            return f"`{word}` needs brackets: `{word}({builtins.FUNCTIONS[word].usage})`"
+        else:
+            known = [*scope.locals, *self.defines, *world.values, *self._fixed, *IN_PLAY]
+            hint = f"; {HABITS[word]}" if word in HABITS else suggestion(word, known)
+        if not hint and not world.phases:
+            hint = f"; {scope.section} is settled before play, so it cannot use vars or zones"
+        return f"`{name.span.words}` is not defined{hint}"
+
+    def no_such_function(self, name: Syntax) -> SpecError:
+        known = [*self.defines, *builtins.FUNCTIONS, "can"]
+        hint = f"; {HABITS[name.word]}" if name.word in HABITS else suggestion(name.word, known)
+        return name.span.error("unknown-name", f"`{name.span.words}` is not a function{hint}")
+
+    def check_unused(
+        self, define: Define, collector: ErrorCollector, given: Iterable[str] = ()
+    ) -> None:
+        """With no use to give it types, all that can be checked is that its names exist."""
+        parts = [part for statement in define.body for part in _walk(statement)]
+        scope, world = Scope.of("a define", has_me=True), self.world
+        scope.locals.update({fold(param.words): None for param in define.params})
+        scope.locals.update(dict.fromkeys(given))
+        binders = (part for part in parts if part.kind in ("let", "for_loop", "source"))
+        scope.locals.update({binder.parts[0].word: None for binder in binders})
+        others = (scope.locals, self.defines, world.actions, world.phases, builtins.FUNCTIONS)
+        scope.locals.update({part.parts[0].word: None for part in parts if part.kind == "rotate"})
+        world.members.update(part.parts[1].word for part in parts if part.kind == "attribute")
+        world.mentioned.update(part.word for part in parts if part.kind == "NAME")
+        for part in parts:
+            if part.kind == "NAME" and not any(part.word in n for n in (*others, ("can", "end"))):
+                with collector.attempt():
+                    self.resolve(part, scope, None)
+
+
+def me(span: Span, scope: Scope, remedy: str = "use `for p in players`") -> Expr:
+    if not scope.has_me:
+        message = f"there is no `me` in {scope.section}: it is nobody's turn; {remedy}"
+        if scope.via:
+            line = span.diagnostic("", "").line
+            message = f"`{scope.via.words}` needs `me`, on line {line}, but {message}"
+        raise (scope.via or span).error("no-player", message)
+    return Use(types.PLAYER, span, 0, nodes.ME)
+
+
+def _walk(syntax: Syntax) -> Iterator[Syntax]:
+    yield syntax
+    for part in syntax.parts[:1] if syntax.kind == "attribute" else syntax.parts:
+        yield from _walk(part)
+
+
+def _fixed_names(world: World, span: Span) -> dict[str, Const | Constants | Read]:
+    """The built-in names that mean the same everywhere in a spec."""
+    nothing = coerce.nothing(span)
+    names: dict[str, Const | Constants | Read] = {
+        "true": coerce.truth(True, span),
+        "false": coerce.truth(False, span),
+        "none": nothing,
+        "players": coerce.constants(types.PLAYER, range(world.players), span),
+    }
+    absent = replace(nothing, type=types.PLAYER.or_none)
+    for seat in range(world.most_players):
+        names[f"P{seat + 1}"] = (
+            Const(types.PLAYER, span, 0, seat) if seat < world.players else absent
+        )
+    for value, name in enumerate(DIRECTIONS):
+        names[name] = coerce.symbol(value, span)
+    groups = {"compass": range(8), "orthogonal": range(0, 8, 2), "diagonal": range(1, 8, 2)}
+    for name, values in groups.items():
+        names[name] = coerce.constants(types.enum_of(values), values, span)
+    for name, field in world.flow.items():
+        names[name] = Read(field.type, span, 0, field, None)
+    return names

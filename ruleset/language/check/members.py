@@ -1,0 +1,77 @@
+"""The types of `holder.name` and `holder[index]`."""
+
+from ruleset.diagnostics import suggestion
+from ruleset.language.check import coerce, tables
+from ruleset.language.syntax.parser import Syntax
+from ruleset.language.typed import types
+from ruleset.language.typed.nodes import Const, Constants, Expr, Table, Use, apply
+from ruleset.language.typed.types import Type
+from ruleset.language.typed.world import Board, Fields, World
+from ruleset.spec.text.source import Span
+
+
+def attribute(world: World, holder: Expr, name: Syntax, span: Span) -> Expr:
+    holder = coerce.as_item(world, holder)
+    word, type = name.word, holder.type
+    world.members.add(word)
+    if isinstance(holder, Use) and holder.pick is None and word in holder.variable.picks:
+        return Use(holder.variable.picks[word], span, 0, holder.variable, word)
+    if isinstance(holder, Constants) and type.each.kind == "cell":
+        board = world.board_of(type.each)
+        if word in board.names:
+            return Const(board.type, span, 0, board.names[word])
+    fields = _fields(world, type)
+    if word in fields:
+        return tables.read(fields[word], coerce.present(holder), span)
+    others = list(holder.variable.picks) if isinstance(holder, Use) else []
+    if type.kind == "player":
+        others = [key for key, pile in world.piles.items() if pile.per_player]
+        if word in others:
+            return tables.read(world.piles[word], coerce.present(holder), span)
+        if word in world.own_items:
+            return tables.read(world.own_items[word], coerce.present(holder), span)
+        others += world.own_items
+    if type.kind == "item" and (home := _only_board(world, type)):
+        others.append("cell")
+        if word == "cell":
+            return apply("cell_of", home.type.or_none, span, coerce.present(holder))
+    if type.kind == "cell" and type.element:
+        others = ["owner"]
+        if word == "owner":
+            return apply("owner", types.PLAYER.or_none, span, coerce.present(holder))
+    if isinstance(holder, Constants) and type.each.kind == "cell":
+        others = list(world.board_of(type.each).names)
+    hint = suggestion(word, [*fields, *others], "it has")
+    if type.is_place and type.element and word in world.kind_of(type.each).fields:
+        hint = f"; for its top item's, write `top({holder.span.words}).{word}`"
+    if isinstance(holder, Table) and word in holder.keys.names:
+        hint = f"; write `{holder.span.words}[{word}]`"
+    what = f"`{holder.span.words}` is {type.describe()}"
+    raise name.span.error("unknown-name", f"{what}, which has no `{word}`{hint}")
+
+
+def _only_board(world: World, item: Type) -> Board | None:
+    boards = [board for board in world.boards.values() if board.type.element == item.present]
+    return boards[0] if len(boards) == 1 else None
+
+
+def _fields(world: World, type: Type) -> Fields:
+    match type.kind:
+        case "player":
+            return world.player_fields
+        case "item":
+            return world.kind_of(type).fields
+        case "cell":
+            return world.board_of(type).fields
+    return {}
+
+
+def index(world: World, holder: Expr, key: Expr, span: Span) -> Expr:
+    if isinstance(holder, Table):
+        return coerce.entry(holder, holder.holder, tables.place_of(world, holder, key), span)
+    if holder.type.kind == "map":
+        if (key.type.kind, key.type.name) != ("cell", holder.type.name):
+            raise coerce.mismatch(key, f"a cell of {holder.type.name}")
+        return apply("lookup", holder.type.each, span, holder, coerce.present(key))
+    members = coerce.collection(world, holder)
+    return apply("nth", members.type.each.or_none, span, members, coerce.expect(key, "int"))

@@ -1,0 +1,120 @@
+"""Checks the statements that handle items."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from ruleset.diagnostics import suggestion
+from ruleset.language.check import coerce, operators
+from ruleset.language.syntax.parser import Syntax
+from ruleset.language.typed import nodes, types
+from ruleset.language.typed.nodes import Expr, Stmt
+from ruleset.language.typed.scope import Scope
+from ruleset.language.typed.world import World
+from ruleset.spec.text.source import Span
+
+if TYPE_CHECKING:
+    from ruleset.language.check.expressions import ExpressionChecker
+
+
+def _move(checker: ExpressionChecker, syntax: Syntax, scope: Scope) -> Stmt:
+    flags = {part.kind for part in syntax.parts}
+    what, where = (part for part in syntax.parts if part.kind not in ("ALL", "BOTTOM_OF"))
+    items, target = (
+        checker.expression_without_decision(what, scope),
+        coerce.place(checker.expression_without_decision(where, scope)),
+    )
+    ids = isinstance(items, nodes.Constants) and items.type.each.kind == "enum" and items.values
+    if not ids:
+        return _move_to(checker.world, syntax.span, items, target, flags)
+    # One by one, in the order that leaves the first on top.
+    each = [coerce.symbol(id, items.span) for id in (ids if "BOTTOM_OF" in flags else ids[::-1])]
+    checker.spend(len(each), items.span)
+    moves = tuple(_move_to(checker.world, syntax.span, id, target, flags) for id in each)
+    return nodes.Run(syntax.span, nodes.effects_of(moves), (), moves)
+
+
+def _move_to(world: World, span: Span, items: Expr, target: Expr, flags: set[str]) -> Stmt:
+    op = "move_many"
+    if copies := coerce.copies_named(world, items):
+        kind = world.items[copies[0]].kind.type
+        items = coerce.constants(kind, copies, items.span)
+        op = "move_many" if "ALL" in flags else "move_copy"
+    elif items.type.kind == "item":
+        op, kind, items = "move_one", items.type.present, coerce.present(items)
+    elif items.type.is_place and "ALL" not in flags:
+        words = items.span.words
+        raise items.span.error("type", f"write `move all {words}` or `move top({words})`")
+    elif items.type.element is None:
+        raise coerce.mismatch(items, "an item, or a collection of items,")
+    elif items.type.kind == "list" and items.type.each.is_place:
+        hint = f"; write `for place in {items.span.words}: move all place to …`"
+        raise coerce.mismatch(items, "an item, or a collection of items,", hint)
+    else:
+        items = coerce.collection_of(world, items, "item")
+        kind = items.type.each.present if items.type.high else target.type.each
+    if kind != target.type.each:
+        holds = f"`{target.span.words}` holds {target.type.each.name} items"
+        raise target.span.error("type", f"{holds}, so {kind.describe()} cannot go there")
+    return nodes.do(op, span, items, target, coerce.truth("BOTTOM_OF" in flags, span))
+
+
+def _swap(checker: ExpressionChecker, syntax: Syntax, scope: Scope) -> Stmt:
+    first, second = (
+        coerce.as_item(checker.world, checker.expression_without_decision(p, scope))
+        for p in syntax.parts
+    )
+    if first.type.kind == "item":
+        if second.type.present != first.type.present:
+            raise coerce.mismatch(second, f"another {first.type.name}")
+        return nodes.do("swap_items", syntax.span, coerce.present(first), coerce.present(second))
+    if not first.type.is_place:
+        raise coerce.mismatch(first, "an item, a zone or a cell")
+    first, second = coerce.place(first), coerce.place(second)
+    if first.type.each != second.type.each:
+        raise coerce.mismatch(second, f"a zone or a cell for {first.type.each.name} items")
+    return nodes.do("swap_zones", syntax.span, first, second)
+
+
+def _rotate(checker: ExpressionChecker, syntax: Syntax, scope: Scope) -> Stmt:
+    world, (name, seats) = checker.world, syntax.parts
+    piles = {key: pile for key, pile in world.piles.items() if pile.per_player and not pile.keys}
+    if name.word not in piles:
+        hint = suggestion(name.word, piles, "write one of")
+        message = f"`{name.span.words}` is not a zone of which each player has one{hint}"
+        raise name.span.error("unknown-name", message)
+    world.members.add(name.word)
+    first = nodes.Const(piles[name.word].type, name.span, 0, piles[name.word].zones.start)
+    return nodes.do(
+        "rotate",
+        syntax.span,
+        first,
+        coerce.expect(checker.expression_without_decision(seats, scope), "int"),
+    )
+
+
+def _shuffle(checker: ExpressionChecker, syntax: Syntax, scope: Scope) -> Stmt:
+    zone = coerce.place(checker.expression_without_decision(syntax.parts[0], scope))
+    return nodes.do("shuffle", syntax.span, zone, effects=nodes.CHANCE)
+
+
+def _reveal(checker: ExpressionChecker, syntax: Syntax, scope: Scope) -> Stmt:
+    def several(part: Syntax, kind: types.Kind) -> Expr:
+        node = coerce.as_item(checker.world, checker.expression_without_decision(part, scope))
+        if node.type.kind == kind:
+            return operators.list_literal(checker.world, [coerce.present(node)], node.span)
+        if node.type.element is None:
+            raise coerce.mismatch(node, f"{types.WORDS[kind]}, or a collection of them,")
+        return coerce.collection_of(checker.world, node, kind)
+
+    items, players = syntax.parts
+    return nodes.do("reveal", syntax.span, several(items, "item"), several(players, "player"))
+
+
+STATEMENTS = {
+    "move": _move,
+    "swap": _swap,
+    "rotate": _rotate,
+    "shuffle": _shuffle,
+    "reveal": _reveal,
+}

@@ -1,0 +1,88 @@
+"""Tables: the vars, attrs and zones that have an entry for each of some keys."""
+
+from dataclasses import replace
+
+from interpreter.ir import NONE
+from ruleset.diagnostics import listing
+from ruleset.language.check import coerce, operators
+from ruleset.language.typed import nodes, types
+from ruleset.language.typed.nodes import Const, Expr, Read, Table, Use, Variable, apply
+from ruleset.language.typed.types import Type
+from ruleset.language.typed.world import Field, Keys, Pile, World
+from ruleset.spec.text.source import Span
+
+TABLE = Type("table")
+
+
+def read(of: Field | Pile, holder: Expr | None, span: Span) -> Expr:
+    """A var, an attr or a zone, which is a table if it has keys."""
+    effects = nodes.effects_of([holder])
+    if of.keys:
+        return Table(TABLE, span, effects, of, holder, of.keys)
+    if isinstance(of, Field):
+        return Read(of.type, span, effects, of, holder)
+    if holder is None:
+        return Const(of.type, span, 0, of.zones.start)
+    return apply("pile_of", of.type, span, holder, coerce.number(of.zones.start, span))
+
+
+def place_of(world: World, table: Table, key: Expr) -> Expr:
+    """Which of the table's entries a key names, counting from 0."""
+    keys = table.keys
+    key = coerce.as_numerals(world, key, keys.type)
+    if key.type.kind == "item":
+        key = operators.by_id(world, key, keys.type)
+    fits = (key.type.kind, key.type.name) == (keys.type.kind, keys.type.name)
+    if not fits or key.type.kind == "enum" and not key.type.values & set(keys.values):
+        raise coerce.mismatch(key, f"a key of `{table.span.words}` ({listing(keys.names)})")
+    if isinstance(key, Const) and key.value in keys.values:
+        return coerce.number(keys.values.index(key.value), key.span)
+    if isinstance(key, Const) and key.value != NONE and key.type.kind == "int":
+        message = f"`{table.span.words}` has no entry {key.value}; it has {listing(keys.names)}"
+        raise key.span.error("type", message)
+    order = coerce.constants(keys.type, keys.values, table.span)
+    return apply(
+        "key", types.between(0, len(keys.values) - 1), key.span, coerce.present(key), order
+    )
+
+
+def pinned(table: Table) -> tuple[nodes.Bindings, Table]:
+    """The same table, with its holder worked out once, for a name to stand for."""
+    if table.holder is None or isinstance(table.holder, Const):
+        return (), table
+    holder = Variable("", table.holder.type)
+    use = Use(holder.type, table.holder.span, 0, holder)
+    return ((holder, table.holder),), replace(table, holder=use, effects=0)
+
+
+def pairs(
+    world: World, target: Table, source: Expr
+) -> tuple[nodes.Bindings, nodes.Clause, Expr, Expr]:
+    """For working entry by entry: what to bind first, a loop over the keys, and each side's entry.
+
+    A source that is no table is the same for every key.
+    """
+    bindings, target = pinned(target)
+    keys = source.keys if isinstance(source, Table) else target.keys
+    alike = (keys.type.kind, keys.type.name) == (target.keys.type.kind, target.keys.type.name)
+    if not alike or not set(keys.values) <= set(target.keys.values):
+        message = f"`{source.span.words}` has keys that `{target.span.words}` lacks"
+        raise source.span.error("type", f"{message}: {listing(keys.names)}")
+    key = Variable("", keys.type)
+
+    def at(table: Table) -> Expr:
+        place = place_of(world, table, Use(key.type, table.span, 0, key))
+        return coerce.entry(table, table.holder, place, table.span)
+
+    if isinstance(source, Table):
+        more, source = pinned(source)
+        source = at(source)
+    else:
+        once = Variable("", source.type)
+        more, source = ((once, source),), Use(source.type, source.span, 0, once)
+    loop = nodes.Clause(key, coerce.constants(keys.type, keys.values, target.span))
+    return (*bindings, *more), loop, at(target), source
+
+
+def keys_of(world: World, type: Type, values: tuple[int, ...]) -> Keys:
+    return Keys(type, values, tuple(world.spell(type, value) for value in values))

@@ -1,0 +1,105 @@
+"""The types that an attr can have, and how its values are read."""
+
+import re
+from typing import NamedTuple
+
+from interpreter.ir import NONE
+from ruleset.diagnostics import suggestion
+from ruleset.language.check import coerce
+from ruleset.language.check.expressions import ExpressionChecker
+from ruleset.language.declare.variables import named_type, number_range, read_keys
+from ruleset.language.typed import types
+from ruleset.language.typed.nodes import Const
+from ruleset.language.typed.scope import Scope
+from ruleset.language.typed.types import Type
+from ruleset.language.typed.world import Field, FieldScope, Keys, Scripts, World
+from ruleset.spec.model.fields import read_code
+from ruleset.spec.parse.yaml_tree import Mapping, Tree
+from ruleset.spec.text import names
+from ruleset.spec.text.names import fold
+from ruleset.spec.text.source import Span, Text
+
+CODE = ("effect", "formula")
+KEYED = re.compile(r"(\S+) +per +(.+)")
+
+
+class Attr(NamedTuple):
+    type: Type
+    keys: Keys | None = None
+    scripts: Scripts | None = None
+
+    @classmethod
+    def of_code(cls, kind: str) -> "Attr":
+        return cls(types.INT, scripts=Scripts(kind, [], {}))
+
+    @classmethod
+    def declared(cls, checker: ExpressionChecker, written: Text) -> "Attr":
+        world = checker.world
+        if written in CODE and written not in world.enums:
+            return cls.of_code(str(written))
+        found = KEYED.fullmatch(written)
+        if not found and ".." in written:
+            return cls(number_range(checker, written))
+        type = named_type(world, Span(written, *found.span(1)) if found else written.span, CODE)
+        if type.kind == "item":
+            raise written.error("type", "an attr cannot be an item; use a var")
+        return cls(type, read_keys(checker, Span(written, *found.span(2))) if found else None)
+
+    @property
+    def is_mark(self) -> bool:
+        """Whether it is one value of an enum."""
+        return self.type.kind == "enum" and not self.keys
+
+    @property
+    def absent(self) -> int:
+        """A cost that names no wood needs 0 wood."""
+        zero = self.type.kind == "bool" or self.keys and self.type.kind == "int"
+        return 0 if zero else NONE
+
+    def constant(self, checker: ExpressionChecker, word: Text, scope: Scope) -> Const:
+        """For a word that is unknown, the attr's own values are a better hint than every name."""
+        world, type = checker.world, self.type
+        known = (scope.locals, checker.defines, world.values, world.symbol_ids, ("none",))
+        is_name = not names.name_fault(word) and word.lower() not in names.BOOLEANS
+        is_new = is_name and not any(fold(word) in some for some in known)
+        if is_new and type.kind in ("enum", "bool", "int"):
+            values = [world.symbols[value] for value in sorted(type.values)] or ["true", "false"]
+            hint = suggestion(word, values, "write one of")
+            if type.kind == "int":
+                hint = suggestion(word, [*scope.locals, *world.values]) or "; write a whole number"
+            raise word.error("unknown-name", f"`{word}` is not a value of this attr{hint}")
+        return checker.constant(word, scope)
+
+    def fitted(self, world: World, name: Text, value: Const) -> int:
+        if self.keys or self.scripts:
+            raise name.error("type", f"`{name}` is not one plain value, so `each` cannot give it")
+        fit = coerce.stored(world, value, self.type.or_none if self.absent else self.type, name)
+        return fit.value if isinstance(fit, Const) else value.value
+
+    def read(
+        self, checker: ExpressionChecker, name: Text, written: Tree, scope: Scope
+    ) -> tuple[int, ...]:
+        """The value for each key."""
+        assert self.keys
+        if not isinstance(written, Mapping):
+            example = f"{{{self.keys.names[0]}: …}}"
+            raise written.error("shape", f"`{name}` has a value for each key; write `{example}`")
+        one, values = Attr(self.type), dict.fromkeys(map(fold, self.keys.names), self.absent)
+        for key, code in written.items():
+            if fold(key) not in values:
+                hint = suggestion(key, self.keys.names, "write one of")
+                raise key.error("unknown-name", f"`{key}` is not a key of `{name}`{hint}")
+            value = one.constant(checker, read_code(code), scope)
+            values[fold(key)] = one.fitted(checker.world, name, value)
+        return tuple(values.values())
+
+    def field(
+        self, name: Text, scope: FieldScope, first: int, given: list[tuple[int, ...] | None]
+    ) -> Field:
+        type, blank = self.type, (self.absent,) * (len(self.keys.values) if self.keys else 1)
+        values = [value for row in given for value in row or blank]
+        if type.kind == "int":
+            numbers = [value for value in values if value != NONE] or [0]
+            type = types.between(min(numbers), max(numbers))
+        type = type.or_none if NONE in values else type
+        return Field(str(name), scope, type, first, values, keys=self.keys, scripts=self.scripts)

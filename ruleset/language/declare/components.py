@@ -1,0 +1,128 @@
+"""Fills the world from a spec's params and `components`."""
+
+from collections.abc import Mapping
+from itertools import chain
+
+from ruleset.diagnostics import suggestion
+from ruleset.language.check import coerce, tables
+from ruleset.language.check.expressions import ExpressionChecker
+from ruleset.language.declare import boards, items
+from ruleset.language.declare.variables import add_field, read_per, read_var
+from ruleset.language.typed import types
+from ruleset.language.typed.nodes import Const
+from ruleset.language.typed.types import Type
+from ruleset.language.typed.world import Kind, Pile, World, Zone
+from ruleset.spec import model
+from ruleset.spec.model.params import Value
+from ruleset.spec.text.names import fold
+from ruleset.spec.text.source import Text
+
+MAX_PILES = 4096
+
+
+def add_params(
+    checker: ExpressionChecker, params: dict[Text, model.Param], values: Mapping[str, Value]
+) -> None:
+    for name, param in params.items():
+        with checker.attempt([name, *param.options]):
+            if name in values:
+                _add_param(checker.world, name, param, values[name])
+
+
+def _add_param(world: World, name: Text, param: model.Param, value: Value) -> None:
+    if isinstance(value, str):
+        options = [coerce.name_symbol(world, option, "an option") for option in param.options]
+        world.enums[f"options of {name}"] = options
+        node = Const(types.enum_of(options), name.span, 0, world.symbol(value))
+    elif isinstance(value, bool):
+        node = coerce.truth(value, name.span)
+    else:
+        node = coerce.number(value, name.span)
+    world.values[world.declare(name, "a param")] = node
+
+
+def add_enums(checker: ExpressionChecker, enums: dict[Text, list[Text]]) -> None:
+    for name, values in enums.items():
+        with checker.attempt([name, *values]):
+            _add_enum(checker.world, name, values)
+
+
+def _add_enum(world: World, name: Text, values: list[Text]) -> None:
+    order: dict[int, Text] = {}
+    for value in values:
+        if order.setdefault(coerce.name_symbol(world, value, "a value"), value) is not value:
+            raise value.error("duplicate", f"`{value}` is in `{name}` twice")
+    if not order:
+        raise name.error("shape", "an enum needs at least one value")
+    key = world.declare(name, "an enum")
+    world.enums[key] = list(order)
+    world.values[key] = coerce.constants(types.enum_of(order), order, name.span)
+
+
+def add_components(checker: ExpressionChecker, spec: model.Components) -> None:
+    world = checker.world
+    world.kinds = {fold(name): Kind(name) for name in spec.items}
+    for name, zone in spec.zones.items():
+        with checker.attempt([name]):
+            _add_pile(checker, name, zone)
+    for name, board in spec.boards.items():
+        places = chain(board.graph or (), *(board.graph or {}).values())
+        with checker.attempt([name, "grid", *places, *board.attrs, *board.vars]):
+            boards.add_board(checker, name, board, _kind(world, board.of) if board.of else None)
+    for name, listed in spec.items.items():
+        items.add_items(checker, world.kinds[fold(name)], listed)
+    for name, listed in spec.items.items():
+        kind = world.kinds[fold(name)]
+        for key, var in listed.vars.items():
+            with checker.attempt([key]):
+                add_field(kind.fields, key, read_var(checker, key, var, "item", kind.items))
+    for name, board in spec.boards.items():
+        if built := world.boards.get(fold(name)):
+            for key, var in board.vars.items():
+                with checker.attempt([key]):
+                    add_field(built.fields, key, read_var(checker, key, var, "cell", built.cells))
+            boards.add_attrs(checker, built, board)
+    for name, var in spec.vars.items():
+        with checker.attempt([name]):
+            _add_var(checker, name, var)
+
+
+def _kind(world: World, name: Text) -> Kind:
+    if fold(name) not in world.kinds:
+        hint = suggestion(name, world.kinds, "the kinds are")
+        raise name.error("unknown-name", f"`{name}` is not a kind of item{hint}")
+    return world.kinds[fold(name)]
+
+
+def _add_pile(checker: ExpressionChecker, name: Text, zone: model.Zone) -> None:
+    world, (by_player, keys) = checker.world, read_per(checker, zone.per)
+    kind, visible, first = _kind(world, zone.of), str(zone.visible or "all"), len(world.zones)
+    type = Type("zone", element=kind.type)
+    names = [f"{name}[{key}]" for key in keys.names] if keys else [str(name)]
+    zones = range(first, first + len(names) * (world.players if by_player else 1))
+    if zones.stop > MAX_PILES:
+        raise name.error("limit", f"the game would have more than {MAX_PILES:,} zones")
+    pile = Pile(zones, type, by_player, zone.holds, keys)
+    if by_player:
+        if fold(name) in world.player_fields:
+            raise name.error(
+                "duplicate", f"every player already has a `{name}`; choose another name"
+            )
+        seats = range(world.players)
+        world.zones += (Zone(f"P{p + 1}.{one}", kind, visible, p) for p in seats for one in names)
+    elif zone.visible and visible == "owner":
+        raise zone.visible.error("shape", "`visible: owner` needs `per: player`")
+    else:
+        world.values[world.declare(name, "a zone")] = tables.read(pile, None, name.span)
+        world.zones += (Zone(one, kind, visible) for one in names)
+    world.piles[fold(name)] = pile
+
+
+def _add_var(checker: ExpressionChecker, name: Text, var: model.Var) -> None:
+    world, field = checker.world, read_var(checker, name, var)
+    if field.scope == "game":
+        world.values[world.declare(name, "a var")] = tables.read(field, None, name.span)
+    elif fold(name) in world.piles:
+        raise name.error("duplicate", f"`{name}` already names a zone")
+    else:
+        add_field(world.player_fields, name, field)

@@ -1,0 +1,152 @@
+"""Declares vars, and reads the names of types."""
+
+from interpreter.ir import NONE
+from ruleset.diagnostics import nearest, suggestion
+from ruleset.language.check import coerce, tables
+from ruleset.language.check.expressions import ExpressionChecker
+from ruleset.language.typed import nodes, types
+from ruleset.language.typed.scope import Scope
+from ruleset.language.typed.types import Type
+from ruleset.language.typed.world import Field, Fields, FieldScope, Keys, World
+from ruleset.spec import model
+from ruleset.spec.text.names import NAME, fold
+from ruleset.spec.text.source import Span, Text
+
+MAX_ENTRIES = 100_000  # in one var or attr, for all its holders
+UNHIDDEN = {
+    "item": "it is seen with the item, so put that in a hidden zone",
+    "cell": "move it to the game's `vars`, with `per: [player, board]` and your board's name",
+}
+
+
+def named_type(world: World, name: Span, others: tuple[str, ...] = ()) -> Type:
+    known = {"int": types.INT, "bool": types.BOOL, "player": types.PLAYER}
+    known |= {key: board.type for key, board in world.boards.items()}
+    known |= {key: kind.type for key, kind in world.kinds.items()}
+    known |= {key: types.enum_of(order) for key, order in world.enums.items() if key.isidentifier()}
+    if fold(name.words) not in known:
+        hint = suggestion(name.words, [*known, *others], "write one of")
+        raise name.error("unknown-name", f"`{name.words}` is not a type{hint}")
+    return known[fold(name.words)]
+
+
+def read_per(checker: ExpressionChecker, per: list[Text]) -> tuple[bool, Keys | None]:
+    """Whether each player has one, and any keys besides."""
+    by_player = bool(per) and fold(per[0]) == "player"
+    if per and not by_player and _unknown(checker, per[0].span) and nearest(per[0], ["player"]):
+        message = f"`{per[0]}` is not allowed here; did you mean `player`?"
+        checker.collector.add(per[0].diagnostic("shape", message))
+        by_player = True
+    rest = per[by_player:]
+    if len(rest) > 1:
+        message = "`per` is `player`, or one enum or range, or both as in `[player, suit]`"
+        raise rest[1].error("shape", message)
+    return by_player, read_keys(checker, rest[0].span) if rest else None
+
+
+def _unknown(checker: ExpressionChecker, code: Span) -> bool:
+    word = fold(code.words)
+    known = (
+        checker.world.values,
+        checker.defines,
+        ("players", "compass", "orthogonal", "diagonal"),
+    )
+    return bool(NAME.fullmatch(word)) and not any(word in names for names in known)
+
+
+def read_keys(checker: ExpressionChecker, code: Span) -> Keys:
+    world = checker.world
+    if fold(code.words) == "player":
+        return tables.keys_of(world, types.PLAYER, tuple(range(world.players)))
+    if _unknown(checker, code):
+        enums = (name for name in world.enums if name in world.values)
+        hint = suggestion(code.words, ["player", *enums], "write a range, or one of")
+        raise code.error("unknown-name", f"`{code.words}` is not an enum{hint}")
+    node = checker.formula(code, Scope.of("`per`"))
+    values = node.values if isinstance(node, nodes.Constants) else ()
+    close = values and max(values) - min(values) < MAX_ENTRIES
+    if close and node.type.each.kind in ("enum", "int", "player", "cell"):
+        return tables.keys_of(world, node.type.each, tuple(dict.fromkeys(values)))
+    raise code.error("constant", "`per` takes `player`, an enum, a board or a range such as `1..6`")
+
+
+def refuse_too_many(name: Text, holders: int, keys: Keys | None) -> None:
+    if keys and holders * len(keys.values) > MAX_ENTRIES:
+        raise name.error("limit", f"`{name}` would have more than {MAX_ENTRIES:,} values")
+
+
+def number_range(checker: ExpressionChecker, code: Text) -> Type:
+    numbers = checker.formula(code, Scope.of("`range`"))
+    ends = numbers.args if isinstance(numbers, nodes.Apply) and numbers.op == "range" else ()
+    fixed = ends and all(isinstance(end, nodes.Const) for end in ends)
+    if not (fixed or isinstance(numbers, nodes.Constants)) or numbers.type.each.kind != "int":
+        raise numbers.span.error("constant", "a range such as `0..10` is due here")
+    return numbers.type.each
+
+
+def add_field(fields: Fields, name: Text, field: Field) -> None:
+    if fold(name) in fields:
+        raise name.error("duplicate", f"there is already a `{name}` here; choose another name")
+    fields[fold(name)] = field
+
+
+def read_var(
+    checker: ExpressionChecker,
+    name: Text,
+    var: model.Var,
+    scope: FieldScope = "game",
+    holders: range = range(1),
+) -> Field:
+    """A var of the game becomes each player's by its `per`. On an item or a cell, that is keys."""
+    world = checker.world
+    if scope == "game":
+        by_player, keys = read_per(checker, var.per)
+        scope, holders = ("player", range(world.players)) if by_player else (scope, holders)
+    elif var.visible:
+        message = f"the var of each {scope} takes no `visible`: {UNHIDDEN[scope]}"
+        raise var.visible.error("shape", message)
+    elif var.per[1:]:
+        raise var.per[1].error("shape", f"each {scope} has this var, so it takes one `per` at most")
+    else:
+        keys = read_keys(checker, var.per[0].span) if var.per else None
+    refuse_too_many(name, len(holders), keys)
+    if var.visible and var.visible == "owner" and scope != "player":
+        raise var.visible.error("shape", "`visible: owner` needs `per: player`")
+    start = checker.constant(var.start, Scope.of("a var's `start`")) if var.start else None
+    type = _type(checker, name, var, start)
+    hidden = var.visible not in (None, "all")
+    if hidden and (type.kind in ("item", "zone") or type.kind == "int" and not var.range):
+        message = "bots must guess a hidden var, so it needs a `range`, or a type such as an enum"
+        raise name.error("shape", message)
+    # Whether a hidden var is set would be one more secret, so it always is.
+    never_none = hidden or type.kind == "bool" or var.range and start and start.value != NONE
+    type = type.present if never_none else type.or_none
+    if start is None and not type.optional:
+        raise name.error("shape", f"`{name}` needs a `start`")
+    value = coerce.stored(world, start, type, name) if start else coerce.nothing(name.span)
+    if not isinstance(value, nodes.Const):
+        raise value.span.error("type", f"`{name}` cannot start with this")
+    visible = str(var.visible or "all")
+    field = Field(str(name), scope, type, holders.start, [], True, visible, keys=keys)
+    field.values = [value.value] * (len(holders) * field.width)
+    world.vars.append(field)
+    return field
+
+
+def _type(
+    checker: ExpressionChecker, name: Text, var: model.Var, start: nodes.Const | None
+) -> Type:
+    world = checker.world
+    if var.range:
+        if var.type and var.type != "int":
+            raise var.type.error("shape", "only a number has a `range`")
+        return number_range(checker, var.range)
+    if var.type:
+        return named_type(world, var.type.span)
+    if start is None or start.type.kind == "none":
+        raise name.error(
+            "shape", f"`{name}` starts as none, so it needs a `type`, such as `player`"
+        )
+    if start.type.kind == "enum":
+        return types.enum_of(world.enum_with(start.type.values)[0])
+    return types.INT if start.type.kind == "int" else start.type

@@ -1,0 +1,364 @@
+"""The typed tree: code with every name resolved, every type known and every check made explicit."""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field, replace
+from typing import Any, NamedTuple, TypeVar, cast
+
+from ruleset.language.typed.types import Type
+from ruleset.language.typed.world import Field, Keys, Pile, World
+from ruleset.spec.text.source import Span, Text
+
+# Effects, as bits: what running a piece of code may do besides giving a value.
+WRITES, CHANCE, DECIDES, ENDS_TURN = 1, 2, 4, 8
+ASKS = 16  # it uses `can`, and so runs an action's own conditions
+
+T = TypeVar("T")
+
+
+@dataclass(eq=False, repr=False)
+class Variable:
+    name: str
+    type: Type
+    assignable: bool = False
+    by_position: bool = False  # it names items by where they lie, so everyone can follow them
+    picks: dict[str, Type] = field(default_factory=dict)  # if it keeps a decision
+
+
+@dataclass(eq=False, repr=False)
+class Expr:
+    type: Type
+    span: Span
+    effects: int
+
+
+@dataclass(eq=False, repr=False)
+class Const(Expr):
+    value: int
+
+
+@dataclass(eq=False, repr=False)
+class Constants(Expr):
+    values: tuple[int, ...]
+
+
+@dataclass(eq=False, repr=False)
+class Use(Expr):
+    variable: Variable
+    pick: str | None = None  # for one pick of a decision
+
+
+@dataclass(eq=False, repr=False)
+class Read(Expr):
+    field: Field
+    holder: Expr | None
+    place: Expr | None = None  # which of the holder's values, if the field has keys
+
+
+@dataclass(eq=False, repr=False)
+class Table(Expr):
+    """A var, attr or zone with keys, before it is given one. It never reaches the compiler."""
+
+    of: Field | Pile
+    holder: Expr | None
+    keys: Keys
+
+
+@dataclass(eq=False, repr=False)
+class Apply(Expr):
+    """An operator or a built-in. `ruleset.compiler` has a lowering for each `op`."""
+
+    op: str
+    args: tuple[Expr, ...]
+
+
+@dataclass(eq=False, repr=False)
+class Can(Expr):
+    action: "Action"
+    player: Expr
+    args: tuple[Expr, ...] = ()
+
+
+class Clause(NamedTuple):
+    """`for variable in value`, or with no variable `if value`."""
+
+    variable: Variable | None
+    value: Expr
+
+
+@dataclass(eq=False, repr=False)
+class Comprehension(Expr):
+    element: Expr
+    clauses: tuple[Clause, ...]
+    key: Expr | None
+
+
+Bindings = tuple[tuple[Variable, Expr], ...]
+
+
+@dataclass(eq=False, repr=False)
+class Inline(Expr):
+    """A use of a define: its arguments and `let` lines, then its value."""
+
+    bindings: Bindings
+    value: Expr
+
+
+@dataclass(eq=False, repr=False)
+class Decide(Expr):
+    player: Expr  # or a collection of those who decide together
+    offers: tuple[tuple["Action", ...], ...]
+    optional: bool
+    required: bool  # having no legal move is a fault
+    args: tuple[tuple[Expr, ...], ...]  # for each of `actions`
+    always: bool  # the player is asked even if all that they can do is skip
+
+    @property
+    def together(self) -> bool:
+        return self.player.type.kind == "list"
+
+    @property
+    def actions(self) -> list["Action"]:
+        """One for each offer. An action with arguments may be offered again after an `else`."""
+        return [action for group in self.offers for action in group]
+
+
+@dataclass(eq=False, repr=False)
+class Stmt:
+    span: Span
+    effects: int
+
+
+Body = tuple[Stmt, ...]
+
+
+@dataclass(eq=False, repr=False)
+class Let(Stmt):
+    variable: Variable
+    value: Expr
+
+
+@dataclass(eq=False, repr=False)
+class Assign(Stmt):
+    """In `x += 1`, `value` reads the old value from `old`, so that `x` is worked out once."""
+
+    target: Expr
+    value: Expr
+    old: Variable | None
+
+
+@dataclass(eq=False, repr=False)
+class If(Stmt):
+    arms: tuple[tuple[Expr, Body], ...]
+    otherwise: Body
+
+
+@dataclass(eq=False, repr=False)
+class Cases(If):
+    """An `if` whose nth arm tests that `subject` is n, which needs no chain of tests."""
+
+    subject: Expr
+
+
+@dataclass(eq=False, repr=False)
+class For(Stmt):
+    variable: Variable
+    source: Expr
+    body: Body
+
+
+@dataclass(eq=False, repr=False)
+class While(Stmt):
+    test: Expr
+    body: Body
+    breaks: bool = False
+
+
+@dataclass(eq=False, repr=False)
+class Do(Stmt):
+    """A built-in statement, such as `move`."""
+
+    op: str
+    args: tuple[Expr, ...]
+
+
+@dataclass(eq=False, repr=False)
+class Say(Stmt):
+    texts: tuple[str, ...]
+    blanks: tuple[Expr, ...]
+
+
+@dataclass(eq=False, repr=False)
+class Run(Stmt):
+    """A use of a procedure."""
+
+    bindings: Bindings
+    body: Body
+
+
+class Condition(NamedTuple):
+    test: Expr
+    depth: int  # how many picks must be made before it can be tested
+    refusal: str = ""  # what to say if it fails, where its own words will not do
+
+
+@dataclass(eq=False, repr=False)
+class Action:
+    name: Text
+    index: int
+    secret: bool
+    params: tuple[Variable, ...] = ()
+    picks: Bindings = ()
+    when: tuple[Condition, ...] = ()
+    say: Say | None = None
+    do: Body = ()
+    ensure: tuple[Condition, ...] = ()
+    size: int = 0  # the parts that each decision which offers it has to write out again
+    nesting: int = 0  # an action that runs effects is checked anew inside each level of them
+
+
+class Phase(NamedTuple):
+    name: Text
+    enter: Body
+    first: Expr | None
+    turn: Body | None
+    once_each: bool
+    until: Expr | None
+    exit: Body
+    next: Expr | None
+
+
+class Rules(NamedTuple):
+    world: World
+    setup: Body
+    phases: tuple[Phase, ...]
+    actions: tuple[Action, ...]
+    holds: dict[str, tuple[Variable, Expr]]  # by pile: `it`, and the condition on it
+    endings: dict[Text, Expr]
+    ranks: dict[str, Expr]
+    wins: Expr | None
+    invariants: dict[Text, Expr]
+    position: tuple[Expr, ...]  # what `repetitions` compares
+    payoff: "Payoff | None"
+    heuristic: Expr | None
+    metrics: dict[Text, Expr]
+
+
+class Payoff(NamedTuple):
+    span: Span
+    low: int
+    high: int
+    total: int | None
+
+
+ME = Variable("me", Type("player"))
+
+
+def effects_of(*parts: Iterable[Expr | Stmt | None]) -> int:
+    effects = 0
+    for part in parts:
+        for node in part:
+            effects |= node.effects if node else 0
+    return effects
+
+
+def apply(op: str, type: Type, span: Span, *args: Expr, effects: int = 0) -> Apply:
+    return Apply(type, span, effects | effects_of(args), op, args)
+
+
+def do(op: str, span: Span, *args: Expr, effects: int = 0) -> Do:
+    return Do(span, WRITES | effects | effects_of(args), op, args)
+
+
+def with_bindings(bindings: Bindings, value: Expr, span: Span) -> Expr:
+    effects = effects_of([value], (bound for _, bound in bindings))
+    if isinstance(value, Table):
+        holder = value.holder and with_bindings(bindings, value.holder, span)
+        return replace(value, span=span, effects=effects, holder=holder)
+    if not bindings and isinstance(value, Const | Constants | Read):
+        return replace(value, span=span)
+    return Inline(value.type, span, effects, bindings, value)
+
+
+def is_subsets(node: Expr) -> bool:
+    return isinstance(node, Apply) and node.op == "subsets"
+
+
+def is_nested(node: Expr) -> bool:
+    """Whether it is a collection of collections."""
+    return node.type.kind == "list" and node.type.each.kind == "list"
+
+
+def children(node: Expr | Stmt) -> Iterator[Expr | Stmt]:
+    """The code directly inside a node, in the order written. It stays out of actions."""
+    pending = list(vars(node).values())[::-1]
+    while pending:
+        part = pending.pop()
+        if isinstance(part, Expr | Stmt):
+            yield part
+        elif isinstance(part, tuple) and not isinstance(part, Type | Span | Keys):
+            pending += part[::-1]
+
+
+def walk(*roots: Expr | Stmt | None) -> Iterator[Expr | Stmt]:
+    pending = [root for root in reversed(roots) if root]
+    while pending:
+        yield (node := pending.pop())
+        pending += reversed(list(children(node)))
+
+
+def rewritten(part: T, change: Callable[[Expr], Expr]) -> T:
+    """Gives a copy in which `change` has been applied to each expression, the innermost first."""
+    copy: Any = part
+    if isinstance(part, Expr):
+        inner = {name: rewritten(value, change) for name, value in vars(part).items()}
+        copy = change(replace(part, **inner))
+    elif isinstance(part, Clause):
+        copy = part._replace(value=rewritten(part.value, change))
+    elif isinstance(part, tuple) and not isinstance(part, Type | Span | Keys):
+        copy = tuple(rewritten(value, change) for value in part)
+    return cast(T, copy)
+
+
+def statements_in(phase: Phase) -> Body:
+    return (*phase.enter, *(phase.turn or ()), *phase.exit)
+
+
+def statements_of(rules: Rules) -> Body:
+    bodies = (rules.setup, *map(statements_in, rules.phases), *(a.do for a in rules.actions))
+    return tuple(statement for body in bodies for statement in body)
+
+
+def conditions_of(action: Action) -> tuple[Expr, ...]:
+    """All that settles which of its moves are legal."""
+    picks = (source for _, source in action.picks)
+    return (*picks, *(condition.test for condition in (*action.when, *action.ensure)))
+
+
+def may_hold(test: Expr, phase: int) -> bool:
+    """False for a condition that its constants, or its tests of `phase`, rule out in a phase."""
+    match test:
+        case Const():
+            return bool(test.value)
+        case Inline():
+            return may_hold(test.value, phase)
+        case Apply(op="and" | "or"):
+            return (all if test.op == "and" else any)(may_hold(arg, phase) for arg in test.args)
+        case Apply(op="==" | "!=", args=(Apply(op="phase"), Const(value=named))):
+            return (named == phase) == (test.op == "==")
+    return True
+
+
+def by_position(node: Expr) -> bool:
+    """Whether onlookers can tell which places the items come from, without seeing their faces."""
+    match node:
+        case Apply(op="need" | "first", args=(inner, *_)):
+            return by_position(inner)
+        case Apply(op="items" | "top" | "bottom" | "top_few" | "bottom_few"):
+            return True
+        case Apply(op="if", args=(_, then, otherwise)):
+            return by_position(then) and by_position(otherwise)
+        case Use():
+            return node.variable.by_position
+        case Inline():
+            return by_position(node.value)
+    return False

@@ -1,0 +1,91 @@
+"""What names mean at one point in a spec's code."""
+
+import re
+from collections import ChainMap
+from typing import NamedTuple
+
+from ruleset.language.syntax.parser import Syntax, parse_definition
+from ruleset.language.typed.nodes import Const, Expr, Variable
+from ruleset.language.typed.world import RESERVED, World
+from ruleset.spec.parse.error_collector import ErrorCollector
+from ruleset.spec.text import names
+from ruleset.spec.text.source import Span, Text
+
+SIGNATURE = re.compile(r"([^()]*?) *(?:\(([^()]*)\))?")
+
+
+class Scope(NamedTuple):
+    """A local that maps to None failed its own check, so its uses are not reported again."""
+
+    locals: ChainMap[str, Variable | Expr | None]
+    section: str  # where the code stands, for messages
+    has_me: bool
+    breaks: list[Span] | None = None  # those that leave the innermost loop; None outside any
+    via: Span | None = None  # inside a define, its use in that section
+
+    @classmethod
+    def of(cls, section: str, has_me: bool = False) -> "Scope":
+        return cls(ChainMap(), section, has_me)
+
+    def inner(self) -> "Scope":
+        return self._replace(locals=self.locals.new_child())
+
+    def bind(self, name: Span, meaning: Variable | Expr | None) -> None:
+        word = names.fold(name.words)
+        if word in RESERVED:
+            raise name.error("name", f"`{word}` is a word of the language; choose another name")
+        self.locals[word] = meaning
+
+
+class Define(NamedTuple):
+    """It is checked afresh at each use, which is how its types are inferred."""
+
+    name: Text
+    params: tuple[Span, ...]
+    body: tuple[Syntax, ...]
+
+    @property
+    def usage(self) -> str:
+        params = ", ".join(param.words for param in self.params)
+        return f"{self.name}({params})" if params else str(self.name)
+
+    @property
+    def has_value(self) -> bool:
+        """Whether it has the shape of a formula: any `let` lines, then an expression."""
+        kinds = [statement.kind for statement in self.body]
+        return kinds[-1:] == ["bare"] and all(kind == "let" for kind in kinds[:-1])
+
+
+class Script(NamedTuple):
+    """Code that is written beside an item or a cell. It is a define of that name, with `it`."""
+
+    define: Define
+    given: dict[str, Const]  # the names from the item's `each`
+
+
+def read_define(
+    world: World, key: Text, code: Text, collector: ErrorCollector
+) -> tuple[str, Define]:
+    name, params = read_signature(key, "a define")
+    return world.declare(name, "a define"), Define(name, params, parse_definition(code, collector))
+
+
+def read_signature(key: Text, what: str) -> tuple[Text, tuple[Span, ...]]:
+    found = SIGNATURE.fullmatch(key)
+    if not found:
+        raise key.error("shape", f"{what} is called `name` or `name(first, second)`")
+    name = key if found[1] == key else key.renamed(found[1])
+    params = []
+    if found[2] and found[2].strip():
+        for part in re.finditer(r"(?:^|,) *([^,]*?) *(?=,|$)", found[2]):
+            params.append(Span(key, found.start(2) + part.start(1), found.start(2) + part.end(1)))
+    seen = set()
+    for span in (Span(key, *found.span(1)), *params):
+        word = key[span.start : span.end]
+        if fault := names.name_fault(word):
+            raise span.error("shape", fault)
+    for span in params:
+        if names.fold(span.words) in seen:
+            raise span.error("duplicate", f"`{span.words}` is given twice")
+        seen.add(names.fold(span.words))
+    return name, tuple(params)

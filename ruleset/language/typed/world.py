@@ -1,0 +1,236 @@
+"""The things in a game, numbered: what `components` come to for some players and params."""
+
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Literal, NamedTuple
+
+from interpreter.ir import NONE
+from ruleset.language.typed import types
+from ruleset.language.typed.types import Type
+from ruleset.spec.text.names import fold
+from ruleset.spec.text.source import Text
+
+if TYPE_CHECKING:
+    from ruleset.language.typed.nodes import Expr
+    from ruleset.language.typed.scope import Script
+
+MAX_ITEMS = 4096
+MAX_CELLS = 4096
+
+COMPASS = ("north", "northeast", "east", "southeast", "south", "southwest", "west", "northwest")
+DIRECTIONS = (*COMPASS, "forward", "backward")  # the first symbols of every game
+OPPOSITE = (*((way + 4) % 8 for way in range(len(COMPASS))), 9, 8)
+RESERVED = (
+    "me",
+    "none",
+    "true",
+    "false",
+    "not",
+    "and",
+    "or",
+    "in",
+    "if",
+    "else",
+    "for",
+    "choose",
+    "may",
+)
+
+FieldScope = Literal["game", "player", "item", "cell"]
+
+
+class Keys(NamedTuple):
+    """What a table has an entry for: the values of an enum, some numbers, players or cells."""
+
+    type: Type
+    values: tuple[int, ...]
+    names: tuple[str, ...]
+
+
+@dataclass(eq=False, repr=False)
+class Field:
+    """An attr or a var: a value for the game, or for each of a run of players, items or cells."""
+
+    name: str
+    scope: FieldScope
+    type: Type
+    first: int
+    values: list[int]  # fixed, or at the start
+    changes: bool = False
+    visible: str = "all"
+    read_only: bool = False  # it changes, but only the engine changes it
+    keys: Keys | None = None  # with these, each holder has a run of values
+    scripts: "Scripts | None" = None  # for an attr that is code; its values index them
+
+    @property
+    def width(self) -> int:
+        return len(self.keys.values) if self.keys else 1
+
+
+class Scripts(NamedTuple):
+    kind: str  # `effect` or `formula`
+    codes: "list[Script]"
+    numbers: dict[object, int]
+
+
+Fields = dict[str, Field]
+
+
+@dataclass(eq=False, repr=False)
+class Kind:
+    name: Text
+    items: range = range(0)
+    fields: Fields = field(default_factory=dict)
+
+    @property
+    def type(self) -> Type:
+        return Type("item", str(self.name))
+
+
+class Item(NamedTuple):
+    id: int  # a symbol
+    kind: Kind
+    zone: int
+
+
+class Zone(NamedTuple):
+    name: str
+    kind: Kind | None
+    visible: str
+    owner: int | None = None
+    board: str | None = None
+
+
+class Pile(NamedTuple):
+    """A zone as the spec declares it: one, or one for each player, each key, or both."""
+
+    zones: range
+    type: Type
+    per_player: bool
+    holds: Text | None
+    keys: Keys | None = None
+
+    @property
+    def width(self) -> int:
+        return len(self.keys.values) if self.keys else 1
+
+
+@dataclass(eq=False, repr=False)
+class Board:
+    name: Text
+    shape: str
+    type: Type
+    cells: range
+    names: dict[str, int]
+    columns: int
+    steps: dict[int, list[int]]  # by direction and cell: the next cell, or NONE
+    adjacent: list[list[int]]
+    fields: Fields = field(default_factory=dict)
+
+
+def adjacency(steps: list[list[int]], cells: range) -> list[list[int]]:
+    """For each cell, the other cells that these steps lead to. A short ring gives each once."""
+    return [
+        list(dict.fromkeys(to[n] for to in steps if to[n] not in (NONE, cell)))
+        for n, cell in enumerate(cells)
+    ]
+
+
+class World:
+    def __init__(self, players: int, most_players: int) -> None:
+        self.players = players
+        self.most_players = most_players
+        self.symbols: list[str] = []
+        self.symbol_ids: dict[str, int] = {}
+        self.enums: dict[str, list[int]] = {"direction": [self.symbol(d) for d in DIRECTIONS]}
+        self.kinds: dict[str, Kind] = {}
+        self.items: list[Item] = []
+        self.copies: dict[int, list[int]] = {}  # the items that have each id
+        self.zones: list[Zone] = []
+        self.piles: dict[str, Pile] = {}
+        self.boards: dict[str, Board] = {}
+        self.player_fields: Fields = {
+            "score": Field("score", "player", types.INT, 0, [0] * players, changes=True),
+            "active": Field("active", "player", types.BOOL, 0, [1] * players, changes=True),
+            "seat": Field("seat", "player", types.between(0, players - 1), 0, [*range(players)]),
+        }
+        self.own_items: Fields = {}  # by id, for those of which each player starts with one
+        self.owner = Field("owner", "item", types.PLAYER.or_none, 0, [], changes=True)
+        self.flow: Fields = {
+            "next_player": Field("next_player", "game", types.PLAYER, 0, [0], changes=True),
+            "turn": Field("turn", "game", types.COUNTER, 0, [0], changes=True, read_only=True),
+            "round": Field("round", "game", types.COUNTER, 0, [0], changes=True, read_only=True),
+        }
+        self.vars: list[Field] = []  # those that the spec declares
+        self.values: dict[str, Expr] = {}  # what each top-level name stands for
+        self.declared: dict[str, tuple[Text, str]] = {}
+        self.mentioned: set[str] = set()  # the top-level names that the rules use
+        self.members: set[str] = set()  # and those that they use after a dot
+        self.eliminates = False  # whether any rule can put a player out
+        self.owned: set[str] = set()  # the kinds whose items start with an owner, or are given one
+        self.has_position = False  # whether the spec says what `repetitions` compares
+        self.phases: dict[str, int] = {}
+        self.actions: dict[str, int] = {"skip": 0}
+
+    @property
+    def hides(self) -> bool:
+        """Whether any zone or var is out of someone's sight."""
+        return bool({*(z.visible for z in self.zones), *(v.visible for v in self.vars)} - {"all"})
+
+    def symbol(self, name: str) -> int:
+        """Enum values and item ids share one numbering, so a value may belong to several enums."""
+        if fold(name) not in self.symbol_ids:
+            self.symbol_ids[fold(name)] = len(self.symbols)
+            self.symbols.append(str(name))
+        return self.symbol_ids[fold(name)]
+
+    def declare(self, name: Text, what: str) -> str:
+        """Claims a top-level name, and returns the form in which it is looked up."""
+        key = fold(name)
+        if key in RESERVED:
+            raise name.error(
+                "name", f"`{name}` is a word of the language, so it cannot name {what}"
+            )
+        if key in self.declared:
+            first, other = self.declared[key]
+            place = first.diagnostic("", "")
+            where = f"line {place.line}" + (
+                "" if first.source is name.source else f" of {place.file}"
+            )
+            raise name.error("duplicate", f"`{name}` already names {other}, on {where}")
+        self.declared[key] = name, what
+        return key
+
+    def spell(self, type: Type, value: int) -> str:
+        """A number, an enum's value, a player or a cell, as a spec writes it."""
+        if type.kind == "enum":
+            return self.symbols[value]
+        if type.is_place:
+            return self.zones[value].name
+        return f"P{value + 1}" if type.kind == "player" else str(value)
+
+    def kind_of(self, item: Type) -> Kind:
+        return self.kinds[fold(item.name)]
+
+    def board_of(self, cell: Type) -> Board:
+        return self.boards[fold(cell.name)]
+
+    def domain(self, type: Type) -> range:
+        """A run of numbers that holds every value of the type but `none`."""
+        match type.kind:
+            case "item":
+                return self.kind_of(type).items
+            case "cell":
+                return self.board_of(type).cells
+            case "zone":
+                return range(len(self.zones))
+            case "player":
+                return range(self.players)
+            case "enum":
+                return range(min(type.values, default=0), max(type.values, default=0) + 1)
+            case "phase" | "action":
+                return range(len(self.phases) + len(self.actions))
+        return range(type.low, type.high + 1)
+
+    def enum_with(self, values: frozenset[int]) -> list[list[int]]:
+        """The enums that hold all of these values. A kind's ids are one, and a param's options."""
+        return [order for order in self.enums.values() if values.issubset(order)]

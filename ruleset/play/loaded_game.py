@@ -1,0 +1,43 @@
+"""One version of a spec, compiled for a number of players, with its words and its look."""
+
+from collections.abc import Mapping
+from functools import cached_property
+from typing import NamedTuple
+
+from interpreter.backends import OptLevel
+from interpreter.execute.runner import Engine
+from ruleset.api import Game
+from ruleset.play.undoing import UndoRule
+from ruleset.show.look import Look
+from ruleset.show.words import Words
+from ruleset.spec.load.document import Document
+
+
+class Choices(NamedTuple):
+    """What the command line settles for every edition."""
+
+    params: Mapping[str, object] = {}
+    engine: Engine = "auto"
+    language: str = "en"
+
+
+class LoadedGame:
+    """Raises `SpecError`."""
+
+    def __init__(self, words: Words) -> None:
+        self.words = words
+        self.game = game = words.game
+        self.look = Look(self.words)
+        self.texts = [source.text for source in game._document.sources]
+        # People are slow enough for Python, and a compile in mid-game would hold up a move.
+        for runner in (game._machine, game._drawer):
+            runner.engine = "python" if runner.engine == "auto" else runner.engine
+            runner.opt_level = OptLevel.QUICK
+
+    @classmethod
+    def of(cls, document: Document, players: int, choices: Choices) -> "LoadedGame":
+        return cls(Words(Game(document, players, choices.params, choices.engine), choices.language))
+
+    @cached_property
+    def undo_rule(self) -> UndoRule:
+        return UndoRule(self.words)

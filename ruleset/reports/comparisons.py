@@ -1,0 +1,112 @@
+"""Lays out what `compare` and `sweep` found."""
+
+from collections import Counter
+
+from ruleset.diagnostics import counted
+from ruleset.lab.measure import titles
+from ruleset.lab.measure.report import Report
+from ruleset.reports.tables import RANGES, SHOWN_CARDS, Layout, Table, caveats, footer, played, told
+
+STRICT = "A verdict allows for the number of figures, so it is stricter than its interval."
+LUCKY = "The best of many cells is partly lucky, so check it with another seed."
+VERDICTS = {"passed": "passes", "failed": "fails", "unclear": "too few games"}
+
+
+def shown_differences(report: Report) -> list[Report]:
+    """Not those that no game changed, and of a long list of cards only the clear ones."""
+
+    def cards(row: Report) -> str:
+        group = str(row["figure"]).rpartition(".")[0]
+        return group if group.startswith("started_with.") else ""
+
+    rows = [row for row in report["differences"] if row["verdict"] != "same"]
+    sizes = Counter(map(cards, report["differences"]))
+    return [r for r in rows if not cards(r) or sizes[cards(r)] <= SHOWN_CARDS or is_clear(r)]
+
+
+def is_clear(row: Report) -> bool:
+    return row["verdict"] in ("higher", "lower")
+
+
+def lay_out_comparison(report: Report) -> Layout:
+    a, b = report["a"], report["b"]
+    lines = [f"{side['side']}: {side['source']}" for side in (a, b)]
+    lines.append(f"{played(a, report['games'])}, on the same seeds from {report['seed']}")
+    lines += caveats(report, {" of A": a["failed"], " of B": b["failed"]})
+
+    def cells(row: Report) -> list[str]:
+        amounts = (titles.amount(row[side], row["share"]) for side in "ab")
+        verdict = row["verdict"] if is_clear(row) else "cannot tell"
+        verdict += f"; about {row['games_needed']:,} games would" if row["games_needed"] else ""
+        change = titles.change(row["difference"], row["interval"], row["share"])
+        return [row["title"], *amounts, change, verdict]
+
+    rows = list(map(cells, shown_differences(report)))
+    table = Table("differences", ["Figure", "A", "B", "B less A", "Verdict"], rows, range(1, 4))
+    if same := sum(row["verdict"] == "same" for row in report["differences"]):
+        table = table._replace(note=f"Left out: {counted(same, 'figure')} that no game changed.")
+    title = " and ".join(dict.fromkeys([a["name"], b["name"]]))
+    notes = [f"{RANGES} {STRICT}", footer(report)]
+    return Layout(title, lines, report["findings"], [table] * bool(rows), notes)
+
+
+def lay_out_sweep(report: Report) -> Layout:
+    cells = sorted(report["cells"], key=lambda cell: cell["rank"])
+    sizes, planned = {cell["games"] for cell in cells}, counted(report["planned"], "cell")
+    count = f"{len(cells):,} of {planned}" if len(cells) < report["planned"] else planned
+    alike = len(sizes) == 1 and "players" not in report["varied"]
+    each = played(cells[0]) if alike else f"games of {titles.lineup(cells[0]['bots'])}"
+    lines = [f"{count} with {each}, seed {report['seed']}"]
+    lines += [f"With {titles.settings(report['set'])}"] * bool(report["set"])
+    lines += caveats(report, {"": sum(cell["failed"] for cell in cells)})
+    goals = list(dict.fromkeys(goal["goal"] for cell in cells for goal in cell["goals"]))
+
+    def place(cell: Report) -> list[str]:
+        rank = [str(cell["rank"]) if cell["goals"] else "-"] if report["ranked"] else []
+        return [*rank, *map(titles.value, cell["values"].values())]
+
+    def verdicts(cell: Report) -> list[str]:
+        own = {goal["goal"]: goal for goal in cell["goals"]}
+        return [_verdict(own[name]) if name in own else "-" for name in goals]
+
+    heads = ["Rank", *report["varied"]] if report["ranked"] else report["varied"]
+    ranking = Table("goals", heads + goals, [place(c) + verdicts(c) for c in cells], range(0))
+    columns = [_figures(cell, not alike) for cell in cells]
+    names = list(dict.fromkeys(name for own in columns for name in own))
+    rows = [
+        place(c) + [own.get(n, "-") for n in names] for c, own in zip(cells, columns, strict=True)
+    ]
+    figures = Table("figures", heads + names, rows, range(len(heads), 999))
+    notes = [f"{RANGES} {LUCKY}" if report["ranked"] else RANGES, footer(report)]
+    return Layout(
+        report["name"], lines, report["findings"], [ranking] * bool(goals) + [figures], notes
+    )
+
+
+def _verdict(goal: Report) -> str:
+    needed = f"; about {goal['games_needed']:,} would do" if goal["games_needed"] else ""
+    figures = (titles.estimate(m["value"], m["interval"], m["share"]) for m in goal["measured"])
+    return f"{VERDICTS[goal['verdict']]}: {', '.join(figures)}{needed}"
+
+
+def _figures(cell: Report, with_games: bool) -> dict[str, str]:
+    columns = {"Games": f"{cell['games']:,}"} if with_games else {}
+    columns |= {"Failed": f"{cell['failed']:,}"} if cell["failed"] else {}
+    return columns | {title: told(cell, *key) for title, key in sweep_figures(cell).items()}
+
+
+def sweep_figures(cell: Report) -> dict[str, tuple[str | int, ...]]:
+    """The few that fit beside each other, by heading."""
+    if not cell["games"]:
+        return {}
+    keys: dict[str, tuple[str | int, ...]] = {"1st to play wins": ("win_share_by_turn_order", 0)}
+    if cell["players"] == 1:
+        keys = {"Score": ("mean_scores", 0)}
+    if len(cell["win_share_by_bot"]) > 1:
+        bot = cell["bots"][0]
+        keys[f"{bot} wins"] = "win_share_by_bot", bot
+    keys |= {"Ties": ("ties",), "Nobody wins": ("no_winner",), "Moves": ("mean_decisions",)}
+    keys |= {
+        "metrics." * (name in keys) + name: ("metrics", name) for name in cell.get("metrics", ())
+    }
+    return {title: key for title, key in keys.items() if key[0] in cell}

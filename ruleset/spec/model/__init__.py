@@ -1,0 +1,179 @@
+"""The shape of a spec. Values stay text here; `ruleset.language` gives them meaning."""
+
+from typing import Annotated
+
+from ruleset.spec.model.fields import (
+    Code,
+    Codes,
+    Conditions,
+    Count,
+    EnumValue,
+    Flag,
+    Labelled,
+    Links,
+    Name,
+    OneOf,
+    Raw,
+    Section,
+    Words,
+    key,
+    required,
+)
+from ruleset.spec.text.source import Text
+
+PER = "`player`, an enum or a range, or both as `[player, suit]`: there is one for each."
+
+
+class Param(Section):
+    shorthand = "default"
+
+    default: Words | None = key("Its value: a whole number, true or false, or one of `options`.")
+    by_players: dict[Words, Words] = key("Values by number of players: `{2: 3, 3..4: 5}`.", {})
+    range: Words | None = key("The numbers allowed, as in `1..20`.")
+    options: list[Words] = key("The names, or the numbers, allowed.", [])
+    doc: Words | None = key("What the param is for.")
+
+
+class Var(Section):
+    shorthand = "start"
+
+    start: Code | None = key("The first value, which also gives the type. The default is `none`.")
+    type: Name | None = key("`int`, `bool`, `player`, an enum, a kind of item or a board.")
+    range: Code | None = key("The numbers allowed, as in `0..10`. Going outside is a fault.")
+    per: Codes = key(f"{PER} They are written `me.coins` or `me.stock[wood]`.", [])
+    visible: Annotated[Text, OneOf("all", "owner", "none")] | None = key("Who can see its value.")
+
+
+class Entry(Section):
+    """One line of an item list. Its other keys give attrs."""
+
+    shorthand = "id"
+    open_keys = "attrs"
+
+    id: Words = required("The item's name. `{…}` puts a value from `each` into it.")
+    each: dict[Name, Code] = key("Makes an item for each combination of these values.", {})
+    copies: Code | None = key("How many of this item there are.")
+    start: Words | None = key("The zone or cell where this item begins.")
+    attrs: dict[Words, Raw] = key("The value of one of the kind's `attrs`.", {})
+
+
+Entries = list[Entry]
+
+
+class Items(Section):
+    per: Annotated[Text, OneOf("player")] | None = key("Each player gets, and owns, the whole set.")
+    copies: Code | None = key("How many there are of each item. The default is 1.")
+    start: Words | None = key("The zone or cell where they begin. The first listed is on top.")
+    attrs: dict[Name, Words] = key("Fixed values that each item has, as `name: type`.", {})
+    vars: dict[Name, Var] = key("Values on each item that change in play.", {})
+    list: Entries | None = key("The items, or the name of a CSV file that has a row for each.")
+
+
+class Zone(Section):
+    of: Name = required("The kind of item that it holds.")
+    per: Codes = key(f"{PER} They are written `me.hand` or `me.row[hearts]`.", [])
+    visible: Annotated[Text, OneOf("all", "owner", "none", "top")] | None = key(
+        "Who can see its items. With `top`, everyone sees the top one."
+    )
+    holds: Code | None = key("A condition that is always true of each item in it, called `it`.")
+
+
+class Board(Section):
+    grid: Words | None = key("Square cells: columns by rows, as in `9x7`. `a1` is bottom left.")
+    hex: Words | None = key("Hexagonal cells: columns by rows, as in `11x11`.")
+    track: Code | None = key("A line of this many cells.")
+    ring: Code | None = key("A loop of this many cells.")
+    graph: Links | None = key("Named places, each with those that it links to; or a list of them.")
+    of: Name | None = key("The kind of item that its cells hold.")
+    visible: Annotated[Text, OneOf("all", "none", "top")] | None = key("Who can see its items.")
+    attrs: dict[Name, Raw] = key("Fixed values: a list of cells, values by cell, or a drawing.", {})
+    effects: dict[Name, dict[Name, Code]] = key("Statements by cell, for `run cell.name`.", {})
+    vars: dict[Name, Var] = key("Values on each cell that change in play.", {})
+
+
+class Components(Section):
+    enums: dict[Name, list[EnumValue]] = key("Lists of values: `suit: [clubs, hearts]`.", {})
+    items: dict[Name, Items] = key("Each kind of card, piece, die or token.", {})
+    zones: dict[Name, Zone] = key("Ordered piles, such as a deck or a hand.", {})
+    boards: dict[Name, Board] = key("Sets of cells, each of which is a zone.", {})
+    vars: dict[Name, Var] = key("Values that change in play: `coins: 0`.", {})
+
+
+class Phase(Section):
+    doc: Words | None = key("What happens in it, in words, for the players.")
+    enter: Code | None = key("Statements that run as the phase begins.")
+    first: Code | None = key("Who takes its first turn. The default is `next_player`.")
+    turn: Code | None = key("Statements that run for one player after another: `choose a | b`.")
+    turns: Annotated[Text, OneOf("once_each")] | None = key("Gives each active player one turn.")
+    until: Code | None = key("A condition, tested after each turn, that ends the phase.")
+    exit: Code | None = key("Statements that run as the phase ends.")
+    next: Code | None = key("The phase that follows, or `end`. The default is the one below.")
+
+
+class Action(Section):
+    doc: Words | None = key("What the move does, in words, for the players.")
+    pick: dict[Name, Code] = key("The choices that make up a move, as `name: collection`.", {})
+    when: Labelled = key("What makes the move legal: one condition, a list, or `label: …`.", {})
+    pay: dict[Words, Raw] = key("What the move costs, as `var: amount`. It must be affordable.", {})
+    say: Words | None = key("How to tell the move, with `{…}` around expressions.")
+    do: Code | None = key("The statements that the move runs.")
+    ensure: Labelled = key("Conditions on the position after `do`, for the move to be legal.", {})
+    secret: Flag = key("With `true`, only its player is told the picks and the `say`.", False)
+
+
+class Payoff(Section):
+    shorthand = "range"
+
+    range: Code = required("The lowest and the highest final score, as in `-2..2`.")
+    total: Code | None = key("What the final scores always add up to.")
+
+
+class End(Section):
+    doc: Words | None = key("How the game ends and who wins, in words, for the players.")
+    when: dict[Name, Code] = key("Named conditions. The first that holds ends the game.", {})
+    rank: Labelled | None = key("What orders the players, highest first. Later entries break ties.")
+    wins: Code | None = key("In place of `rank`, a condition that each winner meets.")
+    payoff: Payoff | None = key("For a game that is played for its score, not only to win.")
+
+
+class Limits(Section):
+    steps: Count = key("How much work there may be between two decisions.", 10_000_000)
+    idle_turns: Count = key("How many turns in a row may pass with no decision.", 1_000)
+    decisions: Count = key("How many decisions a game may have.", 10_000)
+    moves: Count = key("How many legal moves one decision may have.", 65_536)
+    nesting: Count = key("How many effects may be running, one inside another.", 2)
+    remembered: Count = key("How many turns back `repetitions` looks.", 200)
+
+
+class Spec(Section):
+    nested_keys = {
+        **dict.fromkeys(("enums", "items", "zones", "boards", "vars"), "components"),
+        **dict.fromkeys(("when", "rank", "wins", "payoff"), "end"),
+    }
+
+    ruleset: Annotated[Text, OneOf("1")] = required("The version of the format.")
+    # Resolved before validation. It is here so that a typo gets a hint.
+    extends: Words | None = key("A file or a bundled game that this spec changes.")
+    name: Words = required("The game's title.")
+    doc: Words | None = key("A line about the game.")
+    players: Words = required("How many play: a number, or a range such as `2..4`.")
+    params: dict[Name, Param] = key("Numbers and options that `--set` or a variant can change.", {})
+    require: Conditions = key("Conditions that the params and the number of players must meet.", [])
+    components: Components | None = key("What is in the box.")
+    define: dict[Words, Code] = key("Named expressions and procedures: `name(a, b): code`.", {})
+    setup: Code | None = key("Statements that run once, before the first phase.")
+    phases: dict[Name, Phase] = required("The flow of the game, in order.")
+    actions: dict[Words, Action] = key("The moves that `choose` and `may` can offer.", {})
+    position: Codes = key("What must be the same for `repetitions` to count a position.", [])
+    end: End | None = key("When the game ends, and who wins.")
+    heuristic: Code | None = key(
+        "How good a position is for `me`, as a number, for the greedy bot."
+    )
+    invariants: Labelled = key("Conditions that hold at every decision and at the end.", {})
+    metrics: dict[Name, Code] = key("Numbers or conditions to measure as each game ends.", {})
+    limits: Limits | None = key("Larger budgets, for a long game.")
+    # These are read when they are needed, so that play does not wait for them.
+    tests: Raw | None = key("Positions and moves, with what must follow, for `ruleset test`.")
+    goals: Raw | None = key("Conditions on the balance, for `ruleset test` and `ruleset sweep`.")
+    look: Raw | None = key("Colours, symbols and labels, for `ruleset play` and `ruleset serve`.")
+    text: Raw | None = key("The game's names and lines in other languages, for `--lang`.")

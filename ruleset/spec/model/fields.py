@@ -1,0 +1,293 @@
+"""The kinds of value in the model, and how a mistake in a spec's shape is reported."""
+
+import threading
+from collections import defaultdict
+from collections.abc import Iterable
+from typing import Annotated, Any, ClassVar, TypeVar
+
+from pydantic import (
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    PlainValidator,
+    ValidationError,
+    ValidationInfo,
+    WithJsonSchema,
+    model_validator,
+)
+from pydantic_core import core_schema
+
+from ruleset.diagnostics import Diagnostic, SpecError, nearest, suggestion
+from ruleset.spec.parse.error_collector import ErrorCollector
+from ruleset.spec.parse.yaml_tree import Mapping, Sequence, Tree, add_space, placed, texts
+from ruleset.spec.text import names
+from ruleset.spec.text.quoting import quote_it
+from ruleset.spec.text.source import Placed, Text
+
+Path = tuple[int | str, ...]
+
+_building = threading.Lock()  # pydantic builds a model on first use, which is not thread-safe
+
+
+class Misshapen(ValueError):
+    """pydantic gathers ValueErrors, so that one run reports them all."""
+
+    def __init__(self, tree: Placed, message: str) -> None:
+        self.diagnostic = tree.diagnostic("shape", message)
+
+
+def _text(tree: Tree) -> Text:
+    if isinstance(tree, Text):
+        return tree
+    if isinstance(tree, Mapping):
+        remedy = quote_it(tree.source, tree.start)
+        raise Misshapen(tree, f"one value is due here, but YAML reads `key: value`; {remedy}")
+    hint = "a range is written `2..4`" if tree.flow else "write statements under `|`, with no `-`"
+    numbers = all(isinstance(entry, Text) and entry.isdecimal() for entry in tree)
+    raise Misshapen(
+        tree, "one value is due here, not a list" + f"; {hint}" * (numbers or not tree.flow)
+    )
+
+
+def as_code(tree: Tree) -> Text:
+    """YAML reads `[north, south]` as its own list; where code is due, its text is meant."""
+    if isinstance(tree, Sequence) and tree.flow:
+        return Text.at(tree.source.text[tree.start : tree.end], tree.source, tree.start, tree.end)
+    if isinstance(tree, Mapping) and tree.flow and tree.source.text[tree.start] == "{":
+        remedy = "write a list, read as `[3, 5][n]`, or `a if test else b`"
+        raise Misshapen(tree, f"code is due here, and it has no `{{key: value}}`; {remedy}")
+    return _text(tree)
+
+
+def read_code(tree: Tree) -> Text:
+    """Like `as_code`, for a `Raw` value that is read after the model is made."""
+    try:
+        return as_code(tree)
+    except Misshapen as error:
+        raise SpecError([error.diagnostic]) from None
+
+
+def _name(tree: Tree) -> Text:
+    text = _text(tree)
+    if fault := names.name_fault(text):
+        raise Misshapen(text, fault)
+    return text
+
+
+def _name_or_numeral(tree: Tree) -> Text:
+    text = _text(tree)
+    return text if names.NUMERAL.fullmatch(names.fold(text)) else _name(text)
+
+
+def _flag(tree: Tree) -> bool:
+    text = _text(tree)
+    if text.lower() not in names.BOOLEANS:
+        raise Misshapen(text, f"`true` or `false` is due here, not `{text}`")
+    return names.BOOLEANS[text.lower()]
+
+
+def _count(tree: Tree) -> int:
+    count = names.number(_text(tree))
+    if count is None or not 0 < count < 2**31:
+        raise Misshapen(tree, "a whole number in digits, from 1 to 2147483647, is due here")
+    return count
+
+
+class OneOf:
+    """Marks a `Text` that is one of a few words."""
+
+    def __init__(self, *options: str) -> None:
+        self.options = options
+
+    def _check(self, tree: Tree, info: ValidationInfo) -> Text:
+        text = _text(tree)
+        if names.fold(text) in self.options:
+            return text
+        hint = suggestion(text, self.options, "write one of")
+        assert info.context is not None
+        info.context.append((text.diagnostic("shape", f"`{text}` is not allowed here{hint}"), ()))
+        # Any of them will do to check the rest by.
+        return text.renamed(nearest(text, self.options) or self.options[0])
+
+    def __get_pydantic_core_schema__(self, *_: Any) -> Any:
+        return core_schema.with_info_plain_validator_function(self._check)
+
+    def __get_pydantic_json_schema__(self, *_: Any) -> dict[str, Any]:
+        return {"enum": [*(int(o) for o in self.options if o.isdecimal()), *self.options]}
+
+
+def _listed(tree: Tree) -> Tree | list[Tree]:
+    return tree if isinstance(tree, Sequence) else [tree]
+
+
+def _labelled(tree: Tree) -> Mapping | dict[Text, Tree]:
+    if isinstance(tree, Mapping):
+        return tree
+    return {as_code(entry): entry for entry in (tree if isinstance(tree, Sequence) else [tree])}
+
+
+def _linked(tree: Tree) -> Tree | dict[Text, list[Text]]:
+    if not isinstance(tree, Sequence):
+        return tree
+    places: dict[Text, list[Text]] = {}
+    for place in map(_text, tree):
+        if place in places:
+            raise Misshapen(place, f"`{place}` is in this list twice")
+        places[place] = []
+    return places
+
+
+def _shown(*types: str, **more: Any) -> WithJsonSchema:
+    """What an editor, which does guess YAML's types, should accept."""
+    return WithJsonSchema({"type": [*types, "string", "number", "boolean"], **more})
+
+
+Words = Annotated[Text, PlainValidator(_text), _shown()]
+Code = Annotated[Text, PlainValidator(as_code), _shown("array")]
+Name = Annotated[Text, PlainValidator(_name), _shown()]
+EnumValue = Annotated[Text, PlainValidator(_name_or_numeral), _shown()]
+Flag = Annotated[
+    bool, PlainValidator(_flag), WithJsonSchema({"enum": [True, False, *names.BOOLEANS]})
+]
+Count = Annotated[int, PlainValidator(_count), WithJsonSchema({"type": ["integer", "string"]})]
+Raw = Annotated[Tree, PlainValidator(lambda tree: tree), _shown("array", "object")]
+Codes = Annotated[list[Code], BeforeValidator(_listed), _shown("array")]
+Conditions = Codes
+Links = Annotated[dict[Name, list[Name]], BeforeValidator(_linked), _shown("array", "object")]
+Several = Annotated[list[Words], BeforeValidator(_listed), _shown("array")]
+Labelled = Annotated[dict[Words, Code], BeforeValidator(_labelled), _shown("array", "object")]
+
+
+def key(about: str, default: Any = None) -> Any:
+    """A key that may be left out, with what `ruleset schema` says of it."""
+    return Field(default, description=about)
+
+
+def required(about: str) -> Any:
+    return Field(description=about)
+
+
+class Section(BaseModel):
+    """A mapping with fixed keys. `shorthand` is the key that a lone value stands for."""
+
+    model_config = ConfigDict(defer_build=True, arbitrary_types_allowed=True)
+    shorthand: ClassVar[str | None] = None
+    open_keys: ClassVar[str | None] = None  # the field that takes all other keys
+    nested_keys: ClassVar[dict[str, str]] = {}  # those that stray up from one of its parts
+    stray_pairs: ClassVar[str] = ""  # the hint for any other key that has pairs under it
+
+    at: Annotated[Placed, _shown()] = Field(validation_alias="\0")
+
+    @model_validator(mode="before")
+    @classmethod
+    def _check_keys(cls, tree: Tree, info: ValidationInfo) -> dict[str, Any]:
+        if cls.shorthand and not isinstance(tree, Mapping):
+            return {"\0": tree, cls.shorthand: tree}
+        keys = [key for key in cls.model_fields if key not in ("at", cls.open_keys)]
+        if not isinstance(tree, Mapping):
+            hint = _unspaced(tree) or f", with the keys {', '.join(keys)}"
+            raise Misshapen(tree, f"`key: value` pairs are due here{hint}")
+        data: dict[str, Any] = {str(key): value for key, value in tree.items() if key in keys}
+        others = {key: value for key, value in tree.items() if key not in keys}
+        assert info.context is not None
+        for key, value in list(others.items()):
+            # An open key is taken for a slip only where it could not be what it says.
+            if cls.open_keys and "id" in data and not isinstance(value, Mapping):
+                continue
+            # Of keys that are equally near, one that is absent and takes such a value is meant.
+            pairs = isinstance(value, Mapping)
+            likely = sorted(
+                keys, key=lambda k: (k in data, (cls.model_fields[k].default == {}) != pairs)
+            )
+            meant = None if key in cls.nested_keys else nearest(key, likely)
+            if cls.open_keys and meant != ("each" if isinstance(value, Mapping) else "id"):
+                continue
+            if cls.open_keys and meant == "each" and "each" in data:
+                continue
+            hint = f"did you mean `{meant}`?" if meant else f"the keys here are {', '.join(keys)}"
+            if key in cls.nested_keys:
+                hint = f"it belongs under `{cls.nested_keys[key]}`"
+            elif pairs and not meant and cls.stray_pairs:
+                hint = cls.stray_pairs
+            if ":" in key:
+                hint = add_space(key)
+            # Taken as the key that was meant, it is checked too, and is not reported as missing.
+            taken = meant and data.setdefault(meant, others.pop(key)) is value
+            found = key.diagnostic("unknown-key", f"`{key}` is not a key here; {hint}")
+            info.context.append((found, () if taken else (key, *texts(value))))
+        return {**data, "\0": tree, **({cls.open_keys: others} if cls.open_keys else {})}
+
+
+S = TypeVar("S", bound=Section)
+
+
+def validate(model: type[S], tree: Mapping, collector: ErrorCollector) -> S:
+    """Leaves out what is misshapen, and notes it in `collector`. Raises if too little is left."""
+    stray: list[tuple[Diagnostic, Iterable[str]]] = []
+    with _building:
+        model.model_rebuild()
+    try:
+        return model.model_validate(tree, context=stray)
+    except ValidationError as error:
+        faults = error.errors()
+    finally:
+        # A key that is stray in one place is still worth reporting in another.
+        for found, _ in stray:
+            collector.add(found)
+        collector.lose(text for _, lost in stray for text in lost)
+    for fault in faults:
+        if fault["type"] != "missing" or not collector.hides(str(fault["loc"][-1])):
+            collector.add(_explain(fault))
+    rest = _without(tree, [_extent(fault["loc"]) for fault in faults], collector)
+    try:
+        return model.model_validate(rest, context=[])
+    except ValidationError:
+        raise SpecError(collector.errors or map(_explain, faults)) from None
+
+
+def validate_late(model: type[S], name: Text, tree: Tree, collector: ErrorCollector) -> S:
+    """For a top-level key that is read only when it is needed. `model` has that one key."""
+    return validate(model, placed([(name, tree)], tree), collector)
+
+
+def _extent(path: Path) -> Path:
+    """How much to leave out: a whole declaration, since half of one would mean something else."""
+    deeper = int(path[:1] in (("components",), ("actions",), ("phases",)))
+    deeper += 2 * (path[:1] in (("look",), ("text",)))  # whose parts stand alone
+    return tuple(part for part in path[: 2 + deeper] if part != "[key]")
+
+
+def _without(tree: Tree, paths: list[Path], collector: ErrorCollector) -> Tree:
+    if not isinstance(tree, Mapping):
+        return tree
+    below: dict[int | str, list[Path]] = defaultdict(list)
+    for path in filter(None, paths):
+        below[path[0]].append(path[1:])
+    kept = []
+    for key, value in tree.items():
+        # pydantic knows a misspelt key by the one that was meant.
+        inside = below.get(key) or below.get(
+            nearest(key, (str(k) for k in below if k not in tree)) or ""
+        )
+        if inside and (() in inside or not isinstance(value, Mapping)):
+            collector.lose([key, *texts(value)])
+        else:
+            kept.append((key, _without(value, inside, collector) if inside else value))
+    return placed(kept, tree)
+
+
+def _explain(error: Any) -> Diagnostic:
+    if error["type"] == "value_error":
+        cause: Misshapen = error["ctx"]["error"]
+        return cause.diagnostic
+    missing = error["type"] == "missing"
+    place: Placed = error["input"]["\0"] if missing else error["input"]
+    if missing:
+        return place.diagnostic("shape", f"`{error['loc'][-1]}` is missing here")
+    due = "a list is" if error["type"] == "list_type" else "`name: value` pairs are"
+    return place.diagnostic("shape", f"{due} due here{_unspaced(place)}")
+
+
+def _unspaced(tree: Placed) -> str:
+    return f"; {add_space(tree)}" if isinstance(tree, Text) and ":" in tree else ""

@@ -1,0 +1,58 @@
+"""The shape of a spec's `look`."""
+
+from typing import Annotated
+
+from ruleset.spec.model import Spec, fields
+from ruleset.spec.model.fields import Code, Name, OneOf, Section, Several, Words, key
+from ruleset.spec.parse.error_collector import ErrorCollector
+from ruleset.spec.text.source import Text
+
+
+class Paint(Section):
+    colour: Words | None = key('A CSS name or "#rrggbb", or two that fade from top to bottom.')
+    frame: Words | None = key("The colour of a border.")
+    tint: Words | None = key("The colour that a `picture` calls `tint`.")
+    picture: Words | None = key("A shape a line: a colour, then an SVG path or `circle X Y R`.")
+    symbol: Words | None = key("A character or two, or a `{…}`, drawn large.")
+    label: Words | None = key("Its main words, with `{…}` around expressions.")
+    note: Words | None = key("Smaller words, with `{…}` around expressions.")
+
+
+class Variation(Paint):
+    when: Code | None = key("A condition on `it`. By default, the case's name says when.")
+
+
+class Style(Paint):
+    stray_pairs = "a change that applies only sometimes goes under `cases`"
+
+    cases: dict[Words, Variation] = key("Changes that apply only sometimes, in order.", {})
+
+
+class ItemStyle(Style):
+    shape: Annotated[Text, OneOf("card", "token")] | None = key("How it is drawn off a board.")
+    back: Words | None = key("The colour of one that cannot be seen.")
+
+
+class BoardStyle(Style):
+    map: Words | None = key("Where the cells of a track, ring or graph lie, as rows of names.")
+
+
+class Look(Section):
+    table: Style | None = key("The table itself. Its `picture` is a banner, 400 wide.")
+    players: Several = key("A colour for each seat.", [])
+    items: dict[Name, ItemStyle] = key("The style of each kind of item.", {})
+    boards: dict[Name, BoardStyle] = key("The cells of each board.", {})
+    hide: Several = key("Zones, vars and attrs that the players need not be shown.", [])
+    stack: Several = key("Zones that are shown as a pile, with the top item face up.", [])
+
+
+class Looks(Section):
+    look: Look | None = key(str(Spec.model_fields["look"].description))
+
+
+def written_look(spec: Spec, collector: ErrorCollector) -> Look:
+    name = spec.name.renamed("look")
+    found = (
+        None if spec.look is None else fields.validate_late(Looks, name, spec.look, collector).look
+    )
+    return found or Look.model_construct()

@@ -1,0 +1,154 @@
+"""Settles the number of players and the value of each param."""
+
+import re
+from collections.abc import Mapping
+from numbers import Integral
+
+from interpreter.ir import LARGEST
+from ruleset.diagnostics import SpecError, listing, suggestion
+from ruleset.spec import model
+from ruleset.spec.parse.error_collector import ErrorCollector
+from ruleset.spec.text import names
+from ruleset.spec.text.source import Text
+
+MAX_PLAYERS = 16
+
+Value = int | bool | str
+
+
+def player_counts(spec: model.Spec) -> range:
+    counts = _range(spec.players)
+    if counts.start < 1 or counts[-1] > MAX_PLAYERS:
+        raise spec.players.error("limit", f"a game has from 1 to {MAX_PLAYERS} players")
+    return counts
+
+
+def settle_players(spec: model.Spec, players: int | Text | None) -> int:
+    """A `Text` takes the blame itself if it is wrong."""
+    counts = player_counts(spec)
+    if players is None:
+        return counts.start
+    count: object = names.number(players) if isinstance(players, Text) else players
+    if not isinstance(count, Integral) or isinstance(count, bool) or count not in counts:
+        raise _refusal(
+            players, spec.players, f"{spec.name} is for {spec.players} players, not {players}"
+        )
+    return int(count)
+
+
+def counts_within(spec: model.Spec, written: Text) -> range:
+    """A number of players, or a range of them."""
+    counts = _range(written)
+    for end in (counts.start, counts[-1]):
+        settle_players(spec, written.renamed(str(end)))
+    return counts
+
+
+def settle(
+    spec: model.Spec, players: int, given: Mapping[str, object], collector: ErrorCollector
+) -> dict[str, Value]:
+    """`given` holds Python values, or `Text` from `--set` or a test. A faulty param is left out."""
+    declared = {names.fold(name): name for name in spec.params}
+    values = {}
+    for name, param in spec.params.items():
+        with collector.attempt([name, *param.options]):
+            values[str(name)] = _default(spec, name, param, players)
+    for key, value in given.items():
+        with collector.attempt():
+            found = declared.get(names.fold(str(key)))
+            if found is None and not collector.hides(key):
+                hint = suggestion(str(key), spec.params, "its params are")
+                place = next(iter(spec.params), spec.name)
+                raise _refusal(key, place, f"{spec.name} has no param `{key}` to set{hint}")
+            if found is not None and found in values:
+                values[found] = _given(found, spec.params[found], value)
+    return values
+
+
+def extremes(param: model.Param, value: Value) -> list[Value]:
+    """The ends of its range, its options, or true and false."""
+    if param.range is not None:
+        numbers = _range(param.range)
+        # A default of 0 often turns a rule off, and then 1 is the real end.
+        return [numbers.start, numbers[-1], *([1] if value == 0 and 1 in numbers else [])]
+    options = (_convert(param, option)[0] for option in param.options)
+    return [False, True] if isinstance(value, bool) else [o for o in options if o is not None]
+
+
+def _given(name: Text, param: model.Param, value: object) -> Value:
+    converted, allowed = _convert(param, str(value).strip())
+    if converted is None:
+        message = f"`{name}` cannot be set to {names.quote(str(value))}: it must be {allowed}"
+        raise _refusal(value, name, message + suggestion(str(value), param.options))
+    return converted
+
+
+def _refusal(given: object, rule: Text, message: str) -> SpecError:
+    """Points at the option if that has a place, and else at the rule that refuses it."""
+    if not isinstance(given, Text):
+        return rule.error("bad-option", message)
+    if not given.source.name.startswith("--"):
+        return given.error("bad-param", message)
+    return given.error("bad-option", f"{message} (see {rule.diagnostic('', '').place})")
+
+
+def _range(text: Text) -> range:
+    first, dots, last = text.partition("..")
+    low, high = names.number(first.strip()), names.number((last if dots else first).strip())
+    if low is None or high is None or not -LARGEST <= low <= high <= LARGEST:
+        message = f"a number, or a range from low to high such as `2..4`, is due here, not `{text}`"
+        raise text.error("shape", message)
+    return range(low, high + 1)
+
+
+def _default(spec: model.Spec, name: Text, param: model.Param, players: int) -> Value:
+    if param.range is not None and param.options:
+        raise param.range.error("bad-param", "a param has a `range` or `options`, not both")
+    for option in param.options:
+        if names.number(param.options[0]) is None:
+            if fault := names.name_fault(option):
+                raise option.error("bad-param", fault)
+        elif names.number(option) is None:
+            raise option.error("bad-param", "options are all numbers or all names")
+    counts = player_counts(spec)
+    texts = dict.fromkeys(counts, param.default)
+    for key, value in param.by_players.items():
+        covered = _range(key)
+        texts.update({count: value for count in counts if count in covered})
+    values = {}
+    for count, text in texts.items():
+        if text is None:
+            message = f"`{name}` needs a `default`, or a value in `by_players` for {count} players"
+            raise name.error("bad-param", message)
+        converted, allowed = _convert(param, text)
+        if converted is None:
+            message = f"`{name}` must be {allowed}, not {names.quote(text)}"
+            raise text.error("bad-param", message + suggestion(text, param.options))
+        values[count] = converted
+    return values[players]
+
+
+def _convert(param: model.Param, text: str) -> tuple[Value | None, str]:
+    """The value, or None, and what the param allows."""
+    number = names.number(text)
+    if param.options:
+        allowed = f"one of {listing(param.options)}"
+        for option in param.options:
+            if number is not None and number == names.number(option) and abs(number) <= LARGEST:
+                return number, allowed
+            if number is None and names.fold(option) == names.fold(text):
+                return str(option), allowed
+        return None, allowed
+    if param.range is not None:
+        limits = _range(param.range)
+        allowed = f"a whole number from {limits.start} to {limits[-1]}"
+        return (number if number is not None and number in limits else None), allowed
+    sample = param.default or next(iter(param.by_players.values()), "")
+    if sample.lower() in names.BOOLEANS:
+        return names.BOOLEANS.get(text.lower()), "true or false"
+    allowed = "a whole number in digits"
+    if re.fullmatch(r"-?\d*\.\d+", text):
+        allowed += " (for halves, count every score double)"
+    elif names.number(sample) is None:
+        allowed += ", true or false, or one of its `options`"
+    return (number if number is not None and abs(number) <= LARGEST else None), allowed

@@ -1,0 +1,84 @@
+"""The mistakes found so far, and the names that went missing with them.
+
+A check leaves out the part that is wrong and goes on, so that one run finds every independent
+mistake. What that part would have declared is then unknown, and saying so would only be an echo.
+"""
+
+import re
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from fnmatch import fnmatchcase
+
+from ruleset.diagnostics import Diagnostic, SpecError
+from ruleset.spec.text.names import NAME, fold
+
+MAX_ERRORS = 200
+MAX_PATTERNS = 50
+BLANK = re.compile(r"\{[^{}]*\}")
+# The cells of a board, and the ids of a list that could not be read.
+IMPLIED = {
+    **dict.fromkeys(("grid", "hex", "track", "ring"), "*[0-9]"),
+    **dict.fromkeys(("csv", "tsv"), "*"),
+}
+
+
+class Halt(SpecError):
+    """Ends a check, which `attempt` otherwise keeps going."""
+
+
+class ErrorCollector:
+    def __init__(self) -> None:
+        self.errors: list[Diagnostic] = []
+        self.warnings: list[Diagnostic] = []
+        self._seen: set[tuple[str, int, int, str]] = set()
+        self._lost: set[str] = set()
+        self._patterns: set[str] = set()
+
+    def copy(self) -> "ErrorCollector":
+        twin = ErrorCollector()
+        vars(twin).update({name: value.copy() for name, value in vars(self).items()})
+        return twin
+
+    def add(self, error: Diagnostic, lost: Iterable[str] = ()) -> None:
+        """`lost` is the text that is left out because of it."""
+        echo = error.code in ("unknown-name", "unknown-key") and self.hides(error.culprit)
+        if not echo and error.key not in self._seen:
+            self._seen.add(error.key)
+            self.errors.append(error)
+        self.lose(lost)
+        if len(self.errors) >= MAX_ERRORS:
+            message = f"there are {MAX_ERRORS} errors by here, so the check stops"
+            raise Halt([*self.errors, error._replace(code="limit", message=message)])
+
+    def lose(self, texts: Iterable[str]) -> None:
+        for text in map(fold, texts):
+            words = NAME.findall(text)
+            self._lost.update(words)
+            self._patterns.update(IMPLIED[word] for word in words if word in IMPLIED)
+            template = BLANK.sub("*", text)
+            if template != text and NAME.fullmatch(template.replace("*", "x")):
+                self._patterns.add(template if len(self._patterns) < MAX_PATTERNS else "*")
+
+    def hides(self, name: str) -> bool:
+        """Whether a part that was left out may have declared the name."""
+        name = fold(name)
+        return name in self._lost or any(fnmatchcase(name, p) for p in self._patterns)
+
+    @contextmanager
+    def attempt(self, lost: Iterable[str] = ()) -> Iterator[None]:
+        """Notes an error and goes on. `lost` is only looked at if there is one."""
+        try:
+            yield
+        except Halt:
+            raise
+        except SpecError as error:
+            for found in error.diagnostics:
+                self.add(found)
+            self.lose(lost)
+
+    def stop_on_errors(self) -> None:
+        if self.errors:
+            raise SpecError(self.errors)
+
+
+Damage = ErrorCollector  # Programs written against the first release use this name.

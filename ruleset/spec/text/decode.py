@@ -1,0 +1,60 @@
+"""From a file's bytes to text that YAML cannot silently misread."""
+
+import codecs
+import re
+
+from ruleset.spec.text.names import describe
+from ruleset.spec.text.source import Source
+
+# Control characters, line breaks that only YAML counts, and a BOM that is not at the start.
+FORBIDDEN = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]")
+# YAML takes these for the first letter of a key or a value, which changes the nesting.
+INVISIBLE = "[\xa0\u2000-\u200b\u200e\u200f\u202a-\u202f\u2066-\u2069\u3000]"
+MISPLACED = re.compile(rf"^(?: *-)* *({INVISIBLE})|^[ \w-]*:({INVISIBLE})", re.MULTILINE)
+BLANK_LINE = re.compile(r"^[ \t]+$", re.MULTILINE)
+TAB_INDENT = re.compile(r"^ *(\t)", re.MULTILINE)
+OFFICE_FILES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"{\\rtf")
+UTF32_BOMS = (codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)
+
+
+def decode(name: str, data: bytes) -> Source:
+    """Any file that a spec is made of."""
+    source = Source(name, _characters(name, data))
+    if found := FORBIDDEN.search(source.text):
+        message = f"{describe(found[0])} is not allowed in a spec; delete it"
+        if found[0] == "\0":
+            message = "this looks like UTF-16 without a BOM, or UTF-32; save the file as UTF-8"
+        raise source.error(found.start(), "encoding", message)
+    return source
+
+
+def tidy_yaml(source: Source) -> Source:
+    """Lines and columns stay as they are."""
+    source = Source(source.name, BLANK_LINE.sub("", source.text))
+    if found := TAB_INDENT.search(source.text):
+        raise source.error(found.start(1), "yaml", "a tab cannot indent a line; use spaces")
+    if found := MISPLACED.search(source.text):
+        message = f"{describe(found[0][-1])} upsets the layout here; use an ordinary space"
+        raise source.error(found.end() - 1, "encoding", message)
+    return Source(source.name, source.text.replace("\t", " "))
+
+
+def _characters(name: str, data: bytes) -> str:
+    if data.startswith(OFFICE_FILES):
+        message = "this is a workbook or a document, not text; save it as CSV or as plain text"
+        raise Source(name, "").error(0, "encoding", message)
+    if data.startswith(UTF32_BOMS):
+        raise Source(name, "").error(0, "encoding", "this is UTF-32; save the file as UTF-8")
+    utf16 = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    data = data.removeprefix(codecs.BOM_UTF8)
+    encoding = "utf-16" if utf16 else "utf-8"
+    try:
+        return _unix_lines(data.decode(encoding))
+    except UnicodeDecodeError as error:
+        good = _unix_lines(data[: error.start].decode(encoding, "replace"))
+        message = "the file is not UTF-8 (perhaps Windows-1252 or 1256); save it as UTF-8"
+        raise Source(name, good).error(len(good), "encoding", message) from None
+
+
+def _unix_lines(text: str) -> str:
+    return text.replace("\r\n", "\n").replace("\r", "\n")

@@ -1,0 +1,262 @@
+"""Runs a match at one keyboard."""
+
+from collections.abc import Callable, Iterable
+from itertools import chain
+from pathlib import Path
+
+import typer
+from rich.console import Console
+from rich.text import Text
+
+from interpreter.decode.moves import JOIN
+from interpreter.ir.program import Slots
+from ruleset.api import State
+from ruleset.cli import session
+from ruleset.diagnostics import PlayError, RulesetError
+from ruleset.play.autosave import Autosave
+from ruleset.play.match import Match, Refused
+from ruleset.play.picking import DONE, Picker, Question
+from ruleset.play.piles import SeatView
+from ruleset.play.seats import bots_for
+from ruleset.shell import command_line
+from ruleset.spec.text.names import fold
+from ruleset.terminal.keyboard import Keyboard
+from ruleset.terminal.position import draw_menu, draw_position, draw_rules, menu_keys
+from ruleset.terminal.screen import text
+from ruleset.terminal.story import Story, head_count, print_lines, sentence, told
+
+MOST_MOVES_LISTED = 300
+MOST_WORDS = 8  # in one name
+
+
+class Leaving(Exception):
+    """The person has quit, or the input has ended."""
+
+
+class Terminal:
+    def __init__(self, match: Match, autosave: Autosave, screen: Console) -> None:
+        self.match, self.autosave, self.screen = match, autosave, screen
+        self.words = words = match.loaded.words
+        self.keyboard = Keyboard(screen)
+        self.bots = bots_for(match.loaded.game, match.seats)
+        self.takes_turns = len(match.people) > 1 and words.program.has_secrets
+        self.viewer = next(iter(match.people), None) if not self.takes_turns else None
+        self.heard: dict[int | None, int] = {}  # how many steps each viewer has been told
+        self.path: list[str] = []  # the choices made toward a move
+        say = words.say
+        self.commands: dict[str, tuple[str, str, Callable[[str], None]]] = {
+            "hint": (say("hint"), say("what a bot would play"), self.hint),
+            "undo": (say("undo"), say("take the last move back"), self.undo),
+            "save": (say("save"), say("write a copy of the game to a file"), self.save),
+            "rules": (say("rules"), say("how the game is played"), self.rules),
+            "moves": (say("moves"), say("every legal move"), self.list_moves),
+            "look": (say("look"), say("the table again"), self.look),
+            "back": (say("back"), say("take the last pick back"), self.back),
+            "help": (say("help"), say("this list"), self.help),
+            "quit": (say("quit"), say("stop, to go on later"), self.quit),
+        }
+
+    def show(self, lines: Iterable[Text]) -> None:
+        if lines := list(lines):
+            print_lines(self.screen, lines)
+
+    def tell(self, words: str, style: str = "") -> None:
+        self.show(sentence(self.words, line, style) for line in words.split("\n"))
+
+    def run(self) -> None:
+        words = self.words
+        self.tell(words.line(words.game.name), "bold")
+        intro = words.say(
+            "Type a choice or a whole move. Tab completes, and `help` lists the rest."
+        )
+        self.tell(f"{head_count(words)}. {intro}")
+        try:
+            while not self.match.state.over:
+                if not self.takes_turns:
+                    self.catch_up()
+                if self.match.waits_for_a_bot:
+                    self.change(self.match.played(self.bots.choose(self.match.state)))
+                else:
+                    self.take_turn()
+        except Leaving:
+            return
+        self.catch_up()
+        self.show(draw_position(self.match, SeatView(self.match.loaded, self.slots, None)))
+        Story(self.match.state, words, self.screen).result()
+
+    @property
+    def slots(self) -> Slots:
+        return self.match.state._now[0]
+
+    def change(self, match: Match) -> None:
+        self.autosave.write(match)
+        self.match, self.path = match, []
+        self.heard = {seat: min(n, len(match.steps)) for seat, n in self.heard.items()}
+
+    def catch_up(self) -> None:
+        whose = self.viewer if self.takes_turns else None
+        lines = self.match.lines(self.viewer, self.heard.get(whose, 0))
+        self.show(part for line in lines for part in told(self.words, line))
+        self.heard[whose] = len(self.match.steps)
+
+    def take_turn(self) -> None:
+        match, words, seat = self.match, self.words, self.match.state.player or 0
+        if self.takes_turns and seat != self.viewer:
+            pass_on = words.say(
+                "Pass the keyboard to {who}, and press Enter.", who=words.seat(seat)
+            )
+            # Anything more than Enter may be from the last person, who must not see this hand.
+            while (typed := self.keyboard.hand_over(pass_on)) != "":
+                if typed is None or self.command(typed) == self.quit:
+                    raise Leaving
+        self.viewer = seat
+        self.catch_up()
+        self.seat_view = SeatView(match.loaded, self.slots, seat)
+        self.picker = Picker(match.loaded, self.seat_view, match.state)
+        self.look("")
+        typeable = {word: about for word, about, _ in self.commands.values()}
+        typeable |= dict.fromkeys(map(words.move, match.state.moves()), "")
+        self.asked: Question | None = None
+        while self.match is match:
+            question = self.picker.ask(self.path, action_first=True)
+            if question != self.asked:
+                self.show(
+                    [Text(), text(question.prompt, "bold"), *draw_menu(words, question.options)]
+                )
+            self.asked = question
+            own = {option.word: option.about for option in question.options}
+            line = self.keyboard.read(f"{words.seat(seat)}> ", seat, {**own, **typeable, **own})
+            if line is None:
+                raise Leaving
+            try:
+                self.obey(self.joined(line, [*own, *typeable]))
+            except PlayError as error:
+                self.tell(str(error.diagnostic), "red")  # the rest has the seed
+            except Refused as error:
+                self.tell(str(error), "red")
+
+    def joined(self, line: str, known: list[str]) -> str:
+        """A name may be typed with spaces, as it is told, unless that has its own meaning."""
+        if self.match.state._find(self.words.read_move(line)) or self.follow(line) is not None:
+            return line
+        names, words = {fold(name) for one in known for name in one.split()}, line.split()
+        for size in range(MOST_WORDS, 1, -1):
+            for at in reversed(range(len(words))):
+                if fold(name := "_".join(words[at : at + size])) in names:
+                    words[at : at + size] = [name]
+        return line if words == line.split() else " ".join(words)
+
+    def obey(self, line: str) -> None:
+        """The game's own words come before the commands, which a `/` always reaches."""
+        words, state = self.words, self.match.state
+        first, _, rest = line.partition(" ")
+        if not line or line.startswith("#"):
+            return
+        typed, path = words.read_move(line), self.follow(line)
+        if state._find(typed) and not (self.path and path):
+            self.change(self.match.played(typed))
+        elif path is not None:
+            if move := self.picker.ask(path, action_first=True).move:
+                self.change(self.match.played(move))
+            else:
+                self.path = path
+        elif command := self.command(first):
+            command(rest.strip())
+        elif fold(words.read_move(first)) in (fold(a.name) for a in words.program.actions):
+            self.change(self.match.played(typed))
+        else:
+            self.change(self.match.played(self.finished_by(line)))
+
+    def finished_by(self, line: str) -> str:
+        """The move that the words would finish, whose refusal then names the rule."""
+        words = self.words
+        if begun := self.picker.so_far(self.path):
+            action, picks = begun
+            if len(picks) + len(line.split()) == len(action.picks):
+                return words.read_move(" ".join([action.name, *picks, line]))
+        unknown = words.say(
+            "`{word}` is not one of the choices, a move or a command.", word=line[:200]
+        )
+        raise Refused(f"{unknown} {words.say('Try `help`.')}")
+
+    def follow(self, line: str) -> list[str] | None:
+        """The choices made, with those that the line's words name, if they all do."""
+        path = list(self.path)
+        # A subset that is typed whole is its parts, and then done.
+        parts = ([*w.split(JOIN), DONE] if JOIN in w.strip(JOIN) else [w] for w in line.split())
+        for word in map(fold, chain.from_iterable(parts)):
+            offered = self.picker.ask(path, action_first=True).options
+            names = zip(menu_keys(self.words, offered), offered, strict=True)
+            spelt = fold(self.words.read_move(f"? {word}").partition(" ")[2])
+            keys = [one.key for number, one in names if word == fold(number)] or [
+                one.key
+                for one in offered
+                if word in (fold(one.word), one.key * (one.key == DONE))
+                or fold(self.picker.written(one)) in (word, spelt)
+            ]
+            begun = self.picker.so_far(path)
+            if (
+                not keys
+                and begun
+                and not begun[1]
+                and word in map(fold, (begun[0].name, self.words.move(begun[0].name)))
+            ):
+                continue
+            if not keys:
+                return None
+            path.append(keys[0])
+        return path
+
+    def command(self, typed: str) -> Callable[[str], None] | None:
+        word = {"?": "help", "exit": "quit"}.get(typed, fold(typed.removeprefix("/")).lower())
+        named = self.commands.items()
+        return next((run for name, (own, _, run) in named if word in (name, fold(own))), None)
+
+    def look(self, _: str) -> None:
+        self.show(draw_position(self.match, self.seat_view, self.picker.zones))
+        self.asked = None
+
+    def hint(self, _: str) -> None:
+        game, state = self.words.game, self.match.state
+        # The game's own seed would make the hint depend on what the player cannot see.
+        move = bots_for(game, ["mcts"]).choose(State(game, 0, state._position))
+        self.tell(self.words.say("A bot would play `{move}`.", move=self.words.move(move)))
+
+    def undo(self, _: str) -> None:
+        self.change(self.match.undone(self.match.last_person()))
+        self.tell(self.words.say("The move is taken back."))
+
+    def save(self, name: str) -> None:
+        path = self.autosave.path
+        if name:
+            try:
+                path = session.check_save(Path(name.strip("\"'")).expanduser()) or path
+                if not (path.exists() and path.samefile(self.autosave.path)):
+                    session.begin_saving(path, self.match)
+            except (typer.BadParameter, RulesetError, RuntimeError, ValueError, OSError) as error:
+                raise Refused(str(error)) from None
+        self.tell(self.words.say("The game is saved in {file}", file=str(path)))
+
+    def rules(self, _: str) -> None:
+        self.show(draw_rules(self.words))
+
+    def list_moves(self, _: str) -> None:
+        moves = map(self.words.move, self.match.state.moves())
+        self.tell(self.words.listing(moves, MOST_MOVES_LISTED))
+
+    def back(self, _: str) -> None:
+        self.path, self.asked = self.path[:-1], None
+
+    def help(self, _: str) -> None:
+        self.show(text(f"  {word:8}{about}") for word, about, _ in self.commands.values())
+
+    def quit(self, _: str) -> None:
+        raise Leaving
+
+    def say_where_saved(self, spec: str | None) -> None:
+        words, path = self.words, str(self.autosave.path)
+        self.show([Text()])
+        self.tell(words.say("The game is saved in {file}", file=path))
+        if not self.match.state.over:
+            command = ["ruleset", "play", *filter(None, [spec, path]), "--resume"]
+            self.tell(words.say("To go on: {command}", command=command_line(*command)))

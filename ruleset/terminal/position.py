@@ -1,0 +1,97 @@
+"""Draws what one seat sees, and what it can choose, as text."""
+
+import re
+from collections.abc import Container, Iterator
+
+from rich.text import Text
+
+from ruleset.play.match import Match
+from ruleset.play.picking import Option
+from ruleset.play.piles import Group, SeatView
+from ruleset.play.rulebook import rulebook
+from ruleset.show.look import declared
+from ruleset.show.words import Words
+from ruleset.terminal.boards import draw_board, wrapped
+from ruleset.terminal.screen import seat_style, text
+
+MOST_LISTED = 24  # different items; of a larger pile, the top few are named
+TOP_FEW = 3
+
+
+def draw_position(match: Match, seat_view: SeatView, picked: Container[str] = ()) -> Iterator[Text]:
+    """`picked` are the zones that are shown even if the look hides them."""
+    words, look, view = seat_view.words, seat_view.look, seat_view.viewer.view()
+    for board in words.program.boards:
+        yield Text()
+        yield from draw_board(
+            words, board, view, look.boards[board.name].faces(seat_view.viewer, board.cells)
+        )
+    yield Text()
+    yield from _holdings(seat_view, None, picked)
+    for seat, score in enumerate(view["scores"]):
+        facts = [f"{words.name('score')} {words.number(score)}"]
+        facts += [words.say("bot")] * (seat not in match.people)
+        facts += [words.say("out")] * (not view["active"][seat])
+        name = text(words.seat(seat), seat_style(seat))
+        yield Text.assemble(name, text(f": {words.listing(facts)}"))
+        yield from _holdings(seat_view, seat, picked)
+
+
+def _holdings(seat_view: SeatView, owner: int | None, picked: Container[str]) -> Iterator[Text]:
+    """Piles that have only a size share a line. Each other has its own."""
+    words, short, long = seat_view.words, [], list[Text]()
+    for zone in seat_view.zones(owner, picked):
+        groups, (name, _, _, kind, _) = seat_view.groups(zone), seat_view.program.zones[zone]
+        head = f"{words.name(name.rpartition('.')[2])} {words.number(sum(g.size for g in groups))}"
+        seen = [seat_view.program.items[g.item].id for g in groups if g.item is not None]
+        if set(seen) <= {kind}:
+            short.append(text(head))
+            continue
+        few = len(groups) > MOST_LISTED or declared(name) in seat_view.look.stacked
+        items = [_item(seat_view, g, owner) for g in groups[: TOP_FEW if few else None]]
+        items += [text("…")] * (len(items) < len(groups))
+        long += wrapped([text(f"{head}:"), *items], "  ", " " * 6)
+    short += (text(f"{name} {value}".strip()) for name, value in seat_view.facts(owner))
+    yield from wrapped(short)
+    yield from long
+
+
+def _item(seat_view: SeatView, group: Group, owner: int | None) -> Text:
+    """With what its name does not say."""
+    words, face = seat_view.words, group.face
+    name = "?" if group.item is None else words.name(seat_view.program.items[group.item].id)
+    adds = not {*face.note.split()} <= {*re.split("[ _]", name)}
+    facts = [*face.facts, *[face.note] * adds]
+    facts += [] if group.owner in (None, owner) else [words.seat(group.owner or 0)]
+    times = f" x{words.number(group.size)}" * (group.size > 1)
+    about = f" ({words.listing(facts)})" * bool(facts)
+    return Text.assemble(text("_".join(name.split()), "bold"), text(times), text(about, "dim"))
+
+
+def menu_keys(words: Words, options: tuple[Option, ...]) -> list[str]:
+    """What to type for each: its number, or its own word where some of those are numbers."""
+    if any(option.word.lstrip("-").isdecimal() for option in options):
+        return [option.word for option in options]
+    return [words.number(n) for n in range(1, len(options) + 1)]
+
+
+def draw_menu(words: Words, options: tuple[Option, ...]) -> Iterator[Text]:
+    entries = (
+        text(key, "bold")
+        if key == option.word
+        else Text.assemble(text(f"{key})", "bold"), text(f" {option.word}"))
+        for key, option in zip(menu_keys(words, options), options, strict=True)
+    )
+    return wrapped(list(entries))
+
+
+def draw_rules(words: Words) -> Iterator[Text]:
+    spec = words.game._document.spec
+    yield text(words.line(spec.name), "bold")
+    yield from [text(words.line(spec.doc))] if spec.doc else []
+    for heading, entries in rulebook(words):
+        yield from (Text(), text(heading, "bold underline"))
+        for entry in entries:
+            yield from [text(f"  {entry.title}", "bold")] if entry.title else []
+            lines = [entry.prose, *(f"- {point}" for point in entry.points), entry.code]
+            yield from (text(f"    {line}") for part in lines for line in part.splitlines())

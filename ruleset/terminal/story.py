@@ -1,0 +1,123 @@
+"""Tells a game in sentences, and gives its result."""
+
+import re
+from collections import Counter
+from collections.abc import Mapping
+from typing import Any
+
+from rich.console import Console
+from rich.text import Text
+
+from ruleset.api import State
+from ruleset.diagnostics import LISTED
+from ruleset.show.narration import Line, Narrator, capital, events_of, tie_break, verdict
+from ruleset.show.words import Words
+from ruleset.terminal.boards import draw_board, draw_piles
+from ruleset.terminal.screen import console, print_table, seat_style, text
+
+
+def sentence(words: Words, told: str, style: str = "") -> Text:
+    line = text(told, style)
+    for seat in range(words.program.players):
+        for found in re.finditer(rf"\b{re.escape(words.seat(seat))}\b", line.plain):
+            line.stylize(seat_style(seat), *found.span())
+    return line
+
+
+def heading(title: str) -> list[Text]:
+    return [Text(), text(f"== {title} ==", "bold")]
+
+
+def told(words: Words, line: Line) -> list[Text]:
+    if line.kind == "phase":
+        return heading(line.text)
+    said = sentence(words, line.text, "italic" * (line.kind != "move"))
+    return [Text.assemble("  " * (line.kind == "aside"), said)]
+
+
+def print_lines(screen: Console, lines: list[Text]) -> None:
+    # On a terminal, the spaces that end a board's row may be coloured.
+    for line in () if screen.is_terminal else lines:
+        line.rstrip()
+    # One call for many lines, since Rich spends more on a call than on a line.
+    screen.print(Text("\n").join(lines), soft_wrap=True)
+
+
+def head_count(words: Words) -> str:
+    players = words.program.players
+    return words.say("1 player") if players == 1 else words.say("{count} players", count=players)
+
+
+class Story:
+    def __init__(self, state: State, words: Words, screen: Console | None = None) -> None:
+        self.state, self.words = state, words
+        self.screen = screen or console()
+        self.lines: list[Text] = []
+        self.drawn: list[Text] = []  # the boards, as they were last shown
+
+    def flush(self) -> None:
+        print_lines(self.screen, self.lines)
+        self.lines = []
+
+    def tell(self, changed: Mapping[str, object]) -> None:
+        """Tells all that has happened. `changed` is the params that were set."""
+        state, words, narrator = self.state, self.words, Narrator(self.words)
+        facts = [head_count(words), words.say("seed {seed}", seed=str(state.seed))]
+        facts += (f"{words.name(name)}={words.name(str(value))}" for name, value in changed.items())
+        self.lines += [text(words.line(state.game.name), "bold"), text(words.listing(facts))]
+        for *_, step in state._steps():
+            for event in events_of(words, step, None):
+                if line := narrator.line(event):
+                    self.lines += told(words, line)
+                elif event.view:
+                    self.draw(event.view)
+        self.flush()
+
+    def draw(self, view: dict[str, Any]) -> None:
+        words = self.words
+        boards = [t for b in words.program.boards for t in (Text(), *draw_board(words, b, view))]
+        self.lines += boards if boards != self.drawn else []
+        self.drawn = [line.copy() for line in boards]
+        if piles := list(draw_piles(words, view)):
+            self.lines += [Text(), *piles]
+
+    def position(self, move: str | None) -> None:
+        """Where a game that is not over stands, and the move that led to a fault."""
+        words, view = self.words, self.state.snapshot()
+        self.lines += heading(words.say("Position"))
+        self.drawn = []
+        self.draw(view)
+        for zone in words.program.zones:
+            if (items := view["zones"][zone.name]) and not zone.board:
+                counts = [words.name(id) + f" x{n}" * (n > 1) for id, n in Counter(items).items()]
+                shown = words.listing(counts, LISTED)
+                self.lines.append(text(f"  {words.name(zone.name)}: {shown}"))
+        who = words.seat(self.state.player or 0)
+        next_up = words.say("{who} is to move.", who=who)
+        if move is not None:
+            next_up = words.say("{who} is to play `{move}`, which fails.", who=who, move=move)
+        self.lines += [Text(), sentence(words, next_up), Text()]
+        self.flush()
+
+    def result(self) -> None:
+        state, words = self.state, self.words
+        ranks, deciding = state.ranks, tie_break(state)[1]
+        shown = [key for key in list(ranks)[: deciding + 1] if ranks[key] != state.scores]
+        # A key such as `-me.seat` orders the players well, but means nothing in a table.
+        shown = [key for key in shown if min(ranks[key]) >= 0]
+        rows = [
+            [
+                text(words.seat(seat), seat_style(seat)),
+                *(text(words.number(n)) for n in (score, *(ranks[key][seat] for key in shown))),
+                text(words.say("winner") * (seat in state.winners), "bold"),
+            ]
+            for seat, score in enumerate(state.scores)
+        ]
+        self.lines += heading(words.say("Result"))
+        self.flush()
+        keys = (key if "(" in key else capital(words.spoken(words.line(key))) for key in shown)
+        heads = [words.say("Player"), capital(words.name("score")), *keys, ""]
+        print_table(self.screen, heads, rows, range(1, len(heads) - 1))
+        *how, who = verdict(words, state, words.name(state.ended_by or ""))
+        self.lines += [Text(), *(sentence(words, one) for one in how), sentence(words, who, "bold")]
+        self.flush()

@@ -1,0 +1,69 @@
+"""Catches a leak in play: deals again what a seat cannot see, and looks for a difference."""
+
+from interpreter.decode.events import read_events
+from interpreter.decode.views import Viewer
+from interpreter.errors import Fault
+from interpreter.ir.program import Position
+from ruleset.api.probe import Probe
+from ruleset.diagnostics import Diagnostic
+from ruleset.language.typed.nodes import Action
+from ruleset.language.typed.world import Field
+from ruleset.validate.static.secrecy import Secrecy
+
+
+class LeakCheck:
+    def __init__(self, game: Probe, secrecy: Secrecy) -> None:
+        self.game = game
+        self.actions = {a.index: d for a, d in secrecy.suspects.items() if isinstance(a, Action)}
+        self.vars = {v.name: d for v, d in secrecy.suspects.items() if isinstance(v, Field)}
+        own = (var.values for var in game.program.vars if var.name in self.vars)
+        self._var_slots = [slice(v.base, (v.base or 0) + v.size) for v in own]
+        self.has_secrets = game.rules.world.hides
+
+    def in_moves(self, position: Position, seed: int) -> Diagnostic | None:
+        """The player who decides must have the same moves, whatever is hidden from them."""
+        game, slots = self.game, position.slots
+        seat = game.program.read(slots, "player")
+        try:
+            guess = game.machine.resample(slots, seat, seed, tries=1)
+        except Fault as fault:
+            if fault.site.code != "resample":
+                return None
+            guess = position._replace(codes=[])
+        real, other = (
+            dict(zip(game.namer.names(*p[:2]), p.codes, strict=True)) for p in (position, guess)
+        )
+        codes = real | other
+        changed = {m: game.namer.action_of(codes[m]) for m in sorted(real.keys() ^ other.keys())}
+        moves = sorted(filter(changed.get, changed), key=lambda m: changed[m] not in self.actions)
+        if not moves:
+            return None
+        if known := self.actions.get(changed[moves[0]]):
+            return known
+        name = game.rules.actions[changed[moves[0]] - 1].name
+        message = f"whether `{moves[0]}` is legal depends on what P{seat + 1} cannot see"
+        return name.warning("leak", f"{message}, so the legal moves give that away")
+
+    def in_views(self, before: Position, code: int, seed: int) -> Diagnostic | None:
+        """A seat that is shown the same items must see the same vars."""
+        machine, program = self.game.machine, self.game.program
+        seat = seed % program.players
+        try:
+            guess = machine.resample(before.slots, seat, seed, tries=1)
+            if code not in guess.codes:
+                return None
+            dice = slice(program.base("generator"), program.base("generator") + 4)
+            slots = guess.slots[:]
+            slots[dice] = before.slots[dice]
+            both = machine.apply(before.slots, code), machine.apply(slots, code)
+        except Fault:
+            return None
+        # Views are slow to build, and are needed only if one of the vars differs at all.
+        if all(both[0].slots[part] == both[1].slots[part] for part in self._var_slots):
+            return None
+        logs = [[e for e in read_events(program, p.events, seat) if e.kind != "say"] for p in both]
+        ours, theirs = (Viewer(program, p.slots, seat).view()["vars"] for p in both)
+        changed = (name for name in ours if ours[name] != theirs[name])
+        names = [name.partition("[")[0].rpartition(".")[2] for name in changed]
+        culprits = (self.vars[name] for name in names if name in self.vars)
+        return next(culprits, None) if logs[0] == logs[1] and both[0].codes else None

@@ -1,0 +1,34 @@
+"""`# ruleset: ignore[code]` silences a warning or a note."""
+
+import re
+from collections.abc import Iterator
+
+from ruleset.diagnostics import Diagnostic, suggestion
+from ruleset.spec.load.document import Document
+from ruleset.spec.text.source import Text
+from ruleset.validate.output.codes import CODES
+
+IGNORE = re.compile(r"#\s*ruleset:\s*ignore\[([^\]]*)\]")
+# Text under `|` or `>` has no room for a comment, so one just above it counts.
+ABOVE = re.compile(r"\s*(?:[^#]*: *[|>][-+]? +)?#")
+
+
+def is_silenced(document: Document, found: Diagnostic) -> bool:
+    if found.severity == "error":
+        return False
+    source = next((source for source in document.sources if source.name == found.file), None)
+    above = source.line(found.line - 1) if source else ""
+    lines = found.source + "\n" + above * bool(ABOVE.match(above))
+    return any(found.code in re.split(r"[\s,]+", codes) for codes in IGNORE.findall(lines))
+
+
+def useless_comments(document: Document) -> Iterator[Diagnostic]:
+    """Those that would silence nothing, whatever was on their line."""
+    source = document.sources[0]
+    for comment in re.finditer(r"#\s*ruleset:\s*ignore(?:\[([^\]\n]*)\])?", source.text):
+        place = Text.at(comment[0], source, *comment.span())
+        codes = re.findall(r"[^\s,]+", comment[1] or "")
+        if not codes:
+            yield place.warning("bad-ignore", "name a code, as in `# ruleset: ignore[unused]`")
+        for code in (code for code in codes if code not in CODES):
+            yield place.warning("bad-ignore", f"`{code}` is not a code{suggestion(code, CODES)}")

@@ -1,0 +1,146 @@
+"""Checks a spec's `look` and `text`, and notes what a translation lacks."""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping
+
+from ruleset.api.probe import Probe
+from ruleset.diagnostics import Diagnostic, SpecError, suggestion
+from ruleset.language.syntax.parser import BLANKS
+from ruleset.language.typed import nodes
+from ruleset.show.look import Look
+from ruleset.show.templates import plainly
+from ruleset.show.words import DOTTED, ENGLISH, Words, all_phrases
+from ruleset.spec import model
+from ruleset.spec.model import look
+from ruleset.spec.model.translations import Translation, written_translations
+from ruleset.spec.parse.error_collector import ErrorCollector
+from ruleset.spec.text.names import fold
+from ruleset.spec.text.source import Span, Text
+
+Needs = dict[str, Span]  # each text that players see, and where it is first written
+
+
+def check_wording(game: Probe) -> list[Diagnostic]:
+    document, collector = game._document, ErrorCollector()
+    written = written_translations(document.spec, collector)
+    languages = {language: Words(game, str(language), collector) for language in written}
+    try:
+        styles = Look(Words(game, collector=collector)).written
+    except SpecError as error:
+        return [*collector.errors, *error.diagnostics]
+    if collector.errors:
+        return collector.errors
+    # A variant need not translate itself, unless it has begun to.
+    own = [language for language in written if language.source.name == document.name]
+    return [n for one in own for n in _notes(game, styles, languages[one], written[one])]
+
+
+def _notes(game: Probe, styles: look.Look, words: Words, own: Translation) -> Iterator[Diagnostic]:
+    document = game._document
+    sections = {
+        "names": (_first(_names(game, styles)), words.names, own.names),
+        "actions": (
+            _first((a.name, a.name.span) for a in game.rules.actions),
+            words.actions,
+            own.actions,
+        ),
+        "lines": (_first(_lines(game, styles)), words.lines, own.lines),
+    }
+    for section, (needs, known, written) in sections.items():
+        spare = [key for key in written if not _is_used(key, needs, words, section)]
+        noted = set()
+        for text, span in needs.items():
+            if text not in known and _is_foreign(text, words.language) and span not in noted:
+                noted.add(span)
+                message = f"`{text[:100]}` is not in `text.{words.language}.{section}`"
+                yield span.diagnostic("translation", message)._replace(severity="note")
+        for key in (key for key in spare if key.source.name == document.name):
+            hint = suggestion(key, (text for text in needs if text not in known))
+            message = f"this translates none of the game's {section}{hint}"
+            yield key.diagnostic("translation", message)._replace(severity="note")
+    enums = document.spec.components.enums.values() if document.spec.components else ()
+    yield from _alike(own.actions, [action.name for action in game.rules.actions])
+    for values in enums:
+        yield from _alike(own.names, values)
+
+
+def _alike(written: Mapping[Text, Text], names: Iterable[str]) -> Iterator[Diagnostic]:
+    """Choices that a player could not tell apart."""
+    among, first = set(map(fold, names)), dict[str, Text]()
+    for name, words in written.items():
+        if fold(name) in among and (other := first.setdefault(fold(words), name)) != name:
+            message = f"`{name}` and `{other}` have the same translation"
+            yield words.diagnostic("translation", message)._replace(severity="note")
+
+
+def _is_used(key: Text, needs: Needs, words: Words, section: str) -> bool:
+    """Lines may also give the engine's phrases."""
+    if section == "names":
+        return fold(key) in needs or any(words.items_like(key))
+    return plainly(key) in needs or section == "lines" and key in all_phrases()
+
+
+def _is_foreign(text: str, language: str) -> bool:
+    """Words that are already in the language's script need no translation."""
+    letters = [char for char in BLANKS.sub("", text) if char.isalpha()]
+    latin = [char.isascii() for char in letters]
+    return {ENGLISH: not all(latin), "fa": any(latin)}.get(language, bool(letters))
+
+
+def _first(texts: Iterable[tuple[str, Span]]) -> Needs:
+    needs: Needs = {}
+    for text, span in texts:
+        needs.setdefault(plainly(text), span)
+    return needs
+
+
+def _paints(styles: look.Look) -> Iterator[tuple[Text | None, look.Paint]]:
+    for style in filter(None, (styles.table, *styles.items.values(), *styles.boards.values())):
+        yield None, style
+        yield from style.cases.items()
+
+
+def _names(game: Probe, styles: look.Look) -> Iterator[tuple[str, Span]]:
+    spec, world = game._document.spec, game.rules.world
+    parts = spec.components or model.Components.model_construct()
+    names = [*spec.params, *(o for param in spec.params.values() for o in param.options)]
+    names += [*(value for values in parts.enums.values() for value in values), *parts.items]
+    names += [*parts.zones, *parts.boards, *parts.vars, *spec.phases, *game.rules.endings]
+    for kind in parts.items.values():
+        names += [*kind.attrs, *kind.vars]
+    for board in parts.boards.values():
+        names += [*(board.graph or ()), *board.attrs, *board.vars, *board.effects]
+    names += (pick for action in spec.actions.values() for pick in action.pick)
+    names += (name for name, _ in _paints(styles) if name and not re.fullmatch(r"P\d+", name))
+    yield from ((name, name.span) for name in names)
+    for name, kind in parts.items.items():
+        ids = {world.symbols[world.items[n].id]: None for n in world.kinds[fold(name)].items}
+        entries = [(_pattern(entry.id), entry.id) for entry in kind.list or ()]
+        for id in ids:
+            yield id, next((at for pattern, at in entries if pattern.fullmatch(id)), name).span
+
+
+def _pattern(id: str) -> re.Pattern[str]:
+    return re.compile(r"[^_]+".join(map(re.escape, re.split(r"\{[^{}]*\}", id)[:5])))
+
+
+def _lines(game: Probe, styles: look.Look) -> Iterator[tuple[str, Span]]:
+    spec, rules = game._document.spec, game.rules
+    parts = spec, *spec.params.values(), *spec.phases.values(), *spec.actions.values(), spec.end
+    lines = [spec.name, *(part.doc for part in parts if part)]
+    lines += (line for _, paint in _paints(styles) for line in (paint.label, paint.note))
+    for written in spec.actions.values():
+        lines += [*written.when, *written.ensure]
+    labels = (spec.end.rank or ()) if spec.end else ()
+    lines += (
+        label for label in labels if label.removeprefix("me.") != "score" and "." not in label
+    )
+    yield from ((line, line.span) for line in lines if line)
+    said = [action.say for action in rules.actions]
+    for node in (*nodes.walk(*nodes.statements_of(rules)), *said):
+        if isinstance(node, nodes.Say):
+            yield node.span.whole, node.span
+    for action in rules.actions:
+        for _, source in action.picks:
+            if not DOTTED.fullmatch(source.span.whole):
+                yield source.span.whole, source.span

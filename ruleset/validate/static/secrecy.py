@@ -1,0 +1,219 @@
+"""Finds code that reads what its audience cannot see."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from ruleset.compiler.core.lowering import sort_of
+from ruleset.diagnostics import Diagnostic
+from ruleset.language.analysis.purity import mentions
+from ruleset.language.analysis.tracing import Names, Part, Read, Tracer, Value
+from ruleset.language.typed import nodes
+from ruleset.language.typed.nodes import Action, Apply, Variable
+from ruleset.language.typed.world import Field
+
+SHOW_IT = "`reveal` it to `players` here"
+
+Branch = tuple[int, ...]  # the arms of the `if`s that a statement is in
+
+
+class Telling(NamedTuple):
+    read: Read
+    message: str
+    branch: Branch
+    var: Field | None = None
+
+
+class Showing(NamedTuple):
+    """Items that everyone gets to see. `after` is how many tellings come before it."""
+
+    names: Names
+    branch: Branch
+    after: int
+    moves: bool
+
+    def covers(self, told: Telling, number: int) -> bool:
+        """Telling of an item just before showing it is fine."""
+        if told.branch[: len(self.branch)] != self.branch:
+            return False
+        names = {name for name in told.read.names if isinstance(name, Variable)}
+        if not names.isdisjoint(self.names):
+            return True
+        # Once the top of a zone has gone, `top` means another item.
+        if self.moves and number >= self.after:
+            return False
+        return any(
+            Part(name.zone, whose, part) in self.names
+            for name in told.read.names
+            if isinstance(name, Part)
+            for whose in (name.whose, "everyone")
+            for part in (name.part, "all")
+        )
+
+
+class Secrecy:
+    """`warnings` are sure. `suspects` also has the reads that only play can tell are leaks."""
+
+    def __init__(self, rules: nodes.Rules) -> None:
+        self.suspects: dict[Action | Field, Diagnostic] = {}
+        self.warnings: list[Diagnostic] = []
+        self._vars = set(rules.world.vars)
+        self._tracer = Tracer(rules.world)
+        self._peeked: set[str] = set()  # zones from which some rule reveals an item to someone
+        self._shown: list[Showing] = []
+        self._told: list[Telling] = []
+        for node in nodes.walk(*nodes.statements_of(rules)):
+            if isinstance(node, nodes.Decide):
+                for action, args in zip(node.actions, node.args, strict=True):
+                    self._tracer.give(action, args)
+        from_setup = earlier = self._check(rules.setup, [])
+        for phase in rules.phases:
+            earlier = self._check(nodes.statements_in(phase), earlier)
+        for action in rules.actions:
+            self._tracer.conditions(action)
+            self._check(action.do, from_setup, action)
+        for action in rules.actions:
+            self._check_conditions(action)
+
+    def _check(
+        self, body: Iterable[nodes.Stmt], revealed: list[Showing], action: Action | None = None
+    ) -> list[Showing]:
+        """Gives what stays revealed afterwards."""
+        self._shown, self._told = list(revealed), []
+        if action and action.say:
+            self._sentence(action.say, (), action.secret)
+        self._run(body, (), action)
+        for number, told in enumerate(self._told):
+            warning = told.read.span.warning("leak", f"{told.read}, {told.message}")
+            if told.var:
+                self.suspects.setdefault(told.var, warning)
+            if not any(shown.covers(told, number) for shown in self._shown):
+                self.warnings.append(warning)
+        return [shown for shown in self._shown if not (shown.moves or shown.branch)]
+
+    def _check_conditions(self, action: Action) -> None:
+        for read in (read for read in self._tracer.conditions(action) if not read.source.mine):
+            in_zone = read.source.kind == "zone"
+            remedy = "`reveal` it first, or " * in_zone + "test it in `do`"
+            warning = read.span.warning(
+                "leak", f"{read}, so the legal moves give it away; {remedy}"
+            )
+            self.suspects.setdefault(action, warning)
+            if not (in_zone and read.source.name in self._peeked):
+                self.warnings.append(warning)
+
+    def _run(
+        self, body: Iterable[nodes.Stmt], branch: Branch, action: Action | None, each: object = None
+    ) -> None:
+        """`each` is the variable of the `for` that has this body, if it runs over a whole zone."""
+        tracer = self._tracer
+        body = tuple(body)
+        for number, node in enumerate(body, 1):
+            match node:
+                case nodes.Let():
+                    value = tracer.value(node.value)
+                    # Who won a hidden contest is a result, not a secret.
+                    kept = () if node.value.type.kind == "player" else value.reads
+                    tracer.bind(node.variable, value._replace(reads=kept))
+                    if kept or node.value.effects & (nodes.CHANCE | nodes.DECIDES) == nodes.CHANCE:
+                        self._check_kept(node, body[number:])
+                case nodes.For():
+                    tracer.bind(node.variable, tracer.value(node.source)._replace(reads=()))
+                    self._run(node.body, branch, action, _is_zone(node.source) and node.variable)
+                case nodes.While():
+                    self._run(node.body, branch, action)
+                case nodes.If():
+                    self._branches(node, branch, action)
+                case nodes.Run():
+                    for variable, bound in node.bindings:
+                        tracer.bind(variable, tracer.value(bound))
+                    self._run(node.body, branch, action)
+                case nodes.Say():
+                    self._sentence(node, branch, False)
+                case nodes.Assign(target=nodes.Read() as target) if target.field in self._vars:
+                    self._assign(target, node.value, branch, action)
+                case nodes.Do(op="reveal" | "move_one" | "move_many"):
+                    self._show(node, branch, each)
+
+    def _check_kept(self, node: nodes.Let, later: nodes.Body) -> None:
+        """A guess deals items and hidden vars again, but leaves a `let` as it is."""
+        variable, decided = node.variable, False
+        if variable.type.single.kind == "item":
+            return
+        for part in nodes.walk(*later):
+            if isinstance(part, nodes.Use) and part.variable is variable:
+                message = (
+                    f"`{variable.name}` waits unseen while a player decides, but bots take it as "
+                    "known; keep it in a var with `visible: none`, or `say` it first"
+                )
+                self.warnings += [node.span.warning("leak", message)] * decided
+                return
+            decided |= isinstance(part, nodes.Decide) and not mentions(part, [variable])
+
+    def _branches(self, node: nodes.If, branch: Branch, action: Action | None) -> None:
+        """What every arm shows is shown."""
+        arms, told = [*(arm for _, arm in node.arms), node.otherwise], len(self._told)
+        shown = []
+        for arm in arms:
+            first, inner = len(self._shown), (*branch, id(arm))
+            self._run(arm, inner, action)
+            shown.append({n for s in self._shown[first:] if s.branch == inner for n in s.names})
+        if always := set.intersection(*shown):
+            self._shown.append(Showing(frozenset(always), branch, told, True))
+
+    def _show(self, node: nodes.Do, branch: Branch, each: object) -> None:
+        (what, target), moves = node.args[:2], node.op != "reveal"
+        items, to = self._tracer.value(what), self._tracer.value(target)
+        if items.place is None or moves and to.place and to.place.visible != "top":
+            return
+        if not moves:
+            self._peeked.add(items.place.name)
+            to_others = any(isinstance(n, Apply) and n.op == "others" for n in nodes.walk(target))
+            if to.who != "everyone" and not to_others:
+                return
+        whole = _is_zone(what) or each in items.names
+        names = (n for n in items.names if whole or isinstance(n, Variable) or n.part != "all")
+        self._shown.append(Showing(frozenset(names), branch, len(self._told), moves))
+
+    def _sentence(self, node: nodes.Say, branch: Branch, private: bool) -> None:
+        for blank in node.blanks:
+            value = self._tracer.value(blank)
+            for read in (read for read in value.reads if not (private and read.source.mine)):
+                remedy = SHOW_IT if read.source.kind == "zone" else "copy it to a public var"
+                message = f"and this tells it; {remedy}, or leave it out"
+                self._told.append(Telling(read, message, branch))
+            each = blank.type.single
+            if each.kind == "item" and value.place and not (private and value.place.mine):
+                message = (
+                    f'so some are told only "a hidden {each.name}"; {SHOW_IT}, or leave it out'
+                )
+                self._told.append(
+                    Telling(Read(blank.span, value.place, value.names), message, branch)
+                )
+
+    def _assign(
+        self, target: nodes.Read, source: nodes.Expr, branch: Branch, action: Action | None
+    ) -> None:
+        var, holder = target.field, self._tracer.value(target.holder) if target.holder else Value()
+        if var.visible == "all" and not (var.scope == "item" and holder.place):
+            # Copying a hidden var to a public one is how it is made known.
+            parts = filter(None, (source, target.place))
+            reads = (read for part in parts for read in self._tracer.value(part).reads)
+            for read in (read for read in reads if read.source.kind != "var"):
+                remedy = f"{SHOW_IT}, or " * (read.source.kind == "zone") + "hide the var"
+                message = f"and every view shows `{var.name}`; {remedy}"
+                self._told.append(Telling(read, message, branch, var))
+        elif var.visible != "all" and action and not action.secret:
+            picks = [pick for pick, _ in action.picks if sort_of(pick.type) != "item"]
+            uses = (
+                n for n in nodes.walk(source) if isinstance(n, nodes.Use) and n.variable in picks
+            )
+            if use := next(uses, None):
+                message = (
+                    f"`{var.name}` is hidden, but everyone is told the pick `{use.span.words}`"
+                )
+                remedy = f"add `secret: true` to `{action.name}`"
+                self.warnings.append(use.span.warning("leak", f"{message}; {remedy}"))
+
+
+def _is_zone(items: nodes.Expr) -> bool:
+    return isinstance(items, Apply) and items.op == "items"

@@ -1,0 +1,182 @@
+"""Runs the examples in the README and the docs.
+
+A `yaml`, `csv` or `python` block is a file, named by its first line. A `diff` edits the file that
+its `---` line names, or else Pompeii. A `console` block is a command and its output, where `...`
+stands for anything. The `pycon` blocks are doctests.
+"""
+
+import doctest
+import json
+import re
+import shlex
+import shutil
+
+import pytest
+from helpers import ROOT, apply_diff, commit_all
+from serving import serving
+
+import ruleset
+from ruleset.language.check.builtins import FUNCTIONS
+from ruleset.language.check.lookup import IN_PLAY, Names
+from ruleset.language.declare.attrs import CODE
+from ruleset.language.typed.world import World
+from ruleset.spec import model
+from ruleset.spec.load.files import bundled
+from ruleset.spec.model import cases, goals, look, translations
+from ruleset.validate.output.codes import CODES
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
+SHELVES = ("classics", "examples")
+BLOCK = re.compile(r"^```(\w+)\n(.*?)^```", re.DOTALL | re.MULTILINE)
+
+
+def pages_with(pattern):
+    found = [page for page in PAGES if re.search(pattern, page.read_text("utf-8"))]
+    return pytest.mark.parametrize("page", found, ids=lambda page: page.name)
+
+
+RECIPES = [
+    body
+    for language, body in BLOCK.findall((ROOT / "docs/cookbook.md").read_text("utf-8"))
+    if language in ("yaml", "csv")
+]
+
+
+@pytest.mark.parametrize("name", [body.split()[1] for body in RECIPES if "\nextends: " in body])
+def test_a_recipe(cli, tmp_path, name):
+    for body in RECIPES:
+        (tmp_path / body.split()[1]).write_text(body, "utf-8")
+    status, out, _ = cli("validate", "--strict", name, "--playouts", 30)
+    assert status == 0, out
+    status, out, _ = cli("test", name, "--no-goals")
+    assert (status, bool(re.search(r"(?m)^\d+ tests? passed", out))) == (0, True), out
+
+
+@pages_with("```console|```sh")
+def test_files_and_commands(page, cli, tmp_path):
+    if page.name in ("README.md", "balance.md"):
+        shutil.copytree(ROOT / "specs", tmp_path / "specs")
+    text = page.read_text("utf-8")
+    for language, body in BLOCK.findall(text):
+        first, _, rest = body.partition("\n")
+        if language in ("yaml", "csv", "python"):
+            name = first.removeprefix("# ")
+            (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+            (tmp_path / name).write_text(body, "utf-8")
+            if page.name == "language.md" and language == "yaml":
+                assert cli("validate", name, "--playouts", 20)[0] == 0
+                assert cli("simulate", name, "--games", 50, "--bots", "random")[0] == 0
+            for line in re.findall(r"run: ruleset (.*)", body):
+                assert cli(*shlex.split(line))[0] == 0
+        elif language == "diff":
+            named = first.startswith("--- ")
+            spec = tmp_path / (first[4:] if named else "specs/pompeii.yaml")
+            spec.write_text(apply_diff(spec.read_text("utf-8"), rest if named else body), "utf-8")
+        elif language == "console":
+            words = shlex.split(first)
+            typed = words[2].replace("\\n", "\n") if words[1] == "printf" else ""
+            status, *streams = cli(*words[words.index("ruleset") + 1 :], typed=typed)
+            output = "".join(streams)
+            assert doctest.OutputChecker().check_output(rest, output, doctest.ELLIPSIS), output
+            assert status == ("error[" in output)
+        elif language == "sh":
+            # The README's tweak breaks a test of the rule, as it should.
+            shutil.copytree(ROOT / "specs", tmp_path / "specs", dirs_exist_ok=True)
+            for line in re.findall(r"(?m)^ruleset (.*)", body):
+                words = shlex.split(line.partition(" > ")[0], comments=True)
+                if words[0] == "serve":
+                    with serving(tmp_path, *words[1:]) as server:
+                        assert server.view()["players"]
+                    continue
+                if "--against" in words:
+                    commit_all(tmp_path)
+                # Some batches would take many minutes.
+                brief = (
+                    ["--games", 2] if words[0] in ("simulate", "compare", "sweep", "test") else []
+                )
+                assert cli(*words, *brief)[0] == 0
+
+
+@pages_with("```pycon")
+def test_python_examples(page):
+    result = doctest.testfile(str(page), False, optionflags=doctest.ELLIPSIS, encoding="utf-8")
+    assert (result.failed, result.attempted > 0) == (0, True)
+
+
+@pages_with(r"\]\(")
+def test_links(page):
+    for target, anchor in re.findall(r"\]\(([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
+        text = (page.parent / target if target else page).read_text("utf-8", "replace")
+        headings = [
+            re.sub("[?,]", "", line).lower().replace(" ", "-")
+            for line in re.findall(r"(?m)^#+ (.*)", text)
+        ]
+        assert not anchor or anchor in headings
+
+
+def test_the_language_page_has_every_key_and_function():
+    text = (ROOT / "docs/language.md").read_text("utf-8")
+    sections = [value for value in vars(model).values() if hasattr(value, "model_fields")]
+    keys = {key for section in sections for key in section.model_fields} - {"at"}
+    assert [word for word in sorted(keys) if not re.search(f"`{word}[`:]", text)] == []
+    assert [word for word in FUNCTIONS if f"`{word}(" not in text] == []
+
+
+def test_the_language_page_has_every_word_of_the_grammar_and_every_built_in_name():
+    text = (ROOT / "docs/language.md").read_text("utf-8")
+    quoted = set(re.findall(r"\w+", " ".join(re.findall(r"`([^`\n]+)`", BLOCK.sub("", text)))))
+    grammar = re.sub(
+        r"(?m)(^| )// .*", "", (ROOT / "ruleset/language/syntax/grammar.lark").read_text()
+    )
+    patterns = " ".join(re.findall(r'"([a-z_]+)"', grammar) + re.findall(r"\.2: /(\w+)", grammar))
+    world = World(2, 2)
+    names = [*Names(world)._fixed, *IN_PLAY, *world.player_fields, *CODE, "can", "cell", "it"]
+    assert {"swap", "together", "break", "move"} <= set(patterns.split())
+    assert [word for word in (*patterns.split(), *names) if word not in quoted] == []
+
+
+@pytest.mark.parametrize(
+    "name", [name for name, path in bundled().items() if path.parent.name in SHELVES]
+)
+def test_the_library_page_has_every_param_and_move(name):
+    text, game = (ROOT / "docs/games/library.md").read_text("utf-8"), ruleset.load(name)
+    (row,) = re.findall(rf"(?m)^\| \[`{name}`\].*", text)
+    words = [*game.params, *(action.name for action in game.program.actions[1:])]
+    assert [word for word in words if f"`{word}" not in row] == []
+
+
+@pytest.mark.parametrize("name", ["pompeii", "sunset"])
+def test_a_games_page_has_every_param_and_move(name):
+    text, game = (ROOT / f"docs/games/{name}.md").read_text("utf-8"), ruleset.load(name)
+    words = [*game.params, *(action.name for action in game.program.actions[1:])]
+    assert [word for word in words if f"`{word}" not in text] == []
+
+
+@pytest.mark.parametrize("name", ["pompeii", "sunset"])
+def test_a_games_page_has_its_graph(cli, name):
+    text = (ROOT / f"docs/games/{name}.md").read_text("utf-8")
+    assert dict(BLOCK.findall(text))["mermaid"] == cli("graph", name)[1]
+
+
+def test_the_checking_page_has_every_key_of_a_test():
+    text = (ROOT / "docs/checking.md").read_text("utf-8")
+    assert [key for key in cases.Test.model_fields if f"`{key}`" not in text] == ["at"]
+
+
+def test_the_balance_page_has_every_key_of_a_report_and_of_a_goal(cli):
+    text = (ROOT / "docs/balance.md").read_text("utf-8")
+    keys = {*goals.Goal.model_fields}
+    for name in ("pompeii", "co-op"):
+        keys |= {*json.loads(cli("simulate", name, "--bots", "random", "--games", 9, "--json")[1])}
+    assert [key for key in keys if not re.search(f"`{key}[`.[]", text)] == ["at"]
+
+
+def test_the_looks_page_has_every_key():
+    text = (ROOT / "docs/looks.md").read_text("utf-8")
+    sections = look.Look, look.ItemStyle, look.BoardStyle, look.Variation, translations.Translation
+    assert {key for one in sections for key in one.model_fields if f"`{key}`" not in text} == {"at"}
+
+
+def test_every_code_has_an_entry():
+    text = (ROOT / "docs/diagnostics.md").read_text("utf-8")
+    assert sorted(re.findall(r"(?m)^\| `([a-z-]+)` \|", text)) == sorted(CODES)
