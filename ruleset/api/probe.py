@@ -15,6 +15,7 @@ from ruleset.compiler.build import Compiler
 from ruleset.compiler.core.lowering import sort_of
 from ruleset.compiler.core.probes import SORTS, RuleKey
 from ruleset.diagnostics import Diagnostic, PlayError, SpecError, listing
+from ruleset.diagnostics.codes import Code
 from ruleset.language.syntax.parser import Syntax, parse_expression
 from ruleset.language.typed import nodes
 from ruleset.language.typed.world import MAX_ITEMS
@@ -103,13 +104,13 @@ class Probe(Game):
                 message = f"`{program.items[item].id}` is in {zone}, and this is not true of it"
                 code = rules.world.piles[list(rules.holds)[number]].holds
                 assert code
-                yield code.span.diagnostic("holds", message)
+                yield code.span.diagnostic(Code.HOLDS, message)
             else:
                 label = list(rules.invariants)[number - len(rules.holds)]
                 code = self._document.spec.invariants[label]
                 named = "this invariant" if label == code else f"the invariant `{label}`"
                 values = self.why_false(code.span, slots) if explain else ""
-                yield code.span.diagnostic("invariant", f"{named} does not hold{values}")
+                yield code.span.diagnostic(Code.INVARIANT, f"{named} does not hold{values}")
             number += 1
 
     def keep_promises(self, state: State, prefer: int = 0) -> None:

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from ruleset.cli import USAGE_ERROR, exit_status, session
 from ruleset.diagnostics import RulesetError
+from ruleset.diagnostics.codes import Code
 from ruleset.play.autosave import save_new_match
 from ruleset.play.loaded_game import Choices
 from ruleset.play.match import Match, secret_seed
@@ -84,5 +85,7 @@ def _take_up_tables(
                 raise
             errors[number] = error
     if not taken:
-        raise next(iter(errors.values()), file_error(paths[0], "no-spec", "there is no such game"))
+        raise next(
+            iter(errors.values()), file_error(paths[0], Code.NO_SPEC, "there is no such game")
+        )
     return taken, errors

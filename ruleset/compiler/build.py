@@ -55,7 +55,7 @@ class Compiler:
         drawing: bool = True,
     ) -> None:
         sys.setrecursionlimit(max(sys.getrecursionlimit(), RECURSION_LIMIT))
-        rules, self._checker = check(spec, players, values, collector)
+        rules, self.checker = check(spec, players, values, collector)
         self.rules = rules
         limits = spec.limits or model.Limits.model_construct()
         layout = Layout(rules.world, limits, len(rules.ranks), spec.name)
@@ -84,10 +84,10 @@ class Compiler:
     def checking(self) -> Iterator[Checker]:
         """For code that arrives later. Its errors are raised together, on leaving."""
         with self._lock:
-            self._checker.collector, self._checker.room = ErrorCollector(), MAX_NODES
-            with self._checker.attempt():
-                yield self._checker
-            self._checker.collector.stop_on_errors()
+            self.checker.collector, self.checker.room = ErrorCollector(), MAX_NODES
+            with self.checker.attempt():
+                yield self.checker
+            self.checker.collector.stop_on_errors()
 
     def expression(
         self, code: Span, has_me: bool, section: str

@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 
 from interpreter.ir import LARGEST
 from ruleset.diagnostics import SpecError
+from ruleset.diagnostics.codes import Code
 from ruleset.language.check import coerce
 from ruleset.language.check.actions import Checker
 from ruleset.language.check.expressions import MAX_NODES, refuse_effects
@@ -85,15 +86,15 @@ def _begin(
 
 def _declare(checker: Checker, spec: model.Spec) -> None:
     if spec.limits and spec.limits.remembered > MAX_REMEMBERED:
-        raise spec.limits.at.error("limit", f"`remembered` can be {MAX_REMEMBERED:,} at most")
+        raise spec.limits.at.error(Code.LIMIT, f"`remembered` can be {MAX_REMEMBERED:,} at most")
     if spec.components:
         components.add_components(checker, spec.components)
     if not spec.phases and not checker.collector.errors:
-        raise spec.at.error("shape", "a game needs at least one phase under `phases`")
+        raise spec.at.error(Code.SHAPE, "a game needs at least one phase under `phases`")
     for name in spec.phases:
         if name == "end":
             message = "`end` means the end of the game; choose another name, or unindent it"
-            raise name.error("name", message)
+            raise name.error(Code.NAME, message)
         checker.world.phases[fold(name)] = len(checker.world.phases)
     checker.room = MAX_NODES
 
@@ -110,7 +111,7 @@ def _unmet(code: Text, players: int, values: Mapping[str, params.Value]) -> Spec
     words = {fold(word) for word in NAME.findall(code)}
     given = [f"{name}={value}" for name, value in values.items() if fold(name) in words]
     setting = ", ".join([f"{players} players", *given])
-    return code.span.error("require", f"this must hold, and does not with {setting}")
+    return code.span.error(Code.REQUIRE, f"this must hold, and does not with {setting}")
 
 
 def _rules(checker: Checker, spec: model.Spec) -> Rules:
@@ -129,7 +130,9 @@ def _rules(checker: Checker, spec: model.Spec) -> Rules:
         if (test := _part(checker, code, Scope.of("`end.when`"), coerce.condition))
     }
     if end.wins and end.rank:
-        checker.collector.add(end.wins.diagnostic("shape", "`end` has `rank` or `wins`, not both"))
+        checker.collector.add(
+            end.wins.diagnostic(Code.SHAPE, "`end` has `rank` or `wins`, not both")
+        )
     by_score = spec.name.renamed("me.score")
     written = end.rank or ({} if end.wins else {by_score: by_score})
     scope = Scope.of("`rank`", has_me=True)
@@ -210,7 +213,7 @@ def _between_turns(checker: Checker, code: Text | None, section: str) -> Body:
 def _phase(checker: Checker, name: Text, phase: model.Phase) -> nodes.Phase:
     stray = phase.until or phase.turns or phase.first
     if stray and phase.turn is None and not checker.collector.hides("turn"):
-        checker.collector.add(stray.diagnostic("shape", "this phase has no `turn` to repeat"))
+        checker.collector.add(stray.diagnostic(Code.SHAPE, "this phase has no `turn` to repeat"))
     first = None
     if phase.first:
         with checker.attempt():

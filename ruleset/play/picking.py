@@ -180,7 +180,7 @@ class Picker:
         return key[0], self.order[key]
 
     def _action(self, name: str, key: str, kind: Literal["action", "finish"]) -> Option:
-        words, written = self.words, self.loaded.game._compiler._checker.written
+        words, written = self.words, self.loaded.game._compiler.checker.written
         doc = written[fold(name)].doc if fold(name) in written else None
         about = words.line(doc) if doc else ""
         return Option(key, kind, capital(words.action(name)), words.move(name), (), about)

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from ruleset.bots.names import HUMAN, BotError, read_names
 from ruleset.diagnostics import RulesetError, SpecError
+from ruleset.diagnostics.codes import Code
 from ruleset.play.loaded_game import Choices, LoadedGame
 from ruleset.play.match import Match
 from ruleset.saves.format import MadeMove, SavedGame, place_of
@@ -32,7 +33,7 @@ def resumed(
         played = start.under(loaded, made) if before_cut else match
         if played.cut or [step.hash for step in played.steps] != saved.hashes:
             message = "the moves do not give the positions that were saved, so the file was edited"
-            raise place_of(source, "moves").error("bad-save", message)
+            raise place_of(source, "moves").error(Code.BAD_SAVE, message)
         match = match._replace(steps=played.steps) if match.cut else match
     changes = saved.table.changes % 2**52 if saved.table else sound  # with room to count on
     return match._replace(changes=changes + edited), edited
@@ -55,10 +56,10 @@ def saved_bots(saved: SavedGame, source: Source) -> str | None:
     try:
         seats = read_names([n.replace(HUMAN, "random") for n in saved.table.bots], saved.players)
     except BotError:
-        raise place_of(source, "table").error("bad-save", "`table` is damaged") from None
+        raise place_of(source, "table").error(Code.BAD_SAVE, "`table` is damaged") from None
     if any(seat.kind == "own" for seat in seats):
         message = f"this game had a bot that is a program; to run it again, add `--bots {names}`"
-        raise place_of(source, "table").error("bad-option", message)
+        raise place_of(source, "table").error(Code.BAD_OPTION, message)
     return names
 
 
@@ -66,8 +67,8 @@ def _refuse_another_game(saved: SavedGame, source: Source, name: str) -> None:
     try:
         theirs = str(saved.document().spec.name)
     except SpecError:
-        raise place_of(source, "spec").error("bad-save", "`spec` is damaged") from None
+        raise place_of(source, "spec").error(Code.BAD_SAVE, "`spec` is damaged") from None
     if theirs != name:
         raise place_of(source, "spec").error(
-            "bad-option", f"this is a game of {theirs}, not {name}"
+            Code.BAD_OPTION, f"this is a game of {theirs}, not {name}"
         )

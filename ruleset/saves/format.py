@@ -16,6 +16,7 @@ from interpreter.decode.views import Viewer
 from ruleset.api import Game, State
 from ruleset.api.state import MAX_SEED
 from ruleset.diagnostics import Diagnostic, PlayError, RulesetError, printable
+from ruleset.diagnostics.codes import Code
 from ruleset.output import write_atomically
 from ruleset.spec.load.document import Document
 from ruleset.spec.load.files import file_error, read_source
@@ -161,7 +162,7 @@ def write(saved: SavedGame, path: Path) -> bytes:
 
 def read(path: Path) -> tuple[SavedGame, Source]:
     if not path.is_file():
-        raise file_error(path, "no-spec", "there is no such saved game")
+        raise file_error(path, Code.NO_SPEC, "there is no such saved game")
     source = read_source(path, MAX_BYTES)
     values = _parse(source)
     try:
@@ -172,12 +173,12 @@ def read(path: Path) -> tuple[SavedGame, Source]:
         wrong = (
             "is missing" if fault["type"] == "missing" and not fault["loc"][1:] else "is damaged"
         )
-        raise place_of(source, name).error("bad-save", f"`{name}` {wrong}") from None
+        raise place_of(source, name).error(Code.BAD_SAVE, f"`{name}` {wrong}") from None
     if len(saved.hashes) - len(saved.moves) not in (0, 1):
         message = "there must be a hash for the start and for each move; the file was edited"
-        raise place_of(source, "hashes").error("bad-save", message)
+        raise place_of(source, "hashes").error(Code.BAD_SAVE, message)
     if not set(saved.set) <= saved.params.keys():
-        raise place_of(source, "set").error("bad-save", "`set` names a param that has no value")
+        raise place_of(source, "set").error(Code.BAD_SAVE, "`set` names a param that has no value")
     return saved, source
 
 
@@ -190,14 +191,14 @@ def _parse(source: Source) -> dict[str, Any]:
         place = re.search(r"line (\d+) column (\d+)", str(error))
         line = min(int(place[1]), len(source.line_starts)) if place else 1
         cause = "the file is cut short or damaged here" if FORMAT in source.text[:100] else other
-        raise source.error(source.line_starts[max(0, line - 1)], "bad-save", cause) from None
+        raise source.error(source.line_starts[max(0, line - 1)], Code.BAD_SAVE, cause) from None
     if not isinstance(values, dict) or values.get("format") != FORMAT:
-        raise source.error(0, "bad-save", other)
+        raise source.error(0, Code.BAD_SAVE, other)
     if values.get("version") != VERSION:
         message = (
             f"this Ruleset reads saved games of version {VERSION}; upgrade it to read this one"
         )
-        raise place_of(source, "version").error("bad-save", message)
+        raise place_of(source, "version").error(Code.BAD_SAVE, message)
     return values
 
 

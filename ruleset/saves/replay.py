@@ -9,6 +9,7 @@ from ruleset.api import Game, State
 from ruleset.api.probe import Probe
 from ruleset.api.state import stuck_state
 from ruleset.diagnostics import Diagnostic, PlayError, RulesetError, SpecError
+from ruleset.diagnostics.codes import Code
 from ruleset.saves.format import SavedGame, facts, place_of, state_hash
 from ruleset.spec.load.document import Document
 from ruleset.spec.text.source import Source
@@ -44,7 +45,7 @@ def replay(
             raise
         first = error.diagnostics[0]
         message = f"the game does not fit the spec saved with it: {first.message} ({first.place})"
-        raise place_of(source, "format").error("bad-save", message) from None
+        raise place_of(source, "format").error(Code.BAD_SAVE, message) from None
     state, number = None, 0
     try:
         state = game.start(saved.seed, watch=True)
@@ -70,7 +71,7 @@ def replay(
 def _differs(saved: SavedGame, source: Source, state: State, number: int, how: str) -> Replay:
     what = f"move {number}, `{saved.moves[number - 1]}`," if number else "the setup"
     place = place_of(source, "moves", number - 1) if number else place_of(source, "seed")
-    return Replay(state, place.error("differs", f"{what} {how}"), number)
+    return Replay(state, place.error(Code.DIFFERS, f"{what} {how}"), number)
 
 
 def _changes(saved: SavedGame, number: int, state: State) -> str:

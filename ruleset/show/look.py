@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from typing import TypeVar
 
 from ruleset.diagnostics import SpecError, suggestion
+from ruleset.diagnostics.codes import Code
 from ruleset.language.check.actions import Checker
 from ruleset.language.typed.world import Board, Kind
 from ruleset.show import paint, placing
@@ -93,5 +94,5 @@ def _known(
     known = list(dict.fromkeys(map(fold, choices)))
     for name in (name for name in names if fold(name) not in known):
         hint = suggestion(name, known, "there are")
-        collector.add(name.diagnostic("unknown-name", f"`{name}` is not {what}{hint}"))
+        collector.add(name.diagnostic(Code.UNKNOWN_NAME, f"`{name}` is not {what}{hint}"))
     return set(map(fold, names))

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import webcolors
 
 from ruleset.diagnostics import suggestion
+from ruleset.diagnostics.codes import Code
 from ruleset.spec.text.source import Span, Text
 
 TINT = "tint"
@@ -35,13 +36,13 @@ def colour(word: Span) -> str:
         return str(webcolors.name_to_hex(word.whole))
     except ValueError:
         hint = suggestion(word.words, webcolors.names()) or '; write a CSS name, or "#rrggbb"'
-        raise word.error("look", f"`{word.words}` is not a colour{hint}") from None
+        raise word.error(Code.LOOK, f"`{word.words}` is not a colour{hint}") from None
 
 
 def colours(text: Text) -> tuple[str, ...]:
     found = tuple(colour(Span(text, *word.span())) for word in re.finditer(r"\S+", text))
     if not 1 <= len(found) <= 2:
-        raise text.error("look", "give one colour, or two with a space between")
+        raise text.error(Code.LOOK, "give one colour, or two with a space between")
     return found
 
 
@@ -54,7 +55,9 @@ def ink(background: tuple[str, ...]) -> str:
 
 def picture(text: Text) -> tuple[Shape, ...]:
     if re.search(r"\.(png|jpe?g|svg|gif|webp)\s*$", text, re.IGNORECASE):
-        raise text.error("look", f"a picture is drawn from shapes, not read from a file; {SHAPE}")
+        raise text.error(
+            Code.LOOK, f"a picture is drawn from shapes, not read from a file; {SHAPE}"
+        )
     shapes = []
     for line in re.finditer(r"(\S+)[^\S\n]*(.*)", text):
         fill = TINT if line[1] == TINT else colour(Span(text, *line.span(1)))
@@ -75,7 +78,7 @@ def _path(span: Span) -> str:
     while at < span.end:
         part = PATH_PART.match(span.text, at, span.end)
         if not part or not commands and part[1] not in ("M", "m"):
-            raise Span(span.text, at, at + 1).error("look", SHAPE)
+            raise Span(span.text, at, at + 1).error(Code.LOOK, SHAPE)
         if part[1]:
             commands.append((part, []))
         else:
@@ -85,5 +88,5 @@ def _path(span: Span) -> str:
         due = ARITY[command[1].lower()]
         if bool(due) != bool(numbers) or due and len(numbers) % due:
             message = f"`{command[1]}` takes {due} numbers at a time, and this has {len(numbers)}"
-            raise Span(span.text, *command.span(1)).error("look", message)
+            raise Span(span.text, *command.span(1)).error(Code.LOOK, message)
     return "".join(command[1] + " ".join(numbers) for command, numbers in commands)

@@ -6,6 +6,7 @@ from itertools import product
 from typing import NamedTuple
 
 from ruleset.diagnostics import listing, suggestion
+from ruleset.diagnostics.codes import Code
 from ruleset.language.typed.world import Board
 from ruleset.spec.text.names import fold
 from ruleset.spec.text.source import Span, Text
@@ -101,7 +102,7 @@ def _clutter(spots: list[complex], pairs: list[tuple[int, int]]) -> int:
 def mapped(board: Board, text: Text) -> list[Box]:
     """A name that is written several times covers all those spots."""
     if board.shape in ("grid", "hex"):
-        raise text.error("look", "only a track, a ring or a graph can have a `map`")
+        raise text.error(Code.LOOK, "only a track, a ring or a graph can have a `map`")
     spots: dict[str, list[tuple[int, int]]] = {name: [] for name in board.names}
     for y, line in enumerate(re.finditer(r".*\S.*", text)):
         for x, word in enumerate(re.finditer(r"\S+", line[0])):
@@ -110,14 +111,14 @@ def mapped(board: Board, text: Text) -> list[Box]:
             elif word[0] != ".":
                 place = Span(text, line.start() + word.start(), line.start() + word.end())
                 message = f"`{word[0]}` is not a cell of {board.name}{suggestion(word[0], spots)}"
-                raise place.error("unknown-name", message)
+                raise place.error(Code.UNKNOWN_NAME, message)
     if missing := [name for name, own in spots.items() if not own]:
-        raise text.error("look", f"this map lacks {listing(missing)}")
+        raise text.error(Code.LOOK, f"this map lacks {listing(missing)}")
     found = {}
     for name, own in spots.items():
         xs, ys = ([spot[axis] for spot in own] for axis in (0, 1))
         width, height = max(xs) - min(xs), max(ys) - min(ys)
         if (width + 1) * (height + 1) != len(own):
-            raise text.error("look", f"the spots of `{name}` must make a rectangle")
+            raise text.error(Code.LOOK, f"the spots of `{name}` must make a rectangle")
         found[name] = Box(min(xs) * PITCH, min(ys) * PITCH, 1 + width * PITCH, 1 + height * PITCH)
     return list(found.values())

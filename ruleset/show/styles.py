@@ -3,6 +3,7 @@
 from typing import Any, NamedTuple
 
 from ruleset.diagnostics import suggestion
+from ruleset.diagnostics.codes import Code
 from ruleset.language.analysis.tracing import Hidden, Tracer, Value
 from ruleset.language.check import coerce
 from ruleset.language.check.actions import Checker
@@ -83,7 +84,7 @@ class StyleChecker:
                         key == "symbol"
                         and len("".join(split_blanks(text.span)[0])) > LONGEST_SYMBOL
                     ):
-                        raise text.error("look", "a symbol is a character or two; use `label`")
+                        raise text.error(Code.LOOK, "a symbol is a character or two; use `label`")
                     layer.captions[key] = self._caption(text)
                 else:
                     layer.paint[key] = (
@@ -114,17 +115,17 @@ class StyleChecker:
         if fold(name) not in meanings:
             hint = suggestion(name, meanings) or "; say when it applies, with `when`"
             message = f"`{name}` is not a true-or-false attr or var, an id or a value here{hint}"
-            raise name.error("unknown-name", message)
+            raise name.error(Code.UNKNOWN_NAME, message)
         return name.renamed(meanings[fold(name)])
 
     def _formula(self, code: Text, part: Span | None = None) -> Expr:
         node = coerce.plain(self.world, self.checker.formula(part or code, self.scope))
         value = self.tracer.value(node)
         for read in (read for read in value.reads if not read.source.mine):
-            raise read.span.error("leak", f"{read}, and a look is shown to everyone")
+            raise read.span.error(Code.LEAK, f"{read}, and a look is shown to everyone")
         if value.place and node.type.kind == "item" or any(map(self._is_unsafe, nodes.walk(node))):
             message = f"`{node.span.words}` may depend on what a player cannot see"
-            raise node.span.error("leak", f"{message}, and a look is shown to everyone")
+            raise node.span.error(Code.LEAK, f"{message}, and a look is shown to everyone")
         own = [part for part in nodes.walk(node) if self._is_own_formula(part)]
         if own:
             node = nodes.rewritten(node, self._for_the_holder)

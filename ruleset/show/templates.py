@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 
 from ruleset.diagnostics import listing
+from ruleset.diagnostics.codes import Code
 from ruleset.language.syntax.parser import BLANKS, split_blanks
 from ruleset.spec.text.names import fold
 from ruleset.spec.text.source import Text
@@ -31,6 +32,6 @@ def check_blanks(original: Text, translated: Text) -> None:
             if plainly(blank.whole) not in allowed:
                 known = listing(f"`{{{name}}}`" for name in dict.fromkeys(allowed))
                 message = f"`{{{blank.words}}}` is not a blank of the original, which has {known}"
-                raise blank.error("translation", message)
+                raise blank.error(Code.TRANSLATION, message)
     elif blanks_of(translated):
-        raise translated.error("translation", "the original has no `{…}`, so this can have none")
+        raise translated.error(Code.TRANSLATION, "the original has no `{…}`, so this can have none")

@@ -8,6 +8,7 @@ from interpreter.decode.moves import EMPTY, JOIN
 from ruleset.api.state import MAX_SEED
 from ruleset.compiler.core.probes import MAX_DICE
 from ruleset.diagnostics import Diagnostic, SpecError, suggestion
+from ruleset.diagnostics.codes import Code
 from ruleset.language import rules
 from ruleset.language.check import coerce
 from ruleset.language.check.actions import Checker
@@ -54,13 +55,13 @@ def check_cases(document: Document, cases: list[Case], checker: Checker) -> list
 def seed_of(case: Case) -> int:
     seed = DEFAULT_SEED if case.seed is None else names.number(case.seed)
     if case.seed and (seed is None or not 0 <= seed <= MAX_SEED):
-        raise case.seed.error("shape", f"a seed is a whole number from 0 to {MAX_SEED}")
+        raise case.seed.error(Code.SHAPE, f"a seed is a whole number from 0 to {MAX_SEED}")
     return seed or 0
 
 
 def dice_of(checker: Checker, codes: list[Text]) -> list[nodes.Const]:
     if len(codes) > MAX_DICE:
-        raise codes[MAX_DICE].error("limit", f"at most {MAX_DICE} dice can wait to be rolled")
+        raise codes[MAX_DICE].error(Code.LIMIT, f"at most {MAX_DICE} dice can wait to be rolled")
     dice = (coerce.as_item(checker.world, checker.constant(c, Scope.of("`dice`"))) for c in codes)
     return [die for die in dice if isinstance(die, nodes.Const)]
 
@@ -103,7 +104,7 @@ def _check_step(checker: Checker, step: Step, document: Document) -> None:
 def _check_move(checker: Checker, move: Text) -> None:
     name, *words = [Span(move, *word.span()) for word in re.finditer(r"\S+", move)] or [move.span]
     if (comma := move.find("،")) >= 0:
-        raise Span(move, comma, comma + 1).error("syntax", "YAML parts a list only at `,`")
+        raise Span(move, comma, comma + 1).error(Code.SYNTAX, "YAML parts a list only at `,`")
     _one_of(name, checker.world.actions, "an action")
     action = checker.actions.get(fold(name.words))
     picks = [pick for pick, _ in action.picks] if action else []
@@ -115,7 +116,7 @@ def _check_move(checker: Checker, move: Text) -> None:
         return
     if len(words) != len(picks):
         usage = " ".join([name.words, *(pick.name.upper() for pick in picks)])
-        raise move.span.error("call", f"write this move as `{usage}`")
+        raise move.span.error(Code.CALL, f"write this move as `{usage}`")
     for pick, word in zip(picks, words, strict=True):
         if pick.type.is_scalar:
             _check_pick(checker.world, pick, word)
@@ -129,7 +130,7 @@ def _check_pick(world: World, pick: nodes.Variable, word: Span) -> None:
     what = f"{pick.type.describe()}, for `{pick.name}`"
     if pick.type.kind == "int":
         if names.number(word.words) is None:
-            raise word.error("type", f"`{word.words}` is not {what}")
+            raise word.error(Code.TYPE, f"`{word.words}` is not {what}")
         return
     # An item may be written `id@zone`, `id@zone#2` or, if it is hidden, `zone#2`.
     found = re.fullmatch(r"(?:(.+)@)?(.+?)(#\d+)?", word.text[word.start : word.end])
@@ -165,4 +166,4 @@ def _one_of(word: Span | Text | None, choices: Iterable[str], what: str) -> None
     choices = list(dict.fromkeys(choices))
     if word is not None and fold(word.words) not in map(fold, choices):
         hint = suggestion(word.words, choices, "write one of")
-        raise word.error("unknown-name", f"`{word.words}` is not {what}{hint}")
+        raise word.error(Code.UNKNOWN_NAME, f"`{word.words}` is not {what}{hint}")

@@ -5,6 +5,7 @@ from collections.abc import Container, Iterator
 from ruleset.api.probe import Probe
 from ruleset.compiler.core.probes import Mark, RuleKey
 from ruleset.diagnostics import Diagnostic, counted
+from ruleset.diagnostics.codes import Code
 
 NEVER = {
     "statement": "this never ran",
@@ -26,13 +27,13 @@ class Coverage:
 
     def never_fired(self, games: int) -> list[Diagnostic]:
         return [
-            self._note(key, "never-fired", f"in {counted(games, 'random game')}")
+            self._note(key, Code.NEVER_FIRED, f"in {counted(games, 'random game')}")
             for key in self._missed()
         ]
 
     def untested(self, files: Container[str]) -> list[Diagnostic]:
         """Only the spec's own files, since one that it extends has its own tests."""
-        notes = (self._note(key, "untested", "in any test") for key in self._missed())
+        notes = (self._note(key, Code.UNTESTED, "in any test") for key in self._missed())
         return [note for note in notes if note.file in files]
 
     def _missed(self) -> Iterator[RuleKey]:

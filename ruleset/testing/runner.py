@@ -10,6 +10,7 @@ from ruleset.api import State
 from ruleset.api.probe import Probe, slots_of
 from ruleset.api.state import comparable, fault_in
 from ruleset.diagnostics import Diagnostic, PlayError, SpecError, listing
+from ruleset.diagnostics.codes import Code
 from ruleset.spec.load.document import Document
 from ruleset.spec.model.cases import Case, Step, read_cases
 from ruleset.spec.text.names import fold
@@ -76,7 +77,7 @@ def _run(game: Probe, case: Case, coverage: Coverage) -> list[Diagnostic]:
         try:
             state = game.arrange(seed_of(case), case.given, case.phase, dice)
         except ValueError as error:
-            raise case.name.error("test", f"{error}; leave out `given` and `phase`") from None
+            raise case.name.error(Code.TEST, f"{error}; leave out `given` and `phase`") from None
         game.keep_promises(state)
         for number, step in enumerate(case.steps[first:]):
             if number and step.dice:
@@ -86,7 +87,7 @@ def _run(game: Probe, case: Case, coverage: Coverage) -> list[Diagnostic]:
                 game.load_dice(state, dice)
             for place in step.play:
                 if cause := state.why_illegal(place):
-                    raise place.error("test", f"`{place}` cannot be played: {cause}")
+                    raise place.error(Code.TEST, f"`{place}` cannot be played: {cause}")
                 state.play(place)
                 game.keep_promises(state)
             if found := list(_failures(game, state, step)):
@@ -95,10 +96,10 @@ def _run(game: Probe, case: Case, coverage: Coverage) -> list[Diagnostic]:
         fault = error.diagnostic
         if fault.code == "test" and (trap := fault_in(error)) and trap.slots:
             place = waiting[-1 - game.dice_left(trap.slots)]
-        return [place.diagnostic("test", f"{fault.message} ({fault.place})")]
+        return [place.diagnostic(Code.TEST, f"{fault.message} ({fault.place})")]
     coverage.add(game, game.fired(slots_of(state)))
     left = _unrolled(game, state, waiting)
-    return [left[0].diagnostic("test", "this entry of `dice` was never rolled")] if left else []
+    return [left[0].diagnostic(Code.TEST, "this entry of `dice` was never rolled")] if left else []
 
 
 def _unrolled(game: Probe, state: State, dice: list[Text]) -> list[Text]:
@@ -111,27 +112,27 @@ def _failures(game: Probe, state: State, step: Step) -> Iterator[Diagnostic]:
         try:
             if game.values(code.span, slots)[0] in ("false", "none"):
                 yield code.span.diagnostic(
-                    "test", f"this does not hold{game.why_false(code.span, slots)}"
+                    Code.TEST, f"this does not hold{game.why_false(code.span, slots)}"
                 )
         except Fault as fault:
-            yield code.span.diagnostic("test", fault.site.message)
+            yield code.span.diagnostic(Code.TEST, fault.site.message)
         except SpecError as error:
-            yield code.span.diagnostic("test", error.diagnostics[0].message.partition(": ")[0])
+            yield code.span.diagnostic(Code.TEST, error.diagnostics[0].message.partition(": ")[0])
     if step.legal is not None:
         yield from _wrong_moves(state, step.legal, step.place_of("legal"))
     for move, rule in step.illegal.items():
         if (cause := state.why_illegal(move)) is None:
-            yield move.diagnostic("test", f"`{move}` is legal")
+            yield move.diagnostic(Code.TEST, f"`{move}` is legal")
         elif rule != move and fold(rule.span.words) not in fold(cause):
-            yield rule.diagnostic("test", f"`{move}` is refused for another reason: {cause}")
+            yield rule.diagnostic(Code.TEST, f"`{move}` is refused for another reason: {cause}")
     scores = f"the scores are {listing(state.scores)}"
     ending = f"the game has ended by {state.ended_by}" if state.over else "the game is not over"
     if step.ended_by and fold(step.ended_by) != fold(state.ended_by or "none"):
-        yield step.ended_by.diagnostic("test", ending)
+        yield step.ended_by.diagnostic(Code.TEST, ending)
     winners = [f"P{seat + 1}" for seat in state.winners]
     if step.winners is not None and (not state.over or set(map(fold, step.winners)) != {*winners}):
         outcome = f"the winners are [{listing(winners)}]" if state.over else ending
-        yield step.place_of("winners").diagnostic("test", f"{outcome}, and {scores}")
+        yield step.place_of("winners").diagnostic(Code.TEST, f"{outcome}, and {scores}")
 
 
 def _wrong_moves(state: State, wanted: list[Text], place: Placed) -> Iterator[Diagnostic]:
@@ -140,6 +141,6 @@ def _wrong_moves(state: State, wanted: list[Text], place: Placed) -> Iterator[Di
     if missing:
         others = f"; nor are {listing(missing[1:])}" if missing[1:] else ""
         cause = state.why_illegal(missing[0])
-        yield missing[0].diagnostic("test", f"`{missing[0]}` is not legal: {cause}{others}")
+        yield missing[0].diagnostic(Code.TEST, f"`{missing[0]}` is not legal: {cause}{others}")
     if extra := [move for move in state.moves() if comparable(move) not in listed]:
-        yield place.diagnostic("test", f"these moves are legal too: {listing(extra)}")
+        yield place.diagnostic(Code.TEST, f"these moves are legal too: {listing(extra)}")

@@ -16,6 +16,7 @@ from interpreter.backends import OptLevel
 from interpreter.execute.runner import Engine, native_missing
 from ruleset.api.probe import Probe
 from ruleset.diagnostics import Diagnostic, SpecError, counted, in_order
+from ruleset.diagnostics.codes import Code
 from ruleset.lab.run.workers import all_cores
 from ruleset.language import rules
 from ruleset.saves.format import SavedGame, record
@@ -239,7 +240,7 @@ class _Validator:
             self.games_sound, self.stopped = False, True
             moves = counted(len(found.cut_short.codes), "move")
             message = f"a random game was still going after {moves}, so the playouts stop there"
-            self.add([self.document.spec.name.warning("too-long", message)], str(setting))
+            self.add([self.document.spec.name.warning(Code.TOO_LONG, message)], str(setting))
 
     def add_finding(
         self, make_player: Callable[[], Playouts], played: Played, setting: Setting

@@ -16,6 +16,7 @@ from helpers import ROOT, apply_diff, commit_all
 from serving import serving
 
 import ruleset
+from ruleset.diagnostics.codes import CODES
 from ruleset.language.check.builtins import FUNCTIONS
 from ruleset.language.check.lookup import IN_PLAY, Names
 from ruleset.language.declare.attrs import CODE
@@ -23,7 +24,6 @@ from ruleset.language.typed.world import World
 from ruleset.spec import model
 from ruleset.spec.load.files import bundled
 from ruleset.spec.model import cases, goals, look, translations
-from ruleset.validate.output.codes import CODES
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 SHELVES = ("classics", "examples")

@@ -10,8 +10,8 @@ from pathlib import Path
 
 import pytest
 
+from ruleset.diagnostics.codes import CODES
 from ruleset.validate.check import Options, validate
-from ruleset.validate.output.codes import CODES
 
 FOLDER = Path(__file__).with_name("cases")
 CASE = re.compile(r"^--- (.*)\n((?:(?!--- ).*\n)*)", re.MULTILINE)

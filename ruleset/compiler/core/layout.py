@@ -7,6 +7,7 @@ from itertools import accumulate, pairwise
 from interpreter.ir import NONE, Array, bits, table
 from interpreter.runtime.mcts import ucb_tree
 from interpreter.runtime.memory import Work
+from ruleset.diagnostics.codes import Code
 from ruleset.language.typed.world import Board, Field, Kind, World, Zone
 from ruleset.spec.model import Limits
 from ruleset.spec.text.source import Placed
@@ -89,7 +90,7 @@ class Layout:
                 f"a position would take more than {MAX_SLOTS:,} numbers; use fewer hidden zones, "
                 "or shorter collections around decisions"
             )
-            raise self._blame.error("limit", message)
+            raise self._blame.error(Code.LIMIT, message)
         self.initial += array("i", [fill]) * work.size
         if work.holds_items:
             self.item_slots += range(work.base, work.base + work.size)
@@ -173,7 +174,7 @@ class Layout:
     def _work(self, limits: Limits) -> None:
         world, memory = self.world, self.memory
         if limits.moves > MAX_MOVES:
-            raise limits.at.error("limit", f"`moves` can be raised to {MAX_MOVES:,} at most")
+            raise limits.at.error(Code.LIMIT, f"`moves` can be raised to {MAX_MOVES:,} at most")
         memory |= {name: Array(1) for name, kind in Work.__annotations__.items() if kind is int}
         memory |= {name: Array(world.players) for name in BY_SEAT}
         memory |= {name: Array(ucb_tree.MOST_BRANCHES) for name in BY_BRANCH}

@@ -14,6 +14,7 @@ from interpreter.ir.builder import Builder
 from interpreter.ir.program import Sentence, Site, Sort
 from ruleset.compiler.core.layout import Layout
 from ruleset.compiler.core.probes import Probes
+from ruleset.diagnostics.codes import Code
 from ruleset.language.typed import nodes
 from ruleset.language.typed.types import Type
 from ruleset.language.typed.world import Board, Kind
@@ -163,7 +164,7 @@ class Lowering(Builder):
     def need(self, value: Expr, span: Span, subject: str = "") -> Expr:
         value = self.hold(value)
         message = f"{subject}`{span.words}` is none here, so it cannot be used"
-        self.check(value.eq(NONE), span, "none", message)
+        self.check(value.eq(NONE), span, Code.NONE, message)
         return value
 
     def charge(self, steps: Expr | int, span: Span) -> None:
@@ -173,7 +174,7 @@ class Lowering(Builder):
         )
         self.put("steps", self.get("steps") - steps)
         with self.when(self.get("steps") < 0):
-            self.add(ir.Trap(Const(self.site(self.looping or span, "endless", message))))
+            self.add(ir.Trap(Const(self.site(self.looping or span, Code.ENDLESS, message))))
 
     @contextmanager
     def metered(self, span: Span, times: Expr | int = 1, loops: bool = True) -> Iterator[None]:
@@ -192,7 +193,7 @@ class Lowering(Builder):
             message = (
                 "with every define and action written out where it is used, the rules are too large"
             )
-            raise span.error("limit", message)
+            raise span.error(Code.LIMIT, message)
 
     def run(self, body: nodes.Body) -> None:
         self._depth += 1
@@ -283,7 +284,7 @@ class Lowering(Builder):
         self.buffered += size
         if self.buffered > MAX_BUFFERED:
             raise span.error(
-                "limit", "the rules keep too many long collections; bound their lengths"
+                Code.LIMIT, "the rules keep too many long collections; bound their lengths"
             )
         array = Array(size)
         self.buffers.add(array)
@@ -292,7 +293,7 @@ class Lowering(Builder):
     def push(self, buffer: Buffer, value: Expr, node: nodes.Expr) -> None:
         if node.type.high > MAX_BUFFER:
             message = f"a collection that is kept can have {MAX_BUFFER:,} entries at most"
-            self.check(buffer.length.eq(MAX_BUFFER), node.span, "limit", message)
+            self.check(buffer.length.eq(MAX_BUFFER), node.span, Code.LIMIT, message)
         self.append(buffer, value)
 
     def append(self, buffer: Buffer, value: Expr) -> None:

@@ -13,6 +13,7 @@ from ruleset.compiler.core.lowering import Lowering
 from ruleset.compiler.graph.cut import Draft, Pause
 from ruleset.compiler.moves import move_codes
 from ruleset.compiler.moves.actions import can_function, moves_function
+from ruleset.diagnostics.codes import Code
 from ruleset.language.analysis.secret_picks import is_face_down
 from ruleset.language.typed import nodes
 from ruleset.language.typed.nodes import Action
@@ -66,7 +67,7 @@ class Question:
         """The code inside runs once the player has chosen, unless they are passed over."""
         out, node = self.out, self.node
         stuck = "has no legal move here; add `if able`, or an action to fall back on with `else`"
-        site = out.site(node.span, "stuck", stuck)
+        site = out.site(node.span, Code.STUCK, stuck)
         # A player who is out of the game is never asked.
         active = out.layout["active"][player] if out.world.eliminates else ir.TRUE
         count = out.hold(out.either(active, lambda: self._offer(player), lambda: ir.FALSE))
@@ -79,7 +80,9 @@ class Question:
                 f"the game has not ended after {out.limits.decisions:,} decisions; check its "
                 "`until` and `end`, or raise `limits.decisions`"
             )
-            out.check(out.get("decisions") >= out.limits.decisions, node.span, "endless", message)
+            out.check(
+                out.get("decisions") >= out.limits.decisions, node.span, Code.ENDLESS, message
+            )
             out.put("player", player)
             groups = [tuple(action.index for action in group) for group in node.offers]
             offered = (*groups, (SKIP,)) if node.optional else tuple(groups)
@@ -139,5 +142,5 @@ class Question:
         if node.optional:
             message = f"this offers more than {out.limits.moves:,} moves; raise `limits.moves`"
             with out.when(ir.TRUE if node.always else out.get("move_count") > 0):
-                out.call(offers.offer, SKIP, out.site(node.span, "limit", message))
+                out.call(offers.offer, SKIP, out.site(node.span, Code.LIMIT, message))
         out.add(ir.Return(out.get("move_count")))

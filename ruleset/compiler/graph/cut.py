@@ -14,6 +14,7 @@ from interpreter import ir
 from interpreter.ir import NONE, Array, Block, Local
 from interpreter.ir.program import Edge
 from ruleset.compiler.core.layout import Layout
+from ruleset.diagnostics.codes import Code
 from ruleset.spec.text.source import Span
 
 Kept = Local | Array
@@ -64,7 +65,7 @@ def cut(
     linker.link()
     for local, span in sealed.items():
         if sum(n.kind == "decision" and local in linker.live[n] for n in cutter.nodes) > 1:
-            raise span.error("secret", KEPT_SECRET)
+            raise span.error(Code.SECRET, KEPT_SECRET)
     return cutter.nodes
 
 

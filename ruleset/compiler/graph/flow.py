@@ -11,6 +11,7 @@ from interpreter.runtime.rules import turns
 from ruleset.compiler.core.lowering import Lowering
 from ruleset.compiler.graph.cut import Draft, Goto
 from ruleset.compiler.lower.repetitions import remember_position
+from ruleset.diagnostics.codes import Code
 from ruleset.language.typed import nodes as tree
 from ruleset.language.typed.nodes import ME
 from ruleset.spec.text.source import Span
@@ -49,7 +50,7 @@ class Flow:
             "check its `until` and `next`, or raise `limits.idle_turns`"
         )
         out.put("idle", out.get("idle") + 1)
-        out.check(out.get("idle") > limit, phase.name.span, "endless", message)
+        out.check(out.get("idle") > limit, phase.name.span, Code.ENDLESS, message)
 
     def stop_if_ended(self, phase: int) -> None:
         out = self.out
@@ -166,11 +167,11 @@ class Flow:
         for seat in range(out.world.players):
             score = out.layout["score"][seat]
             message = f"P{seat + 1}'s final score is outside this range"
-            out.check(ir.select(score < low, 1, score > high), span, "range", message)
+            out.check(ir.select(score < low, 1, score > high), span, Code.RANGE, message)
             out.set(scores, scores + score)
         if total is not None:
             message = f"the final scores do not add up to the `total`, {total}"
-            out.check(scores.ne(total), span, "range", message)
+            out.check(scores.ne(total), span, Code.RANGE, message)
 
 
 def _guards(choice: tree.Expr) -> dict[int, str]:

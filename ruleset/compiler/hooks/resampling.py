@@ -7,6 +7,7 @@ from interpreter import ir
 from interpreter.ir import Expr, Local
 from interpreter.runtime.rules import game_rng
 from ruleset.compiler.core.lowering import Lowering, includes
+from ruleset.diagnostics.codes import Code
 from ruleset.language.analysis.places import Places
 from ruleset.language.analysis.purity import conjuncts
 from ruleset.language.typed import nodes, types
@@ -65,7 +66,7 @@ def _blame(out: Lowering, kind: Kind) -> int:
     message = (
         f"the hidden {kind.name} items cannot be dealt so that every `holds` is true; one is wrong"
     )
-    return out.site(span, "holds", message)
+    return out.site(span, Code.HOLDS, message)
 
 
 def _redraw_sealed(out: Lowering, seat: Local) -> None:

@@ -6,6 +6,7 @@ from interpreter.ir import NONE, Expr, Local
 from interpreter.runtime.rules import history
 from ruleset.compiler.bitboards import cell_sets
 from ruleset.compiler.core.lowering import SCALARS, Lowering, lowers
+from ruleset.diagnostics.codes import Code
 from ruleset.language.typed import nodes
 from ruleset.language.typed.types import Type
 
@@ -21,7 +22,7 @@ def remember_position(out: Lowering) -> None:
 @lowers(SCALARS, "repetitions")
 def _repetitions(out: Lowering, node: nodes.Apply) -> Expr:
     if out.digesting:
-        raise node.span.error("cycle", "`position` cannot depend on `repetitions`")
+        raise node.span.error(Code.CYCLE, "`position` cannot depend on `repetitions`")
     out.call(_digest_function(out))
     out.charge(out.limits.remembered // 4, node.span)
     return out.call(history.repetitions)

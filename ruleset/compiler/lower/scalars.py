@@ -9,6 +9,7 @@ from interpreter.runtime.rules import game_rng, turns
 from ruleset.compiler.bitboards.occupancy import owner_of_top
 from ruleset.compiler.core.lowering import SCALARS, Lowering, lowers, sort_of
 from ruleset.compiler.core.probes import SORTS
+from ruleset.diagnostics.codes import Code
 from ruleset.language.typed import nodes, types
 from ruleset.language.typed.nodes import Apply
 from ruleset.language.typed.world import OPPOSITE
@@ -55,14 +56,14 @@ def _there(out: Lowering, node: Apply) -> Expr:
 def _within(out: Lowering, node: Apply) -> Expr:
     value, low, high = out.held(node.args[0]), node.type.low, node.type.high
     outside = ir.select(value.eq(NONE), 0, ir.select(value < low, 1, value > high))
-    out.check(outside, node.span, "range", f"this goes outside the var's `range`, {low}..{high}")
+    out.check(outside, node.span, Code.RANGE, f"this goes outside the var's `range`, {low}..{high}")
     return value
 
 
 def fitted(out: Lowering, value: Expr, span: Span) -> Expr:
     value = out.hold(value)
     message = f"this goes past the largest number, {LARGEST:,}, or its negative"
-    out.check(ir.select(value > LARGEST, 1, value < -LARGEST), span, "overflow", message)
+    out.check(ir.select(value > LARGEST, 1, value < -LARGEST), span, Code.OVERFLOW, message)
     return value
 
 
@@ -72,7 +73,9 @@ def _arithmetic(out: Lowering, node: Apply) -> Expr:
     left, right = out.value(a), out.value(b)
     if node.op in ("//", "%") and b.type.low <= 0 <= b.type.high:
         right = out.hold(right)
-        out.check(right.eq(0), b.span, "zero", f"`{b.span.words}` is 0, and nothing divides by 0")
+        out.check(
+            right.eq(0), b.span, Code.ZERO, f"`{b.span.words}` is 0, and nothing divides by 0"
+        )
     low, high = types.arithmetic_bounds(node.op, a.type, b.type)
     value = ir.binary(node.op, left, right)
     return value if low >= -LARGEST and high <= LARGEST else fitted(out, value, node.span)
@@ -134,7 +137,7 @@ def _key(out: Lowering, node: Apply) -> Expr:
     if len(possible) > len(places) or not all(one in places for one in possible):
         place = out.hold(ir.select(ir.select(value < low, 1, value > high), NONE, place))
         message = f"`{key.span.words}` is not one of the keys of `{order.span.words}`"
-        out.check(place.eq(NONE), node.span, "range", message)
+        out.check(place.eq(NONE), node.span, Code.RANGE, message)
     return place
 
 
@@ -201,7 +204,7 @@ def _after(out: Lowering, node: Apply) -> Expr:
 def _roll(out: Lowering, node: Apply) -> Expr:
     sides = out.held(node.args[0])
     out.may_draw(node.type.high)
-    out.check(sides < 1, node.span, "range", "a die needs at least one side")
+    out.check(sides < 1, node.span, Code.RANGE, "a die needs at least one side")
     return by_chance(
         out,
         node,
@@ -222,7 +225,7 @@ def by_chance(
         value = out.local(dice.values[dice.left[0]])
         fits = dice.sorts[dice.left[0]].eq(SORTS.index(sort_of(node.type)))
         message = f"this entry of `dice` is not something that `{node.span.words}` can give"
-        out.check(ir.negate(ir.select(fits, possible(value), 0)), node.span, "test", message)
+        out.check(ir.negate(ir.select(fits, possible(value), 0)), node.span, Code.TEST, message)
         return value
 
     return out.either(dice.left[0] > 0, fixed, draw)

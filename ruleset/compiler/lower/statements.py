@@ -14,6 +14,7 @@ from interpreter.runtime.rules import exchange, knowledge, turns, zones
 from ruleset.compiler.core.lowering import STATEMENTS, Lowering, lowers, sort_of
 from ruleset.compiler.lower.collections import each_as
 from ruleset.compiler.lower.scalars import slot_of
+from ruleset.diagnostics.codes import Code
 from ruleset.language.analysis.purity import cannot_fault
 from ruleset.language.typed import nodes, types
 from ruleset.language.typed.nodes import Do
@@ -101,7 +102,7 @@ def _too_deep(out: Lowering, node: Do) -> None:
         f"this would make more than {out.limits.nesting} effects run one inside another; "
         "rule that out, or raise `limits.nesting`"
     )
-    out.check(out.value(node.args[0]).ne(ir.NONE), node.span, "limit", message)
+    out.check(out.value(node.args[0]).ne(ir.NONE), node.span, Code.LIMIT, message)
 
 
 @contextmanager

@@ -18,6 +18,7 @@ from ruleset.compiler.lower.aggregates import contains
 from ruleset.compiler.lower.collections import each_as
 from ruleset.compiler.lower.statements import aloud, emit_value, tell
 from ruleset.compiler.moves import duplicate_moves, move_codes
+from ruleset.diagnostics.codes import Code
 from ruleset.language.analysis.secret_picks import conceal_picks
 from ruleset.language.typed import nodes
 from ruleset.language.typed.nodes import ME, Action
@@ -31,7 +32,7 @@ def moves_function(out: Lowering, action: Action, ensured: bool = True) -> str:
     def write(*given: Local) -> None:
         numbering = move_codes.numbered(out)[action.index]
         message = f"this offers more than {out.limits.moves:,} moves at once; raise `limits.moves`"
-        site = out.site(action.name.span, "limit", message)
+        site = out.site(action.name.span, Code.LIMIT, message)
         repeats = duplicate_moves.must_compare(out, action)
         keys: list[Expr] = []
 

@@ -7,6 +7,7 @@ from interpreter import ir
 from interpreter.ir import NONE, Expr
 from interpreter.ir.program import Action, Pick
 from ruleset.compiler.core.lowering import Lowering, sort_of
+from ruleset.diagnostics.codes import Code
 from ruleset.language.typed import nodes
 from ruleset.language.typed.world import World
 
@@ -29,7 +30,7 @@ def numbered(out: Lowering) -> tuple[Action, ...]:
                         "give `subsets` a lower largest size, or pick one at a time in a `while`"
                     )
                 raise action.name.error(
-                    "limit", f"these picks have too many combinations; {remedy}"
+                    Code.LIMIT, f"these picks have too many combinations; {remedy}"
                 )
         return tuple(actions)
 

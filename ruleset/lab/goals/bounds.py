@@ -7,6 +7,7 @@ from itertools import pairwise
 from typing import Any, NamedTuple
 
 from ruleset.diagnostics import Diagnostic, suggestion
+from ruleset.diagnostics.codes import Code
 from ruleset.lab.measure.tally import Key
 from ruleset.language.syntax.parser import Syntax
 from ruleset.spec.text.names import fold
@@ -109,7 +110,7 @@ class Evaluator:
                     self._note_limit(*other, *one)
                 return _all(list(map(_compared, sides, parts[1::2], sides[1:])))
         self.number(syntax)
-        raise syntax.span.error("type", f"compare this, as in `{syntax.span.words} < 0.1`")
+        raise syntax.span.error(Code.TYPE, f"compare this, as in `{syntax.span.words} < 0.1`")
 
     def number(self, syntax: Syntax) -> Bounds:
         parts = syntax.parts
@@ -118,7 +119,7 @@ class Evaluator:
                 percent = syntax.word.endswith("%")
                 value = float(syntax.word.removesuffix("%")) / (100 if percent else 1)
                 if not math.isfinite(value):
-                    raise syntax.span.error("overflow", "this number is too large")
+                    raise syntax.span.error(Code.OVERFLOW, "this number is too large")
                 return exactly(value, percent)
             case "group":
                 return self.number(parts[0])
@@ -134,9 +135,9 @@ class Evaluator:
                     words = syntax.span.words
                     one = "[0]" if isinstance(found, list) else f".{next(iter(found))}"
                     message = f"this is several figures; write `max({words})` or `{words}{one}`"
-                    raise syntax.span.error("type", message)
+                    raise syntax.span.error(Code.TYPE, message)
                 return next(self._leaves(found))
-        raise syntax.span.error("type", "a number is due here, not a condition")
+        raise syntax.span.error(Code.TYPE, "a number is due here, not a condition")
 
     def _side(self, syntax: Syntax) -> Bounds:
         reads, bounds = self._reads, self.number(syntax)
@@ -153,16 +154,16 @@ class Evaluator:
                 and limit.value >= max(2, 2 * measured.high)
             ):
                 message = f"a share is 1 at most; did you mean `{number.word}%`?"
-                self.warnings += [number.span.warning("goal", message)] * (not limit.share)
+                self.warnings += [number.span.warning(Code.GOAL, message)] * (not limit.share)
 
     def _call(self, syntax: Syntax) -> Bounds:
         name, *given = syntax.parts
         if name.word not in FUNCTIONS:
             hint = suggestion(name.word, FUNCTIONS, "a goal has")
-            raise name.span.error("unknown-name", f"there is no function `{name.word}`{hint}")
+            raise name.span.error(Code.UNKNOWN_NAME, f"there is no function `{name.word}`{hint}")
         args = [bounds for one in given for bounds in self._several(one)]
         if name.word == "abs" and len(args) > 1:
-            raise syntax.span.error("call", "`abs` takes one number")
+            raise syntax.span.error(Code.CALL, "`abs` takes one number")
         return FUNCTIONS[name.word](args)
 
     def _several(self, syntax: Syntax) -> list[Bounds]:
@@ -174,7 +175,7 @@ class Evaluator:
 
     def _find(self, syntax: Syntax) -> Any:
         if syntax.kind not in ("NAME", "part"):
-            raise syntax.span.error("type", "this has no parts")
+            raise syntax.span.error(Code.TYPE, "this has no parts")
         holder: Any = self.names
         name, where = syntax, "a figure, a metric or a param of this game"
         if syntax.kind == "part":
@@ -185,13 +186,13 @@ class Evaluator:
         elif isinstance(holder, dict):
             choices = {fold(key): one for key, one in holder.items()}
         else:
-            raise syntax.parts[0].span.error("type", "this is one number, and has no parts")
+            raise syntax.parts[0].span.error(Code.TYPE, "this is one number, and has no parts")
         word = name.word[1:-1] if name.kind == "STRING" else name.word
         if word not in choices:
             hint = suggestion(word, choices, "write one of")
             if isinstance(holder, list):
                 hint = f", which has P1 to P{len(holder)}; for more, give the goal `players`"
-            raise name.span.error("unknown-name", f"`{word}` is not {where}{hint}")
+            raise name.span.error(Code.UNKNOWN_NAME, f"`{word}` is not {where}{hint}")
         return choices[word]
 
     def _leaves(self, found: Any) -> Iterator[Bounds]:
@@ -225,7 +226,7 @@ def _all(truths: list[Truth]) -> Truth:
 def _compared(a: Bounds, sign: Syntax, b: Bounds) -> Truth:
     if sign.word in ("==", "!="):
         message = "games can only show that a figure is near a value; use `<` or `>`"
-        raise sign.span.error("type", message)
+        raise sign.span.error(Code.TYPE, message)
     less, more = (a, b) if "<" in sign.word else (b, a)
     test = operator.le if "=" in sign.word else operator.lt
     holds = True if test(less.high, more.low) else None if test(less.low, more.high) else False

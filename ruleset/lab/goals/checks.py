@@ -7,6 +7,7 @@ from interpreter.execute.runner import Engine
 from ruleset.api import Game
 from ruleset.bots import Bots
 from ruleset.diagnostics import Diagnostic, counted, in_order
+from ruleset.diagnostics.codes import Code
 from ruleset.lab.goals.judging import Goal, Judge, read_goals
 from ruleset.lab.measure import titles
 from ruleset.lab.measure.report import Report
@@ -84,7 +85,7 @@ def _diagnostics(judge: Judge, judged: Report | None, tally: Tally) -> Iterator[
     if judged is None:
         seed, bots, fault = tally.failures[0]
         yield goal.condition.span.diagnostic(
-            "goal",
+            Code.GOAL,
             f"{goal.name}: {tally.failed:,} of {batch} failed, as does --seed {seed} --bots "
             f"{','.join(bots)}: {fault.message} ({fault.place})",
         )
@@ -97,11 +98,11 @@ def _diagnostics(judge: Judge, judged: Report | None, tally: Tally) -> Iterator[
     )
     if judged["verdict"] == "failed":
         message = f"{goal.name}: this does not hold in {batch}: {figures}"
-        yield goal.condition.span.diagnostic("goal", message)
+        yield goal.condition.span.diagnostic(Code.GOAL, message)
     elif judged["verdict"] == "unclear":
         needed = f"; about {judged['games_needed']:,} would" if judged["games_needed"] else ""
         message = f"{goal.name}: too few games to tell{needed}. In {batch}, {figures}"
-        yield goal.condition.span.warning("too-few-games", message)
+        yield goal.condition.span.warning(Code.TOO_FEW_GAMES, message)
 
 
 def _one_a_place(diagnostics: list[Diagnostic]) -> list[Diagnostic]:

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from interpreter.execute.observer import Legend
 from ruleset.api import Game
 from ruleset.bots.names import BotError, read_names
+from ruleset.diagnostics.codes import Code
 from ruleset.lab.goals.bounds import Bounds, Evaluator, Truth
 from ruleset.lab.measure.report import PICTURES, Report, finite
 from ruleset.lab.measure.tally import Key, Sums, Tally, nested
@@ -35,10 +36,10 @@ class Goal(NamedTuple):
         try:
             names = read_names(self.bots, players)
         except BotError as error:
-            raise self.bots.error("goal", str(error)) from None
+            raise self.bots.error(Code.GOAL, str(error)) from None
         if any(name.kind == "own" for name in names):
             raise self.bots.error(
-                "goal", "a spec cannot run Python, so a goal cannot use your own bot"
+                Code.GOAL, "a spec cannot run Python, so a goal cannot use your own bot"
             )
         return tuple(name.text for name in names)
 
@@ -77,7 +78,7 @@ class Judge:
         checker.truth(goal.condition)
         if not checker.used:
             raise goal.condition.span.error(
-                "goal", "this reads no figure, so no game can change it"
+                Code.GOAL, "this reads no figure, so no game can change it"
             )
         self._used, self._limits = list(checker.used), checker.limits
         self.warnings = checker.warnings

@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from interpreter.decode.phrasing import phrase
 from ruleset.diagnostics import suggestion
+from ruleset.diagnostics.codes import Code
 from ruleset.language.check import coerce, prices
 from ruleset.language.check.expressions import NESTED, refuse_effects
 from ruleset.language.check.statements import StatementChecker
@@ -40,7 +41,7 @@ class Checker(StatementChecker):
         self._open: list[tuple[Action, str, int]] = []
         for signature, action in actions.items():
             if len(self.actions) == MAX_ACTIONS:
-                raise signature.error("limit", f"a game has at most {MAX_ACTIONS:,} actions")
+                raise signature.error(Code.LIMIT, f"a game has at most {MAX_ACTIONS:,} actions")
             with collector.attempt([signature]):
                 self._declare(signature, action)
 
@@ -49,10 +50,10 @@ class Checker(StatementChecker):
         key, world = fold(name), self.world
         if key == "skip":
             raise name.error(
-                "name", "`skip` is the move that declines a `may`; choose another name"
+                Code.NAME, "`skip` is the move that declines a `may`; choose another name"
             )
         if key in self.actions:
-            raise name.error("duplicate", f"there is already an action called `{name}`")
+            raise name.error(Code.DUPLICATE, f"there is already an action called `{name}`")
         world.actions[key] = len(world.actions)
         self.actions[key] = Action(name, world.actions[key], written.secret)
         self.written[key], self._params[key] = written, params
@@ -60,11 +61,11 @@ class Checker(StatementChecker):
     def action(self, name: Syntax, args: list[Expr], whole: bool) -> Action:
         if name.word not in self.actions:
             hint = suggestion(name.word, self.actions, "the actions are")
-            raise name.span.error("unknown-name", f"`{name.span.words}` is not an action{hint}")
+            raise name.span.error(Code.UNKNOWN_NAME, f"`{name.span.words}` is not an action{hint}")
         action, params = self.actions[name.word], self._params[name.word]
         if len(args) != len(params):
             usage = Define(action.name, params, ()).usage
-            raise name.span.error("call", f"this action is offered as `{usage}`")
+            raise name.span.error(Code.CALL, f"this action is offered as `{usage}`")
         if not action.params:
             action.params = tuple(map(self._param, params, args))
         return self._check(name.word, name.span, whole)
@@ -117,7 +118,9 @@ class Checker(StatementChecker):
         if step in self._open:
             chain = self._open[self._open.index(step) :]
             route = " → ".join(link[0].name for link in (*chain, step))
-            raise use.error("cycle", f"an action cannot lead back to itself: {route}; use `while`")
+            raise use.error(
+                Code.CYCLE, f"an action cannot lead back to itself: {route}; use `while`"
+            )
         self._open.append(step)
         # The action is checked once for all its uses, so the defines around this use do not count.
         outer = self.expansions, self.used
@@ -138,7 +141,7 @@ class Checker(StatementChecker):
             picked = None
             with self.attempt([name]):
                 if number >= MAX_PICKS:
-                    raise name.error("limit", f"an action has at most {MAX_PICKS} picks")
+                    raise name.error(Code.LIMIT, f"an action has at most {MAX_PICKS} picks")
                 source = self._choices(code, scope)
                 picked = Variable(str(name), source.type.each.present)
                 action.picks += ((picked, source),)
@@ -167,15 +170,15 @@ class Checker(StatementChecker):
     def _choices(self, code: Text, scope: Scope) -> Expr:
         source = coerce.collection(self.world, self.formula(code, scope, sets=True))
         if nodes.is_nested(source) and not nodes.is_subsets(source):
-            raise source.span.error("call", NESTED)
+            raise source.span.error(Code.CALL, NESTED)
         each = source.type.each.each if nodes.is_subsets(source) else source.type.each
         if each.kind == "none":
-            raise source.span.error("type", "there is never anything to pick here")
+            raise source.span.error(Code.TYPE, "there is never anything to pick here")
         if each.kind == "int" and each.high - each.low >= MAX_NUMBERS:
             message = (
                 "a number to pick needs known bounds; use `min(…, 100)`, or give the var a `range`"
             )
-            raise source.span.error("limit", message)
+            raise source.span.error(Code.LIMIT, message)
         return source
 
     def _effects(

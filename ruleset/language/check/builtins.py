@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
+from ruleset.diagnostics.codes import Code
 from ruleset.language.check import coerce, operators
 from ruleset.language.typed import types
 from ruleset.language.typed.nodes import CHANCE, Comprehension, Const, Constants, Expr, apply
@@ -37,7 +38,7 @@ def _count(call: Call) -> Expr:
         return coerce.number(len(members.values), call.span)
     if isinstance(members, Comprehension) and members.type.each.kind == "bool":
         message = "this would count every entry, true or false; write `count(x for x in … if …)`"
-        raise members.element.span.error("type", message)
+        raise members.element.span.error(Code.TYPE, message)
     return call.make(types.between(0, members.type.high), members)
 
 
@@ -74,7 +75,7 @@ def _ordered(call: Call) -> Expr:
     keyed = isinstance(members, Comprehension) and members.key
     if not keyed and members.type.each.kind != "int":
         message = f"say what to order by, as in `{call.name}(p for p in players by p.score)`"
-        raise call.span.error("type", message)
+        raise call.span.error(Code.TYPE, message)
     return call.make(members.type if call.name == "sorted" else members.type.each.or_none, members)
 
 
@@ -122,7 +123,7 @@ def _leading(call: Call) -> Expr:
     clauses = members.clauses[1:] if isinstance(members, Comprehension) else ()
     if not clauses or any(clause.variable for clause in clauses):
         message = "write `leading(x for x in collection if condition)`, with one `for`"
-        raise call.span.error("call", message)
+        raise call.span.error(Code.CALL, message)
     return call.make(members.type, members)
 
 
@@ -160,7 +161,7 @@ def _check_directions(node: Expr, type: Type, board: Board) -> None:
         raise coerce.mismatch(node, "a direction")
     if not type.values & board.steps.keys():
         known = ", ".join(DIRECTIONS[way] for way in board.steps) or "none"
-        raise node.span.error("type", f"{board.name} has no such direction; it has {known}")
+        raise node.span.error(Code.TYPE, f"{board.name} has no such direction; it has {known}")
 
 
 def _ways(call: Call, index: int, board: Board) -> tuple[Expr, ...]:
@@ -170,7 +171,7 @@ def _ways(call: Call, index: int, board: Board) -> tuple[Expr, ...]:
     ways = call.args[index]
     if not isinstance(ways, Constants) or not ways.values or ways.type.each.optional:
         message = "a fixed list of directions is due here, such as `compass` or `[north, east]`"
-        raise ways.span.error("type", message)
+        raise ways.span.error(Code.TYPE, message)
     _check_directions(ways, ways.type.each, board)
     return (ways,)
 

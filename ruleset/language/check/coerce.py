@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from interpreter.ir import NONE
 from ruleset.diagnostics import SpecError, listing
+from ruleset.diagnostics.codes import Code
 from ruleset.language.typed import types
 from ruleset.language.typed.nodes import (
     Clause,
@@ -73,7 +74,7 @@ def mismatch(node: Expr, wanted: str, hint: str = "") -> SpecError:
     if isinstance(node, Table):
         hint = f"; name a key, as in `{node.span.words}[{node.keys.names[0]}]`"
     return node.span.error(
-        "type", f"{wanted} is due here, but `{node.span.words}` is {found}{hint}"
+        Code.TYPE, f"{wanted} is due here, but `{node.span.words}` is {found}{hint}"
     )
 
 
@@ -111,7 +112,7 @@ def place(node: Expr) -> Expr:
         raise mismatch(node, "a zone or a cell")
     if node.type.element is None:
         message = f"`{node.span.words}` holds no items; say what its board holds, with `of`"
-        raise node.span.error("type", message)
+        raise node.span.error(Code.TYPE, message)
     return present(node)
 
 
@@ -214,17 +215,17 @@ def stored(world: World, node: Expr, target: Type, name: str) -> Expr:
     if merged is None or merged.kind != target.kind or not target.is_scalar:
         raise mismatch(node, f"{target.describe()}, for `{name}`,")
     if node.type.kind == "none" and not target.optional:
-        raise node.span.error("type", f"`{name}` cannot be none")
+        raise node.span.error(Code.TYPE, f"`{name}` cannot be none")
     if target.kind == "enum" and not node.type.values <= target.values:
         allowed = listing(world.symbols[value] for value in sorted(target.values))
         raise node.span.error(
-            "type", f"`{node.span.words}` does not fit `{name}`: it takes {allowed}"
+            Code.TYPE, f"`{node.span.words}` does not fit `{name}`: it takes {allowed}"
         )
     if not target.optional:
         node = present(node)
     if node.type.kind == "int" and (node.type.low < target.low or node.type.high > target.high):
         if node.type.high < target.low or node.type.low > target.high:
             message = f"`{name}` is from {target.low} to {target.high}, and this is outside that"
-            raise node.span.error("type", message)
+            raise node.span.error(Code.TYPE, message)
         return apply("within", target, node.span, node)
     return node

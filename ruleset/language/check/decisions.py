@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from ruleset.diagnostics.codes import Code
 from ruleset.language.check import coerce
 from ruleset.language.check.lookup import me
 from ruleset.language.syntax.parser import Syntax
@@ -19,7 +20,7 @@ if TYPE_CHECKING:
 def can(checker: ExpressionChecker, syntax: Syntax, scope: Scope) -> Expr:
     parts = syntax.parts[1:]
     if len(parts) not in (1, 2) or parts[0].kind not in ("NAME", "call"):
-        raise syntax.span.error("call", "write `can(action)` or `can(action, player)`")
+        raise syntax.span.error(Code.CALL, "write `can(action)` or `can(action, player)`")
     player = (
         checker.expression_without_decision(parts[1], scope)
         if parts[1:]
@@ -37,7 +38,7 @@ def alone(checker: ExpressionChecker, syntax: Syntax, scope: Scope) -> Expr:
     for part in syntax.parts:
         if part.kind == "TOGETHER":
             message = "a decision that is made together has no value; put it on a line of its own"
-            raise part.span.error("effect", message)
+            raise part.span.error(Code.EFFECT, message)
     return decision(checker, syntax, scope)
 
 
@@ -52,17 +53,17 @@ def decision(checker: ExpressionChecker, syntax: Syntax, scope: Scope) -> Expr:
             # A move's text lacks the arguments, so only `else` can tell two offers apart.
             if any(action is other for other, _ in offered[first if args else 0 :]):
                 hint = "; its moves would look alike, so put `else` between them" if args else ""
-                raise name.span.error("duplicate", f"`{action.name}` is offered twice{hint}")
+                raise name.span.error(Code.DUPLICATE, f"`{action.name}` is offered twice{hint}")
             if "TOGETHER" in parts and effects_of(action.do) & nodes.ENDS_TURN:
                 message = f"`{action.name}` can end the turn, which would lose the others' moves"
-                raise name.span.error("effect", message)
+                raise name.span.error(Code.EFFECT, message)
             offered.append((action, args))
             checker.spend(action.size, name.span)
         offers.append(tuple(action for action, _ in offered[first:]))
     optional = "MAY" in parts
     if "ALWAYS" in parts and not optional:
         message = "`always` goes with `may`; `choose` is passed over only with `if able`"
-        raise parts["ALWAYS"].span.error("syntax", message)
+        raise parts["ALWAYS"].span.error(Code.SYNTAX, message)
     player = _deciders(checker, syntax, parts, scope)
     actions, arguments = zip(*offered, strict=True)
     type = Type("action", optional=True, values=frozenset(action.index for action in actions))

@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from interpreter.ir import LARGEST
 from ruleset.diagnostics import SpecError
+from ruleset.diagnostics.codes import Code
 from ruleset.language.check import builtins, coerce, decisions, members, operators, scripts, tables
 from ruleset.language.check.lookup import Names
 from ruleset.language.syntax.parser import Syntax, parse_expression
@@ -35,7 +36,7 @@ EFFECTS = {
 def refuse_effects(node: Expr | nodes.Stmt, effects: int, where: str) -> None:
     for effect, doing in EFFECTS.items():
         if node.effects & effects & effect:
-            raise node.span.error("effect", f"{where} cannot {doing}, and this does")
+            raise node.span.error(Code.EFFECT, f"{where} cannot {doing}, and this does")
 
 
 class ExpressionChecker(ABC):
@@ -68,14 +69,14 @@ class ExpressionChecker(ABC):
         self.room -= parts
         if self.room < 0:
             message = "with every define written out, there is too much code"
-            raise Halt([span.diagnostic("limit", message)])
+            raise Halt([span.diagnostic(Code.LIMIT, message)])
 
     @contextmanager
     def nested(self, span: Span) -> Iterator[None]:
         self.spend(1, span)
         if self._depth >= MAX_NESTING:
             message = f"with every define written out, this is over {MAX_NESTING} levels deep"
-            raise span.error("limit", message)
+            raise span.error(Code.LIMIT, message)
         depth, self._depth = self._depth, self._depth + 1
         try:
             yield
@@ -102,7 +103,7 @@ class ExpressionChecker(ABC):
             message = (
                 f"{scope.section} needs one value that is known before play, from params alone"
             )
-            raise node.span.error("constant", message)
+            raise node.span.error(Code.CONSTANT, message)
         return node
 
     def count(self, code: Text | Span, section: str, least: int, scope: Scope | None = None) -> int:
@@ -111,7 +112,7 @@ class ExpressionChecker(ABC):
             raise coerce.mismatch(node, "a number")
         if node.value < least:
             raise node.span.error(
-                "constant", f"{section} is at least {least}, but this is {node.value}"
+                Code.CONSTANT, f"{section} is at least {least}, but this is {node.value}"
             )
         return node.value
 
@@ -120,7 +121,7 @@ class ExpressionChecker(ABC):
     ) -> Expr:
         node = self.expression(syntax, scope, like, sets)
         if node.effects & nodes.DECIDES:
-            raise syntax.span.error("effect", STRAY_DECISION)
+            raise syntax.span.error(Code.EFFECT, STRAY_DECISION)
         return node
 
     def expression(
@@ -133,9 +134,9 @@ class ExpressionChecker(ABC):
         with self.nested(syntax.span):
             node = self._dispatch(syntax, scope, like)
         if node.effects & nodes.DECIDES and syntax.kind not in MAY_DECIDE:
-            raise syntax.span.error("effect", STRAY_DECISION)
+            raise syntax.span.error(Code.EFFECT, STRAY_DECISION)
         if nodes.is_nested(node) and not sets:
-            raise syntax.span.error("call", SUBSETS if nodes.is_subsets(node) else NESTED)
+            raise syntax.span.error(Code.CALL, SUBSETS if nodes.is_subsets(node) else NESTED)
         return node
 
     def _dispatch(self, syntax: Syntax, scope: Scope, like: Type | None) -> Expr:
@@ -148,7 +149,7 @@ class ExpressionChecker(ABC):
             case "NUMBER":
                 digits = syntax.word.replace("_", "").lstrip("0") or "0"
                 if len(digits) > 10 or int(digits) > LARGEST:
-                    raise span.error("limit", f"numbers go up to {LARGEST:,}")
+                    raise span.error(Code.LIMIT, f"numbers go up to {LARGEST:,}")
                 return coerce.number(int(digits), span)
             case "NAME":
                 return self._name(syntax, scope, like)
@@ -226,7 +227,7 @@ class ExpressionChecker(ABC):
         scope = scope.inner()
         clauses, key, most = [], None, 1
         if len(syntax.parts) > MAX_NESTING // 4:
-            raise syntax.span.error("limit", "this has too many `for` and `if` parts")
+            raise syntax.span.error(Code.LIMIT, "this has too many `for` and `if` parts")
         for part in syntax.parts[1:]:
             value = self.expression_without_decision(
                 part.parts[-1], scope, sets=part.kind == "source"
@@ -242,7 +243,7 @@ class ExpressionChecker(ABC):
             elif keyed:
                 key = coerce.ordinal(self.world, value)
             else:
-                raise part.span.error("call", "`by` goes only in `best`, `worst` and `sorted`")
+                raise part.span.error(Code.CALL, "`by` goes only in `best`, `worst` and `sorted`")
         element = self.expression_without_decision(syntax.parts[0], scope)
         if not element.type.is_scalar:
             raise coerce.mismatch(element, "a single value", "; add another `for`")
@@ -260,7 +261,7 @@ class ExpressionChecker(ABC):
         if builtin is None:
             raise self.names.no_such_function(name)
         if len(args) not in builtin.arity:
-            raise syntax.span.error("call", f"write `{name.word}({builtin.usage})`")
+            raise syntax.span.error(Code.CALL, f"write `{name.word}({builtin.usage})`")
         if builtin.keyed and args[0].kind == "comprehension":
             checked = [self._comprehension(args[0], scope, keyed=True)]
         else:
@@ -277,7 +278,7 @@ class ExpressionChecker(ABC):
             raise SpecError([])
         if len(args) != len(define.params):
             hides = " (it hides the built-in of that name)" * (name.word in builtins.FUNCTIONS)
-            raise name.span.error("call", f"your define is used as `{define.usage}`{hides}")
+            raise name.span.error(Code.CALL, f"your define is used as `{define.usage}`{hides}")
         inner = Scope.of(scope.section, scope.has_me)._replace(via=scope.via or name.span)
         bindings: list[tuple[Variable, Expr]] = []
         for param, arg in zip(define.params, args, strict=True):
@@ -300,7 +301,7 @@ class ExpressionChecker(ABC):
     def inside(self, define: Define, use: Span) -> Iterator[None]:
         if any(define is other for other in self.expansions):
             message = f"`{define.name}` is used inside itself; use `while` or `for` to repeat"
-            raise use.error("cycle", message)
+            raise use.error(Code.CYCLE, message)
         self.expansions.append(define)
         try:
             yield
@@ -315,7 +316,7 @@ class ExpressionChecker(ABC):
                 message = (
                     f"`{define.name}` does things and has no value; put it on a line of its own"
                 )
-                raise name.span.error("type", message)
+                raise name.span.error(Code.TYPE, message)
             lets, value = self.value_of(define, inner, like, sets=True)
         return nodes.with_bindings((*bindings, *lets), value, span)
 

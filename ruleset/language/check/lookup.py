@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from ruleset.diagnostics import SpecError, suggestion
+from ruleset.diagnostics.codes import Code
 from ruleset.language.check import builtins, coerce
 from ruleset.language.syntax.parser import Syntax
 from ruleset.language.typed import nodes, types
@@ -53,9 +54,9 @@ class Names:
                 message = (
                     "say what must be the same, with a key like `position: [board, next_player]`"
                 )
-                raise span.error("shape", message)
+                raise span.error(Code.SHAPE, message)
             return nodes.apply("repetitions", types.COUNTER, span)
-        raise span.error("unknown-name", self._why_unknown(name, scope, like))
+        raise span.error(Code.UNKNOWN_NAME, self._why_unknown(name, scope, like))
 
     def action_or_phase(self, name: Syntax, like: Type) -> Const | None:
         """These have names of their own, which count only where one of them is due."""
@@ -63,7 +64,7 @@ class Names:
         if like.kind == "phase" and (word in world.phases or word == "end"):
             value = world.phases.get(word, len(world.phases))
         elif like.kind == "action" and word == "skip":
-            raise name.span.error("type", "a decision that was skipped is `none`")
+            raise name.span.error(Code.TYPE, "a decision that was skipped is `none`")
         elif like.kind == "action" and word in world.actions:
             value = world.actions[word]
         else:
@@ -102,7 +103,7 @@ class Names:
     def no_such_function(self, name: Syntax) -> SpecError:
         known = [*self.defines, *builtins.FUNCTIONS, "can"]
         hint = f"; {HABITS[name.word]}" if name.word in HABITS else suggestion(name.word, known)
-        return name.span.error("unknown-name", f"`{name.span.words}` is not a function{hint}")
+        return name.span.error(Code.UNKNOWN_NAME, f"`{name.span.words}` is not a function{hint}")
 
     def check_unused(
         self, define: Define, collector: ErrorCollector, given: Iterable[str] = ()
@@ -130,7 +131,7 @@ def me(span: Span, scope: Scope, remedy: str = "use `for p in players`") -> Expr
         if scope.via:
             line = span.diagnostic("", "").line
             message = f"`{scope.via.words}` needs `me`, on line {line}, but {message}"
-        raise (scope.via or span).error("no-player", message)
+        raise (scope.via or span).error(Code.NO_PLAYER, message)
     return Use(types.PLAYER, span, 0, nodes.ME)
 
 

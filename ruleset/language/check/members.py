@@ -1,6 +1,7 @@
 """The types of `holder.name` and `holder[index]`."""
 
 from ruleset.diagnostics import suggestion
+from ruleset.diagnostics.codes import Code
 from ruleset.language.check import coerce, tables
 from ruleset.language.syntax.parser import Syntax
 from ruleset.language.typed import types
@@ -47,7 +48,7 @@ def attribute(world: World, holder: Expr, name: Syntax, span: Span) -> Expr:
     if isinstance(holder, Table) and word in holder.keys.names:
         hint = f"; write `{holder.span.words}[{word}]`"
     what = f"`{holder.span.words}` is {type.describe()}"
-    raise name.span.error("unknown-name", f"{what}, which has no `{word}`{hint}")
+    raise name.span.error(Code.UNKNOWN_NAME, f"{what}, which has no `{word}`{hint}")
 
 
 def _only_board(world: World, item: Type) -> Board | None:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from ruleset.diagnostics import suggestion
+from ruleset.diagnostics.codes import Code
 from ruleset.language.check import coerce, operators
 from ruleset.language.syntax.parser import Syntax
 from ruleset.language.typed import nodes, types
@@ -44,7 +45,7 @@ def _move_to(world: World, span: Span, items: Expr, target: Expr, flags: set[str
         op, kind, items = "move_one", items.type.present, coerce.present(items)
     elif items.type.is_place and "ALL" not in flags:
         words = items.span.words
-        raise items.span.error("type", f"write `move all {words}` or `move top({words})`")
+        raise items.span.error(Code.TYPE, f"write `move all {words}` or `move top({words})`")
     elif items.type.element is None:
         raise coerce.mismatch(items, "an item, or a collection of items,")
     elif items.type.kind == "list" and items.type.each.is_place:
@@ -55,7 +56,7 @@ def _move_to(world: World, span: Span, items: Expr, target: Expr, flags: set[str
         kind = items.type.each.present if items.type.high else target.type.each
     if kind != target.type.each:
         holds = f"`{target.span.words}` holds {target.type.each.name} items"
-        raise target.span.error("type", f"{holds}, so {kind.describe()} cannot go there")
+        raise target.span.error(Code.TYPE, f"{holds}, so {kind.describe()} cannot go there")
     return nodes.do(op, span, items, target, coerce.truth("BOTTOM_OF" in flags, span))
 
 
@@ -82,7 +83,7 @@ def _rotate(checker: ExpressionChecker, syntax: Syntax, scope: Scope) -> Stmt:
     if name.word not in piles:
         hint = suggestion(name.word, piles, "write one of")
         message = f"`{name.span.words}` is not a zone of which each player has one{hint}"
-        raise name.span.error("unknown-name", message)
+        raise name.span.error(Code.UNKNOWN_NAME, message)
     world.members.add(name.word)
     first = nodes.Const(piles[name.word].type, name.span, 0, piles[name.word].zones.start)
     return nodes.do(

@@ -4,6 +4,7 @@ from functools import reduce
 
 from interpreter.ir import LARGEST, OPERATORS
 from ruleset.diagnostics import listing
+from ruleset.diagnostics.codes import Code
 from ruleset.language.check import coerce
 from ruleset.language.typed import types
 from ruleset.language.typed.nodes import (
@@ -169,7 +170,7 @@ def _check_comparable(world: World, left: Expr, type: Type, right: Expr) -> None
             f"`{left.span.words}` is {left.type.describe()} and `{right.span.words}` is "
             f"{right.type.describe()}, so they never match"
         )
-        raise right.span.error("type", message)
+        raise right.span.error(Code.TYPE, message)
     if left.type.kind == type.kind and type.kind in ("enum", "action"):
         ours, theirs = left.type.values, type.values
         if ours & theirs or type.kind == "enum" and world.enum_with(ours | theirs):
@@ -180,7 +181,7 @@ def _check_comparable(world: World, left: Expr, type: Type, right: Expr) -> None
         message = (
             f"`{narrow.span.words}` never matches `{wide.span.words}`, which is one of {values}"
         )
-        raise narrow.span.error("type", message)
+        raise narrow.span.error(Code.TYPE, message)
 
 
 def _membership(world: World, value: Expr, source: Expr, span: Span) -> Expr:

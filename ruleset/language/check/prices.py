@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from interpreter.decode.phrasing import phrase
+from ruleset.diagnostics.codes import Code
 from ruleset.language.check import coerce, operators, tables
 from ruleset.language.check.statements import StatementChecker
 from ruleset.language.typed import nodes, types
@@ -23,7 +24,7 @@ def payments(
         yield _payment(checker, purse, checker.formula(read_code(price), scope))
         return
     if not isinstance(purse, Table):
-        raise price.error("type", f"`{written}` has no keys, so one amount is due here")
+        raise price.error(Code.TYPE, f"`{written}` has no keys, so one amount is due here")
     for key, amount in price.items():
         place = tables.place_of(world, purse, checker.formula(key, scope))
         entry = coerce.entry(purse, purse.holder, place, purse.span)

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from ruleset.diagnostics.codes import Code
 from ruleset.language.check import coerce, members, operators
 from ruleset.language.syntax.parser import Syntax, parse_definition
 from ruleset.language.typed import nodes, types
@@ -31,7 +32,7 @@ def add(
     if alike not in scripts.numbers:
         define = Define(name, (), parse_definition(code, checker.collector))
         if scripts.kind == "formula" and not define.has_value:
-            raise code.error("type", "a formula gives a value; declare this attr as an `effect`")
+            raise code.error(Code.TYPE, "a formula gives a value; declare this attr as an `effect`")
         scripts.numbers[alike] = len(scripts.codes)
         scripts.codes.append(Script(define, given))
     return scripts.numbers[alike]
@@ -74,7 +75,7 @@ def run(checker: StatementChecker, syntax: Syntax, scope: Scope) -> Stmt:
         node = members.attribute(checker.world, holder, written.parts[1], written.span)
     if not (isinstance(node, Read) and node.field.scripts and node.field.scripts.kind == "effect"):
         message = "`run` takes an effect of an item or a cell, as in `run card.effect`"
-        raise written.span.error("type", message)
+        raise written.span.error(Code.TYPE, message)
     checker.runs += 1
     checker.scripted.add(node.field)
     if checker.nesting == checker.most_nesting:

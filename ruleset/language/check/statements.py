@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from ruleset.diagnostics import SpecError
+from ruleset.diagnostics.codes import Code
 from ruleset.language.check import coerce, decisions, moving, operators, scripts, tables
 from ruleset.language.check.expressions import ExpressionChecker
 from ruleset.language.syntax.parser import Syntax, parse_statements, split_blanks
@@ -62,7 +63,7 @@ class StatementChecker(ExpressionChecker):
         type = value.type
         if type.kind == "none" or not type.is_scalar:
             message = f"a name that starts as {type.describe()} cannot be changed later"
-            raise value.span.error("type", f"{message}; use a var, or `best` or `first`")
+            raise value.span.error(Code.TYPE, f"{message}; use a var, or `best` or `first`")
         return coerce.widened(self.world, type)
 
     def _statement(self, syntax: Syntax, scope: Scope) -> Stmt:
@@ -84,7 +85,7 @@ class StatementChecker(ExpressionChecker):
                 return self._for(syntax, scope)
             case "break_loop":
                 if scope.breaks is None:
-                    raise span.error("effect", "there is no loop here for `break` to leave")
+                    raise span.error(Code.EFFECT, "there is no loop here for `break` to leave")
                 scope.breaks.append(span)
                 return nodes.Do(span, 0, "break", ())
             case "repeat":
@@ -170,7 +171,7 @@ class StatementChecker(ExpressionChecker):
                 isinstance(value, nodes.Apply) and value.op == "there"
             )
             message = f"`{syntax.span.words}` gives a value and does nothing with it{hint}"
-            raise syntax.span.error("effect", message)
+            raise syntax.span.error(Code.EFFECT, message)
         return nodes.Let(syntax.span, value.effects, Variable("", value.type), value)
 
     def _assign(self, syntax: Syntax, scope: Scope) -> Stmt:
@@ -200,7 +201,7 @@ class StatementChecker(ExpressionChecker):
             target = coerce.entry(target, target.holder, coerce.number(0, place), place)
         is_var = isinstance(target, Read) and target.field.changes and not target.field.read_only
         if not is_var and not (isinstance(target, Use) and target.variable.assignable):
-            raise place.error("assign", self._why_fixed(target))
+            raise place.error(Code.ASSIGN, self._why_fixed(target))
         if isinstance(target, Read) and target.field is self.world.player_fields["active"]:
             self.world.eliminates = True
         if isinstance(target, Read) and target.holder and target.field is self.world.owner:
@@ -212,7 +213,7 @@ class StatementChecker(ExpressionChecker):
             if value.effects & nodes.CHANCE and value.type.is_scalar:
                 message = f"this gives every entry of `{target.span.words}` the same result; "
                 message += "use a `for` to draw for each, or a `let` to draw once"
-                raise value.span.error("effect", message)
+                raise value.span.error(Code.EFFECT, message)
             bindings, (key, keys), entry, part = tables.pairs(self.world, target, value)
             assert key
             each = self.assignment(span, entry, op, part)

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from interpreter.ir import NONE
 from ruleset.diagnostics import listing
+from ruleset.diagnostics.codes import Code
 from ruleset.language.check import coerce, operators
 from ruleset.language.typed import nodes, types
 from ruleset.language.typed.nodes import Const, Expr, Read, Table, Use, Variable, apply
@@ -39,7 +40,7 @@ def place_of(world: World, table: Table, key: Expr) -> Expr:
         return coerce.number(keys.values.index(key.value), key.span)
     if isinstance(key, Const) and key.value != NONE and key.type.kind == "int":
         message = f"`{table.span.words}` has no entry {key.value}; it has {listing(keys.names)}"
-        raise key.span.error("type", message)
+        raise key.span.error(Code.TYPE, message)
     order = coerce.constants(keys.type, keys.values, table.span)
     return apply(
         "key", types.between(0, len(keys.values) - 1), key.span, coerce.present(key), order
@@ -67,7 +68,7 @@ def pairs(
     alike = (keys.type.kind, keys.type.name) == (target.keys.type.kind, target.keys.type.name)
     if not alike or not set(keys.values) <= set(target.keys.values):
         message = f"`{source.span.words}` has keys that `{target.span.words}` lacks"
-        raise source.span.error("type", f"{message}: {listing(keys.names)}")
+        raise source.span.error(Code.TYPE, f"{message}: {listing(keys.names)}")
     key = Variable("", keys.type)
 
     def at(table: Table) -> Expr:

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from interpreter.ir import NONE
 from ruleset.diagnostics import suggestion
+from ruleset.diagnostics.codes import Code
 from ruleset.language.check import coerce
 from ruleset.language.check.expressions import ExpressionChecker
 from ruleset.language.declare.variables import named_type, number_range, read_keys
@@ -42,7 +43,7 @@ class Attr(NamedTuple):
             return cls(number_range(checker, written))
         type = named_type(world, Span(written, *found.span(1)) if found else written.span, CODE)
         if type.kind == "item":
-            raise written.error("type", "an attr cannot be an item; use a var")
+            raise written.error(Code.TYPE, "an attr cannot be an item; use a var")
         return cls(type, read_keys(checker, Span(written, *found.span(2))) if found else None)
 
     @property
@@ -67,12 +68,14 @@ class Attr(NamedTuple):
             hint = suggestion(word, values, "write one of")
             if type.kind == "int":
                 hint = suggestion(word, [*scope.locals, *world.values]) or "; write a whole number"
-            raise word.error("unknown-name", f"`{word}` is not a value of this attr{hint}")
+            raise word.error(Code.UNKNOWN_NAME, f"`{word}` is not a value of this attr{hint}")
         return checker.constant(word, scope)
 
     def fitted(self, world: World, name: Text, value: Const) -> int:
         if self.keys or self.scripts:
-            raise name.error("type", f"`{name}` is not one plain value, so `each` cannot give it")
+            raise name.error(
+                Code.TYPE, f"`{name}` is not one plain value, so `each` cannot give it"
+            )
         fit = coerce.stored(world, value, self.type.or_none if self.absent else self.type, name)
         return fit.value if isinstance(fit, Const) else value.value
 
@@ -83,12 +86,12 @@ class Attr(NamedTuple):
         assert self.keys
         if not isinstance(written, Mapping):
             example = f"{{{self.keys.names[0]}: …}}"
-            raise written.error("shape", f"`{name}` has a value for each key; write `{example}`")
+            raise written.error(Code.SHAPE, f"`{name}` has a value for each key; write `{example}`")
         one, values = Attr(self.type), dict.fromkeys(map(fold, self.keys.names), self.absent)
         for key, code in written.items():
             if fold(key) not in values:
                 hint = suggestion(key, self.keys.names, "write one of")
-                raise key.error("unknown-name", f"`{key}` is not a key of `{name}`{hint}")
+                raise key.error(Code.UNKNOWN_NAME, f"`{key}` is not a key of `{name}`{hint}")
             value = one.constant(checker, read_code(code), scope)
             values[fold(key)] = one.fitted(checker.world, name, value)
         return tuple(values.values())

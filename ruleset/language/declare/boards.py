@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from interpreter.ir import NONE
 from ruleset.diagnostics import listing, suggestion
+from ruleset.diagnostics.codes import Code
 from ruleset.language.check import coerce, operators, scripts, tables
 from ruleset.language.check.expressions import ExpressionChecker
 from ruleset.language.declare.attrs import Attr
@@ -63,7 +64,7 @@ def add_board(
     world = checker.world
     given = [key for key in SHAPES if getattr(spec, key) is not None]
     if len(given) != 1:
-        raise name.error("shape", f"a board has exactly one of {', '.join(SHAPES)}")
+        raise name.error(Code.SHAPE, f"a board has exactly one of {', '.join(SHAPES)}")
     room = MAX_CELLS - sum(len(board.cells) for board in world.boards.values())
     if spec.graph is not None:
         shape = _graph(name, spec.graph, room)
@@ -101,9 +102,9 @@ def _lattice(checker: ExpressionChecker, name: Text, shape: str, size: Text, roo
     elif found := SIZE.fullmatch(size):
         columns, rows = (checker.count(Span(size, *found.span(n)), "a side", 1) for n in (1, 2))
     else:
-        raise size.error("shape", "write the columns and the rows, as in `9x9` or `size x size`")
+        raise size.error(Code.SHAPE, "write the columns and the rows, as in `9x9` or `size x size`")
     if columns * rows > room:
-        raise size.error("limit", f"the boards would have more than {MAX_CELLS:,} cells")
+        raise size.error(Code.LIMIT, f"the boards would have more than {MAX_CELLS:,} cells")
     places = [(column, row) for row in range(rows) for column in range(columns)]
 
     def step(column: int, row: int) -> int:
@@ -127,7 +128,7 @@ def _letters(column: int) -> str:
 
 def _graph(name: Text, links: dict[Text, list[Text]], room: int) -> _Shape:
     if not 0 < len(links) <= room:
-        raise name.error("limit", f"the boards have from 1 to {MAX_CELLS:,} cells")
+        raise name.error(Code.LIMIT, f"the boards have from 1 to {MAX_CELLS:,} cells")
     numbers = {fold(cell): n for n, cell in enumerate(links)}
     missing = {fold(o): o for others in links.values() for o in others if fold(o) not in numbers}
     if missing:
@@ -135,7 +136,7 @@ def _graph(name: Text, links: dict[Text, list[Text]], room: int) -> _Shape:
         keys = listing(f"`{place}: []`" for place in missing.values())
         hint = suggestion(other, links) if len(missing) == 1 else ""
         message = f"`{other}` is not a place on {name}, as each place is a key (add {keys}){hint}"
-        raise other.error("unknown-name", message)
+        raise other.error(Code.UNKNOWN_NAME, message)
     adjacent: list[set[int]] = [set() for _ in links]
     for here, others in enumerate(links.values()):
         for other in others:
@@ -210,12 +211,12 @@ def _effects(
 
 def _cell(board: Board, name: yaml_tree.Tree) -> int:
     if not isinstance(name, Text):
-        raise name.error("shape", "the name of a cell is due here")
+        raise name.error(Code.SHAPE, "the name of a cell is due here")
     if fold(name) not in board.names:
         first, *_, last = [*board.names] * 2
         hint = "; use `,` between names" if "،" in name else f", which runs from {first} to {last}"
         hint = board.shape == "graph" and suggestion(name, board.names) or hint
-        raise name.error("unknown-name", f"`{name}` is not a cell of {board.name}{hint}")
+        raise name.error(Code.UNKNOWN_NAME, f"`{name}` is not a cell of {board.name}{hint}")
     return board.names[fold(name)]
 
 
@@ -233,10 +234,10 @@ def _drawing(board: Board, text: Text) -> dict[int, Span]:
     rows = len(board.cells) // board.columns
     if len(lines) != rows:
         message = f"{board.name} has {rows} rows, but this map has {len(lines)}"
-        raise text.error("shape", message + "; start a map with `|`" * (text.style != "|"))
+        raise text.error(Code.SHAPE, message + "; start a map with `|`" * (text.style != "|"))
     for line in lines:
         if len(line) != board.columns:
             message = f"{board.columns} cells are due here, with spaces between, not {len(line)}"
-            raise Span(text, line[0].start, line[-1].end).error("shape", message)
+            raise Span(text, line[0].start, line[-1].end).error(Code.SHAPE, message)
     words = (word for line in reversed(lines) for word in line)
     return {cell: word for cell, word in zip(board.cells, words, strict=True) if word.words != "."}

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from itertools import chain
 
 from ruleset.diagnostics import suggestion
+from ruleset.diagnostics.codes import Code
 from ruleset.language.check import coerce, tables
 from ruleset.language.check.expressions import ExpressionChecker
 from ruleset.language.declare import boards, items
@@ -51,9 +52,9 @@ def _add_enum(world: World, name: Text, values: list[Text]) -> None:
     order: dict[int, Text] = {}
     for value in values:
         if order.setdefault(coerce.name_symbol(world, value, "a value"), value) is not value:
-            raise value.error("duplicate", f"`{value}` is in `{name}` twice")
+            raise value.error(Code.DUPLICATE, f"`{value}` is in `{name}` twice")
     if not order:
-        raise name.error("shape", "an enum needs at least one value")
+        raise name.error(Code.SHAPE, "an enum needs at least one value")
     key = world.declare(name, "an enum")
     world.enums[key] = list(order)
     world.values[key] = coerce.constants(types.enum_of(order), order, name.span)
@@ -90,7 +91,7 @@ def add_components(checker: ExpressionChecker, spec: model.Components) -> None:
 def _kind(world: World, name: Text) -> Kind:
     if fold(name) not in world.kinds:
         hint = suggestion(name, world.kinds, "the kinds are")
-        raise name.error("unknown-name", f"`{name}` is not a kind of item{hint}")
+        raise name.error(Code.UNKNOWN_NAME, f"`{name}` is not a kind of item{hint}")
     return world.kinds[fold(name)]
 
 
@@ -101,17 +102,17 @@ def _add_pile(checker: ExpressionChecker, name: Text, zone: model.Zone) -> None:
     names = [f"{name}[{key}]" for key in keys.names] if keys else [str(name)]
     zones = range(first, first + len(names) * (world.players if by_player else 1))
     if zones.stop > MAX_PILES:
-        raise name.error("limit", f"the game would have more than {MAX_PILES:,} zones")
+        raise name.error(Code.LIMIT, f"the game would have more than {MAX_PILES:,} zones")
     pile = Pile(zones, type, by_player, zone.holds, keys)
     if by_player:
         if fold(name) in world.player_fields:
             raise name.error(
-                "duplicate", f"every player already has a `{name}`; choose another name"
+                Code.DUPLICATE, f"every player already has a `{name}`; choose another name"
             )
         seats = range(world.players)
         world.zones += (Zone(f"P{p + 1}.{one}", kind, visible, p) for p in seats for one in names)
     elif zone.visible and visible == "owner":
-        raise zone.visible.error("shape", "`visible: owner` needs `per: player`")
+        raise zone.visible.error(Code.SHAPE, "`visible: owner` needs `per: player`")
     else:
         world.values[world.declare(name, "a zone")] = tables.read(pile, None, name.span)
         world.zones += (Zone(one, kind, visible) for one in names)
@@ -123,6 +124,6 @@ def _add_var(checker: ExpressionChecker, name: Text, var: model.Var) -> None:
     if field.scope == "game":
         world.values[world.declare(name, "a var")] = tables.read(field, None, name.span)
     elif fold(name) in world.piles:
-        raise name.error("duplicate", f"`{name}` already names a zone")
+        raise name.error(Code.DUPLICATE, f"`{name}` already names a zone")
     else:
         add_field(world.player_fields, name, field)

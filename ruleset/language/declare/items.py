@@ -7,6 +7,7 @@ from collections.abc import Iterator
 
 from interpreter.ir import NONE
 from ruleset.diagnostics import SpecError, listing, suggestion
+from ruleset.diagnostics.codes import Code
 from ruleset.language.check import coerce, scripts
 from ruleset.language.check.expressions import ExpressionChecker
 from ruleset.language.declare.attrs import Attr
@@ -86,12 +87,12 @@ def _faces(
                 raise SpecError([])  # its type is wrong, and that has been said
             hint = suggestion(key, [*attrs, "id", "each", "copies", "start"])
             message = f"`{key}` is not one of this kind's `attrs`{hint or '; declare it there'}"
-            checker.collector.add(key.diagnostic("unknown-key", message), [] if hint else [key])
+            checker.collector.add(key.diagnostic(Code.UNKNOWN_KEY, message), [] if hint else [key])
             raise SpecError([])
     choices = [_each(checker, code) for code in entry.each.values()]
     too_many = f"the game would have more than {MAX_ITEMS:,} items"
     if len(world.copies) + math.prod(map(len, choices)) > MAX_ITEMS:
-        raise entry.id.error("limit", too_many)
+        raise entry.id.error(Code.LIMIT, too_many)
     for combination in itertools.product(*choices):
         scope = Scope.of("an item list")
         given, face = dict(zip(entry.each, combination, strict=True)), {}
@@ -120,7 +121,7 @@ def _faces(
         number = entry.copies or spec.copies
         copies = checker.count(number, "`copies`", 0, scope) if number else 1
         if len(world.items) + copies * owners > MAX_ITEMS:
-            raise (number or entry.id).error("limit", too_many)
+            raise (number or entry.id).error(Code.LIMIT, too_many)
         yield id, face, copies, scope
 
 
@@ -128,7 +129,7 @@ def _each(checker: ExpressionChecker, code: Text) -> list[Const]:
     node = checker.formula(code, Scope.of("`each`"))
     if not isinstance(node, Constants):
         message = f"`each` takes an enum, a list or a range, of at most {MAX_ITEMS:,} fixed values"
-        raise node.span.error("constant", message)
+        raise node.span.error(Code.CONSTANT, message)
     make = {"int": coerce.number, "enum": coerce.symbol}.get(node.type.each.kind)
     return [
         make(value, node.span)
@@ -146,13 +147,13 @@ def _spell(world: World, node: Const) -> str:
 
 def _identify(world: World, id: Text, kind: Kind, faces: dict[int, Face], face: Face) -> int:
     if fault := names.name_fault(id):
-        raise id.error("name", fault)
+        raise id.error(Code.NAME, fault)
     # The one id of a kind with no list gives way to a zone of the same name.
     shared = id == kind.name and fold(id) in world.declared
     symbol = world.symbol(id) if shared else coerce.name_symbol(world, id, "an item")
     if symbol in world.copies and faces.get(symbol) != face:
         message = f"two different items are called `{id}`; copies must have the same attrs"
-        raise id.error("duplicate", message)
+        raise id.error(Code.DUPLICATE, message)
     faces[symbol] = face
     world.copies.setdefault(symbol, [])
     return symbol
@@ -168,19 +169,21 @@ def _start(
 ) -> int:
     """Of a table with no key given, it takes the zone for the first of `marks` that has one."""
     if written is None:
-        raise kind.name.error("shape", f"say which zone each {kind.name} begins in, with `start`")
+        raise kind.name.error(
+            Code.SHAPE, f"say which zone each {kind.name} begins in, with `start`"
+        )
     world, keyed = checker.world, KEYED.fullmatch(written)
     name = written.renamed(keyed[1]) if keyed else written
     if keyed and not (fold(name) in world.piles and world.piles[fold(name)].keys):
         hint = suggestion(name, (key for key, pile in world.piles.items() if pile.keys))
-        raise name.error("unknown-name", f"`{name}` is not a table of zones{hint}")
+        raise name.error(Code.UNKNOWN_NAME, f"`{name}` is not a table of zones{hint}")
     boards = [board for board in world.boards.values() if fold(name) in board.names]
     if pile := world.piles.get(fold(name)):
         if pile.per_player and owner == NONE:
             message = (
                 f"each player has a `{name}`, so these items need `per: player` to start there"
             )
-            raise name.error("type", message)
+            raise name.error(Code.TYPE, message)
         (world.members if pile.per_player else world.mentioned).add(fold(name))
         keys = pile.keys.values if pile.keys and pile.keys.type.kind == "enum" else ()
         place = next((keys.index(mark) for mark in marks if mark in keys), None)
@@ -188,15 +191,15 @@ def _start(
             place = _place(checker, pile, Span(written, *keyed.span(2)), scope)
         if pile.keys and place is None:
             message = f"`{name}` is several zones; say which, as in `{name}[{pile.keys.names[0]}]`"
-            raise name.error("type", f"{message}, or with an attr's name in the brackets")
+            raise name.error(Code.TYPE, f"{message}, or with an attr's name in the brackets")
         zone = pile.zones[owner * pile.width * pile.per_player + (place or 0)]
     elif boards:
         zone = boards[0].names[fold(name)]
     else:
         hint = suggestion(name, world.piles, "the zones are")
-        raise name.error("unknown-name", f"`{name}` is not a zone or a cell{hint}")
+        raise name.error(Code.UNKNOWN_NAME, f"`{name}` is not a zone or a cell{hint}")
     if world.zones[zone].kind is not kind:
-        raise name.error("type", f"`{name}` does not hold {kind.name} items; see its `of`")
+        raise name.error(Code.TYPE, f"`{name}` does not hold {kind.name} items; see its `of`")
     return zone
 
 
@@ -206,5 +209,7 @@ def _place(checker: ExpressionChecker, pile: Pile, code: Span, scope: Scope) -> 
     assert isinstance(key, Const)
     if key.type.kind != pile.keys.type.kind or key.value not in pile.keys.values:
         given = checker.world.spell(key.type, key.value) if key.value != NONE else "none"
-        raise code.error("type", f"there is no zone for {given}, only {listing(pile.keys.names)}")
+        raise code.error(
+            Code.TYPE, f"there is no zone for {given}, only {listing(pile.keys.names)}"
+        )
     return pile.keys.values.index(key.value)

@@ -2,6 +2,7 @@
 
 from interpreter.ir import NONE
 from ruleset.diagnostics import nearest, suggestion
+from ruleset.diagnostics.codes import Code
 from ruleset.language.check import coerce, tables
 from ruleset.language.check.expressions import ExpressionChecker
 from ruleset.language.typed import nodes, types
@@ -26,7 +27,7 @@ def named_type(world: World, name: Span, others: tuple[str, ...] = ()) -> Type:
     known |= {key: types.enum_of(order) for key, order in world.enums.items() if key.isidentifier()}
     if fold(name.words) not in known:
         hint = suggestion(name.words, [*known, *others], "write one of")
-        raise name.error("unknown-name", f"`{name.words}` is not a type{hint}")
+        raise name.error(Code.UNKNOWN_NAME, f"`{name.words}` is not a type{hint}")
     return known[fold(name.words)]
 
 
@@ -35,12 +36,12 @@ def read_per(checker: ExpressionChecker, per: list[Text]) -> tuple[bool, Keys | 
     by_player = bool(per) and fold(per[0]) == "player"
     if per and not by_player and _unknown(checker, per[0].span) and nearest(per[0], ["player"]):
         message = f"`{per[0]}` is not allowed here; did you mean `player`?"
-        checker.collector.add(per[0].diagnostic("shape", message))
+        checker.collector.add(per[0].diagnostic(Code.SHAPE, message))
         by_player = True
     rest = per[by_player:]
     if len(rest) > 1:
         message = "`per` is `player`, or one enum or range, or both as in `[player, suit]`"
-        raise rest[1].error("shape", message)
+        raise rest[1].error(Code.SHAPE, message)
     return by_player, read_keys(checker, rest[0].span) if rest else None
 
 
@@ -61,18 +62,20 @@ def read_keys(checker: ExpressionChecker, code: Span) -> Keys:
     if _unknown(checker, code):
         enums = (name for name in world.enums if name in world.values)
         hint = suggestion(code.words, ["player", *enums], "write a range, or one of")
-        raise code.error("unknown-name", f"`{code.words}` is not an enum{hint}")
+        raise code.error(Code.UNKNOWN_NAME, f"`{code.words}` is not an enum{hint}")
     node = checker.formula(code, Scope.of("`per`"))
     values = node.values if isinstance(node, nodes.Constants) else ()
     close = values and max(values) - min(values) < MAX_ENTRIES
     if close and node.type.each.kind in ("enum", "int", "player", "cell"):
         return tables.keys_of(world, node.type.each, tuple(dict.fromkeys(values)))
-    raise code.error("constant", "`per` takes `player`, an enum, a board or a range such as `1..6`")
+    raise code.error(
+        Code.CONSTANT, "`per` takes `player`, an enum, a board or a range such as `1..6`"
+    )
 
 
 def refuse_too_many(name: Text, holders: int, keys: Keys | None) -> None:
     if keys and holders * len(keys.values) > MAX_ENTRIES:
-        raise name.error("limit", f"`{name}` would have more than {MAX_ENTRIES:,} values")
+        raise name.error(Code.LIMIT, f"`{name}` would have more than {MAX_ENTRIES:,} values")
 
 
 def number_range(checker: ExpressionChecker, code: Text) -> Type:
@@ -80,13 +83,13 @@ def number_range(checker: ExpressionChecker, code: Text) -> Type:
     ends = numbers.args if isinstance(numbers, nodes.Apply) and numbers.op == "range" else ()
     fixed = ends and all(isinstance(end, nodes.Const) for end in ends)
     if not (fixed or isinstance(numbers, nodes.Constants)) or numbers.type.each.kind != "int":
-        raise numbers.span.error("constant", "a range such as `0..10` is due here")
+        raise numbers.span.error(Code.CONSTANT, "a range such as `0..10` is due here")
     return numbers.type.each
 
 
 def add_field(fields: Fields, name: Text, field: Field) -> None:
     if fold(name) in fields:
-        raise name.error("duplicate", f"there is already a `{name}` here; choose another name")
+        raise name.error(Code.DUPLICATE, f"there is already a `{name}` here; choose another name")
     fields[fold(name)] = field
 
 
@@ -104,28 +107,30 @@ def read_var(
         scope, holders = ("player", range(world.players)) if by_player else (scope, holders)
     elif var.visible:
         message = f"the var of each {scope} takes no `visible`: {UNHIDDEN[scope]}"
-        raise var.visible.error("shape", message)
+        raise var.visible.error(Code.SHAPE, message)
     elif var.per[1:]:
-        raise var.per[1].error("shape", f"each {scope} has this var, so it takes one `per` at most")
+        raise var.per[1].error(
+            Code.SHAPE, f"each {scope} has this var, so it takes one `per` at most"
+        )
     else:
         keys = read_keys(checker, var.per[0].span) if var.per else None
     refuse_too_many(name, len(holders), keys)
     if var.visible and var.visible == "owner" and scope != "player":
-        raise var.visible.error("shape", "`visible: owner` needs `per: player`")
+        raise var.visible.error(Code.SHAPE, "`visible: owner` needs `per: player`")
     start = checker.constant(var.start, Scope.of("a var's `start`")) if var.start else None
     type = _type(checker, name, var, start)
     hidden = var.visible not in (None, "all")
     if hidden and (type.kind in ("item", "zone") or type.kind == "int" and not var.range):
         message = "bots must guess a hidden var, so it needs a `range`, or a type such as an enum"
-        raise name.error("shape", message)
+        raise name.error(Code.SHAPE, message)
     # Whether a hidden var is set would be one more secret, so it always is.
     never_none = hidden or type.kind == "bool" or var.range and start and start.value != NONE
     type = type.present if never_none else type.or_none
     if start is None and not type.optional:
-        raise name.error("shape", f"`{name}` needs a `start`")
+        raise name.error(Code.SHAPE, f"`{name}` needs a `start`")
     value = coerce.stored(world, start, type, name) if start else coerce.nothing(name.span)
     if not isinstance(value, nodes.Const):
-        raise value.span.error("type", f"`{name}` cannot start with this")
+        raise value.span.error(Code.TYPE, f"`{name}` cannot start with this")
     visible = str(var.visible or "all")
     field = Field(str(name), scope, type, holders.start, [], True, visible, keys=keys)
     field.values = [value.value] * (len(holders) * field.width)
@@ -139,13 +144,13 @@ def _type(
     world = checker.world
     if var.range:
         if var.type and var.type != "int":
-            raise var.type.error("shape", "only a number has a `range`")
+            raise var.type.error(Code.SHAPE, "only a number has a `range`")
         return number_range(checker, var.range)
     if var.type:
         return named_type(world, var.type.span)
     if start is None or start.type.kind == "none":
         raise name.error(
-            "shape", f"`{name}` starts as none, so it needs a `type`, such as `player`"
+            Code.SHAPE, f"`{name}` starts as none, so it needs a `type`, such as `player`"
         )
     if start.type.kind == "enum":
         return types.enum_of(world.enum_with(start.type.values)[0])

@@ -13,6 +13,7 @@ from lark import Lark, Token, Tree, UnexpectedInput
 from lark.indenter import DedentError, Indenter
 
 from ruleset.diagnostics import SpecError
+from ruleset.diagnostics.codes import Code
 from ruleset.language.syntax.syntax_errors import (
     COMMENT_OR_STRING,
     Unparsed,
@@ -98,7 +99,7 @@ def parse_goal(span: Span) -> Syntax:
         cause = "this stops too soon" if ended else f"`{token or code[at]}` cannot come here"
         message = f"{cause}; a goal compares figures, as in `max(win_share) < 55%`"
         place = Span(span.text, span.start + at, span.start + at + len(token or " "))
-        raise place.error("syntax", message) from None
+        raise place.error(Code.SYNTAX, message) from None
 
 
 def parse_expression(span: Span) -> Syntax:
@@ -168,7 +169,7 @@ def split_blanks(span: Span) -> tuple[list[str], list[Span]]:
             texts[-1] += found[0][0]
         else:
             message = f"this brace has no partner; for the character itself write `{found[0] * 2}`"
-            raise Span(span.text, *found.span()).error("syntax", message)
+            raise Span(span.text, *found.span()).error(Code.SYNTAX, message)
     texts[-1] += span.text[position : span.end]
     return texts, blanks
 
@@ -182,19 +183,19 @@ def _refuse_swallowed_lines(span: Span) -> None:
         start, end = text.locate(*found.span())
         if found[0][0] == "#" and "\n" in text.source.text[start:end]:
             message = "YAML joins the next line onto this comment; start the value with `|`"
-            raise Span(text, *found.span()).error("yaml", message)
+            raise Span(text, *found.span()).error(Code.YAML, message)
 
 
 def _refuse_too_long(span: Span, code: str) -> None:
     if len(code) > MAX_LENGTH:
         message = f"this has more than {MAX_LENGTH:,} characters of code; move parts to `define`"
-        raise span._replace(end=span.start + 1).error("limit", message)
+        raise span._replace(end=span.start + 1).error(Code.LIMIT, message)
 
 
 def _parse(span: Span, code: str, start: str) -> Syntax:
     _refuse_too_long(span, code)
     if BROKEN in span.text:
-        raise span.error("syntax", f"{names.describe(BROKEN)} has no meaning here")
+        raise span.error(Code.SYNTAX, f"{names.describe(BROKEN)} has no meaning here")
     try:
         return _convert(_tree(code, start), span, 0)
     except UnexpectedInput as error:
@@ -228,5 +229,5 @@ def _convert(node: Tree[Token] | Token, whole: Span, depth: int) -> Syntax:
         return Syntax(node.type, span)
     if depth > MAX_DEPTH:
         message = f"nested more than {MAX_DEPTH} levels deep; give a part of it a name with `let`"
-        raise span.error("limit", message)
+        raise span.error(Code.LIMIT, message)
     return Syntax(str(node.data), span, tuple(_convert(c, whole, depth + 1) for c in node.children))

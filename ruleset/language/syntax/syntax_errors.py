@@ -7,6 +7,7 @@ from itertools import takewhile
 from lark import UnexpectedCharacters, UnexpectedInput, UnexpectedToken
 
 from ruleset.diagnostics import SpecError, nearest
+from ruleset.diagnostics.codes import Code
 from ruleset.spec.text import names
 from ruleset.spec.text.source import CELL, Span, Text
 
@@ -63,7 +64,7 @@ def explain(
         elif code.endswith("\n"):
             start, end, message = _joined_lines(whole.text, start) or (start, end, message)
     place = Span(whole.text, whole.start + start, whole.start + end)
-    unparsed = Unparsed([place.diagnostic("syntax", message)])
+    unparsed = Unparsed([place.diagnostic(Code.SYNTAX, message)])
     unparsed.at = start
     return unparsed
 

@@ -4,6 +4,7 @@ import re
 from collections import ChainMap
 from typing import NamedTuple
 
+from ruleset.diagnostics.codes import Code
 from ruleset.language.syntax.parser import Syntax, parse_definition
 from ruleset.language.typed.nodes import Const, Expr, Variable
 from ruleset.language.typed.world import RESERVED, World
@@ -33,7 +34,7 @@ class Scope(NamedTuple):
     def bind(self, name: Span, meaning: Variable | Expr | None) -> None:
         word = names.fold(name.words)
         if word in RESERVED:
-            raise name.error("name", f"`{word}` is a word of the language; choose another name")
+            raise name.error(Code.NAME, f"`{word}` is a word of the language; choose another name")
         self.locals[word] = meaning
 
 
@@ -73,7 +74,7 @@ def read_define(
 def read_signature(key: Text, what: str) -> tuple[Text, tuple[Span, ...]]:
     found = SIGNATURE.fullmatch(key)
     if not found:
-        raise key.error("shape", f"{what} is called `name` or `name(first, second)`")
+        raise key.error(Code.SHAPE, f"{what} is called `name` or `name(first, second)`")
     name = key if found[1] == key else key.renamed(found[1])
     params = []
     if found[2] and found[2].strip():
@@ -83,9 +84,9 @@ def read_signature(key: Text, what: str) -> tuple[Text, tuple[Span, ...]]:
     for span in (Span(key, *found.span(1)), *params):
         word = key[span.start : span.end]
         if fault := names.name_fault(word):
-            raise span.error("shape", fault)
+            raise span.error(Code.SHAPE, fault)
     for span in params:
         if names.fold(span.words) in seen:
-            raise span.error("duplicate", f"`{span.words}` is given twice")
+            raise span.error(Code.DUPLICATE, f"`{span.words}` is given twice")
         seen.add(names.fold(span.words))
     return name, tuple(params)

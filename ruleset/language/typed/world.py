@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from interpreter.ir import NONE
+from ruleset.diagnostics.codes import Code
 from ruleset.language.typed import types
 from ruleset.language.typed.types import Type
 from ruleset.spec.text.names import fold
@@ -188,7 +189,7 @@ class World:
         key = fold(name)
         if key in RESERVED:
             raise name.error(
-                "name", f"`{name}` is a word of the language, so it cannot name {what}"
+                Code.NAME, f"`{name}` is a word of the language, so it cannot name {what}"
             )
         if key in self.declared:
             first, other = self.declared[key]
@@ -196,7 +197,7 @@ class World:
             where = f"line {place.line}" + (
                 "" if first.source is name.source else f" of {place.file}"
             )
-            raise name.error("duplicate", f"`{name}` already names {other}, on {where}")
+            raise name.error(Code.DUPLICATE, f"`{name}` already names {other}, on {where}")
         self.declared[key] = name, what
         return key
 

@@ -5,6 +5,7 @@ from functools import cached_property
 from typing import Any, Literal
 
 from ruleset.diagnostics import SpecError, suggestion
+from ruleset.diagnostics.codes import Code
 from ruleset.spec import model
 from ruleset.spec.model import fields
 from ruleset.spec.parse.error_collector import ErrorCollector
@@ -62,14 +63,14 @@ class Document:
         if sum(len(source.text) for source in self.sources) > MAX_CHARACTERS:
             self.sources.pop()
             message = f"with this file, the spec has more than {MAX_CHARACTERS:,} characters"
-            raise name.error("limit", message)
+            raise name.error(Code.LIMIT, message)
         return self.sources[-1]
 
     def _merge(self, fetch: Fetch) -> Mapping:
         layers = [self._layer(self.sources[0])]
         while (base := self._base(layers[-1])) is not None:
             if len(layers) > MAX_EXTENDS:
-                raise base.error("limit", f"`extends` goes more than {MAX_EXTENDS} files deep")
+                raise base.error(Code.LIMIT, f"`extends` goes more than {MAX_EXTENDS} files deep")
             layers.append(self._layer(self._fetch(fetch, base, "extends")))
             # Its tests describe rules that the variant is there to change.
             layers[-1][base.renamed("tests")] = placed([], base)
@@ -82,14 +83,14 @@ class Document:
         tree = parse(tidy_yaml(source), self.collector)
         if not isinstance(tree, Mapping):
             message = "a spec is a list of `key: value` lines, from `ruleset: 1` on"
-            raise tree.error("shape", message)
+            raise tree.error(Code.SHAPE, message)
         return tree
 
     def _base(self, layer: Mapping) -> Text | None:
         value = layer.pop(Text("extends"), None)
         if value is None or isinstance(value, Text):
             return value
-        raise value.error("shape", "`extends` takes one file name")
+        raise value.error(Code.SHAPE, "`extends` takes one file name")
 
     def _overlay(self, base: Mapping, over: Mapping, path: tuple[str, ...] = ()) -> Mapping:
         """Mappings merge, `null` removes, and anything else replaces."""
@@ -105,7 +106,7 @@ class Document:
                 if pairs.pop(name(key), None) is None:
                     what = "remove" if _is_null(value) else "change"
                     message = f"there is no `{key}` to {what}{suggestion(key, base)}"
-                    self.collector.add(key.diagnostic("extends", message))
+                    self.collector.add(key.diagnostic(Code.EXTENDS, message))
                 continue
             if path == ("params",) and isinstance(old, Mapping):
                 old, value = _new_default(old, key, value)

@@ -5,6 +5,7 @@ import re
 from pathlib import Path
 
 from ruleset.diagnostics import SpecError, nearest, printable, suggestion
+from ruleset.diagnostics.codes import Code
 from ruleset.spec.load.document import Document
 from ruleset.spec.text.decode import decode
 from ruleset.spec.text.source import Source, Text
@@ -40,7 +41,7 @@ def locate(spec: str | os.PathLike[str]) -> Path:
     else:
         hint = suggestion(Path(name).stem, games, "the bundled games are")
         message = f"there is no such file or bundled game{hint}"
-    raise file_error(name, "no-spec", message)
+    raise file_error(name, Code.NO_SPEC, message)
 
 
 def in_folder(folder: Path) -> tuple[list[Path], int]:
@@ -51,7 +52,7 @@ def in_folder(folder: Path) -> tuple[list[Path], int]:
         paths += (Path(parent, n) for n in sorted(names) if n.lower().endswith(YAML))
     specs = [path for path in paths if os.path.isfile(path) and _looks_like_a_spec(path)]
     if not specs:
-        raise file_error(folder, "no-spec", "there is no spec in this folder")
+        raise file_error(folder, Code.NO_SPEC, "there is no spec in this folder")
     return specs, len(paths) - len(specs)
 
 
@@ -82,7 +83,7 @@ def read(path: Path, folder: Path | None = None) -> Document:
     def fetch(name: Text, code: str) -> Source:
         found = _resolve(name, code, root)
         if code == "extends" and found.resolve() in seen:
-            raise name.error("extends", f"`{name}` leads back to a spec that extends it")
+            raise name.error(Code.EXTENDS, f"`{name}` leads back to a spec that extends it")
         seen.append(found.resolve())
         return read_source(found)
 
@@ -92,7 +93,9 @@ def read(path: Path, folder: Path | None = None) -> Document:
 def refuse_link_out(path: Path, folder: Path) -> None:
     """For a file that was found in a folder, which nobody named."""
     if not path.resolve().is_relative_to(root := _project(path, folder)):
-        raise file_error(path, "no-spec", f"this is a link to a file outside the project, {root}")
+        raise file_error(
+            path, Code.NO_SPEC, f"this is a link to a file outside the project, {root}"
+        )
 
 
 def file_error(path: Path | str, code: str, message: str) -> SpecError:
@@ -104,9 +107,9 @@ def read_source(path: Path, most: int = MAX_BYTES) -> Source:
         with path.open("rb") as file:
             data = file.read(most + 1)
     except OSError as error:
-        raise file_error(path, "no-spec", f"the file cannot be read: {error.strerror}") from None
+        raise file_error(path, Code.NO_SPEC, f"the file cannot be read: {error.strerror}") from None
     if len(data) > most:
-        raise file_error(path, "limit", f"the file is larger than {most:,} bytes")
+        raise file_error(path, Code.LIMIT, f"the file is larger than {most:,} bytes")
     return decode(str(path), data)
 
 

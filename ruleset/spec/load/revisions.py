@@ -5,6 +5,7 @@ import subprocess
 from pathlib import Path
 
 from ruleset.diagnostics import printable
+from ruleset.diagnostics.codes import Code
 from ruleset.spec.load import files
 from ruleset.spec.load.document import Document
 from ruleset.spec.text.decode import decode
@@ -23,7 +24,7 @@ def read_at(path: Path, revision: str) -> Document:
     try:
         return _read_at(path, revision)
     except _GitError as error:
-        raise files.file_error(path, "no-spec", str(error)) from None
+        raise files.file_error(path, Code.NO_SPEC, str(error)) from None
 
 
 def _read_at(path: Path, revision: str) -> Document:
@@ -43,7 +44,7 @@ def _read_at(path: Path, revision: str) -> Document:
         name = f"{revision}:{place.relative_to(root).as_posix()}"
         if len(data) > files.MAX_BYTES:
             raise files.file_error(
-                name, "limit", f"the file is larger than {files.MAX_BYTES:,} bytes"
+                name, Code.LIMIT, f"the file is larger than {files.MAX_BYTES:,} bytes"
             )
         source = decode(name, data)
         source.file = files_now[name] = str(place)

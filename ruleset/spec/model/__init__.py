@@ -3,7 +3,6 @@
 from typing import Annotated
 
 from ruleset.spec.model.fields import (
-    Code,
     Codes,
     Conditions,
     Count,
@@ -15,6 +14,7 @@ from ruleset.spec.model.fields import (
     OneOf,
     Raw,
     Section,
+    SourceCode,
     Words,
     key,
     required,
@@ -37,9 +37,11 @@ class Param(Section):
 class Var(Section):
     shorthand = "start"
 
-    start: Code | None = key("The first value, which also gives the type. The default is `none`.")
+    start: SourceCode | None = key(
+        "The first value, which also gives the type. The default is `none`."
+    )
     type: Name | None = key("`int`, `bool`, `player`, an enum, a kind of item or a board.")
-    range: Code | None = key("The numbers allowed, as in `0..10`. Going outside is a fault.")
+    range: SourceCode | None = key("The numbers allowed, as in `0..10`. Going outside is a fault.")
     per: Codes = key(f"{PER} They are written `me.coins` or `me.stock[wood]`.", [])
     visible: Annotated[Text, OneOf("all", "owner", "none")] | None = key("Who can see its value.")
 
@@ -51,8 +53,8 @@ class Entry(Section):
     open_keys = "attrs"
 
     id: Words = required("The item's name. `{…}` puts a value from `each` into it.")
-    each: dict[Name, Code] = key("Makes an item for each combination of these values.", {})
-    copies: Code | None = key("How many of this item there are.")
+    each: dict[Name, SourceCode] = key("Makes an item for each combination of these values.", {})
+    copies: SourceCode | None = key("How many of this item there are.")
     start: Words | None = key("The zone or cell where this item begins.")
     attrs: dict[Words, Raw] = key("The value of one of the kind's `attrs`.", {})
 
@@ -62,7 +64,7 @@ Entries = list[Entry]
 
 class Items(Section):
     per: Annotated[Text, OneOf("player")] | None = key("Each player gets, and owns, the whole set.")
-    copies: Code | None = key("How many there are of each item. The default is 1.")
+    copies: SourceCode | None = key("How many there are of each item. The default is 1.")
     start: Words | None = key("The zone or cell where they begin. The first listed is on top.")
     attrs: dict[Name, Words] = key("Fixed values that each item has, as `name: type`.", {})
     vars: dict[Name, Var] = key("Values on each item that change in play.", {})
@@ -75,19 +77,23 @@ class Zone(Section):
     visible: Annotated[Text, OneOf("all", "owner", "none", "top")] | None = key(
         "Who can see its items. With `top`, everyone sees the top one."
     )
-    holds: Code | None = key("A condition that is always true of each item in it, called `it`.")
+    holds: SourceCode | None = key(
+        "A condition that is always true of each item in it, called `it`."
+    )
 
 
 class Board(Section):
     grid: Words | None = key("Square cells: columns by rows, as in `9x7`. `a1` is bottom left.")
     hex: Words | None = key("Hexagonal cells: columns by rows, as in `11x11`.")
-    track: Code | None = key("A line of this many cells.")
-    ring: Code | None = key("A loop of this many cells.")
+    track: SourceCode | None = key("A line of this many cells.")
+    ring: SourceCode | None = key("A loop of this many cells.")
     graph: Links | None = key("Named places, each with those that it links to; or a list of them.")
     of: Name | None = key("The kind of item that its cells hold.")
     visible: Annotated[Text, OneOf("all", "none", "top")] | None = key("Who can see its items.")
     attrs: dict[Name, Raw] = key("Fixed values: a list of cells, values by cell, or a drawing.", {})
-    effects: dict[Name, dict[Name, Code]] = key("Statements by cell, for `run cell.name`.", {})
+    effects: dict[Name, dict[Name, SourceCode]] = key(
+        "Statements by cell, for `run cell.name`.", {}
+    )
     vars: dict[Name, Var] = key("Values on each cell that change in play.", {})
 
 
@@ -101,22 +107,26 @@ class Components(Section):
 
 class Phase(Section):
     doc: Words | None = key("What happens in it, in words, for the players.")
-    enter: Code | None = key("Statements that run as the phase begins.")
-    first: Code | None = key("Who takes its first turn. The default is `next_player`.")
-    turn: Code | None = key("Statements that run for one player after another: `choose a | b`.")
+    enter: SourceCode | None = key("Statements that run as the phase begins.")
+    first: SourceCode | None = key("Who takes its first turn. The default is `next_player`.")
+    turn: SourceCode | None = key(
+        "Statements that run for one player after another: `choose a | b`."
+    )
     turns: Annotated[Text, OneOf("once_each")] | None = key("Gives each active player one turn.")
-    until: Code | None = key("A condition, tested after each turn, that ends the phase.")
-    exit: Code | None = key("Statements that run as the phase ends.")
-    next: Code | None = key("The phase that follows, or `end`. The default is the one below.")
+    until: SourceCode | None = key("A condition, tested after each turn, that ends the phase.")
+    exit: SourceCode | None = key("Statements that run as the phase ends.")
+    next: SourceCode | None = key("The phase that follows, or `end`. The default is the one below.")
 
 
 class Action(Section):
     doc: Words | None = key("What the move does, in words, for the players.")
-    pick: dict[Name, Code] = key("The choices that make up a move, as `name: collection`.", {})
+    pick: dict[Name, SourceCode] = key(
+        "The choices that make up a move, as `name: collection`.", {}
+    )
     when: Labelled = key("What makes the move legal: one condition, a list, or `label: …`.", {})
     pay: dict[Words, Raw] = key("What the move costs, as `var: amount`. It must be affordable.", {})
     say: Words | None = key("How to tell the move, with `{…}` around expressions.")
-    do: Code | None = key("The statements that the move runs.")
+    do: SourceCode | None = key("The statements that the move runs.")
     ensure: Labelled = key("Conditions on the position after `do`, for the move to be legal.", {})
     secret: Flag = key("With `true`, only its player is told the picks and the `say`.", False)
 
@@ -124,15 +134,15 @@ class Action(Section):
 class Payoff(Section):
     shorthand = "range"
 
-    range: Code = required("The lowest and the highest final score, as in `-2..2`.")
-    total: Code | None = key("What the final scores always add up to.")
+    range: SourceCode = required("The lowest and the highest final score, as in `-2..2`.")
+    total: SourceCode | None = key("What the final scores always add up to.")
 
 
 class End(Section):
     doc: Words | None = key("How the game ends and who wins, in words, for the players.")
-    when: dict[Name, Code] = key("Named conditions. The first that holds ends the game.", {})
+    when: dict[Name, SourceCode] = key("Named conditions. The first that holds ends the game.", {})
     rank: Labelled | None = key("What orders the players, highest first. Later entries break ties.")
-    wins: Code | None = key("In place of `rank`, a condition that each winner meets.")
+    wins: SourceCode | None = key("In place of `rank`, a condition that each winner meets.")
     payoff: Payoff | None = key("For a game that is played for its score, not only to win.")
 
 
@@ -160,17 +170,19 @@ class Spec(Section):
     params: dict[Name, Param] = key("Numbers and options that `--set` or a variant can change.", {})
     require: Conditions = key("Conditions that the params and the number of players must meet.", [])
     components: Components | None = key("What is in the box.")
-    define: dict[Words, Code] = key("Named expressions and procedures: `name(a, b): code`.", {})
-    setup: Code | None = key("Statements that run once, before the first phase.")
+    define: dict[Words, SourceCode] = key(
+        "Named expressions and procedures: `name(a, b): code`.", {}
+    )
+    setup: SourceCode | None = key("Statements that run once, before the first phase.")
     phases: dict[Name, Phase] = required("The flow of the game, in order.")
     actions: dict[Words, Action] = key("The moves that `choose` and `may` can offer.", {})
     position: Codes = key("What must be the same for `repetitions` to count a position.", [])
     end: End | None = key("When the game ends, and who wins.")
-    heuristic: Code | None = key(
+    heuristic: SourceCode | None = key(
         "How good a position is for `me`, as a number, for the greedy bot."
     )
     invariants: Labelled = key("Conditions that hold at every decision and at the end.", {})
-    metrics: dict[Name, Code] = key("Numbers or conditions to measure as each game ends.", {})
+    metrics: dict[Name, SourceCode] = key("Numbers or conditions to measure as each game ends.", {})
     limits: Limits | None = key("Larger budgets, for a long game.")
     # These are read when they are needed, so that play does not wait for them.
     tests: Raw | None = key("Positions and moves, with what must follow, for `ruleset test`.")

@@ -3,8 +3,18 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from ruleset.diagnostics.codes import Code
 from ruleset.spec.model import Spec, fields
-from ruleset.spec.model.fields import Code, Conditions, Labelled, Name, Section, Several, Words, key
+from ruleset.spec.model.fields import (
+    Conditions,
+    Labelled,
+    Name,
+    Section,
+    Several,
+    SourceCode,
+    Words,
+    key,
+)
 from ruleset.spec.parse.error_collector import ErrorCollector
 from ruleset.spec.parse.yaml_tree import Mapping
 from ruleset.spec.text.source import Text
@@ -37,7 +47,7 @@ class Test(Step):
     players: Words | None = key("How many play. The default is the fewest allowed.")
     params: dict[Words, Words] = key("Values for params, as with `--set`.", {})
     seed: Words | None = key("Fixes the shuffles, and any dice not given. The default is 1.")
-    given: Code | None = key("Statements that arrange the position, after the setup.")
+    given: SourceCode | None = key("Statements that arrange the position, after the setup.")
     phase: Name | None = key("The phase to begin with. The default is the first.")
     then: list[Step] = key("Further steps, each with its own moves and checks.", [])
     tests: "dict[Words, Test] | None" = key("Makes this a group, whose tests share its position.")
@@ -69,7 +79,7 @@ def read_cases(spec: Spec, collector: ErrorCollector) -> list[Case]:
     for case in cases if len(collector.errors) == errors else ():
         if not any(step.checks for step in case.steps):
             message = f"this test checks nothing; add one of {', '.join(CHECKS)}"
-            collector.add(case.name.diagnostic("shape", message))
+            collector.add(case.name.diagnostic(Code.SHAPE, message))
     return cases
 
 

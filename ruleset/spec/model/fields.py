@@ -19,6 +19,7 @@ from pydantic import (
 from pydantic_core import core_schema
 
 from ruleset.diagnostics import Diagnostic, SpecError, nearest, suggestion
+from ruleset.diagnostics.codes import Code
 from ruleset.spec.parse.error_collector import ErrorCollector
 from ruleset.spec.parse.yaml_tree import Mapping, Sequence, Tree, add_space, placed, texts
 from ruleset.spec.text import names
@@ -34,7 +35,7 @@ class Misshapen(ValueError):
     """pydantic gathers ValueErrors, so that one run reports them all."""
 
     def __init__(self, tree: Placed, message: str) -> None:
-        self.diagnostic = tree.diagnostic("shape", message)
+        self.diagnostic = tree.diagnostic(Code.SHAPE, message)
 
 
 def _text(tree: Tree) -> Text:
@@ -106,7 +107,9 @@ class OneOf:
             return text
         hint = suggestion(text, self.options, "write one of")
         assert info.context is not None
-        info.context.append((text.diagnostic("shape", f"`{text}` is not allowed here{hint}"), ()))
+        info.context.append(
+            (text.diagnostic(Code.SHAPE, f"`{text}` is not allowed here{hint}"), ())
+        )
         # Any of them will do to check the rest by.
         return text.renamed(nearest(text, self.options) or self.options[0])
 
@@ -144,7 +147,7 @@ def _shown(*types: str, **more: Any) -> WithJsonSchema:
 
 
 Words = Annotated[Text, PlainValidator(_text), _shown()]
-Code = Annotated[Text, PlainValidator(as_code), _shown("array")]
+SourceCode = Annotated[Text, PlainValidator(as_code), _shown("array")]
 Name = Annotated[Text, PlainValidator(_name), _shown()]
 EnumValue = Annotated[Text, PlainValidator(_name_or_numeral), _shown()]
 Flag = Annotated[
@@ -152,11 +155,11 @@ Flag = Annotated[
 ]
 Count = Annotated[int, PlainValidator(_count), WithJsonSchema({"type": ["integer", "string"]})]
 Raw = Annotated[Tree, PlainValidator(lambda tree: tree), _shown("array", "object")]
-Codes = Annotated[list[Code], BeforeValidator(_listed), _shown("array")]
+Codes = Annotated[list[SourceCode], BeforeValidator(_listed), _shown("array")]
 Conditions = Codes
 Links = Annotated[dict[Name, list[Name]], BeforeValidator(_linked), _shown("array", "object")]
 Several = Annotated[list[Words], BeforeValidator(_listed), _shown("array")]
-Labelled = Annotated[dict[Words, Code], BeforeValidator(_labelled), _shown("array", "object")]
+Labelled = Annotated[dict[Words, SourceCode], BeforeValidator(_labelled), _shown("array", "object")]
 
 
 def key(about: str, default: Any = None) -> Any:
@@ -214,7 +217,7 @@ class Section(BaseModel):
                 hint = add_space(key)
             # Taken as the key that was meant, it is checked too, and is not reported as missing.
             taken = meant and data.setdefault(meant, others.pop(key)) is value
-            found = key.diagnostic("unknown-key", f"`{key}` is not a key here; {hint}")
+            found = key.diagnostic(Code.UNKNOWN_KEY, f"`{key}` is not a key here; {hint}")
             info.context.append((found, () if taken else (key, *texts(value))))
         return {**data, "\0": tree, **({cls.open_keys: others} if cls.open_keys else {})}
 
@@ -284,9 +287,9 @@ def _explain(error: Any) -> Diagnostic:
     missing = error["type"] == "missing"
     place: Placed = error["input"]["\0"] if missing else error["input"]
     if missing:
-        return place.diagnostic("shape", f"`{error['loc'][-1]}` is missing here")
+        return place.diagnostic(Code.SHAPE, f"`{error['loc'][-1]}` is missing here")
     due = "a list is" if error["type"] == "list_type" else "`name: value` pairs are"
-    return place.diagnostic("shape", f"{due} due here{_unspaced(place)}")
+    return place.diagnostic(Code.SHAPE, f"{due} due here{_unspaced(place)}")
 
 
 def _unspaced(tree: Placed) -> str:

@@ -3,7 +3,7 @@
 from typing import Annotated
 
 from ruleset.spec.model import Spec, fields
-from ruleset.spec.model.fields import Code, Name, OneOf, Section, Several, Words, key
+from ruleset.spec.model.fields import Name, OneOf, Section, Several, SourceCode, Words, key
 from ruleset.spec.parse.error_collector import ErrorCollector
 from ruleset.spec.text.source import Text
 
@@ -19,7 +19,7 @@ class Paint(Section):
 
 
 class Variation(Paint):
-    when: Code | None = key("A condition on `it`. By default, the case's name says when.")
+    when: SourceCode | None = key("A condition on `it`. By default, the case's name says when.")
 
 
 class Style(Paint):

@@ -6,6 +6,7 @@ from numbers import Integral
 
 from interpreter.ir import LARGEST
 from ruleset.diagnostics import SpecError, listing, suggestion
+from ruleset.diagnostics.codes import Code
 from ruleset.spec import model
 from ruleset.spec.parse.error_collector import ErrorCollector
 from ruleset.spec.text import names
@@ -19,7 +20,7 @@ Value = int | bool | str
 def player_counts(spec: model.Spec) -> range:
     counts = _range(spec.players)
     if counts.start < 1 or counts[-1] > MAX_PLAYERS:
-        raise spec.players.error("limit", f"a game has from 1 to {MAX_PLAYERS} players")
+        raise spec.players.error(Code.LIMIT, f"a game has from 1 to {MAX_PLAYERS} players")
     return counts
 
 
@@ -86,10 +87,10 @@ def _given(name: Text, param: model.Param, value: object) -> Value:
 def _refusal(given: object, rule: Text, message: str) -> SpecError:
     """Points at the option if that has a place, and else at the rule that refuses it."""
     if not isinstance(given, Text):
-        return rule.error("bad-option", message)
+        return rule.error(Code.BAD_OPTION, message)
     if not given.source.name.startswith("--"):
-        return given.error("bad-param", message)
-    return given.error("bad-option", f"{message} (see {rule.diagnostic('', '').place})")
+        return given.error(Code.BAD_PARAM, message)
+    return given.error(Code.BAD_OPTION, f"{message} (see {rule.diagnostic('', '').place})")
 
 
 def _range(text: Text) -> range:
@@ -97,19 +98,19 @@ def _range(text: Text) -> range:
     low, high = names.number(first.strip()), names.number((last if dots else first).strip())
     if low is None or high is None or not -LARGEST <= low <= high <= LARGEST:
         message = f"a number, or a range from low to high such as `2..4`, is due here, not `{text}`"
-        raise text.error("shape", message)
+        raise text.error(Code.SHAPE, message)
     return range(low, high + 1)
 
 
 def _default(spec: model.Spec, name: Text, param: model.Param, players: int) -> Value:
     if param.range is not None and param.options:
-        raise param.range.error("bad-param", "a param has a `range` or `options`, not both")
+        raise param.range.error(Code.BAD_PARAM, "a param has a `range` or `options`, not both")
     for option in param.options:
         if names.number(param.options[0]) is None:
             if fault := names.name_fault(option):
-                raise option.error("bad-param", fault)
+                raise option.error(Code.BAD_PARAM, fault)
         elif names.number(option) is None:
-            raise option.error("bad-param", "options are all numbers or all names")
+            raise option.error(Code.BAD_PARAM, "options are all numbers or all names")
     counts = player_counts(spec)
     texts = dict.fromkeys(counts, param.default)
     for key, value in param.by_players.items():
@@ -119,11 +120,11 @@ def _default(spec: model.Spec, name: Text, param: model.Param, players: int) -> 
     for count, text in texts.items():
         if text is None:
             message = f"`{name}` needs a `default`, or a value in `by_players` for {count} players"
-            raise name.error("bad-param", message)
+            raise name.error(Code.BAD_PARAM, message)
         converted, allowed = _convert(param, text)
         if converted is None:
             message = f"`{name}` must be {allowed}, not {names.quote(text)}"
-            raise text.error("bad-param", message + suggestion(text, param.options))
+            raise text.error(Code.BAD_PARAM, message + suggestion(text, param.options))
         values[count] = converted
     return values[players]
 

@@ -8,6 +8,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from ruleset.diagnostics import SpecError, listing, nearest
+from ruleset.diagnostics.codes import Code
 from ruleset.spec.parse.error_collector import ErrorCollector
 from ruleset.spec.parse.yaml_tree import Mapping, Sequence, Tree, placed
 from ruleset.spec.text.names import NAME, fold, quote
@@ -78,11 +79,11 @@ def read_sheet(source: Source, attrs: dict[str, Column], collector: ErrorCollect
     for row in _rows(source, delimiter):
         if row[0].start > header[-1].start and _has_item(row, header):
             if len(entries) == MAX_ROWS:
-                raise row[0].error("limit", f"a list has at most {MAX_ROWS:,} rows")
+                raise row[0].error(Code.LIMIT, f"a list has at most {MAX_ROWS:,} rows")
             with collector.attempt(map(_as_name, row)):
                 entries.append(_entry(row, columns, delimiter, attrs))
     if not entries and not collector.errors:
-        raise header[0].error("csv", "there are no items under this header")
+        raise header[0].error(Code.CSV, "there are no items under this header")
     return entries
 
 
@@ -104,7 +105,7 @@ def _rows(source: Source, delimiter: str) -> Iterator[Row]:
     try:
         for values in reader:
             if len(values) > MAX_COLUMNS and any(values[MAX_COLUMNS:]):
-                raise source.error(at, "limit", f"a list has at most {MAX_COLUMNS} columns")
+                raise source.error(at, Code.LIMIT, f"a list has at most {MAX_COLUMNS} columns")
             row = []
             for value in values[:MAX_COLUMNS] if any(values) else ():
                 while text[at : at + 1] == " ":
@@ -119,7 +120,7 @@ def _rows(source: Source, delimiter: str) -> Iterator[Row]:
             at = source.line_starts[min(reader.line_num, len(source.line_starts) - 1)]
     except csv.Error:
         message = 'a quote in this row is not closed, or text follows it; write `""` for a quote'
-        raise source.error(at, "csv", message) from None
+        raise source.error(at, Code.CSV, message) from None
 
 
 def _find_header(source: Source, names: tuple[str, ...]) -> tuple[str, Row]:
@@ -137,8 +138,8 @@ def _find_header(source: Source, names: tuple[str, ...]) -> tuple[str, Row]:
     for word in islice(re.finditer(r"\w+", source.text), MAX_COLUMNS):
         if nearest(word[0], names[:1]) and word.start() < len(source.line(1)):
             cell = Text.at(word[0], source, *word.span())
-            raise cell.error("csv", message + "; did you mean `id`?" * (word[0].lower() != "id"))
-    raise source.error(0, "csv", message)
+            raise cell.error(Code.CSV, message + "; did you mean `id`?" * (word[0].lower() != "id"))
+    raise source.error(0, Code.CSV, message)
 
 
 def _columns(
@@ -153,20 +154,20 @@ def _columns(
             if key := _meant(_heading(cell), missing):
                 missing.remove(key)
                 message = f"`{cell}` is not one of this kind's `attrs`; did you mean `{key}`?"
-                collector.add(cell.diagnostic("csv", message))
+                collector.add(cell.diagnostic(Code.CSV, message))
             else:
                 message = (
                     f"`{cell}` is not one of this kind's `attrs`, `copies` or `start`, so its "
                     f"column is passed over; declare it, or head it `# {cell}`"
                 )
-                collector.warnings.append(cell.warning("unused-column", message))
+                collector.warnings.append(cell.warning(Code.UNUSED_COLUMN, message))
         if key is not None and key in columns:
-            collector.add(cell.diagnostic("duplicate", f"two columns are headed `{cell}`"))
+            collector.add(cell.diagnostic(Code.DUPLICATE, f"two columns are headed `{cell}`"))
             key = None
         columns.append(None if key is None else cell.renamed(key))
     if absent := [attr for attr in attrs if attr in missing]:
         message = f"the kind's `attrs` have {listing(absent)}, but no column here is headed so"
-        collector.add(header[0].diagnostic("csv", message))
+        collector.add(header[0].diagnostic(Code.CSV, message))
     return columns
 
 
@@ -189,20 +190,20 @@ def _entry(
 ) -> Mapping:
     if extra := next(filter(None, row[len(columns) :]), None):
         message = f"this cell has no heading; if a `{delimiter}` is part of a cell, quote that cell"
-        raise extra.error("csv", message)
+        raise extra.error(Code.CSV, message)
     if len(row) < len(columns) and any(columns[len(row) :]):
         message = f"this row has {len(row)} of the header's {len(columns)} cells; "
-        raise row[-1].error("csv", message + f"write a `{delimiter}` before each empty one")
+        raise row[-1].error(Code.CSV, message + f"write a `{delimiter}` before each empty one")
     cells = {key: cell for key, cell in zip(columns, row, strict=False) if key and cell}
     id = cells.get(Text("id"))
     if id is None:
         if not cells:
             raise next(filter(None, row)).error(
-                "csv", "this row has no `id`; start a remark with `#`"
+                Code.CSV, "this row has no `id`; start a remark with `#`"
             )
-        raise next(iter(cells.values())).error("csv", "this row has no `id`")
+        raise next(iter(cells.values())).error(Code.CSV, "this row has no `id`")
     if _heading(id) in TOTALS:
-        raise id.error("csv", "this looks like a row of totals; delete it, or start it with `#`")
+        raise id.error(Code.CSV, "this looks like a row of totals; delete it, or start it with `#`")
     entry = placed([], id)
     for heading, cell in cells.items():
         column = attrs.get(heading, Column(heading))
@@ -227,9 +228,9 @@ def _value(column: Column, cell: Text) -> Text:
     if (column.is_code or key == "start") and not cell.startswith(("=", "#")):
         return cell
     if cell.startswith(("=", "#")):
-        raise cell.error("csv", f"`{cell}` is a spreadsheet's formula or error; save its value")
+        raise cell.error(Code.CSV, f"`{cell}` is a spreadsheet's formula or error; save its value")
     # As code, a date would be a sum. So only `copies` may be code, and it must use a name.
     if not (NAME.fullmatch(cell) or key == "copies" and NAME.match(cell.lstrip("0123456789 (*+-"))):
         message = f"{quote(cell)} is neither a whole number in plain digits nor a name"
-        raise cell.error("csv", f"{message}; check the column's format, or leave the cell empty")
+        raise cell.error(Code.CSV, f"{message}; check the column's format, or leave the cell empty")
     return cell

@@ -14,6 +14,7 @@ from typing import Any, TypeAlias
 import yaml
 
 from ruleset.diagnostics import SpecError
+from ruleset.diagnostics.codes import Code
 from ruleset.spec.parse.error_collector import ErrorCollector
 from ruleset.spec.text.names import describe, fold
 from ruleset.spec.text.quoting import QUOTE_IT, quote_it, until_balanced
@@ -91,11 +92,11 @@ def parse(source: Source, collector: ErrorCollector) -> Tree:
         message = message or f"YAML cannot read CHARACTER here; check the line, or {QUOTE_IT}"
         character = describe(source.text[at]) if source.text[at:].strip() else "the end of the file"
         message = message.replace("CHARACTER", character).replace(QUOTE_IT, quote_it(source, at))
-        raise source.error(at, "yaml", message) from None
+        raise source.error(at, Code.YAML, message) from None
     except (ValueError, OverflowError):
         found = re.search(r"\\U|%YAML", source.text)
         raise source.error(
-            found.start() if found else 0, "yaml", "this number is too large"
+            found.start() if found else 0, Code.YAML, "this number is too large"
         ) from None
 
 
@@ -110,7 +111,7 @@ def _count_quickly(source: Source) -> None:
             if depth > MAX_DEPTH:
                 return
             if nodes > MAX_NODES and event.start_mark:
-                raise source.error(event.start_mark.index, "limit", TOO_MANY)
+                raise source.error(event.start_mark.index, Code.LIMIT, TOO_MANY)
 
 
 class _Composer:
@@ -135,21 +136,21 @@ class _Composer:
                     raise self.error(event, "a second YAML document starts here: one game a file")
                 root = self.node(event, 1)
         if root is None:
-            raise self.source.error(0, "yaml", "the file is empty")
+            raise self.source.error(0, Code.YAML, "the file is empty")
         for anchor, start in self.unused.items():
             message = f"YAML takes `&{anchor}` for an anchor, and no `*{anchor}` uses it; "
             message += "remove it, or write `and` if that was meant"
             name = Text.at(anchor, self.source, start, start + 1 + len(anchor))
-            self.collector.warnings.append(name.warning("unused-anchor", message))
+            self.collector.warnings.append(name.warning(Code.UNUSED_ANCHOR, message))
         return root
 
     def charge(self, event: Any, nodes: int, depth: int) -> None:
         self.nodes += nodes
         self.deepest = max(self.deepest, depth)
         if self.nodes > MAX_NODES:
-            raise self.error(event, TOO_MANY, "limit")
+            raise self.error(event, TOO_MANY, Code.LIMIT)
         if depth > MAX_DEPTH:
-            raise self.error(event, f"nested more than {MAX_DEPTH} levels deep", "limit")
+            raise self.error(event, f"nested more than {MAX_DEPTH} levels deep", Code.LIMIT)
 
     def node(self, event: Any, depth: int, in_flow: bool = False) -> Tree:
         if isinstance(event, yaml.AliasEvent):
@@ -185,13 +186,13 @@ class _Composer:
         if not text.style:
             if found := re.search(r"\n *- ", self.source.text[start:end]):
                 message = "this entry is indented too far, so it joins the line above"
-                raise self.source.error(start + found.end() - 2, "yaml", message)
+                raise self.source.error(start + found.end() - 2, Code.YAML, message)
             if in_flow and text.count("(") > text.count(")") and self.source.text[end:][:1] == ",":
                 remedy = quote_it(
                     self.source, end, (start, until_balanced(self.source.text, start))
                 )
                 message = f"inside `{{…}}` or `[…]` this comma ends the value; {remedy}"
-                raise self.source.error(end, "yaml", message)
+                raise self.source.error(end, Code.YAML, message)
         return text
 
     def paired(self, event: Any) -> str:
@@ -200,7 +201,7 @@ class _Composer:
             return str(event.value).encode("utf-16", "surrogatepass").decode("utf-16")
         except UnicodeDecodeError:
             message = "a `\\u` escape here is only half of a character; type the character itself"
-            raise self.error(event, message, "encoding") from None
+            raise self.error(event, message, Code.ENCODING) from None
 
     def no_value(self, key: Tree, flow: bool) -> SpecError:
         hint = "check the indentation of the next line, or write `{}`"
@@ -215,7 +216,7 @@ class _Composer:
             hint = f"write `key: value`; or if the `{{` begins a sentence, {remedy}"
         elif re.match(r": *#\S", self.source.text[key.end : key.end + 20]):
             hint = "YAML takes the `#` for the start of a comment; to count, write `count(…)`"
-        return key.error("yaml", f"no value is given for this key; {hint}")
+        return key.error(Code.YAML, f"no value is given for this key; {hint}")
 
     def collection(self, opening: Any, depth: int) -> Mapping | Sequence:
         flow = bool(opening.flow_style)
@@ -247,26 +248,28 @@ def _warn_if_cut_short(text: Text, collector: ErrorCollector) -> None:
     if rest := CUT_SHORT.match(text.source.text, text.end):
         remedy = quote_it(text.source, text.start, (text.start, rest.end()))
         message = f"YAML takes this `#` for the start of a comment; if it is text, {remedy}"
-        collector.warnings.append(Text.at("#", text.source, *rest.span(1)).warning("yaml", message))
+        collector.warnings.append(
+            Text.at("#", text.source, *rest.span(1)).warning(Code.YAML, message)
+        )
 
 
 def _mapping(children: list[Tree], collector: ErrorCollector) -> Mapping:
     pairs: dict[str, tuple[Text, Tree]] = {}
     for key, value in zip(children[::2], children[1::2], strict=True):
         if not isinstance(key, Text):
-            raise key.error("yaml", f"a key must be plain text; if this is a value, {QUOTE_IT}")
+            raise key.error(Code.YAML, f"a key must be plain text; if this is a value, {QUOTE_IT}")
         if key in SENTENCES and isinstance(value, Text) and not value.style:
             _warn_if_cut_short(value, collector)
         if fold(key) in pairs:
             line = pairs[fold(key)][0].diagnostic("", "").line
             message = f"`{key}` is already given, on line {line}; remove or rename one of the two"
-            collector.add(key.diagnostic("duplicate", message), texts(value))
+            collector.add(key.diagnostic(Code.DUPLICATE, message), texts(value))
         else:
             pairs[fold(key)] = key, value
     merged = pairs.pop("<<", (None, Sequence()))[1]
     for other in merged if isinstance(merged, Sequence) else [merged]:
         if not isinstance(other, Mapping):
-            raise other.error("yaml", "`<<` merges mappings, and this is not one")
+            raise other.error(Code.YAML, "`<<` merges mappings, and this is not one")
         for key, value in other.items():
             pairs.setdefault(fold(key), (key, value))
     return Mapping(pairs.values())

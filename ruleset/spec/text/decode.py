@@ -3,6 +3,7 @@
 import codecs
 import re
 
+from ruleset.diagnostics.codes import Code
 from ruleset.spec.text.names import describe
 from ruleset.spec.text.source import Source
 
@@ -24,7 +25,7 @@ def decode(name: str, data: bytes) -> Source:
         message = f"{describe(found[0])} is not allowed in a spec; delete it"
         if found[0] == "\0":
             message = "this looks like UTF-16 without a BOM, or UTF-32; save the file as UTF-8"
-        raise source.error(found.start(), "encoding", message)
+        raise source.error(found.start(), Code.ENCODING, message)
     return source
 
 
@@ -32,19 +33,19 @@ def tidy_yaml(source: Source) -> Source:
     """Lines and columns stay as they are."""
     source = Source(source.name, BLANK_LINE.sub("", source.text))
     if found := TAB_INDENT.search(source.text):
-        raise source.error(found.start(1), "yaml", "a tab cannot indent a line; use spaces")
+        raise source.error(found.start(1), Code.YAML, "a tab cannot indent a line; use spaces")
     if found := MISPLACED.search(source.text):
         message = f"{describe(found[0][-1])} upsets the layout here; use an ordinary space"
-        raise source.error(found.end() - 1, "encoding", message)
+        raise source.error(found.end() - 1, Code.ENCODING, message)
     return Source(source.name, source.text.replace("\t", " "))
 
 
 def _characters(name: str, data: bytes) -> str:
     if data.startswith(OFFICE_FILES):
         message = "this is a workbook or a document, not text; save it as CSV or as plain text"
-        raise Source(name, "").error(0, "encoding", message)
+        raise Source(name, "").error(0, Code.ENCODING, message)
     if data.startswith(UTF32_BOMS):
-        raise Source(name, "").error(0, "encoding", "this is UTF-32; save the file as UTF-8")
+        raise Source(name, "").error(0, Code.ENCODING, "this is UTF-32; save the file as UTF-8")
     utf16 = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
     data = data.removeprefix(codecs.BOM_UTF8)
     encoding = "utf-16" if utf16 else "utf-8"
@@ -53,7 +54,7 @@ def _characters(name: str, data: bytes) -> str:
     except UnicodeDecodeError as error:
         good = _unix_lines(data[: error.start].decode(encoding, "replace"))
         message = "the file is not UTF-8 (perhaps Windows-1252 or 1256); save it as UTF-8"
-        raise Source(name, good).error(len(good), "encoding", message) from None
+        raise Source(name, good).error(len(good), Code.ENCODING, message) from None
 
 
 def _unix_lines(text: str) -> str:

@@ -6,6 +6,7 @@ from interpreter.errors import Fault
 from interpreter.ir.program import Position
 from ruleset.api.probe import Probe
 from ruleset.diagnostics import Diagnostic
+from ruleset.diagnostics.codes import Code
 from ruleset.language.typed.nodes import Action
 from ruleset.language.typed.world import Field
 from ruleset.validate.static.secrecy import Secrecy
@@ -42,7 +43,7 @@ class LeakCheck:
             return known
         name = game.rules.actions[changed[moves[0]] - 1].name
         message = f"whether `{moves[0]}` is legal depends on what P{seat + 1} cannot see"
-        return name.warning("leak", f"{message}, so the legal moves give that away")
+        return name.warning(Code.LEAK, f"{message}, so the legal moves give that away")
 
     def in_views(self, before: Position, code: int, seed: int) -> Diagnostic | None:
         """A seat that is shown the same items must see the same vars."""

@@ -8,9 +8,9 @@ from typing import Any
 from urllib.parse import quote
 
 from ruleset.diagnostics import Diagnostic, printable
+from ruleset.diagnostics.codes import CODES
 from ruleset.shell import command_line
 from ruleset.spec.load.files import work_tree
-from ruleset.validate.output.codes import CODES
 
 SARIF_SCHEMA = "https://json.schemastore.org/sarif-2.1.0.json"
 

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 
 from ruleset.diagnostics import Diagnostic, suggestion
+from ruleset.diagnostics.codes import CODES, Code
 from ruleset.spec.load.document import Document
 from ruleset.spec.text.source import Text
-from ruleset.validate.output.codes import CODES
 
 IGNORE = re.compile(r"#\s*ruleset:\s*ignore\[([^\]]*)\]")
 # Text under `|` or `>` has no room for a comment, so one just above it counts.
@@ -29,6 +29,6 @@ def useless_comments(document: Document) -> Iterator[Diagnostic]:
         place = Text.at(comment[0], source, *comment.span())
         codes = re.findall(r"[^\s,]+", comment[1] or "")
         if not codes:
-            yield place.warning("bad-ignore", "name a code, as in `# ruleset: ignore[unused]`")
+            yield place.warning(Code.BAD_IGNORE, "name a code, as in `# ruleset: ignore[unused]`")
         for code in (code for code in codes if code not in CODES):
-            yield place.warning("bad-ignore", f"`{code}` is not a code{suggestion(code, CODES)}")
+            yield place.warning(Code.BAD_IGNORE, f"`{code}` is not a code{suggestion(code, CODES)}")

@@ -7,6 +7,7 @@ import networkx as nx
 from interpreter.ir.program import Program
 from ruleset.compiler.graph.reachability import reachable
 from ruleset.diagnostics import Diagnostic, listing
+from ruleset.diagnostics.codes import Code
 from ruleset.language.analysis.reads_and_writes import Changes
 from ruleset.language.typed import nodes as tree
 from ruleset.language.typed.nodes import Phase, Rules
@@ -71,9 +72,11 @@ class FlowCheck:
             message, place = f"play stays in `{last.name}`", last.name.span
         if not _decides(phases):
             return place.diagnostic(
-                "no-decision", f"{message} for ever, with no decision; {remedy}"
+                Code.NO_DECISION, f"{message} for ever, with no decision; {remedy}"
             )
-        return place.diagnostic("no-end", f"{message} for ever, so the game cannot end; {remedy}")
+        return place.diagnostic(
+            Code.NO_END, f"{message} for ever, so the game cannot end; {remedy}"
+        )
 
     def _loops_back(self, phase: Phase) -> bool:
         return self._phase_graph().has_edge(phase.name, phase.name)
@@ -99,7 +102,7 @@ class FlowCheck:
                 message = (
                     f"the turns of `{phase.name}` repeat with no decision; is a `choose` missing?"
                 )
-                yield phase.name.warning("no-decision", message)
+                yield phase.name.warning(Code.NO_DECISION, message)
 
     def _phase_graph(self) -> "nx.DiGraph[str]":
         graph: nx.DiGraph[str] = nx.DiGraph()
@@ -121,7 +124,7 @@ class FlowCheck:
             route = " → ".join(phase.name for phase in (*phases, phases[0]))
             remedy = "add a `choose`, or if that is meant, `# ruleset: ignore[no-decision]`"
             message = f"play can go round {route} with no decision; {remedy}"
-            yield _closing(phases).warning("no-decision", message)
+            yield _closing(phases).warning(Code.NO_DECISION, message)
         for phases in filter(_decides, self._cycles(graph)):
             tests = [
                 phase.next
@@ -133,7 +136,7 @@ class FlowCheck:
             if tests and not self.changes.can_change(tests, body, turns=True):
                 names = listing(phase.name for phase in phases)
                 message = f"nothing in {names} changes {_quoted(tests)}, so play never leaves"
-                yield _closing(phases).warning("no-end", message)
+                yield _closing(phases).warning(Code.NO_END, message)
 
 
 def _closing(phases: list[Phase]) -> Span:

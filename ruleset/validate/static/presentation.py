@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping
 
 from ruleset.api.probe import Probe
 from ruleset.diagnostics import Diagnostic, SpecError, suggestion
+from ruleset.diagnostics.codes import Code
 from ruleset.language.syntax.parser import BLANKS
 from ruleset.language.typed import nodes
 from ruleset.show.look import Look
@@ -53,11 +54,11 @@ def _notes(game: Probe, styles: look.Look, words: Words, own: Translation) -> It
             if text not in known and _is_foreign(text, words.language) and span not in noted:
                 noted.add(span)
                 message = f"`{text[:100]}` is not in `text.{words.language}.{section}`"
-                yield span.diagnostic("translation", message)._replace(severity="note")
+                yield span.diagnostic(Code.TRANSLATION, message)._replace(severity="note")
         for key in (key for key in spare if key.source.name == document.name):
             hint = suggestion(key, (text for text in needs if text not in known))
             message = f"this translates none of the game's {section}{hint}"
-            yield key.diagnostic("translation", message)._replace(severity="note")
+            yield key.diagnostic(Code.TRANSLATION, message)._replace(severity="note")
     enums = document.spec.components.enums.values() if document.spec.components else ()
     yield from _alike(own.actions, [action.name for action in game.rules.actions])
     for values in enums:
@@ -70,7 +71,7 @@ def _alike(written: Mapping[Text, Text], names: Iterable[str]) -> Iterator[Diagn
     for name, words in written.items():
         if fold(name) in among and (other := first.setdefault(fold(words), name)) != name:
             message = f"`{name}` and `{other}` have the same translation"
-            yield words.diagnostic("translation", message)._replace(severity="note")
+            yield words.diagnostic(Code.TRANSLATION, message)._replace(severity="note")
 
 
 def _is_used(key: Text, needs: Needs, words: Words, section: str) -> bool:

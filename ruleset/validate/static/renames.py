@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 
 from ruleset.diagnostics import Diagnostic, in_order, listing
+from ruleset.diagnostics.codes import Code
 from ruleset.language.syntax.syntax_errors import without_comments
 from ruleset.spec.load.document import Document
 from ruleset.spec.parse.yaml_tree import Mapping, Tree, texts
@@ -42,7 +43,7 @@ def blame_declarations(document: Document, errors: list[Diagnostic]) -> list[Dia
                 f"`{place.words}` is never used, and `{used}` on {_lines(uses, document.name)}"
             )
             message += f" is not defined; did you mean `{used}`?"
-            others.append(place.diagnostic("unknown-name", message))
+            others.append(place.diagnostic(Code.UNKNOWN_NAME, message))
     return others
 
 

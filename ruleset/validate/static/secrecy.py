@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from ruleset.compiler.core.lowering import sort_of
 from ruleset.diagnostics import Diagnostic
+from ruleset.diagnostics.codes import Code
 from ruleset.language.analysis.purity import mentions
 from ruleset.language.analysis.tracing import Names, Part, Read, Tracer, Value
 from ruleset.language.typed import nodes
@@ -83,7 +84,7 @@ class Secrecy:
             self._sentence(action.say, (), action.secret)
         self._run(body, (), action)
         for number, told in enumerate(self._told):
-            warning = told.read.span.warning("leak", f"{told.read}, {told.message}")
+            warning = told.read.span.warning(Code.LEAK, f"{told.read}, {told.message}")
             if told.var:
                 self.suspects.setdefault(told.var, warning)
             if not any(shown.covers(told, number) for shown in self._shown):
@@ -95,7 +96,7 @@ class Secrecy:
             in_zone = read.source.kind == "zone"
             remedy = "`reveal` it first, or " * in_zone + "test it in `do`"
             warning = read.span.warning(
-                "leak", f"{read}, so the legal moves give it away; {remedy}"
+                Code.LEAK, f"{read}, so the legal moves give it away; {remedy}"
             )
             self.suspects.setdefault(action, warning)
             if not (in_zone and read.source.name in self._peeked):
@@ -145,7 +146,7 @@ class Secrecy:
                     f"`{variable.name}` waits unseen while a player decides, but bots take it as "
                     "known; keep it in a var with `visible: none`, or `say` it first"
                 )
-                self.warnings += [node.span.warning("leak", message)] * decided
+                self.warnings += [node.span.warning(Code.LEAK, message)] * decided
                 return
             decided |= isinstance(part, nodes.Decide) and not mentions(part, [variable])
 
@@ -212,7 +213,7 @@ class Secrecy:
                     f"`{var.name}` is hidden, but everyone is told the pick `{use.span.words}`"
                 )
                 remedy = f"add `secret: true` to `{action.name}`"
-                self.warnings.append(use.span.warning("leak", f"{message}; {remedy}"))
+                self.warnings.append(use.span.warning(Code.LEAK, f"{message}; {remedy}"))
 
 
 def _is_zone(items: nodes.Expr) -> bool:

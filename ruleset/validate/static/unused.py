@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from ruleset.diagnostics import Diagnostic, suggestion
+from ruleset.diagnostics.codes import Code
 from ruleset.language.check.actions import Checker
 from ruleset.language.typed import nodes
 from ruleset.spec import model
@@ -37,7 +38,7 @@ def unused_names(document: Document, checker: Checker) -> Iterator[Diagnostic]:
             if fold(name) not in used and name.source.name == document.name:
                 inherited = (other for other in names if other.source.name != document.name)
                 remedy = suggestion(name, inherited) or "; use it, or remove it"
-                yield name.warning("unused", f"the {what} `{name}` is never used{remedy}")
+                yield name.warning(Code.UNUSED, f"the {what} `{name}` is never used{remedy}")
 
 
 def never_reached(document: Document, reached: set[str]) -> Iterator[Diagnostic]:
@@ -46,7 +47,7 @@ def never_reached(document: Document, reached: set[str]) -> Iterator[Diagnostic]
     for name in (name for name in phases if name not in reached):
         hint = suggestion(name, (other for other in phases if other in reached and is_variant))
         remedy = hint or "; see `until` and `next` in the phases before it"
-        yield name.warning("unreachable", f"the phase `{name}` is never reached{remedy}")
+        yield name.warning(Code.UNREACHABLE, f"the phase `{name}` is never reached{remedy}")
 
 
 def never_offered(rules: nodes.Rules, file: str) -> Iterator[Diagnostic]:
@@ -81,5 +82,5 @@ def never_offered(rules: nodes.Rules, file: str) -> Iterator[Diagnostic]:
         )
         hint = suggestion(action.name, inherited) or f"; {remedy}"
         yield action.name.warning(
-            "never-offered", f"the action `{action.name}` is never offered{hint}"
+            Code.NEVER_OFFERED, f"the action `{action.name}` is never offered{hint}"
         )

@@ -108,8 +108,8 @@ def _literal(text: str) -> str:
 
 
 def _steers(char: str) -> bool:
-    cannot_fault = "\u200c\u200d\u200e\u200f"  # joiners and marks that Persian text needs
-    return char not in cannot_fault and unicodedata.category(char) in ("Cc", "Cf", "Cs", "Zl", "Zp")
+    harmless = "\u200c\u200d\u200e\u200f"  # joiners and marks that Persian text needs
+    return char not in harmless and unicodedata.category(char) in ("Cc", "Cf", "Cs", "Zl", "Zp")
 
 
 def nearest(word: str, choices: Iterable[str]) -> str | None:
