@@ -1,4 +1,11 @@
-"""What the runtime expects of a program. The compiler binds each name in `Program.memory`."""
+"""Declares `m`: everything that the runtime expects a compiled program to provide.
+
+The classes here hold no data. When the translator meets `m.top`, it looks up the string "top" in
+`Program.memory`, which gives an array or a constant. The compiler binds those strings, mostly in
+`ruleset/compiler/core/layout.py`, so search for the quoted name before you rename an attribute.
+
+In the comments, "by item" means that an array is indexed by the item's number.
+"""
 
 from collections.abc import Callable, MutableSequence
 from enum import IntEnum
@@ -7,142 +14,145 @@ Ints = MutableSequence[int]
 
 
 class Signal(IntEnum):
-    """The first word of each event, and the words that follow it."""
+    """The kinds of event. An event is its kind, followed by the numbers that are listed here.
+
+    An audience is the set of seats that may be told a value.
+    """
 
     PHASE = 0  # phase
     PHASE_END = 1  # size, then that many words of the state
     TURN = 2  # player
     CHOSE = 3  # action, player, then (audience, value) for each digit of its picks
     SAID = 4  # sentence, audience, then for each blank any (audience, value) pairs and -1
-    CAPTION = 5  # as SAID, but it tells of the move just chosen
+    CAPTION = 5  # as SAID, but the sentence describes the move just chosen
     MOVED = 6  # item, audience, source, target
     SHUFFLED = 7  # zone
     REVEALED = 8  # item, audience
     ELIMINATED = 9  # player
     SEALED = 10  # as CHOSE, for a move that waits until everyone has chosen
-    CONCEALED = 11  # the seats that are not told how hidden items move, until the next of these
+    CONCEALED = 11  # the seats that are not told how hidden items move, until the next CONCEALED
 
 
 class Work:
-    """Work space, which no position keeps."""
+    """Work space, which is not part of the state. Each `int` here is bound automatically."""
 
-    steps: int  # what is left of the budget
-    refunded: int
+    steps: int  # what is left of the step budget
+    refunded: int  # steps that `play.refund` has put back
     idle: int  # turns since the last decision
-    quiet: int  # above 0 while a move is only being tried
-    concealed_from: int  # the seats that cannot follow the statement that is running
+    quiet: int  # above 0 while a move is only being tried, so that no seat learns anything
+    concealed_from: int  # the seats from which the running statement is concealed
     watching: int  # whether to emit the state as each phase ends
-    pause: int  # a node to stop at, or 0, to which no edge leads
-    chosen: int
+    pause: int  # an extra node to stop at; 0 means none, since no edge leads to node 0
+    chosen: int  # the code of the move that is being made
     move_count: int
-    moves: Ints
+    moves: Ints  # the codes of the legal moves
     tried: Ints  # a copy of `moves`
     tried_count: int
     backup: Ints  # a copy of the state
-    stamp: int  # a hash table of moves, which a new stamp empties
+    stamp: int  # changing this empties the hash table of `move_list.offer_once`
     bucket_stamps: Ints
     bucket_keys: Ints
     bot_seed: int
-    luck: int  # the bots' generator
-    script: Ints  # the draws that the caller has given
+    bot_generator: int  # the state of the bots' SplitMix64
+    script: Ints  # the draws that the caller has given, when `scripted` is set
     script_length: int
     drawn: int  # how many of them have been used
-    wanted: Ints  # the next draw's bound, and how many draws in a row have one less each
-    digest: int  # of the position, while it is worked out
-    pile: Ints  # by item, for any one routine
-    pool: Ints
-    target: Ints
-    becomes: Ints
-    was_known: Ints
-    queue: Ints  # by zone, for any one routine
+    wanted: Ints  # the next draw's bound, and the number of draws, each with a bound one lower
+    digest: int  # the hash of the position, while it is being computed
+    pile: Ints  # one entry for each item; any routine may overwrite it
+    pool: Ints  # in resampling: the unseen items
+    target: Ints  # in resampling, by item: the zone that it is dealt to
+    becomes: Ints  # in resampling, by item: the item that takes its place
+    was_known: Ints  # in resampling: `known` as it was before
+    queue: Ints  # this and the next two have one entry for each zone, for any routine to use
     room: Ints
     via: Ints
 
-    # For a batch.
+    # For `batch/random_games.py`.
     batch_seed: int
-    game: int
+    game: int  # the number of the game that is being played
     last_game: int
-    under_way: int  # whether a game, real or imagined, has begun and is not yet counted
-    totals: Ints  # games, those with a shared win, and decisions
-    wins: Ints  # by seat, in parts of `batch.WHOLE_WIN`
+    under_way: int  # whether a game, real or simulated, has begun and is not yet counted
+    totals: Ints  # games, games with a shared win, and decisions
+    wins: Ints  # by seat, where one whole win is `random_games.WHOLE_WIN`
     wins_by_order: Ints  # by place in the order of turns
     scores: Ints
 
-    # For notes on a game.
-    first_game: int  # the one that has the first row
-    look_mask: int
-    row: int  # where this game's begins
-    dealt: int  # whether the hands have been seen
-    front: int  # who last led alone
+    # For `batch/observe.py`.
+    first_game: int  # the game that has the first row
+    look_mask: int  # the moves are listed at one decision in `look_mask + 1`
+    row: int  # where this game's row begins in `rows`
+    dealt: int  # whether the starting hands have been noted
+    front: int  # the last seat that had the lead alone
     mark_count: int
     snapshot_count: int
-    thinned: int  # how often the snapshots have been halved
+    thinned: int  # how many times the snapshots have been halved
 
-    # For a search.
-    seat: int
-    choices: int  # how many moves it has
-    began: int  # at which decision
-    began_blind: int  # whether that one is `blind`
+    # For `mcts/`.
+    seat: int  # the seat that is searching
+    choices: int  # how many legal moves it has
+    began: int  # the value of `decisions` at the root
+    began_blind: int  # whether the root's node is `blind`
     greedy: int
     search_seed: int
-    simulations: int
-    simulated: int
-    effort: int
-    budget: int  # steps, for this decision
-    spent: int
-    horizon: int  # moves
-    lengths: int  # of the imagined games, from the start of the real one
-    listing: int  # whether the game is still in the tree, where it needs every legal move
+    simulations: int  # how many simulations to run
+    simulated: int  # how many have been run
+    effort: int  # the steps to spend on a whole game, or 0 for no limit
+    budget: int  # this decision's share of `effort`
+    spent: int  # the steps spent on this decision so far
+    horizon: int  # the number of moves after which a simulation is cut off
+    lengths: int  # the total length of the simulations, each from the start of the real game
+    listing: int  # whether the simulation is still in the tree, where it needs every legal move
     judging: int  # whether the spec's `heuristic` is running
     place: int  # the branch whose children the next move is among
-    path: Ints  # the branches that the game has taken
-    depth: int
-    merits: Ints  # by seat
-    worth: Ints
-    worst: Ints  # the least and the most that any game has been worth
-    best: Ints
+    path: Ints  # the branches that the simulation has taken
+    depth: int  # how many branches are in `path`
+    merits: Ints  # by seat: its `merit` or `heuristic` as the simulation ends
+    rewards: Ints  # by seat: the result of the simulation
+    worst: Ints  # by seat: the lowest reward so far
+    best: Ints  # by seat: the highest reward so far
     branch_count: int
-    branch_index: Ints  # a hash table
+    branch_index: Ints  # a hash table of the branches
     index_mask: int
-    origin: Ints  # by branch: its parent and its player
+    origin: Ints  # by branch, as are the rest: parent * players + player
     branch_move: Ints
-    offered: Ints  # how often it could have been taken
-    proof: Ints
+    offered: Ints  # the availability count: how often the branch's move was legal
+    proof: Ints  # LOST, OPEN or WON
     visits: Ints
-    earned: Ints
-    mean: Ints
-    doubt: Ints  # 1 / √visits
+    earned: Ints  # the sum of its rewards
+    mean: Ints  # its mean reward
+    inv_sqrt: Ints  # 1 / √visits, in fixed point
 
 
 class Notebook:
-    """What `interpreter.execute.observer` binds, for `observe` alone."""
+    """The memory of `batch/observe.py`, which `interpreter.execute.observer` binds."""
 
     rows: Ints
     row_size: int
     metric_column: int  # where each part of a row begins
     used_column: int  # by action
-    offered_column: int  # by action, at the decisions that are looked at
-    taken_column: int
+    offered_column: int  # by action, counting only the decisions whose moves were listed
+    taken_column: int  # by action, likewise
     asked_column: int  # by question, likewise
-    choices_column: int
+    choices_column: int  # by question, likewise
     hands_column: int
-    kept_hands: int
+    kept_hands: int  # how many cards have a column for the seats that start with them
     whole_win: int
     tiers: int
-    marks: Ints
-    marked: Ints  # those that are not 0
+    marks: Ints  # this game's marks
+    marked: Ints  # the indices of the marks that are not 0
     mark_sums: Ints
-    card_marks: int
-    start_mark: Ints  # by item
+    card_marks: int  # how many marks are for cards; those for cells come after them
+    start_mark: Ints  # by item: the mark for starting with it
     snapshots: Ints
     stage_sums: Ints
     question: Ints  # by node
-    action_starts: Ints  # the first code of each, and then one that is past them all
+    action_starts: Ints  # each action's first move code, and then a number above every code
     first_digit: Ints  # by action, into `radix` and `digit_marks`
     radix: Ints
-    digit_marks: Ints  # add the digit's value to index `mark_of`
+    digit_marks: Ints  # by digit: add the digit's value to this to index `mark_of`
     mark_of: Ints
-    metric_count: int  # a metric of each player counts for each
+    metric_count: int  # a metric of each player counts once for each seat
     metric_of: Ints
     metric_seat: Ints
     cell_count: int
@@ -153,19 +163,19 @@ class Notebook:
 
 
 class Memory(Work, Notebook):
-    """Sets of seats are bit masks. Absent players, items and zones are NONE."""
+    """The type of `m`. A set of seats is a bit mask. An absent player, item or zone is NONE."""
 
     # Constants.
-    tracking: int  # see `link.Flags`
+    tracking: int  # this and the next two are the linker's `Flags`
     scripted: int
     observing: int
     has_secrets: int
     has_heuristic: int
-    needs_repair: int  # whether some `holds` can be tested only on a whole guess
+    needs_repair: int  # whether some `holds` can be tested only on a complete deal
     eliminates: int  # whether any rule can put a player out
-    duel: int  # whether two play to beat each other, with no chance and no secrets
+    duel: int  # whether two players compete, with no chance and no secrets
     for_score: int  # whether the game is played for the score, not only to win
-    remembered: int  # turns, for `repetitions`
+    remembered: int  # how many turns `repetitions` looks back
     players: int
     everyone: int
     items: int
@@ -179,23 +189,23 @@ class Memory(Work, Notebook):
     top_zone_count: int
 
     # Tables.
-    face: Ints  # by item; copies share one
+    face: Ints  # by item; identical copies share a face
     kind: Ints
     first_item: Ints  # by kind, with one more entry at the end
     viewers: Ints  # by zone: the seats that see all of it
     zone_kind: Ints
-    shows_top: Ints
-    top_zones: Ints
+    shows_top: Ints  # by zone: whether everyone sees its top item
+    top_zones: Ints  # the zones that show their top item
     hidden: Ints  # the zones that some seat cannot see, grouped by kind
     first_hidden: Ints  # by kind, into `hidden`
-    maybe_row: Ints  # by hidden zone: add an item to index `maybe`
-    holds_site: Ints  # by kind: what to blame when hidden items fit nowhere
-    item_slots: Ints  # the vars and saved locals that refer to items
+    maybe_row: Ints  # by hidden zone: add an item to this to index `maybe`
+    holds_site: Ints  # by kind: the site to blame when hidden items fit nowhere
+    item_slots: Ints  # the slots of the vars and saved locals that refer to items
     stops: Ints  # by node: whether play waits there
-    private: Ints  # by node: whether the other players may not be told the move
-    blind: Ints  # by node: whether they are told none of its moves
-    urges: Ints  # see `tree`
-    doubts: Ints
+    private: Ints  # by node: whether some move there may be kept from the other players
+    blind: Ints  # by node: whether every move there is kept from them
+    exploration_table: Ints  # see `mcts/ucb_tree.py` for both tables
+    inv_sqrt_table: Ints
 
     # The state.
     state: Ints  # all of it
@@ -207,7 +217,7 @@ class Memory(Work, Notebook):
     starter: int  # who took the game's first turn
     had_turn: int
     had_round: int  # who has had a turn in this round; only a game that eliminates keeps it
-    redirected: int  # whether this turn has assigned `next_player`; likewise
+    redirected: int  # whether this turn has assigned `next_player`; kept as `had_round` is
     ever_concealed_from: int  # only a game with concealed statements keeps it
     phase: int
     turn: int
@@ -215,40 +225,40 @@ class Memory(Work, Notebook):
     decisions: int
     ending: int
     winners: int
-    generator: Ints
+    generator: Ints  # the four words of xoshiro128**
     score: Ints
     active: Ints
     ranks: Ints  # by seat and key, once the game is over
-    top: Ints  # a zone is a linked list
+    top: Ints  # by zone, as are the next two; a zone is a doubly linked list
     bottom: Ints
     count: Ints
-    zone: Ints
+    zone: Ints  # by item, as are the next three
     above: Ints
     below: Ints
     owner: Ints
     known: Ints  # by item: the seats that know where it is
     shown: Ints  # by item: the seats it was revealed to during this move
-    maybe: Ints  # the seats that have lost track of an item and think that it could be in a zone
-    digests: Ints  # two words for each remembered position, as a ring
+    maybe: Ints  # by hidden zone and item: the seats that think that the item could be there
+    digests: Ints  # a ring buffer of the hashes of positions, two words each
 
     # Functions that the compiler writes.
     run_node: Callable[[int], int]
     list_moves: Callable[[], int]
     draw_move: Callable[[], int]  # leaves one legal move in `moves`
-    note_top: Callable[[int], int]  # of a zone, which has changed or has a new owner
+    note_top: Callable[[int], int]  # call it with a zone whose top item or its owner has changed
     merit: Callable[[int], int]  # a seat's score, or what the game ranks by in its place
     tier: Callable[[int], int]  # see `Program.tiers`; higher is better
     heuristic: Callable[[int], int]
-    metric: Callable[[int, int], int]  # by number and seat
-    holds: Callable[[int, int], int]  # by zone and item
-    admits: Callable[[int, int], int]  # the part of `holds` that reads nothing else that is hidden
-    redraw_secrets: Callable[[int], int]
-    redraw_sealed: Callable[[int], int]
+    metric: Callable[[int, int], int]  # takes the metric's number and a seat
+    holds: Callable[[int, int], int]  # takes a zone and an item
+    admits: Callable[[int, int], int]  # the part of `holds` that can be tested before a deal
+    redraw_secrets: Callable[[int], int]  # draws again the vars that a seat cannot see
+    redraw_sealed: Callable[[int], int]  # draws again the sealed moves that a seat cannot see
 
     # IR statements.
     emit: Callable[..., None]
     copy: Callable[[Ints, Ints], None]
-    trap: Callable[[int], None]
+    trap: Callable[[int], None]  # stops with a fault, and takes the site to blame
 
 
 m = Memory()

@@ -1,25 +1,32 @@
 """Takes notes on games as they are played, for a report.
 
-Each game fills a row of `m.rows`. What is too sparse for a row, about cards and cells, is marked
-during the game and added to `m.mark_sums` as it ends. So a game that meets a fault adds nothing.
+There are three kinds of note:
+
+- Each game fills one row of `m.rows`, with its result, its length and counts of its actions.
+- A mark records that a card was dealt or picked, or that a cell was picked or filled. Most marks
+  are 0 in any one game, so they are summed in `m.mark_sums` and have no columns.
+- A snapshot records every seat's merit (its score, or what the game ranks by) before a move. When
+  the game's length is known, evenly spaced snapshots are summed in `m.stage_sums`.
+
+The sums change only as a game ends, so a game that meets a fault adds nothing to them.
 """
 
 from interpreter.ir import NONE
 from interpreter.runtime.memory import m
 
-# A row begins with these. `interpreter.execute.observer` lays out the rest.
+# The first columns of a row. `interpreter.execute.observer` lays out the rest.
 FINISHED, ENDING, WINNERS, STARTER, DECISIONS, TURNS = range(6)
-DECIDER = 6  # which entry of the rank parted the winner from the next; one past the last if none
-MARGIN = 7  # over the next in the winner's tier, or NONE
+DECIDER = 6  # the entry of the rank that decided the game; one past the last for a tie
+MARGIN = 7  # the winner's lead in merit over the best rival in the same tier, or NONE
 LEAD_CHANGES = 8
-HALFWAY = 9  # who led alone then, or NONE
-LOOKS = 10  # the decisions whose moves were listed
-FORCED = 11  # those of them that had only one
-FIXED = 12
+HALFWAY = 9  # the seat that had the lead alone halfway through the game, or NONE
+LOOKS = 10  # the number of decisions whose moves were listed
+FORCED = 11  # how many of those had only one move
+FIXED = 12  # the number of columns above
 
-MOMENTS = 6  # for each mark: see `interpreter.execute.observer.Notes`
+MOMENTS = 6  # the sums kept for each mark: see `interpreter.execute.observer.Notes`
 STAGES = 20  # the parts into which a game's length is cut
-SNAPSHOTS = 256  # of a longer game, every second is kept, then every fourth, and so on
+SNAPSHOTS = 256  # in a longer game, every second snapshot is kept, then every fourth, and so on
 
 
 def begin_game() -> None:
@@ -36,7 +43,7 @@ def begin_game() -> None:
 
 
 def mark(slot: int, seat: int) -> None:
-    """A card's mark is a set of seats, and a cell's is a count."""
+    """Adds the seat to a card's mark (a set of seats), or 1 to a cell's mark (a count)."""
     if m.marks[slot] == 0:
         m.marked[m.mark_count] = slot
         m.mark_count += 1
@@ -44,7 +51,10 @@ def mark(slot: int, seat: int) -> None:
 
 
 def see_move(code: int, listed: int) -> None:
-    """Before the move is made. `listed` is how many legal ones are in `m.moves`, or 0."""
+    """Notes a move that is about to be made: its action, and the cards and cells that it picks.
+
+    `listed` is the number of legal moves in `m.moves`, or 0 if they were not listed.
+    """
     if not m.dealt and m.phase != NONE:
         see_hands()
     see_standings(1)
@@ -70,6 +80,7 @@ def action_of(code: int) -> int:
 
 
 def see_choices(count: int) -> None:
+    """Notes how many moves are legal, which actions they belong to, and which cells are filled."""
     m.rows[m.row + LOOKS] += 1
     m.rows[m.row + FORCED] += count == 1
     m.rows[m.row + m.asked_column + m.question[m.node]] += 1
@@ -77,7 +88,7 @@ def see_choices(count: int) -> None:
     low = 0
     high = 0
     for index in range(count):
-        # An action's moves are listed together.
+        # An action's moves are listed together, so this counts each action once.
         if not low <= m.moves[index] < high:
             action = action_of(m.moves[index])
             m.rows[m.row + m.offered_column + action] += 1
@@ -89,7 +100,7 @@ def see_choices(count: int) -> None:
 
 
 def see_hands() -> None:
-    """What each player has, in zones of their own, at the first decision after the setup."""
+    """Marks the cards in each player's own zones, at the first decision after the setup."""
     m.dealt = 1
     for index in range(m.own_zone_count):
         item = m.top[m.own_zones[index]]
@@ -99,7 +110,11 @@ def see_hands() -> None:
 
 
 def see_standings(keep: int) -> None:
-    """Puts the seats' merits, and then who leads alone, in the next free snapshot."""
+    """Writes each seat's merit, and then the sole leader, into the next free snapshot.
+
+    The next call overwrites that snapshot, unless `keep` is set and this decision is one that the
+    thinning keeps. This also counts the changes of lead.
+    """
     if m.snapshot_count == SNAPSHOTS:
         thin_snapshots()
     at = m.snapshot_count * (m.players + 1)
@@ -121,6 +136,7 @@ def see_standings(keep: int) -> None:
 
 
 def thin_snapshots() -> None:
+    """Drops every second snapshot, to make room for more."""
     size = m.players + 1
     for index in range(SNAPSHOTS // 2):
         for part in range(size):
@@ -153,11 +169,13 @@ def end_game() -> None:
 
 
 def snapshot_at(stage: int) -> int:
+    """The offset in `m.snapshots` of the snapshot for a stage, from 0 to STAGES."""
     index = m.decisions * stage // STAGES >> m.thinned
     return (m.snapshot_count if stage == STAGES else index) * (m.players + 1)
 
 
 def see_result() -> None:
+    """Notes which entry of the rank decided the game, and the winner's margin."""
     winner = 0
     while not m.winners >> winner & 1:
         winner += 1
@@ -179,7 +197,7 @@ def see_result() -> None:
 
 
 def add_stages() -> None:
-    """By stage: each seat's merit, and then the sum of the winners'."""
+    """Adds each seat's merit at each stage to `m.stage_sums`, and then the winners' total."""
     for stage in range(STAGES + 1):
         at = snapshot_at(stage)
         for seat in range(m.players):
@@ -196,6 +214,7 @@ def seats_in(seats: int) -> int:
 
 
 def add_marks() -> None:
+    """Adds this game's marks to the sums. For a card, y counts its holders and x their wins."""
     share = m.whole_win // seats_in(m.winners) if m.rank_keys else m.whole_win
     for index in range(m.mark_count):
         slot = m.marked[index]

@@ -12,7 +12,7 @@ GAMES, SHARED, DECISIONS = range(3)  # the entries of `m.totals`
 
 
 def begin_batch(seed: int, first: int, stop: int) -> None:
-    """The state must be the program's initial one."""
+    """Prepares to play games `first` to `stop` - 1. The state must be the program's initial one."""
     m.copy(m.backup, m.state)
     m.batch_seed = seed
     m.game = first
@@ -21,7 +21,10 @@ def begin_batch(seed: int, first: int, stop: int) -> None:
 
 
 def play_games() -> int:
-    """Returns 0 if it must be called again. After a trap, `m.game` is the one that failed."""
+    """Plays for one slice of steps. Returns 1 when the batch is done, or 0 to be called again.
+
+    After a trap, `m.game` is the game that failed.
+    """
     spent = 0
     while m.game <= m.last_game and spent < play.SLICE:
         if m.under_way:
@@ -55,9 +58,10 @@ def begin_game() -> None:
 
 
 def see_drawn_move() -> int:
-    """Listing the moves costs several times what drawing one does, so few decisions are looked at.
+    """Shows the drawn move to `observe`, and returns the steps spent.
 
-    Each takes its turn, from one game to the next. Gives the steps spent.
+    Listing the moves costs several times what drawing one does, so they are listed at only some
+    decisions. The game's number shifts which ones, so that a batch samples all of them evenly.
     """
     m.steps = m.step_limit
     listed = 0 if m.decisions + m.game & m.look_mask else m.list_moves()
@@ -67,6 +71,7 @@ def see_drawn_move() -> int:
 
 
 def count_game() -> None:
+    """Adds a finished game to the totals."""
     winners = observe.seats_in(m.winners)
     m.totals[GAMES] += 1
     m.totals[SHARED] += winners > 1

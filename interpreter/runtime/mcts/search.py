@@ -1,12 +1,25 @@
-"""Chooses a move by imagining games: information-set Monte Carlo tree search, or one move ahead.
+"""Chooses a move by single-observer information-set Monte Carlo tree search (MCTS).
 
-Each game begins in a guess at what the seat cannot see, with new dice, so the choice depends only
-on what the seat knows. The nth game after each first move has the same guess and the same dice,
-which takes much of the luck out of comparing them.
+One tree is shared by many simulations, and each of them has four stages:
 
-Where players choose without seeing each other's moves, the engine still asks them one by one. A
-guess gives those who have already chosen a random move. So those who are still to choose get one
-too, or else a seat's place in that order would change how well it plays.
+1. Determinization. `imagine` makes a guess at what the seat cannot see, with new dice. The choice
+   therefore depends only on what the seat knows.
+2. Selection and expansion. Whoever is to decide takes the move that UCB1 selects, and `descend`
+   follows it down the tree, until it adds a new branch.
+3. Playout. Random moves are made until the game ends or reaches the horizon.
+4. Backpropagation. `conclude` evaluates the position and rewards the branches that were taken.
+
+The `greedy` bot is the same loop with a horizon of one move, and tries every move equally often.
+
+The nth simulation of every first move uses the same guess and the same dice. These common random
+numbers take much of the noise out of comparing the moves.
+
+A decision is blind if the other players are told none of its moves, as when all choose at once. The
+engine still asks such players one by one, and a guess gives a random move to those who have already
+chosen. So the search gives one to those who are still to choose, too. Otherwise a seat's place in
+that order would change how well it plays.
+
+All progress is kept in `m`, so `search` can return to Python at any move and be called again.
 """
 
 from interpreter.ir import NONE
@@ -15,7 +28,7 @@ from interpreter.runtime.memory import m
 from interpreter.runtime.resampling import resample
 from interpreter.runtime.rules import bot_rng, play
 
-HORIZON = 1000  # moves, after which an imagined game is judged as it stands
+HORIZON = 1000  # the number of moves after which a simulation is evaluated as it stands
 UNSEEN = -1  # in the tree, stands for any move that the other players are not told
 
 
@@ -29,9 +42,10 @@ def random_move(seed: int) -> int:
 
 
 def begin_search(seed: int, simulations: int, effort: int, greedy: int) -> None:
-    """`effort` is the steps to spend in a whole game, or 0 for no limit.
+    """Prepares a search from the current position.
 
-    A `greedy` search tries each move `simulations` times, and looks no further.
+    `effort` is the steps to spend in a whole game, or 0 for no limit. A `greedy` search tries each
+    move `simulations` times, and looks no further.
     """
     m.steps = m.step_limit
     m.quiet = 0
@@ -52,16 +66,16 @@ def begin_search(seed: int, simulations: int, effort: int, greedy: int) -> None:
     m.under_way = 0
     bot_rng.seed_bots(seed)
     m.search_seed = bot_rng.output(m.bot_seed, m.decisions)
-    ucb_tree.plant(2 * m.simulations)
+    ucb_tree.reset(2 * m.simulations)
 
 
 def search() -> int:
-    """The chosen move's place in the list, or NONE if this must be called again."""
+    """Returns the chosen move's index among the legal ones, or NONE if it must be called again."""
     pause = m.spent + play.SLICE
     while m.spent < pause:
         if not m.under_way:
             if finished():
-                return ucb_tree.favourite(m.seat, m.choices, not m.greedy)
+                return ucb_tree.best_move(m.seat, m.choices, not m.greedy)
             code = imagine()
         elif m.listing and is_rivals_blind_move():
             bot_rng.begin_decision()
@@ -85,7 +99,11 @@ def is_rivals_blind_move() -> int:
 
 
 def is_at_horizon() -> int:
-    """A blind move shows its worth only once the others have made theirs."""
+    """Whether to stop the simulation here.
+
+    A blind first move cannot be judged until the rivals have made theirs, so the horizon waits for
+    those.
+    """
     beyond = m.decisions - m.began - m.horizon
     if beyond < 0:
         return 0
@@ -93,20 +111,22 @@ def is_at_horizon() -> int:
 
 
 def recover() -> None:
-    """Ends an imagined game that met a fault, which a guess that cannot be true may cause."""
+    """Ends a simulation that met a fault. A guess may be a position that the rules never reach."""
     m.spent += play.work_done()
     conclude(0)
 
 
 def finished() -> int:
-    m.luck = bot_rng.output(m.search_seed, 2 * m.simulated)
+    """Whether the simulations or the budget are used up. It also seeds the next selection."""
+    m.bot_generator = bot_rng.output(m.search_seed, 2 * m.simulated)
     return m.simulated == m.simulations or m.effort and m.simulated and m.spent > m.budget
 
 
 def share_effort() -> None:
-    """A decision gets its share of the effort, going by how long the imagined games are.
+    """Sets this decision's budget: the effort, divided by the mean length of the simulated games.
 
-    If that would not give each move one game, the search begins again with games that are short.
+    If that would not pay for one simulation of each move, the search starts again with a shorter
+    horizon.
     """
     m.lengths += m.decisions + 1
     length = m.lengths // m.simulated
@@ -116,11 +136,11 @@ def share_effort() -> None:
         m.horizon = 1 + (length - m.began) * m.budget // (8 * needed)
         m.budget += m.spent
         m.simulations = m.simulated + m.choices
-        ucb_tree.plant(2 * m.choices)
+        ucb_tree.reset(2 * m.choices)
 
 
 def imagine() -> int:
-    """Begins a game. Gives its first move, or NONE if the guess does not have that one."""
+    """Begins a simulation. Returns its first move's code, or NONE if the guess lacks that move."""
     m.copy(m.state, m.backup)
     m.spent += m.state_size >> 3
     m.under_way = 1
@@ -143,42 +163,44 @@ def imagine() -> int:
         m.tried_count = 0  # in case the guess meets a fault
         keep_moves(resample.resample(m.seat))
     if m.greedy:
-        # The other moves begin in this very guess, and the next guess can be made from it.
+        # Keep this guess: the other first moves start from it, and so does the next guess.
         m.copy(m.backup, m.state)
     return m.tried[index] if index < m.tried_count else NONE
 
 
 def keep_moves(count: int) -> None:
+    """Copies the list of legal moves to `m.tried`, where playing on will not overwrite it."""
     m.tried_count = count
     for index in range(count):
         m.tried[index] = m.moves[index]
 
 
 def descend(move: int) -> None:
-    """Follows a move down the tree. At a new branch, the random moves begin."""
+    """Follows a move down the tree. A new branch clears `m.listing`, and the playout starts."""
     m.spent += 2 * (m.move_count if m.depth else m.choices)
-    branch = ucb_tree.grow(m.place, m.player, move)
+    branch = ucb_tree.find_or_add(m.place, m.player, move)
     m.listing = 0
     if branch != NONE:
         m.path[m.depth] = branch
         m.depth += 1
         # The next player must not get to answer a move that they cannot see.
-        m.place = ucb_tree.grow(m.place, m.player, UNSEEN) if m.private[m.node] else branch
+        m.place = ucb_tree.find_or_add(m.place, m.player, UNSEEN) if m.private[m.node] else branch
         if m.place != NONE and m.depth < ucb_tree.DEEPEST and not m.greedy:
             m.listing = m.visits[branch] > 0
 
 
-def conclude(sound: int) -> None:
+def conclude(valid: int) -> None:
+    """Ends a simulation: evaluates it, and backpropagates the rewards along its path."""
     m.steps = m.step_limit
     m.judging = m.greedy and m.has_heuristic
-    evaluation.judge(sound)
+    evaluation.evaluate(valid)
     m.judging = 0
-    if m.duel and sound and m.player == NONE and m.depth == m.decisions - m.began:
+    if m.duel and valid and m.player == NONE and m.depth == m.decisions - m.began:
         ucb_tree.prove(m.path[m.depth - 1], 0, (m.winners & 1) - (m.winners >> 1))
     depth = m.depth
     while depth:
         depth -= 1
-        ucb_tree.reward(m.path[depth], m.path[depth - 1] if depth else ucb_tree.ROOT)
+        ucb_tree.backpropagate(m.path[depth], m.path[depth - 1] if depth else ucb_tree.ROOT)
     m.simulated += 1
     m.under_way = 0
     if m.effort and m.horizon == HORIZON:

@@ -1,21 +1,26 @@
 """Repairs a guess until every `holds` is true of it.
 
-Most `holds` read only the item, and `resample` meets those as it deals. One that also reads where
-hidden items lie, or a hidden var, can be tested only on a whole deal. So this is a min-conflicts
-search: an item that breaks its `holds` is swapped with others at random, and a swap is kept unless
-it breaks more than it mends. It starts from a random deal, so it betrays nothing of the real one.
+Most `holds` conditions read only the item, and `resample` meets those as it deals. One that also
+reads where hidden items lie, or a hidden var, can be tested only on a complete deal.
+
+So this is a min-conflicts search. A conflict is an item that breaks the `holds` of its zone. Each
+pass tries random swaps for each such item, and keeps a swap unless it adds conflicts. Keeping the
+swaps that make no difference lets the search cross a plateau. It starts from a random deal, so it
+betrays nothing of the real one.
+
+In this module, `seat` is always a one-bit mask.
 """
 
 from interpreter.ir import NONE
 from interpreter.runtime.memory import m
 from interpreter.runtime.rules import exchange, game_rng
 
-PATIENCE = 4  # passes in a row that mend nothing, after which the guess is given up
+PATIENCE = 4  # passes in a row without a new low in conflicts, after which the search gives up
 STEPS_PER_TEST = 20  # about what testing one `holds` costs
 
 
 def meet_holds(seat: int) -> None:
-    """`seat` is a mask. This traps if it finds no such deal."""
+    """Swaps unseen items until no conflict is left. It traps if it stops making progress."""
     unseen = 0
     for old in range(m.items):
         m.target[m.becomes[old]] = old
@@ -44,7 +49,11 @@ def breaks_holds(item: int) -> int:
 
 
 def mend(item: int, unseen: int, seat: int) -> None:
-    """Swaps the item itself if the seat has not seen it, and else any two that it has not seen."""
+    """Tries random swaps until the item meets its `holds`, or the tries run out.
+
+    If the item is unseen, it is one of the two that are swapped. If the seat knows its place then
+    it must stay there, and any two unseen items are swapped.
+    """
     for _ in range(2 * unseen):
         first = m.pool[game_rng.draw(unseen)] if m.known[item] & seat else item
         second = m.pool[game_rng.draw(unseen)]
@@ -66,7 +75,7 @@ def fits(item: int, zone: int, seat: int) -> int:
 
 
 def conflicts(here: int, there: int, item: int) -> int:
-    """How many of the items in two zones, and of one more item, break their `holds`."""
+    """Counts the items that break their `holds`, among `item` and those in the two zones."""
     count = breaks_holds(item) if m.zone[item] != here and m.zone[item] != there else 0
     for side in range(1 if here == there else 2):
         other = m.top[there if side else here]
@@ -77,7 +86,10 @@ def conflicts(here: int, there: int, item: int) -> int:
 
 
 def swap(first: int, second: int) -> None:
-    """`m.target` is the inverse of `m.becomes`. A var that names an item goes by its place."""
+    """Swaps two items of the guess. A var that refers to either stays with the place.
+
+    It keeps `m.becomes` up to date, and also `m.target`, which here is the inverse of `m.becomes`.
+    """
     m.quiet += 1
     exchange.swap_items(first, second, 0, 0)
     m.quiet -= 1

@@ -1,8 +1,20 @@
 """Deals again everything that one seat cannot see.
 
-Each item that the seat has lost track of goes to a zone that it could be in and whose `holds`
-admits it. That is a matching problem: items are placed greedily, with an augmenting path when one
-has no room left. Nothing depends on where the items really are, so a sample betrays nothing.
+Shuffling all the unseen items together would deal impossible games. Each item must go to a zone
+that is in its knowledge set (see `rules/knowledge.py`) and whose `holds` admits it, and each zone
+must keep its size. That is a bipartite matching of items to places, which is solved for one kind of
+item at a time:
+
+1. `gather` lists the unseen items in random order, and counts the unseen places in each zone.
+2. `place` gives each item a random free place that it fits. If there is none, `augment` moves
+   earlier items along an augmenting path to free one.
+3. `swap_at_random` reduces the bias of placing items one at a time. The result is close to uniform,
+   but not exactly so.
+4. `lay_out` rebuilds the zones, and leaves each item that the seat knows where it was.
+
+These steps use only what the seat knows, so a sample betrays nothing of the real deal.
+
+`guess` and `resample` take the seat's number. The other functions take it as a one-bit mask.
 """
 
 from interpreter.ir import NONE
@@ -12,16 +24,17 @@ from interpreter.runtime.resampling.repair import fits
 from interpreter.runtime.rules import bot_rng, game_rng, zones
 
 SWAPS_PER_ITEM = 4
-STEPS_PER_ITEM = 60  # about what a guess costs
+STEPS_PER_ITEM = 60  # about what a guess costs for each item, which a search counts as spent
 
 
 def guess(seat: int, seed: int) -> int:
+    """Resamples with the game's generator seeded anew, so that later dice are unknown too."""
     bot_rng.seed_game(seed)
     return resample(seat)
 
 
 def resample(seat: int) -> int:
-    """Returns how many legal moves the new position has, which may be none."""
+    """Replaces the state with a guess. Returns its number of legal moves, which may be 0."""
     m.steps = m.step_limit
     for item in range(m.items):
         m.becomes[item] = item
@@ -31,7 +44,7 @@ def resample(seat: int) -> int:
         count = gather(kind, 1 << seat)
         for index in range(count):
             place(kind, index, 1 << seat)
-        stir(count, 1 << seat)
+        swap_at_random(count, 1 << seat)
         lay_out(kind, count, 1 << seat)
     for index in range(m.item_slot_count):
         slot = m.item_slots[index]
@@ -47,7 +60,10 @@ def resample(seat: int) -> int:
 
 
 def gather(kind: int, seat: int) -> int:
-    """Fills `m.pool` with the unseen items, and `m.room` with the number that each zone takes."""
+    """Fills `m.pool` with the unseen items, and returns how many there are.
+
+    It also fills `m.room` with the number of unseen places in each zone.
+    """
     for index in range(m.first_hidden[kind], m.first_hidden[kind + 1]):
         m.room[m.hidden[index]] = 0
     count = 0
@@ -57,12 +73,12 @@ def gather(kind: int, seat: int) -> int:
             m.target[item] = NONE
             m.room[m.zone[item]] += 1
             count += 1
-    game_rng.mix(m.pool, count)
+    game_rng.shuffle(m.pool, count)
     return count
 
 
 def place(kind: int, index: int, seat: int) -> None:
-    """Gives an item one of the free places that it fits, each as likely as another."""
+    """Gives item `index` of the pool a free place that it fits, chosen uniformly."""
     item = m.pool[index]
     places = 0
     for at in range(m.first_hidden[kind], m.first_hidden[kind + 1]):
@@ -74,15 +90,20 @@ def place(kind: int, index: int, seat: int) -> None:
     if places:
         m.room[m.target[item]] -= 1
     else:
-        make_room(kind, index, seat)
+        augment(kind, index, seat)
 
 
-def make_room(kind: int, index: int, seat: int) -> None:
-    """Searches breadth first for a chain of items that can each step aside for the one before."""
+def augment(kind: int, index: int, seat: int) -> None:
+    """Places an item that fits no free place, by a breadth-first search for an augmenting path.
+
+    The path is a chain of placed items, each of which gives its place to the one before, and the
+    last of which takes a free place. `m.via[zone]` is the item that would move into the zone. If
+    there is no path, then no deal is possible, and this traps.
+    """
     for at in range(m.first_hidden[kind], m.first_hidden[kind + 1]):
         m.via[m.hidden[at]] = NONE
     head = 0
-    tail = reach(kind, m.pool[index], seat, 0)
+    tail = enqueue_zones(kind, m.pool[index], seat, 0)
     while head < tail:
         zone = m.queue[head]
         head += 1
@@ -96,11 +117,12 @@ def make_room(kind: int, index: int, seat: int) -> None:
             return
         for placed in range(index):
             if m.target[m.pool[placed]] == zone:
-                tail = reach(kind, m.pool[placed], seat, tail)
+                tail = enqueue_zones(kind, m.pool[placed], seat, tail)
     m.trap(m.holds_site[kind])
 
 
-def reach(kind: int, item: int, seat: int, tail: int) -> int:
+def enqueue_zones(kind: int, item: int, seat: int, tail: int) -> int:
+    """Queues each unvisited zone that the item fits. Returns the queue's new tail."""
     for at in range(m.first_hidden[kind], m.first_hidden[kind + 1]):
         zone = m.hidden[at]
         if m.via[zone] == NONE and fits(item, zone, seat):
@@ -110,8 +132,8 @@ def reach(kind: int, item: int, seat: int, tail: int) -> int:
     return tail
 
 
-def stir(count: int, seat: int) -> None:
-    """Random swaps wear away the bias of placing items one at a time."""
+def swap_at_random(count: int, seat: int) -> None:
+    """Swaps the zones of random pairs of items, where each fits the other's zone."""
     for _ in range(count * SWAPS_PER_ITEM):
         first = m.pool[game_rng.draw(count)]
         second = m.pool[game_rng.draw(count)]
@@ -123,8 +145,11 @@ def stir(count: int, seat: int) -> None:
 
 
 def lay_out(kind: int, count: int, seat: int) -> None:
-    """Puts each item in its zone's unseen places, and records in `m.becomes` whom it replaces."""
-    game_rng.mix(m.pool, count)
+    """Rebuilds the hidden zones, with the dealt items in the unseen places in random order.
+
+    `m.becomes[old]` records the item that now lies where `old` did.
+    """
+    game_rng.shuffle(m.pool, count)
     size = 0
     for at in range(m.first_hidden[kind], m.first_hidden[kind + 1]):
         zone = m.hidden[at]
@@ -147,10 +172,13 @@ def lay_out(kind: int, count: int, seat: int) -> None:
 
 
 def guess_knowledge(kind: int, seat: int) -> None:
-    """Other seats know the same places as before. Of the rest, they know what this seat does.
+    """Makes up what the other seats know of the items that were dealt.
 
-    After a concealed statement, which places they know may itself be a secret. They then know only
-    what they can see.
+    They know the same places as before, whichever items now lie there. For the other items they get
+    this seat's knowledge sets.
+
+    If a statement was ever concealed from this seat, then which places the others know may itself
+    be a secret. In that case they know only the zones that they can see.
     """
     for old in range(m.first_item[kind], m.first_item[kind + 1]):
         if not m.was_known[old] & seat:

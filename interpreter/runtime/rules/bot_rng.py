@@ -1,7 +1,11 @@
-"""SplitMix64, which seeds every game and is the bots' own generator.
+"""SplitMix64, which seeds every game and is also the bots' random number generator.
 
-Any of its outputs can be had at once. So each decision has a stretch of its own, and a bot's
-choice depends on the seed and the position, not on what was drawn before.
+SplitMix64 adds a constant, GAMMA, to a counter and scrambles the sum. So its nth output can be
+computed directly, without the ones before it. Each decision uses that to start at an output of its
+own, 2³² times the number of decisions so far. A bot's choice then depends on the seed and the
+position, and not on how many numbers were drawn at earlier decisions.
+
+The constants are written as signed 64-bit numbers, because the runtime has no unsigned ones.
 """
 
 from interpreter.ir import wrapping_add, wrapping_mul
@@ -15,13 +19,14 @@ BOTS = 2  # which of a seed's outputs is the bots' seed
 
 
 def scramble(value: int) -> int:
-    """The masks clear the copies of the sign that `>>` brings in."""
+    """SplitMix64's mixing function. The masks clear the sign bits that `>>` shifts in."""
     value = wrapping_mul(value ^ value >> 30 & (1 << 34) - 1, FIRST_MIXER)
     value = wrapping_mul(value ^ value >> 27 & (1 << 37) - 1, SECOND_MIXER)
     return value ^ value >> 31 & (1 << 33) - 1
 
 
 def output(seed: int, index: int) -> int:
+    """Output number `index`, counting from 0, of the generator that starts at `seed`."""
     return scramble(wrapping_add(seed, wrapping_mul(GAMMA, index + 1)))
 
 
@@ -31,6 +36,7 @@ def batch_seed(seed: int, index: int) -> int:
 
 
 def seed_game(seed: int) -> None:
+    """Fills the game's generator from outputs 0 and 1, low half first."""
     for index in range(2):
         words = output(seed, index)
         m.generator[2 * index] = (words & WORD) - BIAS
@@ -42,19 +48,20 @@ def seed_bots(seed: int) -> None:
 
 
 def begin_decision() -> None:
-    m.luck = wrapping_add(m.bot_seed, wrapping_mul(GAMMA, m.decisions << 32))
+    """Jumps to the outputs that belong to the current decision."""
+    m.bot_generator = wrapping_add(m.bot_seed, wrapping_mul(GAMMA, m.decisions << 32))
 
 
 def next_word() -> int:
-    m.luck = wrapping_add(m.luck, GAMMA)
-    return scramble(m.luck) >> 32 & WORD
+    m.bot_generator = wrapping_add(m.bot_generator, GAMMA)
+    return scramble(m.bot_generator) >> 32 & WORD
 
 
 def below(bound: int) -> int:
-    """As `chance.below`."""
+    """A uniform number from 0 to `bound` - 1, by the same method as `game_rng.below`."""
     product = next_word() * bound
     if product & WORD < bound:
-        uneven = (WORD + 1) % bound
-        while product & WORD < uneven:
+        threshold = (WORD + 1) % bound
+        while product & WORD < threshold:
             product = next_word() * bound
     return product >> 32

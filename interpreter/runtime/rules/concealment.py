@@ -1,8 +1,12 @@
 """Keeps a secret pick out of what the other seats know.
 
-The compiler finds each statement that moves hidden items in a way that depends on a secret pick.
-Before and after it, the other seats' knowledge is blurred to cover every way in which it could have
-gone. What they know afterwards is then the same for every pick.
+Suppose that a player secretly picks one of two hidden piles and draws from it. Ordinary tracking
+would record which pile the card came from, and so give the pick away.
+
+The compiler finds each statement that moves hidden items in a way that depends on a secret pick,
+and lists the routes that the items could take. Before and after the statement, `blur` widens the
+other seats' knowledge sets along every route. What those seats know afterwards is then the same for
+every pick.
 """
 
 from interpreter.runtime.memory import Ints, Signal, m
@@ -10,6 +14,7 @@ from interpreter.runtime.rules import knowledge
 
 
 def begin(player: int) -> None:
+    """Conceals the moves of hidden items from every seat but `player`, until `end`."""
     m.concealed_from = m.everyone & ~(1 << player)
     m.ever_concealed_from |= m.concealed_from
     m.emit(Signal.CONCEALED, m.concealed_from)
@@ -22,10 +27,10 @@ def end() -> None:
 
 
 def blur(route: Ints, sources: int, size: int, player: int) -> None:
-    """Whatever could be in one of the route's sources could now be in any of its targets.
+    """Records that whatever could be in one of the route's sources could be in any of its targets.
 
     `route` has two numbers for each of `size` zones: the first player's zone, and how far apart the
-    players' zones are. The first `sources` of them are the sources.
+    players' zones are. The first `sources` zones are the sources, and the rest are the targets.
     """
     kind = m.zone_kind[route[0]]
     for item in range(m.first_item[kind], m.first_item[kind + 1]):

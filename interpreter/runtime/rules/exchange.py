@@ -1,4 +1,4 @@
-"""Items and whole zones that change places."""
+"""Swaps two items, or passes the contents of whole zones round."""
 
 from interpreter.ir import NONE
 from interpreter.runtime.memory import Ints, Signal, m
@@ -6,7 +6,10 @@ from interpreter.runtime.rules import knowledge, zones
 
 
 def swap_items(first: int, second: int, first_followers: int, second_followers: int) -> None:
-    """Each takes the other's very place."""
+    """Puts each item in the other's zone, at the other's depth.
+
+    An item's followers are the seats that can tell which position it is taken from.
+    """
     if first == second:
         return
     here = m.zone[first]
@@ -31,6 +34,7 @@ def swap_items(first: int, second: int, first_followers: int, second_followers: 
 
 
 def depth_of(item: int) -> int:
+    """How many items lie above this one."""
     depth = 0
     while m.above[item] != NONE:
         item = m.above[item]
@@ -39,7 +43,7 @@ def depth_of(item: int) -> int:
 
 
 def insert(item: int, zone: int, depth: int) -> None:
-    """Lifts `depth` items off, and puts them back on top of the item."""
+    """Puts the item into the zone, with `depth` items above it."""
     for index in range(depth):
         m.pile[index] = m.top[zone]
         zones.take_out(m.top[zone])
@@ -49,11 +53,12 @@ def insert(item: int, zone: int, depth: int) -> None:
 
 
 def pass_on(places: Ints, count: int, shift: int) -> None:
-    """All that is in each of these zones goes to the one `shift` further on, at the same moment."""
+    """Moves the contents of each zone to the zone `shift` further round `places`, all at once."""
     if count == 0 or shift % count == 0:
         return
     if m.tracking and not m.quiet:
-        carry_doubts(places, count, shift)
+        pass_on_knowledge(places, count, shift)
+    # Three work arrays hold each zone's old top, bottom and count.
     for index in range(count):
         m.queue[index] = m.top[places[index]]
         m.via[index] = m.bottom[places[index]]
@@ -76,8 +81,12 @@ def pass_on(places: Ints, count: int, shift: int) -> None:
         knowledge.show_tops()
 
 
-def carry_doubts(places: Ints, count: int, shift: int) -> None:
-    """What could have been in a zone could now be in the next, but for those who see into that."""
+def pass_on_knowledge(places: Ints, count: int, shift: int) -> None:
+    """Moves the knowledge sets with the zones' contents.
+
+    An item that could have been in a zone could now be in the zone that receives its contents. The
+    seats that see into that zone are left out, since they learn exactly what is there.
+    """
     kind = m.zone_kind[places[0]]
     for item in range(m.first_item[kind], m.first_item[kind + 1]):
         for index in range(count):

@@ -1,7 +1,20 @@
-"""What each seat knows.
+"""Tracks what each seat knows of where the items are.
 
 A seat either knows an item's exact place (`m.known`) or has a set of zones that it could be in
-(`m.maybe`), never both. The set always holds the item's true zone.
+(`m.maybe`), never both. This knowledge set always holds the item's true zone. Both arrays hold
+masks of seats, so one operation updates every seat.
+
+Knowledge changes in four ways:
+
+- A seat that sees an item learns its place, and its set is emptied (`learn`).
+- A seat that loses track of a zone's order, as in a shuffle, still knows what is in the zone. Each
+  item whose place it knew gets a set of that one zone (`forget`).
+- When a seat cannot tell which item moves, every item that could have been in the source could now
+  be in the target too (`widen`).
+- When a seat knows every item that is left in a zone, no other item can be there (`narrow`).
+
+Views are built from this record, and resampling deals each item to a zone in its set. So neither
+can reveal more than the seat has seen.
 """
 
 from interpreter.ir import NONE
@@ -9,6 +22,7 @@ from interpreter.runtime.memory import Signal, m
 
 
 def learn(item: int, seats: int) -> None:
+    """The seats now know the item's exact place."""
     if seats & ~m.known[item]:
         m.known[item] |= seats
         kind = m.kind[item]
@@ -17,6 +31,7 @@ def learn(item: int, seats: int) -> None:
 
 
 def reveal(item: int, seats: int) -> None:
+    """Shows the item to the seats, and emits the event."""
     if m.tracking and not m.quiet:
         learn(item, seats)
         if m.has_secrets:
@@ -35,6 +50,7 @@ def forget(zone: int, seats: int) -> None:
 
 
 def show_tops() -> None:
+    """Reveals to everyone the top item of each zone that shows its top."""
     for index in range(m.top_zone_count):
         item = m.top[m.top_zones[index]]
         if item != NONE and m.known[item] != m.everyone:
@@ -43,7 +59,11 @@ def show_tops() -> None:
 
 
 def follow(item: int, target: int, followers: int, lands_on_top: int) -> None:
-    """Updates every seat for a move that is about to happen."""
+    """Updates what every seat knows for an item that is about to move, and emits the event.
+
+    `followers` are the seats that can tell which position the item is taken from. `watchers` are
+    those that see it where it lands.
+    """
     source = m.zone[item]
     watchers = m.everyone if m.shows_top[target] and lands_on_top else m.viewers[target]
     if m.viewers[source] != m.everyone:
@@ -51,7 +71,7 @@ def follow(item: int, target: int, followers: int, lands_on_top: int) -> None:
             followers = m.everyone
         blind = m.everyone & ~(followers | m.viewers[source] | m.shown[item])
         forget(source, blind & ~watchers)
-        confuse_twins(item, blind & watchers & ~m.known[item])
+        confuse_copies(item, blind & watchers & ~m.known[item])
         learn(item, watchers)
         widen(item, target, m.everyone & ~m.known[item])
         if source != target:
@@ -60,23 +80,28 @@ def follow(item: int, target: int, followers: int, lands_on_top: int) -> None:
     m.emit(Signal.MOVED, item, m.known[item], source, target)
 
 
-def confuse_twins(item: int, seats: int) -> None:
-    """Seats that see an item come out of hiding must assume it is the copy they knew was there."""
+def confuse_copies(item: int, seats: int) -> None:
+    """Handles seats that see the item's face as it lands, but not where it was taken from.
+
+    If such a seat knew the place of an identical copy in the source zone, it cannot tell whether
+    that copy is the one that moved. So it loses track of the copy, which takes over the item's
+    knowledge set.
+    """
     kind = m.kind[item]
-    twin = m.top[m.zone[item]]
-    while seats and twin != NONE:
-        fooled = m.known[twin] & seats
-        if fooled and m.face[twin] == m.face[item]:
-            m.known[twin] &= ~fooled
+    copy = m.top[m.zone[item]]
+    while seats and copy != NONE:
+        unsure = m.known[copy] & seats
+        if unsure and m.face[copy] == m.face[item]:
+            m.known[copy] &= ~unsure
             for index in range(m.first_hidden[kind], m.first_hidden[kind + 1]):
                 row = m.maybe_row[m.hidden[index]]
-                m.maybe[row + twin] |= m.maybe[row + item] & fooled
-            seats &= ~fooled
-        twin = m.below[twin]
+                m.maybe[row + copy] |= m.maybe[row + item] & unsure
+            seats &= ~unsure
+        copy = m.below[copy]
 
 
 def widen(item: int, target: int, seats: int) -> None:
-    """To seats that do not see which item moves, any that could have moved may be in `target`."""
+    """For seats that do not see which item moves, any that could have moved may be in `target`."""
     if seats:
         kind = m.kind[item]
         source_row = m.maybe_row[m.zone[item]]
@@ -86,7 +111,7 @@ def widen(item: int, target: int, seats: int) -> None:
 
 
 def narrow(leaving: int) -> None:
-    """A seat that knows all that stays in a zone knows that nothing else is there."""
+    """A seat that knows every item that stays in the zone learns that no other is there."""
     zone = m.zone[leaving]
     sure = m.everyone & ~(m.viewers[zone] | m.concealed_from)
     item = m.top[zone]

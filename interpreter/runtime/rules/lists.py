@@ -1,4 +1,4 @@
-"""Routines over buffers: sorting, subsets, and walking a board."""
+"""Algorithms over arrays: sorting, listing subsets, and finding distances on a board."""
 
 from interpreter.ir import NONE
 from interpreter.runtime.memory import Ints, m
@@ -7,7 +7,7 @@ OPEN = -1  # a cell that a walk may enter, and has not yet reached
 
 
 def sort(values: Ints, keys: Ints, count: int) -> None:
-    """Insertion sort by key, which keeps equal ones in order."""
+    """Sorts `values` and `keys` together by key. It is an insertion sort, and so is stable."""
     for index in range(1, count):
         value = values[index]
         key = keys[index]
@@ -21,7 +21,10 @@ def sort(values: Ints, keys: Ints, count: int) -> None:
 
 
 def next_subset(places: Ints, size: int, count: int) -> int:
-    """Steps `size` rising places below `count` on to the next such choice, if there is one."""
+    """Advances to the next combination in lexicographic order. Returns 0 after the last.
+
+    `places` holds `size` increasing indices, each below `count`.
+    """
     last = size - 1
     while last >= 0 and places[last] == count - size + last:
         last -= 1
@@ -34,9 +37,10 @@ def next_subset(places: Ints, size: int, count: int) -> int:
 
 
 def spread(walks: Ints, starts: Ints, links: Ints, first: int, cells: int) -> None:
-    """Breadth-first search from the cells marked 0, through those marked OPEN.
+    """Finds distances by breadth-first search from the cells marked 0, through those marked OPEN.
 
-    The neighbours of cell `first + n` are `links[starts[n]:starts[n + 1]]`.
+    Afterwards `walks` holds each reached cell's distance, and NONE for an OPEN cell that was not
+    reached. The neighbours of cell `first + n` are `links[starts[n]:starts[n + 1]]`.
     """
     tail = 0
     for cell in range(cells):

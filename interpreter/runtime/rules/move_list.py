@@ -4,7 +4,7 @@ from interpreter.runtime.memory import m
 
 
 def offer(code: int, site: int) -> None:
-    """`site` is to blame if there are too many."""
+    """Adds a move to the list. If the list is full, it traps and blames `site`."""
     if m.move_count == m.move_limit:
         m.trap(site)
     m.moves[m.move_count] = code
@@ -12,7 +12,11 @@ def offer(code: int, site: int) -> None:
 
 
 def offer_once(code: int, key: int, site: int) -> None:
-    """Leaves the move out if one with the same key was offered since `m.stamp` last changed."""
+    """Adds a move, unless one with the same key was offered since `m.stamp` last changed.
+
+    The keys are in a hash table with double hashing. A bucket is in use only if it has the current
+    stamp, so a new stamp empties the table without a loop.
+    """
     bucket = key & m.bucket_mask
     while m.bucket_stamps[bucket] == m.stamp:
         if m.bucket_keys[bucket] == key:

@@ -5,7 +5,7 @@ from interpreter.runtime.rules import bot_rng
 
 # A batch or a search returns after about this many steps, so that Python can see Ctrl-C.
 SLICE = 20_000_000
-STEPS_PER_MOVE = 20  # besides those that are charged
+STEPS_PER_MOVE = 20  # the overhead of a move, added to the steps that the rules charge
 
 
 def start(seed: int) -> int:
@@ -14,7 +14,7 @@ def start(seed: int) -> int:
 
 
 def advance(node: int) -> int:
-    """Runs to the next decision, the end or `m.pause`. Gives how many moves are in `m.moves`."""
+    """Runs to the next decision, the end or `m.pause`. Returns the number of moves in `m.moves`."""
     m.steps = m.step_limit
     m.refunded = 0
     m.idle = 0
@@ -22,7 +22,7 @@ def advance(node: int) -> int:
     if m.tracking:
         m.concealed_from = 0
     if m.scripted:
-        m.drawn = 0  # here, since a back end may run the same call again
+        m.drawn = 0  # reset here, because a back end may run the same call again
     while True:
         node = m.run_node(node)
         if m.stops[node] or m.tracking and node == m.pause:
@@ -35,14 +35,14 @@ def advance(node: int) -> int:
 
 
 def apply(code: int) -> int:
-    """The move must be one of those listed for this position."""
+    """Makes a move, which must be one of those listed for this position, and advances."""
     m.chosen = code
     m.decisions += 1
     return advance(m.node)
 
 
 def count_replies() -> int:
-    """How many lines of two moves there are from this position, which it leaves changed."""
+    """Counts the sequences of two moves from this position, for perft. It changes the state."""
     m.steps = m.step_limit
     count = m.list_moves()
     for index in range(count):
@@ -56,7 +56,11 @@ def count_replies() -> int:
 
 
 def refund(steps: int) -> int:
-    """Puts the budget back, so that failed draws never use up what listing the moves would need."""
+    """Puts the step budget back to `steps`, and returns how many had been used since then.
+
+    Drawing a random move may fail several times before it falls back on listing the moves. Those
+    failures must not use up the steps that the listing needs.
+    """
     used = steps - m.steps
     m.refunded += used
     m.steps = steps
@@ -64,5 +68,5 @@ def refund(steps: int) -> int:
 
 
 def work_done() -> int:
-    """In steps, by the last `advance`."""
+    """The steps that the last `advance` took, including those that were refunded."""
     return m.step_limit - m.steps + m.refunded + STEPS_PER_MOVE

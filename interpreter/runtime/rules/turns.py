@@ -15,7 +15,7 @@ def after(player: int) -> int:
 
 
 def count_on(player: int, seats: int) -> int:
-    """The active player that many places clockwise, or anticlockwise if it is negative."""
+    """The player `seats` active players clockwise from this one, or anticlockwise if negative."""
     active = 0
     for other in range(m.players):
         active += m.active[other]
@@ -28,7 +28,7 @@ def count_on(player: int, seats: int) -> int:
 
 
 def begin_turns(first: int) -> int:
-    """Returns whether anyone is left to take a turn."""
+    """Begins a phase's turns at `first`. Returns whether anyone is left to take a turn."""
     m.next_player = first if m.active[first] else after(first)
     m.leader = m.next_player
     m.had_turn = 0
@@ -51,7 +51,7 @@ def begin_turn() -> None:
 
 
 def finish_turn() -> int:
-    """Returns whether anyone is left to take a turn."""
+    """Settles who is next and counts the round. Returns whether anyone is left to take a turn."""
     if not m.active[m.next_player]:
         m.next_player = after(m.next_player)
     ends = ends_round()
@@ -62,23 +62,31 @@ def finish_turn() -> int:
 
 
 def ends_round() -> int:
+    """Whether the turn that is finishing is the last of its round."""
     if m.next_player == m.current:
         # An extra turn stays in its round, unless there is nobody else to play.
         return after(m.current) == m.current
     if m.active[m.leader]:
         return m.next_player == m.leader
     if m.eliminates and m.redirected:
-        # The spec may have any order, so the seats say nothing of where the round began.
+        # The leader is out and the spec chose the next player, so seat order says nothing. The
+        # round ends when someone is about to play in it for a second time.
         return m.had_round >> m.next_player & 1
-    return 0 < seats_on(m.leader) < seats_on(m.next_player)
+    # The leader is out, so the round ends when play passes the leader's seat.
+    return 0 < seats_from_current(m.leader) < seats_from_current(m.next_player)
 
 
-def seats_on(player: int) -> int:
+def seats_from_current(player: int) -> int:
+    """How many seats clockwise the player is from the one whose turn it is."""
     return (player - m.current) % m.players
 
 
 def all_have_played() -> int:
-    """Also true if play would come round again, as it does when someone was skipped."""
+    """Whether every active player has had a turn in this phase.
+
+    It is also true if play is about to pass to another player who has had one, as happens when
+    someone was skipped.
+    """
     if m.next_player != m.current and m.had_turn >> m.next_player & 1:
         return 1
     waiting = 0
@@ -94,6 +102,10 @@ def eliminate(player: int) -> None:
 
 
 def end_phase() -> None:
+    """Emits the end of a phase, with a copy of the state if the caller is watching.
+
+    The copy is charged even when it is not made, so that a game takes the same steps in every use.
+    """
     m.steps -= m.state_size >> 1
     if m.tracking:
         size = m.state_size if m.watching else 0
@@ -103,6 +115,7 @@ def end_phase() -> None:
 
 
 def compare_ranks(first: int, second: int) -> int:
+    """Above 0 if the first player ranks higher, below 0 if lower, and 0 for a tie."""
     for key in range(m.rank_keys):
         lead = m.ranks[first * m.rank_keys + key] - m.ranks[second * m.rank_keys + key]
         if lead:
@@ -111,6 +124,7 @@ def compare_ranks(first: int, second: int) -> int:
 
 
 def crown_winners() -> None:
+    """Sets `m.winners` to the players who share the highest rank."""
     best = 0
     m.winners = 1
     for player in range(1, m.players):

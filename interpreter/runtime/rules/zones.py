@@ -1,4 +1,8 @@
-"""Moving and shuffling items. A zone is a doubly linked list, so its size costs nothing."""
+"""Moves and shuffles items.
+
+A zone is a doubly linked list whose links belong to the items. So the state needs no space for the
+items that a zone might hold, and a move takes the same time in a zone of any size.
+"""
 
 from interpreter.ir import NONE
 from interpreter.runtime.memory import Ints, Signal, m
@@ -6,6 +10,7 @@ from interpreter.runtime.rules import game_rng, knowledge
 
 
 def take_out(item: int) -> None:
+    """Unlinks the item from its zone. Like `put_in`, it does not update what the seats know."""
     zone = m.zone[item]
     above = m.above[item]
     below = m.below[item]
@@ -40,7 +45,7 @@ def put_in(item: int, zone: int, underneath: int) -> None:
 
 
 def move_one(item: int, zone: int, underneath: int, followers: int) -> None:
-    """`followers` are the seats that can tell which position the item is taken from."""
+    """Moves an item. `followers` are the seats that can tell which position it is taken from."""
     if m.tracking and not m.quiet:
         lands_on_top = not underneath or m.count[zone] == 0
         knowledge.follow(item, zone, followers, lands_on_top)
@@ -63,9 +68,11 @@ def move_many(items: Ints, count: int, zone: int, underneath: int, followers: in
 
 
 def spare_copy(copies: Ints, count: int, target: int, underneath: int) -> int:
-    """The topmost copy in the first zone that has one.
+    """Chooses which of some identical items to move to `target`.
 
-    `target` comes last, and gives the copy at its far end, so that a second move takes another.
+    It is the topmost copy in the lowest-numbered zone that has one, other than `target`. If all the
+    copies are in `target` already, it is the one furthest from the end that it will be put on, so
+    that a second such move takes a different copy.
     """
     zone = target
     for index in range(count):
@@ -80,7 +87,7 @@ def spare_copy(copies: Ints, count: int, target: int, underneath: int) -> int:
 
 
 def restack(zone: int, start: int, count: int) -> None:
-    """Makes a zone out of a stretch of `m.pile`, top first."""
+    """Rebuilds a zone from the items in `m.pile[start:start + count]`, top first."""
     m.top[zone] = NONE
     m.bottom[zone] = NONE
     m.count[zone] = 0
@@ -94,7 +101,7 @@ def shuffle(zone: int) -> None:
     for index in range(count):
         m.pile[index] = item
         item = m.below[item]
-    game_rng.mix(m.pile, count)
+    game_rng.shuffle(m.pile, count)
     restack(zone, 0, count)
     if m.tracking:
         m.emit(Signal.SHUFFLED, zone)
@@ -109,7 +116,10 @@ def in_sight(item: int) -> int:
 
 
 def alter(item: int) -> int:
-    """A var of the item changes. Gives the seats that cannot see that, which lose track of it."""
+    """Records that a var of the item changes. Returns the seats that cannot see the change.
+
+    Those seats lose track of the order of the item's zone.
+    """
     if not m.tracking or m.quiet:
         return 0
     blind = m.everyone & ~in_sight(item)

@@ -18,8 +18,8 @@ MAX_MOVES = 1_000_000
 UNSET = ("player", "current", "leader", "starter", "phase", "ending")
 ZEROED = ("node", "had_turn", "decisions", "winners")
 OPTIONAL = ("had_round", "redirected", "ever_concealed_from")  # see `Layout.keep`
-BY_SEAT = ("wins", "wins_by_order", "scores", "merits", "worth", "worst", "best")
-BY_BRANCH = ("origin", "branch_move", "offered", "proof", "visits", "earned", "mean", "doubt")
+BY_SEAT = ("wins", "wins_by_order", "scores", "merits", "rewards", "worst", "best")
+BY_BRANCH = ("origin", "branch_move", "offered", "proof", "visits", "earned", "mean", "inv_sqrt")
 MAX_DRAWS = 16_384  # between two decisions, where the caller gives them
 
 

@@ -70,4 +70,5 @@ def write_merits(out: Lowering) -> None:
     memory["for_score"], memory["has_heuristic"] = int(for_score), int(bool(rules.heuristic))
     certain = not (memory["has_secrets"] or out.most_outcomes)
     memory["duel"] = int(certain and out.world.players == 2 and bool(rules.ranks) and not for_score)
-    memory["urges"], memory["doubts"] = ir.table(search_tree.URGES), ir.table(search_tree.DOUBTS)
+    memory["exploration_table"] = ir.table(search_tree.EXPLORATION_TABLE)
+    memory["inv_sqrt_table"] = ir.table(search_tree.INV_SQRT_TABLE)
