@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 
 from interpreter.decode.phrasing import phrase
-from ruleset.diagnostics import suggestion
+from ruleset.diagnostics import unknown_name
 from ruleset.diagnostics.codes import Code
 from ruleset.language.check import coerce, prices
 from ruleset.language.check.expressions import NESTED, refuse_effects
@@ -53,15 +53,17 @@ class Checker(StatementChecker):
                 Code.NAME, "`skip` is the move that declines a `may`; choose another name"
             )
         if key in self.actions:
-            raise name.error(Code.DUPLICATE, f"there is already an action called `{name}`")
+            raise name.duplicate(
+                self.actions[key].name, f"there is already an action called `{name}`"
+            )
         world.actions[key] = len(world.actions)
         self.actions[key] = Action(name, world.actions[key], written.secret)
         self.written[key], self._params[key] = written, params
 
     def action(self, name: Syntax, args: list[Expr], whole: bool) -> Action:
         if name.word not in self.actions:
-            hint = suggestion(name.word, self.actions, "the actions are")
-            raise name.span.error(Code.UNKNOWN_NAME, f"`{name.span.words}` is not an action{hint}")
+            message = f"`{name.span.words}` is not an action"
+            raise unknown_name(name.span, message, self.actions, "the actions are")
         action, params = self.actions[name.word], self._params[name.word]
         if len(args) != len(params):
             usage = Define(action.name, params, ()).usage

@@ -2,8 +2,9 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from functools import partial
 
-from ruleset.diagnostics import SpecError, suggestion
+from ruleset.diagnostics import SpecError, did_you_mean, unknown_name
 from ruleset.diagnostics.codes import Code
 from ruleset.language.check import builtins, coerce
 from ruleset.language.syntax.parser import Syntax
@@ -56,7 +57,7 @@ class Names:
                 )
                 raise span.error(Code.SHAPE, message)
             return nodes.apply("repetitions", types.COUNTER, span)
-        raise span.error(Code.UNKNOWN_NAME, self._why_unknown(name, scope, like))
+        raise self._unknown(name, scope, like)
 
     def action_or_phase(self, name: Syntax, like: Type) -> Const | None:
         """These have names of their own, which count only where one of them is due."""
@@ -76,34 +77,36 @@ class Names:
         taken = any(word in names for names in (scope.locals, self.defines, world.values))
         return not taken and (word in world.phases or word in world.actions)
 
-    def _why_unknown(self, name: Syntax, scope: Scope, like: Type | None) -> str:
-        world, word = self.world, name.word
+    def _unknown(self, name: Syntax, scope: Scope, like: Type | None) -> SpecError:
+        world, word, span = self.world, name.word, name.span
+        undefined, error = f"`{span.words}` is not defined", partial(span.error, Code.UNKNOWN_NAME)
         if word in world.player_fields or word in world.piles:
-            return f"each player has a `{word}`; say whose, as in `me.{word}`"
+            return error(f"each player has a `{word}`; say whose, as in `me.{word}`")
         if (it := scope.locals.get("it")) and it.type.kind in ("item", "cell"):
             own = world.kind_of(it.type) if it.type.kind == "item" else world.board_of(it.type)
             if word in own.fields:
-                return f"`{name.span.words}` is not defined; did you mean `it.{word}`?"
+                found = span.diagnostic(Code.UNKNOWN_NAME, undefined)
+                return SpecError([did_you_mean(found, span.words, f"it.{word}")])
             if word == fold(own.name):
-                return f"`{name.span.words}` is not defined; here the {own.name} is `it`"
+                return error(f"{undefined}; here the {own.name} is `it`")
+        early = f"{scope.section} is settled before play, so it cannot use vars or zones"
+        otherwise = "" if world.phases else early
         if like and like.kind in ("phase", "action"):
             choices = [*world.phases, "end"] if like.kind == "phase" else list(world.actions)[1:]
-            hint = suggestion(word, choices, "write one of")
-        elif word in world.actions:
-            return f"`{word}` is an action; write `choose {word}` or `can({word})`"
-        elif word in builtins.FUNCTIONS:
-            return f"`{word}` needs brackets: `{word}({builtins.FUNCTIONS[word].usage})`"
-        else:
-            known = [*scope.locals, *self.defines, *world.values, *self._fixed, *IN_PLAY]
-            hint = f"; {HABITS[word]}" if word in HABITS else suggestion(word, known)
-        if not hint and not world.phases:
-            hint = f"; {scope.section} is settled before play, so it cannot use vars or zones"
-        return f"`{name.span.words}` is not defined{hint}"
+            return unknown_name(span, undefined, choices, "write one of", otherwise)
+        if word in world.actions:
+            return error(f"`{word}` is an action; write `choose {word}` or `can({word})`")
+        if word in builtins.FUNCTIONS:
+            return error(f"`{word}` needs brackets: `{word}({builtins.FUNCTIONS[word].usage})`")
+        if word in HABITS:
+            return error(f"{undefined}; {HABITS[word]}")
+        known = [*scope.locals, *self.defines, *world.values, *self._fixed, *IN_PLAY]
+        return unknown_name(span, undefined, known, otherwise=otherwise)
 
     def no_such_function(self, name: Syntax) -> SpecError:
-        known = [*self.defines, *builtins.FUNCTIONS, "can"]
-        hint = f"; {HABITS[name.word]}" if name.word in HABITS else suggestion(name.word, known)
-        return name.span.error(Code.UNKNOWN_NAME, f"`{name.span.words}` is not a function{hint}")
+        known = [] if name.word in HABITS else [*self.defines, *builtins.FUNCTIONS, "can"]
+        message = f"`{name.span.words}` is not a function"
+        return unknown_name(name.span, message, known, otherwise=HABITS.get(name.word, ""))
 
     def check_unused(
         self, define: Define, collector: ErrorCollector, given: Iterable[str] = ()

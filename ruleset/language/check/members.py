@@ -1,7 +1,6 @@
 """The types of `holder.name` and `holder[index]`."""
 
-from ruleset.diagnostics import suggestion
-from ruleset.diagnostics.codes import Code
+from ruleset.diagnostics import unknown_name
 from ruleset.language.check import coerce, tables
 from ruleset.language.syntax.parser import Syntax
 from ruleset.language.typed import types
@@ -42,13 +41,14 @@ def attribute(world: World, holder: Expr, name: Syntax, span: Span) -> Expr:
             return apply("owner", types.PLAYER.or_none, span, coerce.present(holder))
     if isinstance(holder, Constants) and type.each.kind == "cell":
         others = list(world.board_of(type.each).names)
-    hint = suggestion(word, [*fields, *others], "it has")
+    hint = ""
     if type.is_place and type.element and word in world.kind_of(type.each).fields:
         hint = f"; for its top item's, write `top({holder.span.words}).{word}`"
     if isinstance(holder, Table) and word in holder.keys.names:
         hint = f"; write `{holder.span.words}[{word}]`"
     what = f"`{holder.span.words}` is {type.describe()}"
-    raise name.span.error(Code.UNKNOWN_NAME, f"{what}, which has no `{word}`{hint}")
+    choices = [] if hint else [*fields, *others]
+    raise unknown_name(name.span, f"{what}, which has no `{word}`{hint}", choices, "it has")
 
 
 def _only_board(world: World, item: Type) -> Board | None:

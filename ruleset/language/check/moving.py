@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from ruleset.diagnostics import suggestion
+from ruleset.diagnostics import unknown_name
 from ruleset.diagnostics.codes import Code
 from ruleset.language.check import coerce, operators
 from ruleset.language.syntax.parser import Syntax
@@ -81,9 +81,8 @@ def _rotate(checker: ExpressionChecker, syntax: Syntax, scope: Scope) -> Stmt:
     world, (name, seats) = checker.world, syntax.parts
     piles = {key: pile for key, pile in world.piles.items() if pile.per_player and not pile.keys}
     if name.word not in piles:
-        hint = suggestion(name.word, piles, "write one of")
-        message = f"`{name.span.words}` is not a zone of which each player has one{hint}"
-        raise name.span.error(Code.UNKNOWN_NAME, message)
+        message = f"`{name.span.words}` is not a zone of which each player has one"
+        raise unknown_name(name.span, message, piles, "write one of")
     world.members.add(name.word)
     first = nodes.Const(piles[name.word].type, name.span, 0, piles[name.word].zones.start)
     return nodes.do(

@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from interpreter.ir import NONE
-from ruleset.diagnostics import suggestion
+from ruleset.diagnostics import unknown_name
 from ruleset.diagnostics.codes import Code
 from ruleset.language.check import coerce
 from ruleset.language.check.expressions import ExpressionChecker
@@ -65,10 +65,11 @@ class Attr(NamedTuple):
         is_new = is_name and not any(fold(word) in some for some in known)
         if is_new and type.kind in ("enum", "bool", "int"):
             values = [world.symbols[value] for value in sorted(type.values)] or ["true", "false"]
-            hint = suggestion(word, values, "write one of")
+            message = f"`{word}` is not a value of this attr"
             if type.kind == "int":
-                hint = suggestion(word, [*scope.locals, *world.values]) or "; write a whole number"
-            raise word.error(Code.UNKNOWN_NAME, f"`{word}` is not a value of this attr{hint}")
+                numbers = [*scope.locals, *world.values]
+                raise unknown_name(word, message, numbers, otherwise="write a whole number")
+            raise unknown_name(word, message, values, "write one of")
         return checker.constant(word, scope)
 
     def fitted(self, world: World, name: Text, value: Const) -> int:
@@ -90,8 +91,8 @@ class Attr(NamedTuple):
         one, values = Attr(self.type), dict.fromkeys(map(fold, self.keys.names), self.absent)
         for key, code in written.items():
             if fold(key) not in values:
-                hint = suggestion(key, self.keys.names, "write one of")
-                raise key.error(Code.UNKNOWN_NAME, f"`{key}` is not a key of `{name}`{hint}")
+                message = f"`{key}` is not a key of `{name}`"
+                raise unknown_name(key, message, self.keys.names, "write one of")
             value = one.constant(checker, read_code(code), scope)
             values[fold(key)] = one.fitted(checker.world, name, value)
         return tuple(values.values())

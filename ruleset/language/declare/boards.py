@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, field
 
 from interpreter.ir import NONE
-from ruleset.diagnostics import listing, suggestion
+from ruleset.diagnostics import listing, nearest, unknown_name
 from ruleset.diagnostics.codes import Code
 from ruleset.language.check import coerce, operators, scripts, tables
 from ruleset.language.check.expressions import ExpressionChecker
@@ -134,9 +134,8 @@ def _graph(name: Text, links: dict[Text, list[Text]], room: int) -> _Shape:
     if missing:
         other = next(iter(missing.values()))
         keys = listing(f"`{place}: []`" for place in missing.values())
-        hint = suggestion(other, links) if len(missing) == 1 else ""
-        message = f"`{other}` is not a place on {name}, as each place is a key (add {keys}){hint}"
-        raise other.error(Code.UNKNOWN_NAME, message)
+        message = f"`{other}` is not a place on {name}, as each place is a key (add {keys})"
+        raise unknown_name(other, message, links if len(missing) == 1 else ())
     adjacent: list[set[int]] = [set() for _ in links]
     for here, others in enumerate(links.values()):
         for other in others:
@@ -215,8 +214,9 @@ def _cell(board: Board, name: yaml_tree.Tree) -> int:
     if fold(name) not in board.names:
         first, *_, last = [*board.names] * 2
         hint = "; use `,` between names" if "،" in name else f", which runs from {first} to {last}"
-        hint = board.shape == "graph" and suggestion(name, board.names) or hint
-        raise name.error(Code.UNKNOWN_NAME, f"`{name}` is not a cell of {board.name}{hint}")
+        places = board.names if board.shape == "graph" else {}
+        hint = "" if nearest(fold(name), places) else hint
+        raise unknown_name(name, f"`{name}` is not a cell of {board.name}{hint}", places)
     return board.names[fold(name)]
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from itertools import chain
 
-from ruleset.diagnostics import suggestion
+from ruleset.diagnostics import unknown_name
 from ruleset.diagnostics.codes import Code
 from ruleset.language.check import coerce, tables
 from ruleset.language.check.expressions import ExpressionChecker
@@ -51,8 +51,9 @@ def add_enums(checker: ExpressionChecker, enums: dict[Text, list[Text]]) -> None
 def _add_enum(world: World, name: Text, values: list[Text]) -> None:
     order: dict[int, Text] = {}
     for value in values:
-        if order.setdefault(coerce.name_symbol(world, value, "a value"), value) is not value:
-            raise value.error(Code.DUPLICATE, f"`{value}` is in `{name}` twice")
+        first = order.setdefault(coerce.name_symbol(world, value, "a value"), value)
+        if first is not value:
+            raise value.duplicate(first, f"`{value}` is in `{name}` twice")
     if not order:
         raise name.error(Code.SHAPE, "an enum needs at least one value")
     key = world.declare(name, "an enum")
@@ -90,8 +91,7 @@ def add_components(checker: ExpressionChecker, spec: model.Components) -> None:
 
 def _kind(world: World, name: Text) -> Kind:
     if fold(name) not in world.kinds:
-        hint = suggestion(name, world.kinds, "the kinds are")
-        raise name.error(Code.UNKNOWN_NAME, f"`{name}` is not a kind of item{hint}")
+        raise unknown_name(name, f"`{name}` is not a kind of item", world.kinds, "the kinds are")
     return world.kinds[fold(name)]
 
 

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 
 from interpreter.ir import NONE
-from ruleset.diagnostics import SpecError, listing, suggestion
+from ruleset.diagnostics import SpecError, listing, suggest, unknown_name
 from ruleset.diagnostics.codes import Code
 from ruleset.language.check import coerce, scripts
 from ruleset.language.check.expressions import ExpressionChecker
@@ -85,9 +85,10 @@ def _faces(
         if fold(key) not in attrs:
             if fold(key) in map(fold, spec.attrs):
                 raise SpecError([])  # its type is wrong, and that has been said
-            hint = suggestion(key, [*attrs, "id", "each", "copies", "start"])
-            message = f"`{key}` is not one of this kind's `attrs`{hint or '; declare it there'}"
-            checker.collector.add(key.diagnostic(Code.UNKNOWN_KEY, message), [] if hint else [key])
+            found = key.diagnostic(Code.UNKNOWN_KEY, f"`{key}` is not one of this kind's `attrs`")
+            keys = [*attrs, "id", "each", "copies", "start"]
+            found = suggest(found, key, keys, otherwise="declare it there")
+            checker.collector.add(found, [] if found.edit else [key])
             raise SpecError([])
     choices = [_each(checker, code) for code in entry.each.values()]
     too_many = f"the game would have more than {MAX_ITEMS:,} items"
@@ -175,8 +176,8 @@ def _start(
     world, keyed = checker.world, KEYED.fullmatch(written)
     name = written.renamed(keyed[1]) if keyed else written
     if keyed and not (fold(name) in world.piles and world.piles[fold(name)].keys):
-        hint = suggestion(name, (key for key, pile in world.piles.items() if pile.keys))
-        raise name.error(Code.UNKNOWN_NAME, f"`{name}` is not a table of zones{hint}")
+        tables = (key for key, pile in world.piles.items() if pile.keys)
+        raise unknown_name(name, f"`{name}` is not a table of zones", tables)
     boards = [board for board in world.boards.values() if fold(name) in board.names]
     if pile := world.piles.get(fold(name)):
         if pile.per_player and owner == NONE:
@@ -196,8 +197,7 @@ def _start(
     elif boards:
         zone = boards[0].names[fold(name)]
     else:
-        hint = suggestion(name, world.piles, "the zones are")
-        raise name.error(Code.UNKNOWN_NAME, f"`{name}` is not a zone or a cell{hint}")
+        raise unknown_name(name, f"`{name}` is not a zone or a cell", world.piles, "the zones are")
     if world.zones[zone].kind is not kind:
         raise name.error(Code.TYPE, f"`{name}` does not hold {kind.name} items; see its `of`")
     return zone

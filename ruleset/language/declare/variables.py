@@ -1,7 +1,7 @@
 """Declares vars, and reads the names of types."""
 
 from interpreter.ir import NONE
-from ruleset.diagnostics import nearest, suggestion
+from ruleset.diagnostics import did_you_mean, nearest, unknown_name
 from ruleset.diagnostics.codes import Code
 from ruleset.language.check import coerce, tables
 from ruleset.language.check.expressions import ExpressionChecker
@@ -26,8 +26,7 @@ def named_type(world: World, name: Span, others: tuple[str, ...] = ()) -> Type:
     known |= {key: kind.type for key, kind in world.kinds.items()}
     known |= {key: types.enum_of(order) for key, order in world.enums.items() if key.isidentifier()}
     if fold(name.words) not in known:
-        hint = suggestion(name.words, [*known, *others], "write one of")
-        raise name.error(Code.UNKNOWN_NAME, f"`{name.words}` is not a type{hint}")
+        raise unknown_name(name, f"`{name.words}` is not a type", [*known, *others], "write one of")
     return known[fold(name.words)]
 
 
@@ -35,8 +34,8 @@ def read_per(checker: ExpressionChecker, per: list[Text]) -> tuple[bool, Keys | 
     """Whether each player has one, and any keys besides."""
     by_player = bool(per) and fold(per[0]) == "player"
     if per and not by_player and _unknown(checker, per[0].span) and nearest(per[0], ["player"]):
-        message = f"`{per[0]}` is not allowed here; did you mean `player`?"
-        checker.collector.add(per[0].diagnostic(Code.SHAPE, message))
+        found = per[0].diagnostic(Code.SHAPE, f"`{per[0]}` is not allowed here")
+        checker.collector.add(did_you_mean(found, per[0], "player"))
         by_player = True
     rest = per[by_player:]
     if len(rest) > 1:
@@ -61,8 +60,8 @@ def read_keys(checker: ExpressionChecker, code: Span) -> Keys:
         return tables.keys_of(world, types.PLAYER, tuple(range(world.players)))
     if _unknown(checker, code):
         enums = (name for name in world.enums if name in world.values)
-        hint = suggestion(code.words, ["player", *enums], "write a range, or one of")
-        raise code.error(Code.UNKNOWN_NAME, f"`{code.words}` is not an enum{hint}")
+        message = f"`{code.words}` is not an enum"
+        raise unknown_name(code, message, ["player", *enums], "write a range, or one of")
     node = checker.formula(code, Scope.of("`per`"))
     values = node.values if isinstance(node, nodes.Constants) else ()
     close = values and max(values) - min(values) < MAX_ENTRIES

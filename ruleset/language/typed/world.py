@@ -197,7 +197,7 @@ class World:
             where = f"line {place.line}" + (
                 "" if first.source is name.source else f" of {place.file}"
             )
-            raise name.error(Code.DUPLICATE, f"`{name}` already names {other}, on {where}")
+            raise name.duplicate(first, f"`{name}` already names {other}, on {where}")
         self.declared[key] = name, what
         return key
 

@@ -5,7 +5,9 @@ from bisect import bisect_left, bisect_right
 from functools import cached_property
 from typing import NamedTuple
 
-from ruleset.diagnostics import Diagnostic, SpecError
+from ruleset.diagnostics import Diagnostic, Region, SpecError
+from ruleset.diagnostics.codes import Code
+from ruleset.spec.text.names import fold
 
 CELL = "csv"  # the style of a quoted cell of a CSV file, whose place leaves out the quotes
 # One character of a scalar's value, as each style writes it.
@@ -36,12 +38,24 @@ class Source:
             return ""
         return self.text[starts[number - 1] : starts[number] - 1 if number < len(starts) else None]
 
+    def position(self, offset: int) -> tuple[int, int]:
+        """Returns the line and the column of an offset in the text."""
+        line = bisect_right(self.line_starts, offset)
+        return line, offset - self.line_starts[line - 1] + 1
+
+    def region(self, start: int, end: int) -> Region:
+        """The region leaves out any blanks at its end, such as the last line break of a block."""
+        while end > start + 1 and self.text[end - 1 : end].isspace():
+            end -= 1
+        return Region(self.name, *self.position(start), *self.position(max(start, end)))
+
     def diagnostic(self, start: int, end: int, code: str, message: str) -> Diagnostic:
-        line = bisect_right(self.line_starts, start)
-        first, excerpt = self.line_starts[line - 1], self.line(line)
-        width = max(1, min(end, first + len(excerpt)) - start)
+        _, line, column, end_line, end_column = self.region(start, end)
+        excerpt = self.line(line)
+        width = max(1, min(end - start, len(excerpt) - column + 1))
+        goes_on = (end_line, end_column) if end_line > line else None
         return Diagnostic(
-            self.name, line, start - first + 1, code, message, "error", excerpt, width
+            self.name, line, column, code, message, "error", excerpt, width, end=goes_on
         )
 
     def error(self, start: int, code: str, message: str) -> SpecError:
@@ -57,6 +71,14 @@ class Placed:
 
     def put(self, source: Source, start: int, end: int) -> None:
         self.source, self.start, self.end = source, start, end
+
+    @property
+    def region(self) -> Region:
+        return self.source.region(self.start, self.end)
+
+    def duplicate(self, first: "Placed | Span", message: str) -> SpecError:
+        """Makes the error for a name that is given here for the second time."""
+        return _duplicate(self, first, message)
 
     def diagnostic(self, code: str, message: str) -> Diagnostic:
         return self.source.diagnostic(self.start, self.end, code, message)
@@ -122,6 +144,14 @@ class Text(str, Placed):
     def span(self) -> "Span":
         return Span(self, 0, len(self))
 
+    @property
+    def words(self) -> str:
+        return self.span.words
+
+    @property
+    def word(self) -> str:
+        return self.span.word
+
 
 class Span(NamedTuple):
     """A stretch of a scalar's value."""
@@ -140,6 +170,19 @@ class Span(NamedTuple):
         words = " ".join(self.text[self.start : min(self.end, self.start + 400)].split())
         return words if len(words) <= 100 else words[:99] + "…"
 
+    @property
+    def word(self) -> str:
+        """A name or an operator, in the form in which it is compared."""
+        return fold(" ".join(self.whole.split()))
+
+    @property
+    def region(self) -> Region:
+        return self.text.source.region(*self.text.locate(self.start, self.end))
+
+    def duplicate(self, first: "Placed | Span", message: str) -> SpecError:
+        """Makes the error for a name that is given here for the second time."""
+        return _duplicate(self, first, message)
+
     def diagnostic(self, code: str, message: str) -> Diagnostic:
         return self.text.source.diagnostic(*self.text.locate(self.start, self.end), code, message)
 
@@ -148,3 +191,8 @@ class Span(NamedTuple):
 
     def warning(self, code: str, message: str) -> Diagnostic:
         return self.diagnostic(code, message)._replace(severity="warning")
+
+
+def _duplicate(second: Placed | Span, first: Placed | Span, message: str) -> SpecError:
+    found = second.diagnostic(Code.DUPLICATE, message)
+    return SpecError([found.relating(first.region, "it is first given here")])
