@@ -1,6 +1,8 @@
 """The modules that an earlier release's docs named, and where each is now."""
 
 NEW_NAMES = {
+    "ruleset.api.probe": "ruleset.engine.probe",
+    "ruleset.api.state": "ruleset.api.game",
     "ruleset.compiler.cellsets": "ruleset.compiler.bitboards.cell_sets",
     "ruleset.compiler.cut": "ruleset.compiler.graph.cut",
     "ruleset.compiler.drawing": "ruleset.compiler.moves.random_moves",

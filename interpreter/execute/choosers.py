@@ -19,7 +19,7 @@ RECOVER = runtime_name(search.recover)
 MOST_SIMULATIONS = 1_000_000
 
 
-class Drawer(Runner):
+class RandomChooser(Runner):
     entries = (RANDOM_MOVE,)
     flags = Flags(drawing=True)
 

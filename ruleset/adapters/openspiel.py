@@ -18,8 +18,8 @@ from ruleset.adapters.numbering import Choices, Numbering
 from ruleset.adapters.recall import Moment, describe
 from ruleset.adapters.rewards import Rewards
 from ruleset.api import Game
-from ruleset.api.state import play_error
 from ruleset.diagnostics import IllegalMove, RulesetError
+from ruleset.engine.faults import play_error
 from ruleset.spec.load import files
 from ruleset.spec.load.document import Document
 from ruleset.spec.text.source import Source
@@ -184,7 +184,7 @@ def _advance(parts: _Parts, now: _Now, draws: tuple[int, ...]) -> _Now:
 
 
 def _moment(parts: _Parts, before: Moment | None, move: Move | None, position: Position) -> Moment:
-    return Moment(before, move, position, parts.game._namer.names(*position[:2]))
+    return Moment(before, move, position, parts.game.compiled.namer.names(*position[:2]))
 
 
 class SpielState(pyspiel.State):  # type: ignore[misc]
@@ -259,7 +259,7 @@ class SpielState(pyspiel.State):  # type: ignore[misc]
             raise ValueError(f"the seats are 0 to {parts.program.players - 1}, not {seat!r}")
         seed = int(sampler() * 2**53)
         try:
-            position = parts.game._machine.resample(moment.position.slots, seat, seed)
+            position = parts.game.compiled.machine.resample(moment.position.slots, seat, seed)
         except Fault as fault:
             raise play_error(fault, seed, []) from None
         guess = _moment(parts, None, None, position)

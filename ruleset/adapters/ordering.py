@@ -14,7 +14,7 @@ class _Forwarded:
     def __get__(self, wrapper: "InOrder | None", owner: type | None = None) -> Any:
         if wrapper is None:
             return self
-        if not wrapper._has_reset:
+        if not wrapper._has_reset:  # noqa: SLF001 (PettingZoo's own flag)
             raise AttributeError(self.name)  # Python then asks `__getattr__`, which words the error
         return getattr(wrapper.env, self.name)
 

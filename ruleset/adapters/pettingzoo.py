@@ -11,8 +11,8 @@ from ruleset.adapters.numbering import Choices, Numbering, Tree
 from ruleset.adapters.recall import describe
 from ruleset.adapters.rewards import Rewards
 from ruleset.api import Game, load
-from ruleset.api.state import check_seed, fresh_seed
 from ruleset.diagnostics import IllegalMove
+from ruleset.engine.seeds import check_seed, fresh_seed
 
 with needing_rl():
     import numpy as np
@@ -115,7 +115,7 @@ class Environment(AECEnv):  # type: ignore[misc]
         self._taken, self._following = (), self._choices.tree
         self.agent_selection = self.possible_agents[state.player or 0]
         if state.over:
-            rewards = self._rewards.of(state._now[0])
+            rewards = self._rewards.of(state.slots)
             self.rewards = dict(zip(self.agents, rewards, strict=True))
             self.terminations = dict.fromkeys(self.agents, True)
             self._accumulate_rewards()
@@ -127,7 +127,7 @@ class Environment(AECEnv):  # type: ignore[misc]
         mask = np.zeros(self._ids, np.int8)
         if seat == state.player:
             mask[self._legal] = 1
-        tensor = self._encoder.encode(state._now[0], seat, self._taken)
+        tensor = self._encoder.encode(state.slots, seat, self._taken)
         return {"observation": tensor, "action_mask": mask}
 
     def parts(self, observation: Any) -> dict[str, Any]:
@@ -141,7 +141,7 @@ class Environment(AECEnv):  # type: ignore[misc]
 
     def render(self) -> str | None:
         """The whole position, secrets too."""
-        text = describe(self.game.program, self.game_state._now[0], None)
+        text = describe(self.game.program, self.game_state.slots, None)
         if self.render_mode != "human":
             return text
         print(text)

@@ -57,10 +57,10 @@ class Moment:
         past = self.past()
         for moment in past:
             if seat not in moment.told:
-                moment.told[seat] = "\n".join(moment._news(program, seat))
+                moment.told[seat] = "\n".join(moment.news(program, seat))
         return "\n".join(moment.told[seat] for moment in past)
 
-    def _news(self, program: Program, seat: int) -> Iterator[str]:
+    def news(self, program: Program, seat: int) -> Iterator[str]:
         slots, _, events = self.position
         before = self.before and self.before.position.slots
         if before and program.read(before, "player") == seat:

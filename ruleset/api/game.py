@@ -1,33 +1,24 @@
-"""A spec, compiled for one number of players and one choice of params."""
+"""`Game` and `State`, the public faces of `CompiledGame` and `Playthrough`.
+
+Each refers to the other, so they share a module.
+"""
 
 import os
-from collections.abc import Callable, Mapping, Sequence
-from functools import lru_cache
-from textwrap import dedent
+from collections.abc import Mapping
 from typing import Any
 
-from interpreter.backends import Backend
-from interpreter.decode.moves import MoveNamer
-from interpreter.decode.views import plain
+from interpreter.backends import Named
+from interpreter.decode import views
+from interpreter.decode.events import Event, read_events
 from interpreter.errors import Fault
-from interpreter.execute.choosers import Drawer, Searcher
-from interpreter.execute.machine import START, Machine
-from interpreter.execute.playouts import Playouts
-from interpreter.execute.runner import ENGINES, Engine, native_missing
-from interpreter.ir.program import Position, Slots
-from ruleset.api.state import State, check_seed, fresh_seed, play_error
-from ruleset.compiler.build import Compiler
-from ruleset.compiler.core.lowering import sort_of
-from ruleset.diagnostics import RulesetError, SpecError, suggestion
-from ruleset.spec import model
+from interpreter.execute.runner import Engine
+from interpreter.ir.program import Position
+from ruleset.engine.compiled import CompiledGame
+from ruleset.engine.playthrough import Playthrough
+from ruleset.engine.seeds import given_or_fresh
 from ruleset.spec.load import files
 from ruleset.spec.load.document import Document
-from ruleset.spec.model import params as settings
-from ruleset.spec.parse.error_collector import ErrorCollector
-from ruleset.spec.text.names import fold
 from ruleset.spec.text.source import Text
-
-REMEMBERED_EXPRESSIONS = 256
 
 
 def load(
@@ -41,6 +32,11 @@ def load(
 
 
 class Game:
+    """A spec, compiled for one number of players and one choice of params.
+
+    `compiled` is for Ruleset's own packages, and may change in any version.
+    """
+
     def __init__(
         self,
         document: Document,
@@ -48,37 +44,29 @@ class Game:
         params: Mapping[str, object],
         engine: Engine,
     ) -> None:
-        if engine not in ENGINES:
-            raise ValueError(f"engine must be one of {', '.join(ENGINES)}, not {engine!r}")
-        if engine == "native" and (cause := native_missing()):
-            raise RulesetError(f"{cause}; install it, or use the python engine")
-        spec, collector = document.spec, document.collector.copy()
-        self.name = str(spec.name)
-        try:
-            self.player_counts = settings.player_counts(spec)
-            self.players = settings.settle_players(spec, players)
-        except SpecError as error:
-            raise SpecError([*collector.errors, *error.diagnostics]) from None
-        self.params = settings.settle(spec, self.players, params, collector)
-        self.engine = engine
-        given = {fold(str(name)) for name in params}
-        self._changed = {name: value for name, value in self.params.items() if fold(name) in given}
-        self._document = document
-        self._compiler = self._compile(spec, collector)
-        self.program = self._compiler.program
-        self._machine = Machine(self.program, engine)
-        self._playouts = Playouts(self.program, engine)
-        self._drawer = Drawer(self.program, engine)
-        self._searcher = Searcher(self.program, engine)
-        self._player = self.program.base("player")
-        self._namer = MoveNamer(self.program)
-        self._evaluator = lru_cache(REMEMBERED_EXPRESSIONS)(self._compile_expression)
+        self._present(CompiledGame(document, players, params, engine))
+
+    @classmethod
+    def of(cls, compiled: CompiledGame) -> "Game":
+        """Wraps a game that is already compiled, such as a `Probe`."""
+        game = cls.__new__(cls)
+        cls._present(game, compiled)
+        return game
+
+    def _present(self, compiled: CompiledGame) -> None:
+        self.compiled = compiled
+        self.name = compiled.name
+        self.players = compiled.players
+        self.player_counts = compiled.player_counts
+        self.params = compiled.params
+        self.engine = compiled.engine
+        self.program = compiled.program
 
     def __repr__(self) -> str:
         return f"<Game {self.name!r} for {self.players} players>"
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Game, (self._document, self.players, self._changed, self.engine)
+        return Game.of, (self.compiled,)
 
     def start(
         self,
@@ -87,69 +75,86 @@ class Game:
         given: str | None = None,
         phase: str | None = None,
         watch: bool = False,
-    ) -> State:
+    ) -> "State":
         """Sets the game up and runs it to its first decision.
 
         To arrange a position, `given` is statements to run after the setup, and `phase` is where
         to begin. With `watch`, the log has a view of the game as each phase ends.
         """
-        seed = fresh_seed() if seed is None else check_seed(seed)
+        seed = given_or_fresh(seed)
+        return State(self, seed, self.compiled.opening(seed, given, phase, watch), watch)
+
+
+class State(Playthrough):
+    """A game in progress. Until it is over, it waits for one player, who has a legal move.
+
+    Seats count from 0. `over`, `player`, `moves`, `play`, `why_illegal`, `history` and `copy` are
+    inherited, not forwarded, because a program that plays from Python calls them on every move.
+    docs/python.md lists the members that are public.
+    """
+
+    def __init__(self, game: Game, seed: int, now: "Position | Named", watch: bool = False) -> None:
+        super().__init__(game.compiled, seed, now, watch)
+        self.game = game
+
+    def __repr__(self) -> str:
+        now = "over" if self.player is None else f"P{self.player + 1} to decide"
+        return f"<State of {self.game.name!r}: {now}>"
+
+    @property
+    def scores(self) -> list[int]:
+        return views.by_seat(self.game.program, self.slots, "score")
+
+    @property
+    def winners(self) -> list[int]:
+        return views.winners(self.game.program, self.slots)
+
+    @property
+    def ended_by(self) -> str | None:
+        return views.ending(self.game.program, self.slots)
+
+    @property
+    def ranks(self) -> dict[str, list[int]]:
+        """Each entry of `end.rank`, by seat. It is empty until the game is over."""
+        return views.ranks(self.game.program, self.slots) if self.over else {}
+
+    def eval(self, expression: str) -> Any:
+        """Evaluates an expression of the language.
+
+        It sees everything, and `me` is whoever decides.
+        """
         try:
-            if given is None and phase is None:
-                now = self._machine.follow(
-                    START, self.program.initial, seed, watch, self._namer.plain
-                )
-                return State(self, seed, now, watch)
-            code = self._compiler.statements(Text.alone(dedent(given or ""), "<given>"))
-            position = self._arrange(seed, [self._machine.load_snippet(code)], phase, watch)
+            return self.compiled.evaluator(str(expression), not self.over)(self.slots)
         except Fault as fault:
-            raise play_error(fault, seed, []) from None
-        return State(self, seed, position, watch)
+            raise self.error_for(fault) from None
 
-    def _compile(self, spec: model.Spec, collector: ErrorCollector) -> Compiler:
-        return Compiler(spec, self.players, self.params, collector)
+    def view(self, seat: int) -> dict[str, Any]:
+        """Returns what one seat knows, as data that is ready for JSON."""
+        return views.Viewer(self.game.program, self.slots, self._seat(seat)).view()
 
-    def _arrange(
-        self,
-        seed: int,
-        given: Sequence[Backend],
-        phase: str | None,
-        watch: bool,
-        prepare: Callable[[Slots], Slots] = lambda slots: slots,
-    ) -> Position:
-        machine, phases = self._machine, self.program.phases
-        entries = {fold(name): node for name, node in phases.items()}
-        first = next(iter(entries))
-        if fold(phase or first) not in entries:
-            raise ValueError(f"there is no phase `{phase}`{suggestion(phase or '', phases, 'try')}")
-        position = machine.start(seed, pause=entries[first])
-        if self.program.read(position.slots, "node") != entries[first]:
-            if given or phase:
-                message = "a position cannot be arranged in a game whose setup asks for decisions"
-                raise ValueError(message)
-            return position._replace(slots=prepare(position.slots))
-        events = list(position.events)
-        for snippet in given:
-            position = machine.run_snippet(snippet, position.slots)
-            events += position.events
-        begun = machine.resume(prepare(position.slots), entries[fold(phase or first)], watch)
-        return begun._replace(events=[*events, *begun.events])
+    def snapshot(self) -> dict[str, Any]:
+        """Returns a view with nothing hidden."""
+        return views.Viewer(self.game.program, self.slots, None).view()
 
-    def _compile_expression(self, code: str, has_me: bool) -> Callable[[Slots], Any]:
-        section = "`eval`" if has_me else "`eval` of a finished game"
-        span = Text.alone(code.strip(), "<eval>").span
-        type, functions = self._compiler.expression(span, has_me, section)
-        program, snippet = self.program, self._machine.load_snippet(functions)
+    def log(self, seat: int | None = None, since: int = 0) -> list[Event]:
+        """Returns what has happened, as a seat saw it or with nothing hidden.
 
-        def evaluate(slots: Slots) -> Any:
-            words = self._machine.run_snippet(snippet, slots).events
-            values = [plain(program, sort_of(type), word) for word in words]
-            if type.kind == "map":
-                cells = next(board.cells for board in program.boards if board.name == type.name)
-                return {
-                    program.zones[cell].name: value
-                    for cell, value in zip(cells, values, strict=True)
-                }
-            return values[0] if type.is_scalar else values
+        `since=n` leaves out all that came before the nth move.
+        """
+        seat = None if seat is None else self._seat(seat)
+        steps = self.events_by_move()[since:]
+        return [e for words in steps for e in read_events(self.game.program, words, seat)]
 
-        return evaluate
+    def resample(self, seat: int, seed: int | None = None) -> "State":
+        """Returns a random state that looks the same to the seat, with no history and new draws."""
+        seed = given_or_fresh(seed)
+        try:
+            guess = self.compiled.machine.resample(self.slots, self._seat(seat), seed)
+        except Fault as fault:
+            raise self.error_for(fault) from None
+        return State(self.game, seed, guess, self.watch)
+
+    def _seat(self, seat: int) -> int:
+        if seat not in range(self.game.players):
+            raise ValueError(f"the seats are 0 to {self.game.players - 1}, not {seat!r}")
+        return int(seat)

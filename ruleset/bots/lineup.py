@@ -4,18 +4,17 @@ from collections.abc import Sequence
 from copy import copy
 from typing import TypeVar
 
-from interpreter.backends import OptLevel
 from interpreter.errors import Fault
 from interpreter.execute.choosers import Searcher
-from interpreter.execute.runner import Runner
+from interpreter.execute.runner import Engine
 from ruleset.api import Game, Move, State
 from ruleset.bots import own
-from ruleset.bots.names import Name, read_names
+from ruleset.bots.names import BotName, read_names
+from ruleset.engine import policy
 
 # Plain `mcts` shares this many steps over a game, so that it is quick whatever the game.
 QUICK_EFFORT = 250_000_000
 QUICK_SIMULATIONS = 1000
-WORTH_COMPILING = 50  # games that are played move by move
 GREEDY_SAMPLES = 16  # for each move, where there is chance or something is hidden
 
 T = TypeVar("T")
@@ -31,10 +30,11 @@ class Bots:
 
     def __init__(self, game: Game, bots: str | Sequence[str] = "mcts") -> None:
         self.game = game
-        self._names = read_names(bots, game.players)
-        self._classes = {n.text: own.find(n.text) for n in self._names if n.kind == "own"}
+        self.by_seat = read_names(bots, game.players)
+        self._classes = {n.text: own.find(n.text) for n in self.by_seat if n.kind == "own"}
         self._own: dict[int, own.OwnBot] = {}
-        self._searcher: Searcher | None = None  # in place of the game's, to think beside others
+        # A server sets this, so that the bots of several tables can search at the same time.
+        self.searcher: Searcher | None = None
 
     def __getstate__(self) -> dict[str, object]:
         return {**vars(self), "_own": {}}
@@ -42,7 +42,7 @@ class Bots:
     @property
     def names(self) -> list[str]:
         """By seat."""
-        return [name.text for name in self._names]
+        return [name.text for name in self.by_seat]
 
     def choose(self, state: State) -> Move:
         """The move of the bot whose seat must decide. Raises `BotError` or `PlayError`."""
@@ -50,61 +50,49 @@ class Bots:
             raise ValueError("this state is of another game than the bots")
         if (seat := state.player) is None:
             raise ValueError("the game is over")
-        name, moves = self._names[seat], state.moves()
+        name, moves = self.by_seat[seat], state.moves()
         if name.kind == "own":
             if seat not in self._own or not self._own[seat].is_playing(state):
                 self._own[seat] = own.OwnBot(name.text, self._classes[name.text])
             return self._own[seat].choose(state, seat)
         try:
-            return moves[self._place(name, state) if len(moves) > 1 else 0]
+            return moves[self._index_of_move(name, state) if len(moves) > 1 else 0]
         except Fault as fault:
-            raise state._error(fault) from None
+            raise state.error_for(fault) from None
 
     def play_out(self, state: State) -> None:
         """Finishes the game."""
         while not state.over:
             state.play(self.choose(state))
 
-    def _rotated(self, places: int) -> "Bots":
+    def rotated(self, places: int) -> "Bots":
+        """Returns the same bots, each moved that many seats clockwise."""
         moved = copy(self)
-        moved._names = rotated(self._names, places)
+        moved.by_seat = rotated(self.by_seat, places)
         return moved
 
-    def _prepare(self, games: int) -> str:
-        """Compiles now what playing that many games would. Gives the engine that does the most."""
-        game, kinds = self.game, {name.kind for name in self._names}
-        searches = bool(kinds & {"greedy", "mcts"})
-        runners: list[Runner] = [game._searcher] * searches
-        runners += [game._machine, *[game._drawer] * ("random" in kinds)]
-        for runner in runners:
-            runner.opt_level = (
-                OptLevel.QUICK if searches and runner is not game._searcher else OptLevel.FULL
-            )  # the search takes the time
-            if games >= WORTH_COMPILING or runner is game._searcher:
-                runner.go_native()
-            runner.prepare()
-        return runners[0].engine
+    def prepare_for_batch(self, games: int) -> Engine:
+        """Compiles what that many games need, and returns the engine that does the most work."""
+        compiled, kinds = self.game.compiled, {name.kind for name in self.by_seat}
+        random_chooser = compiled.random_chooser if "random" in kinds else None
+        searcher = compiled.searcher if kinds & {"greedy", "mcts"} else None
+        return policy.for_bot_batch(compiled.machine, random_chooser, searcher, games)
 
-    def _hurry(self) -> None:
-        """For a single game, which repays a careful compile only if the search is long."""
-        game = self.game
-        game._machine.opt_level = game._drawer.opt_level = OptLevel.QUICK
-        game._searcher.opt_level = (
-            OptLevel.QUICK
-            if all(name.simulations <= QUICK_SIMULATIONS for name in self._names)
-            else OptLevel.FULL
-        )
+    def prepare_for_one_game(self) -> None:
+        compiled, most = self.game.compiled, max(name.simulations for name in self.by_seat)
+        policy.for_one_game(compiled.machine, compiled.random_chooser, compiled.searcher, most)
 
-    def _place(self, name: Name, state: State) -> int:
-        game, (slots, codes, _) = self.game, state._position
-        searcher = self._searcher or game._searcher
+    def _index_of_move(self, name: BotName, state: State) -> int:
+        """Asks a built-in bot, and returns the index of its choice among the legal moves."""
+        compiled, (slots, codes, _) = self.game.compiled, state.position
+        searcher = self.searcher or compiled.searcher
         if name.kind == "random":
-            return codes.index(game._drawer.draw(slots, state.seed))
+            return codes.index(compiled.random_chooser.draw(slots, state.seed))
         if name.kind == "greedy":
-            certain = not (game.program.has_secrets or game.program.most_outcomes)
+            certain = not (compiled.program.has_secrets or compiled.program.most_outcomes)
             samples = 1 if certain else GREEDY_SAMPLES
             return searcher.search(slots, state.seed, samples, greedy=True)
-        searcher.go_native()
+        policy.for_tree_search(searcher)
         if name.simulations:
             return searcher.search(slots, state.seed, name.simulations)
         return searcher.search(slots, state.seed, QUICK_SIMULATIONS, QUICK_EFFORT)

@@ -16,13 +16,13 @@ class BotError(RulesetError):
     """A bot cannot be found, or one of the user's own has failed."""
 
 
-class Name(NamedTuple):
+class BotName(NamedTuple):
     text: str
     kind: Literal["random", "greedy", "mcts", "own"]
     simulations: int = 0  # for `mcts`, where 0 is the quick one
 
 
-def read_names(bots: str | Sequence[str], players: int) -> list[Name]:
+def read_names(bots: str | Sequence[str], players: int) -> list[BotName]:
     """One for each seat."""
     texts = bots.split(",") if isinstance(bots, str) else bots
     if not isinstance(texts, Sequence) or not all(isinstance(text, str) for text in texts):
@@ -33,18 +33,20 @@ def read_names(bots: str | Sequence[str], players: int) -> list[Name]:
     return names * (players // len(names))
 
 
-def _read(text: str) -> Name:
+def _read(text: str) -> BotName:
     kind, colon, number = text.partition(":")
     if text in BUILT_IN:
-        return Name(text, "random" if text == "random" else "mcts" if text == "mcts" else "greedy")
+        return BotName(
+            text, "random" if text == "random" else "mcts" if text == "mcts" else "greedy"
+        )
     if (
         kind == "mcts"
         and re.fullmatch("[0-9]{1,9}", number)
         and 0 < int(number) <= MOST_SIMULATIONS
     ):
-        return Name(text, "mcts", int(number))
+        return BotName(text, "mcts", int(number))
     if OWN.fullmatch(text) and not kind.endswith(".py") and kind not in BUILT_IN:
-        return Name(text, "own")
+        return BotName(text, "own")
     if text == HUMAN:
         hint = "people take seats in `ruleset play` and `ruleset serve`"
     elif kind == "mcts" or text.isdecimal():

@@ -89,21 +89,18 @@ class OwnBot:
 
     def is_playing(self, state: State) -> bool:
         """Whether the state is the one that it last chose in, or comes later in that game."""
-        step: Any = state._past
-        while step and self._last and step is not self._last._past:
-            step = step[0]
-        return bool(step)
+        return self._last is None or state.continues(self._last)
 
     def choose(self, state: State, seat: int) -> Move:
         self._last = state.copy()
-        decisions = state.game.program.read(state._now[0], "decisions")
+        decisions = state.game.program.read(state.slots, "decisions")
         when = f"as P{seat + 1} at move {decisions + 1} of seed {state.seed}"
         decision = Decision(state, seat, seeds.decision_seed(state.seed, decisions))
         with _blaming(self._name, f"failed {when}"):
             answer = self._bot.choose(decision)
         if not isinstance(answer, Move | str):
             cause = f"`choose` must return one of `decision.moves`, not {answer!r:.60}"
-        elif (move := state._find(answer)) is None:
+        elif (move := state.find_legal(answer)) is None:
             cause = f"`{answer}` cannot be played: {state.why_illegal(answer)}"
         else:
             return move

@@ -242,7 +242,9 @@ def _edition(game: "Game", language: str) -> "LoadedGame":
 def choices_of(loaded: "LoadedGame", match_options: MatchOptions) -> "Choices":
     from ruleset.play.loaded_game import Choices
 
-    return Choices(loaded.game._changed, match_options.engine.value, loaded.words.language)
+    return Choices(
+        loaded.game.compiled.given_params, match_options.engine.value, loaded.words.language
+    )
 
 
 def _seats(game: "Game", bots: str | None) -> list[str]:

@@ -43,7 +43,7 @@ def explain_cut(words: Words, state: State, number: int, made: MadeMove, error: 
 
 
 def _public_rule(words: Words, state: State, made: MadeMove) -> str:
-    text, rule = state._refusal(made.move, words)
+    text, rule = state.refusal(made.move, words)
     if rule is None:
         return ""
     # Everyone is told the action of a move, but not always its picks.
@@ -59,7 +59,7 @@ def _public_rule(words: Words, state: State, made: MadeMove) -> str:
 
 def _tells_no_secret(state: State, made: MadeMove, site: Site) -> bool:
     """Whether the rule at that site reads only what every seat has seen."""
-    rules, name = state.game._compiler.rules, fold(made.move.partition(" ")[0])
+    rules, name = state.game.compiled.rules, fold(made.move.partition(" ")[0])
     action = next(action for action in rules.actions if fold(action.name) == name)
     tracer, picks = Tracer(rules.world), [pick for pick, _ in action.picks]
     for pick in picks:

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ruleset.diagnostics import RulesetError
+from ruleset.engine import policy
 from ruleset.output import WORK
 from ruleset.play.autosave import GAMES
 from ruleset.saves import format, keeping
@@ -52,7 +53,7 @@ def _progress(path: Path) -> Progress:
         saved, source = format.read(path)
         if saved.table and saved.table.progress:
             return saved.table.progress
-        state = replay(saved, source, engine="python").state
+        state = replay(saved, source, engine=policy.BRIEF_USE).state
     except RulesetError:
         return "playing"  # so that resuming it says what is wrong
     return "over" if state and state.over else "playing" if saved.moves else "new"

@@ -4,9 +4,9 @@ from collections.abc import Mapping
 from functools import cached_property
 from typing import NamedTuple
 
-from interpreter.backends import OptLevel
 from interpreter.execute.runner import Engine
 from ruleset.api import Game
+from ruleset.engine import policy
 from ruleset.play.undoing import UndoRule
 from ruleset.show.look import Look
 from ruleset.show.words import Words
@@ -28,11 +28,8 @@ class LoadedGame:
         self.words = words
         self.game = game = words.game
         self.look = Look(self.words)
-        self.texts = [source.text for source in game._document.sources]
-        # People are slow enough for Python, and a compile in mid-game would hold up a move.
-        for runner in (game._machine, game._drawer):
-            runner.engine = "python" if runner.engine == "auto" else runner.engine
-            runner.opt_level = OptLevel.QUICK
+        self.texts = [source.text for source in game.compiled.document.sources]
+        policy.for_people(game.compiled.machine, game.compiled.random_chooser)
 
     @classmethod
     def of(cls, document: Document, players: int, choices: Choices) -> "LoadedGame":

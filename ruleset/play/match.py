@@ -31,7 +31,7 @@ class Step:
     @property
     def seen_by_all(self) -> bool:
         """Whether every seat was told all the picks of the move."""
-        program, words = self.state.game.program, self.state._past[2]
+        program, words = self.state.game.program, self.state.last_events
         told = (read_events(program, words, seat)[0].move for seat in range(program.players))
         return all(move and "?" not in move for move in told)
 
@@ -141,7 +141,7 @@ class Match(NamedTuple):
         for number, step in enumerate(self.steps[:stop]):
             if seat not in step.told:
                 narrator = copy(narrator)
-                told = map(narrator.line, events_of(words, step.state._past[2], seat))
+                told = map(narrator.line, events_of(words, step.state.last_events, seat))
                 step.told[seat] = list(filter(None, told)), narrator
             own, narrator = step.told[seat]
             lines += own if number >= first else ()
@@ -164,8 +164,8 @@ class Match(NamedTuple):
 
 def _after(loaded: LoadedGame, before: State, move: Move | str) -> Step:
     words, state = loaded.words, before.copy()
-    if (legal := before._find(move)) is None:
-        reason = before._refusal(move, words).text
+    if (legal := before.find_legal(move)) is None:
+        reason = before.refusal(move, words).text
         typed = words.move(move) if str(move).strip() else ""
         told = words.say("`{move}` cannot be played: {reason}", move=typed[:200], reason=reason)
         raise Refused(printable(told))

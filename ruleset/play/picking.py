@@ -76,8 +76,8 @@ class Picker:
         self.zones: set[str] = set()  # those that are picked, or picked from
         self.ways = []
         keys = cache(lambda pick, values: tuple(sorted(self._key(pick, v) for v in values)))
-        for move, code in zip(state.moves(), state._now[1], strict=True):
-            decoded = loaded.game._namer.decode(code)
+        for move, code in zip(state.moves(), state.position.codes, strict=True):
+            decoded = loaded.game.compiled.namer.decode(code)
             action = self.words.program.actions[decoded.action]
             picks = zip(action.picks, decoded.values, strict=True)
             left = tuple(keys(pick, own) for pick, own in picks)
@@ -180,7 +180,7 @@ class Picker:
         return key[0], self.order[key]
 
     def _action(self, name: str, key: str, kind: Literal["action", "finish"]) -> Option:
-        words, written = self.words, self.loaded.game._compiler.checker.written
+        words, written = self.words, self.loaded.game.compiled.compiler.checker.written
         doc = written[fold(name)].doc if fold(name) in written else None
         about = words.line(doc) if doc else ""
         return Option(key, kind, capital(words.action(name)), words.move(name), (), about)

@@ -7,6 +7,7 @@ from pathlib import Path
 from ruleset.bots.names import HUMAN, BotError, read_names
 from ruleset.diagnostics import RulesetError, SpecError
 from ruleset.diagnostics.codes import Code
+from ruleset.engine import policy
 from ruleset.play.loaded_game import Choices, LoadedGame
 from ruleset.play.match import Match
 from ruleset.saves.format import MadeMove, SavedGame, place_of
@@ -19,7 +20,7 @@ def resumed(
     """Also gives whether the rules have changed."""
     game, first = loaded.game, saved.spec[0]
     edited = loaded.texts != [file.text for file in saved.spec] or game.params != saved.params
-    if edited and Path(first.name).stem != Path(game._document.name).stem:
+    if edited and Path(first.name).stem != Path(game.compiled.document.name).stem:
         _refuse_another_game(saved, source, game.name)
     sound = max(0, len(saved.hashes) - 1)  # a last move that failed has no hash
     made = [MadeMove(move=move) for move in saved.moves[:sound]]
@@ -42,7 +43,9 @@ def resumed(
 def _as_made(saved: SavedGame, moves: list[MadeMove]) -> list[MadeMove]:
     """Plays the moves by the rules that were saved with them, to learn who made and saw each."""
     with suppress(RulesetError):
-        old = LoadedGame.of(saved.document(), saved.players, Choices(saved.params, "python"))
+        old = LoadedGame.of(
+            saved.document(), saved.players, Choices(saved.params, policy.BRIEF_USE)
+        )
         made = Match.begin(old, (), False, saved.seed).under(old, moves).made
         return [*made, *moves[len(made) :]]
     return moves

@@ -18,7 +18,7 @@ class Entry(NamedTuple):
 
 def rulebook(words: Words) -> list[tuple[str, list[Entry]]]:
     """Its sections, each with a heading."""
-    spec, say = words.game._document.spec, words.say
+    spec, say = words.game.compiled.document.spec, words.say
     sections = [
         (say("Phases"), [_phase(words, *pair) for pair in spec.phases.items()]),
         (say("Moves"), [_action(words, *pair) for pair in spec.actions.items()]),

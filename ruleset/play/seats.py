@@ -13,7 +13,7 @@ DEFAULT = (HUMAN, *["mcts"] * (MAX_PLAYERS - 1))
 def bots_for(game: Game, seats: Sequence[str]) -> Bots:
     """The one in a person's seat is never asked. Raises `BotError`."""
     bots = Bots(game, ["random" if name == HUMAN else name for name in seats])
-    bots._hurry()
+    bots.prepare_for_one_game()
     return bots
 
 

@@ -14,7 +14,7 @@ from ruleset.show.words import Words
 class UndoRule:
     def __init__(self, words: Words) -> None:
         self.words, self.program = words, words.program
-        rules = words.game._compiler.rules
+        rules = words.game.compiled.rules
         self._hidden = {n for n, zone in enumerate(rules.world.zones) if zone.visible != "all"}
         self._peeking = Peeking(rules)
 
@@ -26,15 +26,15 @@ class UndoRule:
         if any(map(self._tells, states, states[1:], [seat] * len(states))):
             return say("Something hidden has been drawn or revealed since.")
         start = program.base("generator")
-        before, now = (state._now[0][start : start + 4] for state in (states[0], states[-1]))
+        before, now = (state.slots[start : start + 4] for state in (states[0], states[-1]))
         return None if before == now else say("There has been a roll or a shuffle since.")
 
     def _tells(self, before: State, after: State, seat: int) -> bool:
         program, peeking = self.program, self._peeking
-        if program.read(before._now[0], "phase") in peeking.phases:
+        if program.read(before.slots, "phase") in peeking.phases:
             return True
         sealed = False
-        for signal, words, _ in records(program, iter(after._past[2])):
+        for signal, words, _ in records(program, iter(after.last_events)):
             match signal:
                 case Signal.PHASE if words[0] in peeking.phases:
                     return True

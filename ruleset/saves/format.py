@@ -14,9 +14,9 @@ from pydantic_core import from_json
 
 from interpreter.decode.views import Viewer
 from ruleset.api import Game, State
-from ruleset.api.state import MAX_SEED
 from ruleset.diagnostics import Diagnostic, PlayError, RulesetError, printable
 from ruleset.diagnostics.codes import Code
+from ruleset.engine.seeds import MAX_SEED
 from ruleset.output import write_atomically
 from ruleset.spec.load.document import Document
 from ruleset.spec.load.files import file_error, read_source
@@ -100,7 +100,7 @@ def facts(state: State) -> dict[str, Any]:
 
     Empty zones and zeroes are left out, so that adding a zone or a var changes no position.
     """
-    whole = Viewer(state.game.program, state._now[0], None).view(sparse=True)
+    whole = Viewer(state.game.program, state.slots, None).view(sparse=True)
     found = {f"{name} (a var)": value for name, value in whole["vars"].items()} | whole["zones"]
     for zone, items in whole["details"].items():
         for place, detail in enumerate(items, 1):
@@ -142,11 +142,11 @@ def saved_game(game: Game, seed: int, moves: list[str], hashes: list[str]) -> Sa
     return SavedGame(
         players=game.players,
         params=game.params,
-        set=list(game._changed),
+        set=list(game.compiled.given_params),
         seed=seed,
         moves=moves,
         hashes=hashes,
-        spec=[File(name=printable(s.name), text=s.text) for s in game._document.sources],
+        spec=[File(name=printable(s.name), text=s.text) for s in game.compiled.document.sources],
     )
 
 

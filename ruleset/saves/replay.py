@@ -5,11 +5,14 @@ from contextlib import suppress
 from typing import Any, NamedTuple
 
 from interpreter.execute.runner import Engine
+from interpreter.ir.program import Position
 from ruleset.api import Game, State
-from ruleset.api.probe import Probe
-from ruleset.api.state import stuck_state
 from ruleset.diagnostics import Diagnostic, PlayError, RulesetError, SpecError
 from ruleset.diagnostics.codes import Code
+from ruleset.engine import policy
+from ruleset.engine.compiled import CompiledGame
+from ruleset.engine.faults import fault_in
+from ruleset.engine.probe import Probe
 from ruleset.saves.format import SavedGame, facts, place_of, state_hash
 from ruleset.spec.load.document import Document
 from ruleset.spec.text.source import Source
@@ -37,9 +40,10 @@ def replay(
     """An edited spec gives its own defaults. Only the params that were set are set again."""
     changed = edited is not None or bool(params)
     given = {name: saved.params[name] for name in (saved.set if edited else saved.params)}
-    make = Probe if saved.finding else Game
+    make = Probe if saved.finding else CompiledGame
     try:
-        game = make(edited or saved.document(), saved.players, {**given, **(params or {})}, engine)
+        document = edited or saved.document()
+        game = Game.of(make(document, saved.players, {**given, **(params or {})}, engine))
     except SpecError as error:
         if changed:
             raise
@@ -57,15 +61,29 @@ def replay(
             if number < len(saved.hashes) and state_hash(state) != saved.hashes[number]:
                 how = changed and _changes(saved, number, state) or EDITED
                 return _differs(saved, source, state, number, f"gives another position{how}")
-        if saved.finding and isinstance(game, Probe):
+        if saved.finding and isinstance(game.compiled, Probe):
             number += 1
-            game.keep_promises(state, saved.finding.line)
+            game.compiled.check_assertions(state, saved.finding.line)
     except PlayError as error:
         unforeseen = number if number < len(saved.hashes) else None
-        return Replay(stuck_state(game, state, error) or state, error, unforeseen)
+        return Replay(_stuck_state(game, state, error) or state, error, unforeseen)
     if saved.finding and not changed:
         return Replay(state, SpecError([_finding(saved)]))
     return Replay(state)
+
+
+def _stuck_state(game: Game, before: State | None, error: PlayError) -> State | None:
+    """Returns the position in which a player had no move, if that is the error.
+
+    That state can be shown, but not played on.
+    """
+    fault = fault_in(error)
+    if not (fault and fault.slots and fault.site.code == Code.STUCK):
+        return None
+    stuck = State(game, error.seed, Position(fault.slots, [], fault.events))
+    if before:
+        stuck.past = before.past, before.find_legal(error.moves[-1]), fault.events
+    return stuck
 
 
 def _differs(saved: SavedGame, source: Source, state: State, number: int, how: str) -> Replay:
@@ -77,7 +95,8 @@ def _differs(saved: SavedGame, source: Source, state: State, number: int, how: s
 def _changes(saved: SavedGame, number: int, state: State) -> str:
     """How the position differs from the one that the saved spec gives."""
     with suppress(RulesetError):
-        before = Game(saved.document(), saved.players, saved.params, "python").start(saved.seed)
+        game = Game(saved.document(), saved.players, saved.params, policy.BRIEF_USE)
+        before = game.start(saved.seed)
         for move in saved.moves[:number]:
             before.play(move)
         old, new = facts(before), facts(state)

@@ -39,7 +39,7 @@ def layout_of(loaded: LoadedGame) -> Packed:
 
 
 def page_words(words: Words) -> Json:
-    spec = words.game._document.spec
+    spec = words.game.compiled.document.spec
     return {
         "language": words.language,
         "rightToLeft": words.right_to_left,

@@ -95,7 +95,7 @@ class Room:
 
             def begin() -> tuple[Match, Autosave]:
                 loaded = self.loaded_games.get(len(seats)) or self._compile(
-                    game._document, len(seats)
+                    game.compiled.document, len(seats)
                 )
                 match = self.deal(loaded, seats)
                 return match, save_new_match(table_path(first, number), match)

@@ -49,7 +49,7 @@ class Scene:
         self.match, self.seat, self.step = match, seat, step
         self.open_book, self.live, self.notices = open_book, live, notices
         self.state, self.words = match.steps[step].state, match.loaded.words
-        self.seat_view = SeatView(match.loaded, self.state._now[0], None if open_book else seat)
+        self.seat_view = SeatView(match.loaded, self.state.slots, None if open_book else seat)
 
     @cached_property
     def picker(self) -> Picker | None:

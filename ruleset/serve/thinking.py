@@ -10,6 +10,7 @@ from weakref import WeakKeyDictionary
 
 from interpreter.execute.choosers import Searcher
 from ruleset.api import Game, Move, State
+from ruleset.engine import policy
 from ruleset.play.seats import bots_for
 from ruleset.serve.bot_process import BotProcess
 
@@ -29,7 +30,7 @@ class Thinker:
         self._own = BotProcess(game, self._bots.names)
         if game not in _idle:
             _idle[game] = SimpleQueue()
-            _idle[game].put(game._searcher)
+            _idle[game].put(game.compiled.searcher)
 
     async def think(self, state: State) -> Move | str:
         return await _on_a_thread(lambda: self._choose(state))
@@ -39,7 +40,7 @@ class Thinker:
 
     def _choose(self, state: State) -> Move | str:
         game, bots, idle = self.game, self._bots, _idle[self.game]
-        kind = bots._names[state.player or 0].kind
+        kind = bots.by_seat[state.player or 0].kind
         if kind == "own":
             return self._own.choose(state)
         if kind == "random":
@@ -48,10 +49,9 @@ class Thinker:
         try:
             searcher = idle.get(timeout=WAIT_SECONDS)
         except Empty:
-            searcher = Searcher(game.program, game.engine)
-            searcher.opt_level = game._searcher.opt_level
+            searcher = policy.spare_searcher(game.compiled.searcher, game.engine)
         try:
-            bots._searcher = searcher
+            bots.searcher = searcher
             return bots.choose(state)
         finally:
             idle.put(searcher)

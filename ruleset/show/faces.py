@@ -51,19 +51,19 @@ class Stylist:
         self._formulas = [node for layer in layers for node in layer.formulas]
         self._private = [node in checked.for_holder_only for node in self._formulas]
         self._of_items = checked.it.type.kind == "item"
-        self._machine = game._machine
+        self._machine = game.compiled.machine
         self._snippet = None
         if self._formulas:
             variables = checked.it, tree.ME, checked.holder
-            functions = game._compiler.formulas(variables, self._formulas)
+            functions = game.compiled.compiler.formulas(variables, self._formulas)
             self._snippet = self._machine.load_snippet(functions)
         fields = {key: f for key, f in checked.fields.items() if key not in (*BUILT_IN, *hidden)}
         self.fields = list(fields.values())
         self._shown = self._shown_fields()
         self._in_name = {field for field in self.fields if self._is_in_every_id(field)}
-        layout = game._compiler._out.layout
+        stored = dict(zip(game.compiled.rules.world.vars, game.program.vars, strict=True))
         self._vars = [
-            ((layout.field(f).base or 0) - f.first * f.width, f.width, f.type.kind == "item")
+            ((stored[f].values.base or 0) - f.first * f.width, f.width, f.type.kind == "item")
             for f in self.fields
             if f.changes
         ]

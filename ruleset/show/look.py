@@ -24,18 +24,18 @@ class Look:
 
     def __init__(self, words: Words) -> None:
         game, self.words = words.game, words
-        self.world = game._compiler.rules.world
+        self.world = game.compiled.rules.world
         self.items: dict[str, Stylist] = {}
         self.boards: dict[str, Stylist] = {}
         self.backs: dict[str, tuple[str, ...]] = {}
         self.shapes: dict[str, str] = {}
         self.maps: dict[str, list[placing.Box]] = {}
         self.seats = list(paint.SEAT_COLOURS)
-        with game._compiler.checking() as checker:
-            self.written = look.written_look(game._document.spec, checker.collector)
+        with game.compiled.compiler.checking() as checker:
+            self.written = look.written_look(game.compiled.document.spec, checker.collector)
             self._read(checker, self.written)
             errors, checker.collector = checker.collector.errors, ErrorCollector()
-        if own := [error for error in errors if error.file == game._document.name]:
+        if own := [error for error in errors if error.file == game.compiled.document.name]:
             raise SpecError(own)
 
     def _read(self, checker: Checker, written: look.Look) -> None:

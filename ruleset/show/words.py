@@ -31,7 +31,7 @@ PARTS = re.compile(r"([.\[\]@#+])")  # of `P1.stock[wood]`, `card@deck#2` and `a
 
 def languages(game: Game) -> list[str]:
     """Those that the engine or the spec has words in."""
-    own = game._document.spec.text
+    own = game.compiled.document.spec.text
     names = [ENGLISH, *(path.stem for path in sorted(PHRASES.glob("*.json")))]
     return list(dict.fromkeys([*names, *map(str, own if isinstance(own, Mapping) else ())]))
 
@@ -61,7 +61,7 @@ class Words(Wording):
         self.actions: dict[str, str] = {}
         self.lines: dict[str, str] = {}
         self._digits = DIGITS.get(language, {})
-        own = game._document.spec.text
+        own = game.compiled.document.spec.text
         self.translated = isinstance(own, Mapping) and language in own
         if self.translated:
             self._read(found := collector or ErrorCollector())
@@ -69,7 +69,9 @@ class Words(Wording):
                 found.stop_on_errors()
 
     def _read(self, collector: ErrorCollector) -> None:
-        written = written_translations(self.game._document.spec, collector).get(Text(self.language))
+        written = written_translations(self.game.compiled.document.spec, collector).get(
+            Text(self.language)
+        )
         if written is None:
             return
         self.actions = {fold(name): str(words) for name, words in written.actions.items()}
@@ -86,7 +88,7 @@ class Words(Wording):
 
     def items_like(self, pattern: str) -> Iterator[tuple[str, dict[str, str]]]:
         """The ids that `city{number}` stands for, each with the words for its attrs."""
-        world, blanks = self.game._compiler.rules.world, blanks_of(pattern)
+        world, blanks = self.game.compiled.rules.world, blanks_of(pattern)
         for kind in world.kinds.values() if blanks else ():
             fields = {name: kind.fields.get(name) for name in blanks}
             attrs = {

@@ -94,7 +94,7 @@ def draw_board(
     varied = len({item.id for item in program.items if item.kind == kind}) > 1
     cells = [_cell(words, name, view, marks, varied) for name in names]
     if board.shape in ("grid", "hex"):
-        own = words.game._compiler.rules.world.boards[fold(board.name)]
+        own = words.game.compiled.rules.world.boards[fold(board.name)]
         fields = [words.spoken(name) for name in own.fields] if faces else []
         for n, face in enumerate(faces or ()):
             if not view["zones"][names[n]] and (told := _briefly(face, fields)):

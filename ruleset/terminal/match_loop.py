@@ -86,7 +86,7 @@ class Terminal:
 
     @property
     def slots(self) -> Slots:
-        return self.match.state._now[0]
+        return self.match.state.slots
 
     def change(self, match: Match) -> None:
         self.autosave.write(match)
@@ -137,7 +137,7 @@ class Terminal:
 
     def joined(self, line: str, known: list[str]) -> str:
         """A name may be typed with spaces, as it is told, unless that has its own meaning."""
-        if self.match.state._find(self.words.read_move(line)) or self.follow(line) is not None:
+        if self.match.state.find_legal(self.words.read_move(line)) or self.follow(line) is not None:
             return line
         names, words = {fold(name) for one in known for name in one.split()}, line.split()
         for size in range(MOST_WORDS, 1, -1):
@@ -153,7 +153,7 @@ class Terminal:
         if not line or line.startswith("#"):
             return
         typed, path = words.read_move(line), self.follow(line)
-        if state._find(typed) and not (self.path and path):
+        if state.find_legal(typed) and not (self.path and path):
             self.change(self.match.played(typed))
         elif path is not None:
             if move := self.picker.ask(path, action_first=True).move:
@@ -219,7 +219,7 @@ class Terminal:
     def hint(self, _: str) -> None:
         game, state = self.words.game, self.match.state
         # The game's own seed would make the hint depend on what the player cannot see.
-        move = bots_for(game, ["mcts"]).choose(State(game, 0, state._position))
+        move = bots_for(game, ["mcts"]).choose(State(game, 0, state.position))
         self.tell(self.words.say("A bot would play `{move}`.", move=self.words.move(move)))
 
     def undo(self, _: str) -> None:

@@ -86,7 +86,7 @@ def draw_menu(words: Words, options: tuple[Option, ...]) -> Iterator[Text]:
 
 
 def draw_rules(words: Words) -> Iterator[Text]:
-    spec = words.game._document.spec
+    spec = words.game.compiled.document.spec
     yield text(words.line(spec.name), "bold")
     yield from [text(words.line(spec.doc))] if spec.doc else []
     for heading, entries in rulebook(words):

@@ -65,7 +65,7 @@ class Story:
         facts = [head_count(words), words.say("seed {seed}", seed=str(state.seed))]
         facts += (f"{words.name(name)}={words.name(str(value))}" for name, value in changed.items())
         self.lines += [text(words.line(state.game.name), "bold"), text(words.listing(facts))]
-        for *_, step in state._steps():
+        for step in state.events_by_move():
             for event in events_of(words, step, None):
                 if line := narrator.line(event):
                     self.lines += told(words, line)

@@ -5,10 +5,10 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 
 from interpreter.decode.moves import EMPTY, JOIN
-from ruleset.api.state import MAX_SEED
 from ruleset.compiler.core.probes import MAX_DICE
 from ruleset.diagnostics import Diagnostic, SpecError, suggestion
 from ruleset.diagnostics.codes import Code
+from ruleset.engine.seeds import MAX_SEED
 from ruleset.language import rules
 from ruleset.language.check import coerce
 from ruleset.language.check.actions import Checker

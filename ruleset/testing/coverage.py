@@ -2,10 +2,10 @@
 
 from collections.abc import Container, Iterator
 
-from ruleset.api.probe import Probe
 from ruleset.compiler.core.probes import Mark, RuleKey
 from ruleset.diagnostics import Diagnostic, counted
 from ruleset.diagnostics.codes import Code
+from ruleset.engine.probe import Probe
 
 NEVER = {
     "statement": "this never ran",

@@ -6,11 +6,12 @@ from typing import NamedTuple
 
 from interpreter.errors import Fault
 from interpreter.execute.runner import Engine
-from ruleset.api import State
-from ruleset.api.probe import Probe, slots_of
-from ruleset.api.state import comparable, fault_in
+from ruleset.api import Game, State
 from ruleset.diagnostics import Diagnostic, PlayError, SpecError, listing
 from ruleset.diagnostics.codes import Code
+from ruleset.engine.faults import fault_in
+from ruleset.engine.playthrough import comparable
+from ruleset.engine.probe import Probe
 from ruleset.spec.load.document import Document
 from ruleset.spec.model.cases import Case, Step, read_cases
 from ruleset.spec.text.names import fold
@@ -75,10 +76,11 @@ def _run(game: Probe, case: Case, coverage: Coverage) -> list[Diagnostic]:
         with game.compiler.checking() as checker:
             dice = dice_of(checker, waiting)
         try:
-            state = game.arrange(seed_of(case), case.given, case.phase, dice)
+            seed = seed_of(case)
+            state = State(Game.of(game), seed, game.arrange(seed, case.given, case.phase, dice))
         except ValueError as error:
             raise case.name.error(Code.TEST, f"{error}; leave out `given` and `phase`") from None
-        game.keep_promises(state)
+        game.check_assertions(state)
         for number, step in enumerate(case.steps[first:]):
             if number and step.dice:
                 waiting = [*_unrolled(game, state, waiting), *step.dice]
@@ -89,7 +91,7 @@ def _run(game: Probe, case: Case, coverage: Coverage) -> list[Diagnostic]:
                 if cause := state.why_illegal(place):
                     raise place.error(Code.TEST, f"`{place}` cannot be played: {cause}")
                 state.play(place)
-                game.keep_promises(state)
+                game.check_assertions(state)
             if found := list(_failures(game, state, step)):
                 return found
     except PlayError as error:
@@ -97,17 +99,17 @@ def _run(game: Probe, case: Case, coverage: Coverage) -> list[Diagnostic]:
         if fault.code == "test" and (trap := fault_in(error)) and trap.slots:
             place = waiting[-1 - game.dice_left(trap.slots)]
         return [place.diagnostic(Code.TEST, f"{fault.message} ({fault.place})")]
-    coverage.add(game, game.fired(slots_of(state)))
+    coverage.add(game, game.fired(state.slots))
     left = _unrolled(game, state, waiting)
     return [left[0].diagnostic(Code.TEST, "this entry of `dice` was never rolled")] if left else []
 
 
 def _unrolled(game: Probe, state: State, dice: list[Text]) -> list[Text]:
-    return dice[len(dice) - game.dice_left(slots_of(state)) :]
+    return dice[len(dice) - game.dice_left(state.slots) :]
 
 
 def _failures(game: Probe, state: State, step: Step) -> Iterator[Diagnostic]:
-    slots = slots_of(state)
+    slots = state.slots
     for code in step.expect:
         try:
             if game.values(code.span, slots)[0] in ("false", "none"):

@@ -5,18 +5,18 @@ A few first games at each setting find the common faults quickly, and show what 
 """
 
 import gc
-import warnings
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import closing, suppress
 from functools import lru_cache, partial
 from pathlib import Path
 from typing import NamedTuple
 
-from interpreter.backends import OptLevel
-from interpreter.execute.runner import Engine, native_missing
-from ruleset.api.probe import Probe
+from interpreter.execute.runner import Engine
+from ruleset.api import Game
 from ruleset.diagnostics import Diagnostic, SpecError, counted, in_order
 from ruleset.diagnostics.codes import Code
+from ruleset.engine import policy
+from ruleset.engine.probe import Probe
 from ruleset.lab.run.workers import all_cores
 from ruleset.language import rules
 from ruleset.saves.format import SavedGame, record
@@ -84,7 +84,13 @@ class _Validator:
         self.games = 0
         self.uniform: dict[int, int] = {}  # games with the given params, by the number of players
         self.samples: list[tuple[Setting, Sample]] = []
-        self.fast = options.engine != "python" and options.playouts != 0 and not native_missing()
+        # With no games to play, the native engine is not even imported.
+        self.engine = (
+            policy.BRIEF_USE
+            if options.playouts == 0
+            else policy.engine_for_validation(options.engine)
+        )
+        self.fast = self.engine != "python"
         self.stopped = False  # after a game that does not end, no more are played
         # What was never reached, or never fired, says nothing once a fault has stood in the way.
         self.graphs_sound = self.games_sound = True
@@ -168,7 +174,7 @@ class _Validator:
         if self.document.spec.goals is not None and not setting.extreme:
             from ruleset.lab.goals.checks import goal_mistakes
 
-            self.add(goal_mistakes(self.document, game))
+            self.add(goal_mistakes(self.document, Game.of(game)))
         flow = FlowCheck(game.program, game.rules)
         self.reached |= flow.reached
         loops = flow.endless()
@@ -186,7 +192,7 @@ class _Validator:
         looks = leaks.has_secrets and (
             not setting.extreme or total is not None or self.secrecy.suspects
         )
-        game.machine.opt_level = OptLevel.QUICK
+        policy.for_validation(game.machine)
         player = Playouts(game, leaks if looks else None, self.fast)
         if total is None:
             player.play(seed, range(playouts.MOST_GAMES), playouts.FIRST_STEPS // settings)
@@ -198,8 +204,7 @@ class _Validator:
             rest = games[playouts.MOST_GAMES :]
         self.coverage.add(game, player.fired)
         if rest:
-            engine: Engine = self.options.engine if self.fast else "python"
-            about = self.document, game.players, game._changed, engine
+            about = self.document, game.players, game.given_params, self.engine
             cost = player.spent // player.games
             self.samples.append((setting, Sample(*about, seed, rest, cost, set(), total is None)))
         self.take_in(sampling.Found.of(player), setting, lambda: player)
@@ -209,14 +214,12 @@ class _Validator:
         failed = any(found.severity == "error" for found in self.found.values())
         if self.stopped or not self.samples or failed and self.options.playouts is None:
             return
-
-        if self.options.engine == "auto" and (cause := native_missing()):
-            warnings.warn(f"{cause}; using the python engine, and fewer games", stacklevel=1)
+        policy.warn_if_validation_is_slow(self.options.engine)
 
         @lru_cache(1)
         def player_of(number: int) -> Playouts:
             game = self.compile(*self.samples[number][0])
-            game.machine.opt_level = OptLevel.QUICK
+            policy.for_validation(game.machine)
             return Playouts(game, None, self.fast)
 
         samples = [sample._replace(fired=set(self.coverage.fired)) for _, sample in self.samples]
@@ -267,4 +270,4 @@ class _Validator:
         fault = fault if fault.code in LOOPS else explained
         when = f"after {counted(length, 'move')}" if length else "at the start"
         fault = self.found[fault.key] = fault.adding(f" (with {setting}, {when})")
-        self.saved[fault.key] = record(player.game, played.seed, moves, fault)
+        self.saved[fault.key] = record(Game.of(player.game), played.seed, moves, fault)

@@ -3,8 +3,9 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from ruleset.api import Game
 from ruleset.diagnostics import Diagnostic, SpecError, counted
+from ruleset.engine import policy
+from ruleset.engine.compiled import CompiledGame
 from ruleset.language.rules import allows
 from ruleset.spec import model
 from ruleset.spec.load.document import Document
@@ -40,7 +41,7 @@ def blame_options(
     if not given:
         return errors
     try:
-        Game(document, players, {}, "python")
+        CompiledGame(document, players, {}, policy.BRIEF_USE)
         anyway = set()
     except SpecError as error:
         anyway = {found.key for found in error.diagnostics}

@@ -116,9 +116,7 @@ def test_the_ids_give_exactly_the_legal_moves_and_betray_nothing(name, make):
             assert sorted(leaves(choices)) == sorted(map(str, state.moves()))
             assert choices.legal(()) == Choices(numbering, twin.moves()).legal(())
         seat = turn % game.players
-        tensors = [
-            encoder.encode(s._position.slots, seat) for s in (state, state.resample(seat, 1))
-        ]
+        tensors = [encoder.encode(s.slots, seat) for s in (state, state.resample(seat, 1))]
         assert np.array_equal(*tensors)
 
 
@@ -129,7 +127,7 @@ def test_the_tensor_changes_whenever_the_view_does(name):
     for state in random_states(game, 2):
         view = state.view(0)
         view["zones"] = {zone: sorted(map(str, items)) for zone, items in view["zones"].items()}
-        key = encoder.encode(state._position.slots, 0).tobytes()
+        key = encoder.encode(state.slots, 0).tobytes()
         assert seen.setdefault(key, view) == view
 
 

@@ -45,7 +45,7 @@ def test_a_heuristic_makes_greedy_good_at_pig():
 @pytest.mark.parametrize("name", BUNDLED)
 def test_both_engines_choose_the_same_moves(name):
     python, native = crowded(name), crowded(name, "native")
-    native._searcher.opt_level = OptLevel.QUICK if len(name) % 2 == 0 else OptLevel.FULL
+    native.compiled.searcher.opt_level = OptLevel.QUICK if len(name) % 2 == 0 else OptLevel.FULL
     pairs = list(zip(random_states(python, 3), random_states(native, 3), strict=True))[:-1]
     for bot in ("random", "greedy", "mcts:3" if name == "chess" else "mcts:40"):
         for ours, theirs in pairs[len(pairs) // 5 :: 1 + len(pairs) // 3]:
@@ -80,7 +80,7 @@ def test_exchanging_unseen_cards_changes_no_move(name, exchange, bot):
         # Both games have an exchange, so the seat sees the same happen in each.
         first = loaded.start(seed, given=f"{exchange}\n{exchange}\n{exchange}")
         second = first.resample(first.player, seed)
-        second.seed, second._past = first.seed, first._past
+        second.seed, second.past = first.seed, first.past
         third = loaded.start(seed, given=f"{exchange}\n{exchange}")
         assert first.view(first.player) == second.view(first.player) == third.view(first.player)
         differed += first.snapshot() != third.snapshot()
@@ -95,8 +95,8 @@ def test_no_move_depends_on_what_the_seat_cannot_see(name):
     states = list(random_states(loaded, 4))[:-1]
     for state in states[:: 1 + len(states) // 12]:
         other = state.resample(state.player, 1)
-        other.seed, other._past = state.seed, state._past
-        differed += other._now[0] != state._now[0]
+        other.seed, other.past = state.seed, state.past
+        differed += other.slots != state.slots
         for bot in ("random", "greedy", "mcts:100", "test_bots:Peeker"):
             assert Bots(loaded, bot).choose(state) == Bots(loaded, bot).choose(other)
     assert differed

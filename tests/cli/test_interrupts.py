@@ -25,10 +25,10 @@ limits: {steps: 2147483647}
 BATCH = """
 import os, ruleset
 game = ruleset.load("tic-tac-toe", engine="native")
-game._playouts.prepare()
+game.compiled.playouts.prepare()
 try:
     os.write(2, b"ready\\n")
-    game._playouts.play(1, range(10**12))
+    game.compiled.playouts.play(1, range(10**12))
 except KeyboardInterrupt:
     os._exit(130)
 """

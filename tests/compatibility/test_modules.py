@@ -11,6 +11,8 @@ MOVED = {
     "interpreter.runtime.repair": "conflicts swap",
     "interpreter.runtime.search": "descend conclude",
     "interpreter.translate": "translate",
+    "ruleset.api.probe": "Probe",
+    "ruleset.api.state": "State",
     "ruleset.compiler.cellsets": "includes nth_lowest",
     "ruleset.compiler.cut": "Pause cut",
     "ruleset.compiler.drawing": "Pool write_drawer",

@@ -81,7 +81,11 @@ def story(folder, shape, engine):
     for _ in range(40):
         told.append(state.moves())
         state.play(chance.choice(state.moves()))
-    return told, [event.text for event in state.log()], bool(game._compiler._out.layout.occupancy)
+    return (
+        told,
+        [event.text for event in state.log()],
+        bool(game.compiled.compiler._out.layout.occupancy),
+    )
 
 
 @pytest.mark.parametrize(

@@ -60,14 +60,14 @@ def test_both_engines_give_the_same_games(stories, seed):
 def test_both_engines_give_the_same_playouts_and_searches(tmp_path, seed):
     def told(engine):
         game = ruleset.load(write(tmp_path / "game.yaml", spec_text(seed)), engine=engine)
-        game._searcher.opt_level = OptLevel.QUICK if seed % 2 == 0 else OptLevel.FULL
+        game.compiled.searcher.opt_level = OptLevel.QUICK if seed % 2 == 0 else OptLevel.FULL
         try:
             state = play_out(
                 game.start(seed), ["mcts:20", "greedy", "mcts:5", "mcts:9"][: game.players]
             )
-            return game._playouts.play(seed, range(30)), state.history
+            return game.compiled.playouts.play(seed, range(30)), state.history
         except ruleset.PlayError as error:
-            return game._playouts.play(seed, range(30)), str(error)
+            return game.compiled.playouts.play(seed, range(30)), str(error)
 
     assert told("python") == told("native")
 

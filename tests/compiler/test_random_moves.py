@@ -13,8 +13,10 @@ from interpreter.execute import seeds
 
 def assert_uniform(state, each=30):
     """Pearson's test, with a bound that chance passes about once in a million."""
-    slots, codes, _ = state._position
-    drawn = Counter(state.game._drawer.draw(slots, seed) for seed in range(each * len(codes)))
+    slots, codes, _ = state.position
+    drawn = Counter(
+        state.game.compiled.random_chooser.draw(slots, seed) for seed in range(each * len(codes))
+    )
     assert drawn.keys() == set(codes)
     free = len(codes) - 1
     assert sum((n - each) ** 2 / each for n in drawn.values()) <= free + 8 * free**0.5 + 20
@@ -69,12 +71,12 @@ def test_in_a_generated_game(tmp_path, seed):
         for turn, state in enumerate(random_states(loaded, seed)):
             if turn % 3 == 0 and 0 < len(state.moves()) < 60:
                 assert_uniform(state, 20)
-    sums, failed = loaded._playouts.play(seed, range(1))
+    sums, failed = loaded.compiled.playouts.play(seed, range(1))
     try:
         state = play_out(loaded.start(seeds.batch_seed(seed, 0)))
     except ruleset.PlayError:
         return  # a playout need not meet the faults of the moves that it does not draw
-    assert (sums, failed) == (loaded._playouts.sum_up([state._now[0]]), {})
+    assert (sums, failed) == (loaded.compiled.playouts.sum_up([state.slots]), {})
 
 
 @pytest.mark.parametrize(
@@ -103,9 +105,11 @@ def test_failed_draws_do_not_use_up_the_steps(make):
     text = "actions: {wait: {pick: {x: 1..40}, when: count(y for y in 1..999 if y > x + n) > 996}}"
     roomy = make(text)
     roomy.start(1)
-    assert_uniform(make(text + f"\nlimits: {{steps: {roomy._machine.steps_taken()}}}").start(1), 10)
+    assert_uniform(
+        make(text + f"\nlimits: {{steps: {roomy.compiled.machine.steps_taken()}}}").start(1), 10
+    )
 
 
 def test_too_many_moves_are_a_fault_in_a_playout_too(make):
     loaded = make("actions: {wait: {pick: {a: 1..30, b: 1..30}}}\nlimits: {moves: 500}")
-    assert list(loaded._playouts.play(1, range(2))[1]) == [0, 1]
+    assert list(loaded.compiled.playouts.play(1, range(2))[1]) == [0, 1]

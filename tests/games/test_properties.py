@@ -28,7 +28,7 @@ def sample(loaded, seed, most):
 
 
 def assert_each_item_in_one_zone(state):
-    program, slots = state.game.program, state._position.slots
+    program, slots = state.game.program, state.slots
     piles = [pile(program, slots, zone) for zone in range(len(program.zones))]
     assert sorted(sum(piles, [])) == list(range(len(program.items)))
     for zone, items in enumerate(piles):
@@ -50,7 +50,7 @@ def test_both_engines_give_the_same_game(name, players):
     engines = game(name, players), game(name, players, "native")
     for seed in range(4):
         for ours, theirs in zip(*(random_states(engine, seed) for engine in engines), strict=True):
-            assert ours._position == theirs._position
+            assert ours.position == theirs.position
         assert ours.log() == theirs.log()
 
 
@@ -60,8 +60,10 @@ def test_both_engines_give_the_same_playouts_and_guesses(name):
     python, native = (Playouts(one.program, one.engine) for one in games)
     assert all(python.play(seed, range(2)) == native.play(seed, range(2)) for seed in range(5))
     for turn, state in enumerate(sample(games[0], 1, 60)):
-        args = state._position.slots, turn % games[0].players, turn
-        assert games[0]._machine.resample(*args) == games[1]._machine.resample(*args)
+        args = state.slots, turn % games[0].players, turn
+        assert games[0].compiled.machine.resample(*args) == games[1].compiled.machine.resample(
+            *args
+        )
 
 
 @every_setting
@@ -73,7 +75,7 @@ def test_a_playout_is_the_game_that_run_plays(name, players):
         sums, failed = playouts.play(seed, range(1))
         assert (sums.totals[2], sums.scores, failed) == (len(state.history), state.scores, {})
         assert [seat for seat in range(players) if sums.wins[seat]] == state.winners
-        assert sums == playouts.sum_up([state._position.slots])
+        assert sums == playouts.sum_up([state.slots])
 
 
 @every_setting
@@ -103,7 +105,7 @@ def test_the_hash_seed_changes_nothing(name):
         f"state = ruleset.load({name!r}, {crowded(name).players}).start(7)\n"
         "guess = state.resample(1, 2)\n"
         "ruleset.bots.Bots(state.game, 'random').play_out(state)\n"
-        "print(state.log(), state._position, guess._position)"
+        "print(state.log(), state.position, guess.position)"
     )
     outputs = {
         subprocess.check_output(

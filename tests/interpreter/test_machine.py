@@ -28,7 +28,7 @@ def test_the_generators_are_the_published_ones():
     published = [6457827717110365317, 3203168211198807973, 9817491932198370423]
     assert [bot_rng.output(1234567, index) % 2**64 for index in range(3)] == published
     state = game("pig").start(1234567)
-    words = (state.game.program.read(state._position.slots, "generator", n) for n in range(4))
+    words = (state.game.program.read(state.slots, "generator", n) for n in range(4))
     whole = sum(word + game_rng.BIAS << 32 * n for n, word in enumerate(words))
     assert whole == published[1] << 64 | published[0]
 
@@ -44,7 +44,7 @@ def test_auto_changes_engine_in_mid_game(monkeypatch):
     monkeypatch.setattr(runner, "PATIENCE_SECONDS", 0)
     play_out(state)
     play_out(expected)
-    assert (loaded._machine.engine, state.log()) == ("native", expected.log())
+    assert (loaded.compiled.machine.engine, state.log()) == ("native", expected.log())
 
 
 def test_without_llvmlite(monkeypatch):
@@ -96,7 +96,11 @@ def test_native_code_cannot_reach_outside_an_array(index):
 def test_the_shortcut_keeps_count_of_references_and_refuses_what_does_not_fit():
     loaded = game("connect-four", 2, "native")
     state = loaded.start(1)
-    shortcut, slots, names = loaded._machine._shortcuts[APPLY], state._now[0], loaded._namer.plain
+    shortcut, slots, names = (
+        loaded.compiled.machine._shortcuts[APPLY],
+        state.slots,
+        loaded.compiled.namer.plain,
+    )
     move = state.moves()[0]
     held = sys.getrefcount(move), sys.getrefcount(slots)
     gc.collect()

@@ -82,7 +82,7 @@ def test_a_zone_and_a_hidden_item_as_arguments(make):
 def test_arguments_leave_nothing_behind(make):
     text = "phases: {play: {turn: 'may wait(n); n = 0; choose rest'}}\n"
     game = make(text + "actions: {wait(k): {when: k > 1}, rest: {}}")
-    assert len({game.start(1, given=f"n = {n}")._position.slots.tobytes() for n in (0, 1)}) == 1
+    assert len({game.start(1, given=f"n = {n}").slots.tobytes() for n in (0, 1)}) == 1
 
 
 SHEET = "components: {items: {card: {attrs: {suit: null, rank: null, act: effect}, list: c.csv}}}\n"

@@ -180,14 +180,14 @@ def test_like_positions_have_equal_states(make):
     game = make(NESTED)
     first = play(game.start(1), "take 2", "skip", "skip", "skip", "skip")
     second = play(game.start(1), "skip", "skip", "take 1", "skip", "skip")
-    assert first._position.slots == second._position.slots
+    assert first.slots == second.slots
 
 
 def test_both_engines_agree_on_nested_decisions(make):
     games = make(NESTED, 3), make(NESTED, 3, "native")
     for seed in range(20):
         pairs = zip(*(random_states(game, seed) for game in games), strict=True)
-        assert all(a._position == b._position for a, b in pairs)
+        assert all(a.position == b.position for a, b in pairs)
 
 
 def test_the_setup_can_ask(make):

@@ -59,7 +59,7 @@ def test_a_game_needs_no_look_and_plays_the_same_without_one(name, tmp_path):
     check(bare[-1])
     dressed = list(random_matches(loaded(name), 5))
     assert scene(dressed[-1], 0).packed != scene(bare[-1], 0).packed
-    assert [m.state._now[0] for m in bare] == [m.state._now[0] for m in dressed]
+    assert [m.state.slots for m in bare] == [m.state.slots for m in dressed]
 
 
 ODD = """

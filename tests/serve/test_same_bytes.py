@@ -35,11 +35,11 @@ def all_that_is_sent(match, seat, tries):
 def twin_of(match, seat, seed):
     """With other secrets and other draws to come, after the same past."""
     guess = match.state.resample(seat, seed)
-    guess._past = match.state._past
+    guess.past = match.state.past
     if isinstance(outcome(lambda: match.undone(seat).changes), int):
         # Nothing has been drawn since the seat's move, in either.
         start = match.loaded.game.program.base("generator")
-        guess._now[0][start : start + 4] = match.state._now[0][start : start + 4]
+        guess.slots[start : start + 4] = match.state.slots[start : start + 4]
     return match._replace(steps=(*match.steps[:-1], Step(guess, match.steps[-1].move)))
 
 

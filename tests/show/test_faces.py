@@ -9,7 +9,7 @@ from ruleset.show.words import Words
 
 def note(own, state, seat, zone):
     number = [one.name for one in own.game.program.zones].index(zone)
-    return SeatView(own, state._position.slots, seat).groups(number)[0].face.note
+    return SeatView(own, state.slots, seat).groups(number)[0].face.note
 
 
 def test_a_cards_worth_is_worked_out_for_the_player_who_has_it():

@@ -51,7 +51,7 @@ def compare(
     scheduler: shared.Scheduler = None,
 ) -> None:
     """Bots play two versions of a game on the same seeds, and the report says what differs."""
-    from ruleset.api.state import fresh_seed
+    from ruleset.engine.seeds import fresh_seed
     from ruleset.lab.measure import titles
     from ruleset.lab.run.batch import USUAL_BOTS
     from ruleset.lab.run.sides import Side

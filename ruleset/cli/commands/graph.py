@@ -21,14 +21,15 @@ def graph(
     """Draw the phases and decisions. With no file, it prints Mermaid."""
     from ruleset.diagram.formats import FORMATS, mermaid
     from ruleset.diagram.outline import outline
+    from ruleset.engine import policy
     from ruleset.output import write_atomically
 
     if output and output.suffix.lower() not in FORMATS:
         message = f"the file's name must end in one of {', '.join(FORMATS)}"
         raise typer.BadParameter(message, param_hint="--output")
     output = options.check_output(output, "--output")
-    game = options.load_game(spec, players, settings, EngineName.python)
-    drawn = outline(game.program, game._compiler.rules)
+    game = options.load_game(spec, players, settings, EngineName(policy.BRIEF_USE))
+    drawn = outline(game.program, game.compiled.rules)
     if output:
         write_atomically(output, FORMATS.get(output.suffix.lower(), mermaid)(drawn))
     else:

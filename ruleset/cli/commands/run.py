@@ -24,14 +24,14 @@ def run(
     as_json: options.Json = False,
 ) -> None:
     """Bots play one game, told move by move."""
-    from ruleset.api.state import fresh_seed
     from ruleset.bots import BotError
+    from ruleset.engine.seeds import fresh_seed
 
     save = options.check_save(save)
     game = options.load_game(spec, players, settings, engine)
     words = options.load_words(game, lang)
     lineup = options.load_bots(game, bots)
-    lineup._hurry()
+    lineup.prepare_for_one_game()
     seed, state = fresh_seed() if seed is None else seed, None
     fault: PlayError | BotError | None = None
     try:

@@ -31,7 +31,7 @@ def simulate(
     scheduler: shared.Scheduler = None,
 ) -> None:
     """Bots play many games, and the report says how the game is balanced."""
-    from ruleset.api.state import fresh_seed
+    from ruleset.engine.seeds import fresh_seed
     from ruleset.lab.measure.report import about, bare_report, full_report
     from ruleset.lab.run.batch import USUAL_BOTS
     from ruleset.lab.run.sides import Side
@@ -42,7 +42,7 @@ def simulate(
         raise typer.BadParameter(message, param_hint="--bare")
     game = options.load_game(spec, players, settings, engine)
     side = Side(options.load_bots(game, USUAL_BOTS if bots is None else bots))
-    outputs = shared.Outputs(html, csv, as_json, as_markdown).checked([game._document])
+    outputs = shared.Outputs(html, csv, as_json, as_markdown).checked([game.compiled.document])
     seed, sheet = fresh_seed() if seed is None else seed, outputs.sheet()
     with shared.open_lab(jobs, scheduler) as lab:
         batch = lab.play([side], seed, games, bare and not sheet, sheet)

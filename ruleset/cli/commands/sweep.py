@@ -42,7 +42,7 @@ def sweep(
 ) -> None:
     """Bots play each combination of some params, and the spec's goals rank them."""
     from ruleset.api import Game
-    from ruleset.api.state import fresh_seed
+    from ruleset.engine.seeds import fresh_seed
     from ruleset.lab.goals.judging import read_goals
     from ruleset.lab.measure import titles
     from ruleset.lab.studies.sweep import PLAYERS, Sweep

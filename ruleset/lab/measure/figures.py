@@ -47,7 +47,7 @@ class Table:
         return self.notes[columns.start : columns.stop]
 
     def figures(self) -> dict[Key, Sums]:
-        figures = {key: _summed(self._exact(column)) for key, column in self.columns.items()}
+        figures = {key: _summed(self.exact(column)) for key, column in self.columns.items()}
         return figures | dict((*self._marks(figures), *self._stages()))
 
     def spreads(self) -> dict[Key, Counter[int]]:
@@ -69,12 +69,12 @@ class Table:
         pairs = {}
         kinds = {key: column.share for key, column in other.columns.items()}
         for key in (key for key, column in self.columns.items() if kinds.get(key) == column.share):
-            a, b = self._exact(self.columns[key], ours), other._exact(other.columns[key], theirs)
+            a, b = self.exact(self.columns[key], ours), other.exact(other.columns[key], theirs)
             cross = tuple(_dot(u, v, len(ours)) for u in a[1:] for v in b[1:])
             pairs[key] = Pair(_summed(a), _summed(b), cross)
         return pairs
 
-    def _exact(self, column: Column, games: Numbers | slice = slice(None)) -> Column:
+    def exact(self, column: Column, games: Numbers | slice = slice(None)) -> Column:
         kind = object if self._large else np.int64
         share, x, y = column
         y = y if isinstance(y, int) else y[games].astype(kind, copy=False)

@@ -31,7 +31,7 @@ def about(game: Game, bots: Sequence[str]) -> Report:
         "name": game.name,
         "players": game.players,
         "params": game.params,
-        "set": game._changed,
+        "set": game.compiled.given_params,
         "bots": list(bots),
         "lead_in": program.merit,
         "shares": [metric.name for metric in program.metrics if metric.is_share],

@@ -54,9 +54,10 @@ def usual_games(side: Side) -> int:
     """It counts steps, not seconds, in games of its own. So the spec and the bots settle it."""
     if side.at_random:
         return MOST_GAMES
-    searcher, played = side.game._searcher, 0
-    side.bots._prepare(MOST_GAMES)
-    spent, move = -searcher.spent, OWN_MOVE_STEPS if side.bots._classes else MOVE_STEPS
+    searcher, played = side.game.compiled.searcher, 0
+    side.bots.prepare_for_batch(MOST_GAMES)
+    has_own_bot = any(name.kind == "own" for name in side.bots.by_seat)
+    spent, move = -searcher.spent, OWN_MOVE_STEPS if has_own_bot else MOVE_STEPS
     for steps in side.played(0, range(SIZING_GAMES), {}):
         spent, played = spent + move * max(1, len(steps)), played + 1
         if spent + searcher.spent > USUAL_STEPS // (10 * SIZING_GAMES):

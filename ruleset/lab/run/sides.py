@@ -11,7 +11,6 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 from weakref import WeakKeyDictionary
 
-from interpreter.backends import OptLevel
 from interpreter.execute import seeds
 from interpreter.execute.observer import Legend, ObservedPlayouts, Observer
 from interpreter.execute.playouts import Playouts
@@ -20,10 +19,11 @@ from interpreter.execute.runner import Runner
 from interpreter.ir.program import Position, Site, Slots
 from interpreter.runtime.batch.random_games import WHOLE_WIN
 from ruleset.api import Game
-from ruleset.api.state import diagnostic_of, fault_in
 from ruleset.bots import Bots
 from ruleset.bots.lineup import rotated
 from ruleset.diagnostics import PlayError
+from ruleset.engine import policy
+from ruleset.engine.faults import diagnostic_of, fault_in
 from ruleset.lab.measure import titles
 from ruleset.lab.measure.tally import KEPT_FAILURES, Failure, Key, Sums, Tally
 from ruleset.shell import command_line
@@ -32,7 +32,6 @@ from ruleset.spec.load import files
 if TYPE_CHECKING:
     from ruleset.lab.measure.figures import Table
 
-WORTH_COMPILING = 300  # random games
 # Random playouts list the moves at some decisions only, but at least at this many games' worth.
 LOOKED_AT, MOST_BETWEEN_LOOKS = 250, 32
 
@@ -56,18 +55,12 @@ class Side:
 
     def prepare(self, games: int, bare: bool, hands: bool) -> str:
         """Compiles what that many games will need, and gives the engine that does the most."""
-        runner: Runner = self.game._playouts if bare else self.observer(hands)
+        runner: Runner = self.game.compiled.playouts if bare else self.observer(hands)
         if self.at_random:
-            if games >= WORTH_COMPILING:
-                runner.go_native()
-            runner.prepare()
-            return runner.engine
-        engine = self.bots._prepare(games)
+            return policy.for_random_batch(runner, games)
+        engine = self.bots.prepare_for_batch(games)
         if not bare:
-            runner.opt_level = OptLevel.QUICK
-            if engine == "native":
-                runner.go_native()
-            runner.prepare()
+            policy.for_observing_bots(runner, engine)
         return engine
 
     def observer(self, hands: bool) -> Observer | ObservedPlayouts:
@@ -80,7 +73,7 @@ class Side:
     def count(self, seed: int, run: range) -> Tally:
         """Only wins, scores and length."""
         if self.at_random:
-            totals, faults = self.game._playouts.play(seed, run)
+            totals, faults = self.game.compiled.playouts.play(seed, run)
         else:
             faults = {}
             ends: Iterator[Slots] = (s[-1][0].slots for s in self.played(seed, run, faults) if s)
@@ -113,7 +106,7 @@ class Side:
             try:
                 state = self.game.start(seeds.batch_seed(seed, number))
                 while not state.over:
-                    position, move = state._position, bots.choose(state)
+                    position, move = state.position, bots.choose(state)
                     steps.append((position, position.codes[state.moves().index(move)]))
                     state.play(move)
             except PlayError as error:
@@ -122,15 +115,15 @@ class Side:
                 faults[number] = trap.site
                 yield []
             else:
-                yield [*steps, (state._position, 0)]
+                yield [*steps, (state.position, 0)]
 
     @cached_property
     def _lineups(self) -> Sequence[Bots]:
-        return [self.bots._rotated(turn) for turn in range(self.game.players)]
+        return [self.bots.rotated(turn) for turn in range(self.game.players)]
 
     @cached_property
     def _counter(self) -> Playouts:
-        return Playouts(self.game.program, "python")
+        return Playouts(self.game.program, policy.BRIEF_USE)
 
     def _failures(self, seed: int, faults: Mapping[int, Site]) -> dict[int, Failure]:
         names = self.bots.names
@@ -142,13 +135,13 @@ class Side:
 
 def _run_command(game: Game) -> str:
     """The command that plays one of a side's games again, but for its seed and bots."""
-    source = game._document.sources[0]
+    source = game.compiled.document.sources[0]
     spec = source.name
     if source.file != source.name:
         spec = f"{source.name.partition(':')[0]}:{source.file}"  # it is from a git revision
     elif files.bundled().get(Path(spec).stem) == Path(spec) and not os.path.isfile(Path(spec).stem):
         spec = Path(spec).stem
-    values = (f"{name}={titles.value(value)}" for name, value in game._changed.items())
+    values = (f"{name}={titles.value(value)}" for name, value in game.compiled.given_params.items())
     settings = (word for value in values for word in ("--set", value))
     return command_line("ruleset", "run", spec, "--players", game.players, *settings)
 

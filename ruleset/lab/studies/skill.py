@@ -16,7 +16,7 @@ def measure_skill(lab: Lab, main: Batch) -> tuple[list[Report], list[str], list[
     """An entry and a sentence for each rung of the ladder, and the batches that it took."""
     (side,), seed = main.plan.sides, main.plan.seed
     game = side.game
-    search = max(name.simulations for name in side.bots._names) or USUAL_SEARCH
+    search = max(name.simulations for name in side.bots.by_seat) or USUAL_SEARCH
     ladder = ["random", *(f"mcts:{min(n, MOST_SIMULATIONS)}" for n in (search, STEP * search))]
     rungs = [
         (weak, strong) for weak, strong in zip(ladder, ladder[1:], strict=False) if weak != strong

@@ -4,9 +4,9 @@ from interpreter.decode.events import read_events
 from interpreter.decode.views import Viewer
 from interpreter.errors import Fault
 from interpreter.ir.program import Position
-from ruleset.api.probe import Probe
 from ruleset.diagnostics import Diagnostic
 from ruleset.diagnostics.codes import Code
+from ruleset.engine.probe import Probe
 from ruleset.language.typed.nodes import Action
 from ruleset.language.typed.world import Field
 from ruleset.validate.static.secrecy import Secrecy

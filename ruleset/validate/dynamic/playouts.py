@@ -13,10 +13,10 @@ from interpreter.execute import seeds
 from interpreter.execute.machine import Machine
 from interpreter.ir.program import Position
 from interpreter.linker.link import Flags
-from ruleset.api.probe import Probe
-from ruleset.api.state import play_error
 from ruleset.compiler.core.probes import RuleKey
 from ruleset.diagnostics import Diagnostic
+from ruleset.engine.faults import play_error
+from ruleset.engine.probe import Probe
 from ruleset.validate.dynamic.leaks import LeakCheck
 
 FIRST_STEPS = 3_000_000  # for the first games of a spec, over all its settings
@@ -161,7 +161,7 @@ class Playouts:
             moves.append(str(game.namer.names(*position[:2])[position.codes.index(code)]))
             if whole or len(moves) < len(played.codes):
                 position = game.machine.apply(position.slots, code)
-        broken = game.broken_promises(position.slots) if whole else ()
+        broken = game.failed_assertions(position.slots) if whole else ()
         return moves, next((found for found in broken if found.key == fault.key), fault)
 
     def _note(self, played: Played) -> None:
@@ -193,7 +193,7 @@ class Playouts:
             position = machine.start(seed)
             while True:
                 self.count_move()
-                for broken in game.broken_promises(position.slots, False, machine):
+                for broken in game.failed_assertions(position.slots, False, machine):
                     if like and like.fault and like.fault.key == broken.key:
                         return Played(seed, codes, broken)
                     if not like:

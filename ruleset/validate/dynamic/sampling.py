@@ -9,10 +9,10 @@ from collections.abc import Generator, Mapping, Sequence
 from contextlib import closing
 from typing import NamedTuple
 
-from interpreter.backends import OptLevel
 from interpreter.execute.runner import Engine
-from ruleset.api.probe import Probe
 from ruleset.compiler.core.probes import RuleKey
+from ruleset.engine import policy
+from ruleset.engine.probe import Probe
 from ruleset.lab.run.plan import Task
 from ruleset.lab.run.workers import Processes
 from ruleset.spec.load.document import Document
@@ -31,7 +31,6 @@ LEAK_LOOKS = 2000  # decisions of the first chunk that are searched for a suspec
 # These are all in steps. The native engine takes about a billion a second.
 NATIVE_BUDGET, PYTHON_BUDGET = 12_000_000_000, 60_000_000  # for the usual games of one setting
 STEERING_DIVISOR = 12  # the steered games get the budget divided by this
-WORTH_COMPILING = 3_000_000
 WORTH_A_CORE = 400_000_000
 
 
@@ -83,7 +82,7 @@ def rules_out(uniform_games: int) -> float:
 
 def play_samples(samples: Sequence[Sample], jobs: int) -> Generator[tuple[int, Found], None, None]:
     """Gives what each chunk found, in order, with the number of its sample."""
-    compiles = sum(sample.steps >= WORTH_COMPILING for sample in samples)
+    compiles = sum(policy.repays_compiling(sample.steps) for sample in samples)
     if jobs == 1 or compiles < 2 and sum(sample.steps for sample in samples) < WORTH_A_CORE:
         for number, sample in enumerate(samples):
             player = sample.prepare()
@@ -111,11 +110,8 @@ class _Player:
         document, players, params, engine, *_ = sample
         self.game = game = Probe(document, players, params, engine, playouts.MOST_STEPS, draws)
         self.machine = playouts.DrawingMachine(game.program, engine) if draws else game.machine
-        self.machine.opt_level = game.machine.opt_level = OptLevel.QUICK
-        if sample.steps >= WORTH_COMPILING:
-            self.machine.go_native()
-        elif engine == "auto":
-            self.machine.engine = "python"
+        policy.for_validation(game.machine)
+        policy.for_sampling(self.machine, sample.steps)
         secrecy = Secrecy(game.rules)
         self.leaks = LeakCheck(game, secrecy) if secrecy.suspects and not draws else None
 

@@ -3,9 +3,10 @@
 import re
 from collections.abc import Iterable, Iterator, Mapping
 
-from ruleset.api.probe import Probe
+from ruleset.api import Game
 from ruleset.diagnostics import Diagnostic, SpecError, suggestion
 from ruleset.diagnostics.codes import Code
+from ruleset.engine.probe import Probe
 from ruleset.language.syntax.parser import BLANKS
 from ruleset.language.typed import nodes
 from ruleset.show.look import Look
@@ -22,11 +23,11 @@ Needs = dict[str, Span]  # each text that players see, and where it is first wri
 
 
 def check_wording(game: Probe) -> list[Diagnostic]:
-    document, collector = game._document, ErrorCollector()
+    document, collector = game.document, ErrorCollector()
     written = written_translations(document.spec, collector)
-    languages = {language: Words(game, str(language), collector) for language in written}
+    languages = {language: Words(Game.of(game), str(language), collector) for language in written}
     try:
-        styles = Look(Words(game, collector=collector)).written
+        styles = Look(Words(Game.of(game), collector=collector)).written
     except SpecError as error:
         return [*collector.errors, *error.diagnostics]
     if collector.errors:
@@ -37,7 +38,7 @@ def check_wording(game: Probe) -> list[Diagnostic]:
 
 
 def _notes(game: Probe, styles: look.Look, words: Words, own: Translation) -> Iterator[Diagnostic]:
-    document = game._document
+    document = game.document
     sections = {
         "names": (_first(_names(game, styles)), words.names, own.names),
         "actions": (
@@ -102,7 +103,7 @@ def _paints(styles: look.Look) -> Iterator[tuple[Text | None, look.Paint]]:
 
 
 def _names(game: Probe, styles: look.Look) -> Iterator[tuple[str, Span]]:
-    spec, world = game._document.spec, game.rules.world
+    spec, world = game.document.spec, game.rules.world
     parts = spec.components or model.Components.model_construct()
     names = [*spec.params, *(o for param in spec.params.values() for o in param.options)]
     names += [*(value for values in parts.enums.values() for value in values), *parts.items]
@@ -126,7 +127,7 @@ def _pattern(id: str) -> re.Pattern[str]:
 
 
 def _lines(game: Probe, styles: look.Look) -> Iterator[tuple[str, Span]]:
-    spec, rules = game._document.spec, game.rules
+    spec, rules = game.document.spec, game.rules
     parts = spec, *spec.params.values(), *spec.phases.values(), *spec.actions.values(), spec.end
     lines = [spec.name, *(part.doc for part in parts if part)]
     lines += (line for _, paint in _paints(styles) for line in (paint.label, paint.note))

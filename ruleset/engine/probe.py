@@ -1,4 +1,4 @@
-"""A game as `validate` and `test` see it: from the inside. It is not public."""
+"""A game that is compiled with instrumentation, for `validate` and `test`."""
 
 from collections.abc import Iterator, Mapping, Sequence
 
@@ -8,14 +8,16 @@ from interpreter.errors import Fault
 from interpreter.execute.machine import Machine
 from interpreter.execute.runner import Engine
 from interpreter.ir import LARGEST, NONE
-from interpreter.ir.program import Slots
-from ruleset.api.game import Game
-from ruleset.api.state import State, play_error
+from interpreter.ir.program import Position, Slots
 from ruleset.compiler.build import Compiler
 from ruleset.compiler.core.lowering import sort_of
 from ruleset.compiler.core.probes import SORTS, RuleKey
 from ruleset.diagnostics import Diagnostic, PlayError, SpecError, listing
 from ruleset.diagnostics.codes import Code
+from ruleset.engine import policy
+from ruleset.engine.compiled import CompiledGame
+from ruleset.engine.faults import play_error
+from ruleset.engine.playthrough import Playthrough
 from ruleset.language.syntax.parser import Syntax, parse_expression
 from ruleset.language.typed import nodes
 from ruleset.language.typed.world import MAX_ITEMS
@@ -27,25 +29,26 @@ from ruleset.spec.text.source import Span, Text
 SHOWN_VALUES = 6
 
 
-class Probe(Game):
+class Probe(CompiledGame):
+    """A game that records which rules fire, takes loaded dice, and can test its assertions.
+
+    The assertions are the zones' `holds` and the spec's `invariants`. `most_steps` caps the spec's
+    own `limits.steps`, and `capped` says whether it did. `drawing` is as for `Compiler`.
+    """
+
     def __init__(
         self,
         document: Document,
         players: int | Text | None,
         params: Mapping[str, object],
-        engine: Engine = "python",
+        engine: Engine = policy.BRIEF_USE,
         most_steps: int = LARGEST,
         drawing: bool = False,
     ) -> None:
-        """`most_steps` caps the spec's own `limits.steps`. `drawing` is as for `Compiler`."""
         self._most_steps, self._drawing = most_steps, drawing
         super().__init__(document, players, params, engine)
-        self.compiler = self._compiler
-        self.machine = self._machine
-        self.namer = self._namer
-        self.rules = self._compiler.rules
-        self.marks = self._compiler.probes.marks
-        self._given: dict[int, Backend] = {}
+        self.marks = self.compiler.probes.marks
+        self._given: dict[int, Backend] = {}  # compiled `given` code, by the `id` of its text
 
     def _compile(self, spec: model.Spec, collector: ErrorCollector) -> Compiler:
         self.capped = spec.limits is not None and spec.limits.steps > self._most_steps
@@ -57,30 +60,30 @@ class Probe(Game):
         )
 
     def fired(self, slots: Slots) -> set[RuleKey]:
+        """Returns the rules that have fired on the way to this state."""
         return {key for key, mark in self.marks.items() if slots[mark.slot.base or 0]}
 
     def arrange(
         self, seed: int, given: Sequence[Text], phase: str | None, dice: Sequence[nodes.Const]
-    ) -> State:
-        """Like `start`. The dice apply from the end of the setup."""
+    ) -> Position:
+        """Runs a new game to its first decision. The dice apply from the end of the setup."""
         for code in given:
             if id(code) not in self._given:
                 self._given[id(code)] = self.machine.load_snippet(self.compiler.statements(code))
         snippets = [self._given[id(code)] for code in given]
         try:
-            position = self._arrange(seed, snippets, phase, False, lambda s: self._loaded(s, dice))
+            return self._arrange(seed, snippets, phase, False, lambda s: self._with_dice(s, dice))
         except Fault as fault:
             raise play_error(fault, seed, []) from None
-        return State(self, seed, position)
 
-    def load_dice(self, state: State, dice: Sequence[nodes.Const]) -> None:
-        state._now = self._loaded(slots_of(state), dice), *state._now[1:]
+    def load_dice(self, state: Playthrough, dice: Sequence[nodes.Const]) -> None:
+        state.replace_slots(self._with_dice(state.slots, dice))
 
     def dice_left(self, slots: Slots) -> int:
         assert self.compiler.probes.dice
         return slots[self.compiler.probes.dice.left.base or 0]
 
-    def _loaded(self, slots: Slots, dice: Sequence[nodes.Const]) -> Slots:
+    def _with_dice(self, slots: Slots, dice: Sequence[nodes.Const]) -> Slots:
         assert self.compiler.probes.dice
         left, values, sorts = (part.base or 0 for part in self.compiler.probes.dice)
         slots = slots[:]
@@ -89,10 +92,13 @@ class Probe(Game):
             slots[values + index], slots[sorts + index] = die.value, SORTS.index(sort_of(die.type))
         return slots
 
-    def broken_promises(
+    def failed_assertions(
         self, slots: Slots, explain: bool = True, machine: Machine | None = None
     ) -> Iterator[Diagnostic]:
-        """Each `holds` and invariant that is false. Raises `Fault` if one cannot be tested."""
+        """Yields each `holds` and invariant that is false.
+
+        Raises `Fault` if one cannot be tested.
+        """
         rules, program, number = self.rules, self.program, 0
         others = bool(rules.heuristic or rules.metrics)
         while number < len(rules.holds) + len(rules.invariants) + others:
@@ -107,34 +113,38 @@ class Probe(Game):
                 yield code.span.diagnostic(Code.HOLDS, message)
             else:
                 label = list(rules.invariants)[number - len(rules.holds)]
-                code = self._document.spec.invariants[label]
+                code = self.document.spec.invariants[label]
                 named = "this invariant" if label == code else f"the invariant `{label}`"
                 values = self.why_false(code.span, slots) if explain else ""
                 yield code.span.diagnostic(Code.INVARIANT, f"{named} does not hold{values}")
             number += 1
 
-    def keep_promises(self, state: State, prefer: int = 0) -> None:
-        """Raises `PlayError` for a broken one: that on the line `prefer`, or else the first."""
+    def check_assertions(self, state: Playthrough, prefer: int = 0) -> None:
+        """Raises `PlayError` if an assertion is false.
+
+        It names the one on line `prefer`, or else the first.
+        """
         moves = (str(move) for move in state.history)
         try:
-            broken = list(self.broken_promises(slots_of(state)))
+            broken = list(self.failed_assertions(state.slots))
         except Fault as fault:
             raise play_error(fault, state.seed, list(moves)) from None
         if broken:
             raise PlayError(min(broken, key=lambda b: b.line != prefer), state.seed, list(moves))
 
     def values(self, code: Span, slots: Slots) -> list[str]:
-        """An expression's value, or each entry of it, as a spec would write it."""
+        """Returns an expression's value, or each entry of it, as a spec would write it."""
         return self._evaluate(code, slots)[1]
 
     def _evaluate(self, code: Span, slots: Slots) -> tuple[bool, list[str]]:
+        """Returns whether the expression is a single value, and its values as text."""
         deciding = self.program.read(slots, "player") != NONE
         type, functions = self.compiler.expression(code, deciding, "a game that is over")
         words = self.machine.run_snippet(self.machine.load_snippet(functions), slots).events
         return type.is_scalar, [spell(self.program, sort_of(type), word) for word in words]
 
     def why_false(self, code: Span, slots: Slots) -> str:
-        """The end of a message: the values of a condition's parts."""
+        """Returns the values of a false condition's parts, worded as the end of a message."""
         facts = list(dict.fromkeys(self._facts(parse_expression(code), slots)))
         return ": " + "; ".join(facts[:SHOWN_VALUES]) if facts else ""
 
@@ -159,7 +169,7 @@ class Probe(Game):
             yield f"`{syntax.span.words}` is {value}"
 
     def _examples(self, comprehension: Syntax, passing: bool, slots: Slots) -> Iterator[str]:
-        """The entries that make an `all` false, or an `any` true."""
+        """Names the entries that make an `all` false, or an `any` true."""
         test, first = comprehension.parts[:2]
         name, text = first.parts[0].span.words, test.span.text
         sources = text[first.span.start : comprehension.span.end]
@@ -169,13 +179,9 @@ class Probe(Game):
             yield f"`{test.span.words}` is {str(passing).lower()} for {name} in {found}"
 
     def _shown(self, code: Span, slots: Slots) -> str | None:
-        """None for a part that has no value by itself, such as a phase's name."""
+        """Returns a part's value as text, or None if it has none by itself, as a phase's name."""
         try:
             single, words = self._evaluate(code, slots)
         except (SpecError, Fault):
             return None
         return words[0] if single else f"[{listing(words)}]"
-
-
-def slots_of(state: State) -> Slots:
-    return state._now[0]
