@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from typing import Literal, NamedTuple, TypeAlias
 
 from interpreter.ir import Array, Function
+from interpreter.ir.topology import Topology
 
 # A whole position: the flow, the pieces, what each seat knows and the generator.
 Slots: TypeAlias = "array[int]"
@@ -123,10 +124,20 @@ class Var(NamedTuple):
 
 class Board(NamedTuple):
     name: str
-    shape: str
-    cells: range
-    columns: int
+    topology: Topology
     marks: dict[str, tuple[int, ...]]  # the cells that have each true-or-false attr
+
+    @property
+    def shape(self) -> str:
+        return self.topology.shape
+
+    @property
+    def cells(self) -> range:
+        return self.topology.sites
+
+    @property
+    def columns(self) -> int:
+        return self.topology.columns
 
 
 class Sentence(NamedTuple):

@@ -254,8 +254,7 @@ def _ints(values: Sequence[int] | Sequence[Sequence[int]]) -> Ints:
 
 def _groups(program: Program) -> Iterator[_Group]:
     for board in program.boards:
-        cells, flat = list(board.cells), board.shape not in ("grid", "hex")
-        shape = (len(cells),) if flat else (len(cells) // board.columns, board.columns)
+        cells, shape = list(board.cells), board.topology.dimensions
         yield _Group(board.name, program.zones[cells[0]].kind or "", cells, shape)
     piles: dict[str, list[int]] = {}
     for index, zone in enumerate(program.zones):

@@ -191,9 +191,7 @@ def _describe(out: Lowering, name: str, nodes: list[Draft], entries: list[Draft]
         boards=tuple(
             program.Board(
                 str(board.name),
-                board.shape,
-                board.cells,
-                board.columns,
+                board.topology,
                 {
                     attr.name: tuple(
                         c for c, on in zip(board.cells, attr.values, strict=True) if on

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator, Mapping, Sequence
 
+from interpreter.ir.topology import SHAPES
 from ruleset.lab.measure import titles
 from ruleset.lab.measure.report import Report, figure
 from ruleset.lab.measure.tally import Key
@@ -63,15 +64,15 @@ def _timeline(sides: Mapping[str, Report], by_seat: bool) -> Iterator[Chart]:
 def _boards(report: Report, side: str = "") -> Iterator[Chart]:
     whats = {"picked": "times picked in a game", "filled": "share of the time occupied"}
     for name, board in report.get("boards", {}).items():
-        cells, flat = board["cells"], board["shape"] not in ("grid", "hex")
+        cells, shape = board["cells"], SHAPES[board["shape"]]
         width = board["columns"]
-        if flat:
+        if not shape.tiled:
             width = math.ceil(len(cells) / math.ceil(len(cells) / max(8, math.isqrt(len(cells)))))
         columns = [cell.rstrip("0123456789") for cell in cells[:width]]
         rows = [str(row + 1) for row in range(math.ceil(len(cells) / width))]
         shown = [what for what in whats if any(board[what])] or ["picked"]
         for what in shown:
-            options = what == "filled", board["shape"] == "hex", cells * flat
+            options = what == "filled", shape.row_shift > 0, [] if shape.tiled else cells
             yield plots.heat_map(
                 f"{side}{name}: {whats[what]}", board[what], columns, rows, *options
             )

@@ -96,8 +96,9 @@ def _board(loaded: LoadedGame, board: Board) -> Json:
     )
     return {
         "name": words.spoken(board.name),
-        "shape": board.shape,
-        "columns": board.columns,
+        "shape": board.topology.shape,
+        "tiled": board.topology.tiled,
+        "columns": board.topology.columns,
         "kind": zones[board.cells.start].kind,
         "cells": [
             {

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from typing import TypeVar
 
+from interpreter.ir.topology import Box
 from ruleset.diagnostics import SpecError, suggestion
 from ruleset.diagnostics.codes import Code
 from ruleset.language.check.actions import Checker
@@ -29,7 +30,7 @@ class Look:
         self.boards: dict[str, Stylist] = {}
         self.backs: dict[str, tuple[str, ...]] = {}
         self.shapes: dict[str, str] = {}
-        self.maps: dict[str, list[placing.Box]] = {}
+        self.maps: dict[str, list[Box]] = {}
         self.seats = list(paint.SEAT_COLOURS)
         with game.compiled.compiler.checking() as checker:
             self.written = look.written_look(game.compiled.document.spec, checker.collector)

@@ -3,49 +3,37 @@
 import math
 import re
 from itertools import product
-from typing import NamedTuple
 
+from interpreter.ir.topology import Box
 from ruleset.diagnostics import listing, suggestion
 from ruleset.diagnostics.codes import Code
 from ruleset.language.typed.world import Board
 from ruleset.spec.text.names import fold
 from ruleset.spec.text.source import Span, Text
 
-HEX_HEIGHT = 2 / math.sqrt(3)
 PITCH = 1.22  # leaves room for the links
 WIDEST = 8  # cells in a row of a short track
 MOST_SPRUNG = 60  # places; a larger graph is drawn in rows
 
 
-class Box(NamedTuple):
-    x: float
-    y: float
-    width: float = 1
-    height: float = 1
-
-
 def boxes(board: Board) -> list[Box]:
-    size, columns = len(board.cells), board.columns
-    rows = size // columns
-    if board.shape == "grid":
-        return [Box(n % columns, rows - 1 - n // columns) for n in range(size)]
-    if board.shape == "hex":
-        places = ((n % columns + n // columns / 2, rows - 1 - n // columns) for n in range(size))
-        return [Box(x, y * HEX_HEIGHT * 0.75, 1, HEX_HEIGHT) for x, y in places]
-    if board.shape == "ring" and size > 3:
+    size, topology = len(board.cells), board.topology
+    if topology.tiled:
+        return topology.tiles()
+    if topology.wraps and size > 3:
         spots = _round(size)
-    elif board.shape == "graph" and links(board) and 2 < size <= MOST_SPRUNG:
+    elif not topology.numbered and links(board) and 2 < size <= MOST_SPRUNG:
         spots = _sprung(board)
     else:
-        spots = _winding(size, board.shape == "graph")
+        spots = _winding(size, not topology.numbered)
     return [Box(x * PITCH, y * PITCH) for x, y in spots]
 
 
 def links(board: Board) -> list[tuple[int, int]]:
     """On a grid or a hex board, cells that touch need no line."""
-    first = board.cells.start
-    pairs = ((n, other - first) for n, near in enumerate(board.adjacent) for other in near)
-    return [] if board.shape in ("grid", "hex") else [(a, b) for a, b in pairs if a < b]
+    first, adjacent = board.cells.start, board.topology.adjacent
+    pairs = ((n, other - first) for n, near in enumerate(adjacent) for other in near)
+    return [] if board.topology.tiled else [(a, b) for a, b in pairs if a < b]
 
 
 def _winding(size: int, square: bool) -> list[tuple[float, float]]:
@@ -101,7 +89,7 @@ def _clutter(spots: list[complex], pairs: list[tuple[int, int]]) -> int:
 
 def mapped(board: Board, text: Text) -> list[Box]:
     """A name that is written several times covers all those spots."""
-    if board.shape in ("grid", "hex"):
+    if board.topology.tiled:
         raise text.error(Code.LOOK, "only a track, a ring or a graph can have a `map`")
     spots: dict[str, list[tuple[int, int]]] = {name: [] for name in board.names}
     for y, line in enumerate(re.finditer(r".*\S.*", text)):

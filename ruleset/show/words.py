@@ -146,7 +146,7 @@ class Words(Wording):
         if seat := SEAT.fullmatch(name):
             return self.seat(int(seat[1]) - 1)
         board = name.rstrip("0123456789")
-        if any(b.name == board and b.shape in ("track", "ring") for b in self.program.boards):
+        if any(b.name == board and b.topology.numbered for b in self.program.boards):
             return self.names.get(fold(board), board) + self.number(name[len(board) :])
         return self._built_in.get(name, name)
 

@@ -93,7 +93,7 @@ def draw_board(
     kind = program.zones[board.cells.start].kind
     varied = len({item.id for item in program.items if item.kind == kind}) > 1
     cells = [_cell(words, name, view, marks, varied) for name in names]
-    if board.shape in ("grid", "hex"):
+    if board.topology.tiled:
         own = words.game.compiled.rules.world.boards[fold(board.name)]
         fields = [words.spoken(name) for name in own.fields] if faces else []
         for n, face in enumerate(faces or ()):
@@ -129,7 +129,7 @@ def _rows(words: Words, board: Board, names: list[str], cells: list[Text]) -> It
     for cell in (*cells, *letters):
         cell.align("center", width)
     for row in reversed(range(len(cells) // board.columns)):
-        shift = " " * (row * (width + 1) // 2 if board.shape == "hex" else 0)
+        shift = " " * int(row * (width + 1) * board.topology.row_shift)
         line = Text(f"{keep} ").join(cells[row * board.columns : (row + 1) * board.columns])
         yield Text.assemble(keep, shift, text(f"{row + 1:>4} ", "dim"), line)
     yield Text.assemble(keep, " " * 5, Text(" ").join(letters))

@@ -10,13 +10,14 @@ from typing import NamedTuple
 
 from interpreter import ir
 from interpreter.ir import NONE, Const, Expr, bits
+from interpreter.ir.topology import DIRECTIONS, OPPOSITE
 from ruleset.compiler.bitboards import cell_tests, occupancy
 from ruleset.compiler.bitboards.cell_tests import CellTests, set_of
 from ruleset.compiler.core.lowering import Cells, Lowering
 from ruleset.language.analysis.purity import cannot_fault, conjuncts
 from ruleset.language.typed import nodes
 from ruleset.language.typed.nodes import Apply, Comprehension, Constants, Variable
-from ruleset.language.typed.world import DIRECTIONS, OPPOSITE, Board, adjacency
+from ruleset.language.typed.world import Board
 
 
 class Plan(NamedTuple):
@@ -40,7 +41,7 @@ def plan(out: Lowering, node: nodes.Expr) -> Plan | None:
         case nodes.Inline() if all(value.type.is_scalar for _, value in node.bindings):
             inner = plan(out, node.value)
             return inner and inner._replace(write=partial(_inside, out, node, inner))
-        case Apply(op="ray" | "line") if board.shape != "ring":
+        case Apply(op="ray" | "line") if not board.topology.wraps:
             return Plan(board, partial(_along, out, board, node))
         case Apply(op="neighbors"):
             return Plan(board, partial(_neighbors, out, board, node), ordered=False)
@@ -155,8 +156,8 @@ def _along(out: Lowering, board: Board, node: Apply) -> Cells:
     size, first = len(board.cells), board.cells.start
 
     def rays(way: int) -> list[int]:
-        sets, steps = [0] * size, board.steps.get(way, [NONE] * size)
-        for place in range(size)[:: -1 if stride(board, way) > 0 else 1]:
+        sets, steps = [0] * size, board.topology.steps.get(way, [NONE] * size)
+        for place in range(size)[:: -1 if board.topology.stride(way) > 0 else 1]:
             if (to := steps[place]) != NONE:
                 sets[place] = 1 << to - first | sets[to - first]
         return sets
@@ -171,25 +172,18 @@ def _along(out: Lowering, board: Board, node: Apply) -> Cells:
 
     place, way = out.hold(out.value(node.args[0]) - first), out.held(node.args[1])
     members = out.hold(out.cached((node.op, board), make)[way * size + place])
-    rising = [int(stride(board, way) > 0) for way in range(len(DIRECTIONS))]
+    rising = [int(board.topology.stride(way) > 0) for way in range(len(DIRECTIONS))]
     possible = {rising[way] for way in node.args[1].type.values}
     order = Const(possible.pop()) if len(possible) == 1 else out.hold(out.table(rising)[way])
     return Cells(board, members, order)
 
 
-def stride(board: Board, way: int) -> int:
-    """What a step adds to a cell's number, on a board that is no ring."""
-    pairs = zip(board.cells, board.steps.get(way, ()), strict=False)
-    return next((to - cell for cell, to in pairs if to != NONE), 0)
-
-
 def adjacent(board: Board, ways: Sequence[nodes.Expr]) -> list[list[int]]:
     """`ways` is the optional last argument of a built-in."""
     if not ways:
-        return board.adjacent
+        return board.topology.adjacent
     assert isinstance(ways[0], Constants)
-    steps = [board.steps[way] for way in dict.fromkeys(ways[0].values) if way in board.steps]
-    return adjacency(steps, board.cells)
+    return board.topology.neighbors(ways[0].values)
 
 
 def _beside(out: Lowering, board: Board, ways: Sequence[nodes.Expr]) -> ir.Array:

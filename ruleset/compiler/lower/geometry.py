@@ -5,8 +5,9 @@ from itertools import accumulate
 
 from interpreter import ir
 from interpreter.ir import NONE, Array, Const, Expr
+from interpreter.ir.topology import DIRECTIONS, OPPOSITE
 from interpreter.runtime.rules import lists
-from ruleset.compiler.bitboards.cell_sets import adjacent, stride
+from ruleset.compiler.bitboards.cell_sets import adjacent
 from ruleset.compiler.core.lowering import (
     BUFFERS,
     SCALARS,
@@ -18,7 +19,7 @@ from ruleset.compiler.core.lowering import (
 )
 from ruleset.language.typed import nodes
 from ruleset.language.typed.nodes import Apply
-from ruleset.language.typed.world import DIRECTIONS, OPPOSITE, Board
+from ruleset.language.typed.world import Board
 
 
 def _links(out: Lowering, board: Board, ways: Sequence[nodes.Expr]) -> tuple[Array, Array]:
@@ -34,8 +35,8 @@ def _links(out: Lowering, board: Board, ways: Sequence[nodes.Expr]) -> tuple[Arr
 
 def _step_from(out: Lowering, board: Board, cell: Expr, way: Expr) -> Expr:
     def make() -> Array:
-        nowhere = [NONE] * len(board.cells)
-        return ir.table(to for n in range(len(DIRECTIONS)) for to in board.steps.get(n, nowhere))
+        steps, nowhere = board.topology.steps, [NONE] * len(board.cells)
+        return ir.table(to for n in range(len(DIRECTIONS)) for to in steps.get(n, nowhere))
 
     return out.cached(("steps", board), make)[way * len(board.cells) + (cell - board.cells.start)]
 
@@ -47,7 +48,7 @@ def _step(out: Lowering, node: Apply) -> Expr:
         return _step_from(out, board, cell, way)
     cell, way, count = out.hold(cell), out.hold(way), out.hold(times[0])
     first, size = board.cells.start, len(board.cells)
-    if board.shape == "ring":
+    if board.topology.wraps:
         signs = [{"forward": 1, "backward": -1}.get(name, 0) for name in DIRECTIONS]
         moved = out.hold(out.table(signs)[way] * count)
         there = ir.binary("%", cell - first + moved, size) + first
@@ -56,7 +57,7 @@ def _step(out: Lowering, node: Apply) -> Expr:
         way = out.hold(ir.select(count < 0, out.table(OPPOSITE)[way], way))
         count = out.hold(ir.select(count < 0, ir.FALSE - count, count))
     room = out.hold(_room(out, board)[way * size + (cell - first)])
-    strides = out.table(stride(board, n) for n in range(len(DIRECTIONS)))
+    strides = out.table(board.topology.stride(n) for n in range(len(DIRECTIONS)))
     return ir.select(count <= room, cell + count * out.hold(strides[way]), NONE)
 
 
@@ -64,8 +65,8 @@ def _room(out: Lowering, board: Board) -> Array:
     """By direction and cell: how many steps there are to the edge."""
 
     def along(way: int) -> list[int]:
-        room, steps = [0] * len(board.cells), board.steps.get(way, ())
-        for place in range(len(steps))[:: -1 if stride(board, way) > 0 else 1]:
+        room, steps = [0] * len(board.cells), board.topology.steps.get(way, ())
+        for place in range(len(steps))[:: -1 if board.topology.stride(way) > 0 else 1]:
             if steps[place] != NONE:
                 room[place] = room[steps[place] - board.cells.start] + 1
         return room
@@ -89,7 +90,7 @@ def _each_along(out: Lowering, node: Apply, consume: Consumer) -> None:
     """On a ring, both stop before they come round to where they began."""
     board = out.world.board_of(node.type.each)
     origin, way = out.local(out.value(node.args[0])), out.held(node.args[1])
-    if node.op == "line" and board.shape != "ring":
+    if node.op == "line" and not board.topology.wraps:
         back = out.hold(out.table(OPPOSITE)[way])
         with out.loop(_step_from(out, board, origin, back).ne(NONE)), out.metered(node.span):
             out.set(origin, _step_from(out, board, origin, back))
@@ -98,7 +99,7 @@ def _each_along(out: Lowering, node: Apply, consume: Consumer) -> None:
     with out.loop(going) as loop, out.metered(node.span):
         consume(cell)
         out.set(cell, _step_from(out, board, cell, way))
-        if board.shape == "ring":
+        if board.topology.wraps:
             with out.when(cell.eq(origin)):
                 out.add(ir.Break(loop))
 

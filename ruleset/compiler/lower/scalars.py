@@ -5,6 +5,7 @@ from functools import partial
 
 from interpreter import ir
 from interpreter.ir import LARGEST, NONE, Expr
+from interpreter.ir.topology import OPPOSITE
 from interpreter.runtime.rules import game_rng, turns
 from ruleset.compiler.bitboards.occupancy import owner_of_top
 from ruleset.compiler.core.lowering import SCALARS, Lowering, lowers, sort_of
@@ -12,7 +13,6 @@ from ruleset.compiler.core.probes import SORTS
 from ruleset.diagnostics.codes import Code
 from ruleset.language.typed import nodes, types
 from ruleset.language.typed.nodes import Apply
-from ruleset.language.typed.world import OPPOSITE
 from ruleset.spec.text.source import Span
 
 

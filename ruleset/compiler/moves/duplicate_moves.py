@@ -62,7 +62,7 @@ def distinct(out: Lowering, source: nodes.Expr) -> bool:
             element=nodes.Apply(op="step", args=(cell, nodes.Use() as way)), clauses=(only,)
         ):
             fanned = way.variable is only.variable and not mentions(cell, [way.variable])
-            straight = out.world.board_of(cell.type).shape != "ring"
+            straight = not out.world.board_of(cell.type).topology.wraps
             return fanned and straight and distinct(out, only.value)
         case nodes.Apply(op="list", args=(_,)):
             return True

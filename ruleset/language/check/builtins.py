@@ -3,12 +3,13 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
+from interpreter.ir.topology import DIRECTIONS, OPPOSITE
 from ruleset.diagnostics.codes import Code
 from ruleset.language.check import coerce, operators
 from ruleset.language.typed import types
 from ruleset.language.typed.nodes import CHANCE, Comprehension, Const, Constants, Expr, apply
 from ruleset.language.typed.types import BOOL, Type
-from ruleset.language.typed.world import DIRECTIONS, OPPOSITE, Board, World
+from ruleset.language.typed.world import Board, World
 from ruleset.spec.text.source import Span
 
 
@@ -159,8 +160,8 @@ def _cell(call: Call, index: int = 0) -> tuple[Expr, Board]:
 def _check_directions(node: Expr, type: Type, board: Board) -> None:
     if type.kind != "enum" or max(type.values) >= len(DIRECTIONS):
         raise coerce.mismatch(node, "a direction")
-    if not type.values & board.steps.keys():
-        known = ", ".join(DIRECTIONS[way] for way in board.steps) or "none"
+    if not type.values & board.topology.steps.keys():
+        known = ", ".join(DIRECTIONS[way] for way in board.topology.steps) or "none"
         raise node.span.error(Code.TYPE, f"{board.name} has no such direction; it has {known}")
 
 
@@ -188,14 +189,14 @@ def _cells(call: Call, index: int, board: Board) -> Expr:
 def _neighbors(call: Call) -> Expr:
     cell, board = _cell(call)
     ways = _ways(call, 1, board)
-    most = ways[0].type.high if ways else max(map(len, board.adjacent))
+    most = ways[0].type.high if ways else max(map(len, board.topology.adjacent))
     return call.make(types.list_of(board.type, most), cell, *ways)
 
 
 def _along(call: Call) -> Expr:
     cell, board = _cell(call)
     _check_directions(call.args[1], call.args[1].type, board)
-    longest = max(board.columns, len(board.cells) // board.columns)
+    longest = max(board.topology.dimensions)
     type = board.type.or_none if call.name == "step" else types.list_of(board.type, longest)
     return call.make(type, cell, coerce.present(call.args[1]), *_numbers(call.args[2:]))
 

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import partial
 
+from interpreter.ir.topology import DIRECTIONS
 from ruleset.diagnostics import SpecError, did_you_mean, unknown_name
 from ruleset.diagnostics.codes import Code
 from ruleset.language.check import builtins, coerce
@@ -12,7 +13,7 @@ from ruleset.language.typed import nodes, types
 from ruleset.language.typed.nodes import Const, Constants, Expr, Read, Use
 from ruleset.language.typed.scope import Define, Scope
 from ruleset.language.typed.types import Type
-from ruleset.language.typed.world import DIRECTIONS, World
+from ruleset.language.typed.world import World
 from ruleset.spec.parse.error_collector import ErrorCollector
 from ruleset.spec.text.names import fold
 from ruleset.spec.text.source import Span, Text

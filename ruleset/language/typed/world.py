@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
-from interpreter.ir import NONE
+from interpreter.ir.topology import DIRECTIONS, Topology
 from ruleset.diagnostics.codes import Code
 from ruleset.language.typed import types
 from ruleset.language.typed.types import Type
@@ -17,9 +17,6 @@ if TYPE_CHECKING:
 MAX_ITEMS = 4096
 MAX_CELLS = 4096
 
-COMPASS = ("north", "northeast", "east", "southeast", "south", "southwest", "west", "northwest")
-DIRECTIONS = (*COMPASS, "forward", "backward")  # the first symbols of every game
-OPPOSITE = (*((way + 4) % 8 for way in range(len(COMPASS))), 9, 8)
 RESERVED = (
     "me",
     "none",
@@ -118,22 +115,14 @@ class Pile(NamedTuple):
 @dataclass(eq=False, repr=False)
 class Board:
     name: Text
-    shape: str
+    topology: Topology
     type: Type
-    cells: range
     names: dict[str, int]
-    columns: int
-    steps: dict[int, list[int]]  # by direction and cell: the next cell, or NONE
-    adjacent: list[list[int]]
     fields: Fields = field(default_factory=dict)
 
-
-def adjacency(steps: list[list[int]], cells: range) -> list[list[int]]:
-    """For each cell, the other cells that these steps lead to. A short ring gives each once."""
-    return [
-        list(dict.fromkeys(to[n] for to in steps if to[n] not in (NONE, cell)))
-        for n, cell in enumerate(cells)
-    ]
+    @property
+    def cells(self) -> range:
+        return self.topology.sites
 
 
 class World:

@@ -7,7 +7,7 @@ export const sizeOf = ({ cells }) => [Math.max(...cells.map((c) => c.x + c.width
 
 export function drawBoard(layout, board, faces) {
   const [width, height] = sizeOf(board);
-  const tiled = board.shape === "grid" || board.shape === "hex";
+  const { tiled } = board;
   const surface = el(
     "div.surface",
     {},
