@@ -1,4 +1,9 @@
-"""Turns the words that a program emits into a log, for one seat or with nothing hidden."""
+"""Turns the numbers that a program emits into a log, for one seat or with nothing hidden.
+
+The stream is first split into records, whose formats `Signal` lists. Each value that could be
+secret comes with its audience, which is a bit mask of the seats that may be told it. A seat that is
+not in the audience reads "a hidden card" or `?` in its place.
+"""
 
 from array import array
 from collections.abc import Iterator, Sequence
@@ -14,7 +19,7 @@ from interpreter.ir.program import SKIP, Pick, Program, Sort
 from interpreter.runtime.memory import Signal
 
 END_OF_BLANK = -1
-SIZES = {Signal.MOVED: 4, Signal.REVEALED: 2}
+SIZES = {Signal.MOVED: 4, Signal.REVEALED: 2}  # numbers after the signal; the default is 1
 
 
 class Event(NamedTuple):
@@ -30,17 +35,18 @@ class Event(NamedTuple):
 class _Record(NamedTuple):
     signal: Signal
     words: list[int]
-    blanks: list[list[tuple[int, int]]]  # (audience, value)
+    blanks: list[list[tuple[int, int]]]  # for each pick or blank, its (audience, value) pairs
 
 
 def read_events(
     program: Program, words: Sequence[int], seat: int | None, wording: Wording | None = None
 ) -> list[Event]:
-    """The events of one step of play."""
+    """Returns the events of one step of play, as `seat` sees them. `None` sees everything."""
     return _Log(wording or Wording(program), list(records(program, iter(words))), seat).events()
 
 
 def records(program: Program, stream: Iterator[int]) -> Iterator[_Record]:
+    """Splits the stream into one record for each signal."""
     for signal in map(Signal, stream):
         blanks = []
         if signal in (Signal.CHOSE, Signal.SEALED):
@@ -60,23 +66,25 @@ def records(program: Program, stream: Iterator[int]) -> Iterator[_Record]:
 
 
 class _Log:
+    """Describes records to one seat, or to an observer who sees everything if `seat` is None."""
+
     def __init__(self, wording: Wording, records: list[_Record], seat: int | None) -> None:
         self.wording = wording
         self.program = wording.program
         self.records = records
         self.seat = seat
-        self.at = 0  # the record that is being told
-        self.concealed = False  # whether that comes from a statement that the seat cannot follow
+        self.index = 0  # of the record that is being described
+        self.concealed = False  # whether it comes from a statement that is hidden from the seat
 
-    def hears(self, audience: int) -> bool:
+    def in_audience(self, audience: int) -> bool:
         return self.seat is None or bool(audience >> self.seat & 1)
 
     def sees_into(self, zone: int) -> bool:
         visible, owner = self.program.zones[zone].visible, self.program.zones[zone].owner
         return visible == "all" or visible == "owner" and owner == self.seat
 
-    def misses(self, record: _Record) -> bool:
-        """Whether the record would tell the seat how a concealed statement moved hidden items."""
+    def is_withheld(self, record: _Record) -> bool:
+        """Whether the record would show the seat how a concealed statement moved hidden items."""
         match record.signal, record.words:
             case Signal.MOVED, [_, _, source, target] if self.concealed:
                 from_own = self.program.zones[source].visible == "owner" and self.sees_into(source)
@@ -87,17 +95,17 @@ class _Log:
 
     def events(self) -> list[Event]:
         events: list[Event] = []
-        for at, record in enumerate(self.records):
-            self.at = at
+        for index, record in enumerate(self.records):
+            self.index = index
             if record.signal == Signal.CONCEALED:
-                self.concealed = self.seat is not None and self.hears(record.words[0])
+                self.concealed = self.seat is not None and self.in_audience(record.words[0])
             elif record.signal != Signal.CAPTION:
-                events += () if self.misses(record) else self.tell(record)
-            elif self.hears(record.words[1]):
+                events += () if self.is_withheld(record) else self.describe(record)
+            elif self.in_audience(record.words[1]):
                 events[-1] = events[-1]._replace(text=self.sentence(record))
         return events
 
-    def tell(self, record: _Record) -> Iterator[Event]:
+    def describe(self, record: _Record) -> Iterator[Event]:
         program, wording, say = self.program, self.wording, self.wording.say
         match record.signal, record.words:
             case Signal.PHASE, [phase]:
@@ -110,20 +118,20 @@ class _Log:
             case Signal.CHOSE, _:
                 yield self.move(record)
             case Signal.SEALED, [_, player]:
-                move = self.move(record).move if self.hears(1 << player) else None
+                move = self.move(record).move if self.in_audience(1 << player) else None
                 who = wording.seat(player)
                 text = say("{who} chooses in secret", who=who)
                 if move:
                     text = say("{who} chooses {move} in secret", who=who, move=wording.move(move))
                 yield Event("sealed", text, player, move)
-            case Signal.SAID, [_, audience] if self.hears(audience):
+            case Signal.SAID, [_, audience] if self.in_audience(audience):
                 yield Event("say", self.sentence(record))
             case Signal.MOVED, [item, audience, source, target]:
                 route = f"from {program.zones[source].name} to {program.zones[target].name}"
                 yield Event("item", f"{self.name('item', audience, item)} goes {route}")
             case Signal.SHUFFLED, [zone]:
                 yield Event("shuffle", f"{program.zones[zone].name} is shuffled")
-            case Signal.REVEALED, [item, audience] if self.hears(audience):
+            case Signal.REVEALED, [item, audience] if self.in_audience(audience):
                 what, who = wording.value("item", item), self.seats(audience)
                 yield Event("reveal", say("{what} is shown to {who}", what=what, who=who))
             case Signal.ELIMINATED, [player]:
@@ -143,7 +151,7 @@ class _Log:
         private = action.secret or record.signal == Signal.SEALED
         for pick, blank in zip(action.picks, record.blanks, strict=True):
             # Even the size of a secret subset is secret.
-            told = not private or self.hears(1 << player)
+            told = not private or self.in_audience(1 << player)
             words.append(self.pick(pick, blank, private) if told else "?")
         move, who, say = " ".join(words), self.wording.seat(player), self.wording.say
         if index == SKIP:
@@ -152,16 +160,25 @@ class _Log:
         return Event("move", text, player, move)
 
     def pick(self, pick: Pick, blank: list[tuple[int, int]], private: bool) -> str:
-        follows = pick.sort == "item" and not private
-        seen = [v for to, v in blank if self.hears(to | (self.seen_next(v) if follows else 0))]
+        """Spells one pick of a move, with `?` for each value that the seat may not know."""
+        public_item = pick.sort == "item" and not private
+        seen = [
+            value
+            for audience, value in blank
+            if self.in_audience(audience | (self.later_audience(value) if public_item else 0))
+        ]
         seen.sort(key=partial(order_of, self.program, pick.sort))
         words = [spell(self.program, pick.sort, value) for value in seen]
         return joined(words + ["?"] * (len(blank) - len(seen)))
 
-    def seen_next(self, item: int) -> int:
-        """The seats that see a picked item as the move shows it or takes it somewhere."""
+    def later_audience(self, item: int) -> int:
+        """Returns the seats that see a picked item when the move reveals it or first moves it.
+
+        A card that is played from a hand is still hidden at the moment when it is picked. Looking
+        ahead lets the log name it to everyone who is about to see it.
+        """
         audience = 0
-        for signal, words, _ in islice(self.records, self.at + 1, None):
+        for signal, words, _ in islice(self.records, self.index + 1, None):
             if signal in (Signal.SHUFFLED, Signal.TURN, Signal.CHOSE):
                 break
             if signal in (Signal.MOVED, Signal.REVEALED) and words[0] == item:
@@ -176,13 +193,13 @@ class _Log:
             names = []
             for audience, value in blank:
                 if sort == "item" and record.signal == Signal.CAPTION:
-                    audience |= self.seen_next(value)
+                    audience |= self.later_audience(value)
                 names.append(self.name(sort, audience, value).replace("_", " "))
             blanks.append(self.wording.listing(names) or self.wording.say("nothing"))
         return self.wording.sentence(sentence, blanks)
 
     def name(self, sort: Sort, audience: int, value: int) -> str:
-        if sort == "item" and value != NONE and not self.hears(audience):
+        if sort == "item" and value != NONE and not self.in_audience(audience):
             kind = self.wording.name(self.program.items[value].kind)
             return self.wording.say("a hidden {kind}", kind=kind)
         return self.wording.value(sort, value)

@@ -1,4 +1,9 @@
-"""Says why a move is not legal, telling the player nothing that they cannot see."""
+"""Says why a move is not legal, without telling the player anything that they cannot see.
+
+The checks run from the outside in: whether the action is on offer, whether it has the right number
+of picks, and whether each word names a value. Then the compiled game's `why` query is asked which
+rule refuses those values.
+"""
 
 from collections import Counter
 from collections.abc import Callable, Sequence
@@ -19,7 +24,7 @@ MOST_EXAMPLES = 5
 
 
 class Refusal(NamedTuple):
-    """`rule` is the one condition, pick or decision that refuses the move, where there is one."""
+    """Why a move is refused. `rule` is the condition, pick or decision to blame, if one is."""
 
     text: str
     rule: Site | None = None
@@ -33,6 +38,7 @@ def why_illegal(
     fold: Fold,
     wording: Wording,
 ) -> Refusal:
+    """Explains why the move that is written as `words` is not among the `legal` ones."""
     program, say = machine.program, wording.say
     seat = program.read(slots, "player")
     if seat == NONE:
@@ -53,7 +59,7 @@ def why_illegal(
     assert index != SKIP
     viewer, examples = Viewer(program, slots, seat), _examples(wording, legal, action.name)
     meanings = [
-        _readings(viewer, p, word, fold) for p, word in zip(action.picks, picks, strict=True)
+        _possible_digits(viewer, p, word, fold) for p, word in zip(action.picks, picks, strict=True)
     ]
     for pick, word, values in zip(action.picks, picks, meanings, strict=True):
         if not values:
@@ -62,11 +68,11 @@ def why_illegal(
             return Refusal(cause + examples)
     tries = islice(product(*meanings), MOST_TRIES)
     *earlier, last = ([slots[slot] for slot in offer] for offer in node.args[index])
-    # An action that is offered again after `else` goes by the first offer that has a legal move.
+    # An action can be offered again after `else`. Judge it by the first offer with a legal move.
     args = next((a for a in earlier if machine.query(slots, f"can:{index}", seat, *a)), last)
     sites = [machine.query(slots, f"why:{index}", seat, *args, *chain(*picks)) for picks in tries]
     if NONE not in sites:
-        # Of several copies, speak of the one that passed the most rules.
+        # If the name fits several copies, explain the one that passed the most rules.
         site = program.sites[max(sites)]
         return Refusal(f"{wording.message(site.message)} {_place(site)}", site)
     if examples:
@@ -80,22 +86,26 @@ def _actions(wording: Wording, legal: Sequence[Move]) -> str:
     return wording.listing(map(wording.move, dict.fromkeys(move.action for move in legal)))
 
 
-def _readings(viewer: Viewer, pick: Pick, word: str, fold: Fold) -> list[tuple[int, ...]]:
-    """The digits that a pick's text could stand for."""
+def _possible_digits(viewer: Viewer, pick: Pick, word: str, fold: Fold) -> list[tuple[int, ...]]:
+    """Returns each tuple of digits that a pick's text could stand for."""
     parts = parts_of(word) if pick.most else [word]
     if len(parts) > pick.digits:
         return []
     groups = []
     for part, times in Counter(parts).items():
-        values = _meanings(viewer, pick, part, fold)
-        # A number can be in a subset twice, but two copies are two items.
+        values = _possible_values(viewer, pick, part, fold)
+        # A subset can hold the same number twice, but a repeated id means two different items.
         alike = combinations(values if pick.sort == "item" else values * times, times)
         groups.append(list(islice(alike, MOST_TRIES)))
     padding = (NONE,) * (pick.digits - len(parts))
     return [(*chain(*values), *padding) for values in islice(product(*groups), MOST_TRIES)]
 
 
-def _meanings(viewer: Viewer, pick: Pick, word: str, fold: Fold) -> list[int]:
+def _possible_values(viewer: Viewer, pick: Pick, word: str, fold: Fold) -> list[int]:
+    """Returns the values that a word could name.
+
+    Of items, only those that the seat knows are returned, with those in its own zones first.
+    """
     domain = range(pick.low, pick.low + pick.size)
     if pick.sort == "int":
         readable = word.removeprefix("-").isdecimal() and len(word) < 12

@@ -1,4 +1,12 @@
-"""Names the legal moves, which the engine lists as numbers."""
+"""Names the legal moves, which the engine lists as numbers.
+
+A move's code is its action's offset plus its picks, which are packed as the digits of a mixed-radix
+number. The move's plain name calls each item by its id, as in `play hearts7`.
+
+A plain name is not always enough. An item that the player cannot see is called by its place, as in
+`deck#2`, so that its id stays secret. If two legal moves have the same name, their items get a
+zone, as in `pawn@a2`, and then if necessary a depth, as in `pawn@a2#1`.
+"""
 
 from bisect import bisect_right
 from collections import Counter
@@ -9,7 +17,7 @@ from typing import NamedTuple
 from interpreter.decode.views import pile, spell
 from interpreter.ir.program import Pick, Program, Slots, Sort
 
-REMEMBERED = 200_000
+CACHE_SIZE = 200_000
 JOIN, EMPTY = "+", "none"  # how a subset is written
 
 
@@ -32,7 +40,10 @@ def parts_of(subset: str) -> list[str]:
 
 
 def order_of(program: Program, sort: Sort, value: int) -> int:
-    """Where a value comes in a subset's text. Copies tie, so the order never tells them apart."""
+    """Returns the key that sorts a value within a subset's text.
+
+    Copies of an item have the same key, so the order never shows which copy is which.
+    """
     faces = program.array("face").data
     return faces[value] if faces and sort == "item" else value
 
@@ -45,12 +56,12 @@ class Decoded(NamedTuple):
 
 
 class MoveNamer:
-    """A plain name has each item called by its id, which will often do."""
+    """Names moves from their codes, and caches the plain names."""
 
     def __init__(self, program: Program) -> None:
         self.program = program
-        self.plain: list[Move | None] = []  # by code, for the low ones that have come up
-        self.codes: dict[Move, int] = {}  # the other way, where plain names always do
+        self.plain: list[Move | None] = []  # by code, for the low codes that have been decoded
+        self.codes: dict[Move, int] = {}  # the reverse, kept only if `always_plain`
         self._offsets = [action.offset for action in program.actions]
         self._decoded: dict[int, Decoded] = {}
         self._player, self._known = program.base("player"), program.base("known")
@@ -62,7 +73,10 @@ class MoveNamer:
         self.always_plain = not (self._hides or self._repeats)
 
     def names(self, slots: Slots, codes: list[int], plain: list[Move] | None = None) -> list[Move]:
-        """Distinct names that say nothing which the deciding player cannot see."""
+        """Returns a distinct name for each code, using only what the deciding player can see.
+
+        The caller may pass the `plain` names if it has them already.
+        """
         decoded = self._decoded
         moves = plain or [(decoded.get(code) or self.decode(code)).move for code in codes]
         if self._hides and codes:
@@ -70,12 +84,13 @@ class MoveNamer:
             for code in codes:
                 for item in (decoded.get(code) or self.decode(code)).items:
                     if not slots[known + item] & seat:
-                        return self._in_detail(slots, codes, moves)
+                        return self._disambiguate(slots, codes, moves)
         if self._repeats and len(set(moves)) < len(moves):
-            return self._in_detail(slots, codes, moves)
+            return self._disambiguate(slots, codes, moves)
         return moves
 
-    def _in_detail(self, slots: Slots, codes: list[int], moves: list[Move]) -> list[Move]:
+    def _disambiguate(self, slots: Slots, codes: list[int], moves: list[Move]) -> list[Move]:
+        """Renames unseen items by their places, and adds detail until all names differ."""
         entries = [self.decode(code) for code in codes]
         unseen = self.unseen(slots, {item for entry in entries for item in entry.items})
         if unseen:
@@ -91,6 +106,7 @@ class MoveNamer:
         return moves
 
     def unseen(self, slots: Slots, items: set[int]) -> set[int]:
+        """Returns those of the items that the deciding player cannot see."""
         seat, known = slots[self._player], self._known
         return {item for item in items if not slots[known + item] >> seat & 1}
 
@@ -109,12 +125,12 @@ class MoveNamer:
             values.append(chosen)
             if pick.sort == "item":
                 items += chosen
-        if len(self._decoded) >= REMEMBERED:
+        if len(self._decoded) >= CACHE_SIZE:
             self._decoded.clear()
             self.codes.clear()
         move = Move(action.name, tuple(words[::-1]))
         decoded = self._decoded[code] = Decoded(move, index, tuple(values[::-1]), tuple(items))
-        if code < REMEMBERED:
+        if code < CACHE_SIZE:
             self.plain += [None] * (code + 1 - len(self.plain))
             self.plain[code] = move
         if self.always_plain:
@@ -132,9 +148,10 @@ class MoveNamer:
     def _item(
         self, slots: Slots, item: int, unseen: bool, detail: int
     ) -> tuple[int, int, int, str]:
-        """An unseen item is `zone#2`. A seen one is `id`, `id@zone` or `id@zone#2`, by `detail`.
+        """Returns three numbers to sort an item by, and then its name.
 
-        The numbers before the name order it in a subset, by what the player can see.
+        An unseen item is `zone#2`. A seen one is `id`, `id@zone` or `id@zone#2`, for a `detail` of
+        0, 1 or 2. The numbers order it within a subset, and depend only on what the player can see.
         """
         program, zone = self.program, self.program.read(slots, "zone", item)
         name, depth = program.zones[zone].name, pile(program, slots, zone).index(item) + 1
@@ -145,11 +162,12 @@ class MoveNamer:
 
 
 def _last_pick(program: Program, pick: Pick, code: int) -> tuple[int, tuple[int, ...]]:
-    """What is left of the code, and the pick's value or values."""
+    """Takes the last pick off a code. Returns the rest of the code, and the pick's values."""
     if not pick.most:
         return code // pick.size, (pick.low + code % pick.size,)
     values = []
     for _ in range(pick.most):
         code, digit = divmod(code, pick.radix)
-        values += [pick.low + digit - 1] * bool(digit)
+        if digit:
+            values.append(pick.low + digit - 1)
     return code, tuple(sorted(values, key=partial(order_of, program, pick.sort)))

@@ -1,4 +1,4 @@
-"""The words in which a game is told. These are English, with each name as the spec writes it."""
+"""The wording of logs and refusals. The default is English, with names as the spec writes them."""
 
 from collections.abc import Iterable, Sequence
 from itertools import islice
@@ -8,7 +8,7 @@ from interpreter.ir.program import Program, Sentence, Sort
 
 
 class Phrase(str):
-    """English that keeps its template and its values, so that it can be put in another language."""
+    """An English text that keeps its template and values, so that it can be translated later."""
 
     template: str
     values: dict[str, str]
@@ -21,17 +21,17 @@ def phrase(template: str, **values: str) -> Phrase:
 
 
 class Wording:
-    """A subclass gives another language."""
+    """Writes phrases, names and values in English. A subclass gives another language."""
 
     def __init__(self, program: Program) -> None:
         self.program = program
 
     def say(self, template: str, **values: object) -> str:
-        """One of the engine's own phrases."""
+        """Fills in one of the engine's own phrases."""
         return template.format(**values)
 
     def message(self, text: str) -> str:
-        """What a `Site` says."""
+        """Returns the message of a `Site` in this language."""
         return text
 
     def name(self, name: str) -> str:
@@ -44,15 +44,16 @@ class Wording:
         return self.value("player", seat)
 
     def move(self, move: object) -> str:
-        """A move, or an action's name, as it is typed."""
+        """Returns a move, or an action's name, as a player would type it."""
         return str(move)
 
     def listing(self, words: Iterable[str], most: int | None = None) -> str:
-        """Any after the first `most` are left as dots."""
+        """Joins words with commas. Those after the first `most` are replaced by an ellipsis."""
         words = iter(words)
         shown = list(islice(words, most))
         return self.say(", ").join(shown if next(words, None) is None else [*shown, "…"])
 
     def sentence(self, sentence: Sentence, blanks: Sequence[str]) -> str:
+        """Puts the values of a `say` line's blanks between its fixed texts."""
         pairs = zip(sentence.texts, [*blanks, ""], strict=True)
         return "".join(text + blank for text, blank in pairs)

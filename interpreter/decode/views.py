@@ -10,7 +10,7 @@ Plain = int | bool | str | None
 
 
 def plain(program: Program, sort: Sort, value: int) -> Plain:
-    """A value for Python and JSON, where a player is a seat number."""
+    """Converts a value for Python and JSON. A player becomes a seat number, counted from 0."""
     if value == NONE:
         return None
     match sort:
@@ -31,7 +31,7 @@ def plain(program: Program, sort: Sort, value: int) -> Plain:
 
 
 def spell(program: Program, sort: Sort, value: int) -> str:
-    """A value as a spec or a move writes it."""
+    """Returns a value as it is written in a spec or a move, such as `P1` or `none`."""
     if value == NONE:
         return "none"
     if sort == "player":
@@ -42,7 +42,7 @@ def spell(program: Program, sort: Sort, value: int) -> str:
 
 
 def pile(program: Program, slots: Slots, zone: int) -> list[int]:
-    """A zone's items, top first."""
+    """Returns a zone's items, top first."""
     items: list[int] = []
     item = program.read(slots, "top", zone)
     below = 0 if item == NONE else program.base("below")
@@ -68,14 +68,18 @@ def ending(program: Program, slots: Slots) -> str | None:
 
 
 def ranks(program: Program, slots: Slots) -> dict[str, list[int]]:
-    """Each key of the final ranking, by seat."""
+    """Returns each key of the final ranking, with its value for each seat."""
     base, keys = program.base("ranks"), len(program.ranks)
     stop = base + keys * program.players
     return {name: slots[base + n : stop : keys].tolist() for n, name in enumerate(program.ranks)}
 
 
 class Viewer:
-    """A view is built up from what the seat may know, never cut down from the whole state."""
+    """Reads a state as one seat sees it, or with nothing hidden if `seat` is None.
+
+    A view is built up from what the seat may know. It is never cut down from the whole state, so a
+    new field cannot leak by being forgotten.
+    """
 
     def __init__(self, program: Program, slots: Slots, seat: int | None) -> None:
         self.program = program
@@ -87,7 +91,11 @@ class Viewer:
         return self.seat is None or bool(self.slots[self._known + item] >> self.seat & 1)
 
     def view(self, sparse: bool = False) -> dict[str, Any]:
-        """A `sparse` one lacks empty zones and may lack vars that are 0, so is not for a seat."""
+        """Returns the view as data that is ready for JSON.
+
+        A `sparse` view leaves out empty zones, and may leave out vars that are 0. Never show one to
+        a player, because a missing var would give away that its hidden value is 0.
+        """
         program, slots, top = self.program, self.slots, self.program.base("top")
         piles = {
             zone.name: [item if self.knows(item) else None for item in pile(program, slots, index)]
@@ -145,6 +153,7 @@ class Viewer:
         return values
 
     def values(self, var: Var, holder: int) -> Iterator[tuple[str, Plain]]:
+        """Yields the name and value of each entry that one holder has in a var."""
         assert var.values.base is not None
         names = var.names
         for slot, name in enumerate(names, var.values.base + (holder - var.first) * len(names)):

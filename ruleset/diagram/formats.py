@@ -9,7 +9,7 @@ from textwrap import wrap
 from ruleset.diagnostics import RulesetError, printable
 from ruleset.diagram.outline import Box, Outline
 
-WIDTH = 30
+WIDTH = 30  # characters in a line of a label
 FILL, LINE = "#fff3cd", "#b8860b"  # for decisions
 MERMAID_SHAPES = {
     "terminal": "([{}])",
@@ -26,40 +26,41 @@ DOT_SHAPES = {
 }
 
 
-def mermaid(drawn: Outline) -> str:
+def mermaid(outline: Outline) -> str:
     def quoted(text: str) -> str:
-        # Mermaid reads `#60;` as a character, and much else as HTML or Markdown.
+        # Mermaid reads much punctuation as HTML or Markdown, so write it as a code, like `#60;`.
         special = r"[^\w .,=?+\u200c()\[\]|-]|(?<![^\W_])_|_(?![^\W_])|(?<=\])\(|^[-+]"
-        words = re.sub(special, lambda char: f"#{ord(char[0])};", " ".join(_lines(text)))
+        words = re.sub(special, lambda char: f"#{ord(char[0])};", " ".join(_wrapped(text)))
         return f'"{words or " "}"'
 
     lines = ["flowchart TD"]
-    for number, (phase, boxes) in enumerate(_by_phase(drawn)):
+    for number, (phase, boxes) in enumerate(_by_phase(outline)):
         inside = [f"  n{b.number}{MERMAID_SHAPES[b.shape].format(quoted(b.text))}" for b in boxes]
         lines += (
             [f"  subgraph p{number}[{quoted(phase)}]", *(f"  {line}" for line in inside), "  end"]
             if phase
             else inside
         )
-    for source, target, text in drawn.arrows:
-        lines.append(f"  n{source} {f'-- {quoted(text)} ' * bool(text)}--> n{target}")
+    for source, target, text in outline.arrows:
+        label = f"-- {quoted(text)} " if text else ""
+        lines.append(f"  n{source} {label}--> n{target}")
     lines.append(f"  classDef decision fill:{FILL},stroke:{LINE},color:#000")
     return "\n".join(lines) + "\n"
 
 
-def dot(drawn: Outline) -> str:
+def dot(outline: Outline) -> str:
     def quoted(text: str) -> str:
         escapes = str.maketrans({"\\": "\\\\", '"': '\\"', "&": "&amp;"})
-        return '"' + "\\n".join(line.translate(escapes) for line in _lines(text)) + '"'
+        return '"' + "\\n".join(line.translate(escapes) for line in _wrapped(text)) + '"'
 
     lines = [
         "digraph game {",
-        f"  graph [label={quoted(drawn.title)}, labelloc=t, fontname=Helvetica, fontsize=18]",
+        f"  graph [label={quoted(outline.title)}, labelloc=t, fontname=Helvetica, fontsize=18]",
         "  graph [nodesep=0.5, ranksep=0.35, pad=0.2]",
         "  node [fontname=Helvetica, fontsize=12, style=filled, fillcolor=white, height=0.35]",
         "  edge [fontname=Helvetica, fontsize=11]",
     ]
-    for number, (phase, boxes) in enumerate(_by_phase(drawn)):
+    for number, (phase, boxes) in enumerate(_by_phase(outline)):
         inside = [f"  n{b.number} [label={quoted(b.text)}, {DOT_SHAPES[b.shape]}]" for b in boxes]
         if phase:
             head = [
@@ -68,15 +69,15 @@ def dot(drawn: Outline) -> str:
             ]
             inside = [*head, *(f"  {line}" for line in inside), "  }"]
         lines += inside
-    for source, target, text in drawn.arrows:
+    for source, target, text in outline.arrows:
         # An arrow back to an earlier phase must not pull that phase down the page.
-        back = target < source and drawn.boxes[target].phase != drawn.boxes[source].phase
-        look = f"label={quoted(f' {text} ')}" + ", constraint=false" * back
-        lines.append(f"  n{source} -> n{target}" + f" [{look}]" * bool(text or back))
+        back = target < source and outline.boxes[target].phase != outline.boxes[source].phase
+        attributes = f"label={quoted(f' {text} ')}" + (", constraint=false" if back else "")
+        lines.append(f"  n{source} -> n{target}" + (f" [{attributes}]" if text or back else ""))
     return "\n".join([*lines, "}"]) + "\n"
 
 
-def svg(drawn: Outline) -> str:
+def svg(outline: Outline) -> str:
     try:
         import pygraphviz  # its wheel carries Graphviz
     except ImportError:
@@ -85,12 +86,13 @@ def svg(drawn: Outline) -> str:
             "for Graphviz to draw, or a `.mmd` file for Mermaid"
         ) from None
 
-    # Its font library complains, below Python, of any system settings that are newer than it.
+    # Graphviz's font library warns about system settings that are newer than it is. It writes
+    # straight to file descriptor 2, so replacing `sys.stderr` would not silence it.
     errors = os.dup(2)
     try:
         with open(os.devnull, "w") as nowhere:
             os.dup2(nowhere.fileno(), 2)
-        picture: bytes = pygraphviz.AGraph(string=dot(drawn)).draw(format="svg", prog="dot")
+        picture: bytes = pygraphviz.AGraph(string=dot(outline)).draw(format="svg", prog="dot")
     finally:
         os.dup2(errors, 2)
         os.close(errors)
@@ -100,9 +102,9 @@ def svg(drawn: Outline) -> str:
 FORMATS: dict[str, Callable[[Outline], str]] = {".mmd": mermaid, ".dot": dot, ".svg": svg}
 
 
-def _lines(text: str) -> list[str]:
+def _wrapped(text: str) -> list[str]:
     return wrap(printable(text[:300]), WIDTH, break_long_words=False, break_on_hyphens=False)
 
 
-def _by_phase(drawn: Outline) -> Iterator[tuple[str | None, Iterator[Box]]]:
-    return groupby(drawn.boxes, lambda box: box.phase)
+def _by_phase(outline: Outline) -> Iterator[tuple[str | None, Iterator[Box]]]:
+    return groupby(outline.boxes, lambda box: box.phase)

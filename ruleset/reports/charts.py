@@ -1,4 +1,7 @@
-"""Chooses the charts for each kind of report. They come by topic, as the tables do."""
+"""Chooses the charts for each kind of report.
+
+Each chart comes with a topic, which puts it in the same section of the page as that topic's tables.
+"""
 
 import math
 from collections.abc import Iterator, Mapping, Sequence
@@ -22,14 +25,14 @@ def _point(report: Report, key: Key) -> Point:
 
 def _wins(report: Report, by_order: bool) -> dict[str, Point]:
     bots = report["win_share_by_bot"]
-    topics = "win_share", *["win_share_by_turn_order"] * by_order
+    topics = ["win_share", "win_share_by_turn_order"] if by_order else ["win_share"]
     keys: list[Key] = [(topic, seat) for topic in topics for seat in range(report["players"])]
     keys += [("win_share_by_bot", bot) for bot in bots if len(bots) > 1]
     return {titles.title(key).removesuffix(" wins"): _point(report, key) for key in keys}
 
 
 def _distributions(sides: Mapping[str, Report]) -> Charts:
-    """Those that every side has, and that vary."""
+    """Yields a histogram of each figure that every side has and that takes several values."""
     first = next(iter(sides.values()))
     wanted: list[tuple[str, str, Key]] = [
         ("results", "Winning margins", ("margin",)),
@@ -49,6 +52,7 @@ def _distributions(sides: Mapping[str, Report]) -> Charts:
 
 
 def _timeline(sides: Mapping[str, Report], by_seat: bool) -> Iterator[Chart]:
+    """Yields a chart of the mean standing during a game, unless its lines would all be flat."""
     series: dict[str, list[float]] = {}
     for name, side in sides.items():
         lines = side["timeline"]
@@ -62,7 +66,8 @@ def _timeline(sides: Mapping[str, Report], by_seat: bool) -> Iterator[Chart]:
 
 
 def _boards(report: Report, side: str = "") -> Iterator[Chart]:
-    whats = {"picked": "times picked in a game", "filled": "share of the time occupied"}
+    """Yields heat maps of each board. A board that is not tiled is wrapped into rows."""
+    captions = {"picked": "times picked in a game", "filled": "share of the time occupied"}
     for name, board in report.get("boards", {}).items():
         cells, shape = board["cells"], SHAPES[board["shape"]]
         width = board["columns"]
@@ -70,11 +75,11 @@ def _boards(report: Report, side: str = "") -> Iterator[Chart]:
             width = math.ceil(len(cells) / math.ceil(len(cells) / max(8, math.isqrt(len(cells)))))
         columns = [cell.rstrip("0123456789") for cell in cells[:width]]
         rows = [str(row + 1) for row in range(math.ceil(len(cells) / width))]
-        shown = [what for what in whats if any(board[what])] or ["picked"]
+        shown = [what for what in captions if any(board[what])] or ["picked"]
         for what in shown:
             options = what == "filled", shape.row_shift > 0, [] if shape.tiled else cells
             yield plots.heat_map(
-                f"{side}{name}: {whats[what]}", board[what], columns, rows, *options
+                f"{side}{name}: {captions[what]}", board[what], columns, rows, *options
             )
 
 
@@ -101,7 +106,9 @@ def of_simulation(report: Report) -> Charts:
     for heading, keys in tables.card_groups(report).items():
         shown = tables.extremes(report, keys, MOST_ROWS // 2)
         points = {tables.card_name(key): _point(report, key) for key in shown}
-        title = f"{heading}: wins" + f", best and worst of {len(keys):,}" * (shown != keys)
+        title = f"{heading}: wins"
+        if shown != keys:
+            title += f", best and worst of {len(keys):,}"
         yield "cards", plots.ranges(title, {"": points}, "share", report["even_share"])
     yield from (("boards", chart) for chart in _boards(report))
 
@@ -155,7 +162,11 @@ def _over_the_grid(
     share: bool,
     limits: list[float],
 ) -> Chart:
-    """The param with the most values goes across."""
+    """Charts one figure over a sweep, with the param that has most values on the x axis.
+
+    It draws curves if there are few of them, else a heat map if two params vary, and else a list of
+    the top-ranked cells.
+    """
     values = {
         name: list(dict.fromkeys(titles.value(cell["values"][name]) for cell, _ in points))
         for name in varied

@@ -5,26 +5,42 @@ from collections import Counter
 from ruleset.diagnostics import counted
 from ruleset.lab.measure import titles
 from ruleset.lab.measure.report import Report
-from ruleset.reports.tables import RANGES, SHOWN_CARDS, Layout, Table, caveats, footer, played, told
+from ruleset.reports.tables import (
+    RANGES,
+    SHOWN_CARDS,
+    Layout,
+    ReportTable,
+    caveats,
+    figure_text,
+    footer,
+    played,
+)
 
-STRICT = "A verdict allows for the number of figures, so it is stricter than its interval."
-LUCKY = "The best of many cells is partly lucky, so check it with another seed."
+STRICT_NOTE = "A verdict allows for the number of figures, so it is stricter than its interval."
+LUCK_NOTE = "The best of many cells is partly lucky, so check it with another seed."
 VERDICTS = {"passed": "passes", "failed": "fails", "unclear": "too few games"}
 
 
 def shown_differences(report: Report) -> list[Report]:
-    """Not those that no game changed, and of a long list of cards only the clear ones."""
+    """Returns the differences that are worth a row.
 
-    def cards(row: Report) -> str:
+    A figure that no game changed is left out. From a long list of cards, only those with a clear
+    verdict are kept.
+    """
+
+    def card_group(row: Report) -> str:
         group = str(row["figure"]).rpartition(".")[0]
         return group if group.startswith("started_with.") else ""
 
     rows = [row for row in report["differences"] if row["verdict"] != "same"]
-    sizes = Counter(map(cards, report["differences"]))
-    return [r for r in rows if not cards(r) or sizes[cards(r)] <= SHOWN_CARDS or is_clear(r)]
+    sizes = Counter(map(card_group, report["differences"]))
+    return [
+        r for r in rows if not card_group(r) or sizes[card_group(r)] <= SHOWN_CARDS or is_clear(r)
+    ]
 
 
 def is_clear(row: Report) -> bool:
+    """Whether the games showed in which direction a figure changed."""
     return row["verdict"] in ("higher", "lower")
 
 
@@ -42,22 +58,25 @@ def lay_out_comparison(report: Report) -> Layout:
         return [row["title"], *amounts, change, verdict]
 
     rows = list(map(cells, shown_differences(report)))
-    table = Table("differences", ["Figure", "A", "B", "B less A", "Verdict"], rows, range(1, 4))
+    table = ReportTable(
+        "differences", ["Figure", "A", "B", "B less A", "Verdict"], rows, range(1, 4)
+    )
     if same := sum(row["verdict"] == "same" for row in report["differences"]):
         table = table._replace(note=f"Left out: {counted(same, 'figure')} that no game changed.")
     title = " and ".join(dict.fromkeys([a["name"], b["name"]]))
-    notes = [f"{RANGES} {STRICT}", footer(report)]
-    return Layout(title, lines, report["findings"], [table] * bool(rows), notes)
+    notes = [f"{RANGES} {STRICT_NOTE}", footer(report)]
+    return Layout(title, lines, report["findings"], [table] if rows else [], notes)
 
 
 def lay_out_sweep(report: Report) -> Layout:
     cells = sorted(report["cells"], key=lambda cell: cell["rank"])
     sizes, planned = {cell["games"] for cell in cells}, counted(report["planned"], "cell")
     count = f"{len(cells):,} of {planned}" if len(cells) < report["planned"] else planned
-    alike = len(sizes) == 1 and "players" not in report["varied"]
-    each = played(cells[0]) if alike else f"games of {titles.lineup(cells[0]['bots'])}"
+    same_size = len(sizes) == 1 and "players" not in report["varied"]
+    each = played(cells[0]) if same_size else f"games of {titles.lineup(cells[0]['bots'])}"
     lines = [f"{count} with {each}, seed {report['seed']}"]
-    lines += [f"With {titles.settings(report['set'])}"] * bool(report["set"])
+    if report["set"]:
+        lines.append(f"With {titles.settings(report['set'])}")
     lines += caveats(report, {"": sum(cell["failed"] for cell in cells)})
     goals = list(dict.fromkeys(goal["goal"] for cell in cells for goal in cell["goals"]))
 
@@ -69,17 +88,19 @@ def lay_out_sweep(report: Report) -> Layout:
         own = {goal["goal"]: goal for goal in cell["goals"]}
         return [_verdict(own[name]) if name in own else "-" for name in goals]
 
-    heads = ["Rank", *report["varied"]] if report["ranked"] else report["varied"]
-    ranking = Table("goals", heads + goals, [place(c) + verdicts(c) for c in cells], range(0))
-    columns = [_figures(cell, not alike) for cell in cells]
+    headings = ["Rank", *report["varied"]] if report["ranked"] else report["varied"]
+    ranking = ReportTable(
+        "goals", headings + goals, [place(c) + verdicts(c) for c in cells], range(0)
+    )
+    columns = [_figures(cell, not same_size) for cell in cells]
     names = list(dict.fromkeys(name for own in columns for name in own))
     rows = [
         place(c) + [own.get(n, "-") for n in names] for c, own in zip(cells, columns, strict=True)
     ]
-    figures = Table("figures", heads + names, rows, range(len(heads), 999))
-    notes = [f"{RANGES} {LUCKY}" if report["ranked"] else RANGES, footer(report)]
+    figures = ReportTable("figures", headings + names, rows, range(len(headings), 999))
+    notes = [f"{RANGES} {LUCK_NOTE}" if report["ranked"] else RANGES, footer(report)]
     return Layout(
-        report["name"], lines, report["findings"], [ranking] * bool(goals) + [figures], notes
+        report["name"], lines, report["findings"], [ranking, figures] if goals else [figures], notes
     )
 
 
@@ -92,11 +113,11 @@ def _verdict(goal: Report) -> str:
 def _figures(cell: Report, with_games: bool) -> dict[str, str]:
     columns = {"Games": f"{cell['games']:,}"} if with_games else {}
     columns |= {"Failed": f"{cell['failed']:,}"} if cell["failed"] else {}
-    return columns | {title: told(cell, *key) for title, key in sweep_figures(cell).items()}
+    return columns | {title: figure_text(cell, *key) for title, key in sweep_figures(cell).items()}
 
 
 def sweep_figures(cell: Report) -> dict[str, tuple[str | int, ...]]:
-    """The few that fit beside each other, by heading."""
+    """Returns, by heading, the few figures that fit side by side in a sweep's table."""
     if not cell["games"]:
         return {}
     keys: dict[str, tuple[str | int, ...]] = {"1st to play wins": ("win_share_by_turn_order", 0)}
@@ -107,6 +128,7 @@ def sweep_figures(cell: Report) -> dict[str, tuple[str | int, ...]]:
         keys[f"{bot} wins"] = "win_share_by_bot", bot
     keys |= {"Ties": ("ties",), "Nobody wins": ("no_winner",), "Moves": ("mean_decisions",)}
     keys |= {
-        "metrics." * (name in keys) + name: ("metrics", name) for name in cell.get("metrics", ())
+        f"metrics.{name}" if name in keys else name: ("metrics", name)
+        for name in cell.get("metrics", ())
     }
     return {title: key for title, key in keys.items() if key[0] in cell}

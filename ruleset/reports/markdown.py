@@ -4,10 +4,11 @@ import re
 from collections.abc import Iterable, Iterator
 
 from ruleset.diagnostics import printable
-from ruleset.reports.tables import Layout, Table
+from ruleset.reports.tables import Layout, ReportTable
 
-# Besides the markup, these would make a mention, a link to an issue, a formula or an emoji.
+# Characters that GitHub reads as markup or as a formula.
 SPECIAL = re.compile(r"[\\`*\[\]<>|~&$!]|(?<![^\W_])_|_(?![^\W_])|^[-+=](?!\d)|(?<=^\d)[.)] ")
+# These would make a mention, a link or an emoji. A word joiner after them prevents that.
 NOTIFYING = re.compile(r"[@#]|:(?=//|\w+:)|(?<=www)\.")
 WORD_JOINER = "&#8288;"
 
@@ -18,7 +19,7 @@ def escaped(words: str) -> str:
 
 
 def markdown(layout: Layout, folded: str = "") -> str:
-    """With `folded`, the tables are hidden behind those words."""
+    """Writes the layout. If `folded` is given, the tables are collapsed under that caption."""
     parts = [f"### {escaped(layout.title)}", "  \n".join(map(escaped, layout.lines))]
     parts.append("\n".join(f"- {escaped(sentence)}" for sentence in layout.findings))
     details = [part for table in layout.tables for part in _table(table)]
@@ -29,7 +30,7 @@ def markdown(layout: Layout, folded: str = "") -> str:
     return "\n\n".join(filter(None, parts))
 
 
-def _table(table: Table) -> Iterator[str]:
+def _table(table: ReportTable) -> Iterator[str]:
     def line(cells: Iterable[str]) -> str:
         return f"| {' | '.join(cells)} |"
 

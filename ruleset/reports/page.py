@@ -8,7 +8,7 @@ from jinja2 import Environment
 from ruleset.diagnostics import printable
 from ruleset.lab.measure.report import Report
 from ruleset.reports import tables
-from ruleset.reports.tables import Layout, Table
+from ruleset.reports.tables import Layout, ReportTable
 
 HEADINGS = {
     "differences": "What differs",
@@ -26,14 +26,14 @@ HEADINGS = {
 
 
 def page(kind: str, report: Report, layout: Layout) -> str:
-    """`kind` is the command that made the report."""
-    logging.getLogger("matplotlib").setLevel(logging.ERROR)  # it tells of its font cache
+    """Returns the page's HTML. `kind` is the name of the command that made the report."""
+    logging.getLogger("matplotlib").setLevel(logging.ERROR)  # or it logs building its font cache
     from ruleset.reports import charts
 
     draw = {"simulate": charts.of_simulation, "compare": charts.of_comparison}
     drawn = list(draw.get(kind, charts.of_sweep)(report))
-    whole = [
-        Table("cards", [heading, "Wins", "Games"], tables.card_rows(report, keys))
+    full_card_lists = [
+        ReportTable("cards", [heading, "Wins", "Games"], tables.card_rows(report, keys))
         for heading, keys in tables.card_groups(report).items()
         if len(keys) > tables.SHOWN_CARDS
     ]
@@ -43,7 +43,7 @@ def page(kind: str, report: Report, layout: Layout) -> str:
             "heading": heading,
             "charts": [chart for own, chart in drawn if own == topic],
             "tables": [table for table in layout.tables if table.topic == topic],
-            "folded": [table for table in whole if table.topic == topic],
+            "folded": [table for table in full_card_lists if table.topic == topic],
         }
         for topic, heading in HEADINGS.items()
     ]

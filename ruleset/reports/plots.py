@@ -51,30 +51,33 @@ Series = Mapping[str, Mapping[str, Point]]  # by the name of the series, and the
 
 
 def label(words: object) -> str:
+    """Makes a text printable, and shortens it to fit on an axis."""
     text = printable(str(words))
     return text if len(text) <= LONGEST_LABEL else text[: LONGEST_LABEL - 1] + "…"
 
 
 def _chart(draw: Callable[Concatenate[Axes, P], None]) -> Callable[Concatenate[str, P], Chart]:
+    """Turns a function that draws on axes into one that takes a title and returns a `Chart`."""
+
     @wraps(draw)
     def chart(title: str, /, *args: P.args, **options: P.kwargs) -> Chart:
         with matplotlib.rc_context(), warnings.catch_warnings():
             matplotlib.rcdefaults()  # a user's own settings may call for LaTeX
-            # The salt keeps the ids of one page's charts apart.
+            # The salt gives each chart on a page its own SVG ids.
             matplotlib.rcParams.update(STYLE | {"svg.hashsalt": ascii(title)})
-            warnings.simplefilter("ignore")  # of glyphs that its fonts lack
+            warnings.simplefilter("ignore")  # Matplotlib warns of glyphs that its fonts lack
             figure, svg = Figure((WIDTH, HEIGHT), layout="constrained"), io.StringIO()
             draw(figure.add_subplot(), *args, **options)
-            unsigned = dict.fromkeys(("Date", "Creator", "Format", "Type"))
+            no_metadata = dict.fromkeys(("Date", "Creator", "Format", "Type"))
             figure.savefig(
-                svg, format="svg", metadata=unsigned, bbox_inches="tight", pad_inches=0.06
+                svg, format="svg", metadata=no_metadata, bbox_inches="tight", pad_inches=0.06
             )
         return Chart(title, svg.getvalue()[svg.getvalue().index("<svg") :])
 
     return chart
 
 
-def _look(number: int) -> dict[str, Any]:
+def _series_style(number: int) -> dict[str, Any]:
     return {"color": COLOURS[number % len(COLOURS)], "marker": MARKERS[number % len(MARKERS)]}
 
 
@@ -90,30 +93,31 @@ def _resize(axes: Axes, height: float) -> None:
     axes.figure.set_size_inches(WIDTH, height)
 
 
-def _whiskers(
+def _error_bars(
     axes: Axes,
     places: Mapping[str, float],
     series: Series,
-    apart: float,
+    offset: float,
     sideways: bool,
     joined: bool,
 ) -> None:
+    """Draws points with their intervals. The series are `offset` apart, so as not to overlap."""
     handles = []
     for number, points in enumerate(series.values()):
         points = dict(sorted(points.items(), key=lambda one: places[one[0]]))
-        at = [places[name] + apart * (number - (len(series) - 1) / 2) for name in points]
+        at = [places[name] + offset * (number - (len(series) - 1) / 2) for name in points]
         values = [point.value for point in points.values()]
-        reach = [
+        errors = [
             [0 if end is None else abs(end - p.value) for p in points.values() for end in [p[side]]]
             for side in (1, 2)
         ]
-        style = _look(number)
+        style = _series_style(number)
         style.update(markersize=5, capsize=2.5, linewidth=1.3)
         style["linestyle"] = DASHES[number % len(DASHES)] if joined else "none"
         if sideways:
-            handles.append(axes.errorbar(values, at, xerr=reach, **style))
+            handles.append(axes.errorbar(values, at, xerr=errors, **style))
         else:
-            handles.append(axes.errorbar(at, values, yerr=reach, **style))
+            handles.append(axes.errorbar(at, values, yerr=errors, **style))
     _legend(axes, handles, list(series))
 
 
@@ -121,10 +125,13 @@ def _whiskers(
 def ranges(
     axes: Axes, series: Series, unit: str, even: float | None = None, under: str = ""
 ) -> None:
-    """A row for each point, with its interval. `unit` is `share`, `points` or `number`."""
+    """Draws a row for each point, with its interval, and a dashed line at `even`.
+
+    `unit` is `share`, `points` (percentage points) or `number`. `under` is the label of the x axis.
+    """
     names = list(dict.fromkeys(name for points in series.values() for name in points))
     _resize(axes, 0.75 + len(names) * (0.12 + 0.13 * len(series)) + 0.3 * (len(series) > 1))
-    _whiskers(axes, {name: n for n, name in enumerate(names)}, series, 0.25, True, False)
+    _error_bars(axes, {name: n for n, name in enumerate(names)}, series, 0.25, True, False)
     axes.set_yticks(range(len(names)), list(map(label, names)))
     axes.set_ylim(len(names) - 0.5, -0.5)
     axes.set_xlabel(under)
@@ -133,19 +140,19 @@ def ranges(
     if even is not None:
         axes.axvline(even, color="#555555", linewidth=1, linestyle="--")
     if unit != "number":
-        axes.xaxis.set_major_formatter(PercentFormatter(1, symbol="%" * (unit == "share")))
+        axes.xaxis.set_major_formatter(PercentFormatter(1, symbol="%" if unit == "share" else ""))
 
 
 @_chart
 def curves(
     axes: Axes, series: Series, across: str, values: list[str], share: bool, limits: Iterable[float]
 ) -> None:
-    """Points with their intervals, over the `values` of a param."""
+    """Draws points with intervals over the `values` of a param, and a dashed line at each limit."""
     numeric = all(value.lstrip("-").isdecimal() for value in values)
     places = {value: int(value) if numeric else n for n, value in enumerate(values)}
     low, high = min(places.values()), max(places.values())
     span = high - low or 1
-    _whiskers(axes, places, series, span / 60, False, numeric)
+    _error_bars(axes, places, series, span / 60, False, numeric)
     if len(values) <= MOST_TICKS or not numeric:
         axes.set_xticks(list(places.values()), list(map(label, places)))
     axes.set_xlim(low - span / 8, high + span / 8)
@@ -159,9 +166,9 @@ def curves(
 
 @_chart
 def histogram(axes: Axes, series: Mapping[str, Sequence[Sequence[int]]]) -> None:
-    """Each series is pairs of a whole number and how often it came up."""
+    """Draws overlaid histograms. Each series holds pairs of an integer and its count."""
     seen = sorted({value for counts in series.values() for value, _ in counts})
-    # If all are even, say, then bars that take in several values must take in equally many.
+    # If the values are all even, say, each bar must cover equally many even numbers.
     gap = math.gcd(*(value - seen[0] for value in seen)) if seen[-1] - seen[0] >= MOST_BARS else 1
     width = gap * math.ceil((seen[-1] - seen[0] + gap) / gap / MOST_BARS)
     edges = np.arange(seen[0], seen[-1] + width + 1, width) - gap / 2
@@ -169,7 +176,7 @@ def histogram(axes: Axes, series: Mapping[str, Sequence[Sequence[int]]]) -> None
     for number, counts in enumerate(series.values()):
         values, weights = np.array(counts, float).T
         heights = np.histogram(values, edges, weights=weights / weights.sum())[0]
-        colour, dashes = _look(number)["color"], DASHES[number % len(DASHES)]
+        colour, dashes = _series_style(number)["color"], DASHES[number % len(DASHES)]
         axes.stairs(heights, edges, fill=True, color=colour, alpha=0.35 / len(series))
         handles.append(axes.stairs(heights, edges, color=colour, linestyle=dashes, linewidth=1.4))
     _resize(axes, HEIGHT - 0.5)
@@ -181,13 +188,13 @@ def histogram(axes: Axes, series: Mapping[str, Sequence[Sequence[int]]]) -> None
 
 @_chart
 def lines(axes: Axes, series: Mapping[str, Sequence[float]], across: str) -> None:
-    """Each series runs from 0% to 100% of something."""
+    """Draws a line for each series, whose points are spread evenly from 0% to 100%."""
     handles = [
         axes.plot(
             np.linspace(0, 1, len(line)),
             line,
             linestyle=DASHES[n % len(DASHES)],
-            **_look(n),
+            **_series_style(n),
             markersize=3,
         )[0]
         for n, line in enumerate(series.values())
@@ -209,7 +216,11 @@ def heat_map(
     names: Sequence[str] = (),
     sides: tuple[str, str] = ("", ""),
 ) -> None:
-    """Values run from the bottom left, row by row. `names` go in the cells, in place of ticks."""
+    """Draws a coloured cell for each value, row by row from the bottom left.
+
+    If `names` are given, they are written in the cells, the rows run downwards, and the axes have
+    no ticks. `sides` are the labels of the two axes.
+    """
     rise = math.sqrt(3) / 2 if hexagons else 1
     places = [divmod(n, len(columns)) for n in range(len(values))]
     centres = np.array([(column + row / 2 * hexagons, row * rise) for row, column in places])
@@ -221,7 +232,7 @@ def heat_map(
     numbers = np.ma.masked_invalid(np.array(values, float))
     cells = PolyCollection(list(centres[:, None] + corners), cmap="YlOrRd", edgecolors="white")
     cells.set_array(numbers)
-    # A scale that fitted nearly equal values would make their noise look like a pattern.
+    # Keep the scale wide. Stretched over nearly equal values, it would make noise look real.
     most = numbers.max()
     least = min(numbers.min(), most - abs(most) / 2)
     most = most if most > least else least + 1
@@ -242,7 +253,7 @@ def heat_map(
     axes.figure.colorbar(cells, shrink=0.85, format=PercentFormatter(1) if share else None)
     for place, value in enumerate(values if len(values) <= MOST_LABELLED else ()):
         if value is not None:
-            words = f"{value:.0%}" if share else f"{value:.{2 * (abs(value) < 10)}f}"
+            words = f"{value:.0%}" if share else f"{value:.{2 if abs(value) < 10 else 0}f}"
             colour = "white" if value - least > 0.65 * (most - least) else "black"
             words = f"{label(names[place])[:14]}\n{words}" if names else words
             size = min(8, 75 / across)

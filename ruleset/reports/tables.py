@@ -9,14 +9,18 @@ from ruleset.lab.measure.report import Report, figure
 from ruleset.lab.measure.tally import Key
 
 RANGES = "In brackets are 95% intervals."
-SHOWN_CARDS = 8  # of a longer list, the best and the worst
+SHOWN_CARDS = 8  # a longer list shows only its best and worst
 RESULTS = ("ties", "tie_breaks", "shared_wins", "no_winner", "mean_margin", "ended_by")
 COURSE = ("mean_decisions", "mean_turns", "lead_changes", "comebacks", "mean_choices", "forced")
-MEANS = ("mean_", "lead_changes", "choices_at", "action_count")
+MEAN_PREFIXES = ("mean_", "lead_changes", "choices_at", "action_count")
 
 
-class Table(NamedTuple):
-    """`topic` says which charts go with it. The columns in `numbers` are aligned to the right."""
+class ReportTable(NamedTuple):
+    """A table of plain texts.
+
+    `topic` names the section of the page, and so the charts that go with it. The columns in
+    `numbers` are aligned to the right.
+    """
 
     topic: str
     heads: Sequence[str]
@@ -26,19 +30,26 @@ class Table(NamedTuple):
 
 
 class Layout(NamedTuple):
+    """Everything that a report shows except its charts, as plain text with no markup."""
+
     title: str
     lines: list[str]  # what was played
     findings: list[str]
-    tables: list[Table]
+    tables: list[ReportTable]
     notes: list[str]
 
 
 def is_share(report: Report, key: Key) -> bool:
-    return key[1] in report["shares"] if key[0] == "metrics" else not str(key[0]).startswith(MEANS)
+    """Whether a figure is a fraction of a whole, and so is written as a percentage."""
+    return (
+        key[1] in report["shares"]
+        if key[0] == "metrics"
+        else not str(key[0]).startswith(MEAN_PREFIXES)
+    )
 
 
-def told(report: Report, *key: str | int) -> str:
-    """With its interval, where the report has one."""
+def figure_text(report: Report, *key: str | int) -> str:
+    """Writes a figure, with its interval if the report has intervals."""
     value, share = figure(report, key), is_share(report, key)
     if "intervals" not in report:
         return titles.amount(value, share)
@@ -46,6 +57,7 @@ def told(report: Report, *key: str | int) -> str:
 
 
 def played(report: Report, games: int | None = None) -> str:
+    """Says what was played, as in "1,000 random games, 2 players"."""
     total = report["games"] if games is None else games
     bots = titles.lineup(report["bots"])
     words = (
@@ -55,8 +67,13 @@ def played(report: Report, games: int | None = None) -> str:
 
 
 def caveats(report: Report, failed: Mapping[str, int]) -> list[str]:
-    """`failed` is by words that say of what."""
-    lines = ["Partial: it was stopped before all the games were played."] * report["partial"]
+    """Returns warnings that a run was cut short, or that some of its games hit a fault.
+
+    `failed` maps a suffix for the sentence, such as " of A", to the number of games that failed.
+    """
+    lines = (
+        ["Partial: it was stopped before all the games were played."] if report["partial"] else []
+    )
     return lines + [
         f"Left out for a fault: {counted(n, 'game')}{of}." for of, n in failed.items() if n
     ]
@@ -69,7 +86,7 @@ def footer(report: Report) -> str:
 
 
 def lay_out(report: Report) -> Layout:
-    changed = [f"With {titles.settings(report['set'])}"] * bool(report["set"])
+    changed = [f"With {titles.settings(report['set'])}"] if report["set"] else []
     lines = [
         f"{played(report)}, seed {report['seed']}",
         *changed,
@@ -81,7 +98,11 @@ def lay_out(report: Report) -> Layout:
     tables += [*_skill(report), _course(report), *_decisions(report), *_cards(report)]
     if metrics := report.get("metrics"):
         tables.append(
-            Table("metrics", ["Metric", "Mean"], [[m, told(report, "metrics", m)] for m in metrics])
+            ReportTable(
+                "metrics",
+                ["Metric", "Mean"],
+                [[m, figure_text(report, "metrics", m)] for m in metrics],
+            )
         )
     return Layout(report["name"], lines, report["findings"], tables, [f"{RANGES} {footer(report)}"])
 
@@ -94,10 +115,11 @@ def has_scores(report: Report) -> bool:
 
 
 def order_matters(report: Report) -> bool:
+    """Whether the wins by turn order differ from those by seat, so both are worth showing."""
     return bool(report["win_share"] != report["win_share_by_turn_order"])
 
 
-def _wins(report: Report) -> Iterator[Table]:
+def _wins(report: Report) -> Iterator[ReportTable]:
     seats = range(report["players"])
     columns = {"Wins": "win_share"}
     if report["shared_wins"] and "sole_wins" in report:
@@ -105,42 +127,51 @@ def _wins(report: Report) -> Iterator[Table]:
     if has_scores(report):
         columns["Mean score"] = "mean_scores"
     rows = [
-        [f"P{seat + 1}", *(told(report, name, seat) for name in columns.values())] for seat in seats
+        [f"P{seat + 1}", *(figure_text(report, name, seat) for name in columns.values())]
+        for seat in seats
     ]
-    yield Table("wins", ["Seat", *columns], rows)
+    yield ReportTable("wins", ["Seat", *columns], rows)
     if order_matters(report):
-        rows = [[titles.ordinal(n + 1), told(report, "win_share_by_turn_order", n)] for n in seats]
-        yield Table("wins", ["Turn order", "Wins"], rows)
+        rows = [
+            [titles.ordinal(n + 1), figure_text(report, "win_share_by_turn_order", n)]
+            for n in seats
+        ]
+        yield ReportTable("wins", ["Turn order", "Wins"], rows)
     if len(bots := report.get("win_share_by_bot", ())) > 1:
         rows = [
-            [b, told(report, "win_share_by_bot", b), told(report, "mean_scores_by_bot", b)]
+            [
+                b,
+                figure_text(report, "win_share_by_bot", b),
+                figure_text(report, "mean_scores_by_bot", b),
+            ]
             for b in bots
         ]
-        yield Table(
+        yield ReportTable(
             "wins", ["Bot", "Wins", "Mean score"], rows, note="The bots take each seat in turn."
         )
 
 
 def keys_under(report: Mapping[str, Any], topics: Sequence[str]) -> Iterator[Key]:
+    """Yields the key of each figure that the report has under these topics."""
     for topic in (topic for topic in topics if topic in report):
         part = report[topic]
         yield from [(topic, name) for name in part] if isinstance(part, dict) else [(topic,)]
 
 
 def _titled(report: Report, keys: Sequence[Key]) -> list[list[str]]:
-    return [[titles.title(key), told(report, *key)] for key in keys]
+    return [[titles.title(key), figure_text(report, *key)] for key in keys]
 
 
-def _results(report: Report) -> Table:
+def _results(report: Report) -> ReportTable:
     keys = list(keys_under(report, RESULTS if "intervals" in report else (*RESULTS, *COURSE)))
     if "ties" in report and "tie_breaks" not in report:
         keys.remove(("ties",))  # it is the same as shared wins
     if report["players"] == 1:
         keys.remove(("shared_wins",))
-    return Table("results", ["Result", ""], _titled(report, keys))
+    return ReportTable("results", ["Result", ""], _titled(report, keys))
 
 
-def _skill(report: Report) -> Iterator[Table]:
+def _skill(report: Report) -> Iterator[ReportTable]:
     rows = [
         [
             f"{rung['bot']} among {rung['rival']}",
@@ -154,41 +185,44 @@ def _skill(report: Report) -> Iterator[Table]:
         for rung in report.get("skill", ())
     ]
     if rows:
-        yield Table(
+        yield ReportTable(
             "skill", ["Stronger bot", "Games", "Wins", "Gain in wins", "Gain in score"], rows
         )
 
 
-def _course(report: Report) -> Table:
+def _course(report: Report) -> ReportTable:
     keys = [key for key in keys_under(report, COURSE) if figure(report, key) is not None]
     if report.get("comebacks") is None and not report.get("lead_changes"):
         keys = [key for key in keys if key != ("lead_changes",)]
     if report["mean_turns"] == report["mean_decisions"]:
         keys.remove(("mean_turns",))
     lengths = report["distributions"]["decisions"]
-    note = f"The games had from {lengths[0][0]:,} to {lengths[-1][0]:,} moves." * (len(lengths) > 1)
-    return Table("course", ["Course of a game", ""], _titled(report, keys), note=note)
+    fewest, most = lengths[0][0], lengths[-1][0]
+    note = f"The games had from {fewest:,} to {most:,} moves." if fewest < most else ""
+    return ReportTable("course", ["Course of a game", ""], _titled(report, keys), note=note)
 
 
 def _times(report: Report, action: str) -> str:
-    return told(report, "action_count", action) if report["action_count"][action] else "never"
+    return (
+        figure_text(report, "action_count", action) if report["action_count"][action] else "never"
+    )
 
 
-def _decisions(report: Report) -> Iterator[Table]:
+def _decisions(report: Report) -> Iterator[ReportTable]:
     asked = [label for label, value in report.get("choices_at", {}).items() if value is not None]
     if len(asked) > 1:
-        rows = [[label, told(report, "choices_at", label)] for label in asked]
-        yield Table("course", ["Decision", "Choices"], rows)
+        rows = [[label, figure_text(report, "choices_at", label)] for label in asked]
+        yield ReportTable("course", ["Decision", "Choices"], rows)
     rows = [
-        [name, told(report, "action_use", name), _times(report, name)]
+        [name, figure_text(report, "action_use", name), _times(report, name)]
         for name in report.get("action_use", ())
     ]
     if len(rows) > 1:
-        yield Table("actions", ["Action", "Taken when offered", "Times in a game"], rows)
+        yield ReportTable("actions", ["Action", "Taken when offered", "Times in a game"], rows)
 
 
 def card_groups(report: Report) -> dict[str, list[Key]]:
-    """By heading, with the highest win rate first."""
+    """Returns the cards' figures by heading, each list with the highest win rate first."""
     if report.get("even_share") in (0, 1):
         return {}  # everyone won, or nobody did
     groups: dict[str, list[Key]] = {
@@ -209,7 +243,11 @@ def card_name(key: Key) -> str:
 
 
 def extremes(report: Report, keys: list[Key], most: int) -> list[Key]:
-    """By the near ends of their intervals, so that a card of three games does not come first."""
+    """Returns the best and worst cards, `most` in all, in their original order.
+
+    The best are chosen by the lower ends of their intervals and the worst by the upper ends, so
+    that a card that was seen in only three games does not come first.
+    """
     if len(keys) <= most:
         return keys
     best = sorted(keys, key=lambda key: -figure(report["intervals"], key)[0])[: most // 2]
@@ -219,14 +257,19 @@ def extremes(report: Report, keys: list[Key], most: int) -> list[Key]:
 
 
 def card_rows(report: Report, keys: list[Key]) -> list[list[str]]:
-    return [[card_name(k), told(report, *k), f"{figure(report['samples'], k):,}"] for k in keys]
+    return [
+        [card_name(k), figure_text(report, *k), f"{figure(report['samples'], k):,}"] for k in keys
+    ]
 
 
-def _cards(report: Report) -> Iterator[Table]:
+def _cards(report: Report) -> Iterator[ReportTable]:
     for heading, keys in card_groups(report).items():
         shown = extremes(report, keys, SHOWN_CARDS if len(keys) <= SHOWN_CARDS else SHOWN_CARDS - 2)
-        note = f"The best and worst of {len(keys):,}, some of them by chance. " * (shown != keys)
-        note += "A card may be played because its player is winning." * (keys[0][0] == "played")
-        yield Table(
-            "cards", [heading, "Wins", "Games"], card_rows(report, shown), note=note.strip()
+        notes = []
+        if shown != keys:
+            notes.append(f"The best and worst of {len(keys):,}, some of them by chance.")
+        if keys[0][0] == "played":
+            notes.append("A card may be played because its player is winning.")
+        yield ReportTable(
+            "cards", [heading, "Wins", "Games"], card_rows(report, shown), note=" ".join(notes)
         )

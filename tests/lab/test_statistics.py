@@ -98,7 +98,9 @@ def test_a_few_games_alike_prove_nothing():
 
 def test_the_risk_of_a_report_adds_up_to_5_percent():
     cards = [("started_with", "card", str(n)) for n in range(50)] + [("started_with", "role", "a")]
-    risks = stats.shared_risk([("win_share", 0), ("win_share_by_turn_order", 0), ("ties",), *cards])
+    risks = stats.bonferroni_alphas(
+        [("win_share", 0), ("win_share_by_turn_order", 0), ("ties",), *cards]
+    )
     assert sum(risks.values()) == pytest.approx(0.05)
     assert [risks["win_share", 0], risks["ties",], risks[cards[-1]]] == [0.0125, 0.0125, 0.00625]
 

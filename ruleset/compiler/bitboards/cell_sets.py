@@ -1,7 +1,7 @@
-"""Lowers a collection of cells as a set of bits, where that gives the same as walking it.
+"""Lowers a collection of cells as a bitboard, where that gives the same result as looping over it.
 
-Counting a line, finding the first blocker or asking for any empty cell is then a few instructions.
-As in `celltests`, a plan is None or a function that writes the code.
+Counting a line, finding the first blocker or asking for any empty cell then takes a few
+instructions. A function that returns `Plan | None` only plans, and writes no code.
 """
 
 from collections.abc import Callable, Iterable, Sequence
@@ -21,12 +21,15 @@ from ruleset.language.typed.world import Board
 
 
 class Plan(NamedTuple):
+    """How to compute a collection as a bitboard. Calling `write` emits the code."""
+
     board: Board
     write: Callable[[], Cells]
-    ordered: bool = True  # whether the collection's own order is the set's
+    ordered: bool = True  # whether the collection's order is the order of the bits
 
 
 def plan(out: Lowering, node: nodes.Expr) -> Plan | None:
+    """Plans a collection as a bitboard, or returns None if it has to be looped over."""
     if node.type.kind != "list" or node.type.each.kind != "cell" or node.type.each.optional:
         return None
     board = out.world.board_of(node.type.each)
@@ -40,9 +43,9 @@ def plan(out: Lowering, node: nodes.Expr) -> Plan | None:
             return Plan(board, lambda: kept)
         case nodes.Inline() if all(value.type.is_scalar for _, value in node.bindings):
             inner = plan(out, node.value)
-            return inner and inner._replace(write=partial(_inside, out, node, inner))
+            return inner and inner._replace(write=partial(_write_inlined, out, node, inner))
         case Apply(op="ray" | "line") if not board.topology.wraps:
-            return Plan(board, partial(_along, out, board, node))
+            return Plan(board, partial(_ray_or_line, out, board, node))
         case Apply(op="neighbors"):
             return Plan(board, partial(_neighbors, out, board, node), ordered=False)
         case Apply(op="region"):
@@ -56,16 +59,19 @@ def plan(out: Lowering, node: nodes.Expr) -> Plan | None:
     return None
 
 
-def _inside(out: Lowering, node: nodes.Inline, inner: Plan) -> Cells:
+def _write_inlined(out: Lowering, node: nodes.Inline, inner: Plan) -> Cells:
     out.bind_all(node.bindings)
     return inner.write()
 
 
 def _gives_its_variable(node: Comprehension) -> bool:
+    """Whether a comprehension only filters, as in `[c for c in board if ...]`."""
     return isinstance(node.element, nodes.Use) and node.element.variable is node.clauses[0].variable
 
 
 def tests_of(out: Lowering, board: Board, cell: Variable) -> CellTests:
+    """Returns a planner for conditions on the variable `cell`."""
+
     def collection(node: nodes.Expr) -> cell_tests.Plan | None:
         found = plan(out, node)
         return found and (lambda: found.write().members)
@@ -74,7 +80,7 @@ def tests_of(out: Lowering, board: Board, cell: Variable) -> CellTests:
 
 
 def _filtered(out: Lowering, node: Comprehension) -> tuple[Plan, list[cell_tests.Plan]] | None:
-    """Its source and filters, if all of them can be sets."""
+    """Plans a comprehension's source and its filters, if all of them can be bitboards."""
     (variable, members), *filters = node.clauses
     if any(clause.variable for clause in filters) or not (source := plan(out, members)):
         return None
@@ -84,6 +90,8 @@ def _filtered(out: Lowering, node: Comprehension) -> tuple[Plan, list[cell_tests
 
 
 def narrowed(out: Lowering, source: Plan, tests: Sequence[cell_tests.Plan]) -> Plan:
+    """Plans the cells of `source` that pass all the tests."""
+
     def write() -> Cells:
         cells = source.write()
         for test in tests:
@@ -93,30 +101,36 @@ def narrowed(out: Lowering, source: Plan, tests: Sequence[cell_tests.Plan]) -> P
     return source._replace(write=write)
 
 
-def sieves(
+def prefilters(
     out: Lowering, board: Board, cell: Variable, tests: Iterable[nodes.Expr]
 ) -> list[cell_tests.Plan]:
-    """The parts of some conditions that can rule cells out early, without hiding a fault."""
+    """Plans those parts of some conditions that can rule cells out before a loop begins.
+
+    It stops at the first other part that could fault. Using a later part would skip cells for which
+    that fault should have been reported.
+    """
     found = []
     for test in (part for whole in tests for part in conjuncts(whole)):
-        if sieve := tests_of(out, board, cell).plan(test):
-            found.append(sieve)
+        if prefilter := tests_of(out, board, cell).plan(test):
+            found.append(prefilter)
         elif not cannot_fault(test):
             break
     return found
 
 
-def sifted(
+def prefiltered(
     out: Lowering, cell: Variable, node: nodes.Expr, tests: Iterable[nodes.Expr]
 ) -> Plan | None:
-    """The cells that are worth trying the tests on, if that leaves any out."""
+    """Plans the cells of a collection that pass its prefilters, or None if it has none."""
     source = plan(out, node)
-    found = source and sieves(out, source.board, cell, tests)
+    found = source and prefilters(out, source.board, cell, tests)
     return narrowed(out, source, found) if source and found else None
 
 
-def inhabited(out: Lowering, cell: Variable, node: nodes.Expr, inner: nodes.Expr) -> Plan | None:
-    """For `for cell in board for item in cell`, which can pass over the empty cells."""
+def cells_with_items(
+    out: Lowering, cell: Variable, node: nodes.Expr, inner: nodes.Expr
+) -> Plan | None:
+    """Plans the outer loop of `for cell in board for item in cell` to skip empty cells."""
     match inner:
         case Apply(op="items", args=(nodes.Use(variable=zone, pick=None),)) if zone is cell:
             return filled_only(out, node)
@@ -124,6 +138,7 @@ def inhabited(out: Lowering, cell: Variable, node: nodes.Expr, inner: nodes.Expr
 
 
 def filled_only(out: Lowering, node: nodes.Expr) -> Plan | None:
+    """Plans those cells of a collection that hold an item."""
     source = plan(out, node)
     if source and occupancy.available(out, source.board, False):
         return narrowed(out, source, [partial(occupancy.filled, out, source.board)])
@@ -131,7 +146,7 @@ def filled_only(out: Lowering, node: nodes.Expr) -> Plan | None:
 
 
 def passing(out: Lowering, node: nodes.Expr, outcome: bool) -> Plan | None:
-    """For the conditions in an `any` or an `all`: the cells for which they come out so."""
+    """Plans the cells for which the condition of an `any` or an `all` has this outcome."""
     if not isinstance(node, Comprehension) or not (found := _filtered(out, node)):
         return None
     (source, filters), variable = found, node.clauses[0].variable
@@ -144,6 +159,7 @@ def passing(out: Lowering, node: nodes.Expr, outcome: bool) -> Plan | None:
 
 
 def _leading(out: Lowering, source: Plan, tests: Sequence[cell_tests.Plan]) -> Cells:
+    """Writes the cells that come before the first one that fails a test."""
     cells = source.write()
     whole = out.hold(cells.members)
     good = narrowed(out, source._replace(write=lambda: cells._replace(members=whole)), tests)
@@ -152,54 +168,61 @@ def _leading(out: Lowering, source: Plan, tests: Sequence[cell_tests.Plan]) -> C
     return cells._replace(members=out.hold(bits.both(whole, before)))
 
 
-def _along(out: Lowering, board: Board, node: Apply) -> Cells:
+def _ray_or_line(out: Lowering, board: Board, node: Apply) -> Cells:
+    """Looks up a ray or a line, in a table with a bitboard for each direction and cell."""
     size, first = len(board.cells), board.cells.start
 
-    def rays(way: int) -> list[int]:
-        sets, steps = [0] * size, board.topology.steps.get(way, [NONE] * size)
-        for place in range(size)[:: -1 if board.topology.stride(way) > 0 else 1]:
+    def rays(direction: int) -> list[int]:
+        sets, steps = [0] * size, board.topology.steps.get(direction, [NONE] * size)
+        for place in range(size)[:: -1 if board.topology.stride(direction) > 0 else 1]:
             if (to := steps[place]) != NONE:
                 sets[place] = 1 << to - first | sets[to - first]
         return sets
 
-    def lines(way: int) -> list[int]:
-        pairs = zip(rays(way), rays(OPPOSITE[way]), strict=True)
+    def lines(direction: int) -> list[int]:
+        pairs = zip(rays(direction), rays(OPPOSITE[direction]), strict=True)
         return [ahead | behind | 1 << place for place, (ahead, behind) in enumerate(pairs)]
 
     def make() -> ir.Array:
         sets = map(rays if node.op == "ray" else lines, range(len(DIRECTIONS)))
         return ir.table((one for row in sets for one in row), bits.width_for(size))
 
-    place, way = out.hold(out.value(node.args[0]) - first), out.held(node.args[1])
-    members = out.hold(out.cached((node.op, board), make)[way * size + place])
-    rising = [int(board.topology.stride(way) > 0) for way in range(len(DIRECTIONS))]
-    possible = {rising[way] for way in node.args[1].type.values}
-    order = Const(possible.pop()) if len(possible) == 1 else out.hold(out.table(rising)[way])
+    place, direction = out.hold(out.value(node.args[0]) - first), out.held(node.args[1])
+    members = out.hold(out.cached((node.op, board), make)[direction * size + place])
+    rising = [int(board.topology.stride(direction) > 0) for direction in range(len(DIRECTIONS))]
+    possible = {rising[direction] for direction in node.args[1].type.values}
+    order = Const(possible.pop()) if len(possible) == 1 else out.hold(out.table(rising)[direction])
     return Cells(board, members, order)
 
 
-def adjacent(board: Board, ways: Sequence[nodes.Expr]) -> list[list[int]]:
-    """`ways` is the optional last argument of a built-in."""
-    if not ways:
+def adjacent(board: Board, directions: Sequence[nodes.Expr]) -> list[list[int]]:
+    """Returns each cell's neighbours. `directions` is a built-in's optional last argument."""
+    if not directions:
         return board.topology.adjacent
-    assert isinstance(ways[0], Constants)
-    return board.topology.neighbors(ways[0].values)
+    assert isinstance(directions[0], Constants)
+    return board.topology.neighbors(directions[0].values)
 
 
-def _beside(out: Lowering, board: Board, ways: Sequence[nodes.Expr]) -> ir.Array:
+def _neighbor_table(out: Lowering, board: Board, directions: Sequence[nodes.Expr]) -> ir.Array:
+    """Returns a table that has the bitboard of each cell's neighbours."""
+
     def make() -> ir.Array:
-        sets = (set_of(board, cells).value for cells in adjacent(board, ways))
+        sets = (set_of(board, cells).value for cells in adjacent(board, directions))
         return ir.table(sets, bits.width_for(len(board.cells)))
 
-    return out.cached(("beside", board, *(getattr(way, "values", ()) for way in ways)), make)
+    return out.cached(
+        ("neighbor table", board, *(getattr(direction, "values", ()) for direction in directions)),
+        make,
+    )
 
 
 def _neighbors(out: Lowering, board: Board, node: Apply) -> Cells:
     place = out.value(node.args[0]) - board.cells.start
-    return Cells(board, out.hold(_beside(out, board, node.args[1:])[place]))
+    return Cells(board, out.hold(_neighbor_table(out, board, node.args[1:])[place]))
 
 
-def _gathered(out: Lowering, board: Board, node: nodes.Expr) -> ir.Local:
+def _as_bitboard(out: Lowering, board: Board, node: nodes.Expr) -> ir.Local:
+    """Writes any collection of cells into a bitboard, by looping over it if necessary."""
     if found := plan(out, node):
         return out.local(found.write().members)
     members = out.local(set_of(board, ()))
@@ -212,33 +235,35 @@ def _gathered(out: Lowering, board: Board, node: nodes.Expr) -> ir.Local:
 
 
 def _region(out: Lowering, board: Board, node: Apply) -> Cells:
-    starts, open_cells, *ways = node.args
-    free, reached = _gathered(out, board, open_cells), _gathered(out, board, starts)
-    edge = out.local(reached)
-    with out.loop(bits.some(edge)):
-        beside = bits.both(_beside(out, board, ways)[bits.lowest(edge)], free)
-        fresh = out.local(bits.without(beside, reached))
-        out.set(edge, bits.either(bits.rest(edge), fresh))
+    """Writes a flood fill, which starts from some cells and spreads through the open ones."""
+    starts, open_cells, *directions = node.args
+    free, reached = _as_bitboard(out, board, open_cells), _as_bitboard(out, board, starts)
+    frontier = out.local(reached)
+    with out.loop(bits.some(frontier)):
+        near = bits.both(_neighbor_table(out, board, directions)[bits.lowest(frontier)], free)
+        fresh = out.local(bits.without(near, reached))
+        out.set(frontier, bits.either(bits.rest(frontier), fresh))
         out.set(reached, bits.either(reached, fresh))
     out.charge(bits.size(reached) * 2, node.span)
     return Cells(board, reached)
 
 
 def first_of(out: Lowering, cells: Cells) -> Expr:
+    """Writes the first of the cells in their own order, or NONE if there are none."""
     members = out.hold(cells.members)
     place = ir.select(cells.rising, bits.lowest(members), bits.highest(members))
     return ir.select(bits.some(members), place + cells.board.cells.start, NONE)
 
 
 def includes(out: Lowering, cells: Cells, cell: Expr) -> Expr:
-    """`cell` may be `none`, or another board's."""
+    """Writes a test of membership. `cell` may be `none`, or a cell of another board."""
     place = out.hold(cell - cells.board.cells.start)
     inside = ir.select(place >= 0, place < len(cells.board.cells), 0)
     return ir.select(inside, bits.has(cells.members, place), 0)
 
 
 def nth_lowest(out: Lowering, cells: Cells, index: Expr) -> Expr:
-    """Halves the set again and again, with no branch."""
+    """Writes the cell of the nth lowest bit, by a binary search that has no branches."""
     members, left = out.local(cells.members), out.local(index)
     cell, span = out.local(cells.board.cells.start), 1 << (len(cells.board.cells) - 1).bit_length()
     while span := span // 2:

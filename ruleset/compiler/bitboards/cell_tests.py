@@ -1,7 +1,8 @@
-"""Answers a test for every cell of a board at once, as a set of bits.
+"""Evaluates a condition for every cell of a board at once, and gives the result as a bitboard.
 
-That works for tests of what is on a cell and whose it is, and of its attrs. Each function here
-only plans: it gives None if it cannot do the test, and otherwise a function that writes the code.
+This works for tests of whether a cell is empty, of whose item is on it, and of its attrs. Attrs
+never change, so their tests are worked out while compiling. A method that returns `Plan | None`
+only plans: it returns None if it cannot do the test, and otherwise a function that writes the code.
 """
 
 from collections import Counter
@@ -22,24 +23,32 @@ Plan = Callable[[], Expr]
 Values = tuple[int, ...]  # one for each cell
 
 COMPARISONS = ("==", "!=", "<", "<=", ">", ">=")
-MOST_VALUES = 256  # in a table of the cells that have each
+MOST_VALUES = 256  # the most values for which `_having` builds a table
 
 
 def set_of(board: Board, cells: Iterable[int]) -> Const:
+    """Returns the constant bitboard of these cells."""
     members = sum(1 << cell - board.cells.start for cell in {*cells})
     return Const(members, bits.width_for(len(board.cells)))
 
 
-class _Fork(NamedTuple):
-    """Values that depend on something besides the cell, such as whose turn it is."""
+class _Conditional(NamedTuple):
+    """Two sets of values, and a test that chooses between them during play.
+
+    The test depends on something other than the cell, such as whose turn it is.
+    """
 
     test: Plan
-    then: "Values | _Fork"
-    otherwise: "Values | _Fork"
+    then: "Values | _Conditional"
+    otherwise: "Values | _Conditional"
 
 
 class CellTests:
-    """`cell` is the variable that runs over the board. `collection` plans any set of cells."""
+    """Plans conditions on `cell`, which is the variable that runs over the board.
+
+    `collection` plans a collection of cells, for `cell in ...`. It is passed in because `cell_sets`
+    imports this module.
+    """
 
     def __init__(
         self,
@@ -49,8 +58,8 @@ class CellTests:
         collection: Callable[[nodes.Expr], Plan | None],
     ) -> None:
         self.out, self.board, self.collection = out, board, collection
-        self.names = {cell}  # with the arguments of defines that stand for it
-        self.bindings: list[tuple[Variable, nodes.Expr]] = []  # and their other arguments
+        self.names = {cell}  # and each argument of a define that is bound to it
+        self.bindings: list[tuple[Variable, nodes.Expr]] = []  # those defines' other arguments
         self.every = set_of(board, board.cells)
 
     def plan(self, test: nodes.Expr) -> Plan | None:
@@ -67,27 +76,31 @@ class CellTests:
         return write
 
     def most(self, test: nodes.Expr) -> int:
-        """How many cells can pass a test at once, which is few if it fixes an attr."""
-        match self._opened(test):
+        """Returns an upper bound on the number of cells that pass a test.
+
+        The bound is low when the test requires an attr to have one value, as in `cell.column == n`.
+        """
+        match self._unwrapped(test):
             case Apply(op="==", args=sides) if self.plan(test):
-                for values in (self._values(s) for s in sides if not self._is_fixed(s)):
-                    if values and not isinstance(values, _Fork):
+                for values in (self._values(s) for s in sides if not self._is_invariant(s)):
+                    if values and not isinstance(values, _Conditional):
                         return max(Counter(values).values())
         return len(self.board.cells)
 
     def _is_cell(self, node: nodes.Expr | None) -> bool:
         return isinstance(node, nodes.Use) and node.variable in self.names and not node.pick
 
-    def _is_fixed(self, node: nodes.Expr) -> bool:
+    def _is_invariant(self, node: nodes.Expr) -> bool:
+        """Whether an expression is the same for all cells, and is safe to evaluate just once."""
         return cannot_fault(node) and not mentions(node, self.names)
 
-    def _opened(self, node: nodes.Expr) -> nodes.Expr:
-        """Looks inside a define, if its arguments are the cell or do not depend on it."""
-        while isinstance(node, nodes.Inline) and not self._is_fixed(node):
+    def _unwrapped(self, node: nodes.Expr) -> nodes.Expr:
+        """Returns the body of a define, if each of its arguments is the cell or is invariant."""
+        while isinstance(node, nodes.Inline) and not self._is_invariant(node):
             for variable, value in node.bindings:
                 if self._is_cell(value):
                     self.names.add(variable)
-                elif value.type.is_scalar and self._is_fixed(value):
+                elif value.type.is_scalar and self._is_invariant(value):
                     self.bindings.append((variable, value))
                 else:
                     return node
@@ -96,9 +109,9 @@ class CellTests:
 
     def _test(self, node: nodes.Expr) -> Plan | None:
         out, board = self.out, self.board
-        match node := self._opened(node):
+        match node := self._unwrapped(node):
             case Apply(op="not", args=(inner,)):
-                return self._others(self._test(inner))
+                return self._complement(self._test(inner))
             case Apply(op="and" | "or"):
                 parts, join = [*map(self._test, node.args)], bits.both
                 join = join if node.op == "and" else bits.either
@@ -106,13 +119,13 @@ class CellTests:
                     return lambda: reduce(join, [out.hold(part()) for part in parts if part])
             case Apply(op="empty", args=(Apply(op="items", args=(cell,)),)) if self._is_cell(cell):
                 if occupancy.available(out, board, False):
-                    return self._others(partial(occupancy.filled, out, board))
+                    return self._complement(partial(occupancy.filled, out, board))
             case Apply(op="in", args=(cell, cells)) if self._is_cell(cell):
-                if self._is_fixed(cells) and cells.type.each == board.type:
+                if self._is_invariant(cells) and cells.type.each == board.type:
                     return self.collection(cells)
             case Apply(op="==" | "!=", args=(left, right)):
                 plan = self._equal(left, right) or self._equal(right, left)
-                return plan if node.op == "==" else self._others(plan)
+                return plan if node.op == "==" else self._complement(plan)
             case Apply(op=op, args=(left, nodes.Const(value=limit))) if op in COMPARISONS:
                 return self._where(left, lambda value: ir.OPERATORS[op](value, limit))
             case Apply(op="there", args=(attr,)):
@@ -121,14 +134,14 @@ class CellTests:
                 return self._where(node, bool)
         return None
 
-    def _others(self, plan: Plan | None) -> Plan | None:
+    def _complement(self, plan: Plan | None) -> Plan | None:
         return plan and (lambda: bits.without(self.every, plan()))
 
     def _equal(self, left: nodes.Expr, right: nodes.Expr) -> Plan | None:
         out, board = self.out, self.board
-        if not self._is_fixed(right):
+        if not self._is_invariant(right):
             return None
-        match left := self._opened(left):
+        match left := self._unwrapped(left):
             case Apply(op="owner", args=(cell,)) if self._is_cell(cell):
                 if right.type.optional or not occupancy.available(out, board, True):
                     return None
@@ -139,6 +152,8 @@ class CellTests:
         return self._branching(values, partial(self._having, right)) if values else None
 
     def _where(self, node: nodes.Expr, test: Callable[[int], object]) -> Plan | None:
+        """Plans the cells for which an expression of their attrs passes a test."""
+
         def passing(values: Values) -> Plan:
             cells = (cell for cell, v in zip(self.board.cells, values, strict=True) if test(v))
             return partial(ir.lift, set_of(self.board, cells))
@@ -147,7 +162,11 @@ class CellTests:
         return self._branching(values, passing) if values else None
 
     def _having(self, wanted: nodes.Expr, values: Values) -> Plan | None:
-        """The table has the cells with `none`, then those with each value, then an empty set."""
+        """Plans the cells whose value equals `wanted`, which is known only during play.
+
+        The code looks them up in a table of bitboards. Its first entry is for `none`, then comes
+        one for each value, and the last is an empty set for any value that is out of range.
+        """
         out, present = self.out, [value for value in values if value != NONE] or [0]
         low, high = min(present), max(present)
         if high - low > MOST_VALUES:
@@ -165,25 +184,35 @@ class CellTests:
         return write
 
     def _branching(
-        self, values: Values | _Fork, leaf: Callable[[Values], Plan | None]
+        self, values: Values | _Conditional, leaf: Callable[[Values], Plan | None]
     ) -> Plan | None:
-        if not isinstance(values, _Fork):
+        """Plans `leaf` for each set of values, and the tests that choose among them."""
+        if not isinstance(values, _Conditional):
             return leaf(values)
         then, otherwise = (self._branching(side, leaf) for side in values[1:])
         return then and otherwise and (lambda: self.out.either(values.test(), then, otherwise))
 
-    def _values(self, node: nodes.Expr) -> Values | _Fork | None:
-        """For an expression of the cell's attrs."""
-        match node := self._opened(node):
+    def _values(self, node: nodes.Expr) -> Values | _Conditional | None:
+        """Works out an expression of the cell's attrs for every cell, or returns None."""
+        match node := self._unwrapped(node):
             case nodes.Const():
                 return (node.value,) * len(self.board.cells)
             case nodes.Read(field=field, place=None) if self._is_cell(node.holder):
                 return None if field.changes else tuple(field.values)
-            case Apply(op="if", args=(test, *sides)) if self._is_fixed(test):
+            case Apply(op="if", args=(test, *sides)) if self._is_invariant(test):
                 then, otherwise = map(self._values, sides)
-                return then and otherwise and _Fork(partial(self.out.value, test), then, otherwise)
+                return (
+                    then
+                    and otherwise
+                    and _Conditional(partial(self.out.value, test), then, otherwise)
+                )
             case Apply(op="+" | "-" | "*") if cannot_fault(node):
                 left, right = map(self._values, node.args)
-                if left and right and not isinstance(left, _Fork) and not isinstance(right, _Fork):
+                if (
+                    left
+                    and right
+                    and not isinstance(left, _Conditional)
+                    and not isinstance(right, _Conditional)
+                ):
                     return tuple(map(ir.OPERATORS[node.op], left, right))
         return None

@@ -1,4 +1,8 @@
-"""Keeps, for a board whose rules ask, the set of its filled cells and of each player's."""
+"""Keeps bitboards in the state: one of a board's filled cells, and one of each player's cells.
+
+A cell belongs to the owner of its top item. A bitboard is added only when a rule first needs it, so
+a game that never asks pays nothing to keep it up to date.
+"""
 
 from interpreter import ir
 from interpreter.ir import NONE, Array, Expr, Local, bits
@@ -7,19 +11,24 @@ from ruleset.language.typed.world import Board
 
 
 def available(out: Lowering, board: Board, by_owner: bool) -> bool:
-    """Code that arrives after the state is laid out must do with the sets that are in it."""
+    """Whether a bitboard is in the state, or can still be added to it.
+
+    Code that is compiled after the state has been laid out can use only those that are already
+    there.
+    """
     return not out.layout.finished or (board, by_owner) in out.layout.occupancy
 
 
 def filled(out: Lowering, board: Board) -> Expr:
-    return _kept(out, board, False)[0]
+    return _bitboards(out, board, False)[0]
 
 
 def owned(out: Lowering, board: Board, player: Expr) -> Expr:
-    return _kept(out, board, True)[player]
+    return _bitboards(out, board, True)[player]
 
 
-def _kept(out: Lowering, board: Board, by_owner: bool) -> Array:
+def _bitboards(out: Lowering, board: Board, by_owner: bool) -> Array:
+    """Returns a board's bitboards, adding them to the state when they are first asked for."""
     layout = out.layout
     if (board, by_owner) not in layout.occupancy:
         sets = [0] * (out.world.players if by_owner else 1)
@@ -32,7 +41,10 @@ def _kept(out: Lowering, board: Board, by_owner: bool) -> Array:
 
 
 def owner_of_top(out: Lowering, zone: Expr) -> Expr:
-    """It reads an owner even for an empty zone, which is quicker than a branch."""
+    """Writes the owner of a zone's top item, or NONE if the zone is empty.
+
+    For an empty zone it reads item 0's owner and discards it, which is quicker than a branch.
+    """
     if not out.world.items:
         return ir.NOTHING
     top = out.local(out.layout["top"][zone])
@@ -41,6 +53,8 @@ def owner_of_top(out: Lowering, zone: Expr) -> Expr:
 
 
 def write_upkeep(out: Lowering) -> None:
+    """Writes `note_top`, which updates the bitboards after a zone's top item has changed."""
+
     def note_top(zone: Local) -> None:
         for (board, by_owner), sets in out.layout.occupancy.items():
             place = zone - board.cells.start

@@ -156,7 +156,7 @@ def walk(out: Lowering, clauses: tuple[nodes.Clause, ...], body: Callable[[], No
         cells = (
             None
             if tests or not later
-            else cell_sets.inhabited(out, variable, source, later[0].value)
+            else cell_sets.cells_with_items(out, variable, source, later[0].value)
         )
         if cells and cells.ordered:
             out.each_cell(cells.write(), source.span, partial(_as, out, variable, rest))
@@ -188,7 +188,7 @@ def each_as(
     consume = partial(_as, out, variable, body)
     if nodes.is_nested(source):
         _each_inner(out, source, consume)
-    elif tests and (cells := cell_sets.sifted(out, variable, source, tests)) and cells.ordered:
+    elif tests and (cells := cell_sets.prefiltered(out, variable, source, tests)) and cells.ordered:
         out.each_cell(cells.write(), source.span, consume)
     else:
         out.each(source, consume)

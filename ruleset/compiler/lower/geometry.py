@@ -1,4 +1,8 @@
-"""Lowers the built-ins that walk a board. A board's shape becomes tables."""
+"""Lowers the built-ins that move across a board: `step`, `neighbors`, `ray`, `region` and the like.
+
+The board's topology becomes constant tables, which are built the first time that a rule needs them.
+The code here loops over those tables. It is used where `bitboards/cell_sets.py` has no faster form.
+"""
 
 from collections.abc import Sequence
 from itertools import accumulate
@@ -22,57 +26,64 @@ from ruleset.language.typed.nodes import Apply
 from ruleset.language.typed.world import Board
 
 
-def _links(out: Lowering, board: Board, ways: Sequence[nodes.Expr]) -> tuple[Array, Array]:
-    """The neighbours of the nth cell are `links[starts[n]:starts[n + 1]]`."""
+def _links(out: Lowering, board: Board, directions: Sequence[nodes.Expr]) -> tuple[Array, Array]:
+    """Returns two tables. The nth cell's neighbours are `links[starts[n]:starts[n + 1]]`."""
 
     def make() -> tuple[Array, Array]:
-        near = adjacent(board, ways)
+        near = adjacent(board, directions)
         starts = ir.table(accumulate(map(len, near), initial=0))
         return starts, ir.table(cell for cells in near for cell in cells)
 
-    return out.cached(("links", board, *(getattr(way, "values", ()) for way in ways)), make)
+    return out.cached(
+        ("links", board, *(getattr(direction, "values", ()) for direction in directions)), make
+    )
 
 
-def _step_from(out: Lowering, board: Board, cell: Expr, way: Expr) -> Expr:
+def _step_from(out: Lowering, board: Board, cell: Expr, direction: Expr) -> Expr:
     def make() -> Array:
         steps, nowhere = board.topology.steps, [NONE] * len(board.cells)
         return ir.table(to for n in range(len(DIRECTIONS)) for to in steps.get(n, nowhere))
 
-    return out.cached(("steps", board), make)[way * len(board.cells) + (cell - board.cells.start)]
+    return out.cached(("steps", board), make)[
+        direction * len(board.cells) + (cell - board.cells.start)
+    ]
 
 
 @lowers(SCALARS, "step")
 def _step(out: Lowering, node: Apply) -> Expr:
-    board, (cell, way, *times) = out.world.board_of(node.type), map(out.value, node.args)
+    """Writes one step as a table look-up, and several as a multiplication by the stride."""
+    board, (cell, direction, *times) = out.world.board_of(node.type), map(out.value, node.args)
     if not times:
-        return _step_from(out, board, cell, way)
-    cell, way, count = out.hold(cell), out.hold(way), out.hold(times[0])
+        return _step_from(out, board, cell, direction)
+    cell, direction, count = out.hold(cell), out.hold(direction), out.hold(times[0])
     first, size = board.cells.start, len(board.cells)
     if board.topology.wraps:
         signs = [{"forward": 1, "backward": -1}.get(name, 0) for name in DIRECTIONS]
-        moved = out.hold(out.table(signs)[way] * count)
+        moved = out.hold(out.table(signs)[direction] * count)
         there = ir.binary("%", cell - first + moved, size) + first
         return ir.select(moved.eq(0), ir.select(count.eq(0), cell, NONE), there)
     if node.args[2].type.low < 0:
-        way = out.hold(ir.select(count < 0, out.table(OPPOSITE)[way], way))
+        direction = out.hold(ir.select(count < 0, out.table(OPPOSITE)[direction], direction))
         count = out.hold(ir.select(count < 0, ir.FALSE - count, count))
-    room = out.hold(_room(out, board)[way * size + (cell - first)])
+    room = out.hold(_steps_to_edge(out, board)[direction * size + (cell - first)])
     strides = out.table(board.topology.stride(n) for n in range(len(DIRECTIONS)))
-    return ir.select(count <= room, cell + count * out.hold(strides[way]), NONE)
+    return ir.select(count <= room, cell + count * out.hold(strides[direction]), NONE)
 
 
-def _room(out: Lowering, board: Board) -> Array:
-    """By direction and cell: how many steps there are to the edge."""
+def _steps_to_edge(out: Lowering, board: Board) -> Array:
+    """Returns a table of how many steps fit before the edge, by direction and cell."""
 
-    def along(way: int) -> list[int]:
-        room, steps = [0] * len(board.cells), board.topology.steps.get(way, ())
-        for place in range(len(steps))[:: -1 if board.topology.stride(way) > 0 else 1]:
+    def along(direction: int) -> list[int]:
+        room, steps = [0] * len(board.cells), board.topology.steps.get(direction, ())
+        for place in range(len(steps))[:: -1 if board.topology.stride(direction) > 0 else 1]:
             if steps[place] != NONE:
                 room[place] = room[steps[place] - board.cells.start] + 1
         return room
 
-    ways = range(len(DIRECTIONS))
-    return out.cached(("room", board), lambda: ir.table(n for way in ways for n in along(way)))
+    directions = range(len(DIRECTIONS))
+    return out.cached(
+        ("room", board), lambda: ir.table(n for direction in directions for n in along(direction))
+    )
 
 
 @lowers(STREAMS, "neighbors")
@@ -87,53 +98,54 @@ def _each_neighbor(out: Lowering, node: Apply, consume: Consumer) -> None:
 
 @lowers(STREAMS, "ray", "line")
 def _each_along(out: Lowering, node: Apply, consume: Consumer) -> None:
-    """On a ring, both stop before they come round to where they began."""
+    """Loops over a ray or a line. On a ring, both stop before they return to their start."""
     board = out.world.board_of(node.type.each)
-    origin, way = out.local(out.value(node.args[0])), out.held(node.args[1])
+    origin, direction = out.local(out.value(node.args[0])), out.held(node.args[1])
     if node.op == "line" and not board.topology.wraps:
-        back = out.hold(out.table(OPPOSITE)[way])
+        back = out.hold(out.table(OPPOSITE)[direction])
         with out.loop(_step_from(out, board, origin, back).ne(NONE)), out.metered(node.span):
             out.set(origin, _step_from(out, board, origin, back))
-    cell = out.local(origin if node.op == "line" else _step_from(out, board, origin, way))
+    cell = out.local(origin if node.op == "line" else _step_from(out, board, origin, direction))
     going = cell.ne(NONE) if node.op == "line" else ir.select(cell.eq(NONE), 0, cell.ne(origin))
     with out.loop(going) as loop, out.metered(node.span):
         consume(cell)
-        out.set(cell, _step_from(out, board, cell, way))
+        out.set(cell, _step_from(out, board, cell, direction))
         if board.topology.wraps:
             with out.when(cell.eq(origin)):
                 out.add(ir.Break(loop))
 
 
-def _walks(out: Lowering, node: Apply, board: Board) -> Buffer:
-    starts, open_cells, *ways = node.args
+def _distances_from(out: Lowering, node: Apply, board: Board) -> Buffer:
+    """Writes a search that gives each cell's distance from the starts, or NONE."""
+    starts, open_cells, *directions = node.args
     first, size = board.cells.start, len(board.cells)
-    walks = out.work_array(size, node.span)
+    distances = out.work_array(size, node.span)
     with out.counting(0, size) as (index, _):
-        out.store(walks, index, NONE)
-    out.each_present(open_cells, lambda cell: out.store(walks, cell - first, lists.OPEN))
-    out.each_present(starts, lambda cell: out.store(walks, cell - first, 0))
-    tables = _links(out, board, ways)
+        out.store(distances, index, NONE)
+    out.each_present(open_cells, lambda cell: out.store(distances, cell - first, lists.OPEN))
+    out.each_present(starts, lambda cell: out.store(distances, cell - first, 0))
+    tables = _links(out, board, directions)
     out.charge(size + tables[1].size, node.span)
-    out.call(lists.spread, walks, *tables, first, size)
-    return Buffer(walks, Const(size))
+    out.call(lists.spread, distances, *tables, first, size)
+    return Buffer(distances, Const(size))
 
 
 @lowers(BUFFERS, "distances")
 def _distances(out: Lowering, node: Apply) -> Buffer:
-    return _walks(out, node, out.world.board_of(node.type))
+    return _distances_from(out, node, out.world.board_of(node.type))
 
 
 @lowers(STREAMS, "region")
 def _each_connected(out: Lowering, node: Apply, consume: Consumer) -> None:
     board = out.world.board_of(node.type.each)
-    walks = _walks(out, node, board)
-    with out.metered(node.span, walks.length), out.counting(0, walks.length) as (index, _):
-        reached = walks.array[index].ne(NONE)
+    distances = _distances_from(out, node, board)
+    with out.metered(node.span, distances.length), out.counting(0, distances.length) as (index, _):
+        reached = distances.array[index].ne(NONE)
         with out.when(reached):
             consume(index + board.cells.start)
 
 
 @lowers(SCALARS, "lookup")
 def _lookup(out: Lowering, node: Apply) -> Expr:
-    walks, cell = node.args
-    return out.buffer(walks).array[out.value(cell) - out.world.board_of(cell.type).cells.start]
+    distances, cell = node.args
+    return out.buffer(distances).array[out.value(cell) - out.world.board_of(cell.type).cells.start]

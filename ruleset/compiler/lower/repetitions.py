@@ -1,4 +1,9 @@
-"""Lowers `position` and `repetitions`."""
+"""Lowers `position` and `repetitions`.
+
+The spec's `position` lists the values that make two positions the same. They are hashed as each
+turn begins, and the runtime keeps the recent hashes. `repetitions` hashes the present position and
+counts its matches among them.
+"""
 
 from functools import partial
 
@@ -14,6 +19,7 @@ DIGEST = "digest"
 
 
 def remember_position(out: Lowering) -> None:
+    """Writes the code that stores the position's hash, if the spec has a `position`."""
     if out.rules.position:
         out.call(_digest_function(out))
         out.call(history.remember)
@@ -29,6 +35,8 @@ def _repetitions(out: Lowering, node: nodes.Apply) -> Expr:
 
 
 def _digest_function(out: Lowering) -> str:
+    """Writes, once, the function that hashes the position. Returns its name."""
+
     def write() -> None:
         out.digesting = True
         out.call(history.begin)
@@ -37,7 +45,7 @@ def _digest_function(out: Lowering) -> str:
                 _add(out, part.type, out.value(part))
                 continue
             add = partial(_add, out, part.type.each)
-            # Which cells a fixed list has goes without saying, so its empty ones can be left out.
+            # A constant list always has the same cells, so the filled ones are enough to hash.
             if isinstance(part, nodes.Constants) and (cells := cell_sets.filled_only(out, part)):
                 out.each_cell(cells.write(), part.span, add)
             else:
@@ -49,7 +57,11 @@ def _digest_function(out: Lowering) -> str:
 
 
 def _add(out: Lowering, type: Type, value: Expr) -> None:
-    """A zone counts with what is in it, and an item by how it looks, so copies are alike."""
+    """Adds a value to the hash.
+
+    A zone is hashed with its contents. An item is hashed by what can be seen of it, and not by its
+    number, so that swapping two copies gives the same position.
+    """
     value = out.hold(value)
     if type.kind != "item":
         out.call(history.add, value)
@@ -58,17 +70,17 @@ def _add(out: Lowering, type: Type, value: Expr) -> None:
         with out.into(absent):
             out.call(history.add, NONE)
         with out.into(present):
-            (_add_looks if type.kind == "item" else _add_contents)(out, type, value)
+            (_add_item if type.kind == "item" else _add_contents)(out, type, value)
 
 
 def _add_contents(out: Lowering, zone: Type, value: Expr) -> None:
     out.call(history.add, out.layout["count"][value])
     item: Local = out.local(out.layout["top"][value])
     with out.loop(item.ne(NONE)), out.metered(out.rules.position[0].span):
-        _add_looks(out, zone.each, item)
+        _add_item(out, zone.each, item)
         out.set(item, out.layout["below"][item])
 
 
-def _add_looks(out: Lowering, type: Type, item: Expr) -> None:
+def _add_item(out: Lowering, type: Type, item: Expr) -> None:
     for value in out.looks(out.world.kind_of(type), item):
         out.call(history.add, value)

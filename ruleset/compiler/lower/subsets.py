@@ -1,4 +1,8 @@
-"""Lowers `subsets`. A subset is a buffer in the rules, and a fixed number of digits in a move."""
+"""Lowers `subsets`.
+
+A subset has two forms. Rules read it as a buffer. A move stores it as a fixed number of digits,
+with NONE in those that it does not need.
+"""
 
 from collections.abc import Callable, Iterable
 
@@ -10,7 +14,10 @@ from ruleset.language.typed import nodes
 
 
 def each_subset(out: Lowering, node: nodes.Expr, consume: Callable[[Buffer], None]) -> None:
-    """Size by size. Each keeps the order of the collection."""
+    """Writes a loop over all the subsets of one size, then of the next, and so on.
+
+    The members of each subset are in the order of the collection.
+    """
     assert isinstance(node, nodes.Apply)
     source, *sizes = node.args
     members = out.new_buffer(source.type, node.span)
@@ -50,11 +57,13 @@ def each_subset(out: Lowering, node: nodes.Expr, consume: Callable[[Buffer], Non
 
 
 def as_digits(out: Lowering, subset: Buffer) -> list[Expr]:
+    """Converts a subset from a buffer to the digits of a move."""
     places = range(subset.array.size)
     return [out.hold(ir.select(subset.length > n, subset.array[n], NONE)) for n in places]
 
 
 def fill(out: Lowering, subset: Buffer, digits: Iterable[Expr]) -> None:
+    """Appends the members that a move's digits stand for to a buffer."""
     for digit in map(out.hold, digits):
         with out.when(digit.ne(NONE)):
             out.append(subset, digit)

@@ -1,4 +1,8 @@
-"""Numbers the candidates for one pick, so that `drawing` can take one without walking them all."""
+"""Numbers the candidates for one pick, so that `random_moves` can draw one without listing them.
+
+The candidates include every legal value exactly once. They may also include illegal values and
+unused numbers, since the caller tests what it draws and tries again. Having fewer only saves tries.
+"""
 
 from collections.abc import Callable
 from functools import partial
@@ -16,7 +20,11 @@ from ruleset.language.typed.nodes import Action, Apply
 
 
 class Candidates(NamedTuple):
-    """`size` is the same whatever the earlier picks are. `at` gives NONE for a spare number."""
+    """The number of candidates for a pick, and a function that writes the nth.
+
+    `size` must not depend on the earlier picks, or some moves would be likelier than others. So it
+    may be more than is needed, and `at` gives NONE for an unused number.
+    """
 
     size: Expr
     at: Callable[[Expr], Expr]
@@ -29,6 +37,7 @@ def is_early(action: Action, number: int) -> bool:
 
 
 def candidates(out: Lowering, action: Action, number: int) -> Candidates:
+    """Returns the candidates for the pick with this number, in the cheapest form that fits."""
     pick, source = action.picks[number]
     if not is_early(action, number):
         return Candidates(Const(source.type.high), partial(_entry, out, source))
@@ -51,7 +60,12 @@ def candidates(out: Lowering, action: Action, number: int) -> Candidates:
 
 
 def _cells(out: Lowering, action: Action, number: int) -> Candidates | None:
-    """Leaves out the cells that some condition refuses."""
+    """Returns the candidates from a bitboard, leaving out the cells that a condition refuses.
+
+    A condition on this pick alone is applied at once. Of the conditions that also read earlier
+    picks, the one that lets fewest cells through is applied at each draw, if it at least halves
+    their number.
+    """
     pick, source = action.picks[number]
     if not (found := cell_sets.plan(out, source)):
         return None
@@ -59,25 +73,26 @@ def _cells(out: Lowering, action: Action, number: int) -> Candidates | None:
     parts = (part for c in action.when if c.depth > number for part in conjuncts(c.test))
     tests = [test for test in parts if not mentions(test, later)]
     planner = partial(cell_sets.tests_of, out, found.board, pick)
-    sieves = [plan for t in tests if not mentions(t, earlier) and (plan := planner().plan(t))]
-    tied = (test for test in tests if mentions(test, earlier))
+    prefilters = [plan for t in tests if not mentions(t, earlier) and (plan := planner().plan(t))]
+    dependent = (test for test in tests if mentions(test, earlier))
     most, tightest = min(
-        ((planner().most(t), t) for t in tied), key=itemgetter(0), default=(0, None)
+        ((planner().most(t), t) for t in dependent), key=itemgetter(0), default=(0, None)
     )
     narrow = planner().plan(tightest) if tightest and 2 * most <= source.type.high else None
-    if not (sieves or narrow) and isinstance(source, nodes.Constants):
+    if not (prefilters or narrow) and isinstance(source, nodes.Constants):
         return None
-    cells = cell_sets.narrowed(out, found, sieves).write()
+    cells = cell_sets.narrowed(out, found, prefilters).write()
     cells = cells._replace(members=out.hold(cells.members))
     size = out.hold(bits.size(cells.members))
     if not narrow:
         return Candidates(size, partial(cell_sets.nth_lowest, out, cells))
     return Candidates(
-        out.hold(ir.select(size < most, size, most)), partial(_few, out, cells, narrow)
+        out.hold(ir.select(size < most, size, most)), partial(_nth_passing, out, cells, narrow)
     )
 
 
-def _few(out: Lowering, cells: Cells, narrow: Callable[[], Expr], index: Expr) -> Expr:
+def _nth_passing(out: Lowering, cells: Cells, narrow: Callable[[], Expr], index: Expr) -> Expr:
+    """Writes the nth of the cells that pass `narrow`, or NONE if there are too few."""
     cells = cells._replace(members=out.hold(bits.both(cells.members, narrow())))
     nth = partial(cell_sets.nth_lowest, out, cells, index)
     return out.either(index < bits.size(cells.members), nth, lambda: ir.NOTHING)
@@ -92,7 +107,7 @@ def _item_at(out: Lowering, source: nodes.Expr, zone: Expr, depth: Expr) -> Expr
 
 
 def _entry(out: Lowering, source: nodes.Expr, index: Expr) -> Expr:
-    """One entry of a collection, or NONE if it is not that long."""
+    """Writes one entry of a collection, or NONE if the collection is not that long."""
     match source:
         case nodes.Inline():
             out.bind_all(source.bindings)

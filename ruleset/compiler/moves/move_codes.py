@@ -1,4 +1,10 @@
-"""Numbers every move that a game could ever offer."""
+"""Gives a number, its code, to every move that a game could ever offer.
+
+Each action owns a range of codes that begins at its offset. Within that range, its picks are the
+digits of a mixed-radix number. A single pick is one digit. A subset has a digit for each member
+that it could have, where 0 stands for no member. A list of moves is thus a list of integers, and a
+code means the same thing in every state.
+"""
 
 import math
 from collections.abc import Sequence
@@ -15,7 +21,7 @@ MAX_CODES = 2**62
 
 
 def numbered(out: Lowering) -> tuple[Action, ...]:
-    """The actions by index. The first is `skip`."""
+    """Returns the actions by index, with their offsets and picks. The first is `skip`."""
 
     def make() -> tuple[Action, ...]:
         actions, offset = [Action("skip", (), 0, False)], 1
@@ -49,19 +55,22 @@ def _combinations(picks: Sequence[Pick]) -> int:
 
 
 def widened(action: Action) -> Action:
-    """With room in each pick to say "the same as an earlier pick", for comparing moves."""
+    """Returns the action with extra values in each pick, to mean "the same as an earlier pick".
+
+    These wider codes are used only to compare moves, when duplicates are being removed.
+    """
     return action._replace(
         picks=tuple(pick._replace(size=pick.size + n) for n, pick in enumerate(action.picks))
     )
 
 
 def digits_of(action: Action) -> list[Pick]:
-    """The pick that each digit belongs to."""
+    """Returns the pick that each digit belongs to."""
     return [pick for pick in action.picks for _ in range(pick.digits)]
 
 
 def encode(action: Action, values: Sequence[Expr]) -> Expr:
-    """`values` has one for each digit, which is NONE past the end of a subset."""
+    """Writes a move's code. `values` has one for each digit, with NONE past a subset's end."""
     code: Expr = ir.FALSE
     for pick, value in zip(digits_of(action), values, strict=True):
         digit = (
@@ -72,6 +81,7 @@ def encode(action: Action, values: Sequence[Expr]) -> Expr:
 
 
 def decode(action: Action, code: Expr) -> list[Expr]:
+    """Writes the reverse of `encode`."""
     values, rest = [], code - action.offset
     for pick in reversed(digits_of(action)):
         digit = ir.binary("%", rest, pick.radix)

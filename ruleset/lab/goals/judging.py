@@ -120,7 +120,7 @@ class Judge:
 
         def figure(key: Key) -> Bounds:
             sums = figures[key]
-            low, high = stats.interval(sums, stats.RISK / len(self._used))
+            low, high = stats.interval(sums, stats.ALPHA / len(self._used))
             return Bounds(low, math.nan if sums.value is None else sums.value, high, sums.share)
 
         evaluator = Evaluator(self._names, figure)

@@ -1,4 +1,9 @@
-"""Says in a few sentences what stands out in a batch, and only what its intervals bear out."""
+"""Says in a few sentences what stands out in a batch.
+
+Many figures are examined at once, so some would look unusual by chance. A sentence is therefore
+written only if it holds under a Bonferroni correction, which is stricter than the 95% interval that
+is printed with it.
+"""
 
 from collections.abc import Iterator
 
@@ -11,11 +16,12 @@ MOST_CARDS = 3
 
 
 def starter_varies(tally: Tally) -> bool:
+    """Whether any game was started by a seat other than the first."""
     return tally.figures["starts", 0].x < tally.games
 
 
 def has_rivals(tally: Tally) -> bool:
-    """Not if the players always won or lost as one, and were not ranked against each other."""
+    """Whether the players compete, because they are ranked or do not always win together."""
     if ("ties",) in tally.figures:
         return True
     # If all win whenever one does, then one player wins as often as anyone does.
@@ -24,7 +30,7 @@ def has_rivals(tally: Tally) -> bool:
 
 
 def dealt_cards(tally: Tally) -> list[Key]:
-    """Not those that every player always starts with."""
+    """Returns the keys of the starting cards, except those that every player always has."""
     whole = tally.figures["even_share",].y
     return [key for key, sums in tally.under("started_with").items() if sums.y < whole]
 
@@ -32,39 +38,45 @@ def dealt_cards(tally: Tally) -> list[Key]:
 class Findings:
     def __init__(self, tally: Tally, players: int) -> None:
         self.tally, self.figures, self.players = tally, tally.figures, players
-        self.seats = list(tally.under("win_share")) * has_rivals(tally)
-        self.places = list(tally.under("win_share_by_turn_order")) * starter_varies(tally)
+        self.seats = list(tally.under("win_share")) if has_rivals(tally) else []
+        self.places = list(tally.under("win_share_by_turn_order")) if starter_varies(tally) else []
         bots = list(tally.under("win_share_by_bot"))
         self.bots = bots if len(bots) > 1 else []
         self.cards = dealt_cards(tally)
         alone = [k for name in ("ties", "comebacks", "forced") for k in tally.under(name)]
-        self.risks = stats.shared_risk([*self.seats, *self.places, *self.bots, *self.cards, *alone])
+        self.alphas = stats.bonferroni_alphas(
+            [*self.seats, *self.places, *self.bots, *self.cards, *alone]
+        )
 
     def sentences(self) -> list[str]:
         return [*self._seats(), *self._bots(), *self._cards(), *self._results(), *self._play()]
 
-    def _sure(self, key: Key) -> stats.Interval:
-        if key not in self.risks:
+    def _strict_interval(self, key: Key) -> stats.Interval:
+        """Returns a figure's interval after the Bonferroni correction."""
+        if key not in self.alphas:
             return stats.Interval(0, 1)
-        return stats.interval(self.figures[key], self.risks[key])
+        return stats.interval(self.figures[key], self.alphas[key])
 
-    def _told(self, key: Key) -> str:
+    def _estimate(self, key: Key) -> str:
         sums = self.figures[key]
         return titles.estimate(sums.value, stats.interval(sums), sums.share)
 
     def _uneven(self, keys: list[Key], even: float) -> list[tuple[Key, int]]:
-        """Those that are shown to be above or below, the furthest first."""
-        sides = [(key, side) for key in keys if (side := self._sure(key).side_of(even))]
+        """Returns the figures that are shown to differ from `even`, the furthest first.
+
+        Each comes with 1 if it is above, or -1 if it is below.
+        """
+        sides = [(key, side) for key in keys if (side := self._strict_interval(key).side_of(even))]
         return sorted(
             sides, key=lambda one: -round(abs((self.figures[one[0]].value or 0) - even), 9)
         )
 
     def _interval_caveat(self, keys: list[Key], even: float) -> str:
-        """Explains an interval that leaves out an even share, where no sentence claims that."""
+        """Explains why no claim is made, if a printed interval excludes the even share."""
         for key in sorted(keys, key=lambda key: -(self.figures[key].value or 0)):
             if stats.interval(self.figures[key]).side_of(even):
                 return (
-                    f" {titles.title(key)} {self._told(key)}. That interval leaves out "
+                    f" {titles.title(key)} {self._estimate(key)}. That interval leaves out "
                     f"{even:.1%}, {titles.BY_CHANCE}; more games would tell."
                 )
         return ""
@@ -79,13 +91,15 @@ class Findings:
             who = titles.title(key).removesuffix(" wins")
             yield (
                 f"{who} is {'favoured' if side > 0 else 'at a disadvantage'}, with "
-                f"{self._told(key)} of the wins where {even:.1%} would be even."
+                f"{self._estimate(key)} of the wins where {even:.1%} would be even."
             )
-        # A gap between the bots would hide one between the seats.
+        # With unequal bots, a seat's advantage could be masked, so evenness is not claimed.
         if not any(found) and not self.bots:
-            ends = (end for key in (*self.seats, *self.places) for end in self._sure(key))
+            ends = (
+                end for key in (*self.seats, *self.places) for end in self._strict_interval(key)
+            )
             yield (
-                f"No seat{' or place in the turn order' * bool(self.places)} is shown to be "
+                f"No seat{' or place in the turn order' if self.places else ''} is shown to be "
                 f"favoured. These games rule out any that is more than "
                 f"{100 * max(abs(end - even) for end in ends):.1f} percentage points from even."
                 f"{self._interval_caveat([*self.seats, *self.places], even)}"
@@ -98,7 +112,7 @@ class Findings:
             key, side = max(uneven, key=lambda one: one[1])
             yield (
                 f"The bot {key[-1]} wins {'more' if side > 0 else 'less'} than an even "
-                f"{even:.1%}: {self._told(key)}."
+                f"{even:.1%}: {self._estimate(key)}."
             )
         elif self.bots:
             caveat = self._interval_caveat(self.bots, even)
@@ -109,31 +123,32 @@ class Findings:
         for key, side in self._uneven(self.cards, even)[:MOST_CARDS]:
             yield (
                 f"A player who starts with {key[-1]} wins {'more' if side > 0 else 'less'} "
-                f"than the usual {even:.1%}: {self._told(key)}."
+                f"than the usual {even:.1%}: {self._estimate(key)}."
             )
 
     def _results(self) -> Iterator[str]:
-        if self._sure(("ties",)).low > MANY_TIES:
+        if self._strict_interval(("ties",)).low > MANY_TIES:
             ends = [
                 f"{key[1]} decides {titles.amount(sums.value, True)}"
                 for key, sums in self.tally.under("tie_breaks").items()
                 if sums.x
             ]
             how = f"; {listing(ends)}" if ends else ", and the win is shared"
-            yield f"{self._told(('ties',))} of games end level at the top{how}."
+            yield f"{self._estimate(('ties',))} of games end level at the top{how}."
         if not self.seats:
             if ("no_winner",) in self.figures:
-                yield f"The game is won {self._told(('even_share',))} of the time."
+                yield f"The game is won {self._estimate(('even_share',))} of the time."
             if self.figures["mean_scores", 0].xx:
-                yield f"P1's mean score is {self._told(('mean_scores', 0))}."
+                yield f"P1's mean score is {self._estimate(('mean_scores', 0))}."
         elif any(sums.x for sums in self.tally.under("no_winner").values()):
-            yield f"Nobody wins in {self._told(('no_winner',))} of games."
+            yield f"Nobody wins in {self._estimate(('no_winner',))} of games."
 
     def _play(self) -> Iterator[str]:
-        if self._sure(("comebacks",)).high < FEW_COMEBACKS:
-            yield f"Comebacks are rare: the leader at halfway loses {self._told(('comebacks',))}."
-        if self._sure(("forced",)).low > MOSTLY:
-            yield f"Most decisions have only one choice: {self._told(('forced',))}."
+        if self._strict_interval(("comebacks",)).high < FEW_COMEBACKS:
+            comebacks = self._estimate(("comebacks",))
+            yield f"Comebacks are rare: the leader at halfway loses {comebacks}."
+        if self._strict_interval(("forced",)).low > MOSTLY:
+            yield f"Most decisions have only one choice: {self._estimate(('forced',))}."
         counts = self.tally.under("action_count")
         if unused := [key[1] for key, sums in counts.items() if not sums.x and key[1] != "skip"]:
             yield f"Never played in these games: {listing(unused)}."

@@ -20,15 +20,15 @@ from ruleset.lab.measure.tally import Failure
 from ruleset.output import write_atomically
 from ruleset.shell import command_line
 
-FORMULA = ("=", "+", "-", "@", "＝", "＋", "－", "＠")
-LAST = ("fault", "replay")  # columns
-PIECE = 1 << 20
+FORMULA_STARTS = ("=", "+", "-", "@", "＝", "＋", "－", "＠")
+LAST_COLUMNS = ("fault", "replay")
+CHUNK_SIZE = 1 << 20
 
 
 def as_text(words: str) -> str:
-    """A spreadsheet would run a cell that begins like a formula, and an apostrophe stops that."""
+    """Puts an apostrophe before a cell that a spreadsheet would otherwise run as a formula."""
     words = printable(words)
-    return f"'{words}" if words.lstrip().startswith(FORMULA) else words
+    return f"'{words}" if words.lstrip().startswith(FORMULA_STARTS) else words
 
 
 def rows_of(
@@ -39,9 +39,12 @@ def rows_of(
     command: str,
     header: Sequence[str],
 ) -> dict[int, str]:
-    """By the number of the game. `label` says which side or cell they are of."""
+    """Returns each game's line of CSV, by the game's number.
 
-    # Excel keeps only 15 digits of a number, which would spoil a seed, but it leaves text alone.
+    `label` has the columns that say which side of a comparison, or which cell of a sweep, this is.
+    """
+
+    # Excel keeps only 15 digits of a number, which spoils a seed. Inside a command it is safe.
     def replay(seed: object, bots: object) -> str:
         return f"{command} --seed {seed} --bots {quoted(bots)}"
 
@@ -94,34 +97,38 @@ def _fields(table: Table, seed: int) -> dict[str, Sequence[object]]:
         fields[f"cards_{name}"] = [" ".join(cards[own]) for own in hands >> seat & 1 > 0]
     for metric, columns in legend.metrics.items():
         for name, column in zip(seats, range(columns.start, columns.stop), strict=False):
-            title = f"metrics.{metric.name}" + f"_{name}" * metric.each_player
+            title = f"metrics.{metric.name}" + (f"_{name}" if metric.each_player else "")
             fields[title] = _known(table, column)
     return fields
 
 
 def _known(table: Table, column: int) -> list[object]:
+    """Returns a column's values, with an empty text for each game that has none."""
     values = zip(table.notes[column].tolist(), table.known[column].tolist(), strict=True)
     return [value if known else "" for value, known in values]
 
 
 class Sheet:
-    """Gathers the rows in a nameless file, so that there may be any number of them."""
+    """Gathers the rows in a temporary file, so that their number is not limited by memory."""
 
     def __init__(self, path: Path) -> None:
         self.path = path
         self.header: list[str] = []
-        self.size = 0  # of the rows that count. Ctrl-C may leave others after them.
+        self.size = 0  # in characters. After Ctrl-C, unwanted rows may lie beyond it.
         self._rows = tempfile.TemporaryFile(  # noqa: SIM115
             "w+", encoding="utf-8", errors="backslashreplace", newline="", dir=path.parent
         )
 
     def expect(self, legend: Legend, label: Mapping[str, object]) -> None:
-        """Adds the columns of a side. All must be known before any game is played."""
+        """Adds one side's columns to the header. Call it for all sides before play begins."""
         columns = [*label, *_fields(Table(legend, legend.blank(), 0, []), 0)]
-        self.header = [*dict.fromkeys([*self.header[: -len(LAST)], *columns]), *LAST]
+        self.header = [
+            *dict.fromkeys([*self.header[: -len(LAST_COLUMNS)], *columns]),
+            *LAST_COLUMNS,
+        ]
 
     def add(self, rows: str) -> int:
-        """Gives the `size` that would count them."""
+        """Writes rows. They are saved only once the caller sets `size` to the result."""
         try:
             self._rows.write(rows)
         except OSError as error:
@@ -131,8 +138,8 @@ class Sheet:
 
     def save(self) -> None:
         def pieces() -> Iterator[str]:
-            for start in range(0, self.size, PIECE):
-                yield self._rows.read(min(PIECE, self.size - start))
+            for start in range(0, self.size, CHUNK_SIZE):
+                yield self._rows.read(min(CHUNK_SIZE, self.size - start))
 
         with self._rows:
             self._rows.seek(0)

@@ -1,6 +1,10 @@
-"""Confidence intervals. The game is the unit, since what happens within one is not independent.
+"""Confidence intervals for figures, and for the differences between paired figures.
 
-docs/balance.md has the methods. It takes `scipy.special`, since `scipy.stats` is slow to import.
+The unit of sampling is the game, because what happens within one game is not independent. Each
+figure is a ratio of two sums over the games, and its variance comes from the delta method.
+docs/balance.md explains the methods.
+
+This module uses `scipy.special`, because `scipy.stats` is slow to import.
 """
 
 import math
@@ -12,11 +16,12 @@ from scipy.special import betaincinv, ndtri, stdtrit
 
 from ruleset.lab.measure.tally import Key, Pair, Sums
 
-RISK = 0.05  # that an interval misses the true value
-POWER = 0.8
+ALPHA = 0.05  # the chance that an interval misses the true value
+POWER = 0.8  # the chance of detecting a difference that `times_needed` aims for
 SEATS = ("win_share", "win_share_by_turn_order")
-DOUBT = 0.75  # three imagined games of even odds, so that a few games alike prove nothing
-ENOUGH_ALIKE = 100  # games, to say anything of a mean that has never varied
+# The variance of three imagined coin tosses. With it, a few games that end alike prove nothing.
+PRIOR_VARIANCE = 0.75
+MIN_CONSTANT_GAMES = 100  # needed to put any bounds on a mean that has never varied
 
 
 class Interval(NamedTuple):
@@ -24,60 +29,76 @@ class Interval(NamedTuple):
     high: float
 
     def side_of(self, value: float) -> int:
-        """1 if it lies wholly above, -1 if wholly below, and else 0."""
+        """Returns 1 if the interval is wholly above the value, -1 if wholly below, and else 0."""
         return (self.low > value) - (self.high < value)
 
 
-ANYTHING = Interval(-math.inf, math.inf)
+UNBOUNDED = Interval(-math.inf, math.inf)
 
 
-def interval(sums: Sums, risk: float = RISK) -> Interval:
-    """Jeffreys' for a share, at the number of games that it is worth. Student's for a mean."""
+def interval(sums: Sums, alpha: float = ALPHA) -> Interval:
+    """Returns a figure's confidence interval.
+
+    A share gets a Jeffreys interval at its effective sample size, and a mean gets Student's t
+    interval.
+    """
     games, value = sums.games, sums.value
     if value is None:
-        return Interval(0, 1) if sums.share else ANYTHING
-    scatter = float(_product(sums, sums, (sums.xx, sums.xy, sums.xy, sums.yy)))
+        return Interval(0, 1) if sums.share else UNBOUNDED
+    variance = float(_covariance(sums, sums, (sums.xx, sums.xy, sums.xy, sums.yy)))
     if sums.share:
-        # Split wins scatter less than coin tosses do, and several tries in a game count for more.
-        worth = games * (games * value * (1 - value) + DOUBT) / (games**2 * scatter + DOUBT)
-        a, b = worth * value + 0.5, worth * (1 - value) + 0.5
-        low, high = float(betaincinv(a, b, risk / 2)), 1 - float(betaincinv(b, a, risk / 2))
+        # This is how many coin tosses would give the same variance. It can exceed the number of
+        # games, since shared wins vary less than tosses do, and one game may hold several trials.
+        effective_n = (
+            games
+            * (games * value * (1 - value) + PRIOR_VARIANCE)
+            / (games**2 * variance + PRIOR_VARIANCE)
+        )
+        a, b = effective_n * value + 0.5, effective_n * (1 - value) + 0.5
+        low, high = float(betaincinv(a, b, alpha / 2)), 1 - float(betaincinv(b, a, alpha / 2))
         return Interval(low if value else 0.0, high if value < 1 else 1.0)
-    if not scatter:
-        # What never happened may yet do so in this many games: 3 in all, at the usual risk.
-        reach = -math.log(risk) / sums.y if games >= ENOUGH_ALIKE else math.inf
-        return Interval(value - reach, value + reach)
-    return _around(value, scatter, games, risk)
+    if not variance:
+        # The rule of three: at 95%, what never happened may still be expected 3 times in as many
+        # games.
+        half_width = -math.log(alpha) / sums.y if games >= MIN_CONSTANT_GAMES else math.inf
+        return Interval(value - half_width, value + half_width)
+    return _t_interval(value, variance, games, alpha)
 
 
 class Difference:
-    """B less A. Both must have a value."""
+    """A figure on side B minus the same figure on side A. Both sides must have a value."""
 
     def __init__(self, pair: Pair) -> None:
         a, b, cross = pair
         self.value = float(Fraction(b.x, b.y) - Fraction(a.x, a.y))
-        own = sum(_product(s, s, (s.xx, s.xy, s.xy, s.yy)) for s in (a, b))
-        scatter = own - 2 * _product(a, b, cross)
-        self.never = not (scatter or self.value)  # in no game at all
+        own = sum(_covariance(s, s, (s.xx, s.xy, s.xy, s.yy)) for s in (a, b))
+        variance = own - 2 * _covariance(a, b, cross)
+        self.never = not (variance or self.value)  # the two sides differed in no game at all
         self._games, self._share = min(a.games, b.games), a.share
-        # As if one more game had differed each way, by a whole win or by 1.
-        self._scatter = float(scatter) + sum(1 / (s.games if s.share else s.y) ** 2 for s in (a, b))
+        # Add the variance of one more game that differed in each direction, by a whole win for a
+        # share or by 1 for a mean, so that a rare difference does not look certain.
+        self._variance = float(variance) + sum(
+            1 / (s.games if s.share else s.y) ** 2 for s in (a, b)
+        )
 
-    def interval(self, risk: float = RISK) -> Interval:
-        low, high = _around(self.value, self._scatter, self._games, risk)
+    def interval(self, alpha: float = ALPHA) -> Interval:
+        low, high = _t_interval(self.value, self._variance, self._games, alpha)
         return Interval(max(low, -1.0), min(high, 1.0)) if self._share else Interval(low, high)
 
-    def times_needed(self, risk: float) -> float | None:
-        """How many times as many games would probably show it, if it is as large as it looks."""
-        reach = float(ndtri(1 - risk / 2) + ndtri(POWER))
-        return max(2, self._scatter * (reach / self.value) ** 2) if self.value else None
+    def times_needed(self, alpha: float) -> float | None:
+        """Returns by what factor the games must be multiplied to detect this difference.
+
+        It assumes that the true difference is as large as the measured one.
+        """
+        z = float(ndtri(1 - alpha / 2) + ndtri(POWER))
+        return max(2, self._variance * (z / self.value) ** 2) if self.value else None
 
 
-def shared_risk(keys: Iterable[Key]) -> dict[Key, float]:
-    """Bonferroni's rule, so that the chance of any false claim among them is `RISK` at most.
+def bonferroni_alphas(keys: Iterable[Key]) -> dict[Key, float]:
+    """Divides `ALPHA` among figures, so that any false claim has at most that chance.
 
-    Half goes to the seats' wins, and the other topics share the rest. Within a topic each kind of
-    card has an equal part, so that a deck of many does not drown out a few characters.
+    Half goes to the seats' wins, and the other topics share the rest equally. Within a topic, each
+    kind of card gets an equal part, so that a large deck does not drown out a few characters.
     """
     groups: dict[object, dict[Key, list[Key]]] = {}
     for key in keys:
@@ -85,7 +106,7 @@ def shared_risk(keys: Iterable[Key]) -> dict[Key, float]:
         groups.setdefault(topic, {}).setdefault(key[:-1], []).append(key)
     weights = {topic: max(1, len(groups) - 1) if topic is SEATS else 1 for topic in groups}
     return {
-        key: RISK * weights[topic] / sum(weights.values()) / len(kinds) / len(kind)
+        key: ALPHA * weights[topic] / sum(weights.values()) / len(kinds) / len(kind)
         for topic, kinds in groups.items()
         for kind in kinds.values()
         for key in kind
@@ -93,21 +114,26 @@ def shared_risk(keys: Iterable[Key]) -> dict[Key, float]:
 
 
 def roughly(games: float) -> int:
-    """Rounded up, to one digit or to a half of one."""
+    """Rounds up to a multiple of half the leading power of ten, so 1,234 becomes 1,500."""
     step = max(1, 10 ** int(math.log10(games)) // 2)
     return int(math.ceil(games / step) * step)
 
 
-def _product(a: Sums, b: Sums, cross: tuple[int, ...]) -> Fraction:
-    """The covariance of two figures, by the delta method. It is exact, so that 0 is 0."""
+def _covariance(a: Sums, b: Sums, cross: tuple[int, ...]) -> Fraction:
+    """Returns the covariance of two ratios, by the delta method.
+
+    It is an exact fraction, so that a figure that never varies has a variance of exactly 0.
+    """
     xx, xy, yx, yy = cross
     return Fraction(
         xx * a.y * b.y - xy * a.y * b.x - yx * a.x * b.y + yy * a.x * b.x, (a.y * b.y) ** 2
     )
 
 
-def _around(value: float, scatter: float, games: int, risk: float) -> Interval:
+def _t_interval(value: float, variance: float, games: int, alpha: float) -> Interval:
     if games < 2:
-        return ANYTHING
-    reach = float(stdtrit(games - 1, 1 - risk / 2)) * math.sqrt(scatter * games / (games - 1))
-    return Interval(value - reach, value + reach)
+        return UNBOUNDED
+    half_width = float(stdtrit(games - 1, 1 - alpha / 2)) * math.sqrt(
+        variance * games / (games - 1)
+    )
+    return Interval(value - half_width, value + half_width)

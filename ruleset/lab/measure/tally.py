@@ -1,4 +1,4 @@
-"""What a run of games adds up to. All sums are whole numbers, so their order does not matter."""
+"""The totals of a run of games. All are integers, so they can be added up in any order."""
 
 from collections import Counter
 from collections.abc import Mapping
@@ -14,9 +14,11 @@ Key = tuple[str | int, ...]
 
 
 class Sums(NamedTuple):
-    """Each game gives an x and a y, and the figure is Σx / Σy. For a plain mean, y is 1.
+    """The sums behind one figure.
 
-    `games` counts those whose y is not 0. A `share` lies between 0 and 1.
+    Each game gives an x and a y, and the figure is Σx / Σy. For a plain mean, y is 1. `xx`, `xy`
+    and `yy` are the sums of the products, which give the variance. `games` counts the games whose y
+    is not 0. A figure that is a `share` lies between 0 and 1.
     """
 
     share: bool
@@ -35,12 +37,16 @@ class Sums(NamedTuple):
         return Sums(self.share, *map(add, self[1:], other[1:]))
 
     def times(self, factor: int) -> "Sums":
-        """As if the same had happened that often."""
+        """Returns the sums that `factor` copies of these games would give."""
         return Sums(self.share, *(factor * total for total in self[1:]))
 
 
 class Pair(NamedTuple):
-    """A figure on two sides, over the seeds that both finished. `cross` has xx', xy', yx', yy'."""
+    """One figure on two sides, summed over the seeds that both sides finished.
+
+    `cross` holds the sums of a.x * b.x, a.x * b.y, a.y * b.x and a.y * b.y, which give the
+    covariance.
+    """
 
     a: Sums
     b: Sums
@@ -53,12 +59,12 @@ class Pair(NamedTuple):
 
 class Failure(NamedTuple):
     seed: int
-    bots: list[str]  # as they sat
+    bots: list[str]  # by seat
     fault: Diagnostic
 
 
 class Tally(NamedTuple):
-    """Failed games are in `failed` and in no other figure."""
+    """The totals of one side. A game that hit a fault counts in `failed`, and in no figure."""
 
     games: int = 0
     failed: int = 0
@@ -79,12 +85,12 @@ class Tally(NamedTuple):
         )
 
     def under(self, *path: str) -> dict[Key, Sums]:
-        """The figures that begin so, and that some game had."""
+        """Returns the figures whose keys begin with `path`, and that some game counted in."""
         return {k: s for k, s in self.figures.items() if k[: len(path)] == path and s.games}
 
 
 class Results(NamedTuple):
-    """Of one side, or of two that were played on the same seeds."""
+    """The totals of one side, or of two sides that were played on the same seeds."""
 
     seeds: int
     tallies: tuple[Tally, ...]
@@ -110,7 +116,10 @@ def _merged(first: Mapping[Key, A], second: Mapping[Key, A]) -> dict[Key, A]:
 
 
 def nested(flat: Mapping[Key, Any]) -> dict[str, Any]:
-    """As the JSON has them. Numbers in a path must come in order, and make a list."""
+    """Turns a mapping by keys into the nested form that the JSON has.
+
+    An integer in a key is an index into a list. Those must come in rising order, from 0.
+    """
     root: dict[str, Any] = {}
     for key, value in flat.items():
         holder: Any = root

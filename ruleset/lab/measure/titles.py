@@ -39,7 +39,7 @@ def title(key: Key) -> str:
 
 
 def path(key: Key) -> str:
-    """As a goal writes it."""
+    """Writes a key as it is written in a goal, such as `win_share[0]`."""
     return "".join(f"[{part}]" if isinstance(part, int) else f".{part}" for part in key)[1:]
 
 
@@ -63,19 +63,20 @@ def between(span: Span, share: bool) -> str:
 
 
 def estimate(value: float | None, span: Span, share: bool) -> str:
+    """Writes a value with its interval, such as `51.2% (48.1 to 54.3%)`."""
     if value is None:
         return "-"
     known = any(end is not None for end in span)
-    return amount(value, share) + f" ({between(span, share)})" * known
+    return amount(value, share) + (f" ({between(span, share)})" if known else "")
 
 
 def change(value: float, span: Span, share: bool) -> str:
-    """A share changes by percentage points."""
+    """Writes a signed difference with its interval. That of a share is in percentage points."""
     numbers = (value, *span)
     size, low, high = (
         "?" if n is None else f"{100 * n:+z.1f}" if share else f"{n:+z,.2f}" for n in numbers
     )
-    return f"{size}{' points' * share} ({low} to {high})"
+    return f"{size}{' points' if share else ''} ({low} to {high})"
 
 
 def value(param: object) -> str:
@@ -83,7 +84,7 @@ def value(param: object) -> str:
 
 
 def settings(values: Mapping[str, object]) -> str:
-    """As `--set` takes them."""
+    """Writes params in the form that `--set` takes."""
     return " ".join(f"{name}={value(param)}" for name, param in values.items())
 
 

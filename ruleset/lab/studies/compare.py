@@ -22,7 +22,7 @@ def comparison(batch: Batch) -> Report:
     if not all(tally.games for tally in tallies):
         return report | {"findings": [], "differences": []}
     pairs = _pairs(batch)
-    risks = stats.shared_risk(pairs)
+    risks = stats.bonferroni_alphas(pairs)
     rows = {key: _row(key, pair, risks[key], report["games"]) for key, pair in pairs.items()}
     same = all(stats.Difference(p).never for p in batch.results.pairs.values() if p.a.y and p.b.y)
     findings = [*_findings(rows, same, any(map(has_rivals, tallies))), *_one_sided(*tallies)]

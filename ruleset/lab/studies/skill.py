@@ -51,7 +51,7 @@ def measure_skill(lab: Lab, main: Batch) -> tuple[list[Report], list[str], list[
                     "interval": finite(gain.interval()),
                 }
             entries.append(entry)
-            sentences.append(_sentence(entry, gains, stats.RISK / len(rungs) / len(FIGURES)))
+            sentences.append(_sentence(entry, gains, stats.ALPHA / len(rungs) / len(FIGURES)))
     return entries, sentences, list(played.values())
 
 

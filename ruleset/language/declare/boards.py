@@ -1,4 +1,4 @@
-"""Builds a board: its cells, how they connect, and their attrs."""
+"""Declares a board: its topology, a zone for each cell, and the cells' attrs and effects."""
 
 import re
 
@@ -44,7 +44,7 @@ def add_board(
     world.values[world.declare(name, "a board")] = coerce.constants(type, board.cells, name.span)
     world.boards[fold(name)] = board
     # A cell whose name is taken, as on a second grid, is written `board.cell`.
-    keys = {str(key): key for key in spec.graph or ()}  # these have their own place in the spec
+    keys = {str(key): key for key in spec.graph or ()}  # so that an error can point at them
     for cell, index in cells:
         taken = fold(cell) in world.values or fold(cell) in world.declared
         if not taken:
@@ -83,6 +83,7 @@ def _graph(name: Text, links: dict[Text, list[Text]], first: int, room: int) -> 
 
 
 def add_attrs(checker: ExpressionChecker, board: Board, spec: model.Board) -> None:
+    """Adds the attrs and effects, and then any coordinates whose names are still free."""
     for name, written in spec.attrs.items():
         with checker.attempt([name]):
             add_field(board.fields, name, _attr(checker, board, name, written))
@@ -95,13 +96,14 @@ def add_attrs(checker: ExpressionChecker, board: Board, spec: model.Board) -> No
 
 
 def _attr(checker: ExpressionChecker, board: Board, name: Text, written: yaml_tree.Tree) -> Field:
+    """Reads an attr that is written as a list of cells, as values by cell, or as a drawing."""
     first = board.cells.start
     if isinstance(written, yaml_tree.Sequence):
         marked = {_cell(board, entry) for entry in written}
         return Field(str(name), "cell", types.BOOL, first, [int(c in marked) for c in board.cells])
     if isinstance(written, yaml_tree.Mapping):
         if any(isinstance(value, yaml_tree.Mapping) for value in written.values()):
-            return _amounts(checker, board, name, written)
+            return _keyed_attr(checker, board, name, written)
         codes = {_cell(board, cell): read_code(value).span for cell, value in written.items()}
     else:
         codes = _drawing(board, written)
@@ -114,10 +116,13 @@ def _attr(checker: ExpressionChecker, board: Board, name: Text, written: yaml_tr
     return Field(str(name), "cell", type.or_none if NONE in values else type, first, values)
 
 
-def _amounts(
+def _keyed_attr(
     checker: ExpressionChecker, board: Board, name: Text, written: yaml_tree.Mapping
 ) -> Field:
-    """A table of numbers for each cell, whose keys are the enum of the first that is given."""
+    """Reads an attr that gives each cell a table of numbers.
+
+    The tables' keys are the values of an enum. The first key that is written decides which enum.
+    """
     world, scope = checker.world, Scope.of("an attr")
     rows = (row for row in written.values() if isinstance(row, yaml_tree.Mapping))
     sample = checker.constant(next((key for row in rows for key in row), name), scope)
@@ -154,7 +159,7 @@ def _cell(board: Board, name: yaml_tree.Tree) -> int:
 
 
 def _drawing(board: Board, text: Text) -> dict[int, Span]:
-    """A text map: the top row first, a word for each cell, and `.` for nothing."""
+    """Reads a text map, which has the top row first, a word for each cell, and `.` for none."""
     lines = [
         [
             Span(text, line.start() + w.start(), line.start() + w.end())

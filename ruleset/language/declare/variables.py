@@ -14,13 +14,14 @@ from ruleset.spec.text.names import NAME, fold
 from ruleset.spec.text.source import Span, Text
 
 MAX_ENTRIES = 100_000  # in one var or attr, for all its holders
-UNHIDDEN = {
+HOW_TO_HIDE = {
     "item": "it is seen with the item, so put that in a hidden zone",
     "cell": "move it to the game's `vars`, with `per: [player, board]` and your board's name",
 }
 
 
 def named_type(world: World, name: Span, others: tuple[str, ...] = ()) -> Type:
+    """Returns the type with this name. `others` are further words to suggest in an error."""
     known = {"int": types.INT, "bool": types.BOOL, "player": types.PLAYER}
     known |= {key: board.type for key, board in world.boards.items()}
     known |= {key: kind.type for key, kind in world.kinds.items()}
@@ -31,9 +32,14 @@ def named_type(world: World, name: Span, others: tuple[str, ...] = ()) -> Type:
 
 
 def read_per(checker: ExpressionChecker, per: list[Text]) -> tuple[bool, Keys | None]:
-    """Whether each player has one, and any keys besides."""
+    """Reads a `per`. Returns whether each player has a copy, and any other keys."""
     by_player = bool(per) and fold(per[0]) == "player"
-    if per and not by_player and _unknown(checker, per[0].span) and nearest(per[0], ["player"]):
+    if (
+        per
+        and not by_player
+        and _is_unknown_name(checker, per[0].span)
+        and nearest(per[0], ["player"])
+    ):
         found = per[0].diagnostic(Code.SHAPE, f"`{per[0]}` is not allowed here")
         checker.collector.add(did_you_mean(found, per[0], "player"))
         by_player = True
@@ -44,7 +50,7 @@ def read_per(checker: ExpressionChecker, per: list[Text]) -> tuple[bool, Keys | 
     return by_player, read_keys(checker, rest[0].span) if rest else None
 
 
-def _unknown(checker: ExpressionChecker, code: Span) -> bool:
+def _is_unknown_name(checker: ExpressionChecker, code: Span) -> bool:
     word = fold(code.words)
     known = (
         checker.world.values,
@@ -55,17 +61,18 @@ def _unknown(checker: ExpressionChecker, code: Span) -> bool:
 
 
 def read_keys(checker: ExpressionChecker, code: Span) -> Keys:
+    """Reads the keys of a table: `player`, an enum, a board or a range."""
     world = checker.world
     if fold(code.words) == "player":
         return tables.keys_of(world, types.PLAYER, tuple(range(world.players)))
-    if _unknown(checker, code):
+    if _is_unknown_name(checker, code):
         enums = (name for name in world.enums if name in world.values)
         message = f"`{code.words}` is not an enum"
         raise unknown_name(code, message, ["player", *enums], "write a range, or one of")
     node = checker.formula(code, Scope.of("`per`"))
     values = node.values if isinstance(node, nodes.Constants) else ()
-    close = values and max(values) - min(values) < MAX_ENTRIES
-    if close and node.type.each.kind in ("enum", "int", "player", "cell"):
+    compact = values and max(values) - min(values) < MAX_ENTRIES
+    if compact and node.type.each.kind in ("enum", "int", "player", "cell"):
         return tables.keys_of(world, node.type.each, tuple(dict.fromkeys(values)))
     raise code.error(
         Code.CONSTANT, "`per` takes `player`, an enum, a board or a range such as `1..6`"
@@ -99,13 +106,17 @@ def read_var(
     scope: FieldScope = "game",
     holders: range = range(1),
 ) -> Field:
-    """A var of the game becomes each player's by its `per`. On an item or a cell, that is keys."""
+    """Declares a var, and returns its field.
+
+    A var of the game belongs to each player if its `per` begins with `player`. A var of an item or
+    a cell already has a holder, so its `per` only gives the keys of a table.
+    """
     world = checker.world
     if scope == "game":
         by_player, keys = read_per(checker, var.per)
         scope, holders = ("player", range(world.players)) if by_player else (scope, holders)
     elif var.visible:
-        message = f"the var of each {scope} takes no `visible`: {UNHIDDEN[scope]}"
+        message = f"the var of each {scope} takes no `visible`: {HOW_TO_HIDE[scope]}"
         raise var.visible.error(Code.SHAPE, message)
     elif var.per[1:]:
         raise var.per[1].error(
@@ -122,7 +133,7 @@ def read_var(
     if hidden and (type.kind in ("item", "zone") or type.kind == "int" and not var.range):
         message = "bots must guess a hidden var, so it needs a `range`, or a type such as an enum"
         raise name.error(Code.SHAPE, message)
-    # Whether a hidden var is set would be one more secret, so it always is.
+    # A hidden var is never none, because whether it is set would be one more secret to keep.
     never_none = hidden or type.kind == "bool" or var.range and start and start.value != NONE
     type = type.present if never_none else type.or_none
     if start is None and not type.optional:
@@ -140,6 +151,7 @@ def read_var(
 def _type(
     checker: ExpressionChecker, name: Text, var: model.Var, start: nodes.Const | None
 ) -> Type:
+    """Returns a var's type, from its `range`, else its `type`, else its `start`."""
     world = checker.world
     if var.range:
         if var.type and var.type != "int":
