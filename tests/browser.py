@@ -28,7 +28,8 @@ def launch(playwright):
 
 def install():
     if shutil.which("apt-get") and os.geteuid() == 0:
-        commands = "apt-get update -qq", "apt-get install -qq -y chromium"
+        # The packages that apt only recommends include a network daemon.
+        commands = "apt-get update -qq", "apt-get install -qq -y --no-install-recommends chromium"
         if all(subprocess.run(one.split()).returncode == 0 for one in commands):
             return
     subprocess.run([sys.executable, "-m", "playwright", "install", "chromium"])
