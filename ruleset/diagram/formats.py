@@ -1,4 +1,4 @@
-"""Writes an outline as Mermaid, DOT or SVG. A spec's words go in as text, never as markup."""
+"""Writes an outline as Mermaid, DOT or SVG. A spec's words are escaped, so they stay text."""
 
 import os
 import re
@@ -28,7 +28,7 @@ DOT_SHAPES = {
 
 def mermaid(outline: Outline) -> str:
     def quoted(text: str) -> str:
-        # Mermaid reads much punctuation as HTML or Markdown, so write it as a code, like `#60;`.
+        # Mermaid reads some punctuation as HTML or Markdown, so it is escaped, as in `#60;`.
         special = r"[^\w .,=?+\u200c()\[\]|-]|(?<![^\W_])_|_(?![^\W_])|(?<=\])\(|^[-+]"
         words = re.sub(special, lambda char: f"#{ord(char[0])};", " ".join(_wrapped(text)))
         return f'"{words or " "}"'

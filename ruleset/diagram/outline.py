@@ -1,4 +1,4 @@
-"""Boils the phase graph down to what a designer wrote: phases, turns, decisions and conditions."""
+"""Reduces the phase graph to what a designer wrote: phases, turns, decisions and conditions."""
 
 import re
 from collections.abc import Iterator
@@ -34,6 +34,7 @@ class Outline(NamedTuple):
 
 
 def outline(program: Program, rules: Rules) -> Outline:
+    """Returns a box for each node that the designer would recognise, and the arrows between."""
     nodes = tuple(node._replace(edges=tuple(_without_passing_over(node))) for node in program.graph)
     reached = sorted(reachable(nodes))
     scoring = next(n for n, node in enumerate(nodes) if node.label == "scoring")
@@ -50,6 +51,7 @@ def outline(program: Program, rules: Rules) -> Outline:
         return not plain or node.label == "loop" or (node.phase, node.label) in written
 
     def landing(number: int) -> int:
+        """Returns the first shown node at or after this one."""
         for _ in nodes:
             number = number if shown(number) else edges[number][0].target
         return number
@@ -68,14 +70,20 @@ def outline(program: Program, rules: Rules) -> Outline:
 
 
 def _without_passing_over(node: Node) -> Iterator[Edge]:
-    """`may` and `if able` already say that a decision with no legal move is passed over."""
+    """Yields a node's edges, except those that bypass a decision with no legal move.
+
+    The decision's label has `may` or `if able`, which already says that it can be bypassed.
+    """
     for target, guard in node.edges:
         if f"not ({CAN_MOVE})" not in guard:
             yield Edge(target, guard.removesuffix(CAN_MOVE).removesuffix(" and "))
 
 
 def _idles(arrow: Arrow, arrows: list[Arrow]) -> bool:
-    """Whether it is a loop going round with nobody to ask, beside the arrow for when there is."""
+    """Whether the arrow returns to its own box, while another with the same label leads onward.
+
+    Such an arrow stands for a pass of a loop in which nobody has a decision, so it is not drawn.
+    """
     onward = (other for other in arrows if arrow.source == other.source != other.target)
     return arrow.source == arrow.target and any(other.text == arrow.text for other in onward)
 
@@ -83,7 +91,10 @@ def _idles(arrow: Arrow, arrows: list[Arrow]) -> bool:
 def _without_repeated_endings(
     nodes: tuple[Node, ...], number: int, reached: list[int], scoring: int
 ) -> list[Edge]:
-    """`end.when` is tested at three points of a phase. One arrow says as much."""
+    """Returns a node's edges, keeping the edge for `end.when` at only one node of each phase.
+
+    The condition is tested at three points of a phase, but one arrow is enough to show it.
+    """
     node = nodes[number]
 
     def ends(edge: Edge) -> bool:
@@ -97,8 +108,9 @@ def _without_repeated_endings(
 
 
 def _caption(edge: Edge, siblings: list[Edge]) -> str:
+    """Returns the label of an edge. `siblings` are all the edges that leave its node."""
     others = [other.guard for other in siblings if other is not edge]
-    # Of two ways, name the one that the designer's condition leads to.
+    # In a two-way branch on `not (x)`, label one edge with the designer's `x`, not its negation.
     two_ways = len(others) == 1 and not (edge.guard and others[0])
     if two_ways and (inner := _negated(edge.guard or others[0])):
         return "otherwise" if edge.guard else inner
@@ -110,7 +122,7 @@ def _caption(edge: Edge, siblings: list[Edge]) -> str:
 
 
 def _negated(guard: str) -> str | None:
-    """`x` if the whole guard is `not (x)`."""
+    """Returns `x` if the whole guard is `not (x)`, and otherwise None."""
     depths = list(accumulate({"(": 1, ")": -1}.get(char, 0) for char in guard[4:]))
     return guard[5:-1] if guard.startswith("not (") and 0 not in depths[:-1] else None
 

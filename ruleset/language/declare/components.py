@@ -1,4 +1,4 @@
-"""Fills the world from a spec's params and `components`."""
+"""Declares a spec's params and `components` in the `World`, where the checker finds them."""
 
 from collections.abc import Mapping
 from itertools import chain
@@ -62,6 +62,7 @@ def _add_enum(world: World, name: Text, values: list[Text]) -> None:
 
 
 def add_components(checker: ExpressionChecker, spec: model.Components) -> None:
+    """Declares zones and boards, then the items that start in them, and then the vars."""
     world = checker.world
     world.kinds = {fold(name): Kind(name) for name in spec.items}
     for name, zone in spec.zones.items():
@@ -96,6 +97,7 @@ def _kind(world: World, name: Text) -> Kind:
 
 
 def _add_pile(checker: ExpressionChecker, name: Text, zone: model.Zone) -> None:
+    """Declares one entry of `zones`. With `per`, it makes a zone for each player or key."""
     world, (by_player, keys) = checker.world, read_per(checker, zone.per)
     kind, visible, first = _kind(world, zone.of), str(zone.visible or "all"), len(world.zones)
     type = Type("zone", element=kind.type)

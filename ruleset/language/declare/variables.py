@@ -1,4 +1,4 @@
-"""Declares vars, and reads the names of types."""
+"""Declares vars, and reads the `type`, `per` and `range` keys of a declaration."""
 
 from interpreter.ir import NONE
 from ruleset.diagnostics import did_you_mean, nearest, unknown_name
@@ -13,7 +13,7 @@ from ruleset.spec import model
 from ruleset.spec.text.names import NAME, fold
 from ruleset.spec.text.source import Span, Text
 
-MAX_ENTRIES = 100_000  # in one var or attr, for all its holders
+MAX_ENTRIES = 100_000  # values in one var or attr, over all the players, items or cells with it
 HOW_TO_HIDE = {
     "item": "it is seen with the item, so put that in a hidden zone",
     "cell": "move it to the game's `vars`, with `per: [player, board]` and your board's name",
@@ -85,6 +85,7 @@ def refuse_too_many(name: Text, holders: int, keys: Keys | None) -> None:
 
 
 def number_range(checker: ExpressionChecker, code: Text) -> Type:
+    """Reads a constant `range` such as `0..10`, and returns the type of a number in it."""
     numbers = checker.formula(code, Scope.of("`range`"))
     ends = numbers.args if isinstance(numbers, nodes.Apply) and numbers.op == "range" else ()
     fixed = ends and all(isinstance(end, nodes.Const) for end in ends)
@@ -108,8 +109,9 @@ def read_var(
 ) -> Field:
     """Declares a var, and returns its field.
 
-    A var of the game belongs to each player if its `per` begins with `player`. A var of an item or
-    a cell already has a holder, so its `per` only gives the keys of a table.
+    `holders` are the items or cells that each have a copy of the var. For such a var, `per` only
+    gives the keys of a table. A var of the game is instead copied for each player if its `per`
+    begins with `player`.
     """
     world = checker.world
     if scope == "game":
