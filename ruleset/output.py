@@ -3,6 +3,7 @@
 import errno
 import os
 import shutil
+import sys
 import time
 from collections.abc import Iterable
 from contextlib import suppress
@@ -10,11 +11,35 @@ from itertools import count
 from pathlib import Path
 
 from ruleset.diagnostics import RulesetError, printable
+from ruleset.usage import OptionError
 
 WORK = Path(".ruleset")
 IN_USE = "another program has it open"
 # Windows cannot replace a file while a virus scanner, a backup or a sync program is reading it.
 RETRY_SECONDS = (0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1.0)
+
+
+class WriteError(RulesetError):
+    """A file was not written. `cause` says why, for a caller that words its own message."""
+
+    def __init__(self, message: str, cause: str) -> None:
+        super().__init__(message, cause)
+        self.cause = cause
+
+    def __str__(self) -> str:
+        return printable(f"error: {self.args[0]}")
+
+
+def note(message: str) -> None:
+    """Prints a remark to standard error, where it stays out of a command's result."""
+    print(printable(f"note: {message}"), file=sys.stderr, flush=True)
+
+
+def check_output(path: Path | None, option: str) -> Path | None:
+    """Returns the file to write, following a symbolic link. Raises `OptionError`."""
+    if path and (cause := why_unwritable(path)):
+        raise OptionError(f"{path} cannot be written: {cause}", option)
+    return Path(os.path.realpath(path)) if path and os.path.islink(path) else path
 
 
 def why_unwritable(path: Path) -> str | None:
@@ -87,8 +112,8 @@ def write_atomically(
                 cause += f", so this is in {partial.rename(free_name(path, 'new'))}"
             raise OSError(None, cause) from None
     except OSError as error:
-        message = f"error: {path} cannot be written: {error.strerror}"
-        raise RulesetError(printable(message)) from None
+        cause = str(error.strerror)
+        raise WriteError(f"{path} cannot be written: {cause}", cause) from None
     finally:
         with suppress(OSError):
             partial.unlink()

@@ -9,8 +9,9 @@ from interpreter.execute.choosers import Searcher
 from interpreter.execute.runner import Engine
 from ruleset.api import Game, Move, State
 from ruleset.bots import own
-from ruleset.bots.names import BotName, read_names
+from ruleset.bots.names import BotError, BotName, read_names
 from ruleset.engine import policy
+from ruleset.usage import OptionError
 
 # Plain `mcts` shares this many steps over a game, so that it is quick whatever the game.
 QUICK_EFFORT = 250_000_000
@@ -96,3 +97,11 @@ class Bots:
         if name.simulations:
             return searcher.search(slots, state.seed, name.simulations)
         return searcher.search(slots, state.seed, QUICK_SIMULATIONS, QUICK_EFFORT)
+
+
+def bots_from_option(game: Game, names: str) -> Bots:
+    """Seats the bots that `--bots` names. Raises `OptionError`."""
+    try:
+        return Bots(game, names)
+    except BotError as error:
+        raise OptionError(str(error), "--bots") from None

@@ -6,16 +6,8 @@ import os
 import sys
 import warnings
 
-from ruleset.diagnostics import RulesetError, SpecError, printable
-
-USAGE_CODES = ("bad-option", "no-spec")
-USAGE_ERROR = 2
-
-
-def exit_status(error: RulesetError) -> int:
-    """2 if the command line is at fault, and 1 if the spec is."""
-    codes = [found.code for found in error.diagnostics] if isinstance(error, SpecError) else []
-    return USAGE_ERROR if any(code in USAGE_CODES for code in codes) else 1
+from ruleset.cli.status import exit_status
+from ruleset.diagnostics import RulesetError, printable
 
 
 def main() -> None:
@@ -28,12 +20,12 @@ def main() -> None:
             encoding = None if stream.isatty() else "utf-8"
             stream.reconfigure(encoding=encoding, errors="backslashreplace")
     warnings.formatwarning = lambda message, *_, **__: f"note: {message}\n"
-    from ruleset.cli.app import app
+    from ruleset.cli.app import app_for
     from ruleset.cli.interrupts import prompt_interrupts
 
     try:
         with prompt_interrupts():
-            app(prog_name="ruleset")
+            app_for(sys.argv[1:])(prog_name="ruleset")
     except RulesetError as error:
         print(error, file=sys.stderr)
         sys.exit(exit_status(error))

@@ -1,28 +1,23 @@
-"""Gathers the commands."""
+"""Gathers the commands into one Typer application."""
 
+from collections.abc import Sequence
+from importlib import import_module
 from typing import Annotated
 
 import typer
 
-from ruleset.cli.commands.compare import compare
-from ruleset.cli.commands.graph import graph
-from ruleset.cli.commands.list_games import list_games
-from ruleset.cli.commands.new import new
-from ruleset.cli.commands.perft import perft
-from ruleset.cli.commands.play import play
-from ruleset.cli.commands.replay import replay
-from ruleset.cli.commands.run import run
-from ruleset.cli.commands.schema import schema
-from ruleset.cli.commands.serve import serve
-from ruleset.cli.commands.simulate import simulate
-from ruleset.cli.commands.sweep import sweep
-from ruleset.cli.commands.test import test
-from ruleset.cli.commands.validate import validate
-from ruleset.cli.usage import Command, Group
+from ruleset.cli.typer_classes import Command, Group
 
-app = typer.Typer(
-    cls=Group, no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False
+# In the order of the help. Each is the function of that name in `commands/NAME.py`.
+COMMANDS = (
+    "new",
+    *("run", "play", "serve", "replay"),
+    *("validate", "test", "graph"),
+    *("simulate", "compare", "sweep", "perft"),
+    "schema",
+    "list",
 )
+PYTHON_NAMES = {"list": "list_games"}  # where a command's name would hide a built-in of Python
 
 
 def _show_version(wanted: bool) -> None:
@@ -33,7 +28,6 @@ def _show_version(wanted: bool) -> None:
         raise typer.Exit
 
 
-@app.callback()
 def ruleset(
     version: Annotated[
         bool,
@@ -43,7 +37,14 @@ def ruleset(
     """Play, check and measure board and card games written in YAML."""
 
 
-PLAYING, MEASURING = (run, play, serve, replay), (simulate, compare, sweep, perft)
-for command in (new, *PLAYING, validate, test, graph, *MEASURING, schema):
-    app.command(cls=Command)(command)
-app.command("list", cls=Command)(list_games)
+def app_for(arguments: Sequence[str]) -> typer.Typer:
+    """Builds the application. If the arguments begin with a command, only that one is loaded."""
+    app = typer.Typer(
+        cls=Group, no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False
+    )
+    app.callback()(ruleset)
+    for name in [name for name in arguments[:1] if name in COMMANDS] or COMMANDS:
+        python_name = PYTHON_NAMES.get(name, name)
+        module = import_module(f"ruleset.cli.commands.{python_name}")
+        app.command(name, cls=Command)(getattr(module, python_name))
+    return app

@@ -4,7 +4,7 @@ import json
 import os
 import re
 import sys
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, NamedTuple
@@ -12,15 +12,16 @@ from typing import TYPE_CHECKING, Annotated, NamedTuple
 import typer
 
 from ruleset.cli import options
-from ruleset.diagnostics import PlayError, RulesetError, printable
-from ruleset.shell import command_line
+from ruleset.diagnostics import printable
+from ruleset.output import check_output, write_atomically
 
 if TYPE_CHECKING:
     from ruleset.api import Game
+    from ruleset.bots import Bots as Lineup
     from ruleset.lab.measure.report import Report
     from ruleset.lab.measure.sheet import Sheet
-    from ruleset.lab.measure.tally import Tally
     from ruleset.lab.run.batch import Lab, Progress
+    from ruleset.lab.studies.outcome import Outcome
     from ruleset.reports.tables import Layout
     from ruleset.spec.load.document import Document
 
@@ -73,7 +74,7 @@ class Outputs(NamedTuple):
             os.path.realpath(s.file): "a part of the spec" for d in documents for s in d.sources
         }
         for option, path in paths.items():
-            paths[option] = options.check_output(path, option)
+            paths[option] = check_output(path, option)
             real = os.path.realpath(path) if path else None
             if real and (real in taken or real.lower().endswith(YAML)):
                 message = f"{path} would take the place of {taken.get(real, 'a spec')}"
@@ -89,9 +90,13 @@ class Outputs(NamedTuple):
         return Sheet(self.csv)
 
     def show(
-        self, kind: str, report: "Report", layout: "Layout | None", sheet: "Sheet | None"
+        self, kind: str, outcome: "Outcome", layout: "Layout | None", sheet: "Sheet | None"
     ) -> None:
-        """Without a layout, no game was finished. Each output is tried, whatever the others do."""
+        """Prints and writes the report, then raises what stopped the games or the first fault.
+
+        `layout` is None if no game was finished. Each output is tried even if another fails.
+        """
+        report = outcome.report
         with ExitStack() as outputs:
             if self.html and layout:
                 outputs.callback(_write_page, self.html, kind, report, layout)
@@ -102,35 +107,28 @@ class Outputs(NamedTuple):
             elif layout and self.as_markdown:
                 from ruleset.reports.markdown import markdown
 
-                print(markdown(layout, "Every figure" * (kind == "compare")), flush=True)
+                print(markdown(layout, "Every figure" if kind == "compare" else ""), flush=True)
             elif layout:
-                _print(layout)
+                from ruleset.cli.lab_report import print_report
+
+                print_report(layout)
+        if isinstance(outcome.stop, KeyboardInterrupt) and not outcome.games:
+            print("Stopped before any game was finished.", file=sys.stderr)
+        if error := outcome.stop or outcome.first_failure():
+            raise error
+
+
+def load_bots(game: "Game", bots: str | None) -> "Lineup":
+    from ruleset.bots.lineup import bots_from_option
+    from ruleset.lab.run.batch import USUAL_BOTS
+
+    return bots_from_option(game, USUAL_BOTS if bots is None else bots)
 
 
 def _write_page(path: Path, kind: str, report: "Report", layout: "Layout") -> None:
-    from ruleset.output import write_atomically
     from ruleset.reports.page import page
 
     write_atomically(path, page(kind, report, layout), or_beside=True)
-
-
-def _print(layout: "Layout") -> None:
-    from ruleset.terminal.screen import console, print_table, text
-
-    screen = console()
-    screen.print(text(layout.title, "bold"))
-    for line in (*layout.lines, *[""] * bool(layout.findings), *layout.findings):
-        screen.print(text(line))
-    for table in layout.tables:
-        screen.print()
-        print_table(
-            screen, table.heads, [list(map(text, row)) for row in table.rows], table.numbers
-        )
-        if table.note:
-            screen.print(text(table.note, "dim"))
-    screen.print()
-    for note in layout.notes:
-        screen.print(text(note, "dim"))
 
 
 @contextmanager
@@ -188,27 +186,3 @@ def _progress() -> Iterator["Progress | None"]:
     finally:
         if bar.live.is_started:
             bar.stop()
-
-
-def finish(lab: "Lab", batches: Sequence[tuple[Callable[[], "Game"], str, "Tally"]]) -> None:
-    """Raises what stopped the games, or the first fault. Words say which batch each is."""
-    if isinstance(lab.stop, KeyboardInterrupt) and not any(batch[2].games for batch in batches):
-        print("Stopped before any game was finished.", file=sys.stderr)
-    if lab.stop:
-        raise lab.stop
-    for load, which, tally in (batch for batch in batches if batch[2].failed):
-        from ruleset.bots import Bots as Lineup
-
-        game, (seed, bots, fault) = load(), tally.failures[0]
-        total = tally.games + tally.failed
-        head = f"{tally.failed:,} of {total:,} games{which} failed, and are left out."
-        names = ",".join(bots if len(set(bots)) > 1 else bots[:1])
-        try:
-            Lineup(game, bots).play_out(game.start(seed))
-        except PlayError:
-            again = command_line("--seed", seed, "--bots", names)
-            print(printable(f"{head} The first, with {again}:"), file=sys.stderr)
-            raise
-        # It is in a metric, or in drawing a move, which can take more steps than listing them does.
-        head += f" The first, seed {seed}, has a fault that only a batch meets:"
-        raise RulesetError(f"{printable(head)}\n{fault}")

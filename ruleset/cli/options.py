@@ -9,12 +9,11 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from ruleset.diagnostics import SpecError, listing, printable
+from ruleset.diagnostics import SpecError, printable
 
 if TYPE_CHECKING:
+    from interpreter.execute.runner import Engine as RunnerEngine
     from ruleset.api import Game
-    from ruleset.bots import Bots as Lineup
-    from ruleset.show.words import Words
     from ruleset.spec.load.document import Document
     from ruleset.spec.text.source import Text
 
@@ -93,68 +92,23 @@ def load_game(
     spec: str, players: int | None, settings: list[str] | None, engine: EngineName
 ) -> "Game":
     document, params = read_spec(spec), read_settings(settings)
-    return compile_game(document, read_players(players), params, engine)
+    return compile_game(document, read_players(players), params, engine.value)
 
 
 def compile_game(
     document: "Document",
     players: "int | Text | None",
     params: Mapping[str, object],
-    engine: EngineName,
+    engine: "RunnerEngine",
 ) -> "Game":
+    """Compiles a game. If that fails, the errors also name the option or rename behind them."""
     from ruleset.api import Game
 
     try:
-        return Game(document, players, params, engine.value)
+        return Game(document, players, params, engine)
     except SpecError as error:
         from ruleset.validate.settings import blame_options
         from ruleset.validate.static.renames import blame_declarations
 
         found = blame_options(document, players, params, error.diagnostics)
         raise SpecError(blame_declarations(document, found)) from None
-
-
-def check_output(path: Path | None, option: str) -> Path | None:
-    """The file to write, which for a link is the one that it leads to."""
-    from ruleset.output import why_unwritable
-
-    if path and (cause := why_unwritable(path)):
-        raise typer.BadParameter(printable(f"{path} cannot be written: {cause}"), param_hint=option)
-    return Path(os.path.realpath(path)) if path and os.path.islink(path) else path
-
-
-def check_save(path: Path | None) -> Path | None:
-    from ruleset.spec.load.files import SHEETS, YAML
-
-    path = check_output(path, "--save")
-    if path and path.suffix.lower() in YAML + SHEETS:
-        message = "a saved game is JSON, and must not take the place of a spec; try `game.json`"
-        raise typer.BadParameter(message, param_hint="--save")
-    return path
-
-
-def load_words(game: "Game", language: str) -> "Words":
-    from ruleset.show.words import ENGLISH, Words, languages
-
-    known = languages(game)
-    language = next((one for one in known if one.lower() == language.lower()), language)
-    if language not in known:
-        hint = f"; choose from {listing(known)}"
-        raise typer.BadParameter(
-            printable(f"there are no words in `{language}`{hint}"), param_hint="--lang"
-        )
-    words = Words(game, language)
-    if language != ENGLISH and not words.translated and game.name.isascii():
-        note = f"note: {game.name} has no `text.{language}`, so its own words stay as they are"
-        print(printable(note), file=sys.stderr)
-    return words
-
-
-def load_bots(game: "Game", bots: str) -> "Lineup":
-    from ruleset.bots import BotError
-    from ruleset.bots import Bots as Lineup
-
-    try:
-        return Lineup(game, bots)
-    except BotError as error:
-        raise typer.BadParameter(str(error), param_hint="--bots") from None

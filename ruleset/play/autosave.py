@@ -9,10 +9,13 @@ from pathlib import Path
 from queue import Empty, SimpleQueue
 
 from ruleset.diagnostics import RulesetError, printable
-from ruleset.output import WORK, work_folder
+from ruleset.output import WORK, note, work_folder
 from ruleset.play.match import Match
 from ruleset.saves import format
-from ruleset.saves.keeping import keep_copy
+from ruleset.saves.backups import keep_copy, set_aside
+from ruleset.saves.paths import check_save_path, links_path
+from ruleset.shell import command_line
+from ruleset.usage import OptionError
 
 GAMES = "games"
 
@@ -94,3 +97,35 @@ def save_new_match(path: Path, match: Match) -> Autosave:
     autosave.keep()
     autosave.write(match)
     return autosave
+
+
+def begin_saving(path: Path, match: Match) -> Autosave:
+    """Writes a match to a file. Any game that was there is set aside with its tables and links."""
+    if kept := set_aside(path):
+        served = links_path(kept).exists()
+        again = command_line("ruleset", "serve" if served else "play", kept, "--resume")
+        note(f"the game that was in {path} is kept in {kept}, and `{again}` goes on with it")
+    autosave = Autosave(path, on_disk(path))
+    autosave.write(match)
+    return autosave
+
+
+def is_saved_game(path: str | Path) -> bool:
+    """Whether the file is meant to be a saved game, even if it is too damaged to read."""
+    if not os.path.isfile(path):
+        return False
+    if links_path(Path(path)).exists():
+        return True
+    with open(path, "rb") as file:
+        return f'"{format.FORMAT}"'.encode() in file.read(200).replace(b"\0", b"")
+
+
+def check_autosave_path(path: Path | None) -> Path | None:
+    """Returns the file to write for `--save`, which may only replace a saved game.
+
+    Raises `OptionError`.
+    """
+    path = check_save_path(path)
+    if path and path.is_file() and path.stat().st_size and not is_saved_game(path):
+        raise OptionError(f"{path} is there already, and is not a saved game", "--save")
+    return path

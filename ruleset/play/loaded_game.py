@@ -13,7 +13,7 @@ from ruleset.show.words import Words
 from ruleset.spec.load.document import Document
 
 
-class Choices(NamedTuple):
+class LoadOptions(NamedTuple):
     """What the command line settles for every edition."""
 
     params: Mapping[str, object] = {}
@@ -32,9 +32,14 @@ class LoadedGame:
         policy.for_people(game.compiled.machine, game.compiled.random_chooser)
 
     @classmethod
-    def of(cls, document: Document, players: int, choices: Choices) -> "LoadedGame":
+    def of(cls, document: Document, players: int, choices: LoadOptions) -> "LoadedGame":
         return cls(Words(Game(document, players, choices.params, choices.engine), choices.language))
 
     @cached_property
     def undo_rule(self) -> UndoRule:
         return UndoRule(self.words)
+
+    @property
+    def load_options(self) -> LoadOptions:
+        """The options that load an edited spec in the way that this one was loaded."""
+        return LoadOptions(self.game.compiled.given_params, self.game.engine, self.words.language)

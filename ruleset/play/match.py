@@ -10,8 +10,8 @@ from interpreter.decode.events import read_events
 from ruleset.api import Move, State
 from ruleset.bots.names import HUMAN
 from ruleset.diagnostics import PlayError, RulesetError, printable
-from ruleset.play.cuts import Cut, explain_cut
 from ruleset.play.loaded_game import LoadedGame
+from ruleset.play.truncation import Truncation, explain_truncation
 from ruleset.saves.format import MadeMove, SavedGame, Seating, saved_game, state_hash
 from ruleset.show.narration import Line, Narrator, events_of
 
@@ -42,18 +42,24 @@ def secret_seed() -> int:
 
 
 class Match(NamedTuple):
-    """`changes` goes up with each move, undo and edit, so that a stale request can be told.
+    """One game with people in it, as a list of steps.
 
-    When an edit makes a move illegal, `cut` says why, and `before_cut` keeps all the moves. Every
-    later edit tries those again, until a person changes the game.
+    Each method that changes it returns a new match.
+
+    `revision` goes up with each move, undo and edit, so a request that was made from an old view
+    can be recognised. Saved games and the browser call it `changes`.
+
+    When an edit makes a move illegal, the game goes back to before that move. `truncation` then
+    says why, and `before_cut` keeps all the moves. Every later edit tries those again, until a
+    person changes the game.
     """
 
     loaded: LoadedGame
     seats: tuple[str, ...]
     sandbox: bool
     steps: tuple[Step, ...]
-    changes: int = 0
-    cut: Cut | None = None
+    revision: int = 0
+    truncation: Truncation | None = None
     before_cut: tuple[MadeMove, ...] = ()
 
     @classmethod
@@ -87,8 +93,8 @@ class Match(NamedTuple):
     def played(self, move: Move | str) -> "Match":
         """Raises `Refused` or `PlayError`."""
         steps = *self.steps, _after(self.loaded, self.state, move)
-        match = self._replace(steps=steps, changes=self.changes + 1)
-        return match if self.waits_for_a_bot else match._replace(cut=None, before_cut=())
+        match = self._replace(steps=steps, revision=self.revision + 1)
+        return match if self.waits_for_a_bot else match._replace(truncation=None, before_cut=())
 
     def last_person(self) -> int | None:
         """Who made the last move that a person made."""
@@ -113,25 +119,29 @@ class Match(NamedTuple):
                 told = say("That move cannot be taken back. {cause}", cause=cause)
                 raise Refused(f"{told} {say('A game begun with `--sandbox` allows it.')}")
         steps = self.steps[: own[-1] + 1]
-        return self._replace(steps=steps, changes=self.changes + 1, cut=None, before_cut=())
+        return self._replace(
+            steps=steps, revision=self.revision + 1, truncation=None, before_cut=()
+        )
 
-    def under(self, loaded: LoadedGame, moves: Sequence[MadeMove] | None = None) -> "Match":
+    def replayed_under(
+        self, loaded: LoadedGame, moves: Sequence[MadeMove] | None = None
+    ) -> "Match":
         """The same deal by other rules, as far as the moves are legal. Raises `PlayError`."""
         if moves is None:
             moves = self.before_cut or self.made
-        steps, cut = [Step(loaded.game.start(self.state.seed))], None
+        steps, truncation = [Step(loaded.game.start(self.state.seed))], None
         for number, made in enumerate(moves, 1):
             try:
                 steps.append(_after(loaded, steps[-1].state, made.move))
             except (Refused, PlayError) as error:
-                cut = explain_cut(loaded.words, steps[-1].state, number, made, error)
+                truncation = explain_truncation(loaded.words, steps[-1].state, number, made, error)
                 break
         return self._replace(
             loaded=loaded,
             steps=tuple(steps),
-            changes=self.changes + 1,
-            cut=cut,
-            before_cut=tuple(moves) if cut else (),
+            revision=self.revision + 1,
+            truncation=truncation,
+            before_cut=tuple(moves) if truncation else (),
         )
 
     def lines(self, seat: int | None, first: int = 0, stop: int | None = None) -> list[Line]:
@@ -154,9 +164,13 @@ class Match(NamedTuple):
         saved.table = Seating(
             bots=list(self.seats),
             sandbox=self.sandbox,
-            changes=self.changes,
+            changes=self.revision,
             language=self.loaded.words.language,
-            progress="over" if self.state.over and not self.cut else "playing" if begun else "new",
+            progress="over"
+            if self.state.over and not self.truncation
+            else "playing"
+            if begun
+            else "new",
             before_cut=list(self.before_cut) or None,
         )
         return saved

@@ -8,7 +8,7 @@ from ruleset.bots.names import HUMAN, BotError, read_names
 from ruleset.diagnostics import RulesetError, SpecError
 from ruleset.diagnostics.codes import Code
 from ruleset.engine import policy
-from ruleset.play.loaded_game import Choices, LoadedGame
+from ruleset.play.loaded_game import LoadedGame, LoadOptions
 from ruleset.play.match import Match
 from ruleset.saves.format import MadeMove, SavedGame, place_of
 from ruleset.spec.text.source import Source
@@ -26,27 +26,28 @@ def resumed(
     made = [MadeMove(move=move) for move in saved.moves[:sound]]
     before_cut = saved.table and saved.table.before_cut
     start = Match.begin(loaded, seats, sandbox, saved.seed)
-    match = start.under(loaded, before_cut or made)
-    if edited and match.cut and not before_cut:
-        match = start.under(loaded, _as_made(saved, made))
+    match = start.replayed_under(loaded, before_cut or made)
+    if edited and match.truncation and not before_cut:
+        match = start.replayed_under(loaded, _as_made(saved, made))
     if not edited:
         # Bots may have moved since a cut.
-        played = start.under(loaded, made) if before_cut else match
-        if played.cut or [step.hash for step in played.steps] != saved.hashes:
+        played = start.replayed_under(loaded, made) if before_cut else match
+        if played.truncation or [step.hash for step in played.steps] != saved.hashes:
             message = "the moves do not give the positions that were saved, so the file was edited"
             raise place_of(source, "moves").error(Code.BAD_SAVE, message)
-        match = match._replace(steps=played.steps) if match.cut else match
-    changes = saved.table.changes % 2**52 if saved.table else sound  # with room to count on
-    return match._replace(changes=changes + edited), edited
+        match = match._replace(steps=played.steps) if match.truncation else match
+    # The remainder leaves room to count on, within the numbers that JSON holds exactly.
+    revision = saved.table.changes % 2**52 if saved.table else sound
+    return match._replace(revision=revision + edited), edited
 
 
 def _as_made(saved: SavedGame, moves: list[MadeMove]) -> list[MadeMove]:
     """Plays the moves by the rules that were saved with them, to learn who made and saw each."""
     with suppress(RulesetError):
         old = LoadedGame.of(
-            saved.document(), saved.players, Choices(saved.params, policy.BRIEF_USE)
+            saved.document(), saved.players, LoadOptions(saved.params, policy.BRIEF_USE)
         )
-        made = Match.begin(old, (), False, saved.seed).under(old, moves).made
+        made = Match.begin(old, (), False, saved.seed).replayed_under(old, moves).made
         return [*made, *moves[len(made) :]]
     return moves
 

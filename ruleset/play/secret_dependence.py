@@ -7,7 +7,7 @@ from ruleset.language.typed import nodes
 from ruleset.language.typed.nodes import Expr
 
 
-class Peeking:
+class SecretDependence:
     """`actions` and `phases` have their numbers. Where it is unsure, it counts them in."""
 
     def __init__(self, rules: nodes.Rules) -> None:
@@ -15,18 +15,18 @@ class Peeking:
         self.phases: set[int] = set()
         self._tracer = tracer = Tracer(rules.world)
         self._conditions = Tracer(rules.world).conditions
-        self._peeks(rules.setup)
+        self._reads_secrets(rules.setup)
         for number, phase in enumerate(rules.phases):
             tests = phase.first, phase.until, phase.next, *rules.endings.values()
-            if self._peeks((*nodes.statements_in(phase), *tests)):
+            if self._reads_secrets((*nodes.statements_in(phase), *tests)):
                 self.phases.add(number)
         for action in rules.actions:
             for pick, source in action.picks:
                 tracer.bind(pick, tracer.value(source)._replace(who="someone", reads=()))
-            if self._peeks((action.say, *action.do)):
+            if self._reads_secrets((action.say, *action.do)):
                 self.actions.add(action.index)
 
-    def _peeks(self, body: Iterable[Expr | nodes.Stmt | None]) -> bool:
+    def _reads_secrets(self, body: Iterable[Expr | nodes.Stmt | None]) -> bool:
         roots = [root for root in body if root]
         found = any(self._tracer.value(root).reads for root in roots if isinstance(root, Expr))
         for node in nodes.walk(*roots):

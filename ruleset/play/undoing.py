@@ -7,7 +7,7 @@ generator is looked at only where no secret can have decided whether it was used
 from interpreter.decode.events import records
 from interpreter.runtime.memory import Signal
 from ruleset.api import State
-from ruleset.play.secret_dependence import Peeking
+from ruleset.play.secret_dependence import SecretDependence
 from ruleset.show.words import Words
 
 
@@ -16,7 +16,7 @@ class UndoRule:
         self.words, self.program = words, words.program
         rules = words.game.compiled.rules
         self._hidden = {n for n, zone in enumerate(rules.world.zones) if zone.visible != "all"}
-        self._peeking = Peeking(rules)
+        self._dependence = SecretDependence(rules)
 
     def refusal(self, states: list[State], seat: int) -> str | None:
         """`states` run from before the seat's move to now."""
@@ -30,13 +30,13 @@ class UndoRule:
         return None if before == now else say("There has been a roll or a shuffle since.")
 
     def _tells(self, before: State, after: State, seat: int) -> bool:
-        program, peeking = self.program, self._peeking
-        if program.read(before.slots, "phase") in peeking.phases:
+        program, dependence = self.program, self._dependence
+        if program.read(before.slots, "phase") in dependence.phases:
             return True
         sealed = False
         for signal, words, _ in records(program, iter(after.last_events)):
             match signal:
-                case Signal.PHASE if words[0] in peeking.phases:
+                case Signal.PHASE if words[0] in dependence.phases:
                     return True
                 case Signal.MOVED if words[2] in self._hidden:
                     return True
@@ -48,6 +48,6 @@ class UndoRule:
                     sealed = True
                 case Signal.CHOSE:
                     secret = program.actions[words[0]].secret and words[1] != seat
-                    if sealed or secret or words[0] in peeking.actions:
+                    if sealed or secret or words[0] in dependence.actions:
                         return True
         return False

@@ -14,10 +14,10 @@ from pydantic_core import from_json
 
 from interpreter.decode.views import Viewer
 from ruleset.api import Game, State
-from ruleset.diagnostics import Diagnostic, PlayError, RulesetError, printable
+from ruleset.diagnostics import Diagnostic, PlayError, printable
 from ruleset.diagnostics.codes import Code
 from ruleset.engine.seeds import MAX_SEED
-from ruleset.output import write_atomically
+from ruleset.output import WriteError, write_atomically
 from ruleset.spec.load.document import Document
 from ruleset.spec.load.files import file_error, read_source
 from ruleset.spec.text.decode import decode
@@ -154,8 +154,8 @@ def write(saved: SavedGame, path: Path) -> bytes:
     """Gives what was written."""
     data = saved.model_dump_json(exclude_none=True, indent=1).encode() + b"\n"
     if len(data) > MAX_BYTES:
-        message = f"error: {path} would be over {MAX_BYTES:,} bytes, the most for a saved game"
-        raise RulesetError(printable(message))
+        cause = f"{path} would be over {MAX_BYTES:,} bytes, the most for a saved game"
+        raise WriteError(cause, cause)
     write_atomically(path, data)
     return data
 

@@ -1,7 +1,9 @@
 """Plays a saved game again, and stops at the first thing that differs or goes wrong."""
 
+import os
 from collections.abc import Mapping
 from contextlib import suppress
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from interpreter.execute.runner import Engine
@@ -14,6 +16,7 @@ from ruleset.engine.compiled import CompiledGame
 from ruleset.engine.faults import fault_in
 from ruleset.engine.probe import Probe
 from ruleset.saves.format import SavedGame, facts, place_of, state_hash
+from ruleset.spec.load import files
 from ruleset.spec.load.document import Document
 from ruleset.spec.text.source import Source
 
@@ -70,6 +73,25 @@ def replay(
     if saved.finding and not changed:
         return Replay(state, SpecError([_finding(saved)]))
     return Replay(state)
+
+
+def edited_since(saved: SavedGame) -> str | None:
+    """The spec's file, if it is still there and is no longer what was saved."""
+    name = saved.spec[0].name
+    with suppress(SpecError):
+        if name.lower().endswith(files.YAML) and os.path.isfile(name):
+            now = [source.text for source in files.read(Path(name)).sources]
+            return name if now != [file.text for file in saved.spec] else None
+    return None
+
+
+def shows_fault(saved: SavedGame) -> bool:
+    """Whether the game was saved with a fault that a clean replay proves to be gone.
+
+    The saved moves cannot prove that a leak is gone, or that an endless game now ends.
+    """
+    assertion = saved.finding is not None and saved.finding.code in (Code.HOLDS, Code.INVARIANT)
+    return assertion or len(saved.hashes) == len(saved.moves)
 
 
 def _stuck_state(game: Game, before: State | None, error: PlayError) -> State | None:

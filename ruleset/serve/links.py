@@ -7,7 +7,7 @@ from typing import Annotated
 from pydantic import BaseModel, Field, ValidationError
 
 from ruleset.output import write_atomically
-from ruleset.saves.keeping import MOST_TABLES, links_path
+from ruleset.saves.paths import MOST_TABLES, links_path
 
 Token = Annotated[str, Field(pattern=r"^[\w-]{22,64}$")]
 

@@ -7,12 +7,12 @@ from pathlib import Path
 from ruleset.bots.names import BUILT_IN, HUMAN
 from ruleset.diagnostics import PlayError, RulesetError, printable
 from ruleset.play.autosave import Autosave, save_new_match
-from ruleset.play.loaded_game import Choices, LoadedGame
+from ruleset.play.loaded_game import LoadedGame
 from ruleset.play.match import Match, Refused, secret_seed
-from ruleset.saves.keeping import MOST_TABLES, table_path
+from ruleset.saves.paths import MOST_TABLES, table_path
 from ruleset.serve.layout import Json, layout_of
 from ruleset.serve.links import Links
-from ruleset.serve.table import Table, report
+from ruleset.serve.table import GameTable, report
 from ruleset.spec.load import files
 from ruleset.spec.load.document import Document
 
@@ -22,13 +22,12 @@ SHOWN_ERRORS = 2000  # characters
 class Room:
     """With no `spec`, there is no file to reload."""
 
-    def __init__(
-        self, loaded: LoadedGame, spec: Path | None, choices: Choices, links: Links, pause: float
-    ) -> None:
-        self.spec, self.choices, self.links, self.pause = spec, choices, links, pause
+    def __init__(self, loaded: LoadedGame, spec: Path | None, links: Links, pause: float) -> None:
+        self.spec, self.links, self.pause = spec, links, pause
+        self.load_options = loaded.load_options
         self.loaded_games = {loaded.game.players: loaded}
-        self.tables: dict[int, Table] = {}  # by number, without those that could not be resumed
-        self.seats: dict[str, tuple[Table, int]] = {}  # by token
+        self.tables: dict[int, GameTable] = {}  # by number, without those that could not be resumed
+        self.seats: dict[str, tuple[GameTable, int]] = {}  # by token
         self._loading = asyncio.Lock()  # so that no table opens by rules that are being replaced
 
     @property
@@ -36,7 +35,7 @@ class Room:
         return next(iter(self.loaded_games.values()))
 
     @property
-    def first_table(self) -> Table:
+    def first_table(self) -> GameTable:
         return next(iter(self.tables.values()))
 
     @property
@@ -48,7 +47,7 @@ class Room:
     def add(self, number: int, match: Match, autosave: Autosave | None) -> None:
         layout_of(match.loaded)
         self.loaded_games.setdefault(len(match.seats), match.loaded)
-        self.tables[number] = table = Table(match, autosave, self.pause)
+        self.tables[number] = table = GameTable(match, autosave, self.pause)
         self.seats |= {token: (table, seat) for seat, token in self.tokens(number)}
 
     def is_closed(self, token: str) -> bool:
@@ -106,7 +105,7 @@ class Room:
             await asyncio.to_thread(self.links.write)
 
     def _compile(self, document: Document, players: int) -> LoadedGame:
-        layout_of(loaded := LoadedGame.of(document, players, self.choices))
+        layout_of(loaded := LoadedGame.of(document, players, self.load_options))
         return loaded
 
     async def reload(self) -> None:
@@ -132,22 +131,24 @@ class Room:
             for players, old in self.loaded_games.items()
         }
 
-    async def _renew(self, number: int, table: Table, loaded: LoadedGame) -> None:
+    async def _renew(self, number: int, table: GameTable, loaded: LoadedGame) -> None:
         if table.match.loaded.texts != loaded.texts:
             await table.adopt(loaded)
-            cut = table.match.cut
+            truncation = table.match.truncation
             stands = (
-                f"the game goes on from before move {cut.number}" if cut else "every move stands"
+                f"the game goes on from before move {truncation.number}"
+                if truncation
+                else "every move stands"
             )
             told = f"note: the spec has changed. At table {number} {stands}"
             report(printable(f"{told}; the game from before is kept in {table.kept}"))
-            if cut and cut.public_reason:
-                report(f"  {printable(cut.public_reason)}")
+            if truncation and truncation.public_reason:
+                report(f"  {printable(truncation.public_reason)}")
         elif table.spec_error:
             table.spec_error = ""
             table.publish()
 
-    def _fail(self, tables: list[Table], error: RulesetError) -> None:
+    def _fail(self, tables: list[GameTable], error: RulesetError) -> None:
         told = str(error.diagnostic if isinstance(error, PlayError) else error)
         if any(table.spec_error != told[:SHOWN_ERRORS] for table in tables):
             report(told)

@@ -18,7 +18,7 @@ from ruleset.play.match import Match, Refused, secret_seed
 from ruleset.serve.layout import Packed, layout_of, page_words
 from ruleset.serve.room import Room
 from ruleset.serve.scene import question_json
-from ruleset.serve.table import Table, report
+from ruleset.serve.table import GameTable, report
 
 STATIC = Path(__file__).with_name("static")
 # Python would ask the Windows registry, which can call a script `text/plain`. No browser runs that.
@@ -53,7 +53,7 @@ class TableBody(_Body):
 
 
 B = TypeVar("B", bound=_Body)
-SeatHandler = Callable[[Request, Table, int], Awaitable[Response]]
+SeatHandler = Callable[[Request, GameTable, int], Awaitable[Response]]
 
 
 async def _read(request: Request, shape: type[B]) -> B:
@@ -75,9 +75,9 @@ def _packed(packed: Packed) -> Response:
     return Response(packed.body, headers={"x-stamp": packed.stamp}, media_type="application/json")
 
 
-def _done(table: Table) -> Response:
+def _done(table: GameTable) -> Response:
     """The new view follows by the request that the browser keeps open, as it does for everyone."""
-    return JSONResponse({"changes": table.match.changes})
+    return JSONResponse({"changes": table.match.revision})
 
 
 def _file(name: str) -> Response:
@@ -91,19 +91,19 @@ async def static_file(request: Request) -> Response:
     return _file(name)
 
 
-async def seat_page(request: Request, table: Table, seat: int) -> Response:
+async def seat_page(request: Request, table: GameTable, seat: int) -> Response:
     return _file("table.html")
 
 
-async def layout(request: Request, table: Table, seat: int) -> Response:
+async def layout(request: Request, table: GameTable, seat: int) -> Response:
     return _packed(layout_of(table.match.loaded))
 
 
-async def view(request: Request, table: Table, seat: int) -> Response:
+async def view(request: Request, table: GameTable, seat: int) -> Response:
     return _packed(await table.next_view(seat, request.query_params.get("after", ""), POLL_SECONDS))
 
 
-async def review(request: Request, table: Table, seat: int) -> Response:
+async def review(request: Request, table: GameTable, seat: int) -> Response:
     step, match = request.query_params.get("step", ""), table.match
     if not table.is_open_book:
         raise Refused(match.loaded.words.say("A game can be stepped through once it is over."))
@@ -117,7 +117,7 @@ def _need_the_turn(match: Match, seat: int) -> None:
         raise Refused(match.loaded.words.say("It is not your turn."))
 
 
-async def pick(request: Request, table: Table, seat: int) -> Response:
+async def pick(request: Request, table: GameTable, seat: int) -> Response:
     body = await _read(request, PickBody)
     table.check(body.changes)
     if (picker := table.scene(seat).picker) is None:
@@ -125,7 +125,7 @@ async def pick(request: Request, table: Table, seat: int) -> Response:
     return JSONResponse(question_json(picker.ask(body.path)))
 
 
-async def move(request: Request, table: Table, seat: int) -> Response:
+async def move(request: Request, table: GameTable, seat: int) -> Response:
     body = await _read(request, MoveBody)
 
     def play(match: Match) -> Match:
@@ -136,18 +136,18 @@ async def move(request: Request, table: Table, seat: int) -> Response:
     return _done(table)
 
 
-async def undo(request: Request, table: Table, seat: int) -> Response:
+async def undo(request: Request, table: GameTable, seat: int) -> Response:
     body = await _read(request, Change)
     await table.request(body.changes, lambda m: m.undone(seat if seat in m.people else None))
     return _done(table)
 
 
-async def again(request: Request, table: Table, seat: int) -> Response:
+async def again(request: Request, table: GameTable, seat: int) -> Response:
     def deal(old: Match) -> Match:
         if not (old.state.over or old.sandbox):
             raise Refused(old.loaded.words.say("This game is not over."))
         new = Match.begin(old.loaded, old.seats, old.sandbox, secret_seed())
-        return new._replace(changes=old.changes + 1)
+        return new._replace(revision=old.revision + 1)
 
     await table.request((await _read(request, Change)).changes, deal, keep=True)
     return _done(table)

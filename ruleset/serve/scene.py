@@ -68,7 +68,7 @@ class Scene:
         lines = match.lines(seat_view.viewer.seat, stop=self.step + 1)
         return pack(
             {
-                "changes": match.changes,
+                "changes": match.revision,
                 "layout": layout_of(match.loaded).stamp,
                 "seat": self.seat,
                 "seated": self.live and self.seat in match.people,

@@ -12,7 +12,7 @@ from ruleset.play.loaded_game import LoadedGame
 from ruleset.play.match import Match, Refused
 from ruleset.serve.layout import Packed
 from ruleset.serve.scene import Notice, Scene
-from ruleset.serve.thinking import Thinker
+from ruleset.serve.table_bots import TableBots
 
 RETRY_SECONDS = 1.0
 
@@ -21,7 +21,7 @@ class Edit(NamedTuple):
     """The last edit, until a person next moves. `kept` is the copy of the game from before it."""
 
     kept: str
-    changes: int
+    revision: int
 
 
 def report(message: object) -> None:
@@ -29,7 +29,7 @@ def report(message: object) -> None:
     print(message, file=sys.stderr, flush=True)
 
 
-class Table:
+class GameTable:
     """With no `autosave`, it only shows a saved game."""
 
     def __init__(self, match: Match, autosave: Autosave | None, pause: float) -> None:
@@ -42,7 +42,7 @@ class Table:
         self._lock = asyncio.Lock()
         self._changed = asyncio.Event()
         self._bots: asyncio.Task[None] | None = None
-        self._thinker = Thinker(match.loaded.game, match.seats)
+        self._table_bots = TableBots(match.loaded.game, match.seats)
 
     @property
     def is_open_book(self) -> bool:
@@ -73,16 +73,16 @@ class Table:
         if waits and (self._bots is None or self._bots.done()):
             self._bots = asyncio.create_task(self._let_bots_play())
 
-    def check(self, changes: int) -> None:
-        if changes != self.match.changes:
+    def check(self, revision: int) -> None:
+        if revision != self.match.revision:
             raise Refused(self.match.loaded.words.say("The game has moved on. Look again."))
 
     async def request(
-        self, changes: int, make: Callable[[Match], Match], keep: bool = False
+        self, revision: int, make: Callable[[Match], Match], keep: bool = False
     ) -> None:
         """A person's change. Raises `RulesetError`, and then nothing changes."""
         async with self._lock:
-            self.check(changes)
+            self.check(revision)
             await self._commit(make, keep)
             self._edit, self._fault = None, None
             self.publish()
@@ -105,11 +105,11 @@ class Table:
     async def _let_bots_play(self) -> None:
         while (match := self.match).waits_for_a_bot and not (self._fault or self.closed):
             try:
-                if self._thinker.game is not match.loaded.game:
-                    self._thinker.close()
-                    self._thinker = Thinker(match.loaded.game, match.seats)
+                if self._table_bots.game is not match.loaded.game:
+                    self._table_bots.close()
+                    self._table_bots = TableBots(match.loaded.game, match.seats)
                 pause = asyncio.sleep(self.pause * bool(match.people))
-                move, _ = await asyncio.gather(self._thinker.think(match.state), pause)
+                move, _ = await asyncio.gather(self._table_bots.choose(match.state), pause)
                 await self._play_for_a_bot(match, str(move))
             except Exception as error:
                 if self.match is match:
@@ -144,11 +144,11 @@ class Table:
     async def adopt(self, loaded: LoadedGame) -> None:
         """Plays the moves again by new rules. Raises `RulesetError`, and then nothing changes."""
         async with self._lock:
-            edit, was_cut = self._edit, self.match.cut
-            is_kept = edit is not None and edit.changes == self.match.changes
-            kept = await self._commit(lambda match: match.under(loaded), keep=not is_kept)
-            kept = edit.kept if edit and (was_cut or not kept) else kept
-            self._edit, self._fault = Edit(kept, self.match.changes), None
+            edit, was_truncated = self._edit, self.match.truncation
+            is_kept = edit is not None and edit.revision == self.match.revision
+            kept = await self._commit(lambda match: match.replayed_under(loaded), keep=not is_kept)
+            kept = edit.kept if edit and (was_truncated or not kept) else kept
+            self._edit, self._fault = Edit(kept, self.match.revision), None
             self.spec_error = ""
             self.publish()
 
@@ -163,14 +163,14 @@ class Table:
             notices.append(Notice("error", title, self.spec_error))
         if self._fault:
             notices.append(self._fault)
-        if cut := self.match.cut:
+        if truncation := self.match.truncation:
             told = say(
                 "The rules have changed, and the game goes on from before move {number}.",
-                number=cut.number,
+                number=truncation.number,
             )
             later = say("The later moves come back if an edit allows them before a person moves.")
             secret = say("The rule is not named, because it could tell a secret.")
-            notices.append(Notice("note", f"{told} {later}", cut.reason_for(seat) or secret))
+            notices.append(Notice("note", f"{told} {later}", truncation.reason_for(seat) or secret))
         elif self._edit and not self.spec_error:
             told = say("The rules have changed, and every move still stands.")
             kept = say("The game from before the edit is kept.")

@@ -13,12 +13,15 @@ from interpreter.ir import NONE
 from interpreter.ir.program import Sentence, Sort
 from ruleset.api import Game
 from ruleset.compiler.core.lowering import sort_of
+from ruleset.diagnostics import listing
+from ruleset.output import note
 from ruleset.show.templates import blanks_of, check_blanks, fill, plainly
 from ruleset.spec.model.translations import written_translations
 from ruleset.spec.parse.error_collector import ErrorCollector
 from ruleset.spec.parse.yaml_tree import Mapping
 from ruleset.spec.text.names import NAME, fold
 from ruleset.spec.text.source import Text
+from ruleset.usage import OptionError
 
 ENGLISH = "en"
 PHRASES = Path(__file__).with_name("phrases")
@@ -199,3 +202,16 @@ class Words(Wording):
 
 def _one_word(words: str) -> str:
     return "_".join(words.split())
+
+
+def words_from_option(game: Game, language: str) -> Words:
+    """Returns the game's words in the language that `--lang` names. Raises `OptionError`."""
+    known = languages(game)
+    language = next((one for one in known if one.lower() == language.lower()), language)
+    if language not in known:
+        message = f"there are no words in `{language}`; choose from {listing(known)}"
+        raise OptionError(message, "--lang")
+    words = Words(game, language)
+    if language != ENGLISH and not words.translated and game.name.isascii():
+        note(f"{game.name} has no `text.{language}`, so its own words stay as they are")
+    return words

@@ -4,29 +4,40 @@ from collections.abc import Callable, Iterable
 from itertools import chain
 from pathlib import Path
 
-import typer
 from rich.console import Console
 from rich.text import Text
 
 from interpreter.decode.moves import JOIN
 from interpreter.ir.program import Slots
 from ruleset.api import State
-from ruleset.cli import session
 from ruleset.diagnostics import PlayError, RulesetError
-from ruleset.play.autosave import Autosave
+from ruleset.play.autosave import Autosave, begin_saving, check_autosave_path
 from ruleset.play.match import Match, Refused
 from ruleset.play.picking import DONE, Picker, Question
 from ruleset.play.piles import SeatView
 from ruleset.play.seats import bots_for
+from ruleset.play.session import MatchOptions, open_session
 from ruleset.shell import command_line
 from ruleset.spec.text.names import fold
 from ruleset.terminal.keyboard import Keyboard
 from ruleset.terminal.position import draw_menu, draw_position, draw_rules, menu_keys
-from ruleset.terminal.screen import text
+from ruleset.terminal.screen import console, text
 from ruleset.terminal.story import Story, head_count, print_lines, sentence, told
+from ruleset.usage import OptionError
 
 MOST_MOVES_LISTED = 300
 MOST_WORDS = 8  # in one name
+
+
+def play_in_terminal(options: MatchOptions, to_stderr: bool = False) -> State:
+    """Begins or resumes a game, and returns its state when it ends or the players leave."""
+    match, autosave, spec = open_session(options)
+    terminal = Terminal(match, autosave, console(stderr=to_stderr))
+    try:
+        terminal.run()
+    finally:
+        terminal.say_where_saved(options.spec if spec else None)
+    return terminal.match.state
 
 
 class Leaving(Exception):
@@ -230,10 +241,10 @@ class Terminal:
         path = self.autosave.path
         if name:
             try:
-                path = session.check_save(Path(name.strip("\"'")).expanduser()) or path
+                path = check_autosave_path(Path(name.strip("\"'")).expanduser()) or path
                 if not (path.exists() and path.samefile(self.autosave.path)):
-                    session.begin_saving(path, self.match)
-            except (typer.BadParameter, RulesetError, RuntimeError, ValueError, OSError) as error:
+                    begin_saving(path, self.match)
+            except (OptionError, RulesetError, RuntimeError, ValueError, OSError) as error:
                 raise Refused(str(error)) from None
         self.tell(self.words.say("The game is saved in {file}", file=str(path)))
 

@@ -2,14 +2,14 @@
 
 import re
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from typing import Any
 
 from rich.console import Console
 from rich.text import Text
 
 from ruleset.api import State
-from ruleset.diagnostics import LISTED
+from ruleset.diagnostics import LISTED, PlayError
 from ruleset.show.narration import Line, Narrator, capital, events_of, tie_break, verdict
 from ruleset.show.words import Words
 from ruleset.terminal.boards import draw_board, draw_piles
@@ -72,6 +72,16 @@ class Story:
                 elif event.view:
                     self.draw(event.view)
         self.flush()
+
+    def tell_replay(self, set_params: Container[str], problem: Exception | None) -> None:
+        """Tells a replayed game, and then its result or the position at which it stopped."""
+        state = self.state
+        self.tell({name: value for name, value in state.game.params.items() if name in set_params})
+        if state.player is None:
+            self.result()
+        else:
+            unplayed = problem.moves[len(state.history) :] if isinstance(problem, PlayError) else []
+            self.position(unplayed[0] if unplayed else None)
 
     def draw(self, view: dict[str, Any]) -> None:
         words = self.words

@@ -59,7 +59,7 @@ def test_or_across_a_secret_that_is_reached_by_another_name(make, turn, act):
 def test_a_quiet_move_is_taken_back_with_the_bots_moves(make, code):
     first = played(begin(make(ACTIONS % code), ["human", "random"]), "wait", "wait")
     undone = played(first, "act", "act").undone(0)
-    assert (undone.state.snapshot(), undone.changes) == (first.state.snapshot(), 5)
+    assert (undone.state.snapshot(), undone.revision) == (first.state.snapshot(), 5)
 
 
 def test_another_persons_move_stands():

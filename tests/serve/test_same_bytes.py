@@ -22,13 +22,13 @@ def outcome(work):
 def all_that_is_sent(match, seat, tries):
     own, rng = scene(match, seat), random.Random(1)
     sent = [own.packed, [line.plain for line in draw_position(match, own.seat_view)]]
-    sent.append(outcome(lambda: match.undone(seat).changes))
+    sent.append(outcome(lambda: match.undone(seat).revision))
     if own.picker:
         path = []
         while not (question := own.picker.ask(path)).move:
             sent.append(question)
             path.append(rng.choice(question.options).key)
-        sent += (outcome(lambda move=move: match.played(move).changes) for move in tries)
+        sent += (outcome(lambda move=move: match.played(move).revision) for move in tries)
     return sent
 
 
@@ -36,7 +36,7 @@ def twin_of(match, seat, seed):
     """With other secrets and other draws to come, after the same past."""
     guess = match.state.resample(seat, seed)
     guess.past = match.state.past
-    if isinstance(outcome(lambda: match.undone(seat).changes), int):
+    if isinstance(outcome(lambda: match.undone(seat).revision), int):
         # Nothing has been drawn since the seat's move, in either.
         start = match.loaded.game.program.base("generator")
         guess.slots[start : start + 4] = match.state.slots[start : start + 4]

@@ -51,11 +51,7 @@ def compare(
     scheduler: shared.Scheduler = None,
 ) -> None:
     """Bots play two versions of a game on the same seeds, and the report says what differs."""
-    from ruleset.engine.seeds import fresh_seed
-    from ruleset.lab.measure import titles
-    from ruleset.lab.run.batch import USUAL_BOTS
-    from ruleset.lab.run.sides import Side
-    from ruleset.lab.studies.compare import comparison
+    from ruleset.lab.studies import compare as study
     from ruleset.reports.comparisons import lay_out_comparison
 
     if second is not None and against is not None:
@@ -73,25 +69,17 @@ def compare(
         ({} if one_spec else common) | options.read_settings(only_a, "--set-a"),
         common | options.read_settings(only_b, "--set-b"),
     )
-    count, sides = options.read_players(players) or _fewest(documents), []
-    for letter, document, values in zip("AB", documents, given, strict=True):
-        game = options.compile_game(document, count, values, engine)
-        sides.append(
-            Side(options.load_bots(game, USUAL_BOTS if bots is None else bots), {"side": letter})
-        )
+    count = options.read_players(players) or study.fewest_players(*documents)
+    versions = []
+    for name, document, params in zip(names, documents, given, strict=True):
+        game = options.compile_game(document, count, params, engine.value)
+        versions.append(study.Version(name, shared.load_bots(game, bots)))
     outputs = shared.Outputs(html, csv, as_json, as_markdown).checked(documents)
-    seed, sheet = fresh_seed() if seed is None else seed, outputs.sheet()
+    sheet = outputs.sheet()
     with shared.open_lab(jobs, scheduler) as lab:
-        batch = lab.play(sides, seed, games, sheet=sheet)
-    report = {"seed": seed, **comparison(batch), "partial": bool(lab.stop), "timing": batch.timing}
-    for letter, name in zip("ab", names, strict=True):
-        changed = titles.settings(report[letter]["set"])
-        report[letter]["source"] = f"{name} with {changed}" if changed else name
-    outputs.show(
-        "compare", report, lay_out_comparison(report) if report["differences"] else None, sheet
-    )
-    (a, b), tallies = (side.game for side in sides), batch.results.tallies
-    shared.finish(lab, [(lambda: a, " of A", tallies[0]), (lambda: b, " of B", tallies[1])])
+        outcome = study.compare(lab, versions, seed, games, sheet)
+    layout = lay_out_comparison(outcome.report) if outcome.report["differences"] else None
+    outputs.show("compare", outcome, layout, sheet)
 
 
 def _read(name: str, revision: str | None) -> "Document":
@@ -99,19 +87,3 @@ def _read(name: str, revision: str | None) -> "Document":
     from ruleset.spec.load.revisions import read_at
 
     return options.read_spec(name) if revision is None else read_at(files.locate(name), revision)
-
-
-def _fewest(documents: tuple["Document", "Document"]) -> int | None:
-    """That both allow. With None, loading them says what is wrong."""
-    from ruleset.diagnostics import SpecError
-    from ruleset.spec.model.params import player_counts
-
-    try:
-        a, b = (player_counts(document.spec) for document in documents)
-    except SpecError:
-        return None
-    if (fewest := max(a.start, b.start)) not in a or fewest not in b:
-        raise typer.BadParameter(
-            "the two specs allow no number of players in common", param_hint="B"
-        )
-    return fewest

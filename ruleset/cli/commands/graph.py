@@ -22,12 +22,12 @@ def graph(
     from ruleset.diagram.formats import FORMATS, mermaid
     from ruleset.diagram.outline import outline
     from ruleset.engine import policy
-    from ruleset.output import write_atomically
+    from ruleset.output import check_output, write_atomically
 
     if output and output.suffix.lower() not in FORMATS:
         message = f"the file's name must end in one of {', '.join(FORMATS)}"
         raise typer.BadParameter(message, param_hint="--output")
-    output = options.check_output(output, "--output")
+    output = check_output(output, "--output")
     game = options.load_game(spec, players, settings, EngineName(policy.BRIEF_USE))
     drawn = outline(game.program, game.compiled.rules)
     if output:

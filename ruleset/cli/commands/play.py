@@ -2,36 +2,43 @@
 
 import json
 
-from ruleset.cli import options, session
-from ruleset.cli.commands.run import result
+from ruleset.cli import match_options, options
+from ruleset.cli.game_result import result
 from ruleset.cli.options import EngineName
 
 
 def play(
-    spec: session.Spec,
-    saved: session.Saved = None,
+    spec: match_options.Spec,
+    saved: match_options.Saved = None,
     players: options.Players = None,
     seed: options.Seed = None,
     settings: options.Settings = None,
-    bots: session.Seats = None,
-    resume: session.Resume = False,
-    sandbox: session.Sandbox = False,
+    bots: match_options.Seats = None,
+    resume: match_options.Resume = False,
+    sandbox: match_options.Sandbox = False,
     engine: options.Engine = EngineName.auto,
-    save: session.Save = None,
-    lang: session.Lang = None,
+    save: match_options.Save = None,
+    lang: match_options.Lang = None,
     as_json: options.Json = False,
 ) -> None:
     """Play in the terminal, against bots or with friends at one keyboard."""
-    from ruleset.terminal.match_loop import Terminal
-    from ruleset.terminal.screen import console
+    from ruleset.play.session import MatchOptions
+    from ruleset.terminal.match_loop import play_in_terminal
 
-    match_options = spec, saved, resume, players, seed, settings, bots, sandbox, engine, save, lang
-    begin = session.resume if resume else session.sit_down
-    match, autosave, rules, _ = begin(session.MatchOptions(*match_options))
-    terminal = Terminal(match, autosave, console(stderr=as_json))
-    try:
-        terminal.run()
-    finally:
-        terminal.say_where_saved(spec if rules else None)
+    wanted = MatchOptions(
+        spec=spec,
+        saved=saved,
+        resume=resume,
+        players=players,
+        seed=seed,
+        params=options.read_settings(settings),
+        bots=bots,
+        sandbox=sandbox,
+        engine=engine.value,
+        save=save,
+        language=lang,
+        compile_game=options.compile_game,
+    )
+    state = play_in_terminal(wanted, to_stderr=as_json)
     if as_json:
-        print(json.dumps(result(terminal.match.state)))
+        print(json.dumps(result(state)))

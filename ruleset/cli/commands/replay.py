@@ -1,21 +1,16 @@
 """`ruleset replay`"""
 
 import json
-import os
 import sys
-from contextlib import suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from ruleset.cli import options
-from ruleset.cli.commands.run import result
+from ruleset.cli.game_result import result
 from ruleset.cli.options import EngineName
-from ruleset.diagnostics import PlayError, SpecError, counted, printable
-
-if TYPE_CHECKING:
-    from ruleset.saves.format import SavedGame
+from ruleset.diagnostics import counted
 
 
 def replay(
@@ -32,8 +27,11 @@ def replay(
     as_json: options.Json = False,
 ) -> None:
     """Play a saved game again, and check that each move gives the same position."""
+    from ruleset.output import note
     from ruleset.saves import format
+    from ruleset.saves.replay import edited_since, shows_fault
     from ruleset.saves.replay import replay as play_again
+    from ruleset.show.words import words_from_option
     from ruleset.spec.load import files
     from ruleset.terminal.story import Story
 
@@ -44,38 +42,11 @@ def replay(
     if state and as_json:
         print(json.dumps({**result(state), "differs_at": differs_at}))
     elif state:
-        story = Story(state, options.load_words(state.game, lang))
-        story.tell(
-            {
-                name: state.game.params[name]
-                for name in state.game.params
-                if name in (*saved.set, *params)
-            }
-        )
-        if state.player is None:
-            story.result()
-        else:
-            unplayed = problem.moves[len(state.history) :] if isinstance(problem, PlayError) else []
-            story.position(unplayed[0] if unplayed else None)
-    if spec is None and (name := _edited_since(saved)):
-        note = f"note: {name} has changed since; add `--spec {name}` to play by it"
-        print(printable(note), file=sys.stderr)
+        story = Story(state, words_from_option(state.game, lang))
+        story.tell_replay([*saved.set, *params], problem)
+    if spec is None and (name := edited_since(saved)):
+        note(f"{name} has changed since; add `--spec {name}` to play by it")
     if problem:
         raise problem
-    # These moves cannot show that a leak is gone, or that a game now ends.
-    promise = saved.finding is not None and saved.finding.code in ("holds", "invariant")
-    had_fault = promise or len(saved.hashes) == len(saved.moves)
-    told = f"{counted(len(saved.moves), 'move')} replayed, to the same positions"
-    print(told + ", and the fault is gone" * had_fault, file=sys.stderr)
-
-
-def _edited_since(saved: "SavedGame") -> str | None:
-    """The spec's file, if it is still there and is no longer what was saved."""
-    from ruleset.spec.load import files
-
-    name = saved.spec[0].name
-    with suppress(SpecError):
-        if name.lower().endswith(files.YAML) and os.path.isfile(name):
-            now = [source.text for source in files.read(Path(name)).sources]
-            return name if now != [file.text for file in saved.spec] else None
-    return None
+    summary = f"{counted(len(saved.moves), 'move')} replayed, to the same positions"
+    print(f"{summary}, and the fault is gone" if shows_fault(saved) else summary, file=sys.stderr)

@@ -31,31 +31,16 @@ def simulate(
     scheduler: shared.Scheduler = None,
 ) -> None:
     """Bots play many games, and the report says how the game is balanced."""
-    from ruleset.engine.seeds import fresh_seed
-    from ruleset.lab.measure.report import about, bare_report, full_report
-    from ruleset.lab.run.batch import USUAL_BOTS
-    from ruleset.lab.run.sides import Side
+    from ruleset.lab.studies import simulate as study
     from ruleset.reports.tables import lay_out
 
     if bare and (skill or html):
         message = f"it collects too little for `{'--skill' if skill else '--html'}`"
         raise typer.BadParameter(message, param_hint="--bare")
     game = options.load_game(spec, players, settings, engine)
-    side = Side(options.load_bots(game, USUAL_BOTS if bots is None else bots))
+    lineup = shared.load_bots(game, bots)
     outputs = shared.Outputs(html, csv, as_json, as_markdown).checked([game.compiled.document])
-    seed, sheet = fresh_seed() if seed is None else seed, outputs.sheet()
+    sheet = outputs.sheet()
     with shared.open_lab(jobs, scheduler) as lab:
-        batch = lab.play([side], seed, games, bare and not sheet, sheet)
-        if skill and batch.tally.games:
-            from ruleset.lab.studies.skill import measure_skill
-
-            rungs, sentences, others = measure_skill(lab, batch)
-        else:
-            rungs, sentences, others = [], [], []
-    report = (bare_report if bare else full_report)(about(game, side.bots.names), batch.tally)
-    if rungs:
-        report |= {"skill": rungs, "findings": [*report["findings"], *sentences]}
-    report = {"seed": seed, **report, "partial": bool(lab.stop), "timing": batch.timing}
-    outputs.show("simulate", report, lay_out(report) if batch.tally.games else None, sheet)
-    for_skill = [(lambda: game, " for `--skill`", tally) for tally in others]
-    shared.finish(lab, [(lambda: game, "", batch.tally), *for_skill])
+        outcome = study.simulate(lab, lineup, seed, games, sheet, bare, skill)
+    outputs.show("simulate", outcome, lay_out(outcome.report) if outcome.games else None, sheet)

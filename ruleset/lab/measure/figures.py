@@ -25,7 +25,7 @@ class Column(NamedTuple):
     y: Numbers | int = 1
 
 
-class Table:
+class GameColumns:
     """The finished games of a run, with a row of `self.notes` for each of the engine's columns."""
 
     def __init__(self, legend: Legend, notes: Notes, first: int, bots: Sequence[str]) -> None:
@@ -64,7 +64,7 @@ class Table:
             for key, (values, counts) in counted.items()
         }
 
-    def pairs(self, other: "Table") -> dict[Key, Pair]:
+    def pairs(self, other: "GameColumns") -> dict[Key, Pair]:
         _, ours, theirs = np.intersect1d(self.numbers, other.numbers, True, True)
         pairs = {}
         kinds = {key: column.share for key, column in other.columns.items()}
@@ -174,9 +174,12 @@ class Table:
                 yield ("timeline", *name, stage), Sums(False, games, x, total)
 
 
+Table = GameColumns  # its name in the first release, which programs may still import
+
+
 def blank_figures(legend: Legend, bots: Sequence[str]) -> dict[Key, Sums]:
     """Every figure that a game has, before any is played."""
-    return Table(legend, legend.blank(), 0, bots).figures()
+    return GameColumns(legend, legend.blank(), 0, bots).figures()
 
 
 def _by_seat(name: str, share: bool, x: Numbers, y: int = 1) -> Iterator[tuple[Key, Column]]:

@@ -15,7 +15,7 @@ from interpreter.execute.observer import Legend
 from interpreter.runtime.batch import observe
 from ruleset.bots.lineup import rotated
 from ruleset.diagnostics import RulesetError, printable
-from ruleset.lab.measure.figures import Table
+from ruleset.lab.measure.figures import GameColumns
 from ruleset.lab.measure.tally import Failure
 from ruleset.output import write_atomically
 from ruleset.shell import command_line
@@ -32,7 +32,7 @@ def as_text(words: str) -> str:
 
 
 def rows_of(
-    table: Table,
+    table: GameColumns,
     seed: int,
     failures: Mapping[int, Failure],
     label: Mapping[str, object],
@@ -67,7 +67,7 @@ def _line(cells: Iterable[object]) -> str:
     return line.getvalue()
 
 
-def _fields(table: Table, seed: int) -> dict[str, Sequence[object]]:
+def _fields(table: GameColumns, seed: int) -> dict[str, Sequence[object]]:
     legend, notes, numbers = table.legend, table.notes, table.numbers.tolist()
     program = legend.program
     seats = [f"P{seat + 1}" for seat in range(program.players)]
@@ -102,7 +102,7 @@ def _fields(table: Table, seed: int) -> dict[str, Sequence[object]]:
     return fields
 
 
-def _known(table: Table, column: int) -> list[object]:
+def _known(table: GameColumns, column: int) -> list[object]:
     """Returns a column's values, with an empty text for each game that has none."""
     values = zip(table.notes[column].tolist(), table.known[column].tolist(), strict=True)
     return [value if known else "" for value, known in values]
@@ -121,7 +121,7 @@ class Sheet:
 
     def expect(self, legend: Legend, label: Mapping[str, object]) -> None:
         """Adds one side's columns to the header. Call it for all sides before play begins."""
-        columns = [*label, *_fields(Table(legend, legend.blank(), 0, []), 0)]
+        columns = [*label, *_fields(GameColumns(legend, legend.blank(), 0, []), 0)]
         self.header = [
             *dict.fromkeys([*self.header[: -len(LAST_COLUMNS)], *columns]),
             *LAST_COLUMNS,

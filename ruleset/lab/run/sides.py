@@ -30,7 +30,7 @@ from ruleset.shell import command_line
 from ruleset.spec.load import files
 
 if TYPE_CHECKING:
-    from ruleset.lab.measure.figures import Table
+    from ruleset.lab.measure.figures import GameColumns
 
 # Random playouts list the moves at some decisions only, but at least at this many games' worth.
 LOOKED_AT, MOST_BETWEEN_LOOKS = 250, 32
@@ -84,9 +84,9 @@ class Side:
 
     def observe(
         self, seed: int, run: range, games: int, hands: bool
-    ) -> tuple["Table", dict[int, Failure]]:
+    ) -> tuple["GameColumns", dict[int, Failure]]:
         """`games` is the size of the whole batch."""
-        from ruleset.lab.measure.figures import Table  # a bare batch does without numpy
+        from ruleset.lab.measure.figures import GameColumns  # a bare batch does without numpy
 
         observer = self.observer(hands)
         if isinstance(observer, ObservedPlayouts):
@@ -96,7 +96,7 @@ class Side:
             faults = {}
             notes, in_metrics = observer.observe(run, self.played(seed, run, faults))
             faults |= in_metrics
-        table = Table(observer.legend, notes, run.start, self.bots.names)
+        table = GameColumns(observer.legend, notes, run.start, self.bots.names)
         return table, self._failures(seed, faults)
 
     def played(self, seed: int, run: range, faults: dict[int, Site]) -> Iterator[Steps]:

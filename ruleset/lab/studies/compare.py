@@ -1,15 +1,71 @@
 """Tells what differs between two sides that were played on the same seeds."""
 
-from ruleset.diagnostics import listing
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, NamedTuple
+
+from ruleset.bots import Bots
+from ruleset.diagnostics import SpecError, listing
+from ruleset.engine.seeds import given_or_fresh
 from ruleset.lab.measure import stats, titles
 from ruleset.lab.measure.findings import dealt_cards, has_rivals, starter_varies
 from ruleset.lab.measure.report import Report, about, finite, full_report
 from ruleset.lab.measure.stats import SEATS
 from ruleset.lab.measure.tally import Key, Pair, Tally
-from ruleset.lab.run.batch import Batch
+from ruleset.lab.run.batch import Batch, Lab
+from ruleset.lab.run.sides import Side
+from ruleset.lab.studies.outcome import Outcome, PlayedBatch
+from ruleset.spec.load.document import Document
+from ruleset.spec.model.params import player_counts
+from ruleset.usage import OptionError
+
+if TYPE_CHECKING:
+    from ruleset.lab.measure.sheet import Sheet
 
 MOST_SENTENCES = 6
 MOST_OF_A_TOPIC = 4
+
+
+class Version(NamedTuple):
+    """One of the two games, with its bots. `name` says where its spec came from."""
+
+    name: str
+    bots: Bots
+
+
+def fewest_players(first: Document, second: Document) -> int | None:
+    """Returns the fewest players that both specs allow. Raises `OptionError` if there is none.
+
+    It returns None if a spec's `players` is wrong, which compiling that spec then reports.
+    """
+    try:
+        a, b = player_counts(first.spec), player_counts(second.spec)
+    except SpecError:
+        return None
+    if (fewest := max(a.start, b.start)) not in a or fewest not in b:
+        raise OptionError("the two specs allow no number of players in common", "B")
+    return fewest
+
+
+def compare(
+    lab: Lab,
+    versions: Sequence[Version],
+    seed: int | None,
+    games: int | None,
+    sheet: "Sheet | None" = None,
+) -> Outcome:
+    """Plays versions A and B on the same seeds, and reports which figures differ."""
+    (a, b), seed = versions, given_or_fresh(seed)
+    sides = Side(a.bots, {"side": "A"}), Side(b.bots, {"side": "B"})
+    batch = lab.play(sides, seed, games, sheet=sheet)
+    report = {"seed": seed, **comparison(batch), "partial": bool(lab.stop), "timing": batch.timing}
+    for letter, name in (("a", a.name), ("b", b.name)):
+        changed = titles.settings(report[letter]["set"])
+        report[letter]["source"] = f"{name} with {changed}" if changed else name
+    batches = [
+        PlayedBatch(lambda: a.bots.game, " of A", batch.results.tallies[0]),
+        PlayedBatch(lambda: b.bots.game, " of B", batch.results.tallies[1]),
+    ]
+    return Outcome(report, batches, lab.stop)
 
 
 def comparison(batch: Batch) -> Report:

@@ -8,10 +8,14 @@ from functools import cache, partial
 from typing import TYPE_CHECKING, NamedTuple
 
 from interpreter.execute.observer import Legend
+from interpreter.execute.runner import Engine
 from ruleset.api import Game
 from ruleset.bots import Bots
+from ruleset.bots.lineup import bots_from_option
 from ruleset.diagnostics import SpecError, counted
-from ruleset.lab.goals.judging import Goal, Judge
+from ruleset.diagnostics.codes import Code
+from ruleset.engine.seeds import given_or_fresh
+from ruleset.lab.goals.judging import Goal, Judge, read_goals
 from ruleset.lab.measure import titles
 from ruleset.lab.measure.findings import has_rivals
 from ruleset.lab.measure.report import Report, about, full_report
@@ -19,22 +23,64 @@ from ruleset.lab.measure.tally import Tally
 from ruleset.lab.run.batch import USUAL_BOTS, Lab, Waiting, usual_games
 from ruleset.lab.run.plan import Plan
 from ruleset.lab.run.sides import Side
+from ruleset.lab.studies.grid import PLAYERS
+from ruleset.lab.studies.outcome import Outcome, PlayedBatch
 from ruleset.language.syntax.parser import parse_goal
+from ruleset.spec.load.document import Document
+from ruleset.spec.parse.error_collector import ErrorCollector
 from ruleset.spec.text.names import fold
 from ruleset.spec.text.source import Text
 
 if TYPE_CHECKING:
     from ruleset.lab.measure.sheet import Sheet
 
-MOST_CELLS = 1000
 NAMED = 6  # cells in a sentence
-PLAYERS = "players"
 # For a spec that has no goals.
 EVEN_SEATS = "max(win_share_by_turn_order) - min(win_share_by_turn_order) < 10%"
 DETAIL = ("distributions", "boards", "timeline", "played")  # too much to keep for every cell
 
 Values = Mapping[str, object]
 Lineup = tuple[str, ...]
+
+
+class Base(NamedTuple):
+    """The spec that is swept, and the settings that all cells share."""
+
+    document: Document
+    players: Text | None
+    params: Values
+    engine: Engine
+
+    def load(self, given: Values) -> Game:
+        """Compiles the game of the cell that has these values."""
+        values = dict(given)
+        players = values.pop(PLAYERS, self.players)
+        assert players is None or isinstance(players, Text)
+        return Game(self.document, players, {**self.params, **values}, self.engine)
+
+
+def sweep(
+    lab: Lab,
+    base: Base,
+    grid: Mapping[str, Sequence[object]],
+    bots: str | None,
+    seed: int | None,
+    games: int | None,
+    sheet: "Sheet | None" = None,
+) -> Outcome:
+    """Plays every cell of the grid on the same seeds. Raises `SpecError` if a cell is unsound."""
+    goals = read_goals(base.document, collector := ErrorCollector())
+    collector.stop_on_errors()
+    seed = given_or_fresh(seed)
+    seat = None if bots is None else partial(bots_from_option, names=bots)
+    work = Sweep(lab, base.load, grid, goals, seat, games, sheet)
+    report = {"seed": seed, "set": base.params, **work.play(seed), "partial": bool(lab.stop)}
+    cells = (cell for cell in work.cells for _ in cell.batches)
+    batches = [
+        PlayedBatch(partial(base.load, cell.given), f" with {titles.settings(cell.values)}", tally)
+        for cell, tally in zip(cells, work.tallies, strict=True)
+    ]
+    return Outcome(report, batches, lab.stop)
 
 
 class Cell(NamedTuple):
@@ -76,11 +122,13 @@ class Sweep:
                 self.cells.append(self._cell(given, load(given)))
             except SpecError as error:
                 self.left_out.append(titles.settings(given))
-                barred = all(found.code == "require" for found in error.diagnostics)
+                barred = all(found.code == Code.REQUIRE for found in error.diagnostics)
                 if not barred or len(self.left_out) == len(points):
                     setting = f" (with {self.left_out[-1]})"
                     raise SpecError(
-                        found if found.code in ("bad-option", "require") else found.adding(setting)
+                        found
+                        if found.code in (Code.BAD_OPTION, Code.REQUIRE)
+                        else found.adding(setting)
                         for found in error.diagnostics
                     ) from None
 

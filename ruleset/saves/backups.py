@@ -1,29 +1,12 @@
 """Names the files that go with a saved game, and keeps a game that is about to be replaced."""
 
-import glob
 from contextlib import suppress
 from pathlib import Path
 
 from ruleset.diagnostics import RulesetError
-from ruleset.output import free_name, replace, write_atomically
+from ruleset.output import free_name, note, replace, write_atomically
 from ruleset.saves import format
-
-MOST_TABLES = 200
-
-
-def table_path(first: Path, number: int) -> Path:
-    """Where a server saves a table's game. The tables count from 0."""
-    return first.with_name(f"{first.stem}.table-{number + 1}.json") if number else first
-
-
-def links_path(first: Path) -> Path:
-    return first.with_name(f"{first.name}.links")
-
-
-def other_tables(first: Path) -> list[int]:
-    """The numbers of the tables that are saved beside the first."""
-    beside = set(first.parent.glob(f"{glob.escape(first.stem)}.table-*.json"))
-    return [n for n in range(1, MOST_TABLES) if table_path(first, n) in beside] if beside else []
+from ruleset.saves.paths import links_path, other_tables, table_path
 
 
 def keep_copy(path: Path, data: bytes) -> Path:
@@ -50,7 +33,14 @@ def set_aside(path: Path) -> Path | None:
     return kept
 
 
-def is_from_run(path: Path) -> bool:
+def save_run(saved: format.SavedGame, path: Path) -> None:
+    """Writes the game of `ruleset run`, after backing up anything else that was in the file."""
+    if not _is_from_run(path) and (kept := set_aside(path)):
+        note(f"what was in {path} is kept in {kept}")
+    format.write(saved, path)
+
+
+def _is_from_run(path: Path) -> bool:
     """Whether `ruleset run` wrote the file, and so can write the same again from its seed."""
     try:
         saved = format.read(path)[0]

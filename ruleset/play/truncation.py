@@ -12,7 +12,7 @@ from ruleset.show.words import Words
 from ruleset.spec.text.names import fold
 
 
-class Cut(NamedTuple):
+class Truncation(NamedTuple):
     """The first move that new rules refuse. Its `number` counts from 1.
 
     `reason` quotes the move, and may list the legal moves of the seat that now decides. So it is
@@ -29,7 +29,9 @@ class Cut(NamedTuple):
         return self.reason if seat is not None and seat == self.player else self.public_reason
 
 
-def explain_cut(words: Words, state: State, number: int, made: MadeMove, error: Exception) -> Cut:
+def explain_truncation(
+    words: Words, state: State, number: int, made: MadeMove, error: Exception
+) -> Truncation:
     """`error` is what making the move in this state raised."""
     fault = error.diagnostic if isinstance(error, PlayError) else None
     reason = f"{fault.message} ({fault.place})" if fault else str(error)
@@ -39,7 +41,7 @@ def explain_cut(words: Words, state: State, number: int, made: MadeMove, error: 
         public = reason if made.seen_by_all else ""  # it quotes only a line of the spec
     else:
         public = _public_rule(words, state, made)
-    return Cut(number, made.player if made.player == state.player else None, reason, public)
+    return Truncation(number, made.player if made.player == state.player else None, reason, public)
 
 
 def _public_rule(words: Words, state: State, made: MadeMove) -> str:

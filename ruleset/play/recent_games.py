@@ -8,7 +8,7 @@ from ruleset.diagnostics import RulesetError
 from ruleset.engine import policy
 from ruleset.output import WORK
 from ruleset.play.autosave import GAMES
-from ruleset.saves import format, keeping
+from ruleset.saves import format, paths
 from ruleset.saves.format import Progress
 from ruleset.saves.replay import replay
 
@@ -16,31 +16,31 @@ STAMP = r"-\d{8}-\d{6}(-\d+)?\.json"
 MOST_READ = 5  # of the newest games
 
 
-class Found(NamedTuple):
+class RecentGame(NamedTuple):
     """A saved game, with its server's other tables. It is `playing` if any of them is."""
 
     path: Path
     progress: Progress
 
 
-def saved_games(stem: str) -> list[Found]:
+def saved_games(stem: str) -> list[RecentGame]:
     """Gives the most recent games of a spec, the newest first."""
     name = re.compile(re.escape(stem[:100]) + STAMP)
     # An empty file is only a name that was claimed, unless it has links.
     tables = {
-        path: [path, *(keeping.table_path(path, n) for n in keeping.other_tables(path))]
+        path: [path, *(paths.table_path(path, n) for n in paths.other_tables(path))]
         for path in (WORK / GAMES).glob("*.json")
-        if name.fullmatch(path.name) and (path.stat().st_size or keeping.links_path(path).exists())
+        if name.fullmatch(path.name) and (path.stat().st_size or paths.links_path(path).exists())
     }
     newest = sorted(tables, key=lambda p: (max(t.stat().st_mtime_ns for t in tables[p]), p.name))
     order: list[Progress] = ["playing", "new", "over"]
     return [
-        Found(path, min(map(_progress, tables[path]), key=order.index))
+        RecentGame(path, min(map(_progress, tables[path]), key=order.index))
         for path in newest[::-1][:MOST_READ]
     ]
 
 
-def to_resume(games: list[Found]) -> Path | None:
+def to_resume(games: list[RecentGame]) -> Path | None:
     """Gives the newest game, but passes over unplayed ones to reach an unfinished one."""
     used = next((game for game in games if game.progress != "new"), None)
     if used and used.progress == "playing":

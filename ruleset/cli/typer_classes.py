@@ -2,7 +2,10 @@
 
 from typing import Any
 
+import typer
 from typer.core import TyperArgument, TyperCommand, TyperGroup
+
+from ruleset.usage import OptionError
 
 
 def _without_types(params: list[Any]) -> list[Any]:
@@ -20,6 +23,12 @@ class Group(TyperGroup):
 class Command(TyperCommand):
     def get_params(self, ctx: Any) -> list[Any]:
         return _without_types(super().get_params(ctx))
+
+    def invoke(self, ctx: Any) -> Any:
+        try:
+            return super().invoke(ctx)
+        except OptionError as error:
+            raise typer.BadParameter(str(error), ctx, param_hint=error.option) from None
 
     def collect_usage_pieces(self, ctx: Any) -> list[str]:
         arguments = (param for param in self.params if isinstance(param, TyperArgument))

@@ -21,7 +21,7 @@ T = TypeVar("T")
 _idle: WeakKeyDictionary[Game, SimpleQueue[Searcher]] = WeakKeyDictionary()
 
 
-class Thinker:
+class TableBots:
     """The bots of one table, under one version of the rules."""
 
     def __init__(self, game: Game, seats: Sequence[str]) -> None:
@@ -32,7 +32,7 @@ class Thinker:
             _idle[game] = SimpleQueue()
             _idle[game].put(game.compiled.searcher)
 
-    async def think(self, state: State) -> Move | str:
+    async def choose(self, state: State) -> Move | str:
         return await _on_a_thread(lambda: self._choose(state))
 
     def close(self) -> None:
