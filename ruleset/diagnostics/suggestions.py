@@ -65,10 +65,13 @@ def suggestion(word: str, choices: Iterable[str], label: str = "") -> str:
 
 def nearest(word: str, choices: Iterable[str]) -> str | None:
     """Returns the choice at the least edit distance, if any is close. The first wins a tie."""
+    word, names = word.lower()[:100], [str(choice) for choice in choices]
+    if not names:
+        return None
+
     from rapidfuzz import process
     from rapidfuzz.distance import OSA, Indel
 
-    word, names = word.lower()[:100], [str(choice) for choice in choices]
     lowered = [name.lower() for name in names]
     typos = 1 + (len(word) > 5) + (len(word) > 9)
     close = process.extract(word, lowered, scorer=OSA.distance, score_cutoff=typos, limit=50)

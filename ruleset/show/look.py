@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import TypeVar
 
 from interpreter.ir.topology import Box
-from ruleset.diagnostics import SpecError, suggestion
+from ruleset.diagnostics import SpecError, suggest
 from ruleset.diagnostics.codes import Code
 from ruleset.language.check.actions import Checker
 from ruleset.language.typed.world import Board, Kind
@@ -94,6 +94,6 @@ def _known(
 ) -> set[str]:
     known = list(dict.fromkeys(map(fold, choices)))
     for name in (name for name in names if fold(name) not in known):
-        hint = suggestion(name, known, "there are")
-        collector.add(name.diagnostic(Code.UNKNOWN_NAME, f"`{name}` is not {what}{hint}"))
+        found = name.diagnostic(Code.UNKNOWN_NAME, f"`{name}` is not {what}")
+        collector.add(suggest(found, name, known, "there are"))
     return set(map(fold, names))

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import webcolors
 
-from ruleset.diagnostics import suggestion
+from ruleset.diagnostics import unknown_name
 from ruleset.diagnostics.codes import Code
 from ruleset.spec.text.source import Span, Text
 
@@ -35,8 +35,8 @@ def colour(word: Span) -> str:
             return str(webcolors.normalize_hex(word.whole))
         return str(webcolors.name_to_hex(word.whole))
     except ValueError:
-        hint = suggestion(word.words, webcolors.names()) or '; write a CSS name, or "#rrggbb"'
-        raise word.error(Code.LOOK, f"`{word.words}` is not a colour{hint}") from None
+        message, advice = f"`{word.words}` is not a colour", 'write a CSS name, or "#rrggbb"'
+        raise unknown_name(word, message, webcolors.names(), "", advice, Code.LOOK) from None
 
 
 def colours(text: Text) -> tuple[str, ...]:

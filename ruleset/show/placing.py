@@ -5,7 +5,7 @@ import re
 from itertools import product
 
 from interpreter.ir.topology import Box
-from ruleset.diagnostics import listing, suggestion
+from ruleset.diagnostics import listing, unknown_name
 from ruleset.diagnostics.codes import Code
 from ruleset.language.typed.world import Board
 from ruleset.spec.text.names import fold
@@ -98,8 +98,7 @@ def mapped(board: Board, text: Text) -> list[Box]:
                 spots[fold(word[0])].append((x, y))
             elif word[0] != ".":
                 place = Span(text, line.start() + word.start(), line.start() + word.end())
-                message = f"`{word[0]}` is not a cell of {board.name}{suggestion(word[0], spots)}"
-                raise place.error(Code.UNKNOWN_NAME, message)
+                raise unknown_name(place, f"`{word[0]}` is not a cell of {board.name}", spots)
     if missing := [name for name, own in spots.items() if not own]:
         raise text.error(Code.LOOK, f"this map lacks {listing(missing)}")
     found = {}

@@ -2,7 +2,7 @@
 
 from typing import Any, NamedTuple
 
-from ruleset.diagnostics import suggestion
+from ruleset.diagnostics import unknown_name
 from ruleset.diagnostics.codes import Code
 from ruleset.language.analysis.tracing import Hidden, Tracer, Value
 from ruleset.language.check import coerce
@@ -113,9 +113,9 @@ class StyleChecker:
             for seat in range(1, world.most_players + 1):
                 meanings[f"P{seat}"] = f"it.owner == P{seat}" if seat <= world.players else "false"
         if fold(name) not in meanings:
-            hint = suggestion(name, meanings) or "; say when it applies, with `when`"
-            message = f"`{name}` is not a true-or-false attr or var, an id or a value here{hint}"
-            raise name.error(Code.UNKNOWN_NAME, message)
+            message = f"`{name}` is not a true-or-false attr or var, an id or a value here"
+            advice = "say when it applies, with `when`"
+            raise unknown_name(name, message, meanings, otherwise=advice)
         return name.renamed(meanings[fold(name)])
 
     def _formula(self, code: Text, part: Span | None = None) -> Expr:

@@ -6,7 +6,7 @@ from contextlib import suppress
 
 from interpreter.decode.moves import EMPTY, JOIN
 from ruleset.compiler.core.probes import MAX_DICE
-from ruleset.diagnostics import Diagnostic, SpecError, suggestion
+from ruleset.diagnostics import Diagnostic, SpecError, unknown_name
 from ruleset.diagnostics.codes import Code
 from ruleset.engine.seeds import MAX_SEED
 from ruleset.language import rules
@@ -165,5 +165,4 @@ def _one_of(word: Span | Text | None, choices: Iterable[str], what: str) -> None
     word = word.span if isinstance(word, Text) else word
     choices = list(dict.fromkeys(choices))
     if word is not None and fold(word.words) not in map(fold, choices):
-        hint = suggestion(word.words, choices, "write one of")
-        raise word.error(Code.UNKNOWN_NAME, f"`{word.words}` is not {what}{hint}")
+        raise unknown_name(word, f"`{word.words}` is not {what}", choices, "write one of")

@@ -6,11 +6,12 @@ from collections.abc import Callable, Iterator, Mapping
 from itertools import pairwise
 from typing import Any, NamedTuple
 
-from ruleset.diagnostics import Diagnostic, suggestion
+from ruleset.diagnostics import Diagnostic, SpecError, did_you_mean, suggest, unknown_name
 from ruleset.diagnostics.codes import Code
 from ruleset.lab.measure.tally import Key
 from ruleset.language.syntax.parser import Syntax
 from ruleset.spec.text.names import fold
+from ruleset.spec.text.source import Span
 
 
 class Bounds(NamedTuple):
@@ -153,14 +154,15 @@ class Evaluator:
                 and measured.share
                 and limit.value >= max(2, 2 * measured.high)
             ):
-                message = f"a share is 1 at most; did you mean `{number.word}%`?"
-                self.warnings += [number.span.warning(Code.GOAL, message)] * (not limit.share)
+                found = number.span.warning(Code.GOAL, "a share is 1 at most")
+                if not limit.share:
+                    self.warnings.append(did_you_mean(found, number.span.words, f"{number.word}%"))
 
     def _call(self, syntax: Syntax) -> Bounds:
         name, *given = syntax.parts
         if name.word not in FUNCTIONS:
-            hint = suggestion(name.word, FUNCTIONS, "a goal has")
-            raise name.span.error(Code.UNKNOWN_NAME, f"there is no function `{name.word}`{hint}")
+            message = f"there is no function `{name.word}`"
+            raise unknown_name(name.span, message, FUNCTIONS, "a goal has")
         args = [bounds for one in given for bounds in self._several(one)]
         if name.word == "abs" and len(args) > 1:
             raise syntax.span.error(Code.CALL, "`abs` takes one number")
@@ -189,10 +191,13 @@ class Evaluator:
             raise syntax.parts[0].span.error(Code.TYPE, "this is one number, and has no parts")
         word = name.word[1:-1] if name.kind == "STRING" else name.word
         if word not in choices:
-            hint = suggestion(word, choices, "write one of")
+            message, span = f"`{word}` is not {where}", name.span
             if isinstance(holder, list):
                 hint = f", which has P1 to P{len(holder)}; for more, give the goal `players`"
-            raise name.span.error(Code.UNKNOWN_NAME, f"`{word}` is not {where}{hint}")
+                raise span.error(Code.UNKNOWN_NAME, message + hint)
+            inner = Span(span.text, span.start + 1, span.end - 1) if name.kind == "STRING" else span
+            found = span.diagnostic(Code.UNKNOWN_NAME, message)
+            raise SpecError([suggest(found, inner, choices, "write one of")])
         return choices[word]
 
     def _leaves(self, found: Any) -> Iterator[Bounds]:

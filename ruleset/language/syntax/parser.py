@@ -44,7 +44,7 @@ class Syntax(NamedTuple):
     @property
     def word(self) -> str:
         """A name or operator, in the form used to compare it."""
-        return names.fold(" ".join(self.span.text[self.span.start : self.span.end].split()))
+        return self.span.word
 
 
 class _Indenter(Indenter):
@@ -122,10 +122,10 @@ def parse_statements(text: Text, collector: ErrorCollector) -> tuple[Syntax, ...
         try:
             return _parse(text.span, code, "program").parts
         except Unparsed as error:
-            start, end = code.rfind("\n", 0, error.at) + 1, code.find("\n", error.at)
+            at = error.mistake.start
+            start, end = code.rfind("\n", 0, at) + 1, code.find("\n", at)
             mended = _stand_in(code[start:end])
-            # After these, the lines that follow would be misread too.
-            if end < 0 or not mended or re.search("indent|bracket", error.diagnostics[0].message):
+            if end < 0 or not mended or error.mistake.spoils_later_lines:
                 raise
             collector.add(
                 error.diagnostics[0], re.findall(r"\b(?:let|for) +(\w+)", code[start:end])

@@ -1,24 +1,29 @@
-"""Turns the place where the parser stumbled into the slip that was made, and its remedy."""
+"""Explains a syntax error: works out from where the parser stopped which mistake was made.
+
+The parser often stops a little after the mistake. So this module looks around that place for a
+habit from another language, a misspelt keyword, or a bracket that was never closed.
+"""
 
 import re
 from collections.abc import Callable
 from itertools import takewhile
+from typing import NamedTuple
 
 from lark import UnexpectedCharacters, UnexpectedInput, UnexpectedToken
 
-from ruleset.diagnostics import SpecError, nearest
+from ruleset.diagnostics import Diagnostic, SpecError, did_you_mean, nearest
 from ruleset.diagnostics.codes import Code
 from ruleset.spec.text import names
 from ruleset.spec.text.source import CELL, Span, Text
 
-LONGEST_RETRIED = 5000  # characters
+LONGEST_RETRIED = 5000  # longer code is not parsed again to try out a corrected keyword
 KEYWORDS = ("and", "or", "not", "in", "if", "else", "for", "to", "by")
 STATEMENTS = ("elif", "while", "repeat", "let", "say", "run", "eliminate")
 MOVES = ("move", "swap", "rotate", "shuffle", "reveal", "all", "bottom", "of")
 DECISIONS = ("choose", "may", "able", "always", "together")
 WORDS = (*KEYWORDS, *STATEMENTS, *MOVES, *DECISIONS)
 COMMENT_OR_STRING = re.compile(r"""#[^\n]*|"[^"\n]*"|'[^'\n]*'""")
-# What people write by habit. The group is the part at fault.
+# What people write out of habit from other languages. Each pattern's group is the part at fault.
 HABITS = {
     r"\d(\.\d+)": "there are no fractions; multiply everything by 10",
     r"\w\[[^][\n]*(:)": "there are no slices; write `top(zone, n)`, or a comprehension with `if`",
@@ -40,50 +45,66 @@ HINTS = {
 }
 
 
+class Mistake(NamedTuple):
+    """A syntax error, with its offsets in the code."""
+
+    start: int
+    end: int
+    message: str
+    meant: str | None = None  # the word that should take the place of this stretch
+    # A wrong indentation or an open bracket makes the parser misread the lines after it too.
+    spoils_later_lines: bool = False
+
+
 class Unparsed(SpecError):
-    at = 0  # where in the code
+    """The error for code that cannot be parsed."""
+
+    def __init__(self, found: Diagnostic, mistake: Mistake) -> None:
+        super().__init__([found])
+        self.mistake = mistake
 
 
 def explain(
     error: UnexpectedInput, whole: Span, code: str, reach: Callable[[str], int]
 ) -> Unparsed:
+    """`code` is the text of `whole` as the parser got it. `reach` tells how far a text parses."""
     at = error.pos_in_stream or 0
-    if habit := _habit(code, at) or _mistyped_word(code, at, reach):
-        start, end, message = habit
-    elif isinstance(error, UnexpectedCharacters):
-        start, end = at, at + 1
+    mistake = _habit(code, at) or _mistyped_word(code, at, reach)
+    if mistake is None and isinstance(error, UnexpectedCharacters):
         message = f"{names.describe(error.char)} has no meaning here"
         message += f"; {HINTS[error.char]}" if error.char in HINTS else ""
-        if error.char in "\"'" and code[:start].rstrip().endswith("say"):
+        if error.char in "\"'" and code[:at].rstrip().endswith("say"):
             message = f"this quote is never closed{_cut_short(whole.text)}"
-    else:
+        mistake = Mistake(at, at + 1, message)
+    elif mistake is None:
         assert isinstance(error, UnexpectedToken)
-        start, end, message = _unexpected(error, code)
+        mistake = _unexpected(error, code)
         if error.token.type in ("$END", "_NL"):
-            message += _cut_short(whole.text)
+            mistake = mistake._replace(message=mistake.message + _cut_short(whole.text))
         elif code.endswith("\n"):
-            start, end, message = _joined_lines(whole.text, start) or (start, end, message)
-    place = Span(whole.text, whole.start + start, whole.start + end)
-    unparsed = Unparsed([place.diagnostic(Code.SYNTAX, message)])
-    unparsed.at = start
-    return unparsed
+            mistake = _joined_lines(whole.text, mistake.start) or mistake
+    place = Span(whole.text, whole.start + mistake.start, whole.start + mistake.end)
+    found = place.diagnostic(Code.SYNTAX, mistake.message)
+    if mistake.meant:
+        found = did_you_mean(found, place.words, mistake.meant)
+    return Unparsed(found, mistake)
 
 
 def without_comments(code: str) -> str:
-    """Blanks take their place, so that no position changes."""
+    """Puts spaces in place of comments, so that no position changes."""
     return COMMENT_OR_STRING.sub(lambda m: " " * len(m[0]) if m[0][0] == "#" else m[0], code)
 
 
-def _habit(code: str, at: int) -> tuple[int, int, str] | None:
+def _habit(code: str, at: int) -> Mistake | None:
     for pattern, message in HABITS.items():
         for found in re.compile(pattern).finditer(code, max(0, at - 200), at + 20):
             if found.start(1) <= at < found.end(1):
-                return *found.span(1), f"`{found[1]}` has no meaning here; {message}"
+                return Mistake(*found.span(1), f"`{found[1]}` has no meaning here; {message}")
     return None
 
 
-def _mistyped_word(code: str, at: int, reach: Callable[[str], int]) -> tuple[int, int, str] | None:
-    """A misspelt word of the language reads as a name, so the parser may stumble only after it."""
+def _mistyped_word(code: str, at: int, reach: Callable[[str], int]) -> Mistake | None:
+    """A misspelt keyword reads as a name, so the parser may stop only a few words after it."""
     if len(code) > LONGEST_RETRIED:
         return None
     line = re.compile(r"\w+").finditer(code, code.rfind("\n", 0, at) + 1)
@@ -92,21 +113,21 @@ def _mistyped_word(code: str, at: int, reach: Callable[[str], int]) -> tuple[int
         while close := nearest(word[0], words):
             mended = code[: word.start()] + close + code[word.end() :]
             if reach(mended) > (mended + "\n").index("\n", word.start()):
-                return *word.span(), f"`{word[0]}` has no meaning here; did you mean `{close}`?"
+                return Mistake(*word.span(), f"`{word[0]}` has no meaning here", close)
             words.remove(close)
     return None
 
 
-def _unexpected(error: UnexpectedToken, code: str) -> tuple[int, int, str]:
+def _unexpected(error: UnexpectedToken, code: str) -> Mistake:
     token = error.token
     start, end = token.start_pos or 0, token.end_pos or 0
     if error.expected == {"_INDENT"}:
-        return start, end, "the lines under a `:` must be indented"
+        return _layout_mistake(start, end, "the lines under a `:` must be indented")
     if token.type in ("_INDENT", "_DEDENT", "_MISALIGNED") and token.value:
-        return end, end + 1, "this line's indentation matches no line above it"
+        return _layout_mistake(end, end + 1, "this line's indentation matches no line above it")
     if token.type in ("$END", "_NL", "_DEDENT"):
         if (opener := _unclosed(code)) is not None:
-            return opener, opener + 1, "this bracket is never closed"
+            return _layout_mistake(opener, opener + 1, "this bracket is never closed")
         at = len(without_comments(code[:start] if token.type == "_NL" else code).rstrip())
         line = code[:at].rpartition("\n")[2].split()
         missing = "more"
@@ -114,21 +135,24 @@ def _unexpected(error: UnexpectedToken, code: str) -> tuple[int, int, str]:
             missing = "`:`" if "COLON" in error.expected and ":" not in "".join(line) else missing
         if "move" in line and "to" not in line and "TO" in error.expected:
             missing = "`to` and a zone"
-        return at, at, f"the line ends too soon: {missing} should follow"
+        return Mistake(at, at, f"the line ends too soon: {missing} should follow")
     message = f"`{token}` is not expected here"
     if (opener := _unclosed(code[:start])) is not None and _unclosed(code) is not None:
-        return opener, opener + 1, "this bracket is never closed"
+        return _layout_mistake(opener, opener + 1, "this bracket is never closed")
     if token.type == "NAME":
         words = [name.lower() for name in error.expected if name.lower() in KEYWORDS]
         moving = "to" in words and re.search(r"\bmove\b.*$", code[:start])
-        close = "to" if moving else nearest(token, words)
-        hint = f"did you mean `{close}`?" if close else None
-    else:
-        hint = HINTS.get(token[0]) if len(token) == 1 or token.type == "STRING" else None
-    return start, end, f"{message}; {hint}" if hint else message
+        return Mistake(start, end, message, "to" if moving else nearest(token, words))
+    hint = HINTS.get(token[0]) if len(token) == 1 or token.type == "STRING" else None
+    return Mistake(start, end, f"{message}; {hint}" if hint else message)
+
+
+def _layout_mistake(start: int, end: int, message: str) -> Mistake:
+    return Mistake(start, end, message, spoils_later_lines=True)
 
 
 def _unclosed(code: str) -> int | None:
+    """Returns the offset of the last bracket that is left open."""
     opened = []
     for found in re.finditer(rf"{COMMENT_OR_STRING.pattern}|[][()]", code):
         if found[0] in "([":
@@ -139,13 +163,14 @@ def _unclosed(code: str) -> int | None:
 
 
 def _cut_short(text: Text) -> str:
+    """Returns a remark for the message if YAML dropped the end of the code."""
     if text.style in ("|", ">") and not text.strip():
         return f" (YAML takes `{text.style}` for the start of a block, on the lines below)"
     commented = not text.style and re.match(r" +#", text.source.text[text.end : text.end + 200])
     return " (YAML takes the ` #` here for the start of a comment)" if commented else ""
 
 
-def _joined_lines(text: Text, at: int) -> tuple[int, int, str] | None:
+def _joined_lines(text: Text, at: int) -> Mistake | None:
     if text.style not in ("|", CELL) and "\n" in text.source.text[text.start : text.end].strip():
-        return at, at + 1, "YAML has joined these lines into one; start the value with `|`"
+        return Mistake(at, at + 1, "YAML has joined these lines into one; start the value with `|`")
     return None

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import cached_property
 from typing import Any, Literal
 
-from ruleset.diagnostics import SpecError, suggestion
+from ruleset.diagnostics import SpecError, suggest
 from ruleset.diagnostics.codes import Code
 from ruleset.spec import model
 from ruleset.spec.model import fields
@@ -105,8 +105,8 @@ class Document:
             if _is_null(value) or old is None and _removes(value):
                 if pairs.pop(name(key), None) is None:
                     what = "remove" if _is_null(value) else "change"
-                    message = f"there is no `{key}` to {what}{suggestion(key, base)}"
-                    self.collector.add(key.diagnostic(Code.EXTENDS, message))
+                    found = key.diagnostic(Code.EXTENDS, f"there is no `{key}` to {what}")
+                    self.collector.add(suggest(found, key, base))
                 continue
             if path == ("params",) and isinstance(old, Mapping):
                 old, value = _new_default(old, key, value)

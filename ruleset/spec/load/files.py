@@ -4,7 +4,7 @@ import os
 import re
 from pathlib import Path
 
-from ruleset.diagnostics import SpecError, nearest, printable, suggestion
+from ruleset.diagnostics import SpecError, did_you_mean, nearest, printable, suggestion
 from ruleset.diagnostics.codes import Code
 from ruleset.spec.load.document import Document
 from ruleset.spec.text.decode import decode
@@ -139,9 +139,13 @@ def _resolve(name: Text, code: str, root: Path) -> Path:
     if not os.path.isfile(real):
         beside = next(os.walk(real.parent), ("", [], []))[2]
         files = (other for other in sorted(beside) if other.lower().endswith(SUFFIXES[code]))
-        hint = suggestion(real.name, files) or suggestion(real.stem, games)
         what = "neither a file nor a bundled game" if games else "not a list, nor a CSV file"
-        raise name.error(code, f"`{name}` is {what}{hint}")
+        found = name.diagnostic(code, f"`{name}` is {what}")
+        if file := nearest(real.name, files):
+            found = did_you_mean(found, real.name, file)
+        elif game := nearest(real.stem, games):
+            found = did_you_mean(found, name, game)
+        raise SpecError([found])
     # An error quotes its line, which must not come from a file of passwords.
     if real.suffix.lower() not in SUFFIXES[code]:
         endings = ", ".join(SUFFIXES[code])

@@ -18,7 +18,7 @@ from pydantic import (
 )
 from pydantic_core import core_schema
 
-from ruleset.diagnostics import Diagnostic, SpecError, nearest, suggestion
+from ruleset.diagnostics import Diagnostic, SpecError, did_you_mean, nearest, suggest
 from ruleset.diagnostics.codes import Code
 from ruleset.spec.parse.error_collector import ErrorCollector
 from ruleset.spec.parse.yaml_tree import Mapping, Sequence, Tree, add_space, placed, texts
@@ -46,9 +46,8 @@ def _text(tree: Tree) -> Text:
         raise Misshapen(tree, f"one value is due here, but YAML reads `key: value`; {remedy}")
     hint = "a range is written `2..4`" if tree.flow else "write statements under `|`, with no `-`"
     numbers = all(isinstance(entry, Text) and entry.isdecimal() for entry in tree)
-    raise Misshapen(
-        tree, "one value is due here, not a list" + f"; {hint}" * (numbers or not tree.flow)
-    )
+    ending = f"; {hint}" if numbers or not tree.flow else ""
+    raise Misshapen(tree, f"one value is due here, not a list{ending}")
 
 
 def as_code(tree: Tree) -> Text:
@@ -105,11 +104,9 @@ class OneOf:
         text = _text(tree)
         if names.fold(text) in self.options:
             return text
-        hint = suggestion(text, self.options, "write one of")
+        found = text.diagnostic(Code.SHAPE, f"`{text}` is not allowed here")
         assert info.context is not None
-        info.context.append(
-            (text.diagnostic(Code.SHAPE, f"`{text}` is not allowed here{hint}"), ())
-        )
+        info.context.append((suggest(found, text, self.options, "write one of"), ()))
         # Any of them will do to check the rest by.
         return text.renamed(nearest(text, self.options) or self.options[0])
 
@@ -208,16 +205,19 @@ class Section(BaseModel):
                 continue
             if cls.open_keys and meant == "each" and "each" in data:
                 continue
-            hint = f"did you mean `{meant}`?" if meant else f"the keys here are {', '.join(keys)}"
-            if key in cls.nested_keys:
-                hint = f"it belongs under `{cls.nested_keys[key]}`"
-            elif pairs and not meant and cls.stray_pairs:
-                hint = cls.stray_pairs
+            found = key.diagnostic(Code.UNKNOWN_KEY, f"`{key}` is not a key here")
             if ":" in key:
-                hint = add_space(key)
-            # Taken as the key that was meant, it is checked too, and is not reported as missing.
+                found = found.adding(f"; {add_space(key)}")
+            elif key in cls.nested_keys:
+                found = found.adding(f"; it belongs under `{cls.nested_keys[key]}`")
+            elif meant:
+                found = did_you_mean(found, key, meant)
+            elif pairs and cls.stray_pairs:
+                found = found.adding(f"; {cls.stray_pairs}")
+            else:
+                found = found.adding(f"; the keys here are {', '.join(keys)}")
+            # The value is checked under the key that was meant, which is then not missing.
             taken = meant and data.setdefault(meant, others.pop(key)) is value
-            found = key.diagnostic(Code.UNKNOWN_KEY, f"`{key}` is not a key here; {hint}")
             info.context.append((found, () if taken else (key, *texts(value))))
         return {**data, "\0": tree, **({cls.open_keys: others} if cls.open_keys else {})}
 

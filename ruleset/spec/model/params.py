@@ -1,11 +1,11 @@
 """Settles the number of players and the value of each param."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from numbers import Integral
 
 from interpreter.ir import LARGEST
-from ruleset.diagnostics import SpecError, listing, suggestion
+from ruleset.diagnostics import SpecError, listing, suggest, suggestion, unknown_name
 from ruleset.diagnostics.codes import Code
 from ruleset.spec import model
 from ruleset.spec.parse.error_collector import ErrorCollector
@@ -58,9 +58,9 @@ def settle(
         with collector.attempt():
             found = declared.get(names.fold(str(key)))
             if found is None and not collector.hides(key):
-                hint = suggestion(str(key), spec.params, "its params are")
                 place = next(iter(spec.params), spec.name)
-                raise _refusal(key, place, f"{spec.name} has no param `{key}` to set{hint}")
+                message = f"{spec.name} has no param `{key}` to set"
+                raise _refusal(key, place, message, spec.params, "its params are")
             if found is not None and found in values:
                 values[found] = _given(found, spec.params[found], value)
     return values
@@ -80,17 +80,21 @@ def _given(name: Text, param: model.Param, value: object) -> Value:
     converted, allowed = _convert(param, str(value).strip())
     if converted is None:
         message = f"`{name}` cannot be set to {names.quote(str(value))}: it must be {allowed}"
-        raise _refusal(value, name, message + suggestion(str(value), param.options))
+        raise _refusal(value, name, message, param.options)
     return converted
 
 
-def _refusal(given: object, rule: Text, message: str) -> SpecError:
-    """Points at the option if that has a place, and else at the rule that refuses it."""
+def _refusal(
+    given: object, rule: Text, message: str, choices: Iterable[str] = (), label: str = ""
+) -> SpecError:
+    """Blames the given value if it has a place, and otherwise the rule that refuses it."""
     if not isinstance(given, Text):
-        return rule.error(Code.BAD_OPTION, message)
+        return rule.error(Code.BAD_OPTION, message + suggestion(str(given), choices, label))
     if not given.source.name.startswith("--"):
-        return given.error(Code.BAD_PARAM, message)
-    return given.error(Code.BAD_OPTION, f"{message} (see {rule.diagnostic('', '').place})")
+        return unknown_name(given, message, choices, label, code=Code.BAD_PARAM)
+    found = suggest(given.diagnostic(Code.BAD_OPTION, message), given, choices, label)
+    found = found.adding(f" (see {rule.diagnostic('', '').place})")
+    return SpecError([found.relating(rule.region, "this says what the spec allows")])
 
 
 def _range(text: Text) -> range:
@@ -124,7 +128,7 @@ def _default(spec: model.Spec, name: Text, param: model.Param, players: int) -> 
         converted, allowed = _convert(param, text)
         if converted is None:
             message = f"`{name}` must be {allowed}, not {names.quote(text)}"
-            raise text.error(Code.BAD_PARAM, message + suggestion(text, param.options))
+            raise unknown_name(text, message, param.options, code=Code.BAD_PARAM)
         values[count] = converted
     return values[players]
 

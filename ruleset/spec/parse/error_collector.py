@@ -10,6 +10,7 @@ from contextlib import contextmanager
 from fnmatch import fnmatchcase
 
 from ruleset.diagnostics import Diagnostic, SpecError
+from ruleset.diagnostics.codes import Code
 from ruleset.spec.text.names import NAME, fold
 
 MAX_ERRORS = 200
@@ -41,14 +42,19 @@ class ErrorCollector:
 
     def add(self, error: Diagnostic, lost: Iterable[str] = ()) -> None:
         """`lost` is the text that is left out because of it."""
-        echo = error.code in ("unknown-name", "unknown-key") and self.hides(error.culprit)
+        echo = error.code in (Code.UNKNOWN_NAME, Code.UNKNOWN_KEY) and self.hides(error.culprit)
         if not echo and error.key not in self._seen:
             self._seen.add(error.key)
             self.errors.append(error)
         self.lose(lost)
         if len(self.errors) >= MAX_ERRORS:
             message = f"there are {MAX_ERRORS} errors by here, so the check stops"
-            raise Halt([*self.errors, error._replace(code="limit", message=message)])
+            raise Halt(
+                [
+                    *self.errors,
+                    error._replace(code=Code.LIMIT, message=message, edit=None, related=()),
+                ]
+            )
 
     def lose(self, texts: Iterable[str]) -> None:
         for text in map(fold, texts):

@@ -7,7 +7,7 @@ from contextlib import suppress
 from itertools import islice
 from typing import NamedTuple
 
-from ruleset.diagnostics import SpecError, listing, nearest
+from ruleset.diagnostics import SpecError, did_you_mean, listing, nearest
 from ruleset.diagnostics.codes import Code
 from ruleset.spec.parse.error_collector import ErrorCollector
 from ruleset.spec.parse.yaml_tree import Mapping, Sequence, Tree, placed
@@ -113,7 +113,7 @@ def _rows(source: Source, delimiter: str) -> Iterator[Row]:
                 quoted = text[at : at + 1] == '"'
                 start = at + quoted + len(value) - len(value.lstrip())
                 end = start + len(value.strip()) + value.count('"') * quoted
-                row.append(Text.at(value.strip(), source, start, end, CELL * quoted))
+                row.append(Text.at(value.strip(), source, start, end, CELL if quoted else ""))
                 at += len(value) + (2 + value.count('"')) * quoted + 1
             if row:
                 yield row
@@ -138,7 +138,8 @@ def _find_header(source: Source, names: tuple[str, ...]) -> tuple[str, Row]:
     for word in islice(re.finditer(r"\w+", source.text), MAX_COLUMNS):
         if nearest(word[0], names[:1]) and word.start() < len(source.line(1)):
             cell = Text.at(word[0], source, *word.span())
-            raise cell.error(Code.CSV, message + "; did you mean `id`?" * (word[0].lower() != "id"))
+            error = cell.diagnostic(Code.CSV, message)
+            raise SpecError([error if cell.lower() == "id" else did_you_mean(error, cell, "id")])
     raise source.error(0, Code.CSV, message)
 
 
@@ -153,8 +154,8 @@ def _columns(
         if key is None and cell and not cell.startswith("#"):
             if key := _meant(_heading(cell), missing):
                 missing.remove(key)
-                message = f"`{cell}` is not one of this kind's `attrs`; did you mean `{key}`?"
-                collector.add(cell.diagnostic(Code.CSV, message))
+                error = cell.diagnostic(Code.CSV, f"`{cell}` is not one of this kind's `attrs`")
+                collector.add(did_you_mean(error, cell, key))
             else:
                 message = (
                     f"`{cell}` is not one of this kind's `attrs`, `copies` or `start`, so its "
@@ -162,7 +163,8 @@ def _columns(
                 )
                 collector.warnings.append(cell.warning(Code.UNUSED_COLUMN, message))
         if key is not None and key in columns:
-            collector.add(cell.diagnostic(Code.DUPLICATE, f"two columns are headed `{cell}`"))
+            first = header[columns.index(Text(key))]
+            collector.add(cell.duplicate(first, f"two columns are headed `{cell}`").diagnostics[0])
             key = None
         columns.append(None if key is None else cell.renamed(key))
     if absent := [attr for attr in attrs if attr in missing]:

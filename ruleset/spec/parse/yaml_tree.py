@@ -261,9 +261,10 @@ def _mapping(children: list[Tree], collector: ErrorCollector) -> Mapping:
         if key in SENTENCES and isinstance(value, Text) and not value.style:
             _warn_if_cut_short(value, collector)
         if fold(key) in pairs:
-            line = pairs[fold(key)][0].diagnostic("", "").line
-            message = f"`{key}` is already given, on line {line}; remove or rename one of the two"
-            collector.add(key.diagnostic(Code.DUPLICATE, message), texts(value))
+            first = pairs[fold(key)][0]
+            message = f"`{key}` is already given, on line {first.region.line}"
+            error = key.duplicate(first, f"{message}; remove or rename one of the two")
+            collector.add(error.diagnostics[0], texts(value))
         else:
             pairs[fold(key)] = key, value
     merged = pairs.pop("<<", (None, Sequence()))[1]

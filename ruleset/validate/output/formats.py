@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
-from ruleset.diagnostics import Diagnostic, printable
+from ruleset.diagnostics import Diagnostic, Region, printable
 from ruleset.diagnostics.codes import CODES
 from ruleset.shell import command_line
 from ruleset.spec.load.files import work_tree
@@ -18,6 +18,7 @@ SARIF_SCHEMA = "https://json.schemastore.org/sarif-2.1.0.json"
 def render(
     format: str, found: Sequence[Diagnostic], summary: str, counts: Mapping[str, object]
 ) -> str:
+    """The JSON format has the `counts`, and the text and GitHub formats end with the `summary`."""
     if format == "json":
         return json.dumps({"diagnostics": list(map(_entry, found)), **counts})
     if format == "sarif":
@@ -31,16 +32,25 @@ def _command(found: Diagnostic) -> str:
 
 
 def _message(found: Diagnostic) -> str:
-    return printable(found.message + f"; see it with `{_command(found)}`" * bool(found.replay))
+    replay = f"; see it with `{_command(found)}`" if found.replay else ""
+    return printable(found.message + replay)
 
 
 def _text(found: Diagnostic) -> str:
-    return str(found) + f"\n    see it with: {printable(_command(found))}" * bool(found.replay)
+    replay = f"\n    see it with: {printable(_command(found))}" if found.replay else ""
+    return f"{found}{replay}"
 
 
 def _entry(found: Diagnostic) -> dict[str, object]:
     keys = ("file", "line", "column", "severity", "code", "message")
     entry = {key: getattr(found, key) for key in keys} | {"end_column": found.column + found.width}
+    entry["region"] = found.region._asdict()
+    if edit := found.edit:
+        entry["edit"] = {"region": edit.region._asdict(), "replacement": edit.replacement}
+    if found.related:
+        entry["related"] = [
+            {"region": region._asdict(), "message": message} for region, message in found.related
+        ]
     return entry | ({"replay": found.replay} if found.replay else {})
 
 
@@ -55,6 +65,8 @@ def _relative(file: str) -> Path:
 
 
 def _annotation(found: Diagnostic) -> str:
+    """Writes a diagnostic as a workflow command of GitHub Actions."""
+
     def escaped(text: object, special: str) -> str:
         return "".join(f"%{ord(c):02X}" if c in special else c for c in printable(str(text)))
 
@@ -98,19 +110,42 @@ def _rule(code: str) -> dict[str, Any]:
 
 
 def _result(found: Diagnostic) -> dict[str, Any]:
-    path = _relative(found.file)
-    uri = path.as_uri() if path.is_absolute() else quote(os.fsencode(path.as_posix()))
-    region = {
-        "startLine": found.line,
-        "startColumn": found.column,
-        "endLine": found.line,
-        "endColumn": found.column + found.width,
-    }
     # SARIF reads `[text](target)` as a link.
     text = _message(found).replace("](", "] (")
-    return {
+    result = {
         "ruleId": found.code,
         "level": found.severity,
         "message": {"text": text},
-        "locations": [{"physicalLocation": {"artifactLocation": {"uri": uri}, "region": region}}],
+        "locations": [_location(found.region)],
+    }
+    if found.related:
+        result["relatedLocations"] = [
+            {"id": number, **_location(region), "message": {"text": message}}
+            for number, (region, message) in enumerate(found.related, 1)
+        ]
+    if found.edit:
+        region, new = found.edit
+        replacement = {"deletedRegion": _region(region), "insertedContent": {"text": new}}
+        change = {"artifactLocation": _artifact(region.file), "replacements": [replacement]}
+        description = {"text": printable(f"Write `{new}`").replace("](", "] (")}
+        result["fixes"] = [{"description": description, "artifactChanges": [change]}]
+    return result
+
+
+def _location(region: Region) -> dict[str, Any]:
+    place = {"artifactLocation": _artifact(region.file), "region": _region(region)}
+    return {"physicalLocation": place}
+
+
+def _artifact(file: str) -> dict[str, str]:
+    path = _relative(file)
+    return {"uri": path.as_uri() if path.is_absolute() else quote(os.fsencode(path.as_posix()))}
+
+
+def _region(region: Region) -> dict[str, int]:
+    return {
+        "startLine": region.line,
+        "startColumn": region.column,
+        "endLine": region.end_line,
+        "endColumn": region.end_column,
     }

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from ruleset.diagnostics import Diagnostic, suggestion
+from ruleset.diagnostics import Diagnostic, suggest
 from ruleset.diagnostics.codes import CODES, Code
 from ruleset.spec.load.document import Document
 from ruleset.spec.text.source import Text
@@ -14,16 +14,17 @@ ABOVE = re.compile(r"\s*(?:[^#]*: *[|>][-+]? +)?#")
 
 
 def is_silenced(document: Document, found: Diagnostic) -> bool:
+    """Whether a comment on the diagnostic's line, or on the line above, names its code."""
     if found.severity == "error":
         return False
     source = next((source for source in document.sources if source.name == found.file), None)
     above = source.line(found.line - 1) if source else ""
-    lines = found.source + "\n" + above * bool(ABOVE.match(above))
+    lines = found.source + "\n" + (above if ABOVE.match(above) else "")
     return any(found.code in re.split(r"[\s,]+", codes) for codes in IGNORE.findall(lines))
 
 
 def useless_comments(document: Document) -> Iterator[Diagnostic]:
-    """Those that would silence nothing, whatever was on their line."""
+    """Finds the `ignore` comments that name no code, or a code that does not exist."""
     source = document.sources[0]
     for comment in re.finditer(r"#\s*ruleset:\s*ignore(?:\[([^\]\n]*)\])?", source.text):
         place = Text.at(comment[0], source, *comment.span())
@@ -31,4 +32,5 @@ def useless_comments(document: Document) -> Iterator[Diagnostic]:
         if not codes:
             yield place.warning(Code.BAD_IGNORE, "name a code, as in `# ruleset: ignore[unused]`")
         for code in (code for code in codes if code not in CODES):
-            yield place.warning(Code.BAD_IGNORE, f"`{code}` is not a code{suggestion(code, CODES)}")
+            found = place.warning(Code.BAD_IGNORE, f"`{code}` is not a code")
+            yield suggest(found, place.renamed(code), CODES)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Mapping
 
 from ruleset.api import Game
-from ruleset.diagnostics import Diagnostic, SpecError, suggestion
+from ruleset.diagnostics import Diagnostic, SpecError, suggest
 from ruleset.diagnostics.codes import Code
 from ruleset.engine.probe import Probe
 from ruleset.language.syntax.parser import BLANKS
@@ -57,9 +57,9 @@ def _notes(game: Probe, styles: look.Look, words: Words, own: Translation) -> It
                 message = f"`{text[:100]}` is not in `text.{words.language}.{section}`"
                 yield span.diagnostic(Code.TRANSLATION, message)._replace(severity="note")
         for key in (key for key in spare if key.source.name == document.name):
-            hint = suggestion(key, (text for text in needs if text not in known))
-            message = f"this translates none of the game's {section}{hint}"
-            yield key.diagnostic(Code.TRANSLATION, message)._replace(severity="note")
+            message = f"this translates none of the game's {section}"
+            found = key.diagnostic(Code.TRANSLATION, message)._replace(severity="note")
+            yield suggest(found, key, (text for text in needs if text not in known))
     enums = document.spec.components.enums.values() if document.spec.components else ()
     yield from _alike(own.actions, [action.name for action in game.rules.actions])
     for values in enums:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-from ruleset.diagnostics import Diagnostic, suggestion
+from ruleset.diagnostics import Diagnostic, suggest
 from ruleset.diagnostics.codes import Code
 from ruleset.language.check.actions import Checker
 from ruleset.language.typed import nodes
@@ -37,17 +37,18 @@ def unused_names(document: Document, checker: Checker) -> Iterator[Diagnostic]:
         for name, used in names.items():
             if fold(name) not in used and name.source.name == document.name:
                 inherited = (other for other in names if other.source.name != document.name)
-                remedy = suggestion(name, inherited) or "; use it, or remove it"
-                yield name.warning(Code.UNUSED, f"the {what} `{name}` is never used{remedy}")
+                found = name.warning(Code.UNUSED, f"the {what} `{name}` is never used")
+                yield suggest(found, name, inherited, otherwise="use it, or remove it")
 
 
 def never_reached(document: Document, reached: set[str]) -> Iterator[Diagnostic]:
     phases = document.spec.phases
     is_variant = any(text.source.name != document.name for text in (document.spec.ruleset, *phases))
     for name in (name for name in phases if name not in reached):
-        hint = suggestion(name, (other for other in phases if other in reached and is_variant))
-        remedy = hint or "; see `until` and `next` in the phases before it"
-        yield name.warning(Code.UNREACHABLE, f"the phase `{name}` is never reached{remedy}")
+        found = name.warning(Code.UNREACHABLE, f"the phase `{name}` is never reached")
+        others = (other for other in phases if other in reached and is_variant)
+        advice = "see `until` and `next` in the phases before it"
+        yield suggest(found, name, others, otherwise=advice)
 
 
 def never_offered(rules: nodes.Rules, file: str) -> Iterator[Diagnostic]:
@@ -80,7 +81,6 @@ def never_offered(rules: nodes.Rules, file: str) -> Iterator[Diagnostic]:
         inherited = (
             a.name for a in rules.actions if a.name.source.name != file and a not in unused
         )
-        hint = suggestion(action.name, inherited) or f"; {remedy}"
-        yield action.name.warning(
-            Code.NEVER_OFFERED, f"the action `{action.name}` is never offered{hint}"
-        )
+        message = f"the action `{action.name}` is never offered"
+        warning = action.name.warning(Code.NEVER_OFFERED, message)
+        yield suggest(warning, action.name, inherited, otherwise=remedy)
