@@ -16,6 +16,7 @@ NEW_NAMES = {
     "ruleset.language.builtins": "ruleset.language.check.builtins",
     "ruleset.language.secret_picks": "ruleset.language.analysis.secret_picks",
     "ruleset.language.tracing": "ruleset.language.analysis.tracing",
+    "ruleset.play.cuts": "ruleset.play.truncation",
     "ruleset.spec.damage": "ruleset.spec.parse.error_collector",
     "ruleset.validate.leaks": "ruleset.validate.dynamic.leaks",
     "ruleset.validate.sampling": "ruleset.validate.dynamic.sampling",

@@ -98,6 +98,8 @@ class Zone(NamedTuple):
     board: str | None
     kind: str | None  # of the items that it holds
     visible: str
+    declared_name: str  # `row` for `P1.row[2]`, and the board's name for a cell
+    short_name: str  # without its owner or board: `row[2]` for `P1.row[2]`
 
 
 class Var(NamedTuple):

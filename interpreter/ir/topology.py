@@ -89,7 +89,7 @@ class Lattice(Topology):
         self.sites, self.columns = range(first, first + columns * rows), columns
         places = self._places()
         self.names = [
-            f"{board_name}{column + 1}" if self.numbered else f"{_letters(column)}{row + 1}"
+            f"{board_name}{column + 1}" if self.numbered else f"{column_letters(column)}{row + 1}"
             for column, row in places
         ]
 
@@ -181,6 +181,6 @@ class Graph(Topology):
 SHAPES: dict[str, type[Topology]] = {kind.shape: kind for kind in (Grid, Hex, Track, Ring, Graph)}
 
 
-def _letters(column: int) -> str:
+def column_letters(column: int) -> str:
     """Names a column as a spreadsheet does: `a` to `z`, and then `aa`."""
-    return (_letters(column // 26 - 1) if column >= 26 else "") + chr(ord("a") + column % 26)
+    return (column_letters(column // 26 - 1) if column >= 26 else "") + chr(ord("a") + column % 26)

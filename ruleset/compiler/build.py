@@ -172,7 +172,15 @@ def _describe(out: Lowering, name: str, nodes: list[Draft], entries: list[Draft]
             program.Item(world.symbols[item.id], str(item.kind.name)) for item in world.items
         ),
         zones=tuple(
-            program.Zone(z.name, z.owner, z.board, str(z.kind.name) if z.kind else None, z.visible)
+            program.Zone(
+                z.name,
+                z.owner,
+                z.board,
+                str(z.kind.name) if z.kind else None,
+                z.visible,
+                z.declared_name,
+                z.short_name,
+            )
             for z in world.zones
         ),
         vars=tuple(

@@ -16,7 +16,7 @@ from ruleset.api import State
 from ruleset.compiler.core.lowering import sort_of
 from ruleset.play.loaded_game import LoadedGame
 from ruleset.play.match import Refused
-from ruleset.play.piles import SeatView
+from ruleset.play.piles import Place, SeatView
 from ruleset.show.narration import capital
 from ruleset.spec.text.names import fold
 
@@ -72,8 +72,9 @@ class Picker:
         self.loaded, self.words, self.seat_view = loaded, loaded.words, seat_view
         self.options: dict[str, Option] = {}
         self.order: dict[str, tuple[int, ...]] = {}
-        self.spellings: dict[str, str] = {}
+        self.spellings = {DONE: DONE}  # by key
         self.zones: set[str] = set()  # those that are picked, or picked from
+        self._places: dict[str, Place] = {}  # of the items that can be picked, by key
         self.ways = []
         keys = cache(lambda pick, values: tuple(sorted(self._key(pick, v) for v in values)))
         for move, code in zip(state.moves(), state.position.codes, strict=True):
@@ -82,33 +83,40 @@ class Picker:
             picks = zip(action.picks, decoded.values, strict=True)
             left = tuple(keys(pick, own) for pick, own in picks)
             self.ways.append(_Way(move, action, left))
+            self.spellings[f"a:{action.name}"] = action.name
         self._tell_apart()
 
     def _tell_apart(self) -> None:
         """Like items are typed as in a move: `pawn@b1`, or if that is not enough `pawn@b1#2`."""
-        items = [option for key, option in self.options.items() if key[0] == "i"]
-        uses = Counter(one.word for one in items)
-        there = Counter((one.word, one.key.partition("#")[0]) for one in items)
-        for one in (one for one in items if uses[one.word] > 1):
-            zone = one.key.partition("#")[0]
-            place = (one.key if there[one.word, zone] > 1 else zone)[2:]
-            self.options[one.key] = one._replace(word=f"{one.word}@{place}")
-            self.spellings[one.key] += f"@{place}"
+        items = [(self.options[key], place) for key, place in self._places.items()]
+        uses = Counter(option.word for option, _ in items)
+        uses_in_zone = Counter((option.word, place.zone) for option, place in items)
+        for option, place in items:
+            if uses[option.word] > 1:
+                where = place if uses_in_zone[option.word, place.zone] > 1 else place.zone
+                self.options[option.key] = option._replace(word=f"{option.word}@{where}")
+                self.spellings[option.key] += f"@{where}"
 
     def _key(self, pick: Pick, value: int) -> str:
         words, program = self.words, self.words.program
         written = spell(program, pick.sort, value)
         key = {"zone": f"z:{written}", "player": f"p:{value}"}.get(pick.sort, f"v:{written}")
-        order = value, 0
+        order, unseen = (value, 0), False
         if pick.sort == "item":
-            key, order = f"i:{self.seat_view.place(value)}", self.seat_view.position(value)
+            place = self.seat_view.place(value)
+            key, order = place.key, self.seat_view.position(value)
+            self._places[key] = place
+            self.zones.add(place.zone)
+            if unseen := not self.seat_view.viewer.knows(value):
+                written = str(place)
+        elif pick.sort == "zone":
+            self.zones.add(written)
         if key not in self.options:
-            unseen = pick.sort == "item" and not self.seat_view.viewer.knows(value)
-            name = words.name(key[2:]) if unseen else words.value(pick.sort, value)
+            name = words.name(written) if unseen else words.value(pick.sort, value)
             label, word = name.replace("_", " "), "_".join(name.split())
-            lights = (key,) if key[0] != "v" else tuple(self._cells_with(pick, value))
-            self.spellings[key] = key[2:] if unseen else written
-            self.zones |= {key[2:].partition("#")[0]} if key[0] in "iz" else set()
+            on_table = pick.sort in ("item", "zone", "player")
+            lights = (key,) if on_table else tuple(self._cells_with(pick, value))
+            self.spellings[key] = written
             self.options[key], self.order[key] = Option(key, "pick", label, word, lights), order
         return key
 
@@ -137,7 +145,7 @@ class Picker:
 
     def written(self, option: Option) -> str:
         """As the spec spells it."""
-        return self.spellings.get(option.key, option.key[2:] * (option.key != DONE) or DONE)
+        return self.spellings[option.key]
 
     def so_far(self, path: Sequence[str]) -> tuple[Action, list[str]] | None:
         """The action that the choices are for, if that is settled, and its picks as written."""
@@ -163,6 +171,7 @@ class Picker:
             options.append(Option(DONE, "finish", capital(words.say("done")), words.say("done")))
         for way in ready:
             option = self._action(way.action.name, f"m:{way.move}", "finish")
+            self.spellings[option.key] = str(way.move)
             if sum(other.action is way.action for other in ready) > 1:
                 option = option._replace(label=words.move(way.move), word=words.move(way.move))
             options.append(option)

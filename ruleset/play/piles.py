@@ -20,6 +20,21 @@ class Group(NamedTuple):
     face: Face = Face()
 
 
+class Place(NamedTuple):
+    """Where an item lies: its zone's name, and its depth from the top, counted from 1."""
+
+    zone: str
+    depth: int
+
+    def __str__(self) -> str:
+        return f"{self.zone}#{self.depth}"
+
+    @property
+    def key(self) -> str:
+        """The key of the choice that picks the item here. `picking` describes keys."""
+        return f"i:{self}"
+
+
 class SeatView:
     """Nothing here depends on which item lies in a place that the seat cannot see."""
 
@@ -40,15 +55,15 @@ class SeatView:
         self._sorted(zone)
         return zone, self._depths[item]
 
-    def place(self, item: int) -> str:
+    def place(self, item: int) -> Place:
         zone, depth = self.position(item)
-        return f"{self.program.zones[zone].name}#{depth}"
+        return Place(self.program.zones[zone].name, depth)
 
     def groups(self, zone: int, apart: Container[str] = ()) -> list[Group]:
         """Top first. Unseen items are one group, but for those whose keys are in `apart`."""
         name, groups, last = self.program.zones[zone].name, list[Group](), None
         for group in self._sorted(zone):
-            if group.item is not None or f"i:{name}#{group.depth}" in apart:
+            if group.item is not None or Place(name, group.depth).key in apart:
                 groups.append(group)
             elif last is None:
                 last = len(groups)
@@ -91,7 +106,7 @@ class SeatView:
         """Those off the boards. One that the look hides is shown if a pick is in it."""
         for number, zone in enumerate(self.program.zones):
             is_theirs = zone.owner == owner and not zone.board
-            if is_theirs and (not self.look.hides(zone.name) or zone.name in needed):
+            if is_theirs and (not self.look.hides(zone.declared_name) or zone.name in needed):
                 yield number
 
     def facts(self, owner: int | None) -> Iterator[tuple[str, str]]:

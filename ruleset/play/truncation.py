@@ -44,6 +44,9 @@ def explain_truncation(
     return Truncation(number, made.player if made.player == state.player else None, reason, public)
 
 
+Cut, explain_cut = Truncation, explain_truncation  # their names in the first release
+
+
 def _public_rule(words: Words, state: State, made: MadeMove) -> str:
     text, rule = state.refusal(made.move, words)
     if rule is None:

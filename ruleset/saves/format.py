@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 from itertools import islice
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, NamedTuple
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 from pydantic_core import from_json
@@ -95,28 +95,42 @@ class SavedGame(_Part):
         return Document.from_sources([decode(name, data) for name, data in files])
 
 
-def facts(state: State) -> dict[str, Any]:
-    """What a hash covers. Saved games depend on it, so it must not change within a `VERSION`.
+class Facts(NamedTuple):
+    """A position as plain values, each by the name that a message would give it."""
+
+    vars: dict[str, Any]
+    zones: dict[str, Any]  # the ids of their items
+    details: dict[str, Any]  # the owners and vars of single items
+    flow: dict[str, Any]  # scores, the phase, who is to move, and the result
+
+
+def facts(state: State) -> Facts:
+    """Returns what a hash covers. Saves depend on it, so it must not change within a `VERSION`.
 
     Empty zones and zeroes are left out, so that adding a zone or a var changes no position.
     """
     whole = Viewer(state.game.program, state.slots, None).view(sparse=True)
-    found = {f"{name} (a var)": value for name, value in whole["vars"].items()} | whole["zones"]
-    for zone, items in whole["details"].items():
-        for place, detail in enumerate(items, 1):
-            found |= {
-                f"{zone}#{place}.{k}": f"P{v + 1}" if k == "owner" else v for k, v in detail.items()
-            }
+    details = {
+        f"{zone}#{depth}.{name}": f"P{value + 1}" if name == "owner" else value
+        for zone, items in whole["details"].items()
+        for depth, detail in enumerate(items, 1)
+        for name, value in detail.items()
+    }
+    flow: dict[str, Any] = {}
     for seat, (score, active) in enumerate(zip(whole["scores"], whole["active"], strict=True)):
-        found |= {f"P{seat + 1}.score": score, f"P{seat + 1} being out": not active}
-    found["the player to move"] = None if state.player is None else f"P{state.player + 1}"
-    found["the list of winners"] = [f"P{seat + 1}" for seat in whole["winners"]]
-    found |= {"the phase": whole["phase"], "the ending": whole["ended_by"]}
-    return {name: value for name, value in found.items() if value}
+        flow |= {f"P{seat + 1}.score": score, f"P{seat + 1} being out": not active}
+    flow["the player to move"] = None if state.player is None else f"P{state.player + 1}"
+    flow["the list of winners"] = [f"P{seat + 1}" for seat in whole["winners"]]
+    flow |= {"the phase": whole["phase"], "the ending": whole["ended_by"]}
+    parts = whole["vars"], whole["zones"], details, flow
+    return Facts(*({name: value for name, value in part.items() if value} for part in parts))
 
 
 def state_hash(state: State) -> str:
-    return hashlib.sha256(json.dumps(facts(state), sort_keys=True).encode()).hexdigest()[:16]
+    found = facts(state)
+    hashed = {f"{name} (a var)": value for name, value in found.vars.items()}
+    hashed |= found.zones | found.details | found.flow
+    return hashlib.sha256(json.dumps(hashed, sort_keys=True).encode()).hexdigest()[:16]
 
 
 def record(

@@ -20,7 +20,7 @@ from ruleset.spec.load import files
 from ruleset.spec.load.document import Document
 from ruleset.spec.text.source import Source
 
-SHOWN_CHANGES = 4
+SHOWN_DIFFERENCES = 4
 SHOWN_ITEMS = 5
 EDITED = " than the one saved, so the file was edited or damaged"
 
@@ -62,7 +62,7 @@ def replay(
                     return _differs(saved, source, state, number, f"cannot be played: {cause}")
                 state.play(move)
             if number < len(saved.hashes) and state_hash(state) != saved.hashes[number]:
-                how = changed and _changes(saved, number, state) or EDITED
+                how = changed and _differences(saved, number, state) or EDITED
                 return _differs(saved, source, state, number, f"gives another position{how}")
         if saved.finding and isinstance(game.compiled, Probe):
             number += 1
@@ -114,28 +114,32 @@ def _differs(saved: SavedGame, source: Source, state: State, number: int, how: s
     return Replay(state, place.error(Code.DIFFERS, f"{what} {how}"), number)
 
 
-def _changes(saved: SavedGame, number: int, state: State) -> str:
+def _differences(saved: SavedGame, number: int, state: State) -> str:
     """How the position differs from the one that the saved spec gives."""
     with suppress(RulesetError):
         game = Game(saved.document(), saved.players, saved.params, policy.BRIEF_USE)
         before = game.start(saved.seed)
         for move in saved.moves[:number]:
             before.play(move)
-        old, new = facts(before), facts(state)
-        names = [name for name in {**old, **new} if old.get(name) != new.get(name)]
-        names = [name for name in names if "#" not in name] or names
-        # Scores and vars say more than the piles that follow from them.
-        names.sort(key=lambda name: isinstance(old.get(name, new.get(name)), list))
-        told = [
-            f"{name.removesuffix(' (a var)')} is {_told(new.get(name), old.get(name))}, "
-            f"not {_told(old.get(name), new.get(name))}"
-            for name in names[:SHOWN_CHANGES]
-        ]
-        return ": " + "; ".join(told) + "; …" * (len(names) > SHOWN_CHANGES) if told else ""
+        of_vars, of_zones, of_items, of_flow = map(_compare, facts(before), facts(state))
+        # Scores and vars say more than the piles that follow from them, so they come first.
+        found = [*of_vars, *of_flow, *of_zones] or of_items
+        shown = [*found[:SHOWN_DIFFERENCES], "…"] if found[SHOWN_DIFFERENCES:] else found
+        return ": " + "; ".join(shown) if shown else ""
     return ""
 
 
-def _told(value: Any, other: Any) -> str:
+def _compare(old: Mapping[str, Any], new: Mapping[str, Any]) -> list[str]:
+    """Returns a phrase for each value that differs, such as `P1.score is 3, not 2`."""
+    pairs = ((name, old.get(name), new.get(name)) for name in {**old, **new})
+    return [
+        f"{name} is {_spelt(now, was)}, not {_spelt(was, now)}"
+        for name, was, now in pairs
+        if was != now
+    ]
+
+
+def _spelt(value: Any, other: Any) -> str:
     """A fact that was left out is empty, false or 0, whichever is like `other`."""
     if value is None:
         value = "none" if isinstance(other, str) else type(other)()

@@ -103,7 +103,7 @@ def _board(loaded: LoadedGame, board: Board) -> Json:
         "cells": [
             {
                 "zone": zones[cell].name,
-                "name": words.spoken(zones[cell].name.rpartition(".")[2]),
+                "name": words.spoken(zones[cell].short_name),
                 **{key: round(value, 3) for key, value in box._asdict().items()},
             }
             for cell, box in zip(board.cells, boxes, strict=True)

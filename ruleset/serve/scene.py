@@ -11,7 +11,6 @@ from ruleset.play.picking import Picker, Question
 from ruleset.play.piles import Group, SeatView
 from ruleset.serve.layout import Json, Packed, layout_of, pack
 from ruleset.show.faces import Face
-from ruleset.show.look import declared
 from ruleset.show.narration import capital, verdict
 
 NUMBERED = re.compile(r"(?<=[a-z]{2})(?=\d+$)")  # `clubs10` may break before its number
@@ -26,7 +25,7 @@ class Notice(NamedTuple):
 
 @lru_cache(20_000)
 def _face(face: Face) -> Json:
-    return {key: value for key, value in face._asdict().items() if value}
+    return {key: value for key, value in face._asdict().items() if value and key != "brief_facts"}
 
 
 def question_json(question: Question) -> Json:
@@ -131,10 +130,10 @@ class Scene:
             piles.append(
                 {
                     "zone": zone.name,
-                    "name": self.words.spoken(zone.name.rpartition(".")[2]),
+                    "name": self.words.spoken(zone.short_name),
                     "kind": zone.kind,
                     "stacked": visible in ("none", "top")
-                    or declared(zone.name) in seat_view.look.stacked,
+                    or seat_view.look.stacks(zone.declared_name),
                     "isHand": visible == "owner",
                     "things": self._things(number),
                 }

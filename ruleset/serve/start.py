@@ -52,7 +52,8 @@ def _listen(host: str, port: int, or_any: bool) -> socket.socket:
         if or_any and error.errno in (errno.EADDRINUSE, errno.EACCES):
             return _listen(host, 0, or_any=False)
         option = "--host" if error.errno == errno.EADDRNOTAVAIL else "--port"
-        cause = (error.strerror or "").partition(" (")[0]
+        # `create_server` adds the address to the system's own error, which it keeps as context.
+        cause = (error.__context__ if isinstance(error.__context__, OSError) else error).strerror
         raise OptionError(f"nothing can listen there: {cause}", option) from None
     # Connections inherit this. Without it, an answer's body can wait 40 ms behind its head.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)

@@ -30,6 +30,7 @@ class Face(NamedTuple):
 
     title: str = ""
     facts: tuple[str, ...] = ()
+    brief_facts: tuple[str, ...] = ()  # the same without their names, and without flags
     pictures: tuple[int, ...] = ()  # the layers that have one
     colour: tuple[str, ...] = ()
     ink: str = ""
@@ -38,6 +39,13 @@ class Face(NamedTuple):
     symbol: str = ""
     label: str | None = None
     note: str = ""
+
+
+class _Fact(NamedTuple):
+    """One attr or var in words, such as `height 3`, and where there is no room for that, `3`."""
+
+    text: str
+    brief: str
 
 
 class Stylist:
@@ -156,14 +164,16 @@ class Stylist:
                 pictures += [number] * bool(layer.picture)
                 cases += [self.words.spoken(layer.name)] if layer.name and layer.is_sign else []
         facts = dict(self._facts(holder, iter(values)))
-        said = (found.get("label"), found.get("note"), *facts.values())
+        said = (found.get("label"), found.get("note"), *(fact.text for fact in facts.values()))
         said += tuple(case for case in cases if not any(case in (one or "") for one in said))
         shown = self._shown if "label" in found else self._shown | self._in_name
         if "colour" in found:
             found["ink"] = paint.ink(found["colour"])
+        unshown = [fact for field, fact in facts.items() if field not in shown]
         return Face(
             self.words.listing(dict.fromkeys(filter(None, said))),
-            tuple(fact for field, fact in facts.items() if field not in shown),
+            tuple(fact.text for fact in unshown),
+            tuple(fact.brief for fact in unshown if fact.brief),
             tuple(pictures),
             **found,
         )
@@ -199,22 +209,26 @@ class Stylist:
     def _told(self, sort: Sort, value: int) -> str:
         return "" if value == NONE else self.words.value(sort, value).replace("_", " ")
 
-    def _facts(self, holder: int, changing: Iterator[int]) -> Iterator[tuple[Field, str]]:
+    def _facts(self, holder: int, changing: Iterator[int]) -> Iterator[tuple[Field, _Fact]]:
         words = self.words
         for field, own in self._values(holder, changing):
             name, sort = words.spoken(field.name), sort_of(field.type)
             if field.scripts and own[0] != NONE:
                 body = field.scripts.codes[own[0]].define.body
                 code = " ".join(statement.span.whole.strip() for statement in body)
-                yield field, f"{name}: {code}"
+                yield field, _Fact(text := f"{name}: {code}", text)
             elif field.keys:
                 pairs = zip(map(words.spoken, field.keys.names), own, strict=True)
-                told = [self._fact(key, sort, v) for key, v in pairs if v not in (NONE, 0)]
-                yield from [(field, f"{name}: {words.listing(told)}")] if told else []
+                entries = [self._fact(key, sort, v).text for key, v in pairs if v not in (NONE, 0)]
+                if entries:
+                    yield field, _Fact(text := f"{name}: {words.listing(entries)}", text)
             elif own[0] != NONE and (
                 own[0] or sort != "bool" and (sort != "int" or not field.changes)
             ):
                 yield field, self._fact(name, sort, own[0])
 
-    def _fact(self, name: str, sort: Sort, value: int) -> str:
-        return name if sort == "bool" else f"{name} {self._told(sort, value)}"
+    def _fact(self, name: str, sort: Sort, value: int) -> _Fact:
+        if sort == "bool":
+            return _Fact(name, "")
+        text = self._told(sort, value)
+        return _Fact(f"{name} {text}", text)

@@ -77,12 +77,12 @@ class Look:
         return Stylist(self.words, checked, checked.layers(style) if style else [], self.hidden)
 
     def hides(self, name: str) -> bool:
-        return declared(name) in self.hidden
+        """Whether `look.hide` lists the zone or var that is declared under this name."""
+        return fold(name) in self.hidden
 
-
-def declared(name: str) -> str:
-    """`P1.row[2]` is declared as `row`."""
-    return fold(name.partition("[")[0].rpartition(".")[2])
+    def stacks(self, name: str) -> bool:
+        """Whether `look.stack` lists the zone that is declared under this name."""
+        return fold(name) in self.stacked
 
 
 def _style(styles: dict[Text, S], name: str) -> S | None:

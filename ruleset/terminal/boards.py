@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from rich.text import Text
 
 from interpreter.ir.program import Board, Zone
+from interpreter.ir.topology import column_letters
 from ruleset.show.words import Words
-from ruleset.spec.text.names import fold
 from ruleset.terminal.screen import seat_style, text
 
 if TYPE_CHECKING:
@@ -94,13 +94,11 @@ def draw_board(
     varied = len({item.id for item in program.items if item.kind == kind}) > 1
     cells = [_cell(words, name, view, marks, varied) for name in names]
     if board.topology.tiled:
-        own = words.game.compiled.rules.world.boards[fold(board.name)]
-        fields = [words.spoken(name) for name in own.fields] if faces else []
         for n, face in enumerate(faces or ()):
-            if not view["zones"][names[n]] and (told := _briefly(face, fields)):
+            if not view["zones"][names[n]] and (told := _briefly(face)):
                 marked = cells[n].plain != "."
                 cells[n] = text(told + cells[n].plain * marked, str(cells[n].style))
-        yield from _rows(words, board, [name.rpartition(".")[2] for name in names], cells)
+        yield from _rows(words, board, cells)
     else:
         flags, pairs = {words.name(mark.name) for mark in marks}, []
         for n, (name, cell) in enumerate(zip(names, cells, strict=True)):
@@ -113,19 +111,15 @@ def draw_board(
     yield from wrapped(list(keys))
 
 
-def _briefly(face: "Face", fields: list[str]) -> str:
-    """The look's words, or else the facts without the names of their fields."""
-    values = (
-        min((fact.removeprefix(f"{name} ") for name in fields), key=len).replace(" ", "_")
-        for fact in face.facts
-        if fact not in fields
-    )
+def _briefly(face: "Face") -> str:
+    """Returns what fits in an empty cell: the look's label and note, or else its values."""
+    values = (fact.replace(" ", "_") for fact in face.brief_facts)
     return ((face.label or "") + face.note or "/".join(values))[:LONGEST_LABEL]
 
 
-def _rows(words: Words, board: Board, names: list[str], cells: list[Text]) -> Iterator[Text]:
+def _rows(words: Words, board: Board, cells: list[Text]) -> Iterator[Text]:
     width, keep = max(3, *(cell.cell_len for cell in cells)) | 1, KEEP_ORDER * words.right_to_left
-    letters = [text(name.rstrip("0123456789"), "dim") for name in names[: board.columns]]
+    letters = [text(column_letters(column), "dim") for column in range(board.columns)]
     for cell in (*cells, *letters):
         cell.align("center", width)
     for row in reversed(range(len(cells) // board.columns)):
@@ -167,7 +161,7 @@ def _pile(words: Words, zone: Zone, view: View) -> str:
     ]
     told = words.listing(faces) if any(" " in face for face in faces) else " ".join(faces)
     named = len(told) <= LONGEST_PILE and set(faces) - {words.name(zone.kind or ""), "?"}
-    name = words.name(zone.name.rpartition(".")[2])
+    name = words.name(zone.short_name)
     return f"{name} {words.number(len(items))}" + f" [{told}]" * bool(named)
 
 

@@ -9,7 +9,6 @@ from ruleset.play.match import Match
 from ruleset.play.picking import Option
 from ruleset.play.piles import Group, SeatView
 from ruleset.play.rulebook import rulebook
-from ruleset.show.look import declared
 from ruleset.show.words import Words
 from ruleset.terminal.boards import draw_board, wrapped
 from ruleset.terminal.screen import seat_style, text
@@ -40,14 +39,14 @@ def draw_position(match: Match, seat_view: SeatView, picked: Container[str] = ()
 def _holdings(seat_view: SeatView, owner: int | None, picked: Container[str]) -> Iterator[Text]:
     """Piles that have only a size share a line. Each other has its own."""
     words, short, long = seat_view.words, [], list[Text]()
-    for zone in seat_view.zones(owner, picked):
-        groups, (name, _, _, kind, _) = seat_view.groups(zone), seat_view.program.zones[zone]
-        head = f"{words.name(name.rpartition('.')[2])} {words.number(sum(g.size for g in groups))}"
+    for number in seat_view.zones(owner, picked):
+        groups, zone = seat_view.groups(number), seat_view.program.zones[number]
+        head = f"{words.name(zone.short_name)} {words.number(sum(g.size for g in groups))}"
         seen = [seat_view.program.items[g.item].id for g in groups if g.item is not None]
-        if set(seen) <= {kind}:
+        if set(seen) <= {zone.kind}:
             short.append(text(head))
             continue
-        few = len(groups) > MOST_LISTED or declared(name) in seat_view.look.stacked
+        few = len(groups) > MOST_LISTED or seat_view.look.stacks(zone.declared_name)
         items = [_item(seat_view, g, owner) for g in groups[: TOP_FEW if few else None]]
         items += [text("…")] * (len(items) < len(groups))
         long += wrapped([text(f"{head}:"), *items], "  ", " " * 6)

@@ -96,7 +96,7 @@ def _run(game: Probe, case: Case, coverage: Coverage) -> list[Diagnostic]:
                 return found
     except PlayError as error:
         fault = error.diagnostic
-        if fault.code == "test" and (trap := fault_in(error)) and trap.slots:
+        if fault.code == Code.TEST and (trap := fault_in(error)) and trap.slots:
             place = waiting[-1 - game.dice_left(trap.slots)]
         return [place.diagnostic(Code.TEST, f"{fault.message} ({fault.place})")]
     coverage.add(game, game.fired(state.slots))
@@ -119,12 +119,13 @@ def _failures(game: Probe, state: State, step: Step) -> Iterator[Diagnostic]:
         except Fault as fault:
             yield code.span.diagnostic(Code.TEST, fault.site.message)
         except SpecError as error:
-            yield code.span.diagnostic(Code.TEST, error.diagnostics[0].message.partition(": ")[0])
+            yield code.span.diagnostic(Code.TEST, _why_not_evaluated(error.diagnostics[0]))
     if step.legal is not None:
         yield from _wrong_moves(state, step.legal, step.place_of("legal"))
     for move, rule in step.illegal.items():
         if (cause := state.why_illegal(move)) is None:
             yield move.diagnostic(Code.TEST, f"`{move}` is legal")
+        # A test names the rule that it expects by quoting some words of the refusal.
         elif rule != move and fold(rule.span.words) not in fold(cause):
             yield rule.diagnostic(Code.TEST, f"`{move}` is refused for another reason: {cause}")
     scores = f"the scores are {listing(state.scores)}"
@@ -135,6 +136,14 @@ def _failures(game: Probe, state: State, step: Step) -> Iterator[Diagnostic]:
     if step.winners is not None and (not state.over or set(map(fold, step.winners)) != {*winners}):
         outcome = f"the winners are [{listing(winners)}]" if state.over else ending
         yield step.place_of("winners").diagnostic(Code.TEST, f"{outcome}, and {scores}")
+
+
+def _why_not_evaluated(error: Diagnostic) -> str:
+    """Words an error that the checks before play could not foresee, since the game was not over."""
+    if error.code != Code.NO_PLAYER:
+        return error.message
+    cause = "there is no `me` in a game that is over"
+    return cause if error.culprit == "me" else f"`{error.culprit}` needs `me`, but {cause}"
 
 
 def _wrong_moves(state: State, wanted: list[Text], place: Placed) -> Iterator[Diagnostic]:

@@ -39,7 +39,7 @@ from ruleset.validate.static.unused import never_offered, never_reached, unused_
 
 THOROUGH = 1000  # games, from which on each param's ends are tried at every number of players
 SHOWN_OF_ENDLESS = 200  # moves
-LOOPS = ("no-end", "no-decision")
+LOOPS = (Code.NO_END, Code.NO_DECISION)
 
 
 class Options(NamedTuple):
@@ -132,10 +132,9 @@ class _Validator:
     def add(self, diagnostics: Iterable[Diagnostic], setting: str = "") -> None:
         for found in diagnostics:
             if not is_silenced(self.document, found):
-                says_setting = setting and found.code != "require"
-                self.found.setdefault(
-                    found.key, found.adding(f" (with {setting})" * bool(says_setting))
-                )
+                if setting and found.code != Code.REQUIRE:
+                    found = found.adding(f" (with {setting})")
+                self.found.setdefault(found.key, found)
 
     def test_errors(self, game: Probe | None) -> list[Diagnostic]:
         """With no game the rules have errors, and the tests are checked against what is sound."""
@@ -250,8 +249,8 @@ class _Validator:
     ) -> None:
         fault = played.fault
         assert fault
-        self.games_sound &= fault.code == "leak"
-        if fault.code == "endless":
+        self.games_sound &= fault.code == Code.LEAK
+        if fault.code == Code.ENDLESS:
             self.stopped = True  # each further proof would cost as much
             # What reading suspected says more about the cause than where the count ran out.
             loops = [found for found in self.found.values() if found.code in LOOPS]
@@ -264,7 +263,7 @@ class _Validator:
         played = player.shortest(played)
         length = len(played.codes)
         # The rest of a game that will not end is only more of the same.
-        if played.fault and played.fault.code == "endless" and length > playouts.LONG_GAME:
+        if played.fault and played.fault.code == Code.ENDLESS and length > playouts.LONG_GAME:
             played = played._replace(codes=played.codes[:SHOWN_OF_ENDLESS])
         moves, explained = player.retell(played)
         fault = fault if fault.code in LOOPS else explained

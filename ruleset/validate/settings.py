@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from ruleset.diagnostics import Diagnostic, SpecError, counted
+from ruleset.diagnostics.codes import Code
 from ruleset.engine import policy
 from ruleset.engine.compiled import CompiledGame
 from ruleset.language.rules import allows
@@ -48,7 +49,7 @@ def blame_options(
     options = " ".join(f"--set {name}={value}" for name, value in given.items())
     return [
         found
-        if found.key in anyway or found.code == "bad-option"
+        if found.key in anyway or found.code == Code.BAD_OPTION
         else found.adding(f" (with {options})")
         for found in errors
     ]

@@ -26,6 +26,7 @@ MOVED = {
     "ruleset.language.builtins": "Call Builtin",
     "ruleset.language.secret_picks": "conceal_picks is_face_down",
     "ruleset.language.tracing": "Value Tracer",
+    "ruleset.play.cuts": "Cut explain_cut",
     "ruleset.spec.damage": "Halt Damage",
     "ruleset.validate.leaks": "LeakCheck",
     "ruleset.validate.sampling": "rules_out play_samples",

@@ -106,6 +106,11 @@ def test_a_test_that_passes(run, keys):
             "me == P1",
             "no `me` in a game that is over",
         ),
+        (
+            "params: {goal: 2}, dice: 2, play: add, expect: can(add)",
+            "can(add)",
+            "needs `me`, but there is no `me` in a game that is over",
+        ),
         ("dice: [2, 7], play: add, ended_by: none", "7", "`roll(6)` can give"),
         ("dice: [2, 1], play: flip, ended_by: none", "1", "`random(face)` can give"),
         ("dice: [2, 5], ended_by: none", "5", "never rolled"),

@@ -39,7 +39,7 @@ def about(game: Game, bots: Sequence[str]) -> Report:
             board.name: {
                 "shape": board.shape,
                 "columns": board.columns,
-                "cells": [program.zones[cell].name.rpartition(".")[2] for cell in board.cells],
+                "cells": list(board.topology.names),
             }
             for board in program.boards
         },

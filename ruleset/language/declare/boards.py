@@ -51,7 +51,9 @@ def add_board(
             world.declare(keys.get(cell) or name.renamed(cell), "a cell")
             world.values[fold(cell)] = Const(type, name.span, 0, index)
         label = f"{name}.{cell}" if taken else cell
-        world.zones.append(Zone(label, kind, str(spec.visible or "all"), board=str(name)))
+        world.zones.append(
+            Zone(label, str(name), cell, kind, str(spec.visible or "all"), board=str(name))
+        )
     return board
 
 

@@ -112,12 +112,16 @@ def _add_pile(checker: ExpressionChecker, name: Text, zone: model.Zone) -> None:
                 Code.DUPLICATE, f"every player already has a `{name}`; choose another name"
             )
         seats = range(world.players)
-        world.zones += (Zone(f"P{p + 1}.{one}", kind, visible, p) for p in seats for one in names)
+        world.zones += (
+            Zone(f"P{p + 1}.{one}", str(name), one, kind, visible, p)
+            for p in seats
+            for one in names
+        )
     elif zone.visible and visible == "owner":
         raise zone.visible.error(Code.SHAPE, "`visible: owner` needs `per: player`")
     else:
         world.values[world.declare(name, "a zone")] = tables.read(pile, None, name.span)
-        world.zones += (Zone(one, kind, visible) for one in names)
+        world.zones += (Zone(one, str(name), one, kind, visible) for one in names)
     world.piles[fold(name)] = pile
 
 

@@ -92,6 +92,8 @@ class Item(NamedTuple):
 
 class Zone(NamedTuple):
     name: str
+    declared_name: str  # `row` for `P1.row[2]`, and the board's name for a cell
+    short_name: str  # without its owner or board: `row[2]` for `P1.row[2]`
     kind: Kind | None
     visible: str
     owner: int | None = None

@@ -17,8 +17,11 @@ class LeakCheck:
         self.game = game
         self.actions = {a.index: d for a, d in secrecy.suspects.items() if isinstance(a, Action)}
         self.vars = {v.name: d for v, d in secrecy.suspects.items() if isinstance(v, Field)}
-        own = (var.values for var in game.program.vars if var.name in self.vars)
-        self._var_slots = [slice(v.base, (v.base or 0) + v.size) for v in own]
+        suspected = [var for var in game.program.vars if var.name in self.vars]
+        arrays = (var.values for var in suspected)
+        self._var_slots = [slice(array.base, (array.base or 0) + array.size) for array in arrays]
+        # An item's vars are seen only with the item, so they differ whenever hidden items do.
+        self._compared = [var for var in suspected if var.scope != "item"]
         self.has_secrets = game.rules.world.hides
 
     def in_moves(self, position: Position, seed: int) -> Diagnostic | None:
@@ -28,7 +31,7 @@ class LeakCheck:
         try:
             guess = game.machine.resample(slots, seat, seed, tries=1)
         except Fault as fault:
-            if fault.site.code != "resample":
+            if fault.site.code != Code.RESAMPLE:
                 return None
             guess = position._replace(codes=[])
         real, other = (
@@ -63,8 +66,11 @@ class LeakCheck:
         if all(both[0].slots[part] == both[1].slots[part] for part in self._var_slots):
             return None
         logs = [[e for e in read_events(program, p.events, seat) if e.kind != "say"] for p in both]
-        ours, theirs = (Viewer(program, p.slots, seat).view()["vars"] for p in both)
-        changed = (name for name in ours if ours[name] != theirs[name])
-        names = [name.partition("[")[0].rpartition(".")[2] for name in changed]
-        culprits = (self.vars[name] for name in names if name in self.vars)
+        real, other = (Viewer(program, p.slots, seat) for p in both)
+        culprits = (
+            self.vars[var.name]
+            for var in self._compared
+            for holder in var.holders
+            if list(real.values(var, holder)) != list(other.values(var, holder))
+        )
         return next(culprits, None) if logs[0] == logs[1] and both[0].codes else None

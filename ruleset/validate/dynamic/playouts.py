@@ -15,6 +15,7 @@ from interpreter.ir.program import Position
 from interpreter.linker.link import Flags
 from ruleset.compiler.core.probes import RuleKey
 from ruleset.diagnostics import Diagnostic
+from ruleset.diagnostics.codes import Code
 from ruleset.engine.faults import play_error
 from ruleset.engine.probe import Probe
 from ruleset.validate.dynamic.leaks import LeakCheck
@@ -73,7 +74,7 @@ class Playouts:
     def stopped(self) -> bool:
         """Whether a game failed to end. No more are played then, since each could cost as much."""
         faults = (played.fault for played in self.findings.values())
-        return bool(self.cut_short) or any(one and one.code == "endless" for one in faults)
+        return bool(self.cut_short) or any(one and one.code == Code.ENDLESS for one in faults)
 
     def play(self, seed: int, games: range, steps: float = math.inf) -> None:
         """Plays those games of the seed's batch, as many as the steps allow, and at least one.
@@ -126,7 +127,7 @@ class Playouts:
     def shortest(self, played: Played) -> Played:
         """Tries other seeds, then leaves out moves, for as long as the same fault comes."""
         fault, limit = played.fault, self.spent + SHORTENING_STEPS
-        if fault is None or fault.code == "leak" or len(played.codes) > LONG_GAME:
+        if fault is None or fault.code == Code.LEAK or len(played.codes) > LONG_GAME:
             return played
 
         def attempt(seed: int, choose: Choose) -> bool:
@@ -153,7 +154,7 @@ class Playouts:
         game, fault, moves = self.game, played.fault, list[str]()
         assert fault
         # The last step of any other fault is not needed, and for an endless loop it is long.
-        whole = fault.code == "invariant"
+        whole = fault.code == Code.INVARIANT
         if not (played.codes or whole):
             return moves, fault
         position = game.machine.start(played.seed)
