@@ -43,7 +43,7 @@ def check_output(path: Path | None, option: str) -> Path | None:
 
 
 def why_unwritable(path: Path) -> str | None:
-    """Asked before the work begins, so that none of it is lost."""
+    """Returns why a file could not be written, or None. Ask before the work, so none is lost."""
     folder = Path(os.path.realpath(path)).parent
     if os.path.exists(path) and not os.path.isfile(path):
         return "it is not a regular file"
@@ -54,7 +54,7 @@ def why_unwritable(path: Path) -> str | None:
     try:
         open(path, "r+b").close()
     except PermissionError:
-        return f"{IN_USE}; close it there"  # as Excel on Windows has a CSV file that it shows
+        return f"{IN_USE}; close it there"  # Excel on Windows locks an open CSV file
     except OSError:
         pass
     return None
@@ -73,7 +73,7 @@ def work_folder(*inside: str) -> Path:
 
 
 def free_name(path: Path, label: str) -> Path:
-    """The first of `game.LABEL-1.json`, `game.LABEL-2.json`… that is not taken."""
+    """Returns the first of `game.LABEL-1.json`, `game.LABEL-2.json`… that is not taken."""
     names = (path.with_name(f"{path.stem}.{label}-{n}{path.suffix}") for n in count(1))
     return next(name for name in names if not os.path.lexists(name))
 
@@ -85,10 +85,11 @@ def write_atomically(
     like: Path | None = None,
     or_beside: bool = False,
 ) -> None:
-    """After a crash or a full disk, the file is the old one or the new one, never half of each.
+    """Writes a file so that a crash or a full disk leaves either the old one or the new one.
 
-    The file keeps its permissions, or takes those of `like`. With `or_beside`, text that cannot
-    replace the file is left in a new file beside it, which the error names.
+    The file keeps its permissions, or takes those of `like`. A `private` file can be read only by
+    its owner. With `or_beside`, text that cannot replace the file is left in a new file beside it,
+    which the error names. It raises `WriteError`.
     """
     partial = path.with_name(f".ruleset-{os.urandom(6).hex()}.tmp")
     try:
@@ -120,7 +121,7 @@ def write_atomically(
 
 
 def replace(source: Path, target: Path) -> None:
-    """As `os.replace`, but it waits a little for another program to close either file."""
+    """Does what `os.replace` does, but waits a little for another program to close either file."""
     for pause in RETRY_SECONDS:
         with suppress(PermissionError):
             os.replace(source, target)
@@ -130,7 +131,7 @@ def replace(source: Path, target: Path) -> None:
 
 
 def _copy_permissions(source: Path, target: Path) -> None:
-    """A new file has none to copy, and some file systems and users cannot set them."""
+    """Copies a file's owner and mode, if the source exists and the system allows it."""
     if hasattr(os, "chown"):
         with suppress(OSError):
             status = os.stat(source)

@@ -12,7 +12,7 @@ def command_line(*words: object) -> str:
 
 
 def _quoted(word: str) -> str:
-    """Windows has two shells, cmd and PowerShell, and only double quotes work in both."""
+    """Quotes a word. On Windows it uses double quotes, which work in both cmd and PowerShell."""
     if sys.platform != "win32":
         return shlex.quote(word)
     return word if PLAIN_ON_WINDOWS.fullmatch(word) else '"' + word.replace('"', '""') + '"'

@@ -13,21 +13,24 @@ from ruleset.bots.names import BotError, BotName, read_names
 from ruleset.engine import policy
 from ruleset.usage import OptionError
 
-# Plain `mcts` shares this many steps over a game, so that it is quick whatever the game.
+# Plain `mcts` spreads this many engine steps over a whole game, so that it is quick in any game.
 QUICK_EFFORT = 250_000_000
 QUICK_SIMULATIONS = 1000
-GREEDY_SAMPLES = 16  # for each move, where there is chance or something is hidden
+GREEDY_SAMPLES = 16  # tries of each move, in a game that has chance or secrets
 
 T = TypeVar("T")
 
 
 def rotated(seated: Sequence[T], places: int) -> list[T]:
-    """Each has moved that many seats clockwise."""
+    """Returns the list with each entry moved that many seats clockwise."""
     return [seated[(seat - places) % len(seated)] for seat in range(len(seated))]
 
 
 class Bots:
-    """`bots` is one name for every seat, or one for each. Raises `BotError`."""
+    """A bot for each seat of a game. Raises `BotError`.
+
+    `bots` is one name for all the seats, or one name for each.
+    """
 
     def __init__(self, game: Game, bots: str | Sequence[str] = "mcts") -> None:
         self.game = game
@@ -38,15 +41,16 @@ class Bots:
         self.searcher: Searcher | None = None
 
     def __getstate__(self) -> dict[str, object]:
+        # A user's bot may not be picklable, so a copy makes its own.
         return {**vars(self), "_own": {}}
 
     @property
     def names(self) -> list[str]:
-        """By seat."""
+        """The bots' names, by seat."""
         return [name.text for name in self.by_seat]
 
     def choose(self, state: State) -> Move:
-        """The move of the bot whose seat must decide. Raises `BotError` or `PlayError`."""
+        """Returns the move of the bot whose seat must decide. Raises `BotError` or `PlayError`."""
         if state.game is not self.game:
             raise ValueError("this state is of another game than the bots")
         if (seat := state.player) is None:
@@ -62,7 +66,7 @@ class Bots:
             raise state.error_for(fault) from None
 
     def play_out(self, state: State) -> None:
-        """Finishes the game."""
+        """Plays the game to its end."""
         while not state.over:
             state.play(self.choose(state))
 

@@ -19,11 +19,11 @@ class BotError(RulesetError):
 class BotName(NamedTuple):
     text: str
     kind: Literal["random", "greedy", "mcts", "own"]
-    simulations: int = 0  # for `mcts`, where 0 is the quick one
+    simulations: int = 0  # the N of `mcts:N`, or 0 for any other name
 
 
 def read_names(bots: str | Sequence[str], players: int) -> list[BotName]:
-    """One for each seat."""
+    """Returns a bot for each seat, given one name for all or one for each. Raises `BotError`."""
     texts = bots.split(",") if isinstance(bots, str) else bots
     if not isinstance(texts, Sequence) or not all(isinstance(text, str) for text in texts):
         raise BotError('bots are given by name, such as "mcts:1000" or "package.module:Class"')

@@ -19,13 +19,13 @@ from ruleset.api import Event, Move, State
 from ruleset.bots.names import BotError
 from ruleset.diagnostics import printable, suggestion
 
-OURS = tuple(
+RULESET_FOLDERS = tuple(
     str(Path(package.__file__ or "").parent) + os.sep for package in (ruleset, interpreter)
 )
 
 
 class Decision:
-    """All that a bot is given. Nothing in it tells what the seat cannot see."""
+    """What a user's bot is given to choose by. Nothing in it shows what the seat cannot see."""
 
     def __init__(self, state: State, seat: int, seed: int) -> None:
         self.seat = seat
@@ -42,17 +42,20 @@ class Decision:
 
     @cached_property
     def random(self) -> random.Random:
-        """It is seeded, so that the game's seed gives the same game again."""
+        """A random generator for the bot. It is seeded, so that a game can be played again."""
         return random.Random(self.__seed)
 
     def sample(self) -> State:
-        """A state that looks the same to the seat, and is another on each call."""
+        """Returns a random state that looks the same to the seat. Each call draws anew."""
         self.__samples += 1
         return self.__state.resample(self.seat, seeds.batch_seed(self.__seed, self.__samples))
 
 
 def find(name: str) -> Callable[[], Any]:
-    """Looks in the working folder too, as `python -m` would, but after what is installed."""
+    """Imports the class that `package.module:Class` names. Raises `BotError`.
+
+    It also looks in the working folder, but only after the installed packages.
+    """
     path, _, attribute = name.partition(":")
     if os.getcwd() not in sys.path:
         sys.path.append(os.getcwd())
@@ -60,7 +63,7 @@ def find(name: str) -> Callable[[], Any]:
     mine, first = Path(f"{top}.py").resolve(), getattr(_installed(top), "origin", None)
     if mine.is_file() and first and Path(first).resolve() != mine:
         raise BotError(printable(f"{top}.py is hidden by another `{top}` ({first}); rename it"))
-    with _blaming(name, "cannot be loaded"):
+    with _user_code(name, "cannot be loaded"):
         module = import_module(path)
     found = getattr(module, attribute, None)
     if not isinstance(found, type):
@@ -81,10 +84,12 @@ def _installed(top: str) -> object:
 
 
 class OwnBot:
+    """One instance of a user's bot, which plays one seat of one game."""
+
     def __init__(self, name: str, make: Callable[[], Any]) -> None:
         self._name = name
-        self._last: State | None = None  # where it last chose
-        with _blaming(name, "cannot be made"):
+        self._last: State | None = None  # the state in which it last chose
+        with _user_code(name, "cannot be made"):
             self._bot = make()
 
     def is_playing(self, state: State) -> bool:
@@ -96,7 +101,7 @@ class OwnBot:
         decisions = state.game.program.read(state.slots, "decisions")
         when = f"as P{seat + 1} at move {decisions + 1} of seed {state.seed}"
         decision = Decision(state, seat, seeds.decision_seed(state.seed, decisions))
-        with _blaming(self._name, f"failed {when}"):
+        with _user_code(self._name, f"failed {when}"):
             answer = self._bot.choose(decision)
         if not isinstance(answer, Move | str):
             cause = f"`choose` must return one of `decision.moves`, not {answer!r:.60}"
@@ -108,14 +113,18 @@ class OwnBot:
 
 
 @contextmanager
-def _blaming(name: str, what: str) -> Iterator[None]:
-    """Turns whatever the user's code raises into an error at its last line."""
+def _user_code(name: str, what: str) -> Iterator[None]:
+    """Turns whatever the user's code raises into a `BotError` that points at its line."""
     try:
         yield
     except (Exception, SystemExit) as error:
         frames = traceback.extract_tb(error.__traceback__)
-        theirs = [f for f in frames if not f.filename.startswith(OURS) and _is_theirs(f.filename)]
-        place = f"{theirs[-1].filename}:{theirs[-1].lineno}: " if theirs else ""
+        in_user_code = [
+            f
+            for f in frames
+            if not f.filename.startswith(RULESET_FOLDERS) and _is_user_file(f.filename)
+        ]
+        place = f"{in_user_code[-1].filename}:{in_user_code[-1].lineno}: " if in_user_code else ""
         cause = f"{type(error).__name__}: {error}".removesuffix(": ")
         if isinstance(error, SyntaxError) and error.filename:
             place, cause = f"{error.filename}:{error.lineno}: ", f"SyntaxError: {error.msg}"
@@ -123,6 +132,6 @@ def _blaming(name: str, what: str) -> Iterator[None]:
         raise BotError("\n".join(map(printable, lines))) from error
 
 
-def _is_theirs(file: str) -> bool:
+def _is_user_file(file: str) -> bool:
     standard = file.startswith(os.path.dirname(os.__file__)) and "site-packages" not in file
     return not standard and not file.startswith("<")

@@ -1,4 +1,17 @@
-"""The `ruleset` command. Each command has a file, and imports what is heavy only when it runs."""
+"""The `ruleset` command.
+
+A command only parses its options, calls one function of a lower package, and prints the result. The
+work itself is elsewhere, so that it can be called and tested without Typer. A lower package that
+finds an option to be wrong raises `ruleset.usage.OptionError`, which is printed with the command's
+usage. `main` turns every other error into a message and an exit status.
+
+Start-up time matters, so `app` loads only the command that was asked for, and a command imports
+what is heavy inside its function.
+
+To add a command, write the function `NAME` in `commands/NAME.py`, add `NAME` to `app.COMMANDS`, and
+describe it in docs/commands.md. The function's docstring is its help. The options that commands
+share are in `options`, `match_options`, `lab` and `reporting`.
+"""
 
 import gc
 import io

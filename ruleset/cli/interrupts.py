@@ -1,6 +1,8 @@
 """Makes Ctrl-C work even inside one long native call, such as a large compile.
 
-Python sees a signal only between calls. Play returns often enough by itself, so this rarely acts.
+Python runs a signal handler only between native calls. So a thread watches for the signal, and ends
+the process if the handler has not run within `GRACE_SECONDS`. That is rare, because the engine
+returns to Python often while it plays.
 """
 
 import os
@@ -13,7 +15,7 @@ from contextlib import contextmanager
 
 GRACE_SECONDS = 0.6
 INTERRUPTED = 130
-SHOW_CURSOR = b"\x1b[?25h\n"  # which a progress bar hides
+SHOW_CURSOR = b"\x1b[?25h\n"  # a progress bar hides the cursor
 
 
 @contextmanager

@@ -1,4 +1,4 @@
-"""What `simulate`, `compare` and `sweep` share: where the games are played, and what comes out."""
+"""Declares the options that the lab's commands share, and opens their workers and outputs."""
 
 import json
 import os
@@ -58,13 +58,18 @@ Markdown = Annotated[bool, typer.Option("--markdown", help="Print Markdown, for 
 
 
 class Outputs(NamedTuple):
+    """Where a study's report is to go."""
+
     html: Path | None
     csv: Path | None
     as_json: bool
     as_markdown: bool
 
     def checked(self, documents: Iterable["Document"]) -> "Outputs":
-        """Before any game is played, so that none is lost."""
+        """Checks that the files can be written, and are not specs.
+
+        It is called before any game is played, so that a bad path loses no work.
+        """
         from ruleset.spec.load.files import YAML
 
         if self.as_json and self.as_markdown:
@@ -133,6 +138,7 @@ def _write_page(path: Path, kind: str, report: "Report", layout: "Layout") -> No
 
 @contextmanager
 def open_lab(jobs: int | None, scheduler: str | None) -> Iterator["Lab"]:
+    """Opens a lab on local processes or on a Dask cluster, with a progress bar in a terminal."""
     from ruleset.lab.run.batch import Lab
     from ruleset.lab.run.workers import Processes, Workers, all_cores
 
@@ -165,7 +171,7 @@ def _progress() -> Iterator["Progress | None"]:
         progress.TimeRemainingColumn(),
         progress.TextColumn("left"),
     )
-    # It is drawn only when told to, since a thread that draws is unsafe to fork beside.
+    # The bar has no refresh thread, because forking workers beside a running thread is unsafe.
     bar = progress.Progress(
         *columns,
         console=Console(stderr=True),

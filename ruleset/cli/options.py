@@ -1,4 +1,4 @@
-"""The options that several commands share."""
+"""Declares the options that several commands share, and loads the game that they name."""
 
 import os
 import sys
@@ -53,7 +53,7 @@ Json = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]
 
 
 def read_settings(settings: list[str] | None, option: str = "--set") -> dict[str, "Text"]:
-    """Each name and value knows its place in the option, so that an error can point there."""
+    """Reads `NAME=VALUE` options. Each name and value keeps its place, for errors."""
     from ruleset.spec.text.source import Source, Text
 
     values: dict[str, Text] = {}

@@ -1,4 +1,4 @@
-"""What `validate` and `test` share: their options, printing what was found, and `--watch`."""
+"""Declares the options that `validate` and `test` share, and prints what they find."""
 
 import os
 import sys

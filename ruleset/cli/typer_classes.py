@@ -1,4 +1,7 @@
-"""Keeps Python's type names out of the help, where Typer would put `<bool>` and `<list[str]>`."""
+"""Adapts Typer's commands to show clean help, and to report `OptionError` as a usage error.
+
+Typer would otherwise put Python's type names, such as `<bool>` and `<list[str]>`, in the help.
+"""
 
 from typing import Any
 

@@ -1,4 +1,4 @@
-"""Keeps a match on disk after every change, and never writes over a game that is not its own."""
+"""Keeps a match on disk after every change, and never overwrites a game that is not its own."""
 
 import os
 import time
@@ -21,10 +21,10 @@ GAMES = "games"
 
 
 def new_path(stem: str) -> Path:
-    """Claims a file of its own, even if two games begin in the same second."""
+    """Creates an empty file for a new game. Two games that begin in one second get two files."""
     try:
         name = work_folder(GAMES) / f"{stem[:100]}-{time.strftime('%Y%m%d-%H%M%S')}"
-        paths = (Path(f"{name}{f'-{n}' * (n > 1)}.json") for n in count(1))
+        paths = (Path(f"{name}-{n}.json" if n > 1 else f"{name}.json") for n in count(1))
         return next(filter(_claim, paths))
     except OSError as error:
         message = f"error: the game cannot be saved in {WORK} ({error.strerror}); try `--save`"
@@ -40,10 +40,11 @@ def _claim(path: Path) -> bool:
 
 
 class Unsaved(RulesetError):
-    """The file is as it was."""
+    """The match could not be saved. Its file is unchanged."""
 
 
 def on_disk(path: Path) -> bytes | None:
+    """Returns the file's bytes, or None if it cannot be read."""
     try:
         return path.read_bytes()
     except OSError:
@@ -51,14 +52,18 @@ def on_disk(path: Path) -> bytes | None:
 
 
 class Autosave:
-    """`known` is what the file held when it was read, and is all that may be written over."""
+    """Saves one match to one file, unless another program has changed that file.
+
+    `known` is what the file held when this process last read or wrote it. A write goes ahead only
+    if the file still holds that, or is gone.
+    """
 
     def __init__(self, path: Path, known: bytes | None) -> None:
         self.path, self._known = path, known
-        self._replaced: SimpleQueue[int] = SimpleQueue()  # descriptors
+        self._replaced: SimpleQueue[int] = SimpleQueue()  # open descriptors of replaced files
 
     def write(self, match: Match) -> None:
-        """Raises `Unsaved`."""
+        """Saves the match. Raises `Unsaved`."""
         self.tidy()
         with self._locked():
             if on_disk(self.path) not in (self._known, None):
@@ -70,13 +75,17 @@ class Autosave:
                 raise Unsaved(str(error)) from None
 
     def tidy(self) -> None:
-        """Frees the file that the last write replaced, which a player need not wait for."""
+        """Closes the file that the last write replaced.
+
+        The system frees a replaced file when its last descriptor is closed, which takes time. Doing
+        that later keeps the delay out of a player's move.
+        """
         with suppress(Empty):
             os.close(self._replaced.get_nowait())
 
     @contextmanager
     def _locked(self) -> Iterator[None]:
-        """Keeps another Ruleset out between a check and a write, where files can be locked."""
+        """Locks the file if the system can, so that nobody writes between a check and a write."""
         with ExitStack() as held:
             with suppress(ImportError, OSError):
                 import fcntl
@@ -87,7 +96,7 @@ class Autosave:
             yield
 
     def keep(self) -> Path | None:
-        """Copies the game as it was last saved to a name that nothing writes again."""
+        """Backs up the game as it was last saved, and returns the backup's path."""
         return keep_copy(self.path, self._known) if self._known else None
 
 

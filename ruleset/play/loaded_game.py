@@ -7,14 +7,14 @@ from typing import NamedTuple
 from interpreter.execute.runner import Engine
 from ruleset.api import Game
 from ruleset.engine import policy
-from ruleset.play.undoing import UndoRule
+from ruleset.play.undo import UndoRule
 from ruleset.show.look import Look
 from ruleset.show.words import Words
 from ruleset.spec.load.document import Document
 
 
 class LoadOptions(NamedTuple):
-    """What the command line settles for every edition."""
+    """The options that stay the same when an edited spec is loaded again."""
 
     params: Mapping[str, object] = {}
     engine: Engine = "auto"
@@ -22,7 +22,10 @@ class LoadOptions(NamedTuple):
 
 
 class LoadedGame:
-    """Raises `SpecError`."""
+    """A game with all that a front end needs to show it. Raises `SpecError` for a bad look.
+
+    `texts` has the text of each of the spec's files, so that a later edit can be noticed.
+    """
 
     def __init__(self, words: Words) -> None:
         self.words = words
@@ -32,8 +35,8 @@ class LoadedGame:
         policy.for_people(game.compiled.machine, game.compiled.random_chooser)
 
     @classmethod
-    def of(cls, document: Document, players: int, choices: LoadOptions) -> "LoadedGame":
-        return cls(Words(Game(document, players, choices.params, choices.engine), choices.language))
+    def of(cls, document: Document, players: int, options: LoadOptions) -> "LoadedGame":
+        return cls(Words(Game(document, players, options.params, options.engine), options.language))
 
     @cached_property
     def undo_rule(self) -> UndoRule:

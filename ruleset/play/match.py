@@ -1,4 +1,4 @@
-"""A game with people in it. A match never changes, so one can be saved before it is shown."""
+"""A game with people in it. A match is immutable, so one can be saved before it is shown."""
 
 import secrets
 from collections.abc import Sequence
@@ -12,32 +12,36 @@ from ruleset.bots.names import HUMAN
 from ruleset.diagnostics import PlayError, RulesetError, printable
 from ruleset.play.loaded_game import LoadedGame
 from ruleset.play.truncation import Truncation, explain_truncation
-from ruleset.saves.format import MadeMove, SavedGame, Seating, saved_game, state_hash
+from ruleset.saves.format import MadeMove, Progress, SavedGame, Seating, saved_game, state_hash
 from ruleset.show.narration import Line, Narrator, events_of
 
 
 class Refused(RulesetError):
-    """What a player asked for cannot be done. The message is fit for them to see."""
+    """A player's request cannot be carried out. The message is safe to show to that player."""
 
 
-class Step:
-    """A position, and the move that led to it."""
+class MatchStep:
+    """A position in a match, and the move that led to it."""
 
     def __init__(self, state: State, move: str = "") -> None:
         self.state, self.move = state, move
         self.hash = state_hash(state)
-        self.told: dict[int | None, tuple[list[Line], Narrator]] = {}
+        # A cache, by seat: this step's lines of the log, and the narrator as it was after them.
+        self.narrated: dict[int | None, tuple[list[Line], Narrator]] = {}
 
     @property
     def seen_by_all(self) -> bool:
         """Whether every seat was told all the picks of the move."""
         program, words = self.state.game.program, self.state.last_events
-        told = (read_events(program, words, seat)[0].move for seat in range(program.players))
-        return all(move and "?" not in move for move in told)
+        as_seen = (read_events(program, words, seat)[0].move for seat in range(program.players))
+        return all(move and "?" not in move for move in as_seen)
 
 
 def secret_seed() -> int:
-    """Too many to try them all against the cards that one has seen, and still exact in JSON."""
+    """Returns a seed that a player cannot find by trying seeds against the cards they have seen.
+
+    It has 53 bits, which is the most that a JSON number holds exactly.
+    """
     return secrets.randbits(53)
 
 
@@ -57,15 +61,15 @@ class Match(NamedTuple):
     loaded: LoadedGame
     seats: tuple[str, ...]
     sandbox: bool
-    steps: tuple[Step, ...]
+    steps: tuple[MatchStep, ...]
     revision: int = 0
     truncation: Truncation | None = None
     before_cut: tuple[MadeMove, ...] = ()
 
     @classmethod
     def begin(cls, loaded: LoadedGame, seats: Sequence[str], sandbox: bool, seed: int) -> "Match":
-        """Raises `PlayError`."""
-        return cls(loaded, tuple(seats), sandbox, (Step(loaded.game.start(seed)),))
+        """Deals a new game. Raises `PlayError`."""
+        return cls(loaded, tuple(seats), sandbox, (MatchStep(loaded.game.start(seed)),))
 
     @property
     def state(self) -> State:
@@ -77,6 +81,7 @@ class Match(NamedTuple):
 
     @property
     def made(self) -> list[MadeMove]:
+        """The moves, each with who made it and whether every seat saw its picks."""
         return [
             MadeMove(move=step.move, player=before.state.player, seen_by_all=step.seen_by_all)
             for before, step in pairwise(self.steps)
@@ -84,6 +89,7 @@ class Match(NamedTuple):
 
     @property
     def people(self) -> list[int]:
+        """The seats that people have."""
         return [seat for seat, name in enumerate(self.seats) if name == HUMAN]
 
     @property
@@ -91,13 +97,13 @@ class Match(NamedTuple):
         return not self.state.over and self.state.player not in self.people
 
     def played(self, move: Move | str) -> "Match":
-        """Raises `Refused` or `PlayError`."""
+        """Returns the match after one more move. Raises `Refused` or `PlayError`."""
         steps = *self.steps, _after(self.loaded, self.state, move)
         match = self._replace(steps=steps, revision=self.revision + 1)
         return match if self.waits_for_a_bot else match._replace(truncation=None, before_cut=())
 
     def last_person(self) -> int | None:
-        """Who made the last move that a person made."""
+        """Returns the seat of the person who moved last, or None if no person has moved."""
         movers = (step.state.player for step in reversed(self.steps[:-1]))
         return next((seat for seat in movers if seat in self.people), None)
 
@@ -106,19 +112,21 @@ class Match(NamedTuple):
         return seat in self.people and (moved or self.last_person() == seat)
 
     def undone(self, seat: int | None) -> "Match":
-        """Without the seat's last move, and all that came after it. Raises `Refused`."""
+        """Returns the match as it was before the seat's last move. Raises `Refused`."""
         say = self.loaded.words.say
-        own = [n for n, step in enumerate(self.steps[:-1]) if step.state.player == seat]
-        if seat is None or not own:
+        decisions = [n for n, step in enumerate(self.steps[:-1]) if step.state.player == seat]
+        if seat is None or not decisions:
             raise Refused(say("There is no move to take back."))
         if not self.sandbox:
-            cause = self.loaded.undo_rule.refusal([s.state for s in self.steps[own[-1] :]], seat)
+            cause = self.loaded.undo_rule.refusal(
+                [s.state for s in self.steps[decisions[-1] :]], seat
+            )
             if self.last_person() != seat:
                 cause = say("Another person has moved since.")
             if cause:
-                told = say("That move cannot be taken back. {cause}", cause=cause)
-                raise Refused(f"{told} {say('A game begun with `--sandbox` allows it.')}")
-        steps = self.steps[: own[-1] + 1]
+                refusal = say("That move cannot be taken back. {cause}", cause=cause)
+                raise Refused(f"{refusal} {say('A game begun with `--sandbox` allows it.')}")
+        steps = self.steps[: decisions[-1] + 1]
         return self._replace(
             steps=steps, revision=self.revision + 1, truncation=None, before_cut=()
         )
@@ -126,10 +134,13 @@ class Match(NamedTuple):
     def replayed_under(
         self, loaded: LoadedGame, moves: Sequence[MadeMove] | None = None
     ) -> "Match":
-        """The same deal by other rules, as far as the moves are legal. Raises `PlayError`."""
+        """Plays the same seed and moves under other rules, for as long as the moves are legal.
+
+        `moves` defaults to this match's own. It raises `PlayError` if the new setup fails.
+        """
         if moves is None:
             moves = self.before_cut or self.made
-        steps, truncation = [Step(loaded.game.start(self.state.seed))], None
+        steps, truncation = [MatchStep(loaded.game.start(self.state.seed))], None
         for number, made in enumerate(moves, 1):
             try:
                 steps.append(_after(loaded, steps[-1].state, made.move))
@@ -145,43 +156,43 @@ class Match(NamedTuple):
         )
 
     def lines(self, seat: int | None, first: int = 0, stop: int | None = None) -> list[Line]:
-        """The story of some steps, as the seat saw it."""
+        """Returns the log of the steps from `first` up to `stop`, as the seat saw them."""
         words, lines = self.loaded.words, list[Line]()
         narrator = Narrator(words, sealed=True)
         for number, step in enumerate(self.steps[:stop]):
-            if seat not in step.told:
+            if seat not in step.narrated:
                 narrator = copy(narrator)
-                told = map(narrator.line, events_of(words, step.state.last_events, seat))
-                step.told[seat] = list(filter(None, told)), narrator
-            own, narrator = step.told[seat]
-            lines += own if number >= first else ()
+                new_lines = map(narrator.line, events_of(words, step.state.last_events, seat))
+                step.narrated[seat] = list(filter(None, new_lines)), narrator
+            step_lines, narrator = step.narrated[seat]
+            lines += step_lines if number >= first else ()
         return lines
 
     def saved(self) -> SavedGame:
         hashes = [step.hash for step in self.steps]
         saved = saved_game(self.loaded.game, self.state.seed, self.moves, hashes)
-        begun = self.before_cut or self.last_person() is not None
+        progress: Progress = "new"
+        if self.state.over and not self.truncation:
+            progress = "over"
+        elif self.before_cut or self.last_person() is not None:
+            progress = "playing"
         saved.table = Seating(
             bots=list(self.seats),
             sandbox=self.sandbox,
             changes=self.revision,
             language=self.loaded.words.language,
-            progress="over"
-            if self.state.over and not self.truncation
-            else "playing"
-            if begun
-            else "new",
+            progress=progress,
             before_cut=list(self.before_cut) or None,
         )
         return saved
 
 
-def _after(loaded: LoadedGame, before: State, move: Move | str) -> Step:
+def _after(loaded: LoadedGame, before: State, move: Move | str) -> MatchStep:
     words, state = loaded.words, before.copy()
     if (legal := before.find_legal(move)) is None:
         reason = before.refusal(move, words).text
         typed = words.move(move) if str(move).strip() else ""
-        told = words.say("`{move}` cannot be played: {reason}", move=typed[:200], reason=reason)
-        raise Refused(printable(told))
+        message = words.say("`{move}` cannot be played: {reason}", move=typed[:200], reason=reason)
+        raise Refused(printable(message))
     state.play(legal)
-    return Step(state, str(legal))
+    return MatchStep(state, str(legal))

@@ -1,7 +1,12 @@
 """Builds a move one choice at a time, from what its player can see.
 
-A choice has a key: `a:place` names an action, `i:P1.hand#2` an item by its place, `z:e5` a zone,
-`p:1` a player and `v:3` any other value. `done` closes a subset, and `m:…` settles on a whole move.
+A front end names each choice by a key. `a:place` is an action, `i:P1.hand#2` an item by its place,
+`z:e5` a zone, `p:1` a player and `v:3` any other value. `done` closes a subset, and `m:…` is a
+whole move. A path is the list of the keys that have been chosen so far.
+
+The picker starts with every legal move as a candidate, and each key drops the candidates that do
+not fit it. So it offers only choices that lead to a legal move. An item's key is its place, and not
+its id, so that a hidden item can be picked without being named.
 """
 
 from collections import Counter
@@ -16,7 +21,7 @@ from ruleset.api import State
 from ruleset.compiler.core.lowering import sort_of
 from ruleset.play.loaded_game import LoadedGame
 from ruleset.play.match import Refused
-from ruleset.play.piles import Place, SeatView
+from ruleset.play.seat_view import Place, SeatView
 from ruleset.show.narration import capital
 from ruleset.spec.text.names import fold
 
@@ -24,7 +29,11 @@ DONE = "done"
 
 
 class Option(NamedTuple):
-    """`word` is how it is typed. `lights` are the keys of what stands for it on the table."""
+    """One thing that the player can choose next.
+
+    `word` is how it is typed. `lights` has the keys of the things on the table that the browser
+    highlights for it, and `about` is an action's `doc` line.
+    """
 
     key: str
     kind: Literal["action", "pick", "finish"]
@@ -35,14 +44,14 @@ class Option(NamedTuple):
 
 
 class Question(NamedTuple):
-    """With a `move`, nothing is left to choose."""
+    """What the player is asked next. If `move` is set, the move is complete."""
 
     prompt: str = ""
     options: tuple[Option, ...] = ()
     move: Move | None = None
 
 
-class _Way(NamedTuple):
+class _Candidate(NamedTuple):
     """A legal move, and the keys that are still to be chosen for each of its picks."""
 
     move: Move
@@ -53,7 +62,8 @@ class _Way(NamedTuple):
     def pick(self) -> Pick:
         return self.action.picks[-len(self.left)]
 
-    def after(self, key: str) -> "_Way | None":
+    def after(self, key: str) -> "_Candidate | None":
+        """Returns what is left of this move once the key is chosen, or None if it does not fit."""
         if key in (f"a:{self.action.name}", f"m:{self.move}"):
             return self
         if not self.left or key not in (self.left[0] or (DONE,)):
@@ -66,28 +76,28 @@ class _Way(NamedTuple):
 
 
 class Picker:
-    """For the player who must decide."""
+    """Asks the deciding player for one choice after another, until they make a legal move."""
 
     def __init__(self, loaded: LoadedGame, seat_view: SeatView, state: State) -> None:
         self.loaded, self.words, self.seat_view = loaded, loaded.words, seat_view
         self.options: dict[str, Option] = {}
         self.order: dict[str, tuple[int, ...]] = {}
         self.spellings = {DONE: DONE}  # by key
-        self.zones: set[str] = set()  # those that are picked, or picked from
+        self.zones: set[str] = set()  # the zones that can be picked, or picked from
         self._places: dict[str, Place] = {}  # of the items that can be picked, by key
-        self.ways = []
+        self.candidates = []
         keys = cache(lambda pick, values: tuple(sorted(self._key(pick, v) for v in values)))
         for move, code in zip(state.moves(), state.position.codes, strict=True):
             decoded = loaded.game.compiled.namer.decode(code)
             action = self.words.program.actions[decoded.action]
             picks = zip(action.picks, decoded.values, strict=True)
-            left = tuple(keys(pick, own) for pick, own in picks)
-            self.ways.append(_Way(move, action, left))
+            left = tuple(keys(pick, values) for pick, values in picks)
+            self.candidates.append(_Candidate(move, action, left))
             self.spellings[f"a:{action.name}"] = action.name
         self._tell_apart()
 
     def _tell_apart(self) -> None:
-        """Like items are typed as in a move: `pawn@b1`, or if that is not enough `pawn@b1#2`."""
+        """Adds a place to items that have the same word, as in `pawn@b1` or `pawn@b1#2`."""
         items = [(self.options[key], place) for key, place in self._places.items()]
         uses = Counter(option.word for option, _ in items)
         uses_in_zone = Counter((option.word, place.zone) for option, place in items)
@@ -98,6 +108,7 @@ class Picker:
                 self.spellings[option.key] += f"@{where}"
 
     def _key(self, pick: Pick, value: int) -> str:
+        """Returns the key for one value of a pick, and records its option if it is new."""
         words, program = self.words, self.words.program
         written = spell(program, pick.sort, value)
         key = {"zone": f"z:{written}", "player": f"p:{value}"}.get(pick.sort, f"v:{written}")
@@ -121,63 +132,79 @@ class Picker:
         return key
 
     def _cells_with(self, pick: Pick, value: int) -> Iterator[str]:
-        """A pick called `column`, like an attr of the cells, can be made on them."""
+        """Yields the keys of the cells that can be clicked to choose this value.
+
+        A pick that has the name of an attr of the cells, such as `column`, can be made by clicking
+        any cell that has the value.
+        """
         for board in self.loaded.look.world.boards.values():
             attr = board.fields.get(pick.name)
             if attr and not (attr.changes or attr.keys) and sort_of(attr.type) == pick.sort:
-                cells = (c for c, own in zip(board.cells, attr.values, strict=True) if own == value)
+                cells = (
+                    c for c, other in zip(board.cells, attr.values, strict=True) if other == value
+                )
                 yield from (f"z:{self.words.program.zones[cell].name}" for cell in cells)
 
     def ask(self, path: Sequence[str], action_first: bool = False) -> Question:
-        """What can follow the choices made. Raises `Refused` if they begin no legal move."""
-        ways, named = self.ways, ""
+        """Returns what can follow the path. Raises `Refused` if the path begins no legal move.
+
+        With `action_first`, no pick is offered until the action is settled.
+        """
+        candidates, named = self.candidates, ""
         for key in path:
-            open_actions = _actions(ways)
-            named = open_actions[0] if len(open_actions) == 1 else self.ways[0].action.name
-            ways = _after(ways, key)
-            if not ways:
+            open_actions = _actions(candidates)
+            named = open_actions[0] if len(open_actions) == 1 else self.candidates[0].action.name
+            candidates = _after(candidates, key)
+            if not candidates:
                 raise Refused(self.words.say("That is not one of the choices."))
-        # A click on the table plays only an action that the player has been told of.
-        meant = path and (path[-1][:2] in ("a:", "m:") or ways[0].action.name == named)
-        if len(ways) == 1 and not ways[0].left and meant:
-            return Question(move=ways[0].move)
-        return self._question(ways, action_first)
+        # A click on the table completes a move only if the prompt had named its action, or it is
+        # the first action offered. Any other move must be confirmed.
+        meant = path and (path[-1][:2] in ("a:", "m:") or candidates[0].action.name == named)
+        if len(candidates) == 1 and not candidates[0].left and meant:
+            return Question(move=candidates[0].move)
+        return self._question(candidates, action_first)
 
     def written(self, option: Option) -> str:
-        """As the spec spells it."""
+        """Returns an option as the spec spells it, whatever the player's language."""
         return self.spellings[option.key]
 
     def so_far(self, path: Sequence[str]) -> tuple[Action, list[str]] | None:
-        """The action that the choices are for, if that is settled, and its picks as written."""
-        ways = reduce(_after, path, self.ways)
-        if len(_actions(ways)) != 1:
+        """Returns the path's action and its finished picks, or None if the action is open."""
+        candidates = reduce(_after, path, self.candidates)
+        if len(_actions(candidates)) != 1:
             return None
-        way = next(way for way in ways if way.left)
-        return way.action, list(way.move.picks[: -len(way.left)])
+        candidate = next(candidate for candidate in candidates if candidate.left)
+        return candidate.action, list(candidate.move.picks[: -len(candidate.left)])
 
-    def _question(self, ways: list[_Way], action_first: bool) -> Question:
-        words, actions = self.words, _actions(ways)
-        ready = [way for way in ways if not way.left]
-        unsure = len(actions) > 1
-        keys = {key for way in ways if way.left for key in way.left[0] or (DONE,)}
+    def _question(self, candidates: list[_Candidate], action_first: bool) -> Question:
+        words, actions = self.words, _actions(candidates)
+        ready = [candidate for candidate in candidates if not candidate.left]
+        action_is_open = len(actions) > 1
+        keys = {
+            key
+            for candidate in candidates
+            if candidate.left
+            for key in candidate.left[0] or (DONE,)
+        }
         picks = [self.options[key] for key in sorted(keys - {DONE}, key=self._order)]
-        if unsure:
+        if action_is_open:
             picks = [one for one in picks if one.key[0] != "v" and not action_first]
-        options = [
-            *(self._action(name, f"a:{name}", "action") for name in actions * unsure),
-            *picks,
-        ]
-        if DONE in keys and not unsure:
+        options = picks
+        if action_is_open:
+            options = [*(self._action(name, f"a:{name}", "action") for name in actions), *picks]
+        if DONE in keys and not action_is_open:
             options.append(Option(DONE, "finish", capital(words.say("done")), words.say("done")))
-        for way in ready:
-            option = self._action(way.action.name, f"m:{way.move}", "finish")
-            self.spellings[option.key] = str(way.move)
-            if sum(other.action is way.action for other in ready) > 1:
-                option = option._replace(label=words.move(way.move), word=words.move(way.move))
+        for candidate in ready:
+            option = self._action(candidate.action.name, f"m:{candidate.move}", "finish")
+            self.spellings[option.key] = str(candidate.move)
+            if sum(other.action is candidate.action for other in ready) > 1:
+                option = option._replace(
+                    label=words.move(candidate.move), word=words.move(candidate.move)
+                )
             options.append(option)
         if len(actions) != 1:
             return Question(words.say("Choose a move"), tuple(options))
-        pick = next(way.pick for way in ways if way.left)
+        pick = next(candidate.pick for candidate in candidates if candidate.left)
         prompt = words.say(
             "{action}: choose {pick}",
             action=capital(words.action(actions[0])),
@@ -195,10 +222,10 @@ class Picker:
         return Option(key, kind, capital(words.action(name)), words.move(name), (), about)
 
 
-def _after(ways: list[_Way], key: str) -> list[_Way]:
-    return [found for way in ways if (found := way.after(key))]
+def _after(candidates: list[_Candidate], key: str) -> list[_Candidate]:
+    return [found for candidate in candidates if (found := candidate.after(key))]
 
 
-def _actions(ways: list[_Way]) -> list[str]:
-    """Those that still have a pick to make."""
-    return list(dict.fromkeys(way.action.name for way in ways if way.left))
+def _actions(candidates: list[_Candidate]) -> list[str]:
+    """Returns the actions of the candidates that still have a pick to make."""
+    return list(dict.fromkeys(candidate.action.name for candidate in candidates if candidate.left))

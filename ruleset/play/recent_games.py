@@ -24,9 +24,9 @@ class RecentGame(NamedTuple):
 
 
 def saved_games(stem: str) -> list[RecentGame]:
-    """Gives the most recent games of a spec, the newest first."""
+    """Returns the most recent games of the spec whose file has this stem, the newest first."""
     name = re.compile(re.escape(stem[:100]) + STAMP)
-    # An empty file is only a name that was claimed, unless it has links.
+    # An empty file with no links was created for a game that never began.
     tables = {
         path: [path, *(paths.table_path(path, n) for n in paths.other_tables(path))]
         for path in (WORK / GAMES).glob("*.json")
@@ -41,7 +41,7 @@ def saved_games(stem: str) -> list[RecentGame]:
 
 
 def to_resume(games: list[RecentGame]) -> Path | None:
-    """Gives the newest game, but passes over unplayed ones to reach an unfinished one."""
+    """Returns the newest game. It passes over unplayed games if an unfinished one is next."""
     used = next((game for game in games if game.progress != "new"), None)
     if used and used.progress == "playing":
         return used.path

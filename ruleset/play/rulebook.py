@@ -9,15 +9,17 @@ from ruleset.spec import model
 from ruleset.spec.text.source import Text
 
 
-class Entry(NamedTuple):
+class Paragraph(NamedTuple):
+    """One phase, action, ending or param. `code` stands in for `prose` if there is no `doc`."""
+
     title: str
     prose: str
     points: list[str] = []
     code: str = ""
 
 
-def rulebook(words: Words) -> list[tuple[str, list[Entry]]]:
-    """Its sections, each with a heading."""
+def rulebook(words: Words) -> list[tuple[str, list[Paragraph]]]:
+    """Returns the rulebook's sections, each as a heading and its paragraphs."""
     spec, say = words.game.compiled.document.spec, words.say
     sections = [
         (say("Phases"), [_phase(words, *pair) for pair in spec.phases.items()]),
@@ -28,28 +30,32 @@ def rulebook(words: Words) -> list[tuple[str, list[Entry]]]:
     return [(heading, entries) for heading, entries in sections if entries]
 
 
-def _entry(words: Words, title: str, doc: Text | None, code: dict[str, Text | None]) -> Entry:
+def _paragraph(
+    words: Words, title: str, doc: Text | None, code: dict[str, Text | None]
+) -> Paragraph:
     if doc:
-        return Entry(title, words.line(doc))
-    parts = ((f"{key}:" if key else "", own.strip()) for key, own in code.items() if own)
+        return Paragraph(title, words.line(doc))
+    parts = ((f"{key}:" if key else "", text.strip()) for key, text in code.items() if text)
     lines = (
-        f"{key}\n  " + own.replace("\n", "\n  ") if key and "\n" in own else f"{key} {own}".strip()
-        for key, own in parts
+        f"{key}\n  " + text.replace("\n", "\n  ")
+        if key and "\n" in text
+        else f"{key} {text}".strip()
+        for key, text in parts
     )
-    return Entry(title, "", [], "\n".join(lines))
+    return Paragraph(title, "", [], "\n".join(lines))
 
 
-def _phase(words: Words, name: Text, phase: model.Phase) -> Entry:
+def _phase(words: Words, name: Text, phase: model.Phase) -> Paragraph:
     keys = ("enter", "first", "turn", "turns", "until", "exit", "next")
-    return _entry(
+    return _paragraph(
         words, capital(words.spoken(name)), phase.doc, {k: getattr(phase, k) for k in keys}
     )
 
 
-def _action(words: Words, signature: Text, action: model.Action) -> Entry:
+def _action(words: Words, signature: Text, action: model.Action) -> Paragraph:
     name = signature.partition("(")[0].strip()
     picks = ("_".join(words.name(pick).upper().split()) for pick in action.pick)
-    entry = _entry(words, " ".join([words.move(name), *picks]), action.doc, {"": action.do})
+    entry = _paragraph(words, " ".join([words.move(name), *picks]), action.doc, {"": action.do})
     points = [words.line(rule) for rule in (*action.when, *action.ensure)]
     if words.language == ENGLISH or not action.doc:
         prices = (p.source.text[p.start : p.end] for p in action.pay.values())
@@ -57,15 +63,15 @@ def _action(words: Words, signature: Text, action: model.Action) -> Entry:
     return entry._replace(points=points)
 
 
-def _end(words: Words, end: model.End) -> Entry:
+def _end(words: Words, end: model.End) -> Paragraph:
     code: dict[str, Text | None] = {str(name): test for name, test in end.when.items()}
     ranks: list[str] = [*(end.rank or {}).values()] or ([] if end.wins else ["me.score"])
     code |= {"wins": end.wins, "rank": Text(", ".join(ranks))}
-    return _entry(words, "", end.doc, code)
+    return _paragraph(words, "", end.doc, code)
 
 
-def _params(words: Words, spec: model.Spec) -> Iterator[Entry]:
+def _params(words: Words, spec: model.Spec) -> Iterator[Paragraph]:
     for name, param in spec.params.items():
         value = words.game.params[name]
-        told = words.spoken(str(value).lower() if isinstance(value, bool) else str(value))
-        yield Entry(f"{words.spoken(name)}: {told}", words.line(param.doc or ""))
+        shown = words.spoken(str(value).lower() if isinstance(value, bool) else str(value))
+        yield Paragraph(f"{words.spoken(name)}: {shown}", words.line(param.doc or ""))

@@ -1,4 +1,4 @@
-"""Who sits where: a person, or a bot by its name."""
+"""Reads who sits in each seat: a person, or a bot by its name."""
 
 from collections.abc import Sequence
 
@@ -11,14 +11,17 @@ DEFAULT = (HUMAN, *["mcts"] * (MAX_PLAYERS - 1))
 
 
 def bots_for(game: Game, seats: Sequence[str]) -> Bots:
-    """The one in a person's seat is never asked. Raises `BotError`."""
+    """Returns the bots for a match. Raises `BotError`.
+
+    A person's seat gets a `random` bot as a placeholder, which is never asked for a move.
+    """
     bots = Bots(game, ["random" if name == HUMAN else name for name in seats])
     bots.prepare_for_one_game()
     return bots
 
 
 def read_seats(game: Game, names: Sequence[str]) -> list[str]:
-    """From one name for all, or one for each. Raises `BotError`."""
+    """Returns a name for each seat, given one name for all or one for each. Raises `BotError`."""
     seats = [name.strip() for name in names]
     bots_for(game, seats)
     return seats * (game.players // len(seats))

@@ -8,7 +8,7 @@ from ruleset.language.typed.nodes import Expr
 
 
 class SecretDependence:
-    """`actions` and `phases` have their numbers. Where it is unsure, it counts them in."""
+    """Holds the numbers of those actions and phases. In doubt, it includes one."""
 
     def __init__(self, rules: nodes.Rules) -> None:
         self.actions: set[int] = set()

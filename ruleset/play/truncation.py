@@ -32,7 +32,7 @@ class Truncation(NamedTuple):
 def explain_truncation(
     words: Words, state: State, number: int, made: MadeMove, error: Exception
 ) -> Truncation:
-    """`error` is what making the move in this state raised."""
+    """Explains why move `number` fails in this state. `error` is what playing it raised."""
     fault = error.diagnostic if isinstance(error, PlayError) else None
     reason = f"{fault.message} ({fault.place})" if fault else str(error)
     if state.over or not state.game.program.has_secrets:
@@ -48,6 +48,7 @@ Cut, explain_cut = Truncation, explain_truncation  # their names in the first re
 
 
 def _public_rule(words: Words, state: State, made: MadeMove) -> str:
+    """Words the refusal for every seat, or returns "" if that could reveal a secret."""
     text, rule = state.refusal(made.move, words)
     if rule is None:
         return ""

@@ -1,4 +1,4 @@
-"""Names the files that go with a saved game, and keeps a game that is about to be replaced."""
+"""Backs up a saved game that is about to be replaced."""
 
 from contextlib import suppress
 from pathlib import Path
@@ -10,7 +10,7 @@ from ruleset.saves.paths import links_path, other_tables, table_path
 
 
 def keep_copy(path: Path, data: bytes) -> Path:
-    """Writes what a file held to a name that nothing writes again."""
+    """Writes `data` to a new name beside `path`, and returns that name."""
     kept = free_name(path, "kept")
     write_atomically(kept, data, like=path)
     return kept

@@ -1,4 +1,4 @@
-"""The JSON file of a saved game. docs/commands.md describes its keys."""
+"""Reads and writes the JSON file of a saved game. docs/commands.md describes its keys."""
 
 import hashlib
 import json
@@ -39,7 +39,7 @@ class File(_Part):
 
 
 class Finding(_Part):
-    """What `validate` saved the game to show."""
+    """The diagnostic that `validate` saved the game to show."""
 
     file: str
     line: Annotated[int, Field(ge=1, le=MAX_BYTES)]
@@ -62,9 +62,10 @@ Progress = Literal["new", "playing", "over"]  # a game is `new` until a person h
 
 
 class Seating(_Part):
-    """For a game with people in it. `changes` counts its moves, undos and edits.
+    """The part of a saved game that only a game with people in it has.
 
-    While an edit has cut the game short, `before_cut` has all the moves that it had before.
+    `changes` is the match's revision. While an edit has cut the game short, `before_cut` has all
+    the moves that it had before.
     """
 
     bots: list[str]
@@ -76,7 +77,10 @@ class Seating(_Part):
 
 
 class SavedGame(_Part):
-    """`hashes` has one for the start, then one for each move. A fault has none."""
+    """A whole file. `set` names the params that the user set.
+
+    `hashes` has one entry for the start and one for each move. A move that met a fault has none.
+    """
 
     format: str = FORMAT
     version: int = VERSION
@@ -136,7 +140,7 @@ def state_hash(state: State) -> str:
 def record(
     game: Game, seed: int, moves: Iterable[object], finding: Diagnostic | None = None
 ) -> SavedGame:
-    """Plays the moves again for their hashes. The last, or the setup, may be a fault."""
+    """Makes a saved game by playing the moves again. The setup or the last move may fail."""
     texts, hashes = list(map(str, moves)), []
     with suppress(PlayError):
         state = game.start(seed)
@@ -165,7 +169,7 @@ def saved_game(game: Game, seed: int, moves: list[str], hashes: list[str]) -> Sa
 
 
 def write(saved: SavedGame, path: Path) -> bytes:
-    """Gives what was written."""
+    """Writes the file, and returns its bytes. Raises `WriteError`."""
     data = saved.model_dump_json(exclude_none=True, indent=1).encode() + b"\n"
     if len(data) > MAX_BYTES:
         cause = f"{path} would be over {MAX_BYTES:,} bytes, the most for a saved game"
@@ -175,6 +179,7 @@ def write(saved: SavedGame, path: Path) -> bytes:
 
 
 def read(path: Path) -> tuple[SavedGame, Source]:
+    """Returns the game, and the file's text for errors to point into. Raises `SpecError`."""
     if not path.is_file():
         raise file_error(path, Code.NO_SPEC, "there is no such saved game")
     source = read_source(path, MAX_BYTES)
@@ -197,17 +202,19 @@ def read(path: Path) -> tuple[SavedGame, Source]:
 
 
 def _parse(source: Source) -> dict[str, Any]:
-    other = "this is not a saved game; `ruleset run --save` makes one"
+    not_a_save = "this is not a saved game; `ruleset run --save` makes one"
     try:
         # Python's own parser can overflow the stack once the compiler has raised its limit.
         values = from_json(source.text)
     except ValueError as error:
         place = re.search(r"line (\d+) column (\d+)", str(error))
         line = min(int(place[1]), len(source.line_starts)) if place else 1
-        cause = "the file is cut short or damaged here" if FORMAT in source.text[:100] else other
+        cause = (
+            "the file is cut short or damaged here" if FORMAT in source.text[:100] else not_a_save
+        )
         raise source.error(source.line_starts[max(0, line - 1)], Code.BAD_SAVE, cause) from None
     if not isinstance(values, dict) or values.get("format") != FORMAT:
-        raise source.error(0, Code.BAD_SAVE, other)
+        raise source.error(0, Code.BAD_SAVE, not_a_save)
     if values.get("version") != VERSION:
         message = (
             f"this Ruleset reads saved games of version {VERSION}; upgrade it to read this one"
@@ -217,7 +224,7 @@ def _parse(source: Source) -> dict[str, Any]:
 
 
 def place_of(source: Source, key: str, entry: int | None = None) -> Placed:
-    """Where a top-level key is written, or an entry of its list of strings."""
+    """Finds a top-level key in the file, or one entry of that key's list of strings."""
     found = re.search(f'"{re.escape(key)}"(?= *:)', source.text)
     if found and entry is not None:
         found = next(islice(STRING.finditer(source.text, found.end()), entry, None), found)

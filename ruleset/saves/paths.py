@@ -11,7 +11,7 @@ MOST_TABLES = 200
 
 
 def table_path(first: Path, number: int) -> Path:
-    """Where a server saves a table's game. The tables count from 0."""
+    """Returns where a server saves a table's game. The tables count from 0."""
     return first.with_name(f"{first.stem}.table-{number + 1}.json") if number else first
 
 
@@ -20,7 +20,7 @@ def links_path(first: Path) -> Path:
 
 
 def other_tables(first: Path) -> list[int]:
-    """The numbers of the tables that are saved beside the first."""
+    """Returns the numbers of the tables that are saved beside the first."""
     beside = set(first.parent.glob(f"{glob.escape(first.stem)}.table-*.json"))
     return [n for n in range(1, MOST_TABLES) if table_path(first, n) in beside] if beside else []
 

@@ -26,7 +26,11 @@ EDITED = " than the one saved, so the file was edited or damaged"
 
 
 class Replay(NamedTuple):
-    """`state` is as far as the game got. `differs_at` counts moves from 1, and the setup is 0."""
+    """The result of a replay. `state` is as far as the game got.
+
+    `differs_at` is the number of the first move that went otherwise than it was saved. Moves count
+    from 1, and the setup is 0.
+    """
 
     state: State | None
     problem: RulesetError | None = None
@@ -40,7 +44,11 @@ def replay(
     params: Mapping[str, object] | None = None,
     engine: Engine = "auto",
 ) -> Replay:
-    """An edited spec gives its own defaults. Only the params that were set are set again."""
+    """Plays the saved moves under the saved spec, or under `edited`.
+
+    An edited spec brings its own defaults, so only the params that the user had set are carried
+    over.
+    """
     changed = edited is not None or bool(params)
     given = {name: saved.params[name] for name in (saved.set if edited else saved.params)}
     make = Probe if saved.finding else CompiledGame
@@ -76,7 +84,7 @@ def replay(
 
 
 def edited_since(saved: SavedGame) -> str | None:
-    """The spec's file, if it is still there and is no longer what was saved."""
+    """Returns the name of the spec's file, if it still exists and has been edited."""
     name = saved.spec[0].name
     with suppress(SpecError):
         if name.lower().endswith(files.YAML) and os.path.isfile(name):
@@ -115,7 +123,7 @@ def _differs(saved: SavedGame, source: Source, state: State, number: int, how: s
 
 
 def _differences(saved: SavedGame, number: int, state: State) -> str:
-    """How the position differs from the one that the saved spec gives."""
+    """Says how the position after move `number` differs from that under the saved spec."""
     with suppress(RulesetError):
         game = Game(saved.document(), saved.players, saved.params, policy.BRIEF_USE)
         before = game.start(saved.seed)
@@ -140,7 +148,7 @@ def _compare(old: Mapping[str, Any], new: Mapping[str, Any]) -> list[str]:
 
 
 def _spelt(value: Any, other: Any) -> str:
-    """A fact that was left out is empty, false or 0, whichever is like `other`."""
+    """Words a value. A missing one is written as empty, false or 0, by the type of `other`."""
     if value is None:
         value = "none" if isinstance(other, str) else type(other)()
     if isinstance(value, list):

@@ -1,7 +1,7 @@
-"""Runs users' own bots in a process of their own.
+"""Runs users' own bots in a separate process.
 
-On a thread, a bot that makes many short calls into C retakes the interpreter's lock each time
-before a waiting thread wakes, and a request can then wait for seconds.
+A thread would not do. A bot that makes many short calls into C retakes the GIL each time before a
+waiting thread wakes, and a request can then wait for seconds.
 """
 
 import multiprocessing
@@ -18,14 +18,14 @@ from ruleset.diagnostics import RulesetError
 
 
 class BotProcess:
-    """It starts when it is first asked, and takes one question at a time."""
+    """The process for one table's bots. It starts on first use, and makes one choice at a time."""
 
     def __init__(self, game: Game, names: Sequence[str]) -> None:
         self._lineup = game, list(names)
         self._pipe: Connection | None = None
 
     def choose(self, state: State) -> str:
-        """Raises `BotError`."""
+        """Returns the deciding bot's move, as text. Raises `BotError`."""
         try:
             pipe = self._pipe or self._start()
             pipe.send((state.seed, [*map(str, state.history)]))
@@ -39,7 +39,7 @@ class BotProcess:
         return str(answer)
 
     def close(self) -> None:
-        """The process ends when it finds its pipe closed."""
+        """Closes the pipe, which makes the process end."""
         if self._pipe:
             self._pipe.close()
         self._pipe = None
@@ -69,7 +69,10 @@ def _answer(pipe: Connection, game: Game, names: list[str]) -> None:
 
 
 def _caught_up(game: Game, state: State | None, seed: int, moves: list[str]) -> State:
-    """A bot keeps its memory for as long as it is asked about the same game."""
+    """Returns the state after the moves, continuing from `state` if they extend it.
+
+    A bot keeps its memory only while it is asked about one continuing state.
+    """
     known = [*map(str, state.history)] if state else []
     if state is None or state.seed != seed or moves[: len(known)] != known:
         state, known = game.start(seed), []

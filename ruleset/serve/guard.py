@@ -23,7 +23,11 @@ HEADERS = [
 
 
 class Hosts:
-    """A stranger's name can be made to lead to this machine, but an address is what it says."""
+    """Decides which `Host` headers to accept, as a defence against DNS rebinding.
+
+    Another site can point its own name at this machine, so only known names are accepted. A numeric
+    address cannot be redirected in that way.
+    """
 
     def __init__(self, bound: str, names: Iterable[str]) -> None:
         self.address = ipaddress.ip_address(bound.partition("%")[0])
@@ -45,13 +49,15 @@ class Hosts:
             return False
 
     def best_name(self, given: str) -> str:
-        """For the links. Nobody can browse to `0.0.0.0`."""
+        """Returns the host to put in links. A browser cannot use a wildcard such as `0.0.0.0`."""
         if given in ("0.0.0.0", "::", "0"):
             return socket.gethostname()
         return f"[{given}]" if ":" in given else given
 
 
 class Guard:
+    """ASGI middleware that checks `Host` and `Origin`, and adds the security headers."""
+
     def __init__(self, app: ASGIApp, hosts: Hosts) -> None:
         self.app, self.hosts = app, hosts
 

@@ -1,4 +1,4 @@
-"""What a browser needs that stays the same until the spec is edited: boards, pictures and words."""
+"""Describes what stays the same until the spec is edited: boards, pictures, words and rules."""
 
 import hashlib
 from typing import Any, NamedTuple
@@ -18,7 +18,11 @@ Json = dict[str, Any]
 
 
 class Packed(NamedTuple):
-    """The stamp is a hash, so it says nothing that the body does not."""
+    """A JSON body, and a hash of it that serves as its ETag.
+
+    The stamp depends on nothing but the body, so it cannot reveal a change that the seat did not
+    see.
+    """
 
     body: bytes
     stamp: str

@@ -27,7 +27,7 @@ class SavedLinks(BaseModel):
 
 
 def read_links(first: Path) -> SavedLinks | None:
-    """Gives None if the file is gone or damaged."""
+    """Reads the links that are saved beside a game. Returns None if they are gone or damaged."""
     try:
         return SavedLinks.model_validate_json(links_path(first).read_bytes())
     except (OSError, ValidationError):
@@ -39,12 +39,16 @@ def _token() -> str:
 
 
 class Links:
-    """`first` is the first table's saved game. With none, nothing is written."""
+    """The tokens of the host and of each seat.
+
+    `first` is the first table's saved game, beside which they are written. If it is None, they are
+    not written.
+    """
 
     def __init__(self, first: Path | None, address: Address, old: SavedLinks | None = None) -> None:
         self.first, self.address = first, address
         self.host = old.host if old else _token()
-        self.tables: list[dict[int, str]] = old.tables if old else []  # each by seat
+        self.tables: list[dict[int, str]] = old.tables if old else []  # the tokens, by seat
 
     def reserve(self, count: int) -> None:
         """Reserves the first `count` table numbers, so that a new table reuses no closed one."""

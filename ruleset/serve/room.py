@@ -1,4 +1,4 @@
-"""All the tables of one spec, their links, and reloading the spec when it is saved."""
+"""Holds all the tables of one spec, and reloads the spec when it is edited."""
 
 import asyncio
 from collections.abc import Sequence
@@ -20,7 +20,7 @@ SHOWN_ERRORS = 2000  # characters
 
 
 class Room:
-    """With no `spec`, there is no file to reload."""
+    """The tables of one server. `spec` is the file to reload, or None if there is none."""
 
     def __init__(self, loaded: LoadedGame, spec: Path | None, links: Links, pause: float) -> None:
         self.spec, self.links, self.pause = spec, links, pause
@@ -40,7 +40,7 @@ class Room:
 
     @property
     def bot_names(self) -> list[str]:
-        """A request can seat only these, since another name could run any Python."""
+        """The names that a request may seat. Any other name could run arbitrary Python."""
         given = (name for table in self.tables.values() for name in table.match.seats)
         return list(dict.fromkeys([HUMAN, *BUILT_IN[::-1], *given]))
 
@@ -52,17 +52,21 @@ class Room:
 
     def is_closed(self, token: str) -> bool:
         """Whether a link is to a table that could not be resumed."""
-        own = (n for n, tokens in enumerate(self.links.tables) if token in tokens.values())
-        return any(number not in self.tables for number in own)
+        numbers = (n for n, tokens in enumerate(self.links.tables) if token in tokens.values())
+        return any(number not in self.tables for number in numbers)
 
     def tokens(self, number: int) -> list[tuple[int, str]]:
-        """One for each person. A table of bots has one to watch by, and so has a saved game."""
+        """Returns a table's links, as pairs of a seat and a token.
+
+        Each person has one. A table that has no people, or that only shows a saved game, has one
+        link to watch by.
+        """
         table = self.tables[number]
         seats = table.match.people if table.autosave else []
         return [(seat, self.links.token(number, seat)) for seat in seats or [0]]
 
     def overview(self) -> Json:
-        """For the host, who hands out the links."""
+        """Lists the tables and their tokens for the host, who hands out the links."""
         words = self.loaded.words
         tables = [
             {
@@ -82,7 +86,7 @@ class Room:
         return Match.begin(loaded, seats, self.first_table.match.sandbox, secret_seed())
 
     async def open_table(self, seats: Sequence[str]) -> None:
-        """Raises `RulesetError`."""
+        """Deals a game at a new table, and saves it. Raises `RulesetError`."""
         async with self._loading:
             game, say, first = self.loaded.game, self.loaded.words.say, self.links.first
             if first is None:
@@ -109,6 +113,10 @@ class Room:
         return loaded
 
     async def reload(self) -> None:
+        """Reads the spec again, and moves each table to the new rules.
+
+        If the spec has an error, the tables keep their rules and show the error.
+        """
         async with self._loading:
             try:
                 self.loaded_games = await asyncio.to_thread(self._read_again)
@@ -140,8 +148,8 @@ class Room:
                 if truncation
                 else "every move stands"
             )
-            told = f"note: the spec has changed. At table {number} {stands}"
-            report(printable(f"{told}; the game from before is kept in {table.kept}"))
+            message = f"note: the spec has changed. At table {number} {stands}"
+            report(printable(f"{message}; the game from before is kept in {table.kept}"))
             if truncation and truncation.public_reason:
                 report(f"  {printable(truncation.public_reason)}")
         elif table.spec_error:
@@ -149,9 +157,9 @@ class Room:
             table.publish()
 
     def _fail(self, tables: list[GameTable], error: RulesetError) -> None:
-        told = str(error.diagnostic if isinstance(error, PlayError) else error)
-        if any(table.spec_error != told[:SHOWN_ERRORS] for table in tables):
-            report(told)
+        message = str(error.diagnostic if isinstance(error, PlayError) else error)
+        if any(table.spec_error != message[:SHOWN_ERRORS] for table in tables):
+            report(message)
         for table in tables:
-            table.spec_error = told[:SHOWN_ERRORS]
+            table.spec_error = message[:SHOWN_ERRORS]
             table.publish()

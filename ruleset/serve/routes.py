@@ -1,4 +1,4 @@
-"""The requests that a browser can make. docs/architecture.md lists them."""
+"""Answers the requests that a browser can make. docs/architecture.md lists them."""
 
 import os
 import secrets
@@ -36,15 +36,15 @@ class _Body(BaseModel):
     model_config = ConfigDict(strict=True, extra="forbid")
 
 
-class Change(_Body):
-    changes: int  # as in the view that the person was looking at
+class RevisionBody(_Body):
+    changes: int  # the match's revision, in the view that the person was looking at
 
 
-class MoveBody(Change):
+class MoveBody(RevisionBody):
     move: Annotated[str, Field(max_length=2000)]
 
 
-class PickBody(Change):
+class PickBody(RevisionBody):
     path: Annotated[list[str], Field(max_length=200)]
 
 
@@ -76,7 +76,7 @@ def _packed(packed: Packed) -> Response:
 
 
 def _done(table: GameTable) -> Response:
-    """The new view follows by the request that the browser keeps open, as it does for everyone."""
+    """Acknowledges a change. The new view arrives by the browser's long poll, as for all seats."""
     return JSONResponse({"changes": table.match.revision})
 
 
@@ -105,14 +105,14 @@ async def view(request: Request, table: GameTable, seat: int) -> Response:
 
 async def review(request: Request, table: GameTable, seat: int) -> Response:
     step, match = request.query_params.get("step", ""), table.match
-    if not table.is_open_book:
+    if not table.is_revealed:
         raise Refused(match.loaded.words.say("A game can be stepped through once it is over."))
     if not (step.isdecimal() and len(step) < 10 and int(step) < len(match.steps)):
         raise HTTPException(400, f"`step` is from 0 to {len(match.steps) - 1}.")
     return _packed(table.scene_at(seat, int(step)).packed)
 
 
-def _need_the_turn(match: Match, seat: int) -> None:
+def _require_turn(match: Match, seat: int) -> None:
     if match.state.player != seat or seat not in match.people:
         raise Refused(match.loaded.words.say("It is not your turn."))
 
@@ -129,7 +129,7 @@ async def move(request: Request, table: GameTable, seat: int) -> Response:
     body = await _read(request, MoveBody)
 
     def play(match: Match) -> Match:
-        _need_the_turn(match, seat)
+        _require_turn(match, seat)
         return match.played(body.move)
 
     await table.request(body.changes, play)
@@ -137,7 +137,7 @@ async def move(request: Request, table: GameTable, seat: int) -> Response:
 
 
 async def undo(request: Request, table: GameTable, seat: int) -> Response:
-    body = await _read(request, Change)
+    body = await _read(request, RevisionBody)
     await table.request(body.changes, lambda m: m.undone(seat if seat in m.people else None))
     return _done(table)
 
@@ -149,7 +149,7 @@ async def again(request: Request, table: GameTable, seat: int) -> Response:
         new = Match.begin(old.loaded, old.seats, old.sandbox, secret_seed())
         return new._replace(revision=old.revision + 1)
 
-    await table.request((await _read(request, Change)).changes, deal, keep=True)
+    await table.request((await _read(request, RevisionBody)).changes, deal, keep=True)
     return _done(table)
 
 
@@ -167,17 +167,17 @@ def application(room: Room) -> Starlette:
 
         return Route("/seat/{token}" + path, endpoint, methods=[method])
 
-    def need_the_host(request: Request) -> None:
+    def require_host(request: Request) -> None:
         given = request.path_params["token"].encode("utf-8", "replace")
         if not secrets.compare_digest(given, room.links.host.encode()):
             raise HTTPException(404, no_link())
 
     async def host_page(request: Request) -> Response:
-        need_the_host(request)
+        require_host(request)
         return _file("host.html")
 
     async def tables(request: Request) -> Response:
-        need_the_host(request)
+        require_host(request)
         if request.method == "POST":
             await room.open_table((await _read(request, TableBody)).seats)
         return JSONResponse({**page_words(room.loaded.words), **room.overview()})
@@ -189,24 +189,24 @@ def application(room: Room) -> Starlette:
         return Response(status_code=204)
 
     async def refuse(request: Request, error: Exception) -> Response:
-        status, told, detail = 409, str(error), ""
+        status, message, detail = 409, str(error), ""
         say = room.loaded.words.say
         if isinstance(error, HTTPException):
-            status, told = error.status_code, error.detail
+            status, message = error.status_code, error.detail
         elif isinstance(error, PlayError):
             report(error)
-            told, detail = say("The rules cannot carry that out."), str(error.diagnostic)
+            message, detail = say("The rules cannot carry that out."), str(error.diagnostic)
         elif isinstance(error, ClientDisconnect):
-            status, told = 400, "The request was cut short."
+            status, message = 400, "The request was cut short."
         elif not isinstance(error, Refused):
             report(error)
-            status, told = (
+            status, message = (
                 503,
                 say("Nothing has changed, because of an error. The terminal says why."),
             )
         if "text/html" in request.headers.get("accept", ""):
-            return PlainTextResponse(told, status)
-        return JSONResponse({"error": told, "detail": detail}, status)
+            return PlainTextResponse(message, status)
+        return JSONResponse({"error": message, "detail": detail}, status)
 
     return Starlette(
         routes=[

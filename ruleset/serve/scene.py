@@ -1,4 +1,4 @@
-"""What one browser is sent of a position. It is made from the seat's `SeatView` and log alone."""
+"""Builds the view that one browser is sent, from only the seat's `SeatView` and its log."""
 
 import re
 from functools import cached_property, lru_cache
@@ -8,7 +8,7 @@ from interpreter.decode import views
 from interpreter.decode.moves import order_of
 from ruleset.play.match import Match, Refused
 from ruleset.play.picking import Picker, Question
-from ruleset.play.piles import Group, SeatView
+from ruleset.play.seat_view import ItemGroup, SeatView
 from ruleset.serve.layout import Json, Packed, layout_of, pack
 from ruleset.show.faces import Face
 from ruleset.show.narration import capital, verdict
@@ -40,22 +40,26 @@ def question_json(question: Question) -> Json:
 
 
 class Scene:
-    """In an `open_book` nothing is hidden. A `live` game is one that can go on."""
+    """One step of a match, as one seat's browser shows it.
+
+    If it is `revealed`, nothing is hidden. `live` is false for a saved game that is only being
+    looked at.
+    """
 
     def __init__(
-        self, match: Match, seat: int, step: int, open_book: bool, live: bool, notices: list[Notice]
+        self, match: Match, seat: int, step: int, revealed: bool, live: bool, notices: list[Notice]
     ) -> None:
         self.match, self.seat, self.step = match, seat, step
-        self.open_book, self.live, self.notices = open_book, live, notices
+        self.revealed, self.live, self.notices = revealed, live, notices
         self.state, self.words = match.steps[step].state, match.loaded.words
-        self.seat_view = SeatView(match.loaded, self.state.slots, None if open_book else seat)
+        self.seat_view = SeatView(match.loaded, self.state.slots, None if revealed else seat)
 
     @cached_property
     def picker(self) -> Picker | None:
         decides = self.state.player == self.seat and self.seat in self.match.people
         return (
             Picker(self.match.loaded, self.seat_view, self.state)
-            if decides and not self.open_book
+            if decides and not self.revealed
             else None
         )
 
@@ -75,9 +79,9 @@ class Scene:
                 "phase": capital(words.spoken(str(phase))) if phase in program.phases else "",
                 "step": self.step,
                 "steps": len(match.steps) - 1,
-                "openBook": self.open_book,
+                "openBook": self.revealed,
                 "undo": self._undo(),
-                "again": self.live and (match.sandbox or self.open_book),
+                "again": self.live and (match.sandbox or self.revealed),
                 "table": _face(seat_view.look.table.faces(seat_view.viewer, [0])[0]),
                 "boards": [self._cells(board.name, board.cells) for board in program.boards],
                 "shared": self._holdings(None),
@@ -93,7 +97,7 @@ class Scene:
 
     def _undo(self) -> Literal["allowed", "refused"] | None:
         match = self.match
-        in_play = self.live and (match.sandbox or not self.open_book)
+        in_play = self.live and (match.sandbox or not self.revealed)
         if not (in_play and match.may_ask_to_undo(self.seat)):
             return None
         try:
@@ -121,33 +125,28 @@ class Scene:
         }
 
     def _holdings(self, owner: int | None) -> Json:
+        """Describes a player's zones and vars, or with no owner the shared ones."""
         seat_view, piles = self.seat_view, []
         for number in seat_view.zones(owner, self.picker.zones if self.picker else ()):
-            zone, visible = (
-                seat_view.program.zones[number],
-                seat_view.look.world.zones[number].visible,
-            )
+            zone = seat_view.program.zones[number]
             piles.append(
                 {
                     "zone": zone.name,
                     "name": self.words.spoken(zone.short_name),
                     "kind": zone.kind,
-                    "stacked": visible in ("none", "top")
+                    "stacked": zone.visible in ("none", "top")
                     or seat_view.look.stacks(zone.declared_name),
-                    "isHand": visible == "owner",
+                    "isHand": zone.visible == "owner",
                     "things": self._things(number),
                 }
             )
         return {"piles": piles, "facts": list(seat_view.facts(owner))}
 
     def _things(self, zone: int) -> list[Json]:
-        return list(
-            map(
-                self._thing, self.seat_view.groups(zone, self.picker.options if self.picker else ())
-            )
-        )
+        groups = self.seat_view.groups(zone, self.picker.options if self.picker else ())
+        return list(map(self._thing, groups))
 
-    def _thing(self, group: Group) -> Json:
+    def _thing(self, group: ItemGroup) -> Json:
         thing: Json = {"depth": group.depth, "size": group.size}
         if group.item is None:
             return thing

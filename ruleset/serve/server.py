@@ -22,7 +22,7 @@ INTERRUPTED = 130
 
 
 class _Faults(logging.Handler):
-    """A fault in Ruleset itself is one line, as in every other command."""
+    """Reports a bug in Ruleset as one line with no traceback, as the other commands do."""
 
     def emit(self, record: logging.LogRecord) -> None:
         if os.environ.get("RULESET_DEBUG"):
@@ -98,13 +98,13 @@ class _Server(uvicorn.Server):
 
 
 def run(room: Room, listener: socket.socket, hosts: Hosts, address: str) -> None:
-    """Until Ctrl-C, which ends the process."""
+    """Serves until Ctrl-C, and then ends the process."""
     for name in ("uvicorn.error", "asyncio"):
         logging.getLogger(name).addHandler(_Faults(logging.ERROR))
     sys.setswitchinterval(SWITCH_SECONDS)
     try:
         _Server(room, hosts, address).run([listener])
     except KeyboardInterrupt:
-        # All is saved, and a bot may be deep in compiled code that an orderly exit would unload.
+        # Everything is saved. An orderly exit would unload native code that a bot may be running.
         sys.stdout.flush()
         os._exit(INTERRUPTED)

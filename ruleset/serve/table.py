@@ -1,4 +1,4 @@
-"""One match in play. Every change is saved before anyone is told of it."""
+"""Runs one match on the server. Every change is saved before anyone is told of it."""
 
 import asyncio
 import sys
@@ -17,27 +17,33 @@ from ruleset.serve.table_bots import TableBots
 RETRY_SECONDS = 1.0
 
 
-class Edit(NamedTuple):
-    """The last edit, until a person next moves. `kept` is the copy of the game from before it."""
+class SpecEdit(NamedTuple):
+    """The latest edit of the spec, which is remembered until a person next moves.
+
+    `kept` is the backup of the game from before it, and `revision` is the match's just after it.
+    """
 
     kept: str
     revision: int
 
 
 def report(message: object) -> None:
-    """To the host's terminal."""
+    """Prints a message in the host's terminal."""
     print(message, file=sys.stderr, flush=True)
 
 
 class GameTable:
-    """With no `autosave`, it only shows a saved game."""
+    """Makes a match's changes one at a time, and lets its bots play.
+
+    With no `autosave`, it only shows a saved game.
+    """
 
     def __init__(self, match: Match, autosave: Autosave | None, pause: float) -> None:
         self.match, self.autosave, self.pause = match, autosave, pause
         self.spec_error = ""
         self.closed = False
         self._fault: Notice | None = None  # why the bots have stopped
-        self._edit: Edit | None = None
+        self._edit: SpecEdit | None = None
         self._scenes: dict[int, Scene] = {}
         self._lock = asyncio.Lock()
         self._changed = asyncio.Event()
@@ -45,7 +51,7 @@ class GameTable:
         self._table_bots = TableBots(match.loaded.game, match.seats)
 
     @property
-    def is_open_book(self) -> bool:
+    def is_revealed(self) -> bool:
         return self.match.state.over or self.autosave is None
 
     def scene(self, seat: int) -> Scene:
@@ -55,10 +61,10 @@ class GameTable:
 
     def scene_at(self, seat: int, step: int) -> Scene:
         notices, live = self._notices(seat), self.autosave is not None
-        return Scene(self.match, seat, step, self.is_open_book, live, notices)
+        return Scene(self.match, seat, step, self.is_revealed, live, notices)
 
     async def next_view(self, seat: int, stamp: str, seconds: float) -> Packed:
-        """Waits a while for the seat's view to be other than the one with that stamp."""
+        """Returns the seat's view once its stamp differs from `stamp`, or after `seconds`."""
         with suppress(TimeoutError):
             async with asyncio.timeout(seconds):
                 while self.scene(seat).packed.stamp == stamp and not self.closed:
@@ -66,6 +72,7 @@ class GameTable:
         return self.scene(seat).packed
 
     def publish(self) -> None:
+        """Wakes the requests that wait for a view, and starts the bots if it is their turn."""
         self._scenes = {}
         self._changed.set()
         self._changed = asyncio.Event()
@@ -74,13 +81,17 @@ class GameTable:
             self._bots = asyncio.create_task(self._let_bots_play())
 
     def check(self, revision: int) -> None:
+        """Refuses a request that was made from an old view."""
         if revision != self.match.revision:
             raise Refused(self.match.loaded.words.say("The game has moved on. Look again."))
 
     async def request(
         self, revision: int, make: Callable[[Match], Match], keep: bool = False
     ) -> None:
-        """A person's change. Raises `RulesetError`, and then nothing changes."""
+        """Makes a change that a person asked for. If it raises `RulesetError`, nothing changes.
+
+        `make` returns the new match from the old one. With `keep`, the old one is backed up first.
+        """
         async with self._lock:
             self.check(revision)
             await self._commit(make, keep)
@@ -88,7 +99,7 @@ class GameTable:
             self.publish()
 
     async def _commit(self, make: Callable[[Match], Match], keep: bool = False) -> str:
-        """Gives the name of the copy that was kept."""
+        """Makes a change and saves it, on a worker thread. Returns the backup's name, or ""."""
         if (autosave := self.autosave) is None:
             raise Refused(self.match.loaded.words.say("A saved game can only be looked at."))
 
@@ -108,7 +119,7 @@ class GameTable:
                 if self._table_bots.game is not match.loaded.game:
                     self._table_bots.close()
                     self._table_bots = TableBots(match.loaded.game, match.seats)
-                pause = asyncio.sleep(self.pause * bool(match.people))
+                pause = asyncio.sleep(self.pause if match.people else 0)
                 move, _ = await asyncio.gather(self._table_bots.choose(match.state), pause)
                 await self._play_for_a_bot(match, str(move))
             except Exception as error:
@@ -117,7 +128,7 @@ class GameTable:
             self.publish()
 
     async def _play_for_a_bot(self, match: Match, move: str) -> None:
-        """A person can try again after a failed save, and so must a bot."""
+        """Makes a bot's move, and tries again for as long as saving it fails."""
         while not self.closed:
             try:
                 async with self._lock:
@@ -132,7 +143,10 @@ class GameTable:
             await asyncio.sleep(RETRY_SECONDS)
 
     def _stall(self, match: Match, error: Exception) -> None:
-        """The whole error may have the seed in it, so only the host's terminal gets that."""
+        """Stops the bots, and tells the seats so.
+
+        The whole error goes only to the host's terminal, because it may give the seed.
+        """
         words = match.loaded.words
         report(error if isinstance(error, RulesetError) else printable(f"error: {error!r}"))
         title = words.say(
@@ -142,13 +156,13 @@ class GameTable:
         self._fault = Notice("error", title, detail)
 
     async def adopt(self, loaded: LoadedGame) -> None:
-        """Plays the moves again by new rules. Raises `RulesetError`, and then nothing changes."""
+        """Replays the match under new rules. If it raises `RulesetError`, nothing changes."""
         async with self._lock:
             edit, was_truncated = self._edit, self.match.truncation
             is_kept = edit is not None and edit.revision == self.match.revision
             kept = await self._commit(lambda match: match.replayed_under(loaded), keep=not is_kept)
             kept = edit.kept if edit and (was_truncated or not kept) else kept
-            self._edit, self._fault = Edit(kept, self.match.revision), None
+            self._edit, self._fault = SpecEdit(kept, self.match.revision), None
             self.spec_error = ""
             self.publish()
 
@@ -164,15 +178,15 @@ class GameTable:
         if self._fault:
             notices.append(self._fault)
         if truncation := self.match.truncation:
-            told = say(
+            what = say(
                 "The rules have changed, and the game goes on from before move {number}.",
                 number=truncation.number,
             )
             later = say("The later moves come back if an edit allows them before a person moves.")
             secret = say("The rule is not named, because it could tell a secret.")
-            notices.append(Notice("note", f"{told} {later}", truncation.reason_for(seat) or secret))
+            notices.append(Notice("note", f"{what} {later}", truncation.reason_for(seat) or secret))
         elif self._edit and not self.spec_error:
-            told = say("The rules have changed, and every move still stands.")
+            what = say("The rules have changed, and every move still stands.")
             kept = say("The game from before the edit is kept.")
-            notices.append(Notice("note", f"{told} {kept}"))
+            notices.append(Notice("note", f"{what} {kept}"))
         return notices

@@ -1,4 +1,4 @@
-"""Lets bots think beside the server, so that a slow one holds up nobody."""
+"""Lets bots think outside the event loop, so that a slow bot holds up no request."""
 
 import asyncio
 import threading
@@ -14,7 +14,7 @@ from ruleset.engine import policy
 from ruleset.play.seats import bots_for
 from ruleset.serve.bot_process import BotProcess
 
-WAIT_SECONDS = 1.0  # for another table's searcher, which is about what compiling a new one takes
+WAIT_SECONDS = 1.0  # for an idle searcher; compiling a new one takes about as long
 
 T = TypeVar("T")
 
@@ -58,7 +58,10 @@ class TableBots:
 
 
 def _on_a_thread(work: Callable[[], T]) -> "asyncio.Future[T]":
-    """A pool's threads would be used up by slow bots, and waited for on Ctrl-C."""
+    """Runs the work on a new daemon thread.
+
+    A pool would not do, because slow bots would use up its threads and Ctrl-C would wait for them.
+    """
     loop = asyncio.get_running_loop()
     future: asyncio.Future[T] = loop.create_future()
 

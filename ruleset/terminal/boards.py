@@ -1,4 +1,4 @@
-"""Draws a view of a game as text: each board, and the piles."""
+"""Renders the boards and the piles of a view as text."""
 
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -24,7 +24,7 @@ SIGNS = "*+#%@&=~"
 KEEP_ORDER = "\u200e"  # so that a terminal does not mirror a board in a right-to-left text
 
 
-class Mark(NamedTuple):
+class CellFlag(NamedTuple):
     """A true-or-false var or attr of the cells. Its letter tells it apart without colour."""
 
     name: str
@@ -33,44 +33,54 @@ class Mark(NamedTuple):
     cells: set[str]
 
 
-def _marks(words: Words, board: Board, view: View) -> list[Mark]:
+def _flags(words: Words, board: Board, view: View) -> list[CellFlag]:
     program = words.program
     names = [program.zones[cell].name for cell in board.cells]
-    flags = (
+    bool_vars = (
         v
         for v in program.vars
         if (v.scope, v.sort, v.holders, v.keys) == ("cell", "bool", board.cells, ())
     )
     groups = [
-        (VAR_STYLES, {v.name: {n for n in names if view["vars"][f"{n}.{v.name}"]} for v in flags}),
+        (
+            VAR_STYLES,
+            {v.name: {n for n in names if view["vars"][f"{n}.{v.name}"]} for v in bool_vars},
+        ),
         (
             ATTR_STYLES,
             {a: {program.zones[c].name for c in cells} for a, cells in board.marks.items()},
         ),
     ]
-    marks: list[Mark] = []
+    flags: list[CellFlag] = []
     for styles, found in groups:
         for index, (name, cells) in enumerate(found.items()):
-            taken = [mark.letter for mark in marks]
-            letters = words.name(name).upper() * (not words.right_to_left) + SIGNS
+            taken = [flag.letter for flag in flags]
+            letters = SIGNS if words.right_to_left else words.name(name).upper() + SIGNS
             letter = next((char for char in letters if char not in taken), "?")
-            marks.append(Mark(name, letter, styles[index % len(styles)], cells))
-    return [mark for mark in marks if mark.cells]
+            flags.append(CellFlag(name, letter, styles[index % len(styles)], cells))
+    return [flag for flag in flags if flag.cells]
 
 
-def _cell(words: Words, name: str, view: View, marks: list[Mark], varied: bool) -> Text:
-    """A player's item is known by its owner alone, unless the board's items are `varied`."""
+def _cell(words: Words, name: str, view: View, flags: list[CellFlag], varied: bool) -> Text:
+    """Renders one cell by its top item, or by its flag if it is empty.
+
+    An owned item is shown as just its owner, unless the board's items are `varied`, with several
+    ids.
+    """
     items, details = view["zones"][name], view["details"].get(name)
-    mark = next((mark for mark in marks if name in mark.cells), None)
+    flag = next((flag for flag in flags if name in flag.cells), None)
     if not items:
-        return text(mark.letter, mark.style) if mark else text(".", "dim")
+        return text(flag.letter, flag.style) if flag else text(".", "dim")
     owner = (details[0] or {}).get("owner") if details else None
     face = words.name(items[0] or "?")[:LONGEST_LABEL]
-    label = face if owner is None else _owner(words, owner) + f" {face}" * varied
-    label += " " * label[-1].isalpha() + f"x{len(items)}" if len(items) > 1 else ""
+    label = face
+    if owner is not None:
+        label = f"{_owner(words, owner)} {face}" if varied else _owner(words, owner)
+    if len(items) > 1:
+        label += f" x{len(items)}" if label[-1].isalpha() else f"x{len(items)}"
     label += _item_vars(words, details[0] if details else None)
     style = "bold" if owner is None else seat_style(owner)
-    return text(label + mark.letter.lower(), f"bold {mark.style}") if mark else text(label, style)
+    return text(label + flag.letter.lower(), f"bold {flag.style}") if flag else text(label, style)
 
 
 def _owner(words: Words, seat: int) -> str:
@@ -78,36 +88,39 @@ def _owner(words: Words, seat: int) -> str:
 
 
 def _item_vars(words: Words, detail: dict[str, Any] | None) -> str:
-    """Those that are not 0, false or none, as in `(king)`."""
+    """Words an item's vars that are not 0, false or `none`, as in `(king)`."""
     shown = {name: value for name, value in (detail or {}).items() if value and name != "owner"}
-    told = [words.name(name if value is True else str(value)) for name, value in shown.items()]
-    return f"({' '.join(told)[:LONGEST_LABEL]})" if told else ""
+    names = [words.name(name if value is True else str(value)) for name, value in shown.items()]
+    return f"({' '.join(names)[:LONGEST_LABEL]})" if names else ""
 
 
-def draw_board(
+def render_board(
     words: Words, board: Board, view: View, faces: "list[Face] | None" = None
 ) -> Iterator[Text]:
-    """With `faces`, an empty cell shows the look's words, or its other attrs and vars."""
-    program, marks = words.program, _marks(words, board, view)
+    """Yields a board's lines, and then a legend of its flags.
+
+    With `faces`, an empty cell shows the look's words for it, or else its attrs and vars.
+    """
+    program, flags = words.program, _flags(words, board, view)
     names = [program.zones[cell].name for cell in board.cells]
     kind = program.zones[board.cells.start].kind
     varied = len({item.id for item in program.items if item.kind == kind}) > 1
-    cells = [_cell(words, name, view, marks, varied) for name in names]
+    cells = [_cell(words, name, view, flags, varied) for name in names]
     if board.topology.tiled:
         for n, face in enumerate(faces or ()):
-            if not view["zones"][names[n]] and (told := _briefly(face)):
-                marked = cells[n].plain != "."
-                cells[n] = text(told + cells[n].plain * marked, str(cells[n].style))
+            if not view["zones"][names[n]] and (brief := _briefly(face)):
+                letter = "" if cells[n].plain == "." else cells[n].plain
+                cells[n] = text(brief + letter, str(cells[n].style))
         yield from _rows(words, board, cells)
     else:
-        flags, pairs = {words.name(mark.name) for mark in marks}, []
+        flag_names, pairs = {words.name(flag.name) for flag in flags}, []
         for n, (name, cell) in enumerate(zip(names, cells, strict=True)):
             facts = [faces[n].title] if faces else _values(words, view, "cell", name)
-            values = words.listing(fact for fact in facts if fact and fact not in flags)
+            values = words.listing(fact for fact in facts if fact and fact not in flag_names)
             label = text(f"{words.name(name)} ", "dim")
             pairs.append(Text.assemble(label, cell, text(values and f" ({values})")))
         yield from wrapped(pairs)
-    keys = (Text.assemble(text(m.letter, m.style), text(f" {words.name(m.name)}")) for m in marks)
+    keys = (Text.assemble(text(m.letter, m.style), text(f" {words.name(m.name)}")) for m in flags)
     yield from wrapped(list(keys))
 
 
@@ -118,7 +131,8 @@ def _briefly(face: "Face") -> str:
 
 
 def _rows(words: Words, board: Board, cells: list[Text]) -> Iterator[Text]:
-    width, keep = max(3, *(cell.cell_len for cell in cells)) | 1, KEEP_ORDER * words.right_to_left
+    width = max(3, *(cell.cell_len for cell in cells)) | 1  # odd, so that a cell has a middle
+    keep = KEEP_ORDER if words.right_to_left else ""
     letters = [text(column_letters(column), "dim") for column in range(board.columns)]
     for cell in (*cells, *letters):
         cell.align("center", width)
@@ -130,6 +144,7 @@ def _rows(words: Words, board: Board, cells: list[Text]) -> Iterator[Text]:
 
 
 def wrapped(entries: list[Text], gap: str = "   ", indent: str = "  ") -> Iterator[Text]:
+    """Joins entries into lines of at most `LINE_WIDTH`, without breaking an entry."""
     line = Text()
     for entry in entries:
         if line and line.cell_len + entry.cell_len > LINE_WIDTH:
@@ -142,31 +157,33 @@ def wrapped(entries: list[Text], gap: str = "   ", indent: str = "  ") -> Iterat
 
 
 def _values(words: Words, view: View, scope: str, holder: str = "") -> Iterator[str]:
-    """The vars of the game, a player or a cell that are not 0, false or none."""
+    """Words the vars of the game, a player or a cell that are not 0, false or `none`."""
     for var in (var for var in words.program.vars if var.scope == scope):
         for name in var.names:
             value = view["vars"].get(f"{holder}.{name}" if holder else name)
             if var.sort == "player" and value is not None:
                 value = f"P{value + 1}"
-            if value:
-                yield words.name(name) + f" {words.name(str(value))}" * (value is not True)
+            if value is True:
+                yield words.name(name)
+            elif value:
+                yield f"{words.name(name)} {words.name(str(value))}"
 
 
 def _pile(words: Words, zone: Zone, view: View) -> str:
-    """Its size, and the items too if they are few and there is more to say than their kind."""
+    """Words a zone's size. It lists the items too, if they are few and have ids of their own."""
     items, details = view["zones"][zone.name], view["details"].get(zone.name)
     faces = [
         words.name(id or "?") + _item_vars(words, details and details[n])
         for n, id in enumerate(items)
     ]
-    told = words.listing(faces) if any(" " in face for face in faces) else " ".join(faces)
-    named = len(told) <= LONGEST_PILE and set(faces) - {words.name(zone.kind or ""), "?"}
+    listed = words.listing(faces) if any(" " in face for face in faces) else " ".join(faces)
+    named = len(listed) <= LONGEST_PILE and set(faces) - {words.name(zone.kind or ""), "?"}
     name = words.name(zone.short_name)
-    return f"{name} {words.number(len(items))}" + f" [{told}]" * bool(named)
+    return f"{name} {words.number(len(items))}" + (f" [{listed}]" if named else "")
 
 
-def draw_piles(words: Words, view: View) -> Iterator[Text]:
-    """What is shared and then what each player has: the zones, and the vars."""
+def render_piles(words: Words, view: View) -> Iterator[Text]:
+    """Yields the shared zones and vars, and then those of each player."""
     program = words.program
     for owner in (None, *range(program.players)):
         zones = [zone for zone in program.zones if zone.owner == owner and not zone.board]

@@ -19,7 +19,7 @@ CLEAR = "\x1b[H\x1b[2J\x1b[3J"  # the screen, and what has scrolled off it
 
 
 def completions(typed: str, lines: Iterable[str]) -> list[str]:
-    """The words that could finish the last one typed, on the way to one of the lines."""
+    """Returns the words that can complete the last word typed, on the way to one of `lines`."""
     *done, last = fold(typed).lstrip().split(" ")
     done = list(filter(None, done))
     found = (
@@ -39,7 +39,10 @@ class Keyboard:
             sys.stdin.reconfigure(encoding=None if self.is_person else "utf-8", errors="replace")
 
     def read(self, prompt: str, seat: int, lines: Mapping[str, str]) -> str | None:
-        """`lines` are what may be typed, each with a remark. None is the end of the input."""
+        """Reads one line, or returns None at the end of the input.
+
+        `lines` has what can be completed, each with a remark to show beside it.
+        """
         if self.is_person and self.screen.file.isatty() and not self.screen.is_dumb_terminal:
             try:
                 return self._with_completion(printable(prompt), seat, lines)
@@ -60,7 +63,7 @@ class Keyboard:
         from prompt_toolkit.document import Document
         from prompt_toolkit.output import create_output
 
-        class Words(Completer):
+        class LineCompleter(Completer):
             def get_completions(self, document: Document, _: object) -> Iterable[Completion]:
                 typed = document.text_before_cursor
                 for word in completions(typed, lines):
@@ -72,10 +75,13 @@ class Keyboard:
         if seat not in self._sessions:
             self._sessions[seat] = PromptSession(output=create_output(self.screen.file))  # type: ignore[arg-type]
         session = self._sessions[seat]
-        return session.prompt(prompt, completer=Words(), handle_sigint=False).strip()
+        return session.prompt(prompt, completer=LineCompleter(), handle_sigint=False).strip()
 
     def hand_over(self, words: str) -> str | None:
-        """Wipes the screen, and gives the next person's line. None is the end of the input."""
+        """Clears the screen for the next person, and returns what they type.
+
+        It returns None at the end of the input, and "" at once if the input is a pipe.
+        """
         if not self.is_person:
             return ""
         self.screen.file.write(CLEAR if self.screen.file.isatty() else "\n")

@@ -14,15 +14,15 @@ from ruleset.diagnostics import PlayError, RulesetError
 from ruleset.play.autosave import Autosave, begin_saving, check_autosave_path
 from ruleset.play.match import Match, Refused
 from ruleset.play.picking import DONE, Picker, Question
-from ruleset.play.piles import SeatView
+from ruleset.play.seat_view import SeatView
 from ruleset.play.seats import bots_for
 from ruleset.play.session import MatchOptions, open_session
 from ruleset.shell import command_line
 from ruleset.spec.text.names import fold
 from ruleset.terminal.keyboard import Keyboard
-from ruleset.terminal.position import draw_menu, draw_position, draw_rules, menu_keys
+from ruleset.terminal.position import menu_keys, render_menu, render_position, render_rules
 from ruleset.terminal.screen import console, text
-from ruleset.terminal.story import Story, head_count, print_lines, sentence, told
+from ruleset.terminal.story import Story, head_count, print_lines, render_line, sentence
 from ruleset.usage import OptionError
 
 MOST_MOVES_LISTED = 300
@@ -45,14 +45,20 @@ class Leaving(Exception):
 
 
 class Terminal:
+    """Shows a match to the people at the keyboard, and carries out what they type.
+
+    If several people share a game with secrets (`hot_seat`), the screen is cleared between their
+    turns, and each is shown the log as their own seat saw it.
+    """
+
     def __init__(self, match: Match, autosave: Autosave, screen: Console) -> None:
         self.match, self.autosave, self.screen = match, autosave, screen
         self.words = words = match.loaded.words
         self.keyboard = Keyboard(screen)
         self.bots = bots_for(match.loaded.game, match.seats)
-        self.takes_turns = len(match.people) > 1 and words.program.has_secrets
-        self.viewer = next(iter(match.people), None) if not self.takes_turns else None
-        self.heard: dict[int | None, int] = {}  # how many steps each viewer has been told
+        self.hot_seat = len(match.people) > 1 and words.program.has_secrets
+        self.viewer = next(iter(match.people), None) if not self.hot_seat else None
+        self.steps_shown: dict[int | None, int] = {}  # by viewer
         self.path: list[str] = []  # the choices made toward a move
         say = words.say
         self.commands: dict[str, tuple[str, str, Callable[[str], None]]] = {
@@ -83,7 +89,7 @@ class Terminal:
         self.tell(f"{head_count(words)}. {intro}")
         try:
             while not self.match.state.over:
-                if not self.takes_turns:
+                if not self.hot_seat:
                     self.catch_up()
                 if self.match.waits_for_a_bot:
                     self.change(self.match.played(self.bots.choose(self.match.state)))
@@ -92,7 +98,7 @@ class Terminal:
         except Leaving:
             return
         self.catch_up()
-        self.show(draw_position(self.match, SeatView(self.match.loaded, self.slots, None)))
+        self.show(render_position(self.match, SeatView(self.match.loaded, self.slots, None)))
         Story(self.match.state, words, self.screen).result()
 
     @property
@@ -102,17 +108,18 @@ class Terminal:
     def change(self, match: Match) -> None:
         self.autosave.write(match)
         self.match, self.path = match, []
-        self.heard = {seat: min(n, len(match.steps)) for seat, n in self.heard.items()}
+        self.steps_shown = {seat: min(n, len(match.steps)) for seat, n in self.steps_shown.items()}
 
     def catch_up(self) -> None:
-        whose = self.viewer if self.takes_turns else None
-        lines = self.match.lines(self.viewer, self.heard.get(whose, 0))
-        self.show(part for line in lines for part in told(self.words, line))
-        self.heard[whose] = len(self.match.steps)
+        """Prints the lines of the log that the viewer has not seen yet."""
+        whose = self.viewer if self.hot_seat else None
+        lines = self.match.lines(self.viewer, self.steps_shown.get(whose, 0))
+        self.show(part for line in lines for part in render_line(self.words, line))
+        self.steps_shown[whose] = len(self.match.steps)
 
     def take_turn(self) -> None:
         match, words, seat = self.match, self.words, self.match.state.player or 0
-        if self.takes_turns and seat != self.viewer:
+        if self.hot_seat and seat != self.viewer:
             pass_on = words.say(
                 "Pass the keyboard to {who}, and press Enter.", who=words.seat(seat)
             )
@@ -132,23 +139,31 @@ class Terminal:
             question = self.picker.ask(self.path, action_first=True)
             if question != self.asked:
                 self.show(
-                    [Text(), text(question.prompt, "bold"), *draw_menu(words, question.options)]
+                    [Text(), text(question.prompt, "bold"), *render_menu(words, question.options)]
                 )
             self.asked = question
-            own = {option.word: option.about for option in question.options}
-            line = self.keyboard.read(f"{words.seat(seat)}> ", seat, {**own, **typeable, **own})
+            offered = {option.word: option.about for option in question.options}
+            line = self.keyboard.read(
+                f"{words.seat(seat)}> ", seat, {**offered, **typeable, **offered}
+            )
             if line is None:
                 raise Leaving
             try:
-                self.obey(self.joined(line, [*own, *typeable]))
+                self.handle(self.join_names(line, [*offered, *typeable]))
             except PlayError as error:
-                self.tell(str(error.diagnostic), "red")  # the rest has the seed
+                self.tell(str(error.diagnostic), "red")  # the whole error would show the seed
             except Refused as error:
                 self.tell(str(error), "red")
 
-    def joined(self, line: str, known: list[str]) -> str:
-        """A name may be typed with spaces, as it is told, unless that has its own meaning."""
-        if self.match.state.find_legal(self.words.read_move(line)) or self.follow(line) is not None:
+    def join_names(self, line: str, known: list[str]) -> str:
+        """Puts underscores in the names that were typed with spaces, as the log writes them.
+
+        A line that already means something is left as it is.
+        """
+        if (
+            self.match.state.find_legal(self.words.read_move(line))
+            or self.extend_path(line) is not None
+        ):
             return line
         names, words = {fold(name) for one in known for name in one.split()}, line.split()
         for size in range(MOST_WORDS, 1, -1):
@@ -157,13 +172,16 @@ class Terminal:
                     words[at : at + size] = [name]
         return line if words == line.split() else " ".join(words)
 
-    def obey(self, line: str) -> None:
-        """The game's own words come before the commands, which a `/` always reaches."""
+    def handle(self, line: str) -> None:
+        """Carries out a line: a whole move, some choices, or a command.
+
+        The game's own words win over the commands. A command that starts with `/` always works.
+        """
         words, state = self.words, self.match.state
         first, _, rest = line.partition(" ")
         if not line or line.startswith("#"):
             return
-        typed, path = words.read_move(line), self.follow(line)
+        typed, path = words.read_move(line), self.extend_path(line)
         if state.find_legal(typed) and not (self.path and path):
             self.change(self.match.played(typed))
         elif path is not None:
@@ -176,10 +194,14 @@ class Terminal:
         elif fold(words.read_move(first)) in (fold(a.name) for a in words.program.actions):
             self.change(self.match.played(typed))
         else:
-            self.change(self.match.played(self.finished_by(line)))
+            self.change(self.match.played(self.complete_move(line)))
 
-    def finished_by(self, line: str) -> str:
-        """The move that the words would finish, whose refusal then names the rule."""
+    def complete_move(self, line: str) -> str:
+        """Reads the line as the remaining picks of the move that is being built.
+
+        That move is illegal, but playing it gives a refusal that names the rule. It raises
+        `Refused` if the line has the wrong number of words.
+        """
         words = self.words
         if begun := self.picker.so_far(self.path):
             action, picks = begun
@@ -190,10 +212,10 @@ class Terminal:
         )
         raise Refused(f"{unknown} {words.say('Try `help`.')}")
 
-    def follow(self, line: str) -> list[str] | None:
-        """The choices made, with those that the line's words name, if they all do."""
+    def extend_path(self, line: str) -> list[str] | None:
+        """Returns the path with the line's choices added, or None if a word is not a choice."""
         path = list(self.path)
-        # A subset that is typed whole is its parts, and then done.
+        # A subset that is typed whole, as `a+b`, stands for its parts and then `done`.
         parts = ([*w.split(JOIN), DONE] if JOIN in w.strip(JOIN) else [w] for w in line.split())
         for word in map(fold, chain.from_iterable(parts)):
             offered = self.picker.ask(path, action_first=True).options
@@ -202,8 +224,7 @@ class Terminal:
             keys = [one.key for number, one in names if word == fold(number)] or [
                 one.key
                 for one in offered
-                if word in (fold(one.word), one.key * (one.key == DONE))
-                or fold(self.picker.written(one)) in (word, spelt)
+                if word == fold(one.word) or fold(self.picker.written(one)) in (word, spelt)
             ]
             begun = self.picker.so_far(path)
             if (
@@ -212,7 +233,7 @@ class Terminal:
                 and not begun[1]
                 and word in map(fold, (begun[0].name, self.words.move(begun[0].name)))
             ):
-                continue
+                continue  # the word only repeats an action that was already settled
             if not keys:
                 return None
             path.append(keys[0])
@@ -221,10 +242,12 @@ class Terminal:
     def command(self, typed: str) -> Callable[[str], None] | None:
         word = {"?": "help", "exit": "quit"}.get(typed, fold(typed.removeprefix("/")).lower())
         named = self.commands.items()
-        return next((run for name, (own, _, run) in named if word in (name, fold(own))), None)
+        return next(
+            (run for name, (translated, _, run) in named if word in (name, fold(translated))), None
+        )
 
     def look(self, _: str) -> None:
-        self.show(draw_position(self.match, self.seat_view, self.picker.zones))
+        self.show(render_position(self.match, self.seat_view, self.picker.zones))
         self.asked = None
 
     def hint(self, _: str) -> None:
@@ -249,7 +272,7 @@ class Terminal:
         self.tell(self.words.say("The game is saved in {file}", file=str(path)))
 
     def rules(self, _: str) -> None:
-        self.show(draw_rules(self.words))
+        self.show(render_rules(self.words))
 
     def list_moves(self, _: str) -> None:
         moves = map(self.words.move, self.match.state.moves())

@@ -39,7 +39,7 @@ def console(stderr: bool = False) -> Console:
 def print_table(
     screen: Console, heads: Sequence[str], rows: Sequence[Sequence[Text]], numbers: range = range(0)
 ) -> None:
-    """The columns in `numbers` are aligned to the right."""
+    """Prints a table with no borders. The columns in `numbers` are aligned to the right."""
     table = Table(box=None, pad_edge=False, header_style="bold")
     for index, head in enumerate(heads):
         table.add_column(

@@ -1,4 +1,4 @@
-"""Tells a game in sentences, and gives its result."""
+"""Prints a game's log as sentences, and its result as a table."""
 
 import re
 from collections import Counter
@@ -12,12 +12,13 @@ from ruleset.api import State
 from ruleset.diagnostics import LISTED, PlayError
 from ruleset.show.narration import Line, Narrator, capital, events_of, tie_break, verdict
 from ruleset.show.words import Words
-from ruleset.terminal.boards import draw_board, draw_piles
+from ruleset.terminal.boards import render_board, render_piles
 from ruleset.terminal.screen import console, print_table, seat_style, text
 
 
-def sentence(words: Words, told: str, style: str = "") -> Text:
-    line = text(told, style)
+def sentence(words: Words, content: str, style: str = "") -> Text:
+    """Returns the text with each seat's name in that seat's colour."""
+    line = text(content, style)
     for seat in range(words.program.players):
         for found in re.finditer(rf"\b{re.escape(words.seat(seat))}\b", line.plain):
             line.stylize(seat_style(seat), *found.span())
@@ -28,11 +29,11 @@ def heading(title: str) -> list[Text]:
     return [Text(), text(f"== {title} ==", "bold")]
 
 
-def told(words: Words, line: Line) -> list[Text]:
+def render_line(words: Words, line: Line) -> list[Text]:
     if line.kind == "phase":
         return heading(line.text)
-    said = sentence(words, line.text, "italic" * (line.kind != "move"))
-    return [Text.assemble("  " * (line.kind == "aside"), said)]
+    said = sentence(words, line.text, "" if line.kind == "move" else "italic")
+    return [Text.assemble("  " if line.kind == "aside" else "", said)]
 
 
 def print_lines(screen: Console, lines: list[Text]) -> None:
@@ -49,18 +50,20 @@ def head_count(words: Words) -> str:
 
 
 class Story:
+    """Prints a game that has been played, with nothing hidden."""
+
     def __init__(self, state: State, words: Words, screen: Console | None = None) -> None:
         self.state, self.words = state, words
         self.screen = screen or console()
         self.lines: list[Text] = []
-        self.drawn: list[Text] = []  # the boards, as they were last shown
+        self.last_boards: list[Text] = []  # the boards, as they were last shown
 
     def flush(self) -> None:
         print_lines(self.screen, self.lines)
         self.lines = []
 
     def tell(self, changed: Mapping[str, object]) -> None:
-        """Tells all that has happened. `changed` is the params that were set."""
+        """Prints all that has happened. `changed` has the params that were set."""
         state, words, narrator = self.state, self.words, Narrator(self.words)
         facts = [head_count(words), words.say("seed {seed}", seed=str(state.seed))]
         facts += (f"{words.name(name)}={words.name(str(value))}" for name, value in changed.items())
@@ -68,9 +71,9 @@ class Story:
         for step in state.events_by_move():
             for event in events_of(words, step, None):
                 if line := narrator.line(event):
-                    self.lines += told(words, line)
+                    self.lines += render_line(words, line)
                 elif event.view:
-                    self.draw(event.view)
+                    self.add_view(event.view)
         self.flush()
 
     def tell_replay(self, set_params: Container[str], problem: Exception | None) -> None:
@@ -83,23 +86,26 @@ class Story:
             unplayed = problem.moves[len(state.history) :] if isinstance(problem, PlayError) else []
             self.position(unplayed[0] if unplayed else None)
 
-    def draw(self, view: dict[str, Any]) -> None:
+    def add_view(self, view: dict[str, Any]) -> None:
+        """Adds a view's piles, and its boards if they have changed since they were last shown."""
         words = self.words
-        boards = [t for b in words.program.boards for t in (Text(), *draw_board(words, b, view))]
-        self.lines += boards if boards != self.drawn else []
-        self.drawn = [line.copy() for line in boards]
-        if piles := list(draw_piles(words, view)):
+        boards = [t for b in words.program.boards for t in (Text(), *render_board(words, b, view))]
+        self.lines += boards if boards != self.last_boards else []
+        self.last_boards = [line.copy() for line in boards]
+        if piles := list(render_piles(words, view)):
             self.lines += [Text(), *piles]
 
     def position(self, move: str | None) -> None:
-        """Where a game that is not over stands, and the move that led to a fault."""
+        """Prints where an unfinished game stands, and the move that fails there, if one does."""
         words, view = self.words, self.state.snapshot()
         self.lines += heading(words.say("Position"))
-        self.drawn = []
-        self.draw(view)
+        self.last_boards = []
+        self.add_view(view)
         for zone in words.program.zones:
             if (items := view["zones"][zone.name]) and not zone.board:
-                counts = [words.name(id) + f" x{n}" * (n > 1) for id, n in Counter(items).items()]
+                counts = [
+                    words.name(id) + (f" x{n}" if n > 1 else "") for id, n in Counter(items).items()
+                ]
                 shown = words.listing(counts, LISTED)
                 self.lines.append(text(f"  {words.name(zone.name)}: {shown}"))
         who = words.seat(self.state.player or 0)
@@ -119,7 +125,7 @@ class Story:
             [
                 text(words.seat(seat), seat_style(seat)),
                 *(text(words.number(n)) for n in (score, *(ranks[key][seat] for key in shown))),
-                text(words.say("winner") * (seat in state.winners), "bold"),
+                text(words.say("winner") if seat in state.winners else "", "bold"),
             ]
             for seat, score in enumerate(state.scores)
         ]

@@ -8,8 +8,8 @@ from helpers import BUNDLED, crowded, game, write
 from matches import loaded, random_matches, scene
 from serving import serving
 
-from ruleset.play.match import Refused, Step
-from ruleset.terminal.position import draw_position
+from ruleset.play.match import MatchStep, Refused
+from ruleset.terminal.position import render_position
 
 
 def outcome(work):
@@ -21,7 +21,7 @@ def outcome(work):
 
 def all_that_is_sent(match, seat, tries):
     own, rng = scene(match, seat), random.Random(1)
-    sent = [own.packed, [line.plain for line in draw_position(match, own.seat_view)]]
+    sent = [own.packed, [line.plain for line in render_position(match, own.seat_view)]]
     sent.append(outcome(lambda: match.undone(seat).revision))
     if own.picker:
         path = []
@@ -40,7 +40,7 @@ def twin_of(match, seat, seed):
         # Nothing has been drawn since the seat's move, in either.
         start = match.loaded.game.program.base("generator")
         guess.slots[start : start + 4] = match.state.slots[start : start + 4]
-    return match._replace(steps=(*match.steps[:-1], Step(guess, match.steps[-1].move)))
+    return match._replace(steps=(*match.steps[:-1], MatchStep(guess, match.steps[-1].move)))
 
 
 @pytest.mark.parametrize("name", [name for name in BUNDLED if crowded(name).program.has_secrets])

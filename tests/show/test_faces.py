@@ -3,7 +3,7 @@
 from matches import loaded
 
 from ruleset.play.loaded_game import LoadedGame
-from ruleset.play.piles import SeatView
+from ruleset.play.seat_view import SeatView
 from ruleset.show.words import Words
 
 

@@ -1,0 +1,1 @@
+"""One module for each command. `ruleset.cli` says how to add one."""

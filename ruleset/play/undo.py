@@ -1,7 +1,7 @@
-"""Says whether taking a move back would let a player use what it taught them.
+"""Decides whether a move may be taken back, which it may if it taught the player nothing.
 
-A refusal must not teach anything itself. So the tests that everyone could make come first, and the
-generator is looked at only where no secret can have decided whether it was used.
+The refusal itself must not reveal anything. So the checks that rest on public facts come first. The
+random generator is compared last, when no secret can have decided whether it was used.
 """
 
 from interpreter.decode.events import records
@@ -19,17 +19,21 @@ class UndoRule:
         self._dependence = SecretDependence(rules)
 
     def refusal(self, states: list[State], seat: int) -> str | None:
-        """`states` run from before the seat's move to now."""
+        """Returns why the seat may not undo, or None if it may.
+
+        `states` runs from just before the seat's move to now.
+        """
         say, program = self.words.say, self.program
         if states[-1].over:
             return say("The game is over, and has been shown in full.")
-        if any(map(self._tells, states, states[1:], [seat] * len(states))):
+        if any(map(self._may_reveal, states, states[1:], [seat] * len(states))):
             return say("Something hidden has been drawn or revealed since.")
         start = program.base("generator")
         before, now = (state.slots[start : start + 4] for state in (states[0], states[-1]))
         return None if before == now else say("There has been a roll or a shuffle since.")
 
-    def _tells(self, before: State, after: State, seat: int) -> bool:
+    def _may_reveal(self, before: State, after: State, seat: int) -> bool:
+        """Whether the move from `before` to `after` may have shown the seat something hidden."""
         program, dependence = self.program, self._dependence
         if program.read(before.slots, "phase") in dependence.phases:
             return True

@@ -1,4 +1,4 @@
-"""The zones and vars as one seat sees them, for the terminal and the browser to draw."""
+"""The zones and vars as one seat sees them, for the terminal and the browser to show."""
 
 from collections.abc import Container, Iterator
 from typing import NamedTuple
@@ -10,8 +10,11 @@ from ruleset.play.loaded_game import LoadedGame
 from ruleset.show.faces import Face
 
 
-class Group(NamedTuple):
-    """Items that look alike, by the depth of the topmost. With no `item`, they cannot be seen."""
+class ItemGroup(NamedTuple):
+    """Items of one zone that look alike.
+
+    `depth` is that of the topmost, and `item` is one of them, or None if the seat cannot see them.
+    """
 
     depth: int
     size: int
@@ -36,12 +39,15 @@ class Place(NamedTuple):
 
 
 class SeatView:
-    """Nothing here depends on which item lies in a place that the seat cannot see."""
+    """Reads one state for one seat, or with nothing hidden if `seat` is None.
+
+    No result depends on which item lies in a place that the seat cannot see.
+    """
 
     def __init__(self, loaded: LoadedGame, slots: Slots, seat: int | None) -> None:
         self.look, self.words, self.program = loaded.look, loaded.words, loaded.game.program
         self.viewer = Viewer(self.program, slots, seat)
-        self._alike: dict[int, list[Group]] = {}
+        self._alike: dict[int, list[ItemGroup]] = {}
         self._depths: dict[int, int] = {}  # by item
         self._tops, self._owners = self.program.base("top"), self.program.base("owner")
         self._vars = [var for var in self.program.vars if var.scope == "item"]
@@ -50,33 +56,38 @@ class SeatView:
         return self.viewer.slots[self._tops + zone] == NONE
 
     def position(self, item: int) -> tuple[int, int]:
-        """Its zone, and the depth of the topmost that looks like it there."""
+        """Returns the item's zone, and the depth there of the topmost item that looks like it."""
         zone = self.program.read(self.viewer.slots, "zone", item)
-        self._sorted(zone)
+        self._grouped(zone)
         return zone, self._depths[item]
 
     def place(self, item: int) -> Place:
         zone, depth = self.position(item)
         return Place(self.program.zones[zone].name, depth)
 
-    def groups(self, zone: int, apart: Container[str] = ()) -> list[Group]:
-        """Top first. Unseen items are one group, but for those whose keys are in `apart`."""
-        name, groups, last = self.program.zones[zone].name, list[Group](), None
-        for group in self._sorted(zone):
-            if group.item is not None or Place(name, group.depth).key in apart:
+    def groups(self, zone: int, separate: Container[str] = ()) -> list[ItemGroup]:
+        """Returns a zone's items in groups, top first.
+
+        The unseen items make one group. An unseen item whose key is in `separate` gets a group of
+        its own, so that it can be picked.
+        """
+        name, groups, unseen_at = self.program.zones[zone].name, list[ItemGroup](), None
+        for group in self._grouped(zone):
+            if group.item is not None or Place(name, group.depth).key in separate:
                 groups.append(group)
-            elif last is None:
-                last = len(groups)
+            elif unseen_at is None:
+                unseen_at = len(groups)
                 groups.append(group)
             else:
-                groups[last] = Group(groups[last].depth, groups[last].size + 1)
+                groups[unseen_at] = ItemGroup(groups[unseen_at].depth, groups[unseen_at].size + 1)
         return groups
 
-    def _sorted(self, zone: int) -> list[Group]:
+    def _grouped(self, zone: int) -> list[ItemGroup]:
+        """Groups a zone's items by id, owner and vars. Each unseen item stays by itself."""
         if zone in self._alike:
             return self._alike[zone]
         viewer, slots, items = self.viewer, self.viewer.slots, self.program.items
-        found: dict[object, list[int]] = {}
+        found: dict[object, list[int]] = {}  # for each look: its depth, its count and one item
         for depth, item in enumerate(pile(self.program, slots, zone), 1):
             key: object = depth
             if viewer.knows(item):
@@ -84,16 +95,16 @@ class SeatView:
                     v for var in self._vars if item in var.holders for v in viewer.values(var, item)
                 )
                 key = items[item].id, slots[self._owners + item], *values
-            own = found.setdefault(key, [depth, 0, item if key != depth else NONE])
-            own[1] += 1
-            self._depths[item] = own[0]
+            group = found.setdefault(key, [depth, 0, item if key != depth else NONE])
+            group[1] += 1
+            self._depths[item] = group[0]
         seen = [item for *_, item in found.values() if item != NONE]
         stylist = self.look.items[self.program.zones[zone].kind or ""] if seen else None
         faces = dict(zip(seen, stylist.faces(viewer, seen) if stylist else (), strict=True))
         self._alike[zone] = [
-            Group(depth, size)
+            ItemGroup(depth, size)
             if item == NONE
-            else Group(depth, size, item, self._owner(item), faces[item])
+            else ItemGroup(depth, size, item, self._owner(item), faces[item])
             for depth, size, item in found.values()
         ]
         return self._alike[zone]
@@ -103,14 +114,20 @@ class SeatView:
         return None if owner == NONE else owner
 
     def zones(self, owner: int | None, needed: Container[str] = ()) -> Iterator[int]:
-        """Those off the boards. One that the look hides is shown if a pick is in it."""
+        """Yields the owner's zones that are not cells, or with no owner the shared ones.
+
+        A zone that the look hides is left out, unless its name is in `needed`.
+        """
         for number, zone in enumerate(self.program.zones):
             is_theirs = zone.owner == owner and not zone.board
             if is_theirs and (not self.look.hides(zone.declared_name) or zone.name in needed):
                 yield number
 
     def facts(self, owner: int | None) -> Iterator[tuple[str, str]]:
-        """The name and value of each var of the game or of a player. A flag has no value."""
+        """Yields the name and value of each of a player's vars, or with no owner the game's.
+
+        A var that is false or `none` is left out, and the value of a true one is empty.
+        """
         scope = "game" if owner is None else "player"
         for var in self.program.vars:
             if var.scope == scope and not self.look.hides(var.name):
@@ -123,10 +140,12 @@ class SeatView:
         if viewer.seat is not None and var.visible != "all" and not mine:
             yield name, "?"
             return
-        told = []
+        entries = []
         for key, value in zip(var.keys or [""], values, strict=True):
             if value is not None and value is not False:
                 word = words.spoken(f"P{int(value) + 1}" if var.sort == "player" else str(value))
                 shows_key = value is True or not key.isdecimal() or None in values
-                told.append(f"{words.spoken(key) * shows_key} {word * (value is not True)}".strip())
-        yield from [(name, words.listing(told))] if told else []
+                label = words.spoken(key) if shows_key else ""
+                entries.append((label if value is True else f"{label} {word}").strip())
+        if entries:
+            yield name, words.listing(entries)
