@@ -11,16 +11,16 @@ from benchmarks.measure import Result, race
 from ruleset.adapters.pettingzoo import env
 
 
-def moves_in_a_game(side: Any, chance: random.Random) -> int:
-    """The steps that retire the agents take time, and are not counted as moves."""
+def moves_in_a_game(side: Any, rng: random.Random) -> int:
+    """Plays a game. The final steps that remove the agents are timed, but not counted."""
     moves = 0
-    side.reset(seed=chance.getrandbits(31))
+    side.reset(seed=rng.getrandbits(31))
     for _ in side.agent_iter():
         seen, _, terminated, truncated, _ = side.last()
         if terminated or truncated:
             side.step(None)
         else:
-            side.step(chance.choice(seen["action_mask"].nonzero()[0]))
+            side.step(rng.choice(seen["action_mask"].nonzero()[0]))
             moves += 1
     return moves
 

@@ -26,9 +26,10 @@ def results() -> Iterator[Result]:
 
 
 def _with_a_rare_fault(base: Path) -> Path:
-    """The setup rolls a die that the ranking divides by, so only a whole game meets the fault.
+    """Writes a variant of the spec that divides by 0 in one game in a hundred.
 
-    The variant is for two players only, since each other number would add games of its own.
+    The setup rolls a die that the ranking divides by, so only a whole game meets the fault. The
+    variant is for two players only, since each other number would add games of its own.
     """
     variant = {
         "extends": base.name,

@@ -10,8 +10,8 @@ from benchmarks.peer import GAMES, Peer
 from ruleset import Game, load
 
 
-def moves_from_python(game: Game, chance: random.Random) -> int:
-    state, fraction, count = game.start(chance.getrandbits(32)), chance.random, 0
+def moves_from_python(game: Game, rng: random.Random) -> int:
+    state, fraction, count = game.start(rng.getrandbits(32)), rng.random, 0
     while not state.over:
         moves = state.moves()
         state.play(moves[int(fraction() * len(moves))])

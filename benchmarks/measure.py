@@ -27,7 +27,7 @@ class Cost(NamedTuple):
 
 
 def cost(command: list[str], folder: Path = ROOT, status: int = 0) -> Cost:
-    """The command must exit with `status`."""
+    """Runs a command, and returns its time and peak memory. It must exit with `status`."""
     began = time.perf_counter()
     process = subprocess.Popen(command, cwd=folder, stdout=subprocess.DEVNULL)
     _, result, usage = os.wait4(process.pid, 0)
@@ -39,7 +39,10 @@ def cost(command: list[str], folder: Path = ROOT, status: int = 0) -> Cost:
 
 
 def side_by_side(ours: list[str], peer: list[str], runs: int) -> tuple[float, str, float]:
-    """The ratio of their times, that in words, and our peak memory."""
+    """Times two commands.
+
+    It returns the ratio of their times, a description of it, and the first command's peak memory.
+    """
     # The two alternate, so that a busy moment on the machine slows both. The first pair warms up.
     pairs = [(cost(ours), cost(peer)) for _ in range(runs + 1)][1:]
     first, second = (median(pair[side].seconds for pair in pairs) for side in (0, 1))
@@ -52,7 +55,10 @@ def side_by_side(ours: list[str], peer: list[str], runs: int) -> tuple[float, st
 
 
 def race(ours: Callable[[], float], peer: Callable[[], float]) -> tuple[float, str]:
-    """The ratio of two rates, and that in words. Each side gives how many units of work it did."""
+    """Returns the ratio of two functions' rates of work, and a description of it.
+
+    Each function does some work, and returns how many units that was.
+    """
 
     def rate(work: Callable[[], float]) -> float:
         began, done = time.perf_counter(), 0.0

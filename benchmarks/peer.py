@@ -33,19 +33,19 @@ def searcher(game: Any, simulations: int, rollouts: int = 1, seed: int = 0) -> A
 
 
 class Peer:
-    """Each method does some work, and gives how many units that was."""
+    """One of OpenSpiel's games. Each public method does some work, and returns how many units."""
 
     def __init__(self, name: str) -> None:
         self.game = pyspiel.load_game((GAMES | UNTUNED)[name])
         self.opening = self.game.new_initial_state()
         if name == "hearts":
             self.opening.apply_action(0)  # it draws the way to pass even when there is no passing
-        self.chance = random.Random(0)
+        self.rng = random.Random(0)
         self._rollouts = 20 if name == "chess" or name in UNTUNED else 500
         self._roller = searcher(self.game, 1, self._rollouts)
 
     def playouts(self) -> int:
-        """A search of one simulation is nothing but rollouts, in C++. They begin after any deal."""
+        """Runs rollouts in C++, from after any deal, by a search of one simulation."""
         state = self.opening.clone()
         while state.is_chance_node():
             self._draw(state)
@@ -56,8 +56,8 @@ class Peer:
         return int(searcher(self.game, count).mcts_search(self.opening).explore_count)
 
     def moves_from_python(self) -> int:
-        """One game. Chance is timed and not counted."""
-        state, fraction, moves = self.opening.clone(), self.chance.random, 0
+        """Plays one game. Its chance nodes are timed, but not counted as moves."""
+        state, fraction, moves = self.opening.clone(), self.rng.random, 0
         while (player := state.current_player()) != OVER:
             if player == CHANCE:
                 self._draw(state)
@@ -68,6 +68,6 @@ class Peer:
         return moves
 
     def _draw(self, state: Any) -> None:
-        """In these games, each outcome is as likely as another."""
+        """Resolves a chance node. In these games, all its outcomes are equally likely."""
         outcomes = state.legal_actions()
-        state.apply_action(outcomes[int(self.chance.random() * len(outcomes))])
+        state.apply_action(outcomes[int(self.rng.random() * len(outcomes))])

@@ -17,6 +17,8 @@ def batch(game: Game, games: int, seed: int, bare: bool = True) -> Batch:
 
 
 class Ours:
+    """One of Ruleset's games, with the same kind of methods as `Peer`."""
+
     def __init__(self, name: str, trial: int = 1000) -> None:
         self.game, self.seed = load(name, engine="native"), 0
         # The first batch compiles, and shows how many games take about a fifth of a second.

@@ -27,7 +27,10 @@ def timing(command: list[str], key: str) -> float:
 
 
 def two_cores() -> tuple[float, float]:
-    """The gain from two jobs, and from two commands at once, which is all that the machine has."""
+    """Returns the speed-up from `--jobs 2`, and that from two separate commands at once.
+
+    The second is the most that this machine allows.
+    """
     one, two = (timing(simulate("pompeii", GAMES, jobs), "seconds") for jobs in (1, 2))
     with ThreadPoolExecutor(2) as pool:
         halves = pool.map(timing, [simulate("pompeii", GAMES // 2)] * 2, ["seconds"] * 2)

@@ -18,7 +18,7 @@ def search(game: Game) -> int:
 
 
 def match(game: Game, games: int) -> float:
-    """Our share of the points in connect-four, with the seats rotated. A draw is half a point."""
+    """Returns our share of the points in connect-four, with seats rotated. A draw is half."""
     peer, bots, points = Peer("connect-four").game, Bots(game, f"mcts:{MATCH_SIMULATIONS}"), 0.0
     for seed in range(games):
         ours, theirs = game.start(seed), peer.new_initial_state()

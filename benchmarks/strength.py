@@ -11,7 +11,7 @@ GAMES = 200
 
 
 def outcomes(game: Game, bot: str, rival: str, games: int) -> Counter[str]:
-    """How often the bot has `won` alone, `shared` the win and `lost`."""
+    """Counts the games in which the bot has `won` alone, `shared` the win and `lost`."""
     tally = Counter[str]()
     for seed in range(games):
         seat = seed % 2

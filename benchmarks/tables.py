@@ -19,11 +19,11 @@ from benchmarks.measure import RULESET, Result
 
 TABLES = 50
 PACES = (10.0, 3.0, 1.0)  # seconds from one move to the next at each table, on average
-MOVES, WARM_UP = 500, 8  # how many are timed; seconds before that
+MOVES, WARM_UP = 500, 8  # the moves that are timed, and the seconds before timing starts
 
 
 class Connection:
-    """As little client as can be, since its own time would count for both and flatter the ratio."""
+    """A minimal HTTP client. A slower one would add to both times, and flatter their ratio."""
 
     def __init__(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
         self.reader, self.writer = reader, writer

@@ -1,4 +1,4 @@
-"""The engine's own ways of choosing a move. Each depends only on the seed and the position."""
+"""Runs the built-in bots. Each one's choice depends only on the seed and the position."""
 
 from __future__ import annotations
 
@@ -24,21 +24,27 @@ class RandomChooser(Runner):
     flags = Flags(drawing=True)
 
     def draw(self, slots: Slots, seed: int) -> int:
-        """The code of the move that a playout of this seed makes here."""
+        """Returns the code of the move that a random playout with this seed would make here."""
         with self._lock:
             return self._run(self._backend(), RANDOM_MOVE, seeds.signed(seed), on=slots)
 
 
 class Searcher(Runner):
+    """Runs `mcts` and `greedy`."""
+
     entries = (BEGIN, SEARCH, RECOVER)
     flags = Flags(drawing=True, searching=True)
     shared = ("judging", "spent")
-    spent = 0  # steps, in all its searches
+    spent = 0  # the steps of all its searches so far
 
     def search(
         self, slots: Slots, seed: int, simulations: int, effort: int = 0, greedy: bool = False
     ) -> int:
-        """The chosen move's place among the legal ones. `search.begin_search` has the arguments."""
+        """Returns the index of the chosen move among the legal ones.
+
+        `search.begin_search` describes the arguments. A fault in a simulated game does not stop the
+        search, because that game was only a guess at the hidden items.
+        """
         with self._lock:
             backend = self._backend()
             self._run(backend, BEGIN, seeds.signed(seed), simulations, effort, greedy, on=slots)

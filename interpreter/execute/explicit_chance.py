@@ -15,17 +15,25 @@ from interpreter.linker.link import Flags
 
 
 class Wanted(NamedTuple):
-    """The bounds of the next draws. A shuffle asks for all of its own at once."""
+    """The upper bounds of the draws that are needed next.
+
+    A shuffle asks for all its draws at once.
+    """
 
     bounds: range
 
 
 class DrivenMachine(Machine):
+    """A machine that takes each random draw from a list, and not from the generator."""
+
     flags = Flags(tracking=True, scripted=True)
     shared = (*Machine.shared, "script", "script_length", "wanted")
 
     def drive(self, slots: Slots | None, code: int, draws: Sequence[int]) -> Position | Wanted:
-        """Makes a move, or with no `slots` starts a game. A draw with one outcome needs none."""
+        """Makes a move, or with no `slots` starts a game. Returns `Wanted` if `draws` run out.
+
+        A draw with only one outcome takes nothing from the list.
+        """
         program = self.program
         script = program.array("script")
         if len(draws) > script.size:

@@ -1,6 +1,6 @@
 """Plays a program one move at a time.
 
-Every call works on a copy of the position, so a fault leaves the caller's position whole.
+Every call works on a copy of the position, so a fault leaves the caller's position unchanged.
 """
 
 from __future__ import annotations
@@ -31,6 +31,8 @@ HOLDS_TRIES = 200  # guesses that break a `holds`, each of which may be a long s
 
 
 class Machine(Runner):
+    """Starts games and makes moves, with events and each seat's knowledge."""
+
     entries: tuple[str, ...] = (START, ADVANCE, APPLY)
     flags = Flags(tracking=True)
     shared: tuple[str, ...] = ("moves", "watching", "pause", "steps")
@@ -46,7 +48,10 @@ class Machine(Runner):
         return {**super().__getstate__(), "_shortcuts": {}}
 
     def start(self, seed: int, watch: bool = False, pause: int = 0) -> Position:
-        """`watch` puts the state into the event that ends a phase. `pause` is a node to stop at."""
+        """Runs the setup, up to the first decision or to the node `pause`.
+
+        With `watch`, the event that ends a phase includes the whole state.
+        """
         return self._step(self.program.initial, START, seeds.signed(seed), watch, pause)
 
     def resume(self, slots: Slots, node: int, watch: bool = False) -> Position:
@@ -56,7 +61,11 @@ class Machine(Runner):
         return self._step(slots, APPLY, code, watch)
 
     def follow(self, entry: str, slots: Slots, arg: int, watch: bool, names: list[Any]) -> Named:
-        """START or APPLY in as few calls as can be. It looks the codes up too, if that is quick."""
+        """Runs `START` or `APPLY` by the quickest way, for programs that play from Python.
+
+        The native shortcut also looks each legal move's code up in `names`. Where it cannot, the
+        last part of the result is None.
+        """
         if not watch and (shortcut := self._shortcuts.get(entry)):
             self._lock.acquire()  # `with` would add a tenth to the time
             try:
@@ -68,7 +77,10 @@ class Machine(Runner):
         return *self._step(slots, entry, seeds.signed(arg), watch), None
 
     def resample(self, slots: Slots, seat: int, seed: int, tries: int = RESAMPLE_TRIES) -> Position:
-        """Tries again while a guess breaks a `holds`, or leaves the deciding player no move."""
+        """Returns a random position that looks the same to the seat.
+
+        It tries again if a guess breaks a `holds`, or leaves the deciding player no move.
+        """
         with self._lock:
             backend = self._backend(GUESS)
             over = self.program.read(slots, "player") == NONE
@@ -90,6 +102,7 @@ class Machine(Runner):
         raise Fault(site._replace(code="resample", message=message))
 
     def audit(self, slots: Slots, first: int) -> int:
+        """Tests the assertions from number `first` on. Returns the first failure, or `NONE`."""
         with self._lock:
             return self._run(self._backend(), AUDIT, first, on=slots)
 
@@ -114,9 +127,10 @@ class Machine(Runner):
     def run_for_each(
         self, snippet: Backend, slots: Slots, calls: Iterable[Sequence[int]]
     ) -> list[tuple[int, ...]]:
-        """What a snippet that changes nothing emits for each list of arguments.
+        """Calls a snippet with each list of arguments, and returns what each call emits.
 
-        It does not wait for a move that is being made, so the snippet must be one thread's own.
+        The snippet must not change the state. This takes no lock, so that it does not wait for a
+        move that is being made. So only one thread may use the snippet.
         """
         emitted: list[tuple[int, ...]] = []
         try:
@@ -128,7 +142,7 @@ class Machine(Runner):
         return emitted
 
     def steps_taken(self) -> int:
-        """How much work the last `start`, `resume` or `apply` was, the same on either engine."""
+        """Returns the steps of the last `start`, `resume` or `apply`. Both engines count alike."""
         return self._step_limit() - self._backends[()].read("steps", 1)[0]
 
     def _step_limit(self) -> int:

@@ -19,8 +19,8 @@ PLAY = runtime_name(random_games.play_games)
 COUNT = runtime_name(random_games.count_game)
 
 
-class Sums(NamedTuple):
-    """`interpreter.runtime.memory` says what each holds."""
+class PlayoutTotals(NamedTuple):
+    """The sums over some games. `interpreter.runtime.memory` says what each holds."""
 
     totals: list[int]
     wins: list[int]
@@ -31,10 +31,13 @@ class Sums(NamedTuple):
 class Playouts(Runner):
     entries = (BEGIN, PLAY)
     flags = Flags(drawing=True)
-    shared: tuple[str, ...] = ("game", *Sums._fields)
+    shared: tuple[str, ...] = ("game", *PlayoutTotals._fields)
 
-    def play(self, seed: int, games: range) -> tuple[Sums, dict[int, Site]]:
-        """Also gives the faults, by the number of the game. Those games are in no sum."""
+    def play(self, seed: int, games: range) -> tuple[PlayoutTotals, dict[int, Site]]:
+        """Plays those games of the seed's batch. Returns their totals, and the faults by game.
+
+        A game with a fault is in no total.
+        """
         with self._lock:
             backend = self._cleared(self._backend())
             faults = self._play(backend, seed, games)
@@ -54,8 +57,8 @@ class Playouts(Runner):
                 (failed,) = backend.read("game", 1)
                 faults[failed], first = fault.site, failed + 1
 
-    def sum_up(self, finished: Iterable[Slots]) -> Sums:
-        """For games that were played elsewhere."""
+    def sum_up(self, finished: Iterable[Slots]) -> PlayoutTotals:
+        """Returns the totals of finished games that were played elsewhere."""
         with self._lock:
             backend = self._cleared(self._backend(COUNT))
             for slots in finished:
@@ -63,9 +66,11 @@ class Playouts(Runner):
             return self._sums(backend)
 
     def _cleared(self, backend: Backend) -> Backend:
-        for name in Sums._fields:
+        for name in PlayoutTotals._fields:
             backend.write(name, [0] * self.program.array(name).size)
         return backend
 
-    def _sums(self, backend: Backend) -> Sums:
-        return Sums(*(backend.read(name, self.program.array(name).size) for name in Sums._fields))
+    def _sums(self, backend: Backend) -> PlayoutTotals:
+        return PlayoutTotals(
+            *(backend.read(name, self.program.array(name).size) for name in PlayoutTotals._fields)
+        )

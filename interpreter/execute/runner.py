@@ -26,7 +26,7 @@ PATIENCE_SECONDS = 0.7
 
 
 def native_missing() -> str | None:
-    """Why the native engine cannot be used, if it cannot."""
+    """Returns why the native engine cannot be used, or None if it can."""
     try:
         import_module("interpreter.backends.llvm.native")
     except (ImportError, OSError) as error:
@@ -35,7 +35,11 @@ def native_missing() -> str | None:
 
 
 class Runner:
-    """A subclass says what it runs, and calls that while it holds the lock."""
+    """Owns the back ends for one use of a program.
+
+    A subclass sets `entries` (the functions that it calls), `flags` (how they are linked) and
+    `shared` (the work arrays that Python reads or writes). It holds `_lock` around each call.
+    """
 
     entries: tuple[str, ...] = ()
     flags = Flags()
@@ -57,7 +61,7 @@ class Runner:
         vars(self).update(state, _lock=threading.RLock())
 
     def prepare(self) -> None:
-        """Compiles now what the first call would."""
+        """Compiles now, so that the first call does not have to."""
         with self._lock:
             self._backend()
 
@@ -74,7 +78,7 @@ class Runner:
                 self._backends.clear()
 
     def _backend(self, *entries: str) -> Backend:
-        """For the usual entries, or for others that are compiled only if they are needed."""
+        """Returns the back end for the given entries, or the class's own. Each is compiled once."""
         if self._seconds > PATIENCE_SECONDS:
             self.go_native()
         if entries not in self._backends:
@@ -103,7 +107,7 @@ class Runner:
             return trap
         site, slots = self.program.sites[trap.site], backend.slots()
         if site.code != "stuck":
-            # It may have come in the middle of an event.
+            # The fault may have come in the middle of an event, so the events cannot be read.
             return Fault(site, slots)
         site = site._replace(message=f"P{self.program.read(slots, 'player') + 1} {site.message}")
         return Fault(site, slots, backend.events())

@@ -2,6 +2,10 @@
 
 The engine's own codes will not do: they are sparse, and they tell copies and hidden items apart.
 These ids are made from a move's text alone, so they say no more than its player can see.
+
+Each action has a `Block` of ids, and each of its picks has an `Alphabet` that numbers the pick's
+values. A small action has one id for each whole move. A large one is split, so that a move is a
+sequence of ids, with one for each pick.
 """
 
 import math
@@ -18,9 +22,10 @@ from ruleset.diagnostics import RulesetError
 WHOLE_UP_TO = 20_000  # ids for one action, above which its picks are made one at a time
 MOST_IDS = 10_000_000
 
-# From an action id to a move's place in the list, or to the ids that can follow.
+# A trie. Each action id leads to a move's index among the legal moves, or to the ids that follow.
 Tree: TypeAlias = "dict[int, int | Tree]"
-Others = dict[str, int]  # the items of one pick that are not called by a bare id, by their text
+# Numbers the items of one pick that need more than an id, such as `hand#2` or `pawn@a1`.
+Others = dict[str, int]
 
 
 class Alphabet:
@@ -47,9 +52,13 @@ class Alphabet:
         return self.pick.sort == "item" and word not in self._numbers
 
     def letters(self, text: str, others: Others) -> list[tuple[int, str]]:
-        """A subset's go in rising order, and then its end if it could have been longer."""
+        """Returns the number and the word of each value in a pick.
+
+        A subset's values come in rising order, followed by an end marker if it could have been
+        longer.
+        """
         letters = sorted((self._number(word, others), word) for word in self.parts(text))
-        return letters + [(self.size - 1, "")] * (len(letters) < self.pick.digits)
+        return [*letters, (self.size - 1, "")] if len(letters) < self.pick.digits else letters
 
     def _number(self, word: str, others: Others) -> int:
         if self.pick.sort == "int":
@@ -103,7 +112,11 @@ class Block(NamedTuple):
 
 
 class Numbering:
-    """`stepwise` splits every action into its picks, or none; by default only the large ones."""
+    """The action ids of a game.
+
+    `stepwise` splits every action into its picks if it is true, and none if it is false. With None,
+    only the large actions are split.
+    """
 
     def __init__(self, program: Program, stepwise: bool | None) -> None:
         def block(action: Action) -> Block:
@@ -123,12 +136,12 @@ class Numbering:
             message = f"{program.name} would need {self.size:,} action ids, and {MOST_IDS:,}"
             raise RulesetError(f"{message} is the most; use `stepwise=True`, or smaller picks")
         split = [one for one in self.blocks.values() if one.split]
-        self.steps = range(split[0].start if split else self.size, self.size)  # their ids
+        self.steps = range(split[0].start if split else self.size, self.size)  # the split ids
         self.longest = max((sum(a.pick.digits for a in one.alphabets) for one in split), default=1)
         self._paths: dict[Move, tuple[int, ...]] = {}
 
     def describe(self, action: int) -> str:
-        """What an id means, whatever the position."""
+        """Returns what an id means, whatever the position."""
         if action not in range(self.size):
             raise ValueError(f"the action ids are 0 to {self.size - 1}, not {action}")
         blocks = list(self.blocks.values())
@@ -136,7 +149,7 @@ class Numbering:
         return block.describe(action - block.start)
 
     def paths(self, moves: Sequence[Move]) -> Iterator[tuple[int, ...]]:
-        """The ids that make each move."""
+        """Yields the ids that make each move."""
         others: dict[str, list[Others]] = {}
         for move in moves:
             if (path := self._paths.get(move)) is None:
@@ -157,7 +170,7 @@ class Numbering:
 
 
 def _in_order(word: str) -> str:
-    """`hand#2` comes before `hand#10`."""
+    """Returns a sort key under which `hand#2` comes before `hand#10`."""
     return re.sub(r"(?<=#)\d+", lambda digits: digits[0].zfill(4), word)
 
 
@@ -177,7 +190,7 @@ class Choices:
             branch[last] = index
 
     def after(self, taken: Sequence[int]) -> "int | Tree":
-        """The place of the move that these ids make, or the ids that can follow them."""
+        """Returns the index of the move that these ids make, or the ids that can follow them."""
         found: int | Tree = self.tree
         for step in taken:
             assert not isinstance(found, int)
@@ -189,7 +202,7 @@ class Choices:
         return [] if isinstance(following, int) else sorted(following)
 
     def text(self, taken: Sequence[int]) -> str:
-        """The move, or as much of it as has been made."""
+        """Returns the move, or as much of it as these ids have made."""
         found = self.after(taken)
         if isinstance(found, int):
             return str(self.moves[found])

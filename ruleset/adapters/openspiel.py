@@ -15,7 +15,7 @@ from interpreter.ir import LARGEST
 from interpreter.ir.program import Position
 from ruleset.adapters import needing_rl
 from ruleset.adapters.numbering import Choices, Numbering
-from ruleset.adapters.recall import Moment, describe
+from ruleset.adapters.recall import History, describe
 from ruleset.adapters.rewards import Rewards
 from ruleset.api import Game
 from ruleset.diagnostics import IllegalMove, RulesetError
@@ -46,7 +46,7 @@ def load(
     *,
     stepwise: bool | None = None,
 ) -> Any:
-    """The first four arguments are those of `ruleset.load`."""
+    """Returns a spec as a `pyspiel.Game`. The first four arguments are those of `ruleset.load`."""
     name = os.fspath(spec)
     given = {
         "spec": quote(os.path.abspath(name) if os.path.isfile(name) else name),
@@ -59,7 +59,7 @@ def load(
 
 
 class _Parts:
-    """What is worked out from a spec. Reading a saved state loads its game, so these are kept."""
+    """All that is derived from a spec. It is cached, as restoring a state loads its game again."""
 
     def __init__(self, game: Game, stepwise: bool | None) -> None:
         self.game, self.program = game, game.program
@@ -70,7 +70,7 @@ class _Parts:
         self.numbering = Numbering(game.program, stepwise)
         self.encoder = Encoder(game.program, self.numbering.steps)
         self.rewards = Rewards(game.program)
-        self.choices = lru_cache(64)(lambda moment: Choices(self.numbering, moment.moves))
+        self.choices = lru_cache(64)(lambda history: Choices(self.numbering, history.moves))
         self.opening = _advance(self, _Now(), ())
 
 
@@ -143,20 +143,24 @@ class SpielGame(pyspiel.Game):  # type: ignore[misc]
         draws = (program.most_decisions + 1) * program.array("script").size
         return min(draws, LARGEST // 2) if program.most_outcomes else 0
 
-    def make_py_observer(self, kind: Any = None, params: Any = None) -> "Observer":
+    def make_py_observer(self, kind: Any = None, params: Any = None) -> "SpielObserver":
         if params or isinstance(kind, dict) and kind:
             raise ValueError(f"an observer takes no parameters, and was given {params or kind}")
         if not isinstance(kind, pyspiel.IIGObservationType):
-            return Observer(self.parts, False)
+            return SpielObserver(self.parts, False)
         if not kind.public_info or kind.private_info != pyspiel.PrivateInfoType.SINGLE_PLAYER:
             raise ValueError("an observer sees what one player does: the public and their own")
-        return Observer(self.parts, kind.perfect_recall)
+        return SpielObserver(self.parts, kind.perfect_recall)
 
 
 class _Now(NamedTuple):
-    """`taken` is the ids of a move so far. Once it is whole, `draws` gather while any is wanted."""
+    """The whole of a state: the game so far, and the move that is under way.
 
-    moment: Moment | None = None
+    `taken` has the ids of that move so far. Once the move is complete, `draws` collects the
+    outcomes of its chance nodes, for as long as the engine has `wanted` more.
+    """
+
+    history: History | None = None
     taken: tuple[int, ...] = ()
     draws: tuple[int, ...] = ()
     wanted: range = range(0)
@@ -167,28 +171,34 @@ class _Now(NamedTuple):
 
 def _advance(parts: _Parts, now: _Now, draws: tuple[int, ...]) -> _Now:
     """Tries the move that has been taken, or the setup, with these draws."""
-    moment, slots, code, move = now.moment, None, 0, None
-    if moment:
-        made = parts.choices(moment).after(now.taken)
+    history, slots, code, move = now.history, None, 0, None
+    if history:
+        made = parts.choices(history).after(now.taken)
         if not isinstance(made, int):
             return now
-        slots, code, move = moment.position.slots, moment.position.codes[made], moment.moves[made]
+        slots, code, move = (
+            history.position.slots,
+            history.position.codes[made],
+            history.moves[made],
+        )
     try:
         result = parts.machine.drive(slots, code, draws)
     except Fault as fault:
-        moves = [*(past.move for past in (moment.past() if moment else ())), move]
+        moves = [*(past.move for past in (history.past() if history else ())), move]
         raise play_error(fault, 0, [str(move) for move in moves if move]) from None
     if isinstance(result, Wanted):
         return now._replace(draws=draws, wanted=result.bounds)
-    return _Now(_moment(parts, moment, move, result))
+    return _Now(_history(parts, history, move, result))
 
 
-def _moment(parts: _Parts, before: Moment | None, move: Move | None, position: Position) -> Moment:
-    return Moment(before, move, position, parts.game.compiled.namer.names(*position[:2]))
+def _history(
+    parts: _Parts, before: History | None, move: Move | None, position: Position
+) -> History:
+    return History(before, move, position, parts.game.compiled.namer.names(*position[:2]))
 
 
 class SpielState(pyspiel.State):  # type: ignore[misc]
-    """OpenSpiel copies and pickles every attribute, so there is one, which is never changed."""
+    """A state. OpenSpiel copies and pickles every attribute, so it has one, which is immutable."""
 
     def __init__(self, game: SpielGame, now: _Now) -> None:
         super().__init__(game)
@@ -201,9 +211,9 @@ class SpielState(pyspiel.State):  # type: ignore[misc]
 
     @property
     def position(self) -> Position:
-        """The last that play has reached."""
-        moment = self.now.moment
-        return moment.position if moment else Position(self.parts.program.initial, [], ())
+        """The last position that play has reached."""
+        history = self.now.history
+        return history.position if history else Position(self.parts.program.initial, [], ())
 
     def current_player(self) -> int:
         if self.now.wanted or self.is_terminal():
@@ -223,7 +233,7 @@ class SpielState(pyspiel.State):  # type: ignore[misc]
         return [(outcome, 1 / bound) for outcome in range(bound)]
 
     def _legal_actions(self, player: int) -> list[int]:
-        return self.parts.choices(self.now.moment).legal(self.now.taken)
+        return self.parts.choices(self.now.history).legal(self.now.taken)
 
     def _apply_action(self, action: int) -> None:
         now = self.now
@@ -240,39 +250,44 @@ class SpielState(pyspiel.State):  # type: ignore[misc]
         if player == pyspiel.PlayerId.CHANCE:
             return f"draw {action}"
         if player == self.current_player() and action in self._legal_actions(player):
-            return self.parts.choices(self.now.moment).text((*self.now.taken, action))
+            return self.parts.choices(self.now.history).text((*self.now.taken, action))
         return self.parts.numbering.describe(action)
 
     def under_way(self, seat: int | None) -> str:
-        """A line for the move that is being made, if the seat is making it."""
+        """Returns a line about the move that is being made, if the seat is the one making it."""
         now, parts = self.now, self.parts
         if not now.taken or seat not in (None, parts.program.read(self.position.slots, "player")):
             return ""
-        return f"\nunder way: {parts.choices(now.moment).text(now.taken)}"
+        return f"\nunder way: {parts.choices(now.history).text(now.taken)}"
 
     def resample_from_infostate(self, seat: int, sampler: Callable[[], float]) -> "SpielState":
-        """The seat remembers all that it did. To the others, the game begins here."""
-        parts, (moment, taken, _, wanted) = self.parts, self.now
-        if moment is None or wanted:
+        """Returns a random state with the same information state for the seat.
+
+        The seat keeps its history. For the other seats, the game begins here.
+        """
+        parts, (history, taken, _, wanted) = self.parts, self.now
+        if history is None or wanted:
             raise ValueError("a chance node cannot be resampled; play on to a decision")
         if seat not in range(parts.program.players):
             raise ValueError(f"the seats are 0 to {parts.program.players - 1}, not {seat!r}")
         seed = int(sampler() * 2**53)
         try:
-            position = parts.game.compiled.machine.resample(moment.position.slots, seat, seed)
+            position = parts.game.compiled.machine.resample(history.position.slots, seat, seed)
         except Fault as fault:
             raise play_error(fault, seed, []) from None
-        guess = _moment(parts, None, None, position)
-        guess.told[seat] = moment.recall(parts.program, seat)
-        return SpielState(self.get_game(), _Now(guess, taken * (seat == self.current_player())))
+        guess = _history(parts, None, None, position)
+        guess.observations[seat] = history.recall(parts.program, seat)
+        return SpielState(
+            self.get_game(), _Now(guess, taken if seat == self.current_player() else ())
+        )
 
     def __str__(self) -> str:
         whole = describe(self.parts.program, self.position.slots, None) + self.under_way(None)
-        return whole + f"\ndraws: {list(self.now.draws)}" * bool(self.now.wanted)
+        return f"{whole}\ndraws: {list(self.now.draws)}" if self.now.wanted else whole
 
 
-class Observer:
-    """With `recall` it gives an information state, which is a string only."""
+class SpielObserver:
+    """Gives a seat's observation. With `recall` it gives the information state, as a string."""
 
     def __init__(self, parts: _Parts, recall: bool) -> None:
         self.parts, self.recall = parts, recall
@@ -286,9 +301,9 @@ class Observer:
             self.tensor[:] = self.parts.encoder.encode(state.position.slots, player, taken)
 
     def string_from(self, state: SpielState, player: int) -> str:
-        program, moment = self.parts.program, state.now.moment
+        program, history = self.parts.program, state.now.history
         if self.recall:
-            seen = moment.recall(program, player) if moment else ""
+            seen = history.recall(program, player) if history else ""
         else:
             seen = describe(program, state.position.slots, player)
         return f"I am P{player + 1}\n{seen}{state.under_way(player)}"

@@ -1,4 +1,4 @@
-"""PettingZoo's checks on the order of calls, without their cost on every attribute."""
+"""Keeps PettingZoo's checks on the order of calls, but makes reading an attribute fast."""
 
 from typing import Any
 
@@ -6,7 +6,7 @@ from pettingzoo.utils.wrappers import OrderEnforcingWrapper
 
 
 class _Forwarded:
-    """Reads the environment's attribute. The wrapper's own way is a failed lookup and two calls."""
+    """Reads an attribute of the wrapped environment, faster than `__getattr__` would."""
 
     def __set_name__(self, owner: type, name: str) -> None:
         self.name = name

@@ -19,7 +19,7 @@ with needing_rl():
     from gymnasium import spaces
     from pettingzoo import AECEnv
 
-    from ruleset.adapters.offers import Offers, legal_ids
+    from ruleset.adapters.choices_cache import ChoicesCache, legal_ids
     from ruleset.adapters.ordering import InOrder
     from ruleset.adapters.tensors import Encoder
 
@@ -37,7 +37,10 @@ def env(
     stepwise: bool | None = None,
     render_mode: str | None = None,
 ) -> Any:
-    """The first four arguments are those of `ruleset.load`."""
+    """Returns a spec as an AEC environment.
+
+    The first four arguments are those of `ruleset.load`.
+    """
     if render_mode not in (None, *RENDER_MODES):
         raise ValueError(f"render_mode is None, 'ansi' or 'human', not {render_mode!r}")
     game = load(spec, players, params, engine)
@@ -61,7 +64,7 @@ class Environment(AECEnv):  # type: ignore[misc]
         self.possible_agents = [f"player_{seat}" for seat in range(game.players)]
         self._numbering = Numbering(game.program, stepwise)
         self._encoder = Encoder(game.program, self._numbering.steps)
-        self._offers = Offers(self._numbering)
+        self._cache = ChoicesCache(self._numbering)
         self._rewards = Rewards(game.program)
         self._seed, self._games = fresh_seed(), 0
         self._ids, numbers = max(1, self._numbering.size), self._encoder.size
@@ -81,7 +84,10 @@ class Environment(AECEnv):  # type: ignore[misc]
         return self.action_spaces[agent]
 
     def reset(self, seed: int | None = None, options: Mapping[str, Any] | None = None) -> None:
-        """The game is that of `Game.start(seed)`. Those after it follow from the same seed."""
+        """Starts the game of `Game.start(seed)`.
+
+        Later resets with no seed derive theirs from it.
+        """
         if seed is not None:
             self._seed, self._games = check_seed(seed), 0
         own = seeds.batch_seed(self._seed, self._games) if self._games else self._seed
@@ -93,7 +99,7 @@ class Environment(AECEnv):  # type: ignore[misc]
         self.terminations = dict.fromkeys(self.agents, False)
         self.truncations = dict.fromkeys(self.agents, False)
         self.infos: dict[str, dict[str, Any]] = {agent: {} for agent in self.agents}
-        self._arrive()
+        self._enter_decision()
 
     def step(self, action: Any) -> None:
         if self.terminations[self.agent_selection]:
@@ -104,14 +110,14 @@ class Environment(AECEnv):  # type: ignore[misc]
             raise IllegalMove(f"action {action} is not legal now; see the `action_mask`")
         if isinstance(made, int):
             self.game_state.play(self._choices.moves[made])
-            self._arrive()
+            self._enter_decision()
         else:
             self._taken, self._following = (*self._taken, int(action)), made
             self._legal = legal_ids(made)
 
-    def _arrive(self) -> None:
+    def _enter_decision(self) -> None:
         state = self.game_state
-        self._choices, self._legal = self._offers.of(state.moves())
+        self._choices, self._legal = self._cache.of(state.moves())
         self._taken, self._following = (), self._choices.tree
         self.agent_selection = self.possible_agents[state.player or 0]
         if state.over:
@@ -131,7 +137,7 @@ class Environment(AECEnv):  # type: ignore[misc]
         return {"observation": tensor, "action_mask": mask}
 
     def parts(self, observation: Any) -> dict[str, Any]:
-        """An observation's vector, cut into named arrays."""
+        """Cuts an observation's vector into named arrays."""
         return {name: part.of(observation) for name, part in self._encoder.parts.items()}
 
     def action_text(self, action: int) -> str:
@@ -140,7 +146,7 @@ class Environment(AECEnv):  # type: ignore[misc]
         return self._numbering.describe(action)
 
     def render(self) -> str | None:
-        """The whole position, secrets too."""
+        """Returns or prints the whole position, with nothing hidden."""
         text = describe(self.game.program, self.game_state.slots, None)
         if self.render_mode != "human":
             return text

@@ -6,7 +6,7 @@ from interpreter.ir.program import Payoff, Program, Slots
 
 
 class Rewards:
-    """`total` is what they always add up to, if anything."""
+    """Gives final rewards from `low` to `high`. `total` is their constant sum, or None."""
 
     def __init__(self, program: Program) -> None:
         self.program = program

@@ -1,7 +1,8 @@
-"""A seat's view as one vector of numbers. docs/adapters.md lists its parts.
+"""Encodes a seat's view as one vector of numbers. docs/adapters.md lists its parts.
 
-A numpy call costs more than its work on arrays this small, so all that does not depend on the
-position is worked out beforehand. Slots are indices into the state, and places into the vector.
+On arrays this small, the overhead of a numpy call is more than its work. So all that does not
+depend on the position is worked out beforehand, and encoding takes a few calls. In this module, a
+slot is an index into the state, and a place is an index into the vector.
 """
 
 import math
@@ -16,7 +17,7 @@ from interpreter.ir.program import Program, Slots, Var
 from ruleset.diagnostics import RulesetError
 
 MOST_NUMBERS = 10_000_000
-ONE_HOT_UP_TO = 32  # values of a number on an item, where a sum over its copies would lose them
+ONE_HOT_UP_TO = 32  # an item's number is one-hot up to this many values, as copies are summed
 ENDS = ("top", "bottom")
 INT32, INT64, FLOAT32 = np.dtype(np.int32), np.dtype(np.int64), np.dtype(np.float32)
 
@@ -25,7 +26,7 @@ Flags = NDArray[np.bool_]
 Tensor = NDArray[np.float32]
 
 
-class Part(NamedTuple):
+class TensorPart(NamedTuple):
     start: int
     shape: tuple[int, ...]
 
@@ -56,7 +57,7 @@ class _Numbers(NamedTuple):
 
 
 class _Values(NamedTuple):
-    """Those of a var's values that one seat may see."""
+    """The values of one var that one seat may see."""
 
     var: Var
     one_hot: bool
@@ -71,11 +72,11 @@ class _Values(NamedTuple):
 
 
 class Encoder:
-    """`steps` are the action ids that make only part of a move."""
+    """Lays out the vector, and fills it. `steps` are the action ids that are part of a move."""
 
     def __init__(self, program: Program, steps: range) -> None:
         self.program, self.steps = program, steps
-        self.parts: dict[str, Part] = {}
+        self.parts: dict[str, TensorPart] = {}
         self.size = 0
         decisions = [n for n, node in enumerate(program.graph) if node.kind == "decision"]
         self._flow = {
@@ -111,7 +112,11 @@ class Encoder:
         self._counters = _Numbers.joined(runs)
 
     def _prepare_items(self) -> None:
-        """These have a row for `items` and one for each end, in full, as broadcasting is slow."""
+        """Prepares the arrays that count items.
+
+        Each has three rows, for the parts `items`, `top` and `bottom`. They are stored in full,
+        because broadcasting is slow.
+        """
         program, items = self.program, np.arange(len(self.program.items))
 
         def slots_of(*names: str) -> Ints:
@@ -132,7 +137,7 @@ class Encoder:
         self._look_less_floor = self._look - self._floor
 
     def _prepare_vars(self) -> None:
-        """By seat: the vars that are plain numbers, as one run, and then the others."""
+        """For each seat, joins the vars that are plain numbers into one run, and lists the rest."""
         placed = [(var, self._place(var)) for var in self.program.vars]
         self._vars: list[tuple[_Numbers, list[_Values]]] = []
         for seat in range(self.program.players):
@@ -148,29 +153,29 @@ class Encoder:
             )
             raise RulesetError(f"{message}, the largest part being `{name}`")
         if self.size > start:
-            self.parts[name] = Part(start, shape)
+            self.parts[name] = TensorPart(start, shape)
         return start
 
     def _by_zone(self, what: str, kind: str = "", *shape: int) -> Ints:
-        """Adds a part for each group, and gives where each zone's row of it starts."""
+        """Adds a part for each group of zones, and returns where each zone's row of it starts."""
         starts = np.zeros(len(self.program.zones), np.int64)
         for group in (group for group in self._groups if kind in ("", group.kind)):
-            owners = (self.program.players + 1,) * (group.kind in self.program.owned)
+            owners = (self.program.players + 1,) if group.kind in self.program.owned else ()
             row = shape or (() if what == "size" else (len(self._faces[group.kind]), *owners))
             start = self._add(f"{group.name}.{what}", *group.shape, *row)
             starts[group.zones] = start + np.arange(len(group.zones)) * math.prod(row)
         return starts
 
     def _width(self, var: Var) -> int:
-        """0 for a var that is given as its own number; otherwise it is one-hot."""
+        """Returns the length of a var's one-hot encoding, or 0 if it is given as a plain number."""
         if var.sort == "item":
             return len(self._faces[self.program.items[var.domain.start].kind]) if var.domain else 0
         few = var.scope == "item" and len(var.domain) <= ONE_HOT_UP_TO
         return 0 if var.sort == "bool" or var.sort == "int" and not few else len(var.domain)
 
     def _place(self, var: Var) -> Ints:
-        """Where its values start: by zone for a var of items, and otherwise in one place."""
-        row = (*(len(var.keys),) * bool(var.keys), *filter(None, [self._width(var)]))
+        """Adds a var's part, and returns where it starts. For a var of items, that is by zone."""
+        row = tuple(size for size in (len(var.keys), self._width(var)) if size)
         if var.scope == "item":
             kind = self.program.items[var.first].kind if var.holders else "?"
             return self._by_zone(f"vars.{var.name}", kind, len(self._faces.get(kind, ())), *row)
@@ -191,7 +196,7 @@ class Encoder:
         return _Values(var, width > 0, (var.values.base or 0) + index, places, holders, starts)
 
     def encode(self, slots: Slots, seat: int, taken: Sequence[int] = ()) -> Tensor:
-        """`taken` is the ids of the move that is being made, which only its player sees."""
+        """Returns the seat's vector. `taken` is the move so far, which only its player sees."""
         state = np.frombuffer(slots, INT32).astype(INT64)
         zone = state[self._zone]
         places, counted = self._rows.take(zone, 1), state[self._links] <= self._limits

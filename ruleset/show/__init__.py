@@ -1,1 +1,12 @@
-"""How a game is shown to people: its words in their language, and its look."""
+"""Decides how a game is shown to people, in a form that the terminal and the browser share.
+
+There are two halves. The first is words: `words` gives the engine's phrases and the spec's names in
+one language, `templates` fills their blanks, and `narration` chooses which events to tell.
+
+The second is the spec's `look`, which the module `look` reads. A style is a stack of layers, and
+each layer can have a condition and captions in the rules language. `styles` checks those, and
+refuses any that could show something hidden. `faces` evaluates them in a position, to give each
+item or cell a `Face`. `paint` parses colours and pictures, and `placing` lays out a board's cells.
+
+A look is compiled apart from the rules and only reads the state, so it cannot change a game.
+"""

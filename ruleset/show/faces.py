@@ -26,12 +26,15 @@ REMEMBERED = 20_000
 
 
 class Face(NamedTuple):
-    """`facts` are the values that the style does not show, and `title` is all of it in words."""
+    """How one thing looks now.
+
+    `facts` are the attrs and vars that the style does not show. `title` says everything in words.
+    """
 
     title: str = ""
     facts: tuple[str, ...] = ()
     brief_facts: tuple[str, ...] = ()  # the same without their names, and without flags
-    pictures: tuple[int, ...] = ()  # the layers that have one
+    pictures: tuple[int, ...] = ()  # the indexes of the layers that apply and have a picture
     colour: tuple[str, ...] = ()
     ink: str = ""
     frame: str = ""
@@ -49,7 +52,10 @@ class _Fact(NamedTuple):
 
 
 class Stylist:
-    """For one kind of item, one board, or the table."""
+    """Evaluates the style of one kind of item, one board, or the table.
+
+    The thing that is being styled is called the holder, since it holds the attrs and vars.
+    """
 
     def __init__(
         self, words: Words, checked: StyleChecker, layers: list[Layer], hidden: set[str]
@@ -75,19 +81,19 @@ class Stylist:
             for f in self.fields
             if f.changes
         ]
-        # Most looks are local, and then a face is worked out only the first time that it comes up.
+        # Most styles read only the holder's own values. A face can then be cached by those values.
         self._local = all(self._is_local(n, checked.it) for n in tree.walk(*self._formulas))
         self._known: dict[tuple[int, tuple[int, ...]], Face] = {}
         self._made = lru_cache(REMEMBERED)(self._make)
 
     def _shown_fields(self) -> set[Field]:
-        """One that only changes a colour is still written out."""
+        """Returns the fields that a picture or a caption shows. A colour alone does not count."""
         signs = (layer.formulas for layer in self.layers if layer.is_sign)
         nodes = tree.walk(*(node for formulas in signs for node in formulas))
         return {node.field for node in nodes if isinstance(node, tree.Read)}
 
     def _is_in_every_id(self, field: Field) -> bool:
-        """As the suit and the rank are in `clubs10`."""
+        """Whether each item's id already has the value, as `clubs10` has its suit and rank."""
         if field.scope != "item" or field.changes or field.keys or field.scripts:
             return False
         program, sort = self.words.program, sort_of(field.type)
@@ -97,7 +103,7 @@ class Stylist:
         )
 
     def _is_local(self, node: tree.Expr | tree.Stmt, it: tree.Variable) -> bool:
-        """Whether it needs nothing of the state but the shown vars of `it`."""
+        """Whether the node reads nothing from the state but the shown vars of `it`."""
         match node:
             case tree.Read() if node.field.changes:
                 own = isinstance(node.holder, tree.Use) and node.holder.variable is it
@@ -109,7 +115,7 @@ class Stylist:
         return isinstance(node, tree.Const | tree.Constants | tree.Read | tree.Inline)
 
     def faces(self, viewer: Viewer, holders: Sequence[int]) -> list[Face]:
-        """The caller gives only items that the viewer knows."""
+        """Returns each holder's face. The caller must pass only items that the viewer can see."""
         keys = [(holder, self._var_values(viewer, holder)) for holder in holders]
         if self._local and all(key in self._known for key in keys):
             return [self._known[key] for key in keys]
@@ -129,6 +135,7 @@ class Stylist:
         return tuple(values)
 
     def _results(self, viewer: Viewer, holders: Sequence[int]) -> list[tuple[int, ...]]:
+        """Runs the formulas for each holder. A result that the viewer may not see is `NONE`."""
         if self._snippet is None:
             return [()] * len(holders)
         calls = [(it, viewer.seat or 0, self._player_with(viewer, it)) for it in holders]
@@ -144,7 +151,7 @@ class Stylist:
         ]
 
     def _player_with(self, viewer: Viewer, it: int) -> int:
-        """Whose zone an item is in, or else its owner, or else whoever is looking."""
+        """Returns whose zone an item is in, or else its owner, or else the viewer's seat."""
         if self._of_items:
             program = viewer.program
             keeper = program.zones[program.read(viewer.slots, "zone", it)].owner
@@ -154,15 +161,17 @@ class Stylist:
         return viewer.seat or 0
 
     def _make(self, holder: int, values: tuple[int, ...], results: tuple[int, ...]) -> Face:
-        found = self._usual_paint(holder, iter(values))
+        found = self._default_paint(holder, iter(values))
         stream, pictures, cases = iter(results), [], []
         for number, layer in enumerate(self.layers):
             applies = layer.when is None or next(stream) not in (0, NONE)
             captions = {key: self._caption(one, stream) for key, one in layer.captions.items()}
             if applies:
                 found |= layer.paint | captions
-                pictures += [number] * bool(layer.picture)
-                cases += [self.words.spoken(layer.name)] if layer.name and layer.is_sign else []
+                if layer.picture:
+                    pictures.append(number)
+                if layer.name and layer.is_sign:
+                    cases.append(self.words.spoken(layer.name))
         facts = dict(self._facts(holder, iter(values)))
         said = (found.get("label"), found.get("note"), *(fact.text for fact in facts.values()))
         said += tuple(case for case in cases if not any(case in (one or "") for one in said))
@@ -178,8 +187,8 @@ class Stylist:
             **found,
         )
 
-    def _usual_paint(self, holder: int, changing: Iterator[int]) -> dict[str, Any]:
-        """With no style, a cell is coloured by a flag that it has, and an item by its suit."""
+    def _default_paint(self, holder: int, changing: Iterator[int]) -> dict[str, Any]:
+        """Colours a thing that has no style: a cell by a true flag, and an item by its suit."""
         found: dict[str, Any] = {}
         for number, (field, own) in enumerate(self._values(holder, changing)):
             if self.layers or field.keys or own[0] == NONE:
@@ -198,15 +207,20 @@ class Stylist:
             yield field, list(islice(changing, field.width)) if field.changes else fixed
 
     def _caption(self, caption: Caption, stream: Iterator[int]) -> str:
-        """A blank that is `none` is left out, and if all of them are, so is the line."""
+        """Fills in a caption.
+
+        A blank that is `none` is empty, and if all are, so is the caption.
+        """
         words = self.words
-        told = [self._told(sort_of(blank.type), next(stream)) for blank in caption.blanks]
-        if told and not any(told):
+        values = [self._value_text(sort_of(blank.type), next(stream)) for blank in caption.blanks]
+        if values and not any(values):
             return ""
-        line = fill(words.line(caption.line), dict(zip(blanks_of(caption.line), told, strict=True)))
+        line = fill(
+            words.line(caption.line), dict(zip(blanks_of(caption.line), values, strict=True))
+        )
         return " ".join(line.split())
 
-    def _told(self, sort: Sort, value: int) -> str:
+    def _value_text(self, sort: Sort, value: int) -> str:
         return "" if value == NONE else self.words.value(sort, value).replace("_", " ")
 
     def _facts(self, holder: int, changing: Iterator[int]) -> Iterator[tuple[Field, _Fact]]:
@@ -230,5 +244,5 @@ class Stylist:
     def _fact(self, name: str, sort: Sort, value: int) -> _Fact:
         if sort == "bool":
             return _Fact(name, "")
-        text = self._told(sort, value)
+        text = self._value_text(sort, value)
         return _Fact(f"{name} {text}", text)

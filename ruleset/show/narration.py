@@ -1,4 +1,4 @@
-"""Which events are worth telling, and the sentences that give a game's result."""
+"""Chooses which events to tell, and words a game's result."""
 
 from collections.abc import Iterator, Sequence
 from itertools import groupby
@@ -12,7 +12,10 @@ ASIDES = ("say", "reveal", "eliminated")
 
 
 class Line(NamedTuple):
-    """An `aside` follows from the move above it. A `remark` stands alone."""
+    """One line of the log.
+
+    An `aside` follows from the move above it, and a `remark` stands alone.
+    """
 
     kind: Literal["phase", "move", "aside", "remark"]
     text: str
@@ -20,7 +23,7 @@ class Line(NamedTuple):
 
 
 def events_of(words: Words, step: Sequence[int], seat: int | None) -> list[Event]:
-    """As a seat saw them, with a run of like reveals as one."""
+    """Returns a move's events as a seat saw them, with a run of equal reveals joined into one."""
     events: list[Event] = []
     for event, group in groupby(read_events(words.program, step, seat, words)):
         alike = list(group)
@@ -32,7 +35,7 @@ def events_of(words: Words, step: Sequence[int], seat: int | None) -> list[Event
 
 
 class Narrator:
-    """With `sealed`, it also tells that a player has chosen in secret."""
+    """Turns events into lines. With `sealed`, it also says when a player has chosen in secret."""
 
     def __init__(self, words: Words, sealed: bool = False) -> None:
         self.words, self.sealed = words, sealed
@@ -45,9 +48,9 @@ class Narrator:
             return Line("phase", capital(self.words.spoken(event.text)))
         if event.kind == "move" and event.move != "skip" or event.kind == "sealed" and self.sealed:
             self._after_move = True
-            return Line("move", stopped(event.text), event.player)
+            return Line("move", with_full_stop(event.text), event.player)
         if event.kind in ASIDES:
-            return Line("aside" if self._after_move else "remark", stopped(event.text))
+            return Line("aside" if self._after_move else "remark", with_full_stop(event.text))
         return None
 
 
@@ -55,8 +58,8 @@ def capital(words: str) -> str:
     return words[:1].upper() + words[1:]
 
 
-def stopped(words: str) -> str:
-    return words + "." * (words[-1:].isalnum() or words.endswith("]"))
+def with_full_stop(words: str) -> str:
+    return f"{words}." if words[-1:].isalnum() or words.endswith("]") else words
 
 
 def seats(words: Words, numbers: Sequence[int]) -> str:
@@ -65,7 +68,10 @@ def seats(words: Words, numbers: Sequence[int]) -> str:
 
 
 def verdict(words: Words, state: State, ending: str) -> Iterator[str]:
-    """How the game ended, which is called `ending`; any tie-break; and last who won."""
+    """Yields sentences on how the game ended, on any tie-break, and last on who won.
+
+    `ending` is the name of the ending, in the words to be shown.
+    """
     ranks, winners = [words.name(words.line(key)) for key in state.ranks], state.winners
     if (moves := len(state.history)) == 1:
         yield words.say("Ended by {ending}, after 1 move.", ending=ending)
@@ -84,7 +90,7 @@ def verdict(words: Words, state: State, ending: str) -> Iterator[str]:
 
 
 def tie_break(state: State) -> tuple[list[int], int]:
-    """The seats that were level on the first key, and the index of the last key that parted any."""
+    """Returns the seats that led on the first rank key, and the last key that parted any."""
     tied: list[int] = []
     level, deciding = list(range(state.game.players)), 0
     for index, values in enumerate(state.ranks.values()):

@@ -1,4 +1,4 @@
-"""Lines with `{blanks}`, as a translation has them. They are only ever filled, never run."""
+"""Fills the `{blanks}` of translated lines. A translation is only ever filled in, and never run."""
 
 from collections.abc import Mapping
 
@@ -10,7 +10,7 @@ from ruleset.spec.text.source import Text
 
 
 def plainly(line: str) -> str:
-    """The form in which lines, and blanks, are compared."""
+    """Returns the form in which lines and blanks are compared: folded, with single spaces."""
     return fold(" ".join(line.split()))
 
 
@@ -19,14 +19,17 @@ def blanks_of(line: str) -> list[str]:
 
 
 def fill(line: str, values: Mapping[str, object]) -> str:
-    """A blank that has no value stays as it is."""
+    """Puts values in a line's blanks. A blank that has no value stays as it is."""
     return BLANKS.sub(
         lambda m: m[0][0] if m[1] is None else str(values.get(plainly(m[1]), m[0])), line
     )
 
 
 def check_blanks(original: Text, translated: Text) -> None:
-    """It may leave blanks out or reorder them, but a new one could tell a secret."""
+    """Refuses a translation with a blank that the original lacks, as it could reveal a secret.
+
+    A translation may leave blanks out, or reorder them.
+    """
     if allowed := blanks_of(original):
         for blank in split_blanks(translated.span)[1]:
             if plainly(blank.whole) not in allowed:

@@ -33,7 +33,7 @@ PARTS = re.compile(r"([.\[\]@#+])")  # of `P1.stock[wood]`, `card@deck#2` and `a
 
 
 def languages(game: Game) -> list[str]:
-    """Those that the engine or the spec has words in."""
+    """Returns the languages that the engine or the spec has words in."""
     own = game.compiled.document.spec.text
     names = [ENGLISH, *(path.stem for path in sorted(PHRASES.glob("*.json")))]
     return list(dict.fromkeys([*names, *map(str, own if isinstance(own, Mapping) else ())]))
@@ -41,18 +41,21 @@ def languages(game: Game) -> list[str]:
 
 @cache
 def phrases(language: str) -> dict[str, str]:
-    """The engine's own, by their English."""
+    """Returns the engine's phrases in a language, keyed by their English."""
     files = (path for path in PHRASES.glob("*.json") if path.stem == language)
     return next((json.loads(path.read_text("utf-8")) for path in files), {})
 
 
 def all_phrases() -> Iterable[str]:
-    """The English of each. A test keeps the Persian file whole."""
+    """Returns every phrase in English. A test checks that the Persian file has them all."""
     return phrases("fa").keys()
 
 
 class Words(Wording):
-    """Untranslated text stays as it is written. Errors go to `collector`, or are raised."""
+    """Words one game in one language. Text that has no translation stays as it is written.
+
+    Errors in the spec's translation go to `collector`, or are raised if there is none.
+    """
 
     def __init__(
         self, game: Game, language: str = ENGLISH, collector: ErrorCollector | None = None
@@ -90,7 +93,7 @@ class Words(Wording):
                     self.names.setdefault(fold(id), fill(words, attrs))
 
     def items_like(self, pattern: str) -> Iterator[tuple[str, dict[str, str]]]:
-        """The ids that `city{number}` stands for, each with the words for its attrs."""
+        """Yields each id that a pattern such as `city{number}` matches, with its attrs in words."""
         world, blanks = self.game.compiled.rules.world, blanks_of(pattern)
         for kind in world.kinds.values() if blanks else ():
             fields = {name: kind.fields.get(name) for name in blanks}
@@ -104,12 +107,13 @@ class Words(Wording):
                     yield id, {name: self.value(*value) for name, value in values.items()}
 
     def say(self, template: str, **values: object) -> str:
+        """Translates one of the engine's phrases, and fills its blanks."""
         words = self.lines.get(template) or phrases(self.language).get(template, template)
         return fill(words, {k: self.number(v) if type(v) is int else v for k, v in values.items()})
 
     @property
     def own_phrases(self) -> dict[str, str]:
-        """Those of the engine's that the spec's `lines` give."""
+        """The engine's phrases that the spec translates itself, in its `lines`."""
         return {key: line for key, line in self.lines.items() if key in all_phrases()}
 
     def line(self, line: str) -> str:
@@ -125,7 +129,7 @@ class Words(Wording):
         return self.say(text.template, **values)
 
     def code(self, code: str) -> str:
-        """A piece of a rule: a line that has a translation, or a name such as `me.hand`."""
+        """Translates a piece of a rule: a whole line, or a name such as `me.hand`."""
         last = fold(code.rpartition(".")[2]) if DOTTED.fullmatch(code) else ""
         return self.lines.get(plainly(code)) or self.names.get(last, str(code))
 
@@ -136,7 +140,7 @@ class Words(Wording):
         return self.say("P{number}", number=seat + 1)
 
     def name(self, name: str) -> str:
-        """A name, or a compound such as `P1.stock[wood]`."""
+        """Translates a name, or each part of a compound such as `P1.stock[wood]`."""
         if self.language == ENGLISH and not self.names:
             return name
         return "".join(map(self._simple_name, PARTS.split(name)))
@@ -159,6 +163,7 @@ class Words(Wording):
         return values | {"score": self.say("score"), "last_phase": self.say("last_phase")}
 
     def spoken(self, name: str) -> str:
+        """Translates a name, and writes it with spaces for its underscores."""
         return self.name(name).replace("_", " ")
 
     def action(self, name: str) -> str:
@@ -176,7 +181,7 @@ class Words(Wording):
         return " ".join(map(_one_word, (self.action(action), *map(self.name, picks))))
 
     def read_move(self, typed: str) -> str:
-        """The move as the spec spells it, from one that may be typed in this language."""
+        """Returns a move as the spec spells it, given one that may be typed in this language."""
         action, *picks = typed.split() or [""]
         actions, names = self._spellings
         parts = (map(names.get, map(fold, p.split(JOIN)), p.split(JOIN)) for p in picks)
@@ -184,7 +189,10 @@ class Words(Wording):
 
     @cached_property
     def _spellings(self) -> tuple[dict[str, str], dict[str, str]]:
-        """For actions, and for picks. A word that the spec itself has means what it does there."""
+        """Maps typed words to the spec's names: first for actions, and then for picks.
+
+        If a translation is also one of the spec's own names, the spec's meaning wins.
+        """
         program, seats = self.program, range(self.program.players)
         actions = [action.name for action in program.actions]
         names = [*program.symbols, *(zone.name for zone in program.zones), "none", "true", "false"]

@@ -32,12 +32,15 @@ class Coverage:
         ]
 
     def untested(self, files: Container[str]) -> list[Diagnostic]:
-        """Only the spec's own files, since one that it extends has its own tests."""
+        """Reports the unfired rules in `files`. A spec that is extended has tests of its own."""
         notes = (self._note(key, Code.UNTESTED, "in any test") for key in self._missed())
         return [note for note in notes if note.file in files]
 
     def _missed(self) -> Iterator[RuleKey]:
-        """The rules that play came up to and did not fire. Those behind them go without saying."""
+        """Yields the rules that play reached but never fired.
+
+        It leaves out a rule that can only be reached through another unfired rule.
+        """
         for key, mark in self._marks.items():
             if key not in self.fired and (None in mark.after or mark.after & self.fired):
                 yield key

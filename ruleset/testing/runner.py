@@ -20,7 +20,7 @@ from ruleset.testing.checking import check_cases, dice_of, seed_of
 from ruleset.testing.coverage import Coverage
 
 
-class Results(NamedTuple):
+class CaseResults(NamedTuple):
     passed: int
     failed: int
     diagnostics: list[Diagnostic]
@@ -28,8 +28,11 @@ class Results(NamedTuple):
 
 def run_tests(
     document: Document, params: Mapping[str, object], engine: Engine = "auto", only: str = ""
-) -> Results:
-    """A test's own `params` win over these. Raises `SpecError` for a fault in the rules."""
+) -> CaseResults:
+    """Runs the tests whose titles contain `only`. Raises `SpecError` if the rules have errors.
+
+    A test's own `params` override those that are given here.
+    """
     plain = Probe(document, None, params, engine)
     collector = document.collector.copy()
     cases = read_cases(document.spec, collector)
@@ -56,9 +59,9 @@ def run_tests(
                 found = error.diagnostics
             failures.append([d._replace(message=f"{case.title}: {d.message}") for d in found])
     failed = sum(map(bool, failures))
-    # A failed test stops early, so what it did not reach says nothing.
+    # A failed test stops early, so coverage is reported only if every test passed.
     notes = coverage.untested(document.own_files) if cases and not (failed or only) else []
-    return Results(len(cases) - failed, failed, [*(d for f in failures for d in f), *notes])
+    return CaseResults(len(cases) - failed, failed, [*(d for f in failures for d in f), *notes])
 
 
 def _game(document: Document, case: Case, plain: Probe, params: Mapping[str, object]) -> Probe:
@@ -68,7 +71,7 @@ def _game(document: Document, case: Case, plain: Probe, params: Mapping[str, obj
 
 
 def _run(game: Probe, case: Case, coverage: Coverage) -> list[Diagnostic]:
-    # Dice may be rolled on the way to the first decision, so the first are loaded before that.
+    # The game may roll before its first decision, so the first dice are loaded before it starts.
     first = next(n for n, step in enumerate(case.steps) if step.play or step.checks)
     waiting = [die for step in case.steps[: first + 1] for die in step.dice]
     place: Text = case.name

@@ -1,7 +1,7 @@
 """Validates one spec: reads it, checks it at each setting, and plays it.
 
-A few first games at each setting find the common faults quickly, and show what a game costs. Then
-`sampling` plays the many games that it takes to find a rare one.
+A few first games at each setting find the common faults quickly, and measure what a game costs.
+Then `sampling` plays the many games that it takes to find a rare fault.
 """
 
 import gc
@@ -27,9 +27,9 @@ from ruleset.spec.model.cases import read_cases
 from ruleset.spec.text.source import Text
 from ruleset.testing.checking import check_cases
 from ruleset.testing.coverage import Coverage
-from ruleset.validate.dynamic import playouts, sampling
+from ruleset.validate.dynamic import fuzzing, sampling
+from ruleset.validate.dynamic.fuzzing import Fuzzer, Trace
 from ruleset.validate.dynamic.leaks import LeakCheck
-from ruleset.validate.dynamic.playouts import Played, Playouts
 from ruleset.validate.dynamic.sampling import Sample
 from ruleset.validate.output.silence import is_silenced, useless_comments
 from ruleset.validate.settings import Setting, blame_options, extremes
@@ -37,13 +37,16 @@ from ruleset.validate.static.renames import blame_declarations
 from ruleset.validate.static.secrecy import Secrecy
 from ruleset.validate.static.unused import never_offered, never_reached, unused_names
 
-THOROUGH = 1000  # games, from which on each param's ends are tried at every number of players
-SHOWN_OF_ENDLESS = 200  # moves
+THOROUGH = 1000  # with this many games, each param's extremes are tried at every player count
+SHOWN_OF_ENDLESS = 200  # the moves that are saved of a game that does not end
 LOOPS = (Code.NO_END, Code.NO_DECISION)
 
 
 class Options(NamedTuple):
-    """`playouts` is a number of games in all. None is enough to find a rare fault."""
+    """What to check. `playouts` is the total number of games, or None for the default.
+
+    The default is enough games to find a rare fault.
+    """
 
     players: Text | None = None
     params: Mapping[str, object] = {}
@@ -54,10 +57,11 @@ class Options(NamedTuple):
 
 
 class Report(NamedTuple):
-    """`saved` has the game that shows a diagnostic, by its `key`.
+    """What was found in one spec. `saved` has the game that shows a diagnostic, by its `key`.
 
-    A fault that comes in the share `rules_out` of random games would be found 19 times in 20, at
-    any number of players with the given params. It is None if the games show no such thing.
+    `rules_out` is a share of random games. A fault that is at least that common, with the given
+    params and any number of players, would have been found 19 times in 20. It is None if the games
+    support no such claim.
     """
 
     diagnostics: list[Diagnostic]
@@ -67,6 +71,7 @@ class Report(NamedTuple):
 
 
 def validate(path: Path, options: Options, folder: Path | None = None) -> Report:
+    """Checks one spec. `folder` is the folder that it was found in, if one was searched."""
     try:
         return _Validator(files.read(path, folder), options).report()
     except SpecError as error:
@@ -82,7 +87,8 @@ class _Validator:
         self.reached: set[str] = set()
         self.coverage = Coverage()
         self.games = 0
-        self.uniform: dict[int, int] = {}  # games with the given params, by the number of players
+        # The uniformly random games that were played with the given params, by number of players.
+        self.uniform: dict[int, int] = {}
         self.samples: list[tuple[Setting, Sample]] = []
         # With no games to play, the native engine is not even imported.
         self.engine = (
@@ -92,7 +98,8 @@ class _Validator:
         )
         self.fast = self.engine != "python"
         self.stopped = False  # after a game that does not end, no more are played
-        # What was never reached, or never fired, says nothing once a fault has stood in the way.
+        # A fault can keep play from reaching a rule, so unreached rules are reported only if the
+        # phase graphs and the games had none.
         self.graphs_sound = self.games_sound = True
 
     def report(self) -> Report:
@@ -110,9 +117,9 @@ class _Validator:
         with first.compiler.checking() as checker:
             self.add(unused_names(document, checker))
         if document.spec.look is not None or document.spec.text is not None:
-            from ruleset.validate.static.presentation import check_wording
+            from ruleset.validate.static.presentation import check_presentation
 
-            self.add(check_wording(first))
+            self.add(check_presentation(first))
         self.check_settings(first)
         self.play_samples()
         if self.graphs_sound:
@@ -127,7 +134,7 @@ class _Validator:
 
     def compile(self, players: int | Text | None, extreme: Mapping[str, object]) -> Probe:
         given = {**self.options.params, **extreme}
-        return Probe(self.document, players, given, self.options.engine, playouts.MOST_STEPS)
+        return Probe(self.document, players, given, self.options.engine, fuzzing.MOST_STEPS)
 
     def add(self, diagnostics: Iterable[Diagnostic], setting: str = "") -> None:
         for found in diagnostics:
@@ -137,7 +144,11 @@ class _Validator:
                 self.found.setdefault(found.key, found)
 
     def test_errors(self, game: Probe | None) -> list[Diagnostic]:
-        """With no game the rules have errors, and the tests are checked against what is sound."""
+        """Checks the spec's tests without running them.
+
+        `game` is None if the rules have errors. The tests are then checked against the parts of the
+        rules that have none.
+        """
         document, collector = self.document, self.document.collector.copy()
         errors: list[Diagnostic] = []
         with suppress(SpecError):
@@ -187,57 +198,65 @@ class _Validator:
         """Plays the first games of a setting, and plans the rest."""
         total, seed = self.options.playouts, self.options.seed + number
         leaks = LeakCheck(game, self.secrecy)
-        # What is hidden hardly depends on the params, and looking is dear.
-        looks = leaks.has_secrets and (
+        # Checking for leaks is slow, and what is hidden hardly depends on the params.
+        check_leaks = leaks.has_secrets and (
             not setting.extreme or total is not None or self.secrecy.suspects
         )
         policy.for_validation(game.machine)
-        player = Playouts(game, leaks if looks else None, self.fast)
+        fuzzer = Fuzzer(game, leaks if check_leaks else None, self.fast)
         if total is None:
-            player.play(seed, range(playouts.MOST_GAMES), playouts.FIRST_STEPS // settings)
+            fuzzer.play(seed, range(fuzzing.MOST_GAMES), fuzzing.FIRST_STEPS // settings)
             more = 0 if setting.extreme else sampling.USUAL_GAMES
-            rest = range(player.games, player.games + more)
+            rest = range(fuzzer.games, fuzzer.games + more)
         else:
             games = range(total // settings + (number < total % settings))
-            player.play(seed, games[: playouts.MOST_GAMES])
-            rest = games[playouts.MOST_GAMES :]
-        self.coverage.add(game, player.fired)
+            fuzzer.play(seed, games[: fuzzing.MOST_GAMES])
+            rest = games[fuzzing.MOST_GAMES :]
+        self.coverage.add(game, fuzzer.fired)
         if rest:
             about = self.document, game.players, game.given_params, self.engine
-            cost = player.spent // player.games
+            cost = fuzzer.spent // fuzzer.games
             self.samples.append((setting, Sample(*about, seed, rest, cost, set(), total is None)))
-        self.take_in(sampling.Found.of(player), setting, lambda: player)
+        self.add_results(sampling.Found.of(fuzzer), setting, lambda: fuzzer)
 
     def play_samples(self) -> None:
-        """By default, errors that are plain already are not kept waiting for the rare ones."""
+        """Plays the remaining games of every setting.
+
+        If there are errors already, it skips the default games, so that those errors are shown at
+        once.
+        """
         failed = any(found.severity == "error" for found in self.found.values())
         if self.stopped or not self.samples or failed and self.options.playouts is None:
             return
         policy.warn_if_validation_is_slow(self.options.engine)
 
         @lru_cache(1)
-        def player_of(number: int) -> Playouts:
+        def fuzzer_of(number: int) -> Fuzzer:
             game = self.compile(*self.samples[number][0])
             policy.for_validation(game.machine)
-            return Playouts(game, None, self.fast)
+            return Fuzzer(game, None, self.fast)
 
         samples = [sample._replace(fired=set(self.coverage.fired)) for _, sample in self.samples]
         with closing(sampling.play_samples(samples, self.options.jobs or all_cores())) as results:
             for number, found in results:
-                self.take_in(found, self.samples[number][0], partial(player_of, number))
+                self.add_results(found, self.samples[number][0], partial(fuzzer_of, number))
                 if self.stopped:
                     break
 
-    def take_in(
-        self, found: sampling.Found, setting: Setting, player: Callable[[], Playouts]
+    def add_results(
+        self, found: sampling.Found, setting: Setting, make_fuzzer: Callable[[], Fuzzer]
     ) -> None:
-        """`player` shortens a game. It is made only if one needs that, since it takes a compile."""
+        """Records what some games found.
+
+        `make_fuzzer` is called only if a game must be shrunk, because it may have to compile the
+        spec.
+        """
         self.games += found.games
         self.coverage.fired |= found.fired
         if not setting.extreme:
             self.uniform[setting.players] = self.uniform.get(setting.players, 0) + found.uniform
-        for played in found.findings:
-            self.add_finding(player, played, setting)
+        for trace in found.findings:
+            self.add_finding(make_fuzzer, trace, setting)
         if found.cut_short:
             self.games_sound, self.stopped = False, True
             moves = counted(len(found.cut_short.codes), "move")
@@ -245,28 +264,28 @@ class _Validator:
             self.add([self.document.spec.name.warning(Code.TOO_LONG, message)], str(setting))
 
     def add_finding(
-        self, make_player: Callable[[], Playouts], played: Played, setting: Setting
+        self, make_fuzzer: Callable[[], Fuzzer], trace: Trace, setting: Setting
     ) -> None:
-        fault = played.fault
+        fault = trace.fault
         assert fault
         self.games_sound &= fault.code == Code.LEAK
         if fault.code == Code.ENDLESS:
             self.stopped = True  # each further proof would cost as much
-            # What reading suspected says more about the cause than where the count ran out.
+            # A static warning names the loop, while the fault only shows where the limit was hit.
             loops = [found for found in self.found.values() if found.code in LOOPS]
             loops = [found for found in loops if found.line == fault.line] or loops
             if loops and loops[0].severity == "warning":
                 fault = self.found.pop(loops[0].key)._replace(severity="error")
         if fault.key in self.saved or is_silenced(self.document, fault):
             return
-        player = make_player()
-        played = player.shortest(played)
-        length = len(played.codes)
-        # The rest of a game that will not end is only more of the same.
-        if played.fault and played.fault.code == Code.ENDLESS and length > playouts.LONG_GAME:
-            played = played._replace(codes=played.codes[:SHOWN_OF_ENDLESS])
-        moves, explained = player.retell(played)
+        fuzzer = make_fuzzer()
+        trace = fuzzer.shrink(trace)
+        length = len(trace.codes)
+        # The later moves of an endless game add nothing, so they are not saved.
+        if trace.fault and trace.fault.code == Code.ENDLESS and length > fuzzing.LONG_GAME:
+            trace = trace._replace(codes=trace.codes[:SHOWN_OF_ENDLESS])
+        moves, explained = fuzzer.describe(trace)
         fault = fault if fault.code in LOOPS else explained
         when = f"after {counted(length, 'move')}" if length else "at the start"
         fault = self.found[fault.key] = fault.adding(f" (with {setting}, {when})")
-        self.saved[fault.key] = record(Game.of(player.game), played.seed, moves, fault)
+        self.saved[fault.key] = record(Game.of(fuzzer.game), trace.seed, moves, fault)

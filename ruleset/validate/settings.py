@@ -16,13 +16,14 @@ from ruleset.spec.parse.error_collector import ErrorCollector
 from ruleset.spec.text.names import fold
 from ruleset.spec.text.source import Text
 
-# Each is a compile. With more ends than this, several params go to an end at once.
+# Each setting costs a compile. If the params have more extreme values than this, one setting
+# takes several params to an extreme at once.
 MOST_EXTREMES = 10
 
 
 class Setting(NamedTuple):
     players: int
-    extreme: dict[str, Value]  # the params that are at an end, besides any that the user set
+    extreme: dict[str, Value]  # the params that are at an extreme value, besides any the user set
 
     def __str__(self) -> str:
         values = (
@@ -38,7 +39,7 @@ def blame_options(
     given: Mapping[str, object],
     errors: list[Diagnostic],
 ) -> list[Diagnostic]:
-    """Names the `--set` in each error of the spec that goes away without it."""
+    """Adds the `--set` options to the message of each error that goes away without them."""
     if not given:
         return errors
     try:
@@ -58,14 +59,18 @@ def blame_options(
 def extremes(
     spec: model.Spec, counts: list[int], given: Mapping[str, object], thorough: bool
 ) -> list[Setting]:
-    """At the most players, where things run out first, and at every count if that is cheap."""
-    found = _at(spec, counts[-1], given)
+    """Returns the settings that take params to the ends of their ranges.
+
+    They use the most players, because supplies run out first there. They use every other number too
+    if that is cheap, or if `thorough` is set.
+    """
+    found = _extremes_for(spec, counts[-1], given)
     if thorough or len(found) * len(counts) <= MOST_EXTREMES:
-        found += (setting for count in counts[:-1] for setting in _at(spec, count, given))
+        found += (setting for count in counts[:-1] for setting in _extremes_for(spec, count, given))
     return found
 
 
-def _at(spec: model.Spec, players: int, given: Mapping[str, object]) -> list[Setting]:
+def _extremes_for(spec: model.Spec, players: int, given: Mapping[str, object]) -> list[Setting]:
     usual = params.settle(spec, players, given, ErrorCollector())
     pinned = set(map(fold, given))
     groups: list[dict[str, Value]] = [{} for _ in range(MOST_EXTREMES)]
@@ -85,7 +90,7 @@ def _at(spec: model.Spec, players: int, given: Mapping[str, object]) -> list[Set
 def _allowed(
     spec: model.Spec, players: int, values: dict[str, Value], name: Text, end: Value
 ) -> Value:
-    """The end, or the nearest number to it that `require` lets through."""
+    """Returns `end`, or the number nearest to it that the spec's `require` allows."""
     good = values[name]
     if allows(spec, players, values | {name: end}):
         return end

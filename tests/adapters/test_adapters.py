@@ -18,7 +18,7 @@ from open_spiel.python.algorithms import cfr, expected_game_score, exploitabilit
 from pettingzoo.test import api_test, seed_test
 
 import ruleset
-from ruleset.adapters import offers, openspiel, pettingzoo
+from ruleset.adapters import choices_cache, openspiel, pettingzoo
 from ruleset.adapters.numbering import Choices, Numbering
 from ruleset.adapters.tensors import Encoder
 
@@ -234,10 +234,10 @@ def test_a_copy_of_an_environment_plays_on_alone():
 
 
 def test_only_so_many_moves_are_remembered(monkeypatch):
-    monkeypatch.setattr(offers, "REMEMBERED", 20)
+    monkeypatch.setattr(choices_cache, "REMEMBERED", 20)
     game = crowded("tic-tac-toe")
     numbering = Numbering(game.program, None)
-    remembered = offers.Offers(numbering)
+    remembered = choices_cache.ChoicesCache(numbering)
     for state in random_states(game, 1):
         choices, ids = remembered.of(state.moves())
         assert sorted(ids) == Choices(numbering, state.moves()).legal(())

@@ -42,6 +42,6 @@ def test(
 
     for_goals = testing.GoalOptions(lambda: shared.open_lab(jobs, scheduler), seed, games)
     params = options.read_settings(settings)
-    wanted = testing.Options(params, engine.value, only, for_goals if goals else None)
+    wanted = testing.SuiteOptions(params, engine.value, only, for_goals if goals else None)
     chosen = FormatName.json if as_json else format
     reporting.report(paths, lambda: testing.run_all(paths, wanted), chosen, strict, watch)

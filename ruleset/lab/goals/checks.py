@@ -30,7 +30,7 @@ def _counts(goal: Goal, document: Document) -> range:
 
 
 def goal_mistakes(document: Document, game: Game) -> list[Diagnostic]:
-    """Those of every goal's shape, and of the names in the goals for this number of players."""
+    """Checks the form of every goal, and the names in those for this number of players."""
     collector = ErrorCollector()
     for goal in read_goals(document, collector):
         if game.players in _counts(goal, document):
@@ -48,7 +48,10 @@ def check_goals(
     seed: int,
     games: int | None,
 ) -> Checked:
-    """Goals with the same players, bots and games share a batch. Raises `SpecError`."""
+    """Plays and judges the goals whose names contain `only`. Raises `SpecError`.
+
+    Goals with the same players, bots and number of games share one batch.
+    """
     collector = ErrorCollector()
     wanted = fold(only).casefold()
     goals = [
@@ -75,7 +78,7 @@ def check_goals(
             verdict = judged or {"goal": str(judge.goal.name), "verdict": "failed"}
             checked.goals.append({"file": document.name, "players": len(bots), **verdict})
             checked.diagnostics.extend(_diagnostics(judge, judged, tally))
-    return checked._replace(diagnostics=_one_a_place(checked.diagnostics))
+    return checked._replace(diagnostics=_merged_by_place(checked.diagnostics))
 
 
 def _diagnostics(judge: Judge, judged: Report | None, tally: Tally) -> Iterator[Diagnostic]:
@@ -105,8 +108,11 @@ def _diagnostics(judge: Judge, judged: Report | None, tally: Tally) -> Iterator[
         yield goal.condition.span.warning(Code.TOO_FEW_GAMES, message)
 
 
-def _one_a_place(diagnostics: list[Diagnostic]) -> list[Diagnostic]:
-    """A goal may fail for several numbers of players, and a place has one report of each code."""
+def _merged_by_place(diagnostics: list[Diagnostic]) -> list[Diagnostic]:
+    """Joins the reports of a goal that fails for several numbers of players.
+
+    Otherwise only the first would be shown, since a place has one diagnostic of each code.
+    """
     joined: dict[object, Diagnostic] = {}
     for found in diagnostics:
         first = joined.get(found.key)

@@ -19,7 +19,7 @@ from ruleset.spec.model.goals import written_goals
 from ruleset.spec.parse.error_collector import ErrorCollector
 from ruleset.spec.text.source import Text
 
-MOST_TIMES = 2**14  # as many games, to look for a number that would tell
+MOST_TIMES = 2**14  # the largest multiple of the games that `games_needed` considers
 
 
 class Goal(NamedTuple):
@@ -30,7 +30,7 @@ class Goal(NamedTuple):
     players: range | None = None
 
     def lineup(self, players: int) -> tuple[str, ...]:
-        """By seat. Raises `SpecError`."""
+        """Returns the goal's bots, by seat. Raises `SpecError`."""
         if self.bots is None:
             return (USUAL_BOTS,) * players
         try:
@@ -57,7 +57,7 @@ def read_goals(document: Document, collector: ErrorCollector) -> list[Goal]:
 
 
 class Judge:
-    """For one goal in one game. Making it checks the goal, and raises `SpecError`."""
+    """Judges one goal in one game. Making it checks the goal, and raises `SpecError`."""
 
     def __init__(self, goal: Goal, game: Game, bots: tuple[str, ...]) -> None:
         from ruleset.lab.measure.figures import blank_figures
@@ -84,15 +84,19 @@ class Judge:
         self.warnings = checker.warnings
 
     def judge(self, tally: Tally) -> Report:
-        """The intervals that it reads are widened, so that all hold together 95 times in 100."""
+        """Returns the goal's verdict, with its figures and how many games would settle it.
+
+        The intervals have a Bonferroni correction, so that all of them hold together 95 times in
+        100.
+        """
         from ruleset.lab.measure import stats
 
-        truth, told = self._evaluate(tally.figures)
+        truth, measured = self._evaluate(tally.figures)
         needed, times = None, 2
         while truth.holds is None and not needed and times <= MOST_TIMES:
             more = {key: tally.figures[key].times(times) for key in self._used}
             if self._evaluate(more)[0].holds is not None:
-                needed = stats.roughly(2 * times * tally.games)  # twice, to be likely to
+                needed = stats.roughly(2 * times * tally.games)  # doubled, for a margin
             times *= 2
         return {
             "goal": str(self.goal.name),
@@ -111,7 +115,7 @@ class Judge:
                         limit for limit in self._limits.get(words, ()) if math.isfinite(limit)
                     ],
                 }
-                for words, (low, value, high, share) in told.items()
+                for words, (low, value, high, share) in measured.items()
             ],
         }
 

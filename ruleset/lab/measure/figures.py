@@ -18,7 +18,7 @@ LARGE = 1 << 20  # past this, a sum of squares might not fit 64 bits
 
 
 class Column(NamedTuple):
-    """By game. See `Sums`."""
+    """One figure's x and y for each game. `Sums` says what they mean."""
 
     share: bool
     x: Numbers
@@ -26,10 +26,13 @@ class Column(NamedTuple):
 
 
 class GameColumns:
-    """The finished games of a run, with a row of `self.notes` for each of the engine's columns."""
+    """The finished games of a run, as arrays with one entry for each game.
+
+    `notes` has an array for each value that the engine records, and `columns` has each figure.
+    """
 
     def __init__(self, legend: Legend, notes: Notes, first: int, bots: Sequence[str]) -> None:
-        """`first` is the number of the first game, and `bots` is how they sit in game 0."""
+        """`first` is the number of the run's first game, and `bots` is the seating of game 0."""
         self.legend, self.bots, self._sums = legend, bots, notes
         rows = np.frombuffer(notes.rows, np.int64).reshape(-1, legend.row_size)
         finished = np.flatnonzero(rows[:, observe.FINISHED])
@@ -51,6 +54,7 @@ class GameColumns:
         return figures | dict((*self._marks(figures), *self._stages()))
 
     def spreads(self) -> dict[Key, Counter[int]]:
+        """Returns how often each value came up, for the figures that have a histogram."""
         found: dict[Key, Numbers] = {("scores", n): x for n, x in enumerate(self.part("score"))}
         found["decisions",] = self.notes[observe.DECISIONS]
         if ("mean_margin",) in self.columns:
@@ -65,6 +69,7 @@ class GameColumns:
         }
 
     def pairs(self, other: "GameColumns") -> dict[Key, Pair]:
+        """Returns each figure of both sides, summed over the games that both finished."""
         _, ours, theirs = np.intersect1d(self.numbers, other.numbers, True, True)
         pairs = {}
         kinds = {key: column.share for key, column in other.columns.items()}
@@ -75,6 +80,7 @@ class GameColumns:
         return pairs
 
     def exact(self, column: Column, games: Numbers | slice = slice(None)) -> Column:
+        """Returns the column for some games, in a type whose sums cannot overflow."""
         kind = object if self._large else np.int64
         share, x, y = column
         y = y if isinstance(y, int) else y[games].astype(kind, copy=False)
@@ -93,7 +99,7 @@ class GameColumns:
         yield from _by_seat("starts", True, seats == notes[observe.STARTER])
         yield from _by_seat("mean_scores", False, scores)
         yield ("shared_wins",), Column(True, winners > 1)
-        # Where players are not ranked, a win is no less for being shared.
+        # In a game that does not rank its players, a shared win counts as a whole one.
         wins = shares if program.ranks else won * whole
         yield ("even_share",), Column(True, wins.sum(0), whole * len(seats))
         for bot in dict.fromkeys(self.bots):
@@ -119,6 +125,7 @@ class GameColumns:
             yield ("comebacks",), Column(True, led & (held == 0), led)
 
     def _course(self) -> Iterator[tuple[Key, Column]]:
+        """Yields the figures about how a game goes: its length, its ending and its choices."""
         program, notes = self.legend.program, self.notes
         yield ("mean_decisions",), Column(False, notes[observe.DECISIONS])
         yield ("mean_turns",), Column(False, notes[observe.TURNS])
@@ -142,6 +149,7 @@ class GameColumns:
             yield ("metrics", metric.name), Column(metric.is_share, values, known)
 
     def _marks(self, figures: dict[Key, Sums]) -> Iterator[tuple[Key, Sums]]:
+        """Yields the figures about cards and cells, which the engine has summed already."""
         legend, games, looks = self.legend, len(self.numbers), figures["forced",].y
         sums = iter(
             np.frombuffer(self._sums.mark_sums, np.int64).reshape(-1, observe.MOMENTS).tolist()
@@ -159,6 +167,7 @@ class GameColumns:
                     )
 
     def _stages(self) -> Iterator[tuple[Key, Sums]]:
+        """Yields the timeline: the mean standing of each seat at each stage of the game."""
         program, games = self.legend.program, len(self.numbers)
         sums = np.frombuffer(self._sums.stage_sums, np.int64).reshape(-1, program.players + 1)
         *seats, winners = sums.T.tolist()
@@ -178,7 +187,7 @@ Table = GameColumns  # its name in the first release, which programs may still i
 
 
 def blank_figures(legend: Legend, bots: Sequence[str]) -> dict[Key, Sums]:
-    """Every figure that a game has, before any is played."""
+    """Returns every figure that a game has, with sums of 0."""
     return GameColumns(legend, legend.blank(), 0, bots).figures()
 
 

@@ -13,10 +13,11 @@ from ruleset.language.rules import LAST_PHASE
 Report = dict[str, Any]
 
 BY_SEAT = ("win_share", "win_share_by_turn_order", "mean_scores")
-PICTURES = ("boards", "timeline")  # these have no intervals
+PICTURES = ("boards", "timeline")  # figures that are only charted, and have no intervals
 
 
 def finite(span: Iterable[float]) -> list[float | None]:
+    """Returns the numbers with None for each that JSON cannot hold."""
     return [end if math.isfinite(end) else None for end in span]
 
 
@@ -25,7 +26,7 @@ def figure(report: Report, key: Key) -> Any:
 
 
 def about(game: Game, bots: Sequence[str]) -> Report:
-    """All that a report needs to know of a game."""
+    """Returns all that a report needs to know of a game, so that the game can be freed."""
     program = game.program
     return {
         "name": game.name,
@@ -47,7 +48,7 @@ def about(game: Game, bots: Sequence[str]) -> Report:
 
 
 def bare_report(game: Report, tally: Tally) -> Report:
-    """`game` is from `about`."""
+    """Returns the report of wins, scores and length. `game` is the result of `about`."""
 
     def value(*key: str | int) -> float | None:
         return tally.figures[key].value if tally.games else None
@@ -63,6 +64,7 @@ def bare_report(game: Report, tally: Tally) -> Report:
 
 
 def full_report(game: Report, tally: Tally) -> Report:
+    """Returns the report with every figure, its interval, and the findings."""
     from ruleset.lab.measure import stats
     from ruleset.lab.measure.findings import Findings, dealt_cards
 

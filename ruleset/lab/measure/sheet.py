@@ -32,7 +32,7 @@ def as_text(words: str) -> str:
 
 
 def rows_of(
-    table: GameColumns,
+    games: GameColumns,
     seed: int,
     failures: Mapping[int, Failure],
     label: Mapping[str, object],
@@ -48,11 +48,11 @@ def rows_of(
     def replay(seed: object, bots: object) -> str:
         return f"{command} --seed {seed} --bots {quoted(bots)}"
 
-    fields, quoted = _fields(table, seed), cache(command_line)
+    fields, quoted = _fields(games, seed), cache(command_line)
     fields["replay"] = list(map(replay, fields["seed"], fields["bots"]))
     rows: dict[int, Iterable[object]] = {}
     cells = [fields.get(name) or repeat(label.get(name, "")) for name in header]
-    rows.update(zip(table.numbers.tolist(), zip(*cells, strict=False), strict=False))
+    rows.update(zip(games.numbers.tolist(), zip(*cells, strict=False), strict=False))
     for number, (own, bots, found) in failures.items():
         fault = f"{found.place}: {found.message}"
         known = {**label, "game": number, "seed": own, "bots": ",".join(bots), "fault": fault}
@@ -67,11 +67,11 @@ def _line(cells: Iterable[object]) -> str:
     return line.getvalue()
 
 
-def _fields(table: GameColumns, seed: int) -> dict[str, Sequence[object]]:
-    legend, notes, numbers = table.legend, table.notes, table.numbers.tolist()
+def _fields(games: GameColumns, seed: int) -> dict[str, Sequence[object]]:
+    legend, notes, numbers = games.legend, games.notes, games.numbers.tolist()
     program = legend.program
     seats = [f"P{seat + 1}" for seat in range(program.players)]
-    lineups = [",".join(rotated(table.bots, turn)) for turn in range(len(seats))]
+    lineups = [",".join(rotated(games.bots, turn)) for turn in range(len(seats))]
     fields: dict[str, Sequence[object]] = {
         "game": numbers,
         "seed": [seeds.batch_seed(seed, number) for number in numbers],
@@ -85,26 +85,26 @@ def _fields(table: GameColumns, seed: int) -> dict[str, Sequence[object]]:
         "decisions": notes[observe.DECISIONS].tolist(),
         "turns": notes[observe.TURNS].tolist(),
     }
-    fields |= {f"score_{s}": x for s, x in zip(seats, table.part("score").tolist(), strict=True)}
-    if ("ties",) in table.columns:
+    fields |= {f"score_{s}": x for s, x in zip(seats, games.part("score").tolist(), strict=True)}
+    if ("ties",) in games.columns:
         deciders = (*program.ranks, "")
         fields["decided_by"] = [deciders[n] for n in notes[observe.DECIDER].tolist()]
-        if ("mean_margin",) in table.columns:
-            fields["margin"] = _known(table, observe.MARGIN)
+        if ("mean_margin",) in games.columns:
+            fields["margin"] = _known(games, observe.MARGIN)
         fields["lead_changes"] = notes[observe.LEAD_CHANGES].tolist()
-    hands, cards = table.part("hands").T, np.array(legend.hands)
+    hands, cards = games.part("hands").T, np.array(legend.hands)
     for seat, name in enumerate(seats if legend.hands else ()):
         fields[f"cards_{name}"] = [" ".join(cards[own]) for own in hands >> seat & 1 > 0]
     for metric, columns in legend.metrics.items():
         for name, column in zip(seats, range(columns.start, columns.stop), strict=False):
             title = f"metrics.{metric.name}" + (f"_{name}" if metric.each_player else "")
-            fields[title] = _known(table, column)
+            fields[title] = _known(games, column)
     return fields
 
 
-def _known(table: GameColumns, column: int) -> list[object]:
+def _known(games: GameColumns, column: int) -> list[object]:
     """Returns a column's values, with an empty text for each game that has none."""
-    values = zip(table.notes[column].tolist(), table.known[column].tolist(), strict=True)
+    values = zip(games.notes[column].tolist(), games.known[column].tolist(), strict=True)
     return [value if known else "" for value, known in values]
 
 

@@ -1,4 +1,4 @@
-"""Plays batches: sizes them, cuts them into runs, and keeps what is done if one is stopped."""
+"""Plays batches. It sizes them, cuts them into runs, and keeps what is done if one is stopped."""
 
 import math
 import time
@@ -21,13 +21,15 @@ if TYPE_CHECKING:
 
 USUAL_SEARCH = 100
 USUAL_BOTS = f"mcts:{USUAL_SEARCH}"
-# The usual batch has as many games as fit this many steps: about 20 s on two cores, all told.
+# The default batch has as many games as fit in this many steps, which take about 20 s on two cores.
 USUAL_STEPS = 42_000_000_000
 FEWEST_GAMES, MOST_GAMES, SIZING_GAMES = 20, 10_000, 8
-MOVE_STEPS, OWN_MOVE_STEPS = 30_000, 500_000  # what a move that Python makes counts as
+MOVE_STEPS, OWN_MOVE_STEPS = 30_000, 500_000  # Python's overhead for a move, in steps
 
+# How long the first games are timed for, and how long a run should then take.
 TRIAL_SECONDS, RUN_SECONDS = 0.01, 0.2
-RANDOM_RUN, SEARCHING_RUN = 50_000, 10_000  # games, and games times simulations
+# The size of a run in `play_all`: in random games, and in games times simulations for a search.
+RANDOM_RUN, SEARCHING_RUN = 50_000, 10_000
 
 Progress = Callable[[str, int, int], None]  # what is being done, how much of it, and of how much
 
@@ -43,7 +45,7 @@ class Batch(NamedTuple):
 
 
 class Waiting(NamedTuple):
-    """A plan of one side, which is made when its turn comes."""
+    """A batch of one side that has not begun. `plan` is called only when its turn comes."""
 
     plan: Callable[[], Plan]
     games: int
@@ -51,7 +53,11 @@ class Waiting(NamedTuple):
 
 
 def usual_games(side: Side) -> int:
-    """It counts steps, not seconds, in games of its own. So the spec and the bots settle it."""
+    """Returns the default size of a batch, from the cost of a few trial games.
+
+    The cost is counted in steps, and the trial has a fixed seed. So the size depends only on the
+    spec and the bots, and is the same on every machine.
+    """
     if side.at_random:
         return MOST_GAMES
     searcher, played = side.game.compiled.searcher, 0
@@ -63,11 +69,16 @@ def usual_games(side: Side) -> int:
         if spent + searcher.spent > USUAL_STEPS // (10 * SIZING_GAMES):
             break
     games = min(max(USUAL_STEPS * played // (spent + searcher.spent), FEWEST_GAMES), MOST_GAMES)
+    # One significant digit, or two if the first is 1 or 2.
     return round(games, 1 - len(str(games)) + (str(games)[0] in "12"))
 
 
 class Lab:
-    """After Ctrl-C or an error, `stop` is the cause, and no more games are played."""
+    """Plays batches on some workers.
+
+    After Ctrl-C or an error, `stop` holds the cause and no more games are played. The games that
+    were finished are still returned.
+    """
 
     def __init__(self, workers: Workers | None = None, progress: Progress | None = None) -> None:
         self.workers = workers or Processes(1)
@@ -83,7 +94,11 @@ class Lab:
         sheet: "Sheet | None" = None,
         doing: str = "Playing",
     ) -> Batch:
-        """If the first few games of a side all fail, no more are played."""
+        """Plays one batch. With `games` as None, it has the default size.
+
+        `bare` collects only wins, scores and length. `doing` labels the progress bar. If the first
+        few games of a side all fail, no more are played.
+        """
         if sheet:
             for side in sides:
                 sheet.expect(Legend(side.game.program, True), side.label)
@@ -105,7 +120,10 @@ class Lab:
         return Batch(plan, totals[0], timing)
 
     def play_all(self, plans: Sequence[Waiting], sheet: "Sheet | None" = None) -> list[Tally]:
-        """The workers compile these, so each is cut into few runs."""
+        """Plays many batches, as a sweep does, and returns their tallies.
+
+        A worker must compile each batch that it gets a part of, so the runs are few and long.
+        """
         totals = [Results(0, (Tally(),))] * len(plans)
         total, done = sum(plan.games for plan in plans), 0
 
@@ -126,18 +144,23 @@ class Lab:
 
     @contextmanager
     def stoppable(self) -> Iterator[None]:
+        """Catches Ctrl-C or an error, and records it in `stop`."""
         try:
             yield
         except (KeyboardInterrupt, RulesetError) as cause:
             self.stop = cause
 
     def _runs(self, plan: Plan, totals: list[Results]) -> Generator[Results, None, None]:
-        """The first games are played here. They show whether any can finish, and how fast."""
+        """Yields the results of each run, in order.
+
+        The first games are played in this process. They show whether any game can finish, and how
+        many make a run of `RUN_SECONDS`.
+        """
         done, works, count, seconds = 0, False, 1, 0.0
         while done < plan.games and (seconds < TRIAL_SECONDS if works else done < KEPT_FAILURES):
             count, began = min(plan.games - done, 7 * done if works else 1), time.perf_counter()
             yield plan.play(range(done, done := done + count))
-            # The first game also pays for warming up, so it must be slow indeed to end the trial.
+            # The first game includes warming up, so only a tenth of its time counts.
             seconds = (time.perf_counter() - began) / (1 if done > 1 else 10)
             works = all(tally.games for tally in totals[0].tallies)
         if not works or done == plan.games:
@@ -152,7 +175,7 @@ class Lab:
 
 
 def _long_run(bots: Sequence[str]) -> int:
-    """Some seconds' worth, which repays a compile and is not much to lose to Ctrl-C."""
+    """Returns how many games take a few seconds: enough to repay a compile, and little to lose."""
     names = read_names(bots, len(bots))
     if all(name.kind == "random" for name in names):
         return RANDOM_RUN
@@ -170,7 +193,7 @@ def _add(totals: list[Results], number: int, results: Results, sheet: "Sheet | N
 
 
 def _cut(games: range, most: int, jobs: int) -> Iterator[range]:
-    """They shrink towards the end, so that the workers finish together."""
+    """Cuts games into runs, which get shorter near the end so that the workers finish together."""
     start = games.start
     while start < games.stop:
         left = games.stop - start

@@ -27,7 +27,7 @@ OURS = (ruleset, interpreter)
 
 @cache
 def fingerprint() -> str:
-    """Of the engine's source, since two checkouts may differ and have one version number."""
+    """Returns a hash of Ruleset's source. Two checkouts can differ and share a version number."""
     digest = hashlib.sha256()
     for package in OURS:
         folder = Path(package.__file__ or "").parent
@@ -37,7 +37,7 @@ def fingerprint() -> str:
 
 
 def _perform_as(version: str, packed: bytes, start: int, stop: int) -> Results:
-    """A worker may have joined since they were all asked."""
+    """Plays a run on a worker. It checks the version, as the worker may have only just joined."""
     if version != fingerprint():
         raise _other_version("a worker that has just joined", fingerprint(), version)
     results: Results = perform(packed, range(start, stop))
@@ -55,12 +55,13 @@ def _other_version(who: str, theirs: object, ours: str) -> RulesetError:
 
 @contextmanager
 def connected(address: str) -> Iterator["Cluster"]:
+    """Connects to a Dask scheduler, and disconnects at the end. Raises `RulesetError`."""
     try:
         import distributed
     except ImportError:
         message = "`--scheduler` needs Dask; in Ruleset's folder, run `pip install '.[cluster]'`"
         raise RulesetError(f"error: {message}") from None
-    # What goes wrong is told once, as an error, and Dask's own account has tracebacks.
+    # Dask would log tracebacks for failures that are reported here as errors.
     logging.disable(logging.CRITICAL)
     warnings.filterwarnings("ignore", category=distributed.versions.VersionMismatchWarning)
     library: Any = distributed
@@ -88,7 +89,7 @@ class Cluster:
                 raise _other_version(f"the worker {worker}", version, fingerprint())
 
     def pack(self, plan: Plan) -> bytes:
-        """With the code of the user's own bots, and of what they import from the working folder."""
+        """Pickles a plan, with the code of the user's bots and of the local modules they import."""
         import cloudpickle
 
         for name, module in list(sys.modules.items()):
@@ -131,6 +132,7 @@ class Cluster:
                 self._threads(NEW_WORKER_SECONDS)
 
     def _threads(self, patience: float) -> int:
+        """Returns how many threads the workers have, waiting `patience` seconds for a first one."""
         began = time.monotonic()
         while not (threads := sum(self._client.nthreads().values())):
             if time.monotonic() - began > patience:
@@ -143,6 +145,7 @@ class Cluster:
 
     @contextmanager
     def _explaining(self) -> Iterator[None]:
+        """Turns Dask's exceptions into errors that say what to do."""
         from concurrent.futures import CancelledError
 
         try:

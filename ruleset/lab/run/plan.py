@@ -1,4 +1,4 @@
-"""A batch as it is sent to a worker: the specs' text, the bots and the seed, and no path."""
+"""Describes a batch for a worker. It holds the specs' text, so the worker needs no files."""
 
 import pickle
 import threading
@@ -10,7 +10,8 @@ from typing import Any, NamedTuple, Protocol
 from ruleset.lab.measure.tally import KEPT_FAILURES, Results, Tally
 from ruleset.lab.run.sides import Side
 
-_last = threading.local()  # a Dask worker's threads must not share an engine's memory
+# The job that this thread prepared last. A Dask worker's threads must not share an engine's memory.
+_last = threading.local()
 
 
 class Player(Protocol):
@@ -24,7 +25,7 @@ class Job(Protocol):
 
 
 class Plan(NamedTuple):
-    """`header` is that of the CSV, if one is wanted."""
+    """A batch to play. `header` is the CSV's header, and is empty if no CSV is wanted."""
 
     sides: tuple[Side, ...]
     seed: int
@@ -34,6 +35,7 @@ class Plan(NamedTuple):
 
     @property
     def nothing(self) -> Results:
+        """The results of no games."""
         return Results(0, (Tally(),) * len(self.sides))
 
     def prepare(self) -> "Plan":
@@ -41,57 +43,56 @@ class Plan(NamedTuple):
         return self
 
     def compile(self) -> str:
-        """Gives the engine that will do most of the work."""
+        """Compiles what the batch needs, and returns the engine that will do most of the work."""
         if not self.bare:
-            import_module(
-                "ruleset.lab.measure.figures"
-            )  # so that numpy's import is not timed as play
+            import_module("ruleset.lab.measure.figures")  # so that numpy's import is not timed
         engines = [side.prepare(self.games, self.bare, bool(self.header)) for side in self.sides]
         return "native" if "native" in engines else "python"
 
     def play(self, run: range) -> Results:
         if self.bare:
             return Results(len(run), tuple(side.count(self.seed, run) for side in self.sides))
-        room = min(side.observer(bool(self.header)).legend.room for side in self.sides)
-        parts = (run[start : start + room] for start in range(0, len(run), room))
+        capacity = min(side.observer(bool(self.header)).legend.room for side in self.sides)
+        parts = (run[start : start + capacity] for start in range(0, len(run), capacity))
         return reduce(Results.plus, map(self._observe, parts))
 
     def _observe(self, run: range) -> Results:
         seen = [side.observe(self.seed, run, self.games, bool(self.header)) for side in self.sides]
         tallies = tuple(
             Tally(
-                len(table.numbers),
+                len(columns.numbers),
                 len(failures),
                 tuple(failures.values())[:KEPT_FAILURES],
-                table.figures(),
-                table.spreads(),
+                columns.figures(),
+                columns.spreads(),
             )
-            for table, failures in seen
+            for columns, failures in seen
         )
         sheet = ""
         if self.header:
             from ruleset.lab.measure.sheet import rows_of
 
             rows = [
-                rows_of(table, self.seed, failures, side.label, side.command, self.header)
-                for side, (table, failures) in zip(self.sides, seen, strict=True)
+                rows_of(columns, self.seed, failures, side.label, side.command, self.header)
+                for side, (columns, failures) in zip(self.sides, seen, strict=True)
             ]
-            sheet = "".join(own[number] for number in run for own in rows)
+            sheet = "".join(side_rows[number] for number in run for side_rows in rows)
         pairs = seen[0][0].pairs(seen[1][0]) if len(seen) == 2 else {}
         return Results(len(run), tallies, pairs, sheet)
 
 
 class Task(NamedTuple):
-    packed: bytes  # a job
+    packed: bytes  # a pickled `Job`
     run: range
 
 
 def keep(packed: bytes, player: Player) -> None:
-    """A worker that is forked after this need not compile."""
+    """Remembers a prepared job, so that a worker that is forked later need not compile it."""
     _last.job = packed, player
 
 
 def perform(packed: bytes, run: range) -> Any:
+    """Plays a run of a job. It prepares the job only if it differs from the last one."""
     if getattr(_last, "job", [None])[0] != packed:
         keep(packed, pickle.loads(packed).prepare())
     return _last.job[1].play(run)

@@ -13,8 +13,7 @@ from weakref import WeakKeyDictionary
 
 from interpreter.execute import seeds
 from interpreter.execute.observer import Legend, ObservedPlayouts, Observer
-from interpreter.execute.playouts import Playouts
-from interpreter.execute.playouts import Sums as Totals
+from interpreter.execute.playouts import Playouts, PlayoutTotals
 from interpreter.execute.runner import Runner
 from interpreter.ir.program import Position, Site, Slots
 from interpreter.runtime.batch.random_games import WHOLE_WIN
@@ -32,29 +31,33 @@ from ruleset.spec.load import files
 if TYPE_CHECKING:
     from ruleset.lab.measure.figures import GameColumns
 
-# Random playouts list the moves at some decisions only, but at least at this many games' worth.
+# Listing the moves is slow, so a large random batch counts them at only one decision in several.
+# It still samples at least as many decisions as `LOOKED_AT` whole games have.
 LOOKED_AT, MOST_BETWEEN_LOOKS = 250, 32
 
 Steps = list[tuple[Position, int]]
 
-# So that several batches of one game compile once.
+# A cache, so that several batches of one game compile its observer once.
 _observers: WeakKeyDictionary[Game, dict[tuple[bool, bool], Observer | ObservedPlayouts]]
 _observers = WeakKeyDictionary()
 
 
 class Side:
-    """`label` tells its rows of the CSV from those of other sides."""
+    """A game with its bots. `label` has the CSV columns that tell it from other sides."""
 
     def __init__(self, bots: Bots, label: Mapping[str, object] = {}, command: str = "") -> None:
         self.bots, self.game, self.label = bots, bots.game, label
-        self.command = command or _run_command(self.game)  # a worker is given it, having no files
+        self.command = command or _run_command(self.game)  # passed to workers, which lack the files
         self.at_random = set(bots.names) == {"random"}
 
     def __reduce__(self) -> tuple[object, ...]:
         return Side, (self.bots, self.label, self.command)
 
     def prepare(self, games: int, bare: bool, hands: bool) -> str:
-        """Compiles what that many games will need, and gives the engine that does the most."""
+        """Compiles what that many games will need, and returns the engine that does the most.
+
+        `hands` also records the cards that each seat starts with, for the CSV.
+        """
         runner: Runner = self.game.compiled.playouts if bare else self.observer(hands)
         if self.at_random:
             return policy.for_random_batch(runner, games)
@@ -71,7 +74,7 @@ class Side:
         return made[self.at_random, hands]
 
     def count(self, seed: int, run: range) -> Tally:
-        """Only wins, scores and length."""
+        """Plays a run, and collects only wins, scores and length."""
         if self.at_random:
             totals, faults = self.game.compiled.playouts.play(seed, run)
         else:
@@ -85,7 +88,7 @@ class Side:
     def observe(
         self, seed: int, run: range, games: int, hands: bool
     ) -> tuple["GameColumns", dict[int, Failure]]:
-        """`games` is the size of the whole batch."""
+        """Plays a run, and returns its columns and failures. `games` is the whole batch's size."""
         from ruleset.lab.measure.figures import GameColumns  # a bare batch does without numpy
 
         observer = self.observer(hands)
@@ -96,11 +99,14 @@ class Side:
             faults = {}
             notes, in_metrics = observer.observe(run, self.played(seed, run, faults))
             faults |= in_metrics
-        table = GameColumns(observer.legend, notes, run.start, self.bots.names)
-        return table, self._failures(seed, faults)
+        columns = GameColumns(observer.legend, notes, run.start, self.bots.names)
+        return columns, self._failures(seed, faults)
 
     def played(self, seed: int, run: range, faults: dict[int, Site]) -> Iterator[Steps]:
-        """Each game's positions and moves. One that fails has none, and goes into `faults`."""
+        """Yields each game's positions and moves.
+
+        A game that fails is empty, and joins `faults`.
+        """
         for number in run:
             bots, steps = self._lineups[number % len(self._lineups)], Steps()
             try:
@@ -134,7 +140,7 @@ class Side:
 
 
 def _run_command(game: Game) -> str:
-    """The command that plays one of a side's games again, but for its seed and bots."""
+    """Returns the command that plays one of a side's games, without its seed and bots."""
     source = game.compiled.document.sources[0]
     spec = source.name
     if source.file != source.name:
@@ -146,7 +152,7 @@ def _run_command(game: Game) -> str:
     return command_line("ruleset", "run", spec, "--players", game.players, *settings)
 
 
-def _bare_figures(totals: Totals) -> dict[Key, Sums]:
+def _bare_figures(totals: PlayoutTotals) -> dict[Key, Sums]:
     games, shared, decisions = totals.totals
     by_seat = {"win_share": totals.wins, "win_share_by_turn_order": totals.wins_by_order}
     figures: dict[Key, Sums] = {

@@ -19,8 +19,8 @@ from ruleset.lab.run.plan import Job, Plan, Task, perform
 if TYPE_CHECKING:
     from multiprocessing.connection import Connection
 
-MOST_DEATHS = 3  # over the same games, which are then likely to be the cause
-AHEAD = 4  # runs for each worker that may wait for an earlier one
+MOST_DEATHS = 3  # of workers on one run, whose games are then the likely cause
+AHEAD = 4  # how many finished runs for each worker may wait for an earlier run
 MOST_WAITED_FOR = 60  # Windows can wait for at most 63 pipes at once
 POLL_SECONDS = 0.005
 
@@ -31,7 +31,7 @@ class Workers(Protocol):
     def pack(self, plan: Plan) -> bytes: ...
 
     def map(self, tasks: Iterable[Task]) -> Generator[Results, None, None]:
-        """In order. The tasks of a worker that is killed are given to another."""
+        """Yields each task's results in order. If a worker dies, another takes over its task."""
 
 
 def all_cores() -> int:
@@ -94,7 +94,7 @@ class Processes:
 
 
 def _wait_for_any(pipes: list["Connection"]) -> list[object]:
-    """Gives the pipes that have an answer, or whose worker has died."""
+    """Waits, and returns the pipes that have an answer or whose worker has died."""
     from multiprocessing.connection import wait
 
     groups = [pipes[at : at + MOST_WAITED_FOR] for at in range(0, len(pipes), MOST_WAITED_FOR)]
@@ -116,7 +116,7 @@ class _Worker:
 
     def begin(self, job: tuple[int, Task]) -> None:
         self.job = job
-        with suppress(OSError):  # that it has died shows when its answer is read
+        with suppress(OSError):  # a dead worker is noticed when its answer is read
             self.pipe.send(job[1])
 
     def end(self) -> None:
@@ -126,7 +126,7 @@ class _Worker:
 
 
 def _serve(pipe: "Connection", parents: "Connection") -> None:
-    # Ctrl-C reaches the whole group, and the parent deals with it. If that dies, the pipe closes.
+    # Ctrl-C reaches every process, and the parent handles it. If the parent dies, the pipe closes.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     parents.close()
     with suppress(EOFError, OSError):

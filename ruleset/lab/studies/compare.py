@@ -1,4 +1,4 @@
-"""Tells what differs between two sides that were played on the same seeds."""
+"""Reports what differs between two versions of a game that were played on the same seeds."""
 
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
@@ -69,6 +69,7 @@ def compare(
 
 
 def comparison(batch: Batch) -> Report:
+    """Returns the report of each side, with the differences between them."""
     sides, tallies = batch.plan.sides, batch.results.tallies
     a, b = (
         {**side.label, **full_report(about(side.game, side.bots.names), tally)}
@@ -78,19 +79,19 @@ def comparison(batch: Batch) -> Report:
     if not all(tally.games for tally in tallies):
         return report | {"findings": [], "differences": []}
     pairs = _pairs(batch)
-    risks = stats.bonferroni_alphas(pairs)
-    rows = {key: _row(key, pair, risks[key], report["games"]) for key, pair in pairs.items()}
+    alphas = stats.bonferroni_alphas(pairs)
+    rows = {key: _row(key, pair, alphas[key], report["games"]) for key, pair in pairs.items()}
     same = all(stats.Difference(p).never for p in batch.results.pairs.values() if p.a.y and p.b.y)
     findings = [*_findings(rows, same, any(map(has_rivals, tallies))), *_one_sided(*tallies)]
     return report | {"findings": findings, "differences": list(rows.values())}
 
 
 def _pairs(batch: Batch) -> dict[Key, Pair]:
-    """Those that are worth telling, in the order of the titles."""
+    """Returns the figures that are worth reporting, in the order of their titles."""
     a, b = batch.results.tallies
     side = batch.plan.sides[0]
     cards = set(dealt_cards(b))
-    # The engine sums these up by itself, so they cannot be paired, and their intervals are wider.
+    # The engine keeps only totals for cards, so they cannot be paired, and have wider intervals.
     dealt = (key for key in dealt_cards(a) if key in cards)
     pairs = {**batch.results.pairs, **{key: Pair(a.figures[key], b.figures[key]) for key in dealt}}
     mixed = len(set(side.bots.names)) > 1
@@ -109,12 +110,12 @@ def _pairs(batch: Batch) -> dict[Key, Pair]:
     }
 
 
-def _row(key: Key, pair: Pair, risk: float, games: int) -> Report:
+def _row(key: Key, pair: Pair, alpha: float, games: int) -> Report:
     difference = stats.Difference(pair)
-    side = difference.interval(risk).side_of(0)
+    side = difference.interval(alpha).side_of(0)
     same = difference.never or pair.a == pair.b and not any(pair.cross)
     verdict = "same" if same else ("unclear", "higher", "lower")[side]
-    times = difference.times_needed(risk) if verdict == "unclear" else None
+    times = difference.times_needed(alpha) if verdict == "unclear" else None
     return {
         "figure": titles.path(key),
         "title": titles.title(key),
@@ -135,7 +136,7 @@ def _findings(rows: dict[Key, Report], same: bool, rivals: bool) -> list[str]:
     topics: dict[object, list[Report]] = {}
     for key, row in clear.items():
         topics.setdefault(key if key[0] == "metrics" else key[0], []).append(row)
-    sentences = [_changes(own) for own in topics.values()][:MOST_SENTENCES]
+    sentences = [_describe_topic(of_topic) for of_topic in topics.values()][:MOST_SENTENCES]
     seats = [row for key, row in rows.items() if key[0] in SEATS and rivals]
     if seats and topics.keys().isdisjoint(SEATS):
         sentences.insert(0, _seats_unclear(seats))
@@ -144,15 +145,15 @@ def _findings(rows: dict[Key, Report], same: bool, rivals: bool) -> list[str]:
     return sentences if clear else [*sentences, "No figure is shown to differ."]
 
 
-def _changes(rows: list[Report]) -> str:
-    """Tells the figures of one topic. To name only one of them would suggest that it is alone."""
+def _describe_topic(rows: list[Report]) -> str:
+    """Words the differences in one topic. It names all, lest one seem to be the only one."""
     largest = sorted(rows, key=lambda row: -round(abs(row["difference"]), 9))[:MOST_OF_A_TOPIC]
-    told = " ".join(_changed(row) for row in rows if row in largest)
+    text = " ".join(_describe_row(row) for row in rows if row in largest)
     others = [row["title"] for row in rows if row not in largest]
-    return f"{told} These differ too: {listing(others)}." if others else told
+    return f"{text} These differ too: {listing(others)}." if others else text
 
 
-def _changed(row: Report) -> str:
+def _describe_row(row: Report) -> str:
     a, b = (titles.amount(row[side], row["share"]) for side in "ab")
     size = titles.change(row["difference"], row["interval"], row["share"])
     return f"{row['title']}: {'up' if row['difference'] > 0 else 'down'} from {a} to {b}, {size}."
@@ -175,6 +176,8 @@ def _seats_unclear(seats: list[Report]) -> str:
 
 
 def _one_sided(a: Tally, b: Tally) -> list[str]:
+    """Returns sentences about the endings, actions and metrics that only one side has."""
+
     def named(tally: Tally) -> dict[Key, None]:
         topics = "tie_breaks", "ended_by", "action_use", "metrics"
         return {key: None for key, sums in tally.figures.items() if key[0] in topics and sums.games}

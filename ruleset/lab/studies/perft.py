@@ -14,7 +14,7 @@ COUNT_REPLIES = runtime_name(count_replies)
 
 
 class _Counter(Machine):
-    """The last two moves of each line are counted inside the engine."""
+    """A machine that counts the last two moves of each sequence without leaving the engine."""
 
     entries = (*Machine.entries, COUNT_REPLIES)
     flags = Flags()
@@ -24,7 +24,7 @@ class _Counter(Machine):
 
 
 def perft(game: Game, depth: int, seed: int = 0) -> list[int]:
-    """The counts for 1 to `depth` moves. Every line draws from the same seed."""
+    """Returns the counts for 1 to `depth` moves. Every sequence starts from the same seed."""
     machine = _Counter(game.program, game.engine)
     counts = [0] * depth
     # Each position on the way, and how many of its moves have been tried.
@@ -34,7 +34,7 @@ def perft(game: Game, depth: int, seed: int = 0) -> list[int]:
         while line and depth:
             position, tried = line.pop()
             counts[len(line)] += 0 if tried else len(position.codes)
-            # `auto` can change engine only between calls, so it makes no long ones.
+            # `auto` can go native only between calls, so it avoids this long call.
             if len(line) + 2 == depth and not tried and machine.engine != "auto":
                 # After a fault, the moves are tried one by one, to find which has it.
                 with suppress(Fault):

@@ -13,7 +13,10 @@ FIGURES = {"win_share": "win_share_by_bot", "mean_score": "mean_scores_by_bot"}
 
 
 def measure_skill(lab: Lab, main: Batch) -> tuple[list[Report], list[str], list[Tally]]:
-    """An entry and a sentence for each rung of the ladder, and the batches that it took."""
+    """Plays each bot of a ladder against the one below it.
+
+    It returns a report and a sentence for each pair of bots, and the tallies of the extra batches.
+    """
     (side,), seed = main.plan.sides, main.plan.seed
     game = side.game
     search = max(name.simulations for name in side.bots.by_seat) or USUAL_SEARCH
@@ -28,9 +31,9 @@ def measure_skill(lab: Lab, main: Batch) -> tuple[list[Report], list[str], list[
         if list(names) == side.bots.names:
             return main.tally
         if names not in played:
-            own = Side(Bots(game, names))
-            games = min(main.plan.games, usual_games(own))
-            played[names] = lab.play([own], seed, games, doing=titles.lineup(names)).tally
+            matchup = Side(Bots(game, names))
+            games = min(main.plan.games, usual_games(matchup))
+            played[names] = lab.play([matchup], seed, games, doing=titles.lineup(names)).tally
         return played[names]
 
     entries, sentences = [], []
@@ -55,10 +58,10 @@ def measure_skill(lab: Lab, main: Batch) -> tuple[list[Report], list[str], list[
     return entries, sentences, list(played.values())
 
 
-def _sentence(entry: Report, gains: dict[str, stats.Difference], risk: float) -> str:
+def _sentence(entry: Report, gains: dict[str, stats.Difference], alpha: float) -> str:
     who = f"{entry['bot']} in place of {entry['rival']}"
     for name, gain in gains.items():
-        if side := gain.interval(risk).side_of(0):
+        if side := gain.interval(alpha).side_of(0):
             share = name == "win_share"
             size = titles.change(gain.value, finite(gain.interval()), share)
             verdict = "Skill pays" if side > 0 and share else "Skill changes the result"

@@ -84,17 +84,20 @@ def sweep(
 
 
 class Cell(NamedTuple):
-    """It does not keep its game, since a thousand would not fit in memory."""
+    """One combination of values. It does not keep its game, as a thousand would fill memory."""
 
     given: Values
     values: Values  # the same, as the spec spells them
     about: Report
-    batches: dict[Lineup, int | None]  # and their games. The first is reported in full.
+    batches: dict[Lineup, int | None]  # the games for each lineup; the first is reported in full
     judges: list[Judge]
 
 
 class Sweep:
-    """Making it checks every cell, and raises `SpecError`. `bots` and `games` beat the goals'."""
+    """The cells of a grid, and their batches. Making it checks every cell, and raises `SpecError`.
+
+    `bots` and `games`, if they are given, override those of the goals.
+    """
 
     def __init__(
         self,
@@ -180,7 +183,7 @@ class Sweep:
         }
 
     def _usual_games(self, lineup: Lineup) -> int:
-        """The longest games are likely to be at one end of the grid."""
+        """Returns the default batch size. It tries the grid's ends, where games run longest."""
         first, *others = (cell for cell in self.cells if lineup in cell.batches)
         return min(usual_games(self._side(cell, lineup)) for cell in (first, *others[-1:]))
 
@@ -206,7 +209,7 @@ class Sweep:
 
     def _findings(self, rows: list[Report]) -> list[str]:
         def listed(names: list[str]) -> str:
-            more = f"; and {len(names) - NAMED:,} more" * (len(names) > NAMED)
+            more = f"; and {len(names) - NAMED:,} more" if len(names) > NAMED else ""
             return "; ".join(names[:NAMED]) + more
 
         def named(verdicts: set[str]) -> list[str]:
@@ -215,8 +218,9 @@ class Sweep:
             return [titles.settings(row["values"]) for row in fit]
 
         aim = "every goal" if self.has_goals else "even seats"
-        sentences = ["The spec has no goals, so the aim is seats within 10 percentage points."]
-        sentences *= not self.has_goals and any(row["goals"] for row in rows)
+        sentences = []
+        if not self.has_goals and any(row["goals"] for row in rows):
+            sentences += ["The spec has no goals, so the aim is seats within 10 percentage points."]
         good = named({"passed"})
         maybe = [name for name in named({"passed", "unclear"}) if name not in good]
         if good:
@@ -226,7 +230,8 @@ class Sweep:
         if rows and not any(row["goals"] or row["failed"] for row in rows):
             sentences.append("No goal applies to these cells, so they are not ranked.")
         elif rows and not (good or maybe):
-            sentences.append(f"No cell{' that was played' * bool(self.lab.stop)} meets {aim}.")
+            which = " that was played" if self.lab.stop else ""
+            sentences.append(f"No cell{which} meets {aim}.")
         if self.left_out:
             cells = counted(len(self.left_out), "cell")
             sentences.append(f"The spec's `require` rules out {cells}: {listed(self.left_out)}.")
@@ -243,8 +248,8 @@ def _label(values: Values) -> Values:
 
 
 def _order(row: Report) -> tuple[float, ...]:
-    """Cells with faults come last. The rest go by the verdicts, and then by their worst goal."""
+    """Returns a cell's sort key: faults last, then by verdicts, then by the worst goal's margin."""
     verdicts = Counter(goal["verdict"] for goal in row["goals"])
-    rooms = sorted(goal["room"] for goal in row["goals"])
-    counts = bool(row["failed"]), not rooms, verdicts["failed"], verdicts["unclear"]
-    return *counts, *(-room for room in rooms)
+    margins = sorted(goal["room"] for goal in row["goals"])
+    counts = bool(row["failed"]), not margins, verdicts["failed"], verdicts["unclear"]
+    return *counts, *(-margin for margin in margins)

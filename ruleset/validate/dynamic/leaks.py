@@ -1,4 +1,4 @@
-"""Catches a leak in play: deals again what a seat cannot see, and looks for a difference."""
+"""Finds leaks in play: it resamples what a seat cannot see, and looks for a visible difference."""
 
 from interpreter.decode.events import read_events
 from interpreter.decode.views import Viewer
@@ -13,6 +13,11 @@ from ruleset.validate.static.secrecy import Secrecy
 
 
 class LeakCheck:
+    """Confirms leaks in play.
+
+    `actions` and `vars` hold those that the static check suspects, each with its warning.
+    """
+
     def __init__(self, game: Probe, secrecy: Secrecy) -> None:
         self.game = game
         self.actions = {a.index: d for a, d in secrecy.suspects.items() if isinstance(a, Action)}
@@ -25,7 +30,7 @@ class LeakCheck:
         self.has_secrets = game.rules.world.hides
 
     def in_moves(self, position: Position, seed: int) -> Diagnostic | None:
-        """The player who decides must have the same moves, whatever is hidden from them."""
+        """Returns a diagnostic if the deciding player's legal moves depend on something hidden."""
         game, slots = self.game, position.slots
         seat = game.program.read(slots, "player")
         try:
@@ -49,7 +54,11 @@ class LeakCheck:
         return name.warning(Code.LEAK, f"{message}, so the legal moves give that away")
 
     def in_views(self, before: Position, code: int, seed: int) -> Diagnostic | None:
-        """A seat that is shown the same items must see the same vars."""
+        """Returns a diagnostic if a move sets a visible var from something hidden.
+
+        It makes the move in the real state and in a resampled one, with the same dice. If a seat is
+        told the same events in both, it must see the same vars too.
+        """
         machine, program = self.game.machine, self.game.program
         seat = seed % program.players
         try:

@@ -16,9 +16,9 @@ from ruleset.engine.probe import Probe
 from ruleset.lab.run.plan import Task
 from ruleset.lab.run.workers import Processes
 from ruleset.spec.load.document import Document
-from ruleset.validate.dynamic import playouts
+from ruleset.validate.dynamic import fuzzing
+from ruleset.validate.dynamic.fuzzing import Fuzzer, Trace
 from ruleset.validate.dynamic.leaks import LeakCheck
-from ruleset.validate.dynamic.playouts import Played, Playouts
 from ruleset.validate.dynamic.steering import Steering
 from ruleset.validate.static.secrecy import Secrecy
 
@@ -35,7 +35,7 @@ WORTH_A_CORE = 400_000_000
 
 
 class Sample(NamedTuple):
-    """The games to play at one setting. It is sent to a worker, as a `lab.plan.Job`."""
+    """The games to play at one setting. It is sent to a worker, as a `lab.run.plan.Job`."""
 
     document: Document
     players: int
@@ -61,27 +61,30 @@ class Sample(NamedTuple):
 
 
 class Found(NamedTuple):
-    """`uniform` is how many of the games were played to their end by uniformly random moves."""
+    """What some games found.
+
+    `uniform` counts those that were played to their end by uniformly random moves.
+    """
 
     games: int
     uniform: int
     fired: set[RuleKey]
-    findings: list[Played]
-    cut_short: Played | None
+    findings: list[Trace]
+    cut_short: Trace | None
 
     @classmethod
-    def of(cls, player: Playouts) -> "Found":
-        findings = list(player.findings.values())
-        return cls(player.games, player.uniform, player.fired, findings, player.cut_short)
+    def of(cls, fuzzer: Fuzzer) -> "Found":
+        findings = list(fuzzer.findings.values())
+        return cls(fuzzer.games, fuzzer.uniform, fuzzer.fired, findings, fuzzer.cut_short)
 
 
 def rules_out(uniform_games: int) -> float:
-    """The share of games in which a fault must come, for so many to find it 19 times in 20."""
+    """Returns how common a fault must be for that many games to find it 19 times in 20."""
     return 1 - math.pow(RISK, 1 / uniform_games)
 
 
 def play_samples(samples: Sequence[Sample], jobs: int) -> Generator[tuple[int, Found], None, None]:
-    """Gives what each chunk found, in order, with the number of its sample."""
+    """Yields what each chunk found, in order, with the index of its sample."""
     compiles = sum(policy.repays_compiling(sample.steps) for sample in samples)
     if jobs == 1 or compiles < 2 and sum(sample.steps for sample in samples) < WORTH_A_CORE:
         for number, sample in enumerate(samples):
@@ -90,7 +93,7 @@ def play_samples(samples: Sequence[Sample], jobs: int) -> Generator[tuple[int, F
         return
     workers, numbers, tasks = Processes(jobs), [], []
     for number, sample in enumerate(samples):
-        # Each worker that has a part of a sample compiles it, so a light one stays in one piece.
+        # Each worker that gets part of a sample must compile it, so a small sample is not split.
         parts = min(len(sample.chunks), 1 + sample.steps // WORTH_A_CORE)
         size, packed = math.ceil(len(sample.chunks) / parts), workers.pack(sample)
         for start in sample.chunks[::size]:
@@ -102,32 +105,38 @@ def play_samples(samples: Sequence[Sample], jobs: int) -> Generator[tuple[int, F
 
 
 class _Player:
+    """Compiles one sample's game, and plays its chunks."""
+
     def __init__(self, sample: Sample) -> None:
         self.sample, self.fast = sample, sample.engine != "python"
         self.budget = NATIVE_BUDGET if self.fast else PYTHON_BUDGET
-        # Listing every legal move can cost a hundred times as much as drawing one.
-        draws = sample.usual and sample.steps > self.budget
+        # Listing every legal move can cost a hundred times as much as choosing one at random.
+        one_random_move = sample.usual and sample.steps > self.budget
         document, players, params, engine, *_ = sample
-        self.game = game = Probe(document, players, params, engine, playouts.MOST_STEPS, draws)
-        self.machine = playouts.DrawingMachine(game.program, engine) if draws else game.machine
+        self.game = game = Probe(
+            document, players, params, engine, fuzzing.MOST_STEPS, one_random_move
+        )
+        self.machine = (
+            fuzzing.RandomMoveMachine(game.program, engine) if one_random_move else game.machine
+        )
         policy.for_validation(game.machine)
         policy.for_sampling(self.machine, sample.steps)
         secrecy = Secrecy(game.rules)
-        self.leaks = LeakCheck(game, secrecy) if secrecy.suspects and not draws else None
+        self.leaks = LeakCheck(game, secrecy) if secrecy.suspects and not one_random_move else None
 
     def play(self, chunks: range) -> list[Found]:
         return [self.play_chunk(chunk) for chunk in chunks]
 
     def play_chunk(self, chunk: int) -> Found:
         sample, games = self.sample, self.sample.games[chunk * CHUNK :][:CHUNK]
-        player = Playouts(self.game, self.leaks, self.fast)
-        player.looks_left = LEAK_LOOKS if sample.usual and chunk == 0 else 0
-        player.fired |= sample.fired
+        fuzzer = Fuzzer(self.game, self.leaks, self.fast)
+        fuzzer.leak_checks_left = LEAK_LOOKS if sample.usual and chunk == 0 else 0
+        fuzzer.fired |= sample.fired
         if not games:
-            Steering(player, sample.seed, self.budget // STEERING_DIVISOR).play()
+            Steering(fuzzer, sample.seed, self.budget // STEERING_DIVISOR).play()
         elif sample.usual:
             steps = self.budget * len(games) // len(sample.games)
-            player.play_uniformly(sample.seed, games, steps, self.machine)
+            fuzzer.play_uniformly(sample.seed, games, steps, self.machine)
         else:
-            player.play(sample.seed, games)
-        return Found.of(player)
+            fuzzer.play(sample.seed, games)
+        return Found.of(fuzzer)

@@ -22,7 +22,7 @@ from ruleset.spec.text.source import Span, Text
 Needs = dict[str, Span]  # each text that players see, and where it is first written
 
 
-def check_wording(game: Probe) -> list[Diagnostic]:
+def check_presentation(game: Probe) -> list[Diagnostic]:
     document, collector = game.document, ErrorCollector()
     written = written_translations(document.spec, collector)
     languages = {language: Words(Game.of(game), str(language), collector) for language in written}

@@ -9,7 +9,7 @@ from interpreter.execute.runner import Engine
 from ruleset.diagnostics import SpecError, counted
 from ruleset.spec.load import files
 from ruleset.spec.load.document import Document
-from ruleset.testing.runner import Results, run_tests
+from ruleset.testing.runner import CaseResults, run_tests
 from ruleset.usage import OptionError
 from ruleset.validate.output.silence import is_silenced
 from ruleset.validate.static.renames import blame_declarations
@@ -28,7 +28,7 @@ class GoalOptions(NamedTuple):
     games: int | None
 
 
-class Options(NamedTuple):
+class SuiteOptions(NamedTuple):
     """`only` selects the tests and goals with those words in their names.
 
     With `goals` as None, the goals are not checked.
@@ -40,7 +40,7 @@ class Options(NamedTuple):
     goals: GoalOptions | None
 
 
-def run_all(paths: list[str], options: Options) -> Summary:
+def run_all(paths: list[str], options: SuiteOptions) -> Summary:
     """Tests each spec. Raises `OptionError` if `only` selects nothing at all."""
     specs = find_specs(paths)
     found, passed, failed, broken, untested = list(specs.errors), 0, 0, 0, 0
@@ -74,7 +74,7 @@ def run_all(paths: list[str], options: Options) -> Summary:
     return summarise(specs, found, ", ".join(filter(None, parts)), counts)
 
 
-def _run_one(document: Document, options: Options) -> tuple[Results, list[dict[str, Any]]]:
+def _run_one(document: Document, options: SuiteOptions) -> tuple[CaseResults, list[dict[str, Any]]]:
     """Returns the tests' results, with the goals' diagnostics added, and each goal's verdict."""
     params, engine, only, goals = options
     results = run_tests(document, params, engine, only)

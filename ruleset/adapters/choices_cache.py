@@ -18,7 +18,7 @@ def legal_ids(following: Tree) -> Ids:
     return np.fromiter(following, np.intp, len(following))
 
 
-class Offers:
+class ChoicesCache:
     def __init__(self, numbering: Numbering) -> None:
         self.numbering = numbering
         self._kept: dict[tuple[Move, ...], tuple[Choices, Ids]] = {}
@@ -26,10 +26,13 @@ class Offers:
 
     def __reduce__(self) -> tuple[Any, ...]:
         # A search copies its environment often, so a copy starts with nothing remembered.
-        return Offers, (self.numbering,)
+        return ChoicesCache, (self.numbering,)
 
     def of(self, moves: Sequence[Move]) -> tuple[Choices, Ids]:
-        """The choices, and the ids that can come first. Both are shared, so neither may change."""
+        """Returns the choices, and the ids that can come first.
+
+        Do not change them: they are shared.
+        """
         key = tuple(moves)
         found = self._kept.get(key)
         if found is None:
