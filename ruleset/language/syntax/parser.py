@@ -156,6 +156,17 @@ def parse_definition(text: Text, collector: ErrorCollector) -> tuple[Syntax, ...
     return parse_statements(text, collector)
 
 
+def try_parse(span: Span, code: str, start: str) -> Syntax | None:
+    """Parses `code`, which stands for the text of `span`, from a rule of the grammar.
+
+    Returns None if it has a mistake, and spends no time on explaining that.
+    """
+    with suppress(UnexpectedInput, SpecError):
+        _refuse_too_long(span, code)
+        return _convert(_tree(code, start), span, 0)
+    return None
+
+
 def split_blanks(span: Span) -> tuple[list[str], list[Span]]:
     """Cuts `a {x} b` into the texts around its blanks, and the code inside them."""
     texts, blanks, position = [""], [], span.start

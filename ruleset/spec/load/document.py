@@ -1,6 +1,7 @@
 """A whole spec: its file, laid over those that it extends, with its CSV lists read in."""
 
 from collections.abc import Callable
+from contextlib import nullcontext
 from functools import cached_property
 from typing import Any, Literal
 
@@ -9,6 +10,7 @@ from ruleset.diagnostics.codes import Code
 from ruleset.spec import model
 from ruleset.spec.model import fields
 from ruleset.spec.parse.error_collector import ErrorCollector
+from ruleset.spec.parse.recovery import parse_leniently
 from ruleset.spec.parse.yaml_tree import Mapping, Tree, parse, placed
 from ruleset.spec.text.decode import tidy_yaml
 from ruleset.spec.text.names import fold
@@ -22,12 +24,22 @@ Fetch = Callable[[Text, Literal["extends", "csv"]], Source]
 
 
 class Document:
-    """A mistake that ends all checking raises `SpecError`. The rest go to `collector`."""
+    """The merged tree of a spec, and the files that it came from.
 
-    def __init__(self, first: Source, fetch: Fetch) -> None:
+    A mistake that leaves the tree in doubt raises `SpecError`, and the rest go to `collector`. With
+    `recover`, bad YAML and a missing base go there too, and `tree` has whatever could be read.
+    """
+
+    def __init__(self, first: Source, fetch: Fetch, recover: bool = False) -> None:
         self.sources = [first]
         self.own_files = {first.name}  # the spec and the lists that it names, but not its bases
         self.collector = ErrorCollector()
+        # The merged tree has no trace of these, but they are names all the same.
+        self.links: list[tuple[Text, Source]] = []  # each file's name as written, and the file
+        self.repeated_keys: list[tuple[Text, Text]] = []  # the key in `tree`, and another file's
+        # The path to the mapping, the key in the base, and the key with the `null`.
+        self.removed_keys: list[tuple[tuple[str, ...], Text, Text]] = []
+        self._recover = recover
         try:
             self.tree = self._merge(fetch)
             self._read_lists(fetch)
@@ -64,23 +76,30 @@ class Document:
             self.sources.pop()
             message = f"with this file, the spec has more than {MAX_CHARACTERS:,} characters"
             raise name.error(Code.LIMIT, message)
+        self.links.append((name, self.sources[-1]))
         return self.sources[-1]
 
     def _merge(self, fetch: Fetch) -> Mapping:
-        layers = [self._layer(self.sources[0])]
-        while (base := self._base(layers[-1])) is not None:
-            if len(layers) > MAX_EXTENDS:
-                raise base.error(Code.LIMIT, f"`extends` goes more than {MAX_EXTENDS} files deep")
-            layers.append(self._layer(self._fetch(fetch, base, "extends")))
-            # Its tests describe rules that the variant is there to change.
-            layers[-1][base.renamed("tests")] = placed([], base)
-        merged = layers.pop()
+        layers: list[Mapping] = []
+        with self.collector.attempt() if self._recover else nullcontext():
+            layers.append(self._layer(self.sources[0]))
+            while (base := self._base(layers[-1])) is not None:
+                if len(layers) > MAX_EXTENDS:
+                    message = f"`extends` goes more than {MAX_EXTENDS} files deep"
+                    raise base.error(Code.LIMIT, message)
+                layers.append(self._layer(self._fetch(fetch, base, "extends")))
+                # A base's tests describe the rules that the variant is there to change.
+                layers[-1][base.renamed("tests")] = placed([], base)
+        merged = layers.pop() if layers else placed([], Text.at("", self.sources[0], 0, 0))
         while layers:
             merged = self._overlay(merged, layers.pop())
         return merged
 
     def _layer(self, source: Source) -> Mapping:
-        tree = parse(tidy_yaml(source), self.collector)
+        if self._recover:
+            tree = parse_leniently(source, self.collector)
+        else:
+            tree = parse(tidy_yaml(source), self.collector)
         if not isinstance(tree, Mapping):
             message = "a spec is a list of `key: value` lines, from `ruleset: 1` on"
             raise tree.error(Code.SHAPE, message)
@@ -101,9 +120,12 @@ class Document:
 
         pairs = {name(key): (key, value) for key, value in base.items()}
         for key, value in over.items():
-            old = pairs[name(key)][1] if name(key) in pairs else None
+            old_key, old = pairs.get(name(key), (None, None))
             if _is_null(value) or old is None and _removes(value):
-                if pairs.pop(name(key), None) is None:
+                if old_key is not None:
+                    del pairs[name(key)]
+                    self.removed_keys.append((path, old_key, key))
+                else:
                     what = "remove" if _is_null(value) else "change"
                     found = key.diagnostic(Code.EXTENDS, f"there is no `{key}` to {what}")
                     self.collector.add(suggest(found, key, base))
@@ -112,8 +134,10 @@ class Document:
                 old, value = _new_default(old, key, value)
             if isinstance(value, Mapping) and isinstance(old, Mapping):
                 value = self._overlay(old, value, (*path, key))
-                # A variant need not repeat an action's params.
-                key = pairs[name(key)][0] if "(" in pairs[name(key)][0] and "(" not in key else key
+                if old_key and "(" in old_key and "(" not in key:
+                    key, old_key = old_key, key  # a variant need not repeat an action's params
+            if old_key is not None:
+                self.repeated_keys.append((key, old_key))
             pairs[name(key)] = key, value
         return placed(pairs.values(), over)
 

@@ -76,8 +76,11 @@ def _looks_like_a_spec(path: Path) -> bool:
     return bool(is_variant or b"ruleset" in keys or len(TELLING_KEYS & keys.keys()) > 1)
 
 
-def read(path: Path, folder: Path | None = None) -> Document:
-    """The spec, with all the files that it names. `folder` is one that the user gave for it."""
+def read(path: Path, folder: Path | None = None, recover: bool = False) -> Document:
+    """Reads a spec and all the files that it names.
+
+    `folder` is one that the user gave for it. `Document` explains `recover`.
+    """
     root, seen = _project(path, folder), [path.resolve()]
 
     def fetch(name: Text, code: str) -> Source:
@@ -87,7 +90,7 @@ def read(path: Path, folder: Path | None = None) -> Document:
         seen.append(found.resolve())
         return read_source(found)
 
-    return Document(read_source(path), fetch)
+    return Document(read_source(path), fetch, recover)
 
 
 def refuse_link_out(path: Path, folder: Path) -> None:

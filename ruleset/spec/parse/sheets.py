@@ -10,7 +10,7 @@ from typing import NamedTuple
 from ruleset.diagnostics import SpecError, did_you_mean, listing, nearest
 from ruleset.diagnostics.codes import Code
 from ruleset.spec.parse.error_collector import ErrorCollector
-from ruleset.spec.parse.yaml_tree import Mapping, Sequence, Tree, placed
+from ruleset.spec.parse.yaml_tree import Mapping, Sequence, Sheet, Tree, placed
 from ruleset.spec.text.names import NAME, fold, quote
 from ruleset.spec.text.source import CELL, Source, Text
 
@@ -61,7 +61,7 @@ def _values_of(enum: str, enums: Tree | None) -> list[str]:
     return [str(v) for v in values if isinstance(v, Text)] if isinstance(values, Sequence) else []
 
 
-def read_sheet(source: Source, attrs: dict[str, Column], collector: ErrorCollector) -> Sequence:
+def read_sheet(source: Source, attrs: dict[str, Column], collector: ErrorCollector) -> Sheet:
     keys = {_heading(key): key for key in (*attrs, *OWN_COLUMNS)}
     names = ("id",) if "name" in keys else ("id", "name")
     delimiter, header = _find_header(source, names)
@@ -74,7 +74,10 @@ def read_sheet(source: Source, attrs: dict[str, Column], collector: ErrorCollect
         if alone and short and short not in keys and short in map(_heading, header):
             keys[short] = keys.pop(_heading(heading))
     columns = _columns(header, keys, list(attrs), collector)
-    entries = Sequence()
+    entries = Sheet()
+    for cell, key in zip(header, columns, strict=True):
+        if key and key in attrs:
+            _note_heading(entries, cell, attrs[key])
     entries.put(source, header[0].start, header[-1].end)
     for row in _rows(source, delimiter):
         if row[0].start > header[-1].start and _has_item(row, header):
@@ -85,6 +88,25 @@ def read_sheet(source: Source, attrs: dict[str, Column], collector: ErrorCollect
     if not entries and not collector.errors:
         raise header[0].error(Code.CSV, "there are no items under this header")
     return entries
+
+
+def _note_heading(sheet: Sheet, cell: Text, column: Column) -> None:
+    """Finds the parts of a heading that spell its attr and its key."""
+
+    def part(start: int, end: int) -> Text:
+        return Text.at(cell[start:end], cell.source, *cell.locate(start, end))
+
+    attr, key = _heading(column.attr), _heading(column.key)
+    if key and _heading(cell) == key:
+        sheet.key_headings.append((cell, column.key))
+        return
+    for gap in re.finditer(r"[\s_]+", cell) if key else ():
+        if (_heading(cell[: gap.start()]), _heading(cell[gap.end() :])) == (attr, key):
+            sheet.attr_headings.append((part(0, gap.start()), column.attr))
+            sheet.key_headings.append((part(gap.end(), len(cell)), column.key))
+            return
+    # A misspelt heading is read as the attr that was meant, but it does not name that attr.
+    sheet.attr_headings.append((cell, column.attr if _heading(cell) == attr else cell))
 
 
 def _as_name(cell: str) -> str:

@@ -33,6 +33,18 @@ class Sequence(list["Tree"], Placed):
     flow = False
 
 
+class Sheet(Sequence):
+    """The rows of a CSV list, and the names in its header.
+
+    Each name comes with the part of a heading that spells it: `Cost Wood` has the attr `cost` and
+    the key `wood`.
+    """
+
+    def __init__(self) -> None:
+        self.attr_headings: list[tuple[Text, str]] = []
+        self.key_headings: list[tuple[Text, str]] = []
+
+
 Tree: TypeAlias = Text | Mapping | Sequence
 
 # The start of PyYAML's complaint, and ours.

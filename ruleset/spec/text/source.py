@@ -112,8 +112,8 @@ class Text(str, Placed):
         return Text.at(value, self.source, self.start, self.end, self.style)
 
     @cached_property
-    def _offsets(self) -> tuple[list[int], list[int]]:
-        """Where the non-blank characters are, in the value and in the source.
+    def _offsets(self) -> tuple[list[int], list[tuple[int, int]]]:
+        """Where each non-blank character is in the value, and its start and end in the source.
 
         Folding and indentation change only blanks, so the two lists pair up.
         """
@@ -125,7 +125,7 @@ class Text(str, Placed):
         elif self.style and self.style != CELL:
             start += 1
         units = UNITS.get(self.style, UNITS[""]).finditer(text, start, self.end)
-        written = [unit.start() for unit in units if not ESCAPED_BLANK.fullmatch(unit[0])]
+        written = [unit.span() for unit in units if not ESCAPED_BLANK.fullmatch(unit[0])]
         return [unit.start() for unit in UNITS[""].finditer(self)], written
 
     def locate(self, start: int, end: int) -> tuple[int, int]:
@@ -136,9 +136,9 @@ class Text(str, Placed):
             return self.start, self.end
         first, last = bisect_left(inside, start), min(bisect_left(inside, end), count)
         if first >= count or (first == last and first and start < inside[first]):
-            after = written[min(first, count) - 1] + 1
+            after = written[min(first, count) - 1][1]
             return after, after
-        return written[first], written[max(first, last - 1)] + 1
+        return written[first][0], written[max(first, last - 1)][1]
 
     @property
     def span(self) -> "Span":
