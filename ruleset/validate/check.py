@@ -114,8 +114,7 @@ class _Validator:
         self.secrecy = Secrecy(first.rules)
         self.add([*self.secrecy.warnings, *never_offered(first.rules, document.name)])
         self.add(blame_declarations(document, self.test_errors(first)))
-        with first.compiler.checking() as checker:
-            self.add(unused_names(document, checker))
+        self.add(unused_names(document))
         if document.spec.look is not None or document.spec.text is not None:
             from ruleset.validate.static.presentation import check_presentation
 

@@ -88,6 +88,10 @@ def test_a_region_runs_over_several_lines(overlay):
     [
         ("setup: n = 1\nsetup: n = 2", "game.yaml", "setup"),
         ("components: {vars: {deck: 0}}", "base.yaml", "deck"),
+        ("components: {vars: {hand: {per: player, start: 0}}}", "base.yaml", "hand"),
+        ("components: {items: {card: {vars: {rank: 0}}}}", "base.yaml", "rank"),
+        ("components: {items: {card: {list: [{id: a, rank: 1}, 'a']}}}", "game.yaml", "a"),
+        ("define:\n  f(a, a): a", "game.yaml", "a"),
         ("components: {enums: {way: [up, down, up]}}", "game.yaml", "up"),
     ],
 )
@@ -136,3 +140,32 @@ def test_sarif_has_the_fields(cli):
     ]
     first = twice["relatedLocations"][0]["physicalLocation"]["region"]
     assert first == word | {"startColumn": 1, "endColumn": 6}
+
+
+def test_a_misspelt_declaration_has_an_edit_and_points_at_the_uses(overlay):
+    spec = overlay("components: {vars: {conis: 0}}\nsetup: |\n  n = cnois\n  n += cnois")
+    (found,) = errors(spec)
+    assert (text_at(found.edit.region), found.edit.replacement) == ("conis", "cnois")
+    assert [(one.region.line, text_at(one.region)) for one in found.related] == [
+        (3, "cnois"),
+        (4, "cnois"),
+    ]
+    apply(found.edit)
+    assert errors(spec) == []
+
+
+def test_a_lone_misspelt_use_points_at_the_unused_declaration(overlay):
+    (found,) = errors(overlay("setup: |\n  let total = 1\n  n = totla  # total"))
+    assert (found.line, [text_at(one.region) for one in found.related]) == (3, ["total"])
+
+
+def test_a_misspelt_attr_is_blamed_and_not_each_item(overlay):
+    entries = "[{id: a, price: 1}, {id: b, price: 2}]"
+    text = f"components: {{items: {{pawn: {{attrs: {{pirce: int}}, list: {entries}}}}}}}"
+    (found,) = errors(overlay(text))
+    assert (found.culprit, found.edit.replacement) == ("pirce", "price")
+
+
+def test_a_region_takes_in_the_whole_of_an_escape(overlay):
+    (found,) = errors(overlay(r'setup: "shuffle nop\x65"'))
+    assert text_at(found.region) == r"nop\x65"

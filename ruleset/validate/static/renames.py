@@ -1,76 +1,86 @@
-"""Tells a misspelt declaration from a misspelt use."""
+"""Improves the errors about names with what the resolver knows of their declarations.
 
-import re
+The checker reports a name that it cannot find where that name is used. But if the name that it
+suggests is used nowhere, it may be the declaration that is misspelt, and one error there is better
+than an error at every use.
+"""
+
 from collections import defaultdict
+from collections.abc import Iterable
 
-from ruleset.diagnostics import Diagnostic, in_order, listing
+from ruleset.diagnostics import Diagnostic, Region, did_you_mean, in_order, listing
 from ruleset.diagnostics.codes import Code
-from ruleset.language.syntax.syntax_errors import without_comments
+from ruleset.language.resolve import Index, Kind, Occurrence, resolve
 from ruleset.spec.load.document import Document
-from ruleset.spec.parse.yaml_tree import Mapping, Tree, texts
-from ruleset.spec.text.names import NAME, fold
-from ruleset.spec.text.source import Span, Text
+from ruleset.spec.text.names import fold
 
-MEANT = re.compile(r"did you mean `([^`]+)`\?")
+# An item's key or a CSV heading that is not an attr has one of these codes.
+OF_AN_ATTR = (Code.UNKNOWN_KEY, Code.CSV)
+ATTRS = (Kind.ATTR, Kind.EFFECT, Kind.FORMULA)
 
 
 def blame_declarations(document: Document, errors: list[Diagnostic]) -> list[Diagnostic]:
-    """If the name that many uses are near to is written only once, that one is the mistake."""
-    groups: dict[tuple[str, str], list[Diagnostic]] = defaultdict(list)
-    others = []
-    for error in in_order(errors):
-        of_a_name = error.code == "unknown-name" or "kind's `attrs`" in error.message
-        if of_a_name and (hint := MEANT.search(error.message)):
-            groups[fold(error.culprit), fold(hint[1])].append(error)
+    """Returns the errors, with the declarations that are involved blamed or pointed at."""
+    errors = in_order(errors)
+    if not any(error.edit or error.code == Code.DUPLICATE for error in errors):
+        return errors
+    index, found = resolve(document), []
+    groups: dict[tuple[str, Occurrence], list[Diagnostic]] = defaultdict(list)
+    for error in errors:
+        if declaration := _unused_suggestion(index, error, document.name):
+            groups[fold(_misspelt(error)), declaration].append(error)
         else:
-            others.append(error)
-    places = _places(document.tree, {meant for _, meant in groups}) if groups else {}
-    for (_, meant), uses in groups.items():
-        place = places[meant][0] if len(places[meant]) == 1 else None
-        if not (
-            place and place.text.source.name == document.name and _declares(document.tree, place)
-        ):
-            others += uses
-        elif len(uses) == 1:
-            # Either could be the slip.
-            where = _lines([place.diagnostic("", "")], uses[0].file)
-            others.append(
-                uses[0].adding(f" (`{place.words}` is declared on {where}, and never used)")
-            )
-        else:
-            used = uses[0].culprit
-            message = (
-                f"`{place.words}` is never used, and `{used}` on {_lines(uses, document.name)}"
-            )
-            message += f" is not defined; did you mean `{used}`?"
-            others.append(place.diagnostic(Code.UNKNOWN_NAME, message))
-    return others
+            found.append(_with_first_definition(index, error))
+    return found + [_blame(declaration, uses) for (_, declaration), uses in groups.items()]
 
 
-def _lines(places: list[Diagnostic], file: str) -> str:
+def _misspelt(error: Diagnostic) -> str:
+    assert error.edit
+    return error.source[error.edit.region.column - 1 : error.edit.region.end_column - 1]
+
+
+def _unused_suggestion(index: Index, error: Diagnostic, file: str) -> Occurrence | None:
+    """Returns the declaration of the suggested name, if that is the only place that has it."""
+    if error.edit is None or error.code not in (Code.UNKNOWN_NAME, *OF_AN_ATTR):
+        return None
+    symbols = index.named(error.edit.replacement)
+    if len(symbols) != 1 or error.code in OF_AN_ATTR and symbols[0].kind not in ATTRS:
+        return None
+    declarations = index.definitions(symbols[0])
+    if len(declarations) != 1 or index.references(symbols[0]):
+        return None
+    return declarations[0] if declarations[0].region.file == file else None
+
+
+def _blame(declaration: Occurrence, uses: list[Diagnostic]) -> Diagnostic:
+    declared, region = declaration.span.words, declaration.region
+    if len(uses) == 1:
+        # Either of the two could be the mistake.
+        where = _lines([region], uses[0].file)
+        error = uses[0].adding(f" (`{declared}` is declared on {where}, and never used)")
+        return error.relating(region, f"`{declared}` is declared here")
+    used, where = _misspelt(uses[0]), _lines((use.region for use in uses), region.file)
+    message = f"`{declared}` is never used, and `{used}` on {where} is not defined"
+    error = did_you_mean(declaration.span.diagnostic(Code.UNKNOWN_NAME, message), declared, used)
+    for use in uses:
+        error = error.relating(use.region, f"`{used}` is used here")
+    return error
+
+
+def _lines(places: Iterable[Region], file: str) -> str:
     lines = dict.fromkeys(p.line if p.file == file else f"{p.line} of {p.file}" for p in places)
-    return f"line{'s' * (len(lines) > 1)} {listing(lines)}"
+    return f"{'lines' if len(lines) > 1 else 'line'} {listing(lines)}"
 
 
-def _places(tree: Tree, words: set[str]) -> dict[str, list[Span]]:
-    places: dict[str, list[Span]] = {word: [] for word in words}
-    for text in texts(tree):
-        for found in NAME.finditer(without_comments(text)):
-            if fold(found[0]) in places:
-                places[fold(found[0])].append(Span(text, *found.span()))
-    return places
-
-
-def _declares(tree: Tree, place: Span) -> bool:
-    """A key, an entry of an enum or of a list of items, or a name after `let` or `for`."""
-    return place.text[: place.start].rstrip().endswith(("let", "for")) or any(
-        text is place.text for text in _declarations(tree)
-    )
-
-
-def _declarations(tree: Tree, listed: bool = False) -> list[Text]:
-    if not isinstance(tree, Mapping):
-        return list(texts(tree)) if listed else []
-    lists = ("enums", "list", "options")
-    pairs = [(key, value) for key, value in tree.items() if key != "tests"]
-    return [t for k, v in pairs for t in (k, *_declarations(v, listed or k in lists))]
+def _with_first_definition(index: Index, error: Diagnostic) -> Diagnostic:
+    """The checker keeps no place for a member or an id, so it cannot point at the first one."""
+    if error.code != Code.DUPLICATE or error.related:
+        return error
+    name = index.at(error.file, error.line, error.column)
+    # The underline of a quoted name starts at its quote.
+    name = name or index.at(error.file, error.line, error.column + 1)
+    definitions = index.definitions(name.symbol) if name and name.symbol else []
+    if len(definitions) < 2 or not any(one is name for one in definitions):
+        return error
+    other = next(one for one in definitions if one is not name)
+    return error.relating(other.region, "it is also given here")

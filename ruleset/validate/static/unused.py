@@ -1,47 +1,37 @@
 """Finds what a spec declares and never uses."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
 from ruleset.diagnostics import Diagnostic, suggest
 from ruleset.diagnostics.codes import Code
-from ruleset.language.check.actions import Checker
+from ruleset.language.resolve import Index, Kind, Role, Symbol, resolve
 from ruleset.language.typed import nodes
-from ruleset.spec import model
 from ruleset.spec.load.document import Document
-from ruleset.spec.text.names import fold
-from ruleset.spec.text.source import Text
+
+MUST_BE_USED = (Kind.PARAM, Kind.ZONE, Kind.EFFECT, Kind.VAR, Kind.DEFINE)
 
 
-def unused_names(document: Document, checker: Checker) -> Iterator[Diagnostic]:
-    """Only in the spec's own file. A variant need not tidy the one that it extends."""
-    spec, world = document.spec, checker.world
-    parts = spec.components or model.Components.model_construct()
-    holders: list[model.Items | model.Board] = [*parts.items.values(), *parts.boards.values()]
-    defines = (define.name for define in checker.defines.values() if define)
-    shared = {name for name, (_, what) in world.declared.items() if what in ("a zone", "a var")}
-
-    def uses(names: Iterable[Text]) -> dict[Text, set[str]]:
-        return {n: world.mentioned if fold(n) in shared else world.members for n in names}
-
-    effects = [name for board in parts.boards.values() for name in board.effects]
-    effects += (n for k in parts.items.values() for n, type in k.attrs.items() if type == "effect")
-    groups: dict[str, dict[Text, set[str]]] = {
-        "param": dict.fromkeys(spec.params, world.mentioned),
-        "zone": uses(parts.zones),
-        "effect": dict.fromkeys(effects, world.members),
-        "var": uses(parts.vars)
-        | {name: world.members for holder in holders for name in holder.vars},
-        "define": dict.fromkeys(defines, checker.expanded | world.mentioned),
-    }
-    for what, names in groups.items():
-        for name, used in names.items():
-            if fold(name) not in used and name.source.name == document.name:
-                inherited = (other for other in names if other.source.name != document.name)
-                found = name.warning(Code.UNUSED, f"the {what} `{name}` is never used")
+def unused_names(document: Document) -> Iterator[Diagnostic]:
+    """Looks only at the spec's own file, since a variant need not tidy the one that it extends."""
+    index = resolve(document)
+    for kind in MUST_BE_USED:
+        symbols = (symbol for symbol in index.symbols if symbol.kind is kind)
+        names = {symbol: index.definitions(symbol)[-1].span for symbol in symbols}
+        inherited = [n.words for n in names.values() if n.text.source.name != document.name]
+        for symbol, name in names.items():
+            if name.text.source.name == document.name and not _is_used(index, symbol):
+                found = name.warning(Code.UNUSED, f"the {kind} `{name.words}` is never used")
                 yield suggest(found, name, inherited, otherwise="use it, or remove it")
 
 
+def _is_used(index: Index, symbol: Symbol) -> bool:
+    """A define that only calls itself is not in use."""
+    uses = (one for one in index.references(symbol) if one.role is Role.USE)
+    return any(use.within is not symbol for use in uses)
+
+
 def never_reached(document: Document, reached: set[str]) -> Iterator[Diagnostic]:
+    """`reached` has the phases that the phase graph reaches in any setting."""
     phases = document.spec.phases
     is_variant = any(text.source.name != document.name for text in (document.spec.ruleset, *phases))
     for name in (name for name in phases if name not in reached):
