@@ -133,3 +133,26 @@ def test_a_damaged_game_keeps_most_of_its_names(name):
             if one.symbol and one.symbol.kind not in FIXED and one.region.file == damaged.name:
                 assert text_at(document, one.region) == one.span.whole
     assert sorted(kept)[len(kept) // 10] > 0.8
+
+
+def slots(tree):
+    """Gives each mapping or list with each of its keys or indexes."""
+    if not isinstance(tree, str):
+        for key in list(tree) if isinstance(tree, dict) else range(len(tree)):
+            yield tree, key
+            yield from slots(tree[key])
+
+
+@pytest.mark.parametrize("name", ["co-op", "deck-builder", "workers", "deduction"])
+def test_any_value_can_stand_in_any_place(name):
+    document, rng = read(bundled()[name]), random.Random(name)
+    places = [(parent, key, parent[key]) for parent, key in slots(document.tree)]
+    values = [parent[key] for parent, key in slots(read(bundled()[name]).tree)]
+    for _ in range(15):
+        chosen = rng.sample(places, 25)
+        for parent, key, _ in chosen:
+            parent[key] = rng.choice(values)
+        index = resolve(document)
+        assert all(index.at(*one.region[:3]) for one in index.unresolved if one.span.whole)
+        for parent, key, value in chosen:
+            parent[key] = value
