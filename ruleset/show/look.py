@@ -1,4 +1,4 @@
-"""A spec's `look`, checked against its game. It reads the state and never changes it."""
+"""Reads a spec's `look`, and checks it against the game."""
 
 from collections.abc import Iterable
 from typing import TypeVar
@@ -21,7 +21,11 @@ S = TypeVar("S")
 
 
 class Look:
-    """Raises `SpecError`. A variant need not tidy the look that it inherits."""
+    """A stylist for the table, each kind of item and each board. Raises `SpecError`.
+
+    Only errors in the spec's own file are raised. A variant may remove things that its base's look
+    names, and need not mend that look.
+    """
 
     def __init__(self, words: Words) -> None:
         game, self.words = words.game, words
@@ -92,6 +96,7 @@ def _style(styles: dict[Text, S], name: str) -> S | None:
 def _known(
     names: Iterable[Text], choices: Iterable[str], what: str, collector: ErrorCollector
 ) -> set[str]:
+    """Reports each name that is not among the choices, and returns all the names, folded."""
     known = list(dict.fromkeys(map(fold, choices)))
     for name in (name for name in names if fold(name) not in known):
         found = name.diagnostic(Code.UNKNOWN_NAME, f"`{name}` is not {what}")

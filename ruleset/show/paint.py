@@ -1,4 +1,4 @@
-"""Reads a look's colours and pictures. Only numbers come out, so a spec cannot write markup."""
+"""Parses a look's colours and pictures. It writes them out anew, so a spec cannot inject markup."""
 
 import re
 from typing import NamedTuple
@@ -15,7 +15,7 @@ NUMBER = r"[-+]?(?:\d{1,6}(?:\.\d{1,6})?|\.\d{1,6})"
 PATH_PART = re.compile(rf"[\s,]*(?:([MLHVCSQTAZmlhvcsqtaz])|({NUMBER}))[\s,]*", re.ASCII)
 CIRCLE = re.compile(rf"circle +({NUMBER}) +({NUMBER}) +({NUMBER})", re.ASCII)
 ARITY = dict(zip("mlhvcsqtaz", (2, 2, 1, 1, 6, 4, 4, 2, 7, 0), strict=True))
-# Told apart with the common kinds of colour blindness, as far as the first six.
+# The first six can be told apart with the common kinds of colour blindness.
 SEAT_COLOURS = (
     *("#0b66b3", "#d9480f", "#f2c230", "#2b8a6e", "#b8529b", "#f1f3f5", "#6741d9", "#7a4a21"),
     *("#74c0fc", "#ffa8a8", "#a9e34b", "#343a40", "#0b7285", "#a61e4d", "#868e96", "#ffd8a8"),
@@ -47,13 +47,14 @@ def colours(text: Text) -> tuple[str, ...]:
 
 
 def ink(background: tuple[str, ...]) -> str:
-    """Black or white, whichever is easier to read there."""
+    """Returns black or white, whichever is easier to read on the background."""
     shades = [webcolors.hex_to_rgb(one) for one in background]
     light = sum(0.299 * r + 0.587 * g + 0.114 * b for r, g, b in shades) / len(shades)
     return "#1a1613" if light > 140 else "#ffffff"
 
 
 def picture(text: Text) -> tuple[Shape, ...]:
+    """Parses a picture, which has one shape on each line."""
     if re.search(r"\.(png|jpe?g|svg|gif|webp)\s*$", text, re.IGNORECASE):
         raise text.error(
             Code.LOOK, f"a picture is drawn from shapes, not read from a file; {SHAPE}"

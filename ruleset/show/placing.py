@@ -1,4 +1,4 @@
-"""Where a board's cells lie on the table, in units of one cell, from the top left."""
+"""Lays out a board's cells on the table. The unit is one cell, and the origin is the top left."""
 
 import math
 import re
@@ -13,7 +13,7 @@ from ruleset.spec.text.source import Span, Text
 
 PITCH = 1.22  # leaves room for the links
 WIDEST = 8  # cells in a row of a short track
-MOST_SPRUNG = 60  # places; a larger graph is drawn in rows
+MOST_FORCE_DIRECTED = 60  # places; a larger graph is drawn in rows
 
 
 def boxes(board: Board) -> list[Box]:
@@ -21,30 +21,31 @@ def boxes(board: Board) -> list[Box]:
     if topology.tiled:
         return topology.tiles()
     if topology.wraps and size > 3:
-        spots = _round(size)
-    elif not topology.numbered and links(board) and 2 < size <= MOST_SPRUNG:
-        spots = _sprung(board)
+        spots = _ring(size)
+    elif not topology.numbered and links(board) and 2 < size <= MOST_FORCE_DIRECTED:
+        spots = _force_directed(board)
     else:
-        spots = _winding(size, not topology.numbered)
+        spots = _in_rows(size, not topology.numbered)
     return [Box(x * PITCH, y * PITCH) for x, y in spots]
 
 
 def links(board: Board) -> list[tuple[int, int]]:
-    """On a grid or a hex board, cells that touch need no line."""
+    """Returns the pairs of cells to join with a line. A grid or a hex board needs none."""
     first, adjacent = board.cells.start, board.topology.adjacent
     pairs = ((n, other - first) for n, near in enumerate(adjacent) for other in near)
     return [] if board.topology.tiled else [(a, b) for a, b in pairs if a < b]
 
 
-def _winding(size: int, square: bool) -> list[tuple[float, float]]:
+def _in_rows(size: int, square: bool) -> list[tuple[float, float]]:
+    """Lays cells out in rows. Unless they make a `square`, the rows snake, as a track does."""
     side = math.ceil(math.sqrt(size))
     width = side if square else max(WIDEST, side)
     places = (divmod(n, width) for n in range(size))
     return [(width - 1 - x if y % 2 and not square else x, y) for y, x in places]
 
 
-def _round(size: int) -> list[tuple[float, float]]:
-    """Clockwise round the edge of a rectangle."""
+def _ring(size: int) -> list[tuple[float, float]]:
+    """Lays cells out clockwise round the edge of a rectangle."""
     half = (size + 1) // 2
     down = max(1, half * 2 // 5)
     across = half - down
@@ -53,8 +54,12 @@ def _round(size: int) -> list[tuple[float, float]]:
     return [(float(x), float(y)) for x, y in spots[:size]]
 
 
-def _sprung(board: Board) -> list[tuple[float, float]]:
-    """Linked places lie near each other, and then each takes the nearest free spot of a lattice."""
+def _force_directed(board: Board) -> list[tuple[float, float]]:
+    """Lays out a graph by Kamada-Kawai, and then snaps its cells to a square lattice.
+
+    It tries several sizes and rotations of the lattice, and keeps the one with the fewest links
+    that pass under other cells.
+    """
     import networkx
     from scipy.optimize import linear_sum_assignment
 
@@ -72,14 +77,14 @@ def _sprung(board: Board) -> list[tuple[float, float]]:
         wanted = [(complex(*free[n]) * spin + 1 + 1j) * middle for n in range(size)]
         taken = linear_sum_assignment([[abs(w - spot) ** 2 for spot in lattice] for w in wanted])
         spots = [lattice[n] for n in taken[1]]
-        tries.append((_clutter(spots, links(board)) + side, len(tries), spots))
+        tries.append((_crossings(spots, links(board)) + side, len(tries), spots))
     spots = min(tries)[2]
     left, top = min(spot.real for spot in spots), min(spot.imag for spot in spots)
     return [(spot.real - left, spot.imag - top) for spot in spots]
 
 
-def _clutter(spots: list[complex], pairs: list[tuple[int, int]]) -> int:
-    """How often a link runs under a place that it does not join."""
+def _crossings(spots: list[complex], pairs: list[tuple[int, int]]) -> int:
+    """Returns a penalty for each link that passes under a cell that it does not join."""
     count = 0
     for (a, b), spot in product(pairs, spots):
         along = (spot - spots[a]) / (spots[b] - spots[a])
@@ -88,7 +93,7 @@ def _clutter(spots: list[complex], pairs: list[tuple[int, int]]) -> int:
 
 
 def mapped(board: Board, text: Text) -> list[Box]:
-    """A name that is written several times covers all those spots."""
+    """Reads a board's `map`. A name that is written several times covers all those spots."""
     if board.topology.tiled:
         raise text.error(Code.LOOK, "only a track, a ring or a graph can have a `map`")
     spots: dict[str, list[tuple[int, int]]] = {name: [] for name in board.names}

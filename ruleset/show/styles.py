@@ -26,7 +26,7 @@ class Caption(NamedTuple):
 
 
 class Layer(NamedTuple):
-    """A style, or one of its cases. `paint` has the keys that are given, but for the captions."""
+    """A style, or one of its cases. `paint` has its colours, and `captions` its texts."""
 
     name: Text | None
     when: Expr | None
@@ -41,11 +41,13 @@ class Layer(NamedTuple):
 
     @property
     def is_sign(self) -> bool:
-        """Whether it can be seen without colour."""
+        """Whether the layer shows in some other way than by colour."""
         return bool(self.picture or self.captions)
 
 
 class StyleChecker:
+    """Type-checks a style's conditions and captions, and refuses any that read a secret."""
+
     def __init__(self, checker: Checker, subject: Kind | Board | None) -> None:
         self.checker, self.world, self.subject = checker, checker.world, subject
         self.fields: Fields = subject.fields if subject else {}
@@ -62,7 +64,7 @@ class StyleChecker:
         return self.world.zones[board.cells.start].visible
 
     def layers(self, style: look.Style) -> list[Layer]:
-        """A layer with a mistake is left out, and the mistake is in the checker's damage."""
+        """Returns the style's layers. One with an error is left out, and the error is collected."""
         layers = [self._layer(None, None, style)]
         for name, case in style.cases.items():
             with self.checker.attempt():
@@ -99,7 +101,7 @@ class StyleChecker:
         return Caption(line, blanks)
 
     def _implied(self, name: Text) -> Text:
-        """A case with no `when` is named for what it tests."""
+        """Returns the condition of a case that has no `when`, from the case's name."""
         world, meanings = self.world, {}
         for key, field in self.fields.items():
             if field.type.kind == "bool" and not field.keys:
@@ -149,7 +151,7 @@ class StyleChecker:
         return nodes.rewritten(node, as_holder) if self._is_own_formula(node) else node
 
     def _is_unsafe(self, node: Expr | nodes.Stmt) -> bool:
-        """What could reach a hidden item by another way than through its zone."""
+        """Whether the node could reach a hidden item without going through its zone."""
         if (
             isinstance(node, nodes.Can)
             or isinstance(node, nodes.Apply)

@@ -1,4 +1,4 @@
-"""Works out a goal's condition over intervals, so that it is true, false or not yet known."""
+"""Evaluates a goal's condition by interval arithmetic, as true, false or not yet known."""
 
 import math
 import operator
@@ -15,7 +15,7 @@ from ruleset.spec.text.source import Span
 
 
 class Bounds(NamedTuple):
-    """`value` is as measured, and is NaN for a figure that no game had."""
+    """A number and its interval. `value` is as measured, and is NaN if no game had the figure."""
 
     low: float
     value: float
@@ -27,7 +27,11 @@ class Bounds(NamedTuple):
 
 
 class Truth(NamedTuple):
-    """`holds` is None if the intervals allow both. `room` is how well it holds as measured."""
+    """A condition's result. `holds` is None if the intervals allow both answers.
+
+    `room` is the margin by which the measured values meet the condition, and is negative if they do
+    not. A sweep ranks its cells by it.
+    """
 
     holds: bool | None
     room: float  # from -1 to 1
@@ -41,6 +45,7 @@ def exactly(value: float, share: bool = False) -> Bounds:
 
 
 def combined(a: Bounds, sign: str, b: Bounds) -> Bounds:
+    """Applies `+`, `-`, `*` or `/` to two intervals."""
     if sign in "+-":
         b = b if sign == "+" else -b
         return Bounds(a.low + b.low, a.value + b.value, a.high + b.high, a.share or b.share)
@@ -52,8 +57,8 @@ def combined(a: Bounds, sign: str, b: Bounds) -> Bounds:
     return Bounds(min(corners), a.value * b.value, max(corners), a.share != b.share)
 
 
-def _each(function: Callable[[list[float]], float]) -> Callable[[list[Bounds]], Bounds]:
-    """For a function that never falls as an argument rises."""
+def _monotonic(function: Callable[[list[float]], float]) -> Callable[[list[Bounds]], Bounds]:
+    """Extends a function to intervals. It must never fall when an argument rises."""
 
     def apply(args: list[Bounds]) -> Bounds:
         measured = [arg.value for arg in args if not math.isnan(arg.value)]
@@ -69,26 +74,30 @@ def _absolute(args: list[Bounds]) -> Bounds:
 
 
 FUNCTIONS: dict[str, Callable[[list[Bounds]], Bounds]] = {
-    "max": _each(max),
-    "min": _each(min),
-    "sum": _each(sum),
-    "mean": _each(lambda numbers: sum(numbers) / len(numbers)),
+    "max": _monotonic(max),
+    "min": _monotonic(min),
+    "sum": _monotonic(sum),
+    "mean": _monotonic(lambda numbers: sum(numbers) / len(numbers)),
     "abs": _absolute,
     "count": lambda args: exactly(len(args)),
 }
 
 
 class Evaluator:
-    """`names` leads, by dicts and lists, to a figure's key or to a plain number.
+    """Evaluates a goal's syntax. Raises `SpecError` for a mistake.
 
-    It raises `SpecError` for a mistake. `told` gets each side of a comparison that was measured,
-    and `limits` the plain numbers that it was held against.
+    `names` is a tree of dicts and lists, whose leaves are figures' keys or plain numbers. `figure`
+    gives the bounds for a key.
+
+    It also takes notes for the report. `used` has the keys that were read. `measured` has each side
+    of a comparison that read a figure, by its text, and `limits` has the plain numbers that the
+    side was compared with.
     """
 
     def __init__(self, names: Mapping[str, Any], figure: Callable[[Key], Bounds]) -> None:
         self.names, self.figure = names, figure
         self.used: dict[Key, None] = {}
-        self.told: dict[str, Bounds] = {}
+        self.measured: dict[str, Bounds] = {}
         self.limits: dict[str, list[float]] = {}
         self.warnings: list[Diagnostic] = []
         self._reads = 0
@@ -143,17 +152,13 @@ class Evaluator:
     def _side(self, syntax: Syntax) -> Bounds:
         reads, bounds = self._reads, self.number(syntax)
         if self._reads > reads:
-            self.told[syntax.span.words] = bounds
+            self.measured[syntax.span.words] = bounds
         return bounds
 
-    def _note_limit(self, figure: Syntax, measured: Bounds, number: Syntax, limit: Bounds) -> None:
-        if figure.span.words in self.told and number.span.words not in self.told:
+    def _note_limit(self, figure: Syntax, bounds: Bounds, number: Syntax, limit: Bounds) -> None:
+        if figure.span.words in self.measured and number.span.words not in self.measured:
             self.limits.setdefault(figure.span.words, []).append(limit.value)
-            if (
-                number.kind == "NUMBER"
-                and measured.share
-                and limit.value >= max(2, 2 * measured.high)
-            ):
+            if number.kind == "NUMBER" and bounds.share and limit.value >= max(2, 2 * bounds.high):
                 found = number.span.warning(Code.GOAL, "a share is 1 at most")
                 if not limit.share:
                     self.warnings.append(did_you_mean(found, number.span.words, f"{number.word}%"))
@@ -169,7 +174,11 @@ class Evaluator:
         return FUNCTIONS[name.word](args)
 
     def _several(self, syntax: Syntax) -> list[Bounds]:
-        """A card that is never dealt, say, is no part of its group. No games could bound it."""
+        """Returns the figures of a group, for a function such as `max`.
+
+        It leaves out a figure that no game had, such as that of a card that is never dealt. No
+        number of games could bound it, so the goal would always be unclear.
+        """
         if syntax.kind not in ("NAME", "part"):
             return [self.number(syntax)]
         group = list(self._leaves(self._find(syntax)))
@@ -212,7 +221,7 @@ class Evaluator:
 
 
 def _is_spread(syntax: Syntax) -> bool:
-    """`max(x) - min(x)`, which is never below 0."""
+    """Whether this is `max(x) - min(x)`, which cannot be below 0 whatever the intervals."""
     most, sign, least = ("".join(part.word.split()) for part in syntax.parts)
     return (
         sign == "-"

@@ -128,4 +128,4 @@ class Judge:
             return Bounds(low, math.nan if sums.value is None else sums.value, high, sums.share)
 
         evaluator = Evaluator(self._names, figure)
-        return evaluator.truth(self.goal.condition), evaluator.told
+        return evaluator.truth(self.goal.condition), evaluator.measured

@@ -23,6 +23,7 @@ Needs = dict[str, Span]  # each text that players see, and where it is first wri
 
 
 def check_presentation(game: Probe) -> list[Diagnostic]:
+    """Returns the errors in the look and the translations, or else notes on the latter."""
     document, collector = game.document, ErrorCollector()
     written = written_translations(document.spec, collector)
     languages = {language: Words(Game.of(game), str(language), collector) for language in written}
@@ -32,7 +33,7 @@ def check_presentation(game: Probe) -> list[Diagnostic]:
         return [*collector.errors, *error.diagnostics]
     if collector.errors:
         return collector.errors
-    # A variant need not translate itself, unless it has begun to.
+    # A variant gets notes only for the languages that its own file has.
     own = [language for language in written if language.source.name == document.name]
     return [n for one in own for n in _notes(game, styles, languages[one], written[one])]
 
@@ -67,7 +68,7 @@ def _notes(game: Probe, styles: look.Look, words: Words, own: Translation) -> It
 
 
 def _alike(written: Mapping[Text, Text], names: Iterable[str]) -> Iterator[Diagnostic]:
-    """Choices that a player could not tell apart."""
+    """Notes choices that have the same translation, which a player could not tell apart."""
     among, first = set(map(fold, names)), dict[str, Text]()
     for name, words in written.items():
         if fold(name) in among and (other := first.setdefault(fold(words), name)) != name:
@@ -76,14 +77,14 @@ def _alike(written: Mapping[Text, Text], names: Iterable[str]) -> Iterator[Diagn
 
 
 def _is_used(key: Text, needs: Needs, words: Words, section: str) -> bool:
-    """Lines may also give the engine's phrases."""
+    """Whether the game has the text that a key translates. `lines` may also have engine phrases."""
     if section == "names":
         return fold(key) in needs or any(words.items_like(key))
     return plainly(key) in needs or section == "lines" and key in all_phrases()
 
 
 def _is_foreign(text: str, language: str) -> bool:
-    """Words that are already in the language's script need no translation."""
+    """Whether the text needs translating. Text in the language's own script does not."""
     letters = [char for char in BLANKS.sub("", text) if char.isalpha()]
     latin = [char.isascii() for char in letters]
     return {ENGLISH: not all(latin), "fa": any(latin)}.get(language, bool(letters))
@@ -103,6 +104,7 @@ def _paints(styles: look.Look) -> Iterator[tuple[Text | None, look.Paint]]:
 
 
 def _names(game: Probe, styles: look.Look) -> Iterator[tuple[str, Span]]:
+    """Yields each name that players can see, with where it is written."""
     spec, world = game.document.spec, game.rules.world
     parts = spec.components or model.Components.model_construct()
     names = [*spec.params, *(o for param in spec.params.values() for o in param.options)]
@@ -127,6 +129,7 @@ def _pattern(id: str) -> re.Pattern[str]:
 
 
 def _lines(game: Probe, styles: look.Look) -> Iterator[tuple[str, Span]]:
+    """Yields each sentence that players can see, with where it is written."""
     spec, rules = game.document.spec, game.rules
     parts = spec, *spec.params.values(), *spec.phases.values(), *spec.actions.values(), spec.end
     lines = [spec.name, *(part.doc for part in parts if part)]
