@@ -9,6 +9,7 @@ NAMES = (
     "startup",
     "validation",
     "faults",
+    "cards",
     "scaling",
     "engines",
     "playouts",

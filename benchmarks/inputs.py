@@ -11,8 +11,8 @@ CELL = re.compile(r"\b[a-i][1-9]\b")
 def past_limits() -> dict[str, str]:
     aliases = "".join(f"a{n + 1}: &a{n + 1} [{f'*a{n}, ' * 9}]\n" for n in range(12))
     merges = "".join(f"a{n + 1}: &a{n + 1} {{<<: [{f'*a{n}, ' * 9}]}}\n" for n in range(12))
-    defines = "".join(f"  d{n + 1}: d{n} + d{n}\n" for n in range(40))
-    actions = "".join(f'  a{n + 1}: {{do: "choose a{n}\\nchoose a{n}"}}\n' for n in range(30))
+    defines = "".join(f"  d{n + 1}(k): d{n}(2 * k) + d{n}(2 * k + 1)\n" for n in range(24))
+    decisions = "    may a0 by P1\n" * 4000
     variant = "extends: starter\n"
     return {
         "an alias bomb": f"a0: &a0 [x]\n{aliases}",
@@ -26,8 +26,8 @@ def past_limits() -> dict[str, str]:
         "an extends cycle": "extends: bad.yaml",
         "a path out": "extends: ../large.yaml",
         "a link out": "extends: link.yaml",
-        "doubling defines": f"{variant}define:\n  d0: turn\n{defines}setup: P1.score = d40",
-        "doubling actions": f"{variant}actions:\n  a0: {{}}\n{actions}setup: choose a30 by P1",
+        "doubling constants": f"{variant}define:\n  d0(k): turn\n{defines}setup: P1.score = d24(1)",
+        "4,000 decisions": f"{variant}actions:\n  a0: {{}}\nsetup: |\n{decisions}",
     }
 
 

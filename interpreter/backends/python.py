@@ -9,6 +9,7 @@ from array import array as packed
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import partial
+from itertools import islice
 from typing import Any
 
 from interpreter import ir
@@ -17,6 +18,7 @@ from interpreter.errors import Trapped
 from interpreter.ir import bits
 from interpreter.ir.program import Slots
 from interpreter.linker.link import Key, Unit
+from interpreter.recursion_limit import RUNNING, deep_recursion
 
 # CPython refuses 20 nested loops and 100 indents, so deeper code goes into an inner function.
 MAX_LOOPS = 16
@@ -32,8 +34,10 @@ class PythonBackend:
         self._events: list[int] = []
         self.shortcuts: dict[str, Shortcut] = {}
         self._functions = unit.functions
+        self._is_recursive = bool(unit.recursive)
         self._names = {key: f"f{n}" for n, key in enumerate(unit.functions)}
         self._arrays = {array: f"a{n}" for n, array in enumerate(unit.shared.values())}
+        self._allocated = len(self._arrays)
         self._shared = {name: [0] * array.size for name, array in unit.shared.items()}
         self._scope: dict[str, Any] = {
             "s": self._state,
@@ -48,11 +52,12 @@ class PythonBackend:
     def _first_call(self, key: Key, *args: int) -> Any:
         """A function is written when it is first needed, since a short run needs only some."""
         name, scope = self._names[key], self._scope
-        source = _Writer(self._names, self._arrays).function(name, self._functions[key])
-        for array, variable in self._arrays.items():
-            if variable not in scope:
-                scope[variable] = array.data or [0] * array.size
-        exec(compile(source, "<ruleset program>", "exec"), scope)
+        with deep_recursion():
+            source = _Writer(self._names, self._arrays).function(name, self._functions[key])
+            for array, variable in islice(self._arrays.items(), self._allocated, None):
+                scope[variable] = array.data or [0] * array.extent
+                self._allocated += 1
+            exec(compile(source, "<ruleset program>", "exec"), scope)
         return scope[name](*args)
 
     def run(self, entry: str, *args: int, on: Slots | None = None) -> int:
@@ -61,7 +66,11 @@ class PythonBackend:
             self._state[:] = on
         self._copy = None
         self._events.clear()
-        return int(self._scope[self._names[entry, ()]](*args))
+        function = self._scope[self._names[entry, ()]]
+        if not self._is_recursive:
+            return int(function(*args))
+        with deep_recursion(RUNNING):
+            return int(function(*args))
 
     def slots(self) -> Slots:
         self._copy = packed("i", self._state)
@@ -211,8 +220,8 @@ class _Writer:
         return f"({' | '.join(f'({s} & 0xFFFFFFFF) << {32 * n}' for n, s in enumerate(slots))})"
 
     def stretch(self, array: ir.Array, size: int) -> str:
-        start = array.base or 0
-        return f"{self.memory(array)}[{start}:{start + size}]"
+        start = array.offset(array.base or 0)
+        return f"{self.memory(array)}[{self.value(start)}:{self.value(start + size)}]"
 
     def values(self, nodes: Iterable[ir.Expr]) -> str:
         return ", ".join(map(self.value, nodes))

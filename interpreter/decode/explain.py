@@ -67,7 +67,8 @@ def why_illegal(
             cause = say("`{word}` is not among the choices for `{pick}`", **given)
             return Refusal(cause + examples)
     tries = islice(product(*meanings), MOST_TRIES)
-    *earlier, last = ([slots[slot] for slot in offer] for offer in node.args[index])
+    row = sum(slots[counter] for counter in node.counters)
+    *earlier, last = ([slots[slot + row] for slot in offer] for offer in node.args[index])
     # An action can be offered again after `else`. Judge it by the first offer with a legal move.
     args = next((a for a in earlier if machine.query(slots, f"can:{index}", seat, *a)), last)
     sites = [machine.query(slots, f"why:{index}", seat, *args, *chain(*picks)) for picks in tries]

@@ -38,8 +38,8 @@ class Notes(NamedTuple):
     stage_sums: bytes
 
 
-def _question(node: Node) -> str:
-    return f"{node.phase or 'setup'}: {node.label}"
+def _question(phase: str | None, node: Node) -> str:
+    return f"{phase or 'setup'}: {node.label}"
 
 
 class Legend:
@@ -50,7 +50,8 @@ class Legend:
         self.whole_win = math.lcm(*range(1, program.players + 1))
         seats = range(program.players)
         decisions = (node for node in program.graph if node.kind == "decision")
-        self.questions = list(dict.fromkeys(map(_question, decisions)))
+        asked = (_question(phase, node) for node in decisions for phase in node.phases)
+        self.questions = list(dict.fromkeys(asked))
         self._measured = [
             (number, seat)
             for number, metric in enumerate(program.metrics)
@@ -128,7 +129,12 @@ class Legend:
             "own_zones": table(self._own),
             "own_seats": table(program.zones[zone].owner or 0 for zone in self._own),
             "start_mark": table(hands.get(item.id, NONE) for item in program.items),
-            "question": table(questions.get(_question(n), NONE) for n in program.graph),
+            "question": table(
+                questions.get(_question(phase, node), NONE)
+                for phase in (None, *program.phases)
+                for node in program.graph
+            ),
+            "node_count": len(program.graph),
             "rows": Array(self.room * self.row_size),
             "marks": Array(self._marks),
             "marked": Array(self._marks),

@@ -48,7 +48,11 @@ OPPOSITES = {"==": "!=", "!=": "==", "<": ">=", ">=": "<", ">": "<=", "<=": ">"}
 
 @dataclass(eq=False, repr=False)
 class Array:
-    """A constant table if it has `data`, part of the state if it has a `base`, else work space."""
+    """A constant table if it has `data`, part of the state if it has a `base`, else work space.
+
+    An array of a recursive function has several `rows` of `size` values, one for each call that can
+    be running at once. Every access goes to the row that the expression `row` then gives.
+    """
 
     size: int
     base: int | None = None
@@ -56,6 +60,17 @@ class Array:
     holds_items: bool = False
     width: int = 0
     narrow: bool = False  # work space of 32 bits, which a state is quickly copied to
+    rows: int = 1
+    row: Expr | None = None
+
+    @property
+    def extent(self) -> int:
+        """The number of values in all the rows."""
+        return self.size * self.rows
+
+    def offset(self, index: Expr | int) -> Expr:
+        """Where an index of the present row is, among all the rows."""
+        return self.row * self.size + index if self.row else lift(index)
 
     @property
     def bits(self) -> int:
@@ -66,7 +81,7 @@ class Array:
         index = lift(index)
         if self.data is not None and isinstance(index, Const) and 0 <= index.value < self.size:
             return Const(self.data[index.value], self.width)
-        return Load(self, index)
+        return Load(self, self.offset(index))
 
 
 def table(values: Iterable[int], width: int = 0) -> Array:
@@ -281,10 +296,11 @@ class Emit(Stmt):
 
 @dataclass(eq=False, repr=False)
 class Function:
-    """Returns 0 if it runs off its end."""
+    """Returns 0 if it runs off its end. It may call itself, directly or through others."""
 
     params: list[Local]
     body: Block
+    cold: bool = False  # whether it runs so seldom that it is not worth optimising
 
 
 def statements(block: Block) -> Iterator[Stmt]:

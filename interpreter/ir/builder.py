@@ -28,7 +28,7 @@ class Builder:
         self.add(ir.Set(local, lift(value)))
 
     def store(self, array: Array, index: Expr | int, value: Expr | int) -> None:
-        self.add(ir.Store(array, lift(index), lift(value)))
+        self.add(ir.Store(array, array.offset(index), lift(value)))
 
     def emit(self, *values: Expr | int) -> None:
         self.add(ir.Emit(tuple(map(lift, values))))

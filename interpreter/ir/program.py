@@ -47,7 +47,11 @@ class Node(NamedTuple):
 
     Play waits on reaching a decision; its function then carries out the chosen move. A decision's
     label is its words. A step's is `setup`, `enter`, `turn`, `after` (a turn), `exit`, `scoring`,
-    `loop`, or nothing where branches join.
+    `loop`, `call`, `return`, or nothing where branches join.
+
+    A function that can decide is a routine. Its nodes are in the graph once, however many places
+    call it. Its `call` step has an edge from each of those places. Its `return` step has an edge to
+    where each of them resumes, and a frame in the state says which of those edges to take.
     """
 
     kind: Literal["step", "decision", "end"]
@@ -58,6 +62,10 @@ class Node(NamedTuple):
     site: int
     # By action, for each time that it is offered: the slots that hold its arguments.
     args: Mapping[int, tuple[tuple[int, ...], ...]] = {}
+    counters: tuple[int, ...] = ()  # in a recursive routine, add these slots' values to those slots
+    routine: str = ""  # the name of the routine that it is in, if any
+    resumes: tuple[int, ...] = ()  # where play comes back to, from the routines that it calls
+    phases: tuple[str | None, ...] = ()  # all that it can run in; if several, `phase` is None
 
 
 class Pick(NamedTuple):
@@ -93,7 +101,7 @@ class Item(NamedTuple):
 
 
 class Zone(NamedTuple):
-    name: str
+    name: str  # in full, as in `P1.row[2]`
     owner: int | None
     board: str | None
     kind: str | None  # of the items that it holds

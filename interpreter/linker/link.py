@@ -6,6 +6,7 @@ from typing import NamedTuple
 from interpreter import ir
 from interpreter.ir.program import Program
 from interpreter.linker.translate import translate
+from interpreter.recursion_limit import deep_recursion
 
 Key = tuple[str, tuple[ir.Array, ...]]
 
@@ -23,12 +24,14 @@ class Flags(NamedTuple):
 class Unit(NamedTuple):
     """Back ends name a function by its place in `functions`, so no spec's text reaches code."""
 
-    functions: dict[Key, ir.Function]  # each comes after those that it calls
+    functions: dict[Key, ir.Function]  # each comes after those that it calls, but for cycles
     entries: tuple[str, ...]
     state_size: int
     shared: dict[str, ir.Array]  # the work arrays that Python reads or writes
+    recursive: frozenset[Key] = frozenset()  # the functions that come after one of their callers
 
 
+@deep_recursion()
 def link(
     program: Program,
     entries: Iterable[str],
@@ -40,7 +43,9 @@ def link(
     for name in entries:
         linker.add((name, ()))
     arrays = {name: program.array(name) for name in shared}
-    return Unit(linker.functions, entries, len(program.initial), arrays)
+    return Unit(
+        linker.functions, entries, len(program.initial), arrays, frozenset(linker.recursive)
+    )
 
 
 class _Linker:
@@ -50,11 +55,17 @@ class _Linker:
         self.memory = {**program.memory, **{name: int(on) for name, on in self.flags.items()}}
         self.functions: dict[Key, ir.Function] = {}
         self.loops: dict[ir.Loop, ir.Loop] = {}
+        self.begun: set[Key] = set()
+        self.recursive: set[Key] = set()
 
     def add(self, key: Key) -> None:
-        if key not in self.functions:
+        if key not in self.begun:
+            self.begun.add(key)
             function = self.written.get(key[0]) or translate(*key, self.memory)
-            self.functions[key] = ir.Function(function.params, self.settle(function.body))
+            body = self.settle(function.body)
+            self.functions[key] = ir.Function(function.params, body, function.cold)
+        elif key not in self.functions:
+            self.recursive.add(key)
 
     def settle(self, block: ir.Block) -> ir.Block:
         """A copy without what the flags rule out. It adds the functions that are called."""

@@ -39,6 +39,9 @@ class Work:
     steps: int  # what is left of the step budget
     refunded: int  # steps that `play.refund` has put back
     idle: int  # turns since the last decision
+    loop_site: int  # the site of the running `while`, for the functions that it calls; 0 if none
+    unwinding: int  # whether functions are returning because one of them has run `end_turn`
+    return_node: int  # where a routine will resume its caller, as the routine begins and ends
     quiet: int  # above 0 while a move is only being tried, so that no seat learns anything
     concealed_from: int  # the seats from which the running statement is concealed
     watching: int  # whether to emit the state as each phase ends
@@ -146,7 +149,8 @@ class Notebook:
     start_mark: Ints  # by item: the mark for starting with it
     snapshots: Ints
     stage_sums: Ints
-    question: Ints  # by node
+    question: Ints  # by phase, with the setup first, and then by node
+    node_count: int
     action_starts: Ints  # each action's first move code, and then a number above every code
     first_digit: Ints  # by action, into `radix` and `digit_marks`
     radix: Ints
@@ -223,6 +227,8 @@ class Memory(Work, Notebook):
     turn: int
     round: int
     decisions: int
+    nesting: int  # how many effects are running
+    recursions: int  # how many recursive calls are running
     ending: int
     winners: int
     generator: Ints  # the four words of xoshiro128**

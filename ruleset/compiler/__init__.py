@@ -4,9 +4,11 @@
 from ruleset.compiler.graph import decisions
 from ruleset.compiler.lower import (
     aggregates,
+    calls,
     collections,
     concealment,
     geometry,
+    groups,
     repetitions,
     scalars,
     statements,
@@ -14,10 +16,12 @@ from ruleset.compiler.lower import (
 
 __all__ = [
     "aggregates",
+    "calls",
     "collections",
     "concealment",
     "decisions",
     "geometry",
+    "groups",
     "repetitions",
     "scalars",
     "statements",

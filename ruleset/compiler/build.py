@@ -1,6 +1,5 @@
 """Compiles a spec, and the pieces of code that arrive for it later."""
 
-import sys
 import threading
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -9,12 +8,15 @@ from functools import partial
 from interpreter import ir
 from interpreter.ir import program
 from interpreter.ir.program import Program
+from interpreter.recursion_limit import deep_recursion
 from ruleset.compiler.bitboards.occupancy import write_upkeep
+from ruleset.compiler.core.drafts import Draft
 from ruleset.compiler.core.layout import Layout
 from ruleset.compiler.core.lowering import MAX_WORK, Lowering, sort_of
 from ruleset.compiler.core.probes import Probes
-from ruleset.compiler.graph.cut import Draft, cut
-from ruleset.compiler.graph.flow import Flow, write_dispatch
+from ruleset.compiler.graph.cut import cut
+from ruleset.compiler.graph.dispatch import write_dispatch
+from ruleset.compiler.graph.flow import Flow
 from ruleset.compiler.hooks.audit import write_audit
 from ruleset.compiler.hooks.evaluation import merit_key, tiers_of, write_merits, write_metrics
 from ruleset.compiler.hooks.resampling import write_secrets
@@ -25,7 +27,6 @@ from ruleset.diagnostics import SpecError
 from ruleset.language.analysis.purity import mentions
 from ruleset.language.check import coerce
 from ruleset.language.check.actions import Checker
-from ruleset.language.check.expressions import MAX_NODES
 from ruleset.language.rules import LAST_PHASE, check, check_given
 from ruleset.language.typed import nodes as tree
 from ruleset.language.typed.scope import Scope
@@ -35,9 +36,6 @@ from ruleset.spec.model import params
 from ruleset.spec.parse.error_collector import ErrorCollector
 from ruleset.spec.text.source import Span, Text
 
-# Each level of the language's nesting takes several Python frames, here and in the back ends.
-RECURSION_LIMIT = 10_000
-
 
 class Compiler:
     """With `probing`, the program also has what `ruleset.compiler.core.probes` describes.
@@ -45,6 +43,7 @@ class Compiler:
     Without `drawing`, it lacks the functions that draw a random move, and so compiles sooner.
     """
 
+    @deep_recursion()
     def __init__(
         self,
         spec: model.Spec,
@@ -54,7 +53,6 @@ class Compiler:
         probing: bool = False,
         drawing: bool = True,
     ) -> None:
-        sys.setrecursionlimit(max(sys.getrecursionlimit(), RECURSION_LIMIT))
         rules, self.checker = check(spec, players, values, collector)
         self.rules = rules
         limits = spec.limits or model.Limits.model_construct()
@@ -62,19 +60,24 @@ class Compiler:
         self.probes = Probes(layout, probing)
         out = self._out = Lowering(rules, layout, limits, self.probes)
         flow = Flow(out, spec.name.span)
-        nodes = cut(flow.roots, out.layout, out.buffers, out.sealed)
+        out.finish_functions()
+        routines = sorted(out.routines, key=lambda root: root.frame.cold)
+        nodes = cut([*flow.roots, *routines], out.layout, out.buffers, out.sealed)
         write_dispatch(out, nodes)
         write_secrets(out)
         if probing:
             write_audit(out)
-        self.probes.marking = False
+        out.finish_functions()
+        self.probes.finish()
         for action in rules.actions:
             why_function(out, action)
         out.layout.memory["has_secrets"] = int(_has_secrets(out))
         write_merits(out)
         write_metrics(out)
+        out.finish_functions()
         if drawing:
             _write_drawers(out)
+        out.finish_functions()
         write_upkeep(out)
         out.layout.finish()
         self.program = _describe(out, str(spec.name), nodes, flow.entries)
@@ -83,8 +86,8 @@ class Compiler:
     @contextmanager
     def checking(self) -> Iterator[Checker]:
         """For code that arrives later. Its errors are raised together, on leaving."""
-        with self._lock:
-            self.checker.collector, self.checker.room = ErrorCollector(), MAX_NODES
+        with self._lock, deep_recursion():
+            self.checker.restart(ErrorCollector())
             with self.checker.attempt():
                 yield self.checker
             self.checker.collector.stop_on_errors()
@@ -130,11 +133,19 @@ class Compiler:
     @contextmanager
     def _snippet(self, params: Sequence[ir.Local] = ()) -> Iterator[dict[str, ir.Function]]:
         out = self._out
-        with self._lock, out.into([]) as body:
+        with self._lock, deep_recursion(), out.into([]) as body:
+            known = len(out.functions)
             out.reset()
             out.put("steps", out.limits.steps)
             out.put("quiet", 0)
-            yield {"main": ir.Function([*params], body)}
+            try:
+                yield {"main": ir.Function([*params], body)}
+                out.finish_functions()
+            except SpecError:
+                # The functions that were finished may call some that never will be.
+                while len(out.functions) > known:
+                    out.functions.popitem()
+                raise
             out.layout.finish()
 
 
@@ -154,6 +165,22 @@ def _has_secrets(out: Lowering) -> bool:
     return out.world.hides or bool(out.redraws) or any(a.secret for a in out.rules.actions)
 
 
+def _finished(node: Draft) -> program.Node:
+    return program.Node(
+        node.kind,
+        node.phase,
+        node.label,
+        tuple(node.edges),
+        node.offers,
+        node.site,
+        node.args,
+        tuple(counter.base or 0 for counter in node.frame.counters),
+        node.routine,
+        tuple(node.resumes),
+        tuple(node.phases),
+    )
+
+
 def _describe(out: Lowering, name: str, nodes: list[Draft], entries: list[Draft]) -> Program:
     world, layout = out.world, out.layout
     return Program(
@@ -162,10 +189,7 @@ def _describe(out: Lowering, name: str, nodes: list[Draft], entries: list[Draft]
         functions=out.functions,
         memory=layout.memory,
         initial=layout.initial,
-        graph=tuple(
-            program.Node(n.kind, n.phase, n.label, tuple(n.edges), n.offers, n.site, n.args)
-            for n in nodes
-        ),
+        graph=tuple(map(_finished, nodes)),
         phases={str(entry.phase): nodes.index(entry) for entry in entries},
         actions=move_codes.numbered(out),
         items=tuple(

@@ -37,6 +37,9 @@ def outline(program: Program, rules: Rules) -> Outline:
     """Returns a box for each node that the designer would recognise, and the arrows between."""
     nodes = tuple(node._replace(edges=tuple(_without_passing_over(node))) for node in program.graph)
     reached = sorted(reachable(nodes))
+    among = set(reached)
+    # A routine may also have callers that play never reaches.
+    nodes = tuple(n._replace(edges=tuple(e for e in n.edges if e.target in among)) for n in nodes)
     scoring = next(n for n, node in enumerate(nodes) if node.label == "scoring")
     edges = {n: _without_repeated_endings(nodes, n, reached, scoring) for n in reached}
     written = {
@@ -48,7 +51,7 @@ def outline(program: Program, rules: Rules) -> Outline:
     def shown(number: int) -> bool:
         node = nodes[number]
         plain = node.kind == "step" and len(edges[number]) == 1 and number != 0
-        return not plain or node.label == "loop" or (node.phase, node.label) in written
+        return not plain or node.label in ("loop", "call") or (node.phase, node.label) in written
 
     def landing(number: int) -> int:
         """Returns the first shown node at or after this one."""
@@ -56,8 +59,13 @@ def outline(program: Program, rules: Rules) -> Outline:
             number = number if shown(number) else edges[number][0].target
         return number
 
+    def caption(number: int, edge: Edge) -> str:
+        # The box of a card's routine already has the card's name.
+        is_plain = nodes[number].label == "return" or edge.guard == nodes[edge.target].routine != ""
+        return "" if is_plain else _caption(edge, edges[number])
+
     kept = [number for number in reached if shown(number)]
-    arrows = [Arrow(n, landing(e.target), _caption(e, edges[n])) for n in kept for e in edges[n]]
+    arrows = [Arrow(n, landing(e.target), caption(n, e)) for n in kept for e in edges[n]]
     arrows = [arrow for arrow in arrows if not _idles(arrow, arrows)]
     boxes = [_box(number, nodes[number]) for number in kept]
     begun = {box.phase for box in boxes}
@@ -132,7 +140,8 @@ def _box(number: int, node: Node) -> Box:
         return Box(number, "decision", node.label, node.phase)
     if node.label in WORDS:
         return Box(number, "step" if node.phase else "terminal", WORDS[node.label], node.phase)
-    text = {"after": "turn ends", "loop": "repeat"}.get(node.label, "")
+    texts = {"after": "turn ends", "loop": "repeat", "call": node.routine}
+    text = f"{node.routine} returns" if node.label == "return" else texts.get(node.label, "")
     return Box(number, "step" if text else "fork", text, node.phase)
 
 

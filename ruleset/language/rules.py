@@ -3,11 +3,12 @@
 from collections.abc import Callable, Mapping
 
 from interpreter.ir import LARGEST
+from interpreter.recursion_limit import deep_recursion
 from ruleset.diagnostics import SpecError
 from ruleset.diagnostics.codes import Code
 from ruleset.language.check import coerce
 from ruleset.language.check.actions import Checker
-from ruleset.language.check.expressions import MAX_NODES, refuse_effects
+from ruleset.language.check.context import MAX_NODES, refuse_effects
 from ruleset.language.declare import components
 from ruleset.language.declare.variables import number_range
 from ruleset.language.syntax.parser import parse_expression
@@ -35,6 +36,7 @@ def check(
     return rules, checker
 
 
+@deep_recursion()
 def survey(
     spec: model.Spec, players: int, values: Mapping[str, params.Value], collector: ErrorCollector
 ) -> tuple[Rules, Checker]:
@@ -73,7 +75,6 @@ def _begin(
     world.has_position = bool(spec.position) or collector.hides("position")
     checker = Checker(world, spec.actions, collector)
     checker.room = 4 * MAX_NODES  # every attr of every item counts
-    checker.most_nesting = (spec.limits or model.Limits.model_construct()).nesting
     components.add_params(checker, spec.params, values)
     components.add_enums(checker, spec.components.enums if spec.components else {})
     for key, code in spec.define.items():
@@ -96,7 +97,10 @@ def _declare(checker: Checker, spec: model.Spec) -> None:
             message = "`end` means the end of the game; choose another name, or unindent it"
             raise name.error(Code.NAME, message)
         checker.world.phases[fold(name)] = len(checker.world.phases)
-    checker.room = MAX_NODES
+    # What a define meant before the components were declared may not be what it means now.
+    checker.functions.clear()
+    checker.inlined.clear()
+    checker.restart(checker.collector)
 
 
 def _meets(checker: Checker, code: Text) -> bool:

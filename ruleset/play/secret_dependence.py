@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from ruleset.language.analysis.tracing import Tracer
+from ruleset.language.analysis.tracing import Tracer, Value
 from ruleset.language.typed import nodes
 from ruleset.language.typed.nodes import Expr
 
@@ -41,6 +41,12 @@ class SecretDependence:
         if isinstance(node, nodes.Assign) and isinstance(node.target, nodes.Use):
             # The tracer knows a local only by its first value.
             return self._is_secret(node.value)
+        if isinstance(node, nodes.Invoke):
+            # A function is traced once for all its calls, knowing nothing of its arguments.
+            found = any(map(self._is_secret, node.args))
+            for param in node.function.params:
+                tracer.bind(param, Value())
+            return found
         if isinstance(node, nodes.Assign) and not node.old:
             parts = [node.value, *_parts(node.target)]  # to set a hidden var is not to read it
         values = [tracer.value(part) for part in parts]

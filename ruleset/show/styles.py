@@ -1,5 +1,6 @@
 """Checks the style of a kind of item, a board's cells or the table."""
 
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 from ruleset.diagnostics import unknown_name
@@ -137,18 +138,17 @@ class StyleChecker:
 
     def _is_own_formula(self, node: Expr | nodes.Stmt) -> bool:
         match node:
-            case nodes.Inline(bindings=((_, nodes.Use() as item),), value=nodes.Apply(op="cases")):
+            case nodes.Call(
+                function=nodes.Function(kind="formula"), args=(nodes.Use() as item, *_)
+            ):
                 return item.variable is self.it
         return False
 
     def _for_the_holder(self, node: Expr) -> Expr:
         """A card's formula says what it is worth to the player who has it, whoever is looking."""
-
-        def as_holder(part: Expr) -> Expr:
-            is_me = isinstance(part, nodes.Use) and part.variable is nodes.ME
-            return nodes.Use(part.type, part.span, 0, self.holder) if is_me else part
-
-        return nodes.rewritten(node, as_holder) if self._is_own_formula(node) else node
+        if isinstance(node, nodes.Call) and self._is_own_formula(node):
+            return replace(node, me=nodes.Use(self.holder.type, node.span, 0, self.holder))
+        return node
 
     def _is_unsafe(self, node: Expr | nodes.Stmt) -> bool:
         """Whether the node could reach a hidden item without going through its zone."""

@@ -12,7 +12,6 @@ from ruleset.engine.seeds import MAX_SEED
 from ruleset.language import rules
 from ruleset.language.check import coerce
 from ruleset.language.check.actions import Checker
-from ruleset.language.check.expressions import MAX_NODES
 from ruleset.language.typed import nodes
 from ruleset.language.typed.scope import Scope
 from ruleset.language.typed.types import Type
@@ -68,7 +67,7 @@ def dice_of(checker: Checker, codes: list[Text]) -> list[nodes.Const]:
 
 def _errors(checker: Checker, case: Case, document: Document) -> list[Diagnostic]:
     before = checker.collector
-    checker.collector, checker.room = before.copy(), MAX_NODES
+    checker.restart(before.copy())
     try:
         with checker.attempt():
             seed_of(case)
@@ -81,7 +80,7 @@ def _errors(checker: Checker, case: Case, document: Document) -> list[Diagnostic
             _check_step(checker, step, document)
         return checker.collector.errors[len(before.errors) :]
     finally:
-        checker.collector = before
+        checker.restart(before)
 
 
 def _check_step(checker: Checker, step: Step, document: Document) -> None:

@@ -85,6 +85,56 @@ def test_arguments_leave_nothing_behind(make):
     assert len({game.start(1, given=f"n = {n}").slots.tobytes() for n in (0, 1)}) == 1
 
 
+GIVEN = """
+components:
+  items:
+    spell:
+      attrs: {cast: "effect(target, cards)", cost: formula(buyer), best_of: formula(numbers)}
+      start: book
+      list:
+        - {id: zap, cast: target.coins -= count(cards), cost: 5 - buyer.coins}
+        - {id: gift, cast: "choose wait by target; move cards to target.hand", cost: 1}
+        - {id: dud, best_of: "[k for k in numbers if k > n]"}
+  zones: {book: {of: spell}}
+  boards: {field: {effects: {"visit(gain)": {a1: me.score += gain + it.row}}}}
+phases: {play: {turn: "run a1.visit(10); choose cast"}}
+actions:
+  cast: {pick: {spell: book}, do: "run spell.cast(after(me), top(deck, 2))"}
+"""
+
+
+@pytest.mark.parametrize("engine", ["python", "native"])
+def test_effects_and_formulas_take_arguments(make, engine):
+    state = play(make(GIVEN, engine=engine).start(1), "cast zap", "cast gift")
+    assert (state.player, state.scores) == (0, [11, 11])
+    assert state.eval("[s.cost(P2) for s in book]") == [7, 1, None]
+    assert state.eval("dud.best_of([3, -1, 4])") == [3, 4]
+    assert zone(play(state, "wait"), "P1.hand") == ["clubs1", "clubs2"]
+
+
+def test_an_effect_with_arguments_in_a_spreadsheet(make, tmp_path):
+    write(tmp_path / "c.csv", 'id,act\nbell,"n = k\nn += 1"\n')
+    text = SHEET.replace("act: effect", "act: effect(k)").replace(".act", ".act(4)")
+    assert make(text).start(1).eval("n") == 5
+
+
+def test_a_variant_changes_a_cell_effect_without_naming_its_arguments(overlay, tmp_path):
+    overlay(GIVEN)
+    text = "extends: game.yaml\ncomponents: {boards: {field: {effects: {visit: {a1: n = gain}}}}}"
+    assert ruleset.load(write(tmp_path / "variant.yaml", text)).start(1).eval("n") == 10
+
+
+def test_an_effect_that_decides_can_be_run_from_several_phases(make):
+    text = CARDS.replace(
+        'phases: {play: {turn: "choose cast; me.score += 1"}}',
+        "phases: {play: {turn: run ask.cast; n += 1, turns: once_each}, "
+        "last: {turn: run ask.cast; n += 10, turns: once_each}}",
+    )
+    game = make(text)
+    assert play(game.start(1), *["pay 1"] * 4).eval("n") == 22
+    assert sum(node.label == "choose pay(2)" for node in game.program.graph) == 1
+
+
 SHEET = "components: {items: {card: {attrs: {suit: null, rank: null, act: effect}, list: c.csv}}}\n"
 SHEET += "setup: run top(deck).act"
 
@@ -118,6 +168,16 @@ def pawn(attr, code):
         (pawn("formula", "»n = 1"), "type", "declare this attr as an `effect`"),
         (pawn("formula", "»it.x + 1") + "setup: n = top(P1.supply).x", "cycle", "inside itself"),
         (pawn("»efect", "n"), "unknown-name", "did you mean `effect`?"),
+        (pawn("effect(k)", "n = k") + "setup: run »top(P1.supply).x", "call", ".x(k)`"),
+        (pawn("formula", "1") + "setup: n = »top(P1.supply).x(1)", "call", "supply).x`"),
+        (
+            pawn("effect(k)", "n = k") + "setup: let p = top(P1.supply); run p.x(1); run p.x(»P1)",
+            "type",
+            "for `k`",
+        ),
+        (pawn("effect(»it)", "n = 1"), "name", "`it` is the item"),
+        (pawn("effect(k)", "n = k + »j"), "unknown-name", "`j` is not defined"),
+        ("setup: n = »top(deck).rank(1)", "call", "takes no brackets"),
         ("setup: run »top(deck).rank", "type", "`run card.effect`"),
         ("actions: {go(k): {}}\nsetup: choose »go by P1", "call", "`go(k)`"),
         ("actions: {go(k): {}}\nsetup: choose go(1) by P1; choose go(»P2) by P1", "type", "`k`"),

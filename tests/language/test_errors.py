@@ -120,11 +120,11 @@ def test_in_every_style_of_string(make, style):
         ("components: {items: {card: {list: [{id: x, »rnak: 1}]}}}", "unknown-key", "`rank`"),
         ("components: {items: {card: {list: [{id: x, suit: »calm}]}}}", "type", "clubs, hearts"),
         ("components: {items: {card: {list: [x, {id: »x, rank: 1}]}}}", "duplicate", "same attrs"),
-        ("components: {items: {pawn: {copies: »10000000}}}", "limit", "4,096 items"),
+        ("components: {items: {pawn: {copies: »10000000}}}", "limit", "8,192 items"),
         (
             "components: {items: {pawn: {list: [{id: »'p{a}{b}', each: {a: 1..99, b: 1..99}}]}}}",
             "limit",
-            "4,096",
+            "8,192",
         ),
         ("components: {boards: {field: {grid: »9999x9999}}}", "limit", "4,096 cells"),
         ("components: {boards: {field: {grid: »9}}}", "shape", "`9x9`"),

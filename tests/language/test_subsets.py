@@ -92,8 +92,8 @@ def test_counting_over_subsets(make):
 @pytest.mark.parametrize(
     ("text", "code", "words"),
     [
-        ("setup: n = count(»subsets(deck))", "call", "as a pick or after"),
-        ("setup: let all = »subsets(deck)", "call", "as a pick or after"),
+        ("setup: n = sum(»subsets(deck))", "call", "as a pick, or after"),
+        ("setup: move »subsets(deck) to pile", "call", "as a pick, or after"),
         ('actions: {wait: {pick: {some: "subsets(deck, »P1)"}}}', "type", "a collection"),
         ("actions: {»big: {pick: {some: subsets(1..40)}}}", "limit", "a lower largest size"),
     ],

@@ -136,24 +136,43 @@ def test_extends_reads_only_regular_files_in_the_project(tmp_path, target):
         ruleset.load(write(project / "top.yaml", f"extends: {target}"))
 
 
-def test_defines_that_double_are_refused(make):
-    defines = "".join(f"  d{n + 1}: d{n} + d{n}\n" for n in range(40))
-    with pytest.raises(ruleset.SpecError, match=r"error\[limit\] with every define written out"):
-        make(f"define:\n  d0: n\n{defines}setup: n = d40")
+def test_rules_that_are_too_large_name_the_define_and_the_remedy(make):
+    text = f"define:\n  long(k): {'; '.join(['n += k'] * 50)}\nsetup: |\n"
+    with pytest.raises(ruleset.SpecError) as caught:
+        make(text + "".join(f"  long({n})\n" for n in range(400)))
+    (found,) = caught.value.diagnostics
+    assert (found.code, found.line, found.culprit) == ("limit", 2, "long")
+    assert "the define `long` (9" in found.message and "read from an attr" in found.message
 
 
-def test_actions_that_double_are_refused(make):
-    actions = "".join(f'  a{n + 1}: {{do: "choose a{n}\\nchoose a{n}"}}\n' for n in range(30))
-    with pytest.raises(ruleset.SpecError, match=r"error\[limit\]"):
-        make(f"actions:\n  a0: {{}}\n{actions}phases: {{play: {{turn: choose a30}}}}")
+def test_rules_that_are_too_large_name_the_cards(make):
+    lines = "n += it.owner.coins; " * 150
+    cards = "".join(f"        - {{id: s{n}, act: '{lines}n = {n}'}}\n" for n in range(80))
+    text = f"components:\n  items:\n    pawn:\n      attrs: {{act: effect}}\n      list:\n{cards}"
+    with pytest.raises(ruleset.SpecError) as caught:
+        make(text + "setup: run top(P1.supply).act")
+    (found,) = caught.value.diagnostics
+    assert "the `act` of `s0`" in found.message and "cards in all (100%)" in found.message
+    assert "what the cards have in common into a define" in found.message
 
 
-def test_a_long_chain_of_actions_is_refused(make):
-    actions = "".join(f"  a{n + 1}: {{do: choose a{n}}}\n" for n in range(900))
-    checked = "".join(f"  ask{n}: choose a{n} by P1\n" for n in range(0, 900, 20))
-    uses = "".join(f"  if false: ask{n}\n" for n in range(0, 900, 20))
-    with pytest.raises(ruleset.SpecError, match=r"error\[limit\]"):
-        make(f"actions:\n  a0: {{}}\n{actions}define:\n{checked}setup: |\n{uses}")
+def test_actions_that_double_are_not_written_out_each_time(make):
+    actions = "".join(f'  a{n + 1}: {{do: "choose a{n}\\nchoose a{n}"}}\n' for n in range(15))
+    state = make(f"actions:\n  a0: {{}}\n{actions}phases: {{play: {{turn: choose a15}}}}").start(1)
+    for number in (*range(15, -1, -1), 0, 1, 0, 0, 2):
+        state.play(f"a{number}")
+    assert len(state.game.program.graph) < 2000
+
+
+def test_a_long_chain_of_actions_can_be_played(make):
+    actions = "".join(f"  a{n + 1}: {{do: choose a{n}}}\n" for n in range(180))
+    checked = "".join(f"  ask{n}: choose a{n} by P1\n" for n in range(0, 200, 20))
+    uses = "".join(f"  if false: ask{n}\n" for n in range(0, 200, 20))
+    text = f"actions:\n  a0: {{}}\n{actions}define:\n{checked}setup: |\n{uses}  ask180"
+    state = make(text).start(1)
+    for number in range(180, -1, -1):
+        state.play(f"a{number}")
+    assert list(map(str, state.moves())) == ["wait"]
 
 
 @pytest.mark.parametrize("form", ["{}", "{{default: {}}}"])

@@ -81,7 +81,7 @@ def test_a_list_as_people_save_it(load, way):
         ("11", "»1.5", "csv", "whole number"),
         ("11", "»=A1+1", "csv", "formula"),
         ("11", "»#REF!", "csv", "formula"),
-        ("true,2", "true,»10000000", "limit", "4,096 items"),
+        ("true,2", "true,»10000000", "limit", "8,192 items"),
         ("true,2", "true,2,»x", "csv", "no heading"),
         ("ace,hearts,11,true,2", "ace,hearts,»11", "csv", "3 of the header's 5"),
         ("ace,hearts", ",»hearts", "csv", "no `id`"),

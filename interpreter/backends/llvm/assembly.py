@@ -5,12 +5,13 @@ another. A function that traps leaves the site in `@site` and returns TRAPPED, a
 callers, so one that can trap must have no other reason to return that. Every index is checked.
 """
 
-from collections import Counter
+from collections import defaultdict
 from typing import NamedTuple
 
 from interpreter import ir
 from interpreter.backends.llvm import prelude
 from interpreter.linker.link import Key, Unit
+from interpreter.recursion_limit import deep_recursion
 
 TRAPPED = -(2**63)
 OUT_OF_BOUNDS = -1  # the site of a failed index check, which only a compiler bug can reach
@@ -49,6 +50,7 @@ class Assembly(NamedTuple):
     offsets: dict[ir.Array, int]
 
 
+@deep_recursion()
 def assemble(unit: Unit) -> Assembly:
     module = _Module(unit)
     parts = [prelude.COMMON, NOTES]
@@ -73,10 +75,15 @@ class _Module:
     def __init__(self, unit: Unit) -> None:
         self.unit = unit
         self.names: dict[Key, str] = {key: f"@f{n}" for n, key in enumerate(unit.functions)}
-        self.trapping: set[Key] = set()  # of the functions that have been written
-        self.inlined: dict[Key, int] = {}  # and their sizes
-        code = (node for one in unit.functions.values() for node in ir.statements(one.body))
-        self.calls = Counter((n.name, n.arrays) for n in code if isinstance(n, ir.Call))
+        # A recursive function is called before it is written, so it is assumed to trap.
+        self.trapping: set[Key] = set(unit.recursive)
+        self.inlined: dict[Key, int] = {}  # the size of each function that is to be inlined
+        self.callers: dict[Key, list[Key]] = defaultdict(list)  # with an entry for each call
+        for key, function in unit.functions.items():
+            for node in ir.statements(function.body):
+                if isinstance(node, ir.Call):
+                    self.callers[node.name, node.arrays].append(key)
+        self.cold = self._cold_functions()
         self.size = 4 * unit.state_size
         self.offsets: dict[ir.Array, int] = {}
         self.widths: dict[int, None] = {}
@@ -84,12 +91,21 @@ class _Module:
         self._tables: dict[ir.Array, str] = {}
         self._tags: dict[ir.Array, str] = {}
 
+    def _cold_functions(self) -> set[Key]:
+        """Those that are marked as cold, and those whose only call is in a cold function."""
+        cold: set[Key] = set()
+        for key, function in reversed(self.unit.functions.items()):
+            callers = self.callers[key]
+            if function.cold or len(callers) == 1 and callers[0] in cold:
+                cold.add(key)
+        return cold
+
     def offset(self, array: ir.Array) -> int:
         if array.base is not None:
             return 4 * array.base
         if array not in self.offsets:
             self.offsets[array] = self.size + -self.size % 8
-            self.size = self.offsets[array] + array.size * array.bits // 8
+            self.size = self.offsets[array] + array.extent * array.bits // 8
         return self.offsets[array]
 
     def table(self, array: ir.Array) -> str:
@@ -121,7 +137,7 @@ def _cannot_fail(node: ir.Expr) -> bool:
     """Whether it is cheap and safe to work out even where it is not selected."""
     match node:
         case ir.Load(array, ir.Const(value=index)):
-            return 0 <= index < array.size
+            return 0 <= index < array.extent
         case ir.Binary():
             return node.op not in ("//", "%", "<<", ">>") and all(
                 map(_cannot_fail, (node.left, node.right))
@@ -142,9 +158,11 @@ class _Writer:
         self.counter = 0
         self.traps = False
         self.inlined = 0  # the lines that its calls will bring in
+        self.cold = False
 
     def function(self, key: Key) -> str:
         module, function = self.module, self.module.unit.functions[key]
+        self.cold = key in module.cold
         params = ["ptr noalias align 8 %m"]
         for number, param in enumerate(function.params):
             self.assign(param, f"%p{number}")
@@ -152,10 +170,7 @@ class _Writer:
         self.block(function.body)
         if self.traps:
             module.trapping.add(key)
-        size = self.inlined + sum(line.count("\n") + 1 for line in self.lines)
-        if size < (SMALL if module.calls[key] > 1 else LARGE):
-            module.inlined[key] = size
-        name, policy = module.names[key], "alwaysinline" if key in module.inlined else "noinline"
+        name, policy = module.names[key], self.policy(key)
         return "\n".join(
             [
                 f"define internal i64 {name}({', '.join(params)}) nounwind {policy} {{",
@@ -166,6 +181,18 @@ class _Writer:
                 f"trapped:\nret i64 {TRAPPED}\n}}",
             ]
         )
+
+    def policy(self, key: Key) -> str:
+        """Decides how LLVM is to treat the function that has just been written."""
+        module = self.module
+        if self.cold:
+            return "noinline optnone"
+        size = self.inlined + sum(line.count("\n") + 1 for line in self.lines)
+        hot_calls = sum(caller not in module.cold for caller in module.callers[key])
+        if key in module.unit.recursive or size >= (SMALL if hot_calls > 1 else LARGE):
+            return "noinline"
+        module.inlined[key] = size
+        return "alwaysinline"
 
     def fresh(self, prefix: str) -> str:
         self.counter += 1
@@ -180,7 +207,7 @@ class _Writer:
         self.lines.append(f"{instruction}\n{following or self.fresh('b')}:")
 
     def require(self, flag: str, otherwise: str, or_trap: bool = False) -> None:
-        label, note = self.fresh("b"), ", !prof !2" * or_trap
+        label, note = self.fresh("b"), ", !prof !2" if or_trap else ""
         self.traps |= or_trap
         self.end_block(f"br i1 {flag}, label %{label}, label %{otherwise}{note}", label)
 
@@ -225,7 +252,7 @@ class _Writer:
             case ir.Call():
                 args = ", ".join(["ptr %m", *[f"i64 {self.value(arg)}" for arg in node.args]])
                 name = self.module.names[node.name, node.arrays]
-                result = self.compute(f"call i64 {name}({args})")
+                result = self.compute(f"call i64 {name}({args}){' noinline' if self.cold else ''}")
                 self.inlined += self.module.inlined.get((node.name, node.arrays), 0)
                 if (node.name, node.arrays) in self.module.trapping:
                     fine = self.compute(f"icmp ne i64 {result}, {TRAPPED}")
@@ -243,11 +270,11 @@ class _Writer:
                     self.lines.append(f"call void @emit(i64 {self.value(word)})")
             case ir.Clear(array) if array.base is not None:
                 index = ir.Local()
-                body = [ir.Store(array, index, ir.NOTHING), ir.Set(index, index + 1)]
+                body = [ir.Store(array, array.offset(index), ir.NOTHING), ir.Set(index, index + 1)]
                 self.block([ir.Set(index, ir.FALSE), ir.Loop(index < array.size, body)])
             case ir.Copy(target, source):
                 assert source.bits == target.bits and source.size >= target.size
-                args = f"ptr {self.start(target)}, ptr {self.start(source)}"
+                args = f"ptr {self.row_start(target)}, ptr {self.row_start(source)}"
                 size = target.size * target.bits // 8
                 self.lines.append(f"call void @llvm.memcpy.p0.p0.i64({args}, i64 {size}, i1 0)")
 
@@ -256,11 +283,15 @@ class _Writer:
             return self.module.table(array)
         return self.compute(f"getelementptr inbounds i8, ptr %m, i64 {self.module.offset(array)}")
 
+    def row_start(self, array: ir.Array) -> str:
+        start, offset = self.start(array), self.value(array.offset(0))
+        return self.compute(f"getelementptr inbounds i{array.bits}, ptr {start}, i64 {offset}")
+
     def place(self, array: ir.Array, index: ir.Expr) -> str:
         """What follows the value or type in a store or load."""
         offset = self.value(index)
-        if not (isinstance(index, ir.Const) and 0 <= index.value < array.size):
-            inside = self.compute(f"icmp ult i64 {offset}, {array.size}")
+        if not (isinstance(index, ir.Const) and 0 <= index.value < array.extent):
+            inside = self.compute(f"icmp ult i64 {offset}, {array.extent}")
             self.require(inside, "outside", or_trap=True)
         start = self.start(array)
         address = self.compute(f"getelementptr inbounds i{array.bits}, ptr {start}, i64 {offset}")

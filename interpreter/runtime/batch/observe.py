@@ -83,8 +83,9 @@ def see_choices(count: int) -> None:
     """Notes how many moves are legal, which actions they belong to, and which cells are filled."""
     m.rows[m.row + LOOKS] += 1
     m.rows[m.row + FORCED] += count == 1
-    m.rows[m.row + m.asked_column + m.question[m.node]] += 1
-    m.rows[m.row + m.choices_column + m.question[m.node]] += count
+    question = m.question[(0 if m.phase == NONE else m.phase + 1) * m.node_count + m.node]
+    m.rows[m.row + m.asked_column + question] += 1
+    m.rows[m.row + m.choices_column + question] += count
     low = 0
     high = 0
     for index in range(count):

@@ -19,6 +19,8 @@ def advance(node: int) -> int:
     m.refunded = 0
     m.idle = 0
     m.quiet = 0
+    m.loop_site = 0
+    m.unwinding = 0
     if m.tracking:
         m.concealed_from = 0
     if m.scripted:
@@ -53,6 +55,13 @@ def count_replies() -> int:
         m.copy(m.state, m.backup)
         total += apply(m.tried[index])
     return total
+
+
+def charge(steps: int, site: int) -> None:
+    """Takes steps from the budget, for a function that does not know which loop has called it."""
+    m.steps -= steps
+    if m.steps < 0:
+        m.trap(m.loop_site if m.loop_site else site)
 
 
 def refund(steps: int) -> int:

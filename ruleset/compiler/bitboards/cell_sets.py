@@ -13,7 +13,7 @@ from interpreter.ir import NONE, Const, Expr, bits
 from interpreter.ir.topology import DIRECTIONS, OPPOSITE
 from ruleset.compiler.bitboards import cell_tests, occupancy
 from ruleset.compiler.bitboards.cell_tests import CellTests, set_of
-from ruleset.compiler.core.lowering import Cells, Lowering
+from ruleset.compiler.core.lowering import FORMS, Cells, Lowering, lowers
 from ruleset.language.analysis.purity import cannot_fault, conjuncts
 from ruleset.language.typed import nodes
 from ruleset.language.typed.nodes import Apply, Comprehension, Constants, Variable
@@ -57,6 +57,13 @@ def plan(out: Lowering, node: nodes.Expr) -> Plan | None:
         case Comprehension() if _gives_its_variable(node) and (found := _filtered(out, node)):
             return narrowed(out, *found)
     return None
+
+
+@lowers(FORMS, Cells)
+def _in_order(out: Lowering, node: nodes.Expr) -> Cells | None:
+    """Writes a collection as a bitboard, if it can be one and still keep its order."""
+    found = plan(out, node)
+    return found.write() if found and found.ordered else None
 
 
 def _write_inlined(out: Lowering, node: nodes.Inline, inner: Plan) -> Cells:

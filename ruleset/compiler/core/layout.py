@@ -16,7 +16,7 @@ MAX_SLOTS = 1_000_000
 MAX_MOVES = 1_000_000
 
 UNSET = ("player", "current", "leader", "starter", "phase", "ending")
-ZEROED = ("node", "had_turn", "decisions", "winners")
+ZEROED = ("node", "had_turn", "decisions", "winners", "nesting", "recursions")
 OPTIONAL = ("had_round", "redirected", "ever_concealed_from")  # see `Layout.keep`
 BY_SEAT = ("wins", "wins_by_order", "scores", "merits", "rewards", "worst", "best")
 BY_BRANCH = ("origin", "branch_move", "offered", "proof", "visits", "earned", "mean", "inv_sqrt")
@@ -85,15 +85,15 @@ class Layout:
     def adopt(self, work: Array, fill: int = NONE) -> None:
         """Makes an array part of the state."""
         work.base = len(self.initial)
-        if work.base + work.size > MAX_SLOTS:
+        if work.base + work.extent > MAX_SLOTS:
             message = (
                 f"a position would take more than {MAX_SLOTS:,} numbers; use fewer hidden zones, "
-                "or shorter collections around decisions"
+                "shorter collections around decisions, or a lower `limits.depth` or `nesting`"
             )
             raise self._blame.error(Code.LIMIT, message)
-        self.initial += array("i", [fill]) * work.size
+        self.initial += array("i", [fill]) * work.extent
         if work.holds_items:
-            self.item_slots += range(work.base, work.base + work.size)
+            self.item_slots += range(work.base, work.base + work.extent)
 
     def field(self, field: Field) -> Array:
         if field not in self._fields:

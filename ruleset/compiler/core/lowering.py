@@ -1,9 +1,12 @@
-"""Lowers the typed tree to IR. This is the dispatch; other modules register what each part does.
+"""Holds the state of the lowering from the typed tree to IR, and sends each node to its lowering.
+
+The other modules of the compiler register what each kind of node does, in the tables below.
 
 A collection is lowered to a loop around the code that consumes it, so most never exist in memory.
-One that must be kept, or reordered, goes into a buffer whose size its type gives.
+One that must be kept or reordered goes into a buffer, whose size comes from its type.
 """
 
+from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any, NamedTuple, TypeVar
@@ -12,18 +15,26 @@ from interpreter import ir
 from interpreter.ir import NONE, Array, Const, Expr, Local, bits
 from interpreter.ir.builder import Builder
 from interpreter.ir.program import Sentence, Site, Sort
+from interpreter.runtime.rules import play
+from ruleset.compiler.core.drafts import Draft
+from ruleset.compiler.core.frames import Frame, Pool
 from ruleset.compiler.core.layout import Layout
 from ruleset.compiler.core.probes import Probes
+from ruleset.diagnostics import SpecError
 from ruleset.diagnostics.codes import Code
+from ruleset.language.analysis.call_graph import Cycles, Limit, Vertex
+from ruleset.language.analysis.secret_picks import conceal_picks
 from ruleset.language.typed import nodes
-from ruleset.language.typed.types import Type
+from ruleset.language.typed.size import Owner, too_large
+from ruleset.language.typed.types import MAX_KEPT, Type
 from ruleset.language.typed.world import Board, Kind
 from ruleset.spec.model import Limits
 from ruleset.spec.text.source import Span
 
-MAX_WORK = 200_000  # parts lowered, and statements written
+MAX_WORK = 200_000  # nodes lowered, and statements written
+WORK_PER_SCRIPT = 600  # Each effect or formula adds this to the limit, so that cards can be many.
+MAX_RECURSION = 1000  # the highest `limits.nesting` or `limits.depth` that a cycle can have
 MAX_NESTING = 150
-MAX_BUFFER = 65_536
 MAX_BUFFERED = 4_000_000
 STATEMENTS_PER_STEP = 8
 
@@ -41,6 +52,14 @@ class Cells(NamedTuple):
     rising: Expr = ir.TRUE
 
 
+class Groups(NamedTuple):
+    """A kept collection of collections. The nth of them is `entries[ends[n]:ends[n + 1]]`."""
+
+    entries: Array
+    ends: Array
+    length: Expr
+
+
 Consumer = Callable[[Expr], None]
 F = TypeVar("F", bound=Callable[..., Any])
 T = TypeVar("T")
@@ -50,6 +69,8 @@ SCALARS: dict[object, Callable[["Lowering", Any], Expr]] = {}
 STREAMS: dict[object, Callable[["Lowering", Any, Consumer], None]] = {}
 BUFFERS: dict[object, Callable[["Lowering", Any], Buffer]] = {}
 STATEMENTS: dict[object, Callable[["Lowering", Any], None]] = {}
+# By special form of a collection. `Cells` and `Groups` each have a function that makes the form.
+FORMS: dict[object, Callable[..., Any]] = {}
 
 
 def lowers(registry: dict[object, Any], *keys: object) -> Callable[[F], F]:
@@ -96,21 +117,34 @@ class Lowering(Builder):
         self.redraws: list[Callable[[Expr], None]] = []  # each guesses the moves of a `together`
         self.drawers: dict[str, nodes.Decide] = {}  # functions that are written last
         self.most_outcomes = 0
+        self.routines: list[Draft] = []  # the entry and the exit of each
+        self.cycles = Cycles(self.body_of)
+        self.frame = Frame(layout)
         self._made: dict[Hashable, Any] = {}
         self.reset()
 
     def reset(self) -> None:
         """Forgets the code that was being written, and what it counted toward the limits."""
-        self.env: dict[nodes.Variable | tuple[nodes.Variable, str], Expr | Buffer | Cells] = {}
+        self.env: dict[nodes.Variable | tuple[nodes.Variable, str], Expr | Buffer | Cells | Groups]
+        self.env = {}
         self.buffered = 0
         self.work = 0
+        self.owner = Owner("", None)  # what to blame if the code is too large
         self.may_fold = True
-        self.digesting = False  # whether `position` is being written
-        self.on_fault: Callable[[int], None] | None = None  # replaces the trap, while it is set
-        self.end_turn: ir.Stmt | None = None
+        self.in_function = False  # whether this is the code of a define, an effect or a formula
+        self.on_fault: Callable[[Expr], None] | None = None  # replaces the trap, while it is set
+        self.end_turn: ir.Block = []  # what `end_turn` does here
         self.loops: list[ir.Loop] = []  # what `break` leaves
         self.looping: Span | None = None  # what to blame when the steps run out
-        self._depth = 0
+        self.depth = 0
+        self._unwritten: dict[Hashable, Callable[[], object]] = {}
+        self._spent: Counter[Owner] = Counter()
+
+    @property
+    def me(self) -> Expr:
+        player = self.env[nodes.ME]
+        assert isinstance(player, Expr)
+        return player
 
     def add(self, statement: ir.Stmt) -> None:
         super().add(statement)
@@ -132,17 +166,74 @@ class Lowering(Builder):
     def put(self, name: str, value: Expr | int) -> None:
         self.store(self.layout[name], 0, value)
 
-    def function(self, name: str, arity: int, write: Callable[..., None]) -> str:
+    def body_of(self, action: nodes.Action) -> nodes.Body:
+        """The action's `do`, with what a secret pick needs to stay secret."""
+        return self.cached(("body", action), lambda: conceal_picks(self.world, action))
+
+    def counter(self, limit: Limit) -> tuple[Array, int]:
+        """The counter of the running calls that count toward a limit, and the limit's value."""
+        if limit == "nesting":
+            return self.layout["nesting"], self.limits.nesting
+        return self.layout["recursions"], self.limits.depth
+
+    def frame_of(
+        self, code: Vertex, span: Span, pool: Pool | None = None, cold: bool = False
+    ) -> Frame:
+        """A new frame, with a row for each time that the code can be running at once."""
+        limits = self.cycles.limits(code)
+        for limit in (limit for limit in limits if self.counter(limit)[1] > MAX_RECURSION):
+            message = f"this can lead back to itself, so `limits.{limit}` can be {MAX_RECURSION:,}"
+            raise span.error(Code.LIMIT, f"{message} at most")
+        return Frame(self.layout, dict(map(self.counter, limits)), pool, cold)
+
+    @contextmanager
+    def fresh_function(self, body: ir.Block, frame: Frame) -> Iterator[None]:
+        """Sets aside the code that is being written, to write another function into `body`."""
+        names = "env", "on_fault", "looping", "size", "frame", "end_turn", "in_function", "owner"
+        outer = {name: vars(self)[name] for name in names}
+        self.env, self.on_fault, self.looping, self.in_function = {}, None, None, False
+        self.frame, self.end_turn = frame, [self.start_unwinding(), ir.Return(ir.FALSE)]
+        try:
+            with self.into(body):
+                yield
+        finally:
+            vars(self).update(outer)
+
+    def start_unwinding(self) -> ir.Stmt:
+        return ir.Store(self.layout["unwinding"], ir.FALSE, ir.TRUE)
+
+    def function(
+        self,
+        name: str,
+        arity: int,
+        write: Callable[..., None],
+        frame: Callable[[], Frame] | None = None,
+    ) -> str:
         """Writes a function the first time that it is asked for. `write` is given its params."""
         if name not in self.functions:
-            params = [Local() for _ in range(arity)]
-            outer = self.env, self.on_fault, self.looping, self.size
-            self.env, self.on_fault, self.looping = {}, None, None
-            with self.into([]) as body:
-                write(*params)
-            self.env, self.on_fault, self.looping, self.size = outer
-            self.functions[name] = ir.Function(params, body)
+            function = ir.Function([Local() for _ in range(arity)], [])
+            with self.fresh_function(function.body, frame() if frame else Frame(self.layout)):
+                write(*function.params)
+                function.cold = self.frame.cold
+            self.functions[name] = function
         return name
+
+    def function_later(
+        self, name: str, arity: int, write: Callable[..., None], frame: Callable[[], Frame]
+    ) -> None:
+        """Like `function`, for one that may be recursive and so cannot be written on the spot."""
+        if name not in self.functions:
+            self.later(name, lambda: self.function(name, arity, write, frame))
+
+    def later(self, key: Hashable, write: Callable[[], object]) -> None:
+        self._unwritten.setdefault(key, write)
+
+    def finish_functions(self) -> None:
+        """Writes all that was left for later, and all that it calls in turn."""
+        while self._unwritten:
+            batch, self._unwritten = self._unwritten, {}
+            for write in batch.values():
+                write()
 
     def site(self, span: Span, code: str, message: str) -> int:
         def add() -> int:
@@ -155,11 +246,13 @@ class Lowering(Builder):
 
     def check(self, wrong: Expr, span: Span, code: str, message: str) -> None:
         with self.when(wrong):
-            site = self.site(span, code, message)
-            if self.on_fault:
-                self.on_fault(site)
-            else:
-                self.add(ir.Trap(Const(site)))
+            self.fault(Const(self.site(span, code, message)))
+
+    def fault(self, site: Expr) -> None:
+        if self.on_fault:
+            self.on_fault(site)
+        else:
+            self.add(ir.Trap(site))
 
     def need(self, value: Expr, span: Span, subject: str = "") -> Expr:
         value = self.hold(value)
@@ -167,14 +260,22 @@ class Lowering(Builder):
         self.check(value.eq(NONE), span, Code.NONE, message)
         return value
 
-    def charge(self, steps: Expr | int, span: Span) -> None:
+    def endless_site(self, span: Span) -> int:
         message = (
             f"this is still running after {self.limits.steps:,} steps with no decision; "
             "if it does end, raise `limits.steps`"
         )
+        return self.site(span, Code.ENDLESS, message)
+
+    def charge(self, steps: Expr | int, span: Span) -> None:
+        """Takes steps from the budget, and traps if it has run out."""
+        site = self.endless_site(self.looping or span)
+        if self.in_function:
+            self.call(play.charge, steps, site)
+            return
         self.put("steps", self.get("steps") - steps)
         with self.when(self.get("steps") < 0):
-            self.add(ir.Trap(Const(self.site(self.looping or span, Code.ENDLESS, message))))
+            self.add(ir.Trap(Const(site)))
 
     @contextmanager
     def metered(self, span: Span, times: Expr | int = 1, loops: bool = True) -> Iterator[None]:
@@ -189,31 +290,32 @@ class Lowering(Builder):
 
     def _visit(self, span: Span) -> None:
         self.work += 1
-        if self.work > MAX_WORK or self._depth > MAX_NESTING:
-            message = (
-                "with every define and action written out where it is used, the rules are too large"
-            )
-            raise span.error(Code.LIMIT, message)
+        self._spent[self.owner] += 1
+        if self.work > MAX_WORK + WORK_PER_SCRIPT * self.world.script_count:
+            raise SpecError([too_large(self._spent, span)])
+        if self.depth > MAX_NESTING:
+            message = f"with the defines and actions that lead here, this is over {MAX_NESTING}"
+            raise span.error(Code.LIMIT, f"{message} levels deep")
 
     def run(self, body: nodes.Body) -> None:
-        self._depth += 1
+        self.depth += 1
         outer = self.probes.last
         for statement in body:
             self._visit(statement.span)
             self.probes.mark(self.block, statement.span, "statement")
             STATEMENTS[_key(statement)](self, statement)
         self.probes.last = outer
-        self._depth -= 1
+        self.depth -= 1
 
     def value(self, node: nodes.Expr) -> Expr:
         self._visit(node.span)
         if isinstance(node, nodes.Const):
             return Const(node.value)
-        self._depth += 1
+        self.depth += 1
         value = SCALARS[_key(node)](self, node)
-        self._depth -= 1
+        self.depth -= 1
         # CPython's parser gives up on deeply nested brackets.
-        return self.hold(value) if self._depth % 6 == 5 else value
+        return self.hold(value) if self.depth % 6 == 5 else value
 
     def held(self, node: nodes.Expr) -> Expr:
         return self.hold(self.value(node))
@@ -240,10 +342,8 @@ class Lowering(Builder):
 
     def ordered_cells(self, node: nodes.Expr) -> Cells | None:
         """The collection as a set, if it can be one."""
-        from ruleset.compiler.bitboards.cell_sets import plan  # which needs this module
-
-        found = plan(self, node)
-        return found.write() if found and found.ordered else None
+        cells: Cells | None = FORMS[Cells](self, node)
+        return cells
 
     def each_cell(self, cells: Cells, span: Span, consume: Consumer) -> None:
         left, rising = self.local(cells.members), cells.rising
@@ -276,24 +376,24 @@ class Lowering(Builder):
         self.most_outcomes = max(self.most_outcomes, outcomes, 1)
 
     def new_buffer(self, type: Type, span: Span) -> Buffer:
-        array = self.work_array(min(type.high, MAX_BUFFER), span)
-        array.holds_items = type.each.kind == "item"
+        array = self.work_array(min(type.high, MAX_KEPT), span, type.each.kind == "item")
         return Buffer(array, self.local(0))
 
-    def work_array(self, size: int, span: Span) -> Array:
-        self.buffered += size
+    def work_array(self, size: int, span: Span, holds_items: bool = False) -> Array:
+        array = self.frame.work_array(size, holds_items)
+        if array not in self.buffers:
+            self.buffered += array.extent
         if self.buffered > MAX_BUFFERED:
             raise span.error(
                 Code.LIMIT, "the rules keep too many long collections; bound their lengths"
             )
-        array = Array(size)
         self.buffers.add(array)
         return array
 
     def push(self, buffer: Buffer, value: Expr, node: nodes.Expr) -> None:
-        if node.type.high > MAX_BUFFER:
-            message = f"a collection that is kept can have {MAX_BUFFER:,} entries at most"
-            self.check(buffer.length.eq(MAX_BUFFER), node.span, Code.LIMIT, message)
+        if node.type.high > MAX_KEPT:
+            message = f"a collection that is kept can have {MAX_KEPT:,} entries at most"
+            self.check(buffer.length.eq(MAX_KEPT), node.span, Code.LIMIT, message)
         self.append(buffer, value)
 
     def append(self, buffer: Buffer, value: Expr) -> None:
@@ -312,6 +412,8 @@ class Lowering(Builder):
         for variable, node in bindings:
             if node.type.is_scalar:
                 self.bind(variable, self.value(node))
+            elif nodes.is_nested(node):
+                self.env[variable] = FORMS[Groups](self, node)
             elif not isinstance(node, nodes.Constants) and (cells := self.ordered_cells(node)):
                 self.env[variable] = cells._replace(members=self.hold(cells.members))
             else:

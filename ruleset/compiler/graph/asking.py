@@ -9,8 +9,9 @@ from interpreter import ir
 from interpreter.ir import NONE, Const, Expr, Local
 from interpreter.ir.program import CAN_MOVE, SKIP
 from interpreter.runtime.rules import move_list as offers
+from ruleset.compiler.core.drafts import Draft, Pause
+from ruleset.compiler.core.frames import Frame
 from ruleset.compiler.core.lowering import Lowering
-from ruleset.compiler.graph.cut import Draft, Pause
 from ruleset.compiler.moves import move_codes
 from ruleset.compiler.moves.actions import can_function, moves_function
 from ruleset.diagnostics.codes import Code
@@ -27,12 +28,13 @@ class Question:
         self._slots: list[list[ir.Array]] = []  # for each offer, in the order written
         self.args: dict[Action, list[list[ir.Array]]] = {}  # the same, by action
         for action, args in zip(node.actions, node.args, strict=True):
-            slots = [out.layout.slots([NONE], arg.type.kind == "item") for arg in args]
+            slots = [out.frame.slots(1, arg.type.kind == "item") for arg in args]
             self._slots.append(slots)
             self.args.setdefault(action, []).append(slots)
             for slot, arg in zip(slots, args, strict=True):
                 out.store(slot, 0, out.value(arg))
-        self.lister = out.function(f"offer:{out.work}", 1, self._write_lister)
+        frame = partial(Frame, out.layout, cold=out.frame.cold)
+        self.lister = out.function(f"offer:{out.work}", 1, self._write_lister, frame)
         groups = [[action.index for action in group] for group in node.offers]
         self.drawer = f"draw:{groups}:{node.optional}:{node.always}"
         out.drawers[self.drawer] = node
@@ -90,9 +92,9 @@ class Question:
                 action.index: tuple(tuple(slot.base or 0 for slot in slots) for slots in own)
                 for action, own in self.args.items()
             }
-            draft = Draft("decision", node.span.words, site, offered, self.lister, args)
+            draft = Draft("decision", node.span.words, site, out.frame, offered, self.lister, args)
             draft.drawer = self._draw
-            unseen = [action.secret or is_face_down(out.world, action) for action in node.actions]
+            unseen = [action.secret or _is_face_down(out, action) for action in node.actions]
             draft.blind = node.together or all(unseen)
             draft.private = draft.blind or any(action.secret for action in node.actions)
             out.add(Pause(draft))
@@ -144,3 +146,7 @@ class Question:
             with out.when(ir.TRUE if node.always else out.get("move_count") > 0):
                 out.call(offers.offer, SKIP, out.site(node.span, Code.LIMIT, message))
         out.add(ir.Return(out.get("move_count")))
+
+
+def _is_face_down(out: Lowering, action: Action) -> bool:
+    return out.cached(("face down", action), partial(is_face_down, out.world, action))

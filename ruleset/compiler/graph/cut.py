@@ -1,18 +1,21 @@
-"""Cuts the flow at its decisions into the phase graph.
+"""Cuts the flow and the routines into the nodes of the phase graph.
 
-The flow arrives as ordinary structured IR with `Pause` and `Goto` in it. Each `if` or loop that
-holds a pause is opened up into nodes. Whatever is used by more than one node is kept in the state
-in between, and wiped when it is last needed, so that like positions have equal states.
+The code arrives as ordinary structured IR, with the statements of `core/drafts.py` in it. Play must
+be able to stop at each `Pause`, and to leave for a routine at each `Enter`. So the code after one
+of those becomes a new node, and each `if` or loop around it is opened up into nodes too.
+
+A local or a buffer that more than one node uses is kept in its frame in between. It is wiped once
+it is no longer needed, so that positions which are alike have equal states.
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
-from typing import Literal
+from collections.abc import Iterator
 
 from interpreter import ir
 from interpreter.ir import NONE, Array, Block, Local
 from interpreter.ir.program import Edge
+from ruleset.compiler.core.drafts import Draft, Enter, Goto, Jump, Pause
+from ruleset.compiler.core.frames import Frame
 from ruleset.compiler.core.layout import Layout
 from ruleset.diagnostics.codes import Code
 from ruleset.spec.text.source import Span
@@ -25,74 +28,55 @@ KEPT_SECRET = (
 )
 
 
-@dataclass(eq=False, repr=False)
-class Draft:
-    """A node of the graph, while it is being written."""
-
-    kind: Literal["step", "decision", "end"]
-    label: str
-    site: int
-    offers: tuple[tuple[int, ...], ...] = ()
-    lister: str = ""  # the function that lists a decision's moves
-    args: dict[int, tuple[tuple[int, ...], ...]] = field(default_factory=dict)
-    drawer: Callable[[ir.Expr], ir.Expr] | None = None  # writes a call that draws one of them
-    private: bool = False  # whether the other players may not be told the move
-    blind: bool = False  # whether they are told none of its moves
-    phase: str | None = None
-    body: Block = field(default_factory=list)
-    edges: list[Edge] = field(default_factory=list)
-
-
-@dataclass(eq=False, repr=False)
-class Goto(ir.Stmt):
-    target: Draft
-
-
-@dataclass(eq=False, repr=False)
-class Pause(ir.Stmt):
-    node: Draft
-
-
 def cut(
     roots: list[Draft], layout: Layout, buffers: set[Array], sealed: dict[Local, Span]
 ) -> list[Draft]:
-    """Gives every node, in the order written. Each body then returns the number of the next."""
+    """Returns every node, in the order written. Each body then returns the number of the next."""
     cutter = _Cutter()
     for root in roots:
         whole, root.body = root.body, []
         cutter.fill(root, cutter.begin(root, root), whole, None)
-    linker = _Linker(cutter.nodes, cutter.exits, layout, buffers)
+    linker = _Linker(cutter, layout, buffers)
     linker.link()
     for local, span in sealed.items():
-        if sum(n.kind == "decision" and local in linker.live[n] for n in cutter.nodes) > 1:
+        if linker.waits_survived.get(local, 0) > 1:
             raise span.error(Code.SECRET, KEPT_SECRET)
+    _assign_phases(cutter.nodes)
     return cutter.nodes
 
 
 class _Cutter:
+    """Splits the code into nodes, which are still joined by `Goto` and the like."""
+
     def __init__(self) -> None:
         self.nodes: list[Draft] = []
         self.exits: dict[ir.Loop, Draft] = {}  # where `Break` goes, for loops that were opened up
+        self.calls: dict[Draft, Enter] = {}  # by the node at which each resumes
 
     def begin(self, node: Draft, before: Draft) -> Block:
-        node.phase = before.phase
+        node.phase, node.routine = before.phase, before.routine
         self.nodes.append(node)
         return node.body
 
     def fill(self, node: Draft, into: Block, block: Block, then: Draft | None) -> None:
+        """Writes `block` into a block of `node`, and goes on to `then` after it."""
         if block and isinstance(last := block[-1], Goto):
             block, then = block[:-1], last.target
         for statement in block:
             if isinstance(statement, Pause):
                 into.append(Goto(statement.node))
                 node, into = statement.node, self.begin(statement.node, node)
-            elif not any(isinstance(part, Pause) for part in ir.statements([statement])):
+            elif isinstance(statement, Enter):
+                into.append(statement)
+                self.calls[statement.resume] = statement
+                node, into = statement.resume, self.begin(statement.resume, node)
+            elif not any(isinstance(part, Pause | Enter) for part in ir.statements([statement])):
                 into.append(statement)
             elif then and statement is block[-1]:
                 self.open(node, into, statement, then)
                 return
             else:
-                rest = Draft("step", "", node.site)
+                rest = Draft("step", "", node.site, node.frame)
                 self.open(node, into, statement, rest)
                 node, into = rest, self.begin(rest, node)
         if then:
@@ -103,11 +87,10 @@ class _Cutter:
             fork = ir.If(statement.test, guard=statement.guard)
             into.append(fork)
             self.fill(node, fork.then, statement.then, after)
-            if statement.test is not ir.TRUE:
-                self.fill(node, fork.otherwise, statement.otherwise, after)
+            self.fill(node, fork.otherwise, statement.otherwise, after)
         else:
             assert isinstance(statement, ir.Loop)
-            head = Draft("step", "loop", node.site)
+            head = Draft("step", "loop", node.site, node.frame)
             fork = ir.If(statement.test, [], [Goto(after)], statement.guard)
             self.exits[statement] = after
             into.append(Goto(head))
@@ -117,25 +100,30 @@ class _Cutter:
 
 
 class _Linker:
-    def __init__(
-        self, nodes: list[Draft], exits: dict[ir.Loop, Draft], layout: Layout, buffers: set[Array]
-    ) -> None:
-        self.nodes = nodes
-        self.exits = exits
+    """Works out what is live at each node, and writes the loads, stores and returns.
+
+    Liveness is worked out within each frame. To the caller, a call is an edge to where it resumes.
+    """
+
+    def __init__(self, cutter: _Cutter, layout: Layout, buffers: set[Array]) -> None:
+        self.nodes, self.exits, self.calls = cutter.nodes, cutter.exits, cutter.calls
         self.layout = layout
         self.buffers = buffers
-        self.numbers = {node: number for number, node in enumerate(nodes)}
+        self.numbers = {node: number for number, node in enumerate(self.nodes)}
         self.uses: dict[Draft, list[Kept]] = defaultdict(list)
         self.live: dict[Draft, dict[Kept, None]] = defaultdict(dict)  # on entry; an ordered set
         self.slots: dict[Local, Array] = {}
+        self.waits_survived: dict[Kept, int] = {}  # how many decisions and calls each outlives
 
     def target(self, statement: ir.Stmt) -> Draft | None:
         if isinstance(statement, ir.Break):
             return self.exits.get(statement.loop)
+        if isinstance(statement, Enter):
+            return statement.resume
         return statement.target if isinstance(statement, Goto) else None
 
     def link(self) -> None:
-        users: dict[Kept, list[Draft]] = defaultdict(list)
+        users: dict[tuple[Frame, Kept], list[Draft]] = defaultdict(list)
         sources: dict[Draft, list[Draft]] = defaultdict(list)
         read: set[Kept] = set()
         for node in self.nodes:
@@ -149,22 +137,22 @@ class _Linker:
                 read.update(parts)
             for kept in mentioned:
                 if isinstance(kept, Local) or kept in self.buffers:
-                    users[kept].append(node)
+                    users[node.frame, kept].append(node)
             for target in filter(None, map(self.target, statements)):
                 sources[target].append(node)
-        for kept, nodes in users.items():
+        for (_, kept), nodes in users.items():
             if len(nodes) > 1 and kept in read:
                 self.keep(kept, nodes, sources)
+        for (_, kept), nodes in users.items():
+            # A buffer that one script has moved into the state must be wiped by all that share it.
+            if len(nodes) == 1 and isinstance(kept, Array) and kept.base is not None:
+                self.uses[nodes[0]].append(kept)
         for node in self.nodes:
-            locals_ = [kept for kept in self.uses[node] if isinstance(kept, Local)]
-            loads = [
-                ir.Set(v, self.slots[v][0] if v in self.live[node] else _dead(v)) for v in locals_
-            ]
-            node.body = [*loads, *self.rewrite(node, node.body, ())]
+            node.body = [*self.arrive(node), *self.rewrite(node, node.body, ())]
 
     def keep(self, kept: Kept, users: list[Draft], sources: dict[Draft, list[Draft]]) -> None:
         """The first node to mention it gives it its value. It lives from there to each use."""
-        pending, alive = users[1:], set()
+        pending, alive, frame = users[1:], set(), users[0].frame
         while pending:
             node = pending.pop()
             if node not in alive and node is not users[0]:
@@ -173,19 +161,34 @@ class _Linker:
                 pending += sources[node]
         for node in users:
             self.uses[node].append(kept)
+        self.waits_survived[kept] = sum(n.kind == "decision" or n in self.calls for n in alive)
         if isinstance(kept, Local) and kept.width:
-            self.slots[kept] = self.layout.sets([0], kept.width)
+            self.slots[kept] = frame.set_slot(kept.width)
         elif isinstance(kept, Local):
-            self.slots[kept] = self.layout.slots([NONE], kept.holds_items)
-        elif any(node.kind == "decision" for node in alive):
+            self.slots[kept] = frame.slots(1, kept.holds_items)
+        elif self.waits_survived[kept] and kept.base is None:
             self.layout.adopt(kept)
+
+    def arrive(self, node: Draft) -> Iterator[ir.Stmt]:
+        """Writes the start of a node, which loads its locals."""
+        if node in self.calls and (counter := self.calls[node].counter):
+            yield _store(counter, counter[0] - 1)
+        for kept in self.uses[node]:
+            if isinstance(kept, Local):
+                yield ir.Set(kept, self.slots[kept][0] if kept in self.live[node] else _dead(kept))
 
     def rewrite(self, node: Draft, block: Block, guards: tuple[str, ...]) -> Block:
         result: Block = []
         for statement in block:
             if target := self.target(statement):
-                return [*result, *self.leave(node, target, guards)]
-            if isinstance(statement, ir.If):
+                result += self.save(node, target)
+                if isinstance(statement, Enter):
+                    result += self.call(node, statement)
+                    target = statement.routine.entry
+                return [*result, ir.Return(ir.Const(self.connect(node, target, guards)))]
+            if isinstance(statement, Jump):
+                statement = self.jump(node, statement)
+            elif isinstance(statement, ir.If):
                 yes = (statement.guard,) if statement.guard else ()
                 no = tuple(f"not ({guard})" for guard in yes)
                 statement.then = self.rewrite(node, statement.then, guards + yes)
@@ -195,19 +198,55 @@ class _Linker:
             result.append(statement)
         return result
 
-    def leave(self, node: Draft, target: Draft, guards: tuple[str, ...]) -> Iterator[ir.Stmt]:
+    def connect(self, node: Draft, target: Draft, guards: tuple[str, ...]) -> int:
         edge = Edge(self.numbers[target], " and ".join(guards))
         if edge not in node.edges:
             node.edges.append(edge)
+        return edge.target
+
+    def save(self, node: Draft, target: Draft) -> Iterator[ir.Stmt]:
+        """Stores what is still needed at the target, and wipes the rest."""
         for kept in dict.fromkeys([*self.uses[node], *self.live[node]]):
             needed = kept in self.live[target]
             if isinstance(kept, Array):
                 yield from () if needed else [ir.Clear(kept)]
             elif needed and kept in self.uses[node]:
-                yield ir.Store(self.slots[kept], ir.FALSE, kept)
+                yield _store(self.slots[kept], kept)
             elif not needed and kept in self.live[node]:
-                yield ir.Store(self.slots[kept], ir.FALSE, _dead(kept))
-        yield ir.Return(ir.Const(edge.target))
+                yield _store(self.slots[kept], _dead(kept))
+
+    def call(self, node: Draft, call: Enter) -> Iterator[ir.Stmt]:
+        address = self.numbers[call.resume]
+        node.resumes.append(address)
+        call.routine.exit.edges.append(Edge(address, ""))
+        yield _store(self.layout["return_node"], ir.Const(address))
+        if call.counter:
+            yield _store(call.counter, call.counter[0] + 1)
+
+    def jump(self, node: Draft, jump: Jump) -> ir.Stmt:
+        """A jump is the first thing that its routine does, so nothing has to be saved."""
+        node.edges += [Edge(self.numbers[to], to.routine) for to in jump.targets if to]
+        target = ir.table(self.numbers[to] if to else NONE for to in jump.targets)[jump.subject]
+        return ir.If(target.ne(NONE), [ir.Return(target)])
+
+
+def _assign_phases(nodes: list[Draft]) -> None:
+    """A routine's nodes can run in each phase that calls it, directly or through others."""
+    flow = [node for node in nodes if not node.routine]
+    for phase in dict.fromkeys(node.phase for node in flow):
+        pending = [node for node in flow if node.phase == phase]
+        while pending:
+            node = pending.pop()
+            if phase not in node.phases:
+                node.phases.append(phase)
+                onward = [] if node.label == "return" else [edge.target for edge in node.edges]
+                pending += (nodes[n] for n in (*onward, *node.resumes) if nodes[n].routine)
+    for node in nodes:
+        node.phase = node.phases[0] if len(node.phases) == 1 else None
+
+
+def _store(array: Array, value: ir.Expr) -> ir.Stmt:
+    return ir.Store(array, array.offset(0), value)
 
 
 def _dead(local: Local) -> ir.Expr:

@@ -1,15 +1,14 @@
 """Writes the flow of a game: the setup, each phase's turns, and the end."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import partial
 
 from interpreter import ir
-from interpreter.ir import NONE, Local
+from interpreter.ir import NONE
 from interpreter.runtime.memory import Signal
 from interpreter.runtime.rules import turns
+from ruleset.compiler.core.drafts import Draft, Goto
 from ruleset.compiler.core.lowering import Lowering
-from ruleset.compiler.graph.cut import Draft, Goto
 from ruleset.compiler.lower.repetitions import remember_position
 from ruleset.diagnostics.codes import Code
 from ruleset.language.typed import nodes as tree
@@ -34,7 +33,7 @@ class Flow:
         self.finish()
 
     def step(self, label: str, span: Span, phase: str | None = None) -> Draft:
-        return Draft("step", label, self.out.site(span, "flow", label), phase=phase)
+        return Draft("step", label, self.out.site(span, "flow", label), self.out.frame, phase=phase)
 
     @contextmanager
     def writing(self, node: Draft) -> Iterator[None]:
@@ -103,7 +102,7 @@ class Flow:
             self.count_idle(phase)
             remember_position(out)
             out.call(turns.begin_turn)
-            out.end_turn = Goto(after)
+            out.end_turn = [Goto(after)]
             out.run(phase.turn or ())
             out.add(Goto(after))
         with self.writing(after), out.metered(phase.name.span, loops=False):
@@ -139,7 +138,7 @@ class Flow:
 
     def finish(self) -> None:
         out, rules = self.out, self.out.rules
-        end = Draft("end", "end", self.scoring.site)
+        end = Draft("end", "end", self.scoring.site, out.frame)
         with self.writing(self.scoring):
             with out.when(out.get("ending").eq(NONE)):
                 out.put("ending", len(rules.endings))
@@ -180,36 +179,3 @@ def _guards(choice: tree.Expr) -> dict[int, str]:
         case tree.Apply(op="if", args=(test, tree.Const(value=then), tree.Const(value=otherwise))):
             return {then: test.span.words, otherwise: f"not ({test.span.words})"}
     return {}
-
-
-def write_dispatch(out: Lowering, nodes: list[Draft]) -> None:
-    """The functions through which the runtime reaches the graph."""
-
-    def forward(function: str, *args: ir.Expr) -> None:
-        out.add(ir.Return(out.call(function, *args)))
-
-    def run_node(node: Local) -> None:
-        out.switch(node, [(n, partial(forward, f"node:{n}")) for n in range(len(nodes))])
-
-    def list_moves() -> None:
-        player = out.get("player")
-        listers = [(n, partial(forward, d.lister, player)) for n, d in enumerate(nodes) if d.lister]
-        with out.when(player.ne(NONE)):
-            out.switch(out.get("node"), listers)
-
-    def draw_move() -> None:
-        player = out.get("player")
-        cases = [(n, partial(draw, d.drawer, player)) for n, d in enumerate(nodes) if d.drawer]
-        out.switch(out.get("node"), cases)
-
-    def draw(drawer: Callable[[ir.Expr], ir.Expr], player: ir.Expr) -> None:
-        drawer(player)
-
-    for number, node in enumerate(nodes):
-        out.functions[f"node:{number}"] = ir.Function([], node.body)
-    out.function("run_node", 1, run_node)
-    out.function("list_moves", 0, list_moves)
-    out.function("draw_move", 0, draw_move)
-    out.layout.memory["private"] = ir.table(int(node.private) for node in nodes)
-    out.layout.memory["blind"] = ir.table(int(node.blind) for node in nodes)
-    out.layout.memory["stops"] = ir.table(int(node.kind != "step") for node in nodes)

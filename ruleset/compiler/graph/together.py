@@ -24,14 +24,16 @@ class Together:
     def __init__(self, out: Lowering, node: nodes.Decide) -> None:
         self.out, self.node = out, node
         self.question = Question(out, node)
-        nobody = [NONE] * out.world.players
-        self.actions = out.layout.slots(nobody)
+        self.frame = out.frame
+        # `_redraw` takes a filled slot to be one of this decision's moves, so none is shared.
+        by_player = partial(out.frame.slots, out.world.players, shared=False)
+        self.actions = by_player()
         # Which offer each move is from must be settled before any of the moves changes things.
         repeats = len(self.question.args) < len(node.actions)
-        self.offers = out.layout.slots(nobody) if repeats else None
+        self.offers = by_player() if repeats else None
         self.digits = {
             action: [
-                out.layout.slots(nobody, pick.sort == "item")
+                by_player(pick.sort == "item")
                 for pick in move_codes.digits_of(move_codes.numbered(out)[action.index])
             ]
             for action in self.question.args
@@ -97,6 +99,20 @@ class Together:
             out.switch(chosen, cases)
 
     def _redraw(self, seat: Expr) -> None:
+        """Redraws the moves in each row of the frame, since an outer call may still have some."""
+        out, counters = self.out, self.frame.counters
+        if not counters:
+            self._redraw_row(seat)
+            return
+        running = {counter: out.local(counter[0]) for counter in counters}
+        with out.counting(0, sum(running.values(), ir.TRUE)) as (row, _):
+            left = out.local(row)
+            for counter, most in running.items():
+                out.store(counter, 0, ir.select(left < most, left, most))
+                out.set(left, left - counter[0])
+            self._redraw_row(seat)
+
+    def _redraw_row(self, seat: Expr) -> None:
         """Gives each other player who has chosen any move that they have in the guess."""
         out = self.out
         with out.counting(0, out.world.players) as (player, _):

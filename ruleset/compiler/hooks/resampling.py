@@ -32,7 +32,7 @@ def write_secrets(out: Lowering) -> None:
 
 def _needs_only_the_item(world: World, test: nodes.Expr) -> bool:
     """Whether a condition gives the same for an item in every guess, wherever the items lie."""
-    places = Places(world, [test])
+    places, entered = Places(world, [test]), set[nodes.Function]()
 
     def is_fixed(node: nodes.Expr | nodes.Stmt) -> bool:
         match node:
@@ -45,6 +45,9 @@ def _needs_only_the_item(world: World, test: nodes.Expr) -> bool:
                 return False
             case nodes.Expr() if node.type.single.is_place and places.any_hidden(places.of(node)):
                 return False
+        if isinstance(node, nodes.Call) and node.function not in entered:
+            entered.add(node.function)
+            return all(map(is_fixed, (*node.args, *node.function.code)))
         return all(map(is_fixed, nodes.children(node)))
 
     return is_fixed(test)

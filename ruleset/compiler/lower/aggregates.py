@@ -9,6 +9,7 @@ from interpreter.ir.builder import LONGEST_CHAIN
 from interpreter.runtime.rules import game_rng, lists
 from ruleset.compiler.bitboards import cell_sets
 from ruleset.compiler.core.lowering import BUFFERS, SCALARS, Buffer, Lowering, lowers
+from ruleset.compiler.lower import groups
 from ruleset.compiler.lower.collections import run_of, walk
 from ruleset.compiler.lower.scalars import by_chance, fitted
 from ruleset.language.typed import nodes, types
@@ -58,6 +59,8 @@ def _extreme(out: Lowering, node: Apply) -> Expr:
 @lowers(SCALARS, "count")
 def _count(out: Lowering, node: Apply) -> Expr:
     members = node.args[0]
+    if nodes.is_nested(members):
+        return groups.count_groups(out, members)
     if isinstance(members, Apply) and members.op == "items":
         return out.layout["count"][out.value(members.args[0])]
     if cells := cell_sets.plan(out, members):
@@ -118,6 +121,8 @@ def _first(out: Lowering, node: Apply) -> Expr:
 @lowers(SCALARS, "empty")
 def _empty(out: Lowering, node: Apply) -> Expr:
     members = node.args[0]
+    if nodes.is_nested(members):
+        return groups.has_no_groups(out, members)
     if isinstance(members, Apply) and members.op == "items" or cell_sets.plan(out, members):
         return _count(out, node).eq(0)
     return ir.negate(_find(out, members, lambda _: ir.TRUE)[0])

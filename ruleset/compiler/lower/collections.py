@@ -2,14 +2,14 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
-from itertools import accumulate, chain, takewhile
+from itertools import takewhile
 
 from interpreter import ir
 from interpreter.ir import Const, Expr
 from ruleset.compiler.bitboards import cell_sets
 from ruleset.compiler.core.lowering import (
     BUFFERS,
-    MAX_BUFFER,
+    FORMS,
     STREAMS,
     Buffer,
     Consumer,
@@ -17,11 +17,12 @@ from ruleset.compiler.core.lowering import (
     lowers,
 )
 from ruleset.compiler.lower.scalars import by_cases
-from ruleset.compiler.lower.subsets import each_subset
-from ruleset.language.typed import nodes, types
+from ruleset.language.typed import nodes
 from ruleset.language.typed.nodes import Apply, Comprehension, Constants
+from ruleset.language.typed.types import MAX_KEPT
 
 FOLDING_BUDGET = 60_000
+NESTED = "nested"  # the key in `FORMS` of the loop over a collection of collections
 GATHERED = ("list", "join", "if", "or_else", "cases")
 
 
@@ -130,7 +131,7 @@ def _gather(out: Lowering, buffer: Buffer, whole: nodes.Expr, node: nodes.Expr) 
                 push(out.value(element))
         case Comprehension(
             element=nodes.Use(), clauses=((_, Apply(op="items")) as source, (None, test))
-        ) if whole.type.high <= MAX_BUFFER:
+        ) if whole.type.high <= MAX_KEPT:
             # Storing every entry, and counting those that pass, needs no branch to mispredict.
             def keep() -> None:
                 assert isinstance(buffer.length, ir.Local)
@@ -187,42 +188,11 @@ def each_as(
     """
     consume = partial(_as, out, variable, body)
     if nodes.is_nested(source):
-        _each_inner(out, source, consume)
+        FORMS[NESTED](out, source, consume)
     elif tests and (cells := cell_sets.prefiltered(out, variable, source, tests)) and cells.ordered:
         out.each_cell(cells.write(), source.span, consume)
     else:
         out.each(source, consume)
-
-
-def _each_inner(out: Lowering, node: nodes.Expr, consume: Callable[[Buffer], None]) -> None:
-    if isinstance(node, nodes.Inline):
-        out.bind_all(node.bindings)
-        _each_inner(out, node.value, consume)
-    elif nodes.is_subsets(node):
-        each_subset(out, node, consume)
-    else:
-        assert isinstance(node, Apply)
-        _each_group(out, node, consume)
-
-
-def _each_group(out: Lowering, node: Apply, consume: Callable[[Buffer], None]) -> None:
-    """The groups are laid end to end, and then each is copied out in its turn."""
-    fixed = [group.values for group in node.args if isinstance(group, Constants)]
-    if len(fixed) == len(node.args):
-        entries, ends = out.table(chain(*fixed)), out.table(accumulate(map(len, fixed), initial=0))
-    else:
-        type = types.list_of(node.type.each.each, sum(group.type.high for group in node.args))
-        whole, ends = out.new_buffer(type, node.span), out.work_array(node.type.high + 1, node.span)
-        entries, joined = whole.array, nodes.Expr(type, node.span, 0)
-        out.store(ends, 0, 0)
-        for number, group in enumerate(node.args, 1):
-            out.each(group, partial(out.push, whole, node=joined))
-            out.store(ends, number, whole.length)
-    with out.metered(node.span, entries.size + 1), out.counting(0, len(node.args)) as (index, _):
-        one = out.new_buffer(node.type.each, node.span)
-        with out.counting(ends[index], out.hold(ends[index + 1])) as (place, _):
-            out.append(one, entries[place])
-        consume(one)
 
 
 @lowers(STREAMS, "leading")

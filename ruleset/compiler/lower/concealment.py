@@ -5,13 +5,11 @@ from interpreter.runtime.rules import concealment
 from ruleset.compiler.core.lowering import STATEMENTS, Lowering, lowers
 from ruleset.compiler.lower.statements import EVENT_STEPS, aloud
 from ruleset.language.analysis.secret_picks import Concealed
-from ruleset.language.typed.nodes import ME
 
 
 @lowers(STATEMENTS, Concealed)
 def _concealed(out: Lowering, node: Concealed) -> None:
-    player = out.env[ME]
-    assert isinstance(player, ir.Expr)
+    player = out.me
     out.layout.keep("ever_concealed_from")
 
     def blur() -> None:

@@ -12,6 +12,7 @@ from interpreter.runtime.rules import history
 from ruleset.compiler.bitboards import cell_sets
 from ruleset.compiler.core.lowering import SCALARS, Lowering, lowers
 from ruleset.diagnostics.codes import Code
+from ruleset.language.analysis.call_graph import reachable_code
 from ruleset.language.typed import nodes
 from ruleset.language.typed.types import Type
 
@@ -27,8 +28,6 @@ def remember_position(out: Lowering) -> None:
 
 @lowers(SCALARS, "repetitions")
 def _repetitions(out: Lowering, node: nodes.Apply) -> Expr:
-    if out.digesting:
-        raise node.span.error(Code.CYCLE, "`position` cannot depend on `repetitions`")
     out.call(_digest_function(out))
     out.charge(out.limits.remembered // 4, node.span)
     return out.call(history.repetitions)
@@ -38,7 +37,9 @@ def _digest_function(out: Lowering) -> str:
     """Writes, once, the function that hashes the position. Returns its name."""
 
     def write() -> None:
-        out.digesting = True
+        for node in reachable_code(*out.rules.position):
+            if isinstance(node, nodes.Apply) and node.op == "repetitions":
+                raise node.span.error(Code.CYCLE, "`position` cannot depend on `repetitions`")
         out.call(history.begin)
         for part in out.rules.position:
             if part.type.is_scalar:
@@ -51,7 +52,6 @@ def _digest_function(out: Lowering) -> str:
             else:
                 out.each(part, add)
             out.call(history.add, NONE)
-        out.digesting = False
 
     return out.function(DIGEST, 0, write)
 

@@ -151,7 +151,7 @@ def _cases(out: Lowering, node: Apply) -> Expr:
 def by_cases(out: Lowering, node: Apply, use: Callable[[nodes.Expr], None]) -> None:
     """The arguments are a number, the value for `none`, and then the values for 0, 1, 2…"""
     number, absent, *values = node.args
-    cases = [(NONE, partial(use, absent))] * number.type.optional
+    cases = [(NONE, partial(use, absent))] if number.type.optional else []
     out.switch(out.held(number), cases + [(n, partial(use, v)) for n, v in enumerate(values)])
 
 

@@ -14,7 +14,6 @@ from interpreter.runtime.rules import exchange, knowledge, turns, zones
 from ruleset.compiler.core.lowering import STATEMENTS, Lowering, lowers, sort_of
 from ruleset.compiler.lower.collections import each_as
 from ruleset.compiler.lower.scalars import slot_of
-from ruleset.diagnostics.codes import Code
 from ruleset.language.analysis.purity import cannot_fault
 from ruleset.language.typed import nodes, types
 from ruleset.language.typed.nodes import Do
@@ -80,31 +79,6 @@ def _if(out: Lowering, node: nodes.If) -> None:
         out.run((rest,) if others else node.otherwise)
 
 
-@lowers(STATEMENTS, nodes.Cases)
-def _cases(out: Lowering, node: nodes.Cases) -> None:
-    def arm(test: nodes.Expr, body: nodes.Body) -> None:
-        block = out.block
-        if nodes.effects_of(body) & nodes.DECIDES:
-            # It gives the phase graph the name of the card that leads to this decision.
-            out.add(named := ir.If(ir.TRUE, guard=str(test.span.text)))
-            block = named.then
-        with out.into(block):
-            out.run(body)
-
-    number = out.held(node.subject)
-    with out.when(number.ne(ir.NONE) if node.subject.type.optional else ir.TRUE):
-        out.switch(number, [(n, partial(arm, *pair)) for n, pair in enumerate(node.arms)])
-
-
-@lowers(STATEMENTS, "too_deep")
-def _too_deep(out: Lowering, node: Do) -> None:
-    message = (
-        f"this would make more than {out.limits.nesting} effects run one inside another; "
-        "rule that out, or raise `limits.nesting`"
-    )
-    out.check(out.value(node.args[0]).ne(ir.NONE), node.span, Code.LIMIT, message)
-
-
 @contextmanager
 def _breakable(out: Lowering, loop: ir.Loop) -> Iterator[None]:
     out.loops.append(loop)
@@ -120,10 +94,17 @@ def _break(out: Lowering, node: Do) -> None:
 @lowers(STATEMENTS, nodes.While)
 def _while(out: Lowering, node: nodes.While) -> None:
     outer, out.looping = out.looping, node.test.span
+    # Steps that run out inside a function are blamed on the `while` that is running, if any.
+    calls = (isinstance(part, nodes.Call | nodes.Invoke) for part in nodes.walk(node, calls=False))
+    announced = out.in_function or any(calls)
     with out.loop() as loop, out.metered(node.test.span), _breakable(out, loop):
+        if announced:
+            out.put("loop_site", out.endless_site(node.test.span))
         with out.when(ir.negate(out.value(node.test)), f"not ({node.test.span.words})"):
             out.add(ir.Break(loop))
         out.run(node.body)
+    if announced:
+        out.put("loop_site", 0)
     out.looping = outer
 
 
@@ -139,6 +120,11 @@ def _for(out: Lowering, node: nodes.For) -> None:
         body()
 
     source = node.source
+    if nodes.is_nested(source) and node.effects & nodes.WRITES and _is_lazy(source):
+        # The body could change what the later groups are made from, so they are all kept first.
+        kept = nodes.Variable("", source.type)
+        out.bind_all(((kept, source),))
+        source = nodes.Use(source.type, source.span, 0, kept)
     counts = isinstance(source, nodes.Apply) and source.op == "range"
     settled = counts or isinstance(source, nodes.Constants) or nodes.is_nested(source)
     with out.once() as loop, _breakable(out, loop):
@@ -146,6 +132,12 @@ def _for(out: Lowering, node: nodes.For) -> None:
             each_as(out, node.variable, source, body)
         else:
             out.each_of(out.buffer(source), source.span, consume)
+
+
+def _is_lazy(source: nodes.Expr) -> bool:
+    if isinstance(source, nodes.Inline):
+        return _is_lazy(source.value)
+    return isinstance(source, nodes.Comprehension)
 
 
 def _item_steps(out: Lowering, item: Type) -> int:
@@ -177,7 +169,7 @@ def _move(out: Lowering, node: Do) -> None:
 
 @lowers(STATEMENTS, "swap_items")
 def _swap_items(out: Lowering, node: Do) -> None:
-    followers = (out.layout.everyone * nodes.by_position(item) for item in node.args)
+    followers = (out.layout.everyone if nodes.by_position(item) else 0 for item in node.args)
     items = [out.held(item) for item in node.args]
     out.charge(4 * _item_steps(out, node.args[0].type), node.span)
     out.call(exchange.swap_items, *items, *followers)
@@ -230,8 +222,8 @@ def _eliminate(out: Lowering, node: Do) -> None:
 
 @lowers(STATEMENTS, "end_turn")
 def _end_turn(out: Lowering, node: Do) -> None:
-    assert out.end_turn
-    out.add(out.end_turn)
+    for statement in out.end_turn:
+        out.add(statement)
 
 
 @contextmanager

@@ -3,6 +3,7 @@
 Each takes the player, then the action's arguments, then for one move the digits of its picks.
 """
 
+from collections import Counter
 from collections.abc import Callable, Sequence
 from functools import partial
 from itertools import chain, islice, takewhile
@@ -12,18 +13,23 @@ from interpreter.decode.phrasing import phrase
 from interpreter.ir import NONE, Const, Expr, Local
 from interpreter.runtime.memory import Signal
 from interpreter.runtime.rules import move_list
-from ruleset.compiler.core.lowering import SCALARS, Buffer, Cells, Lowering, lowers
-from ruleset.compiler.lower import subsets
+from ruleset.compiler.core.frames import Frame
+from ruleset.compiler.core.lowering import MAX_WORK, SCALARS, Buffer, Lowering, lowers
+from ruleset.compiler.lower import routines, subsets
 from ruleset.compiler.lower.aggregates import contains
 from ruleset.compiler.lower.collections import each_as
 from ruleset.compiler.lower.statements import aloud, emit_value, tell
 from ruleset.compiler.moves import duplicate_moves, move_codes
 from ruleset.diagnostics.codes import Code
-from ruleset.language.analysis.secret_picks import conceal_picks
+from ruleset.language.analysis.call_graph import ActionPart
 from ruleset.language.typed import nodes
-from ruleset.language.typed.nodes import ME, Action
+from ruleset.language.typed.nodes import DECIDES, ENDS_TURN, ME, Action
+from ruleset.language.typed.size import Owner
 
 Digits = list[list[Expr]]  # by pick
+
+INLINE_ALLOWANCE = 3_000  # the `Lowering.work` after which an action is no longer inlined
+DEEPEST_INLINING = 100  # the levels of nesting that an inlined action may reach
 
 
 def moves_function(out: Lowering, action: Action, ensured: bool = True) -> str:
@@ -60,7 +66,12 @@ def can_function(out: Lowering, action: Action) -> str:
     def write(*given: Local) -> None:
         _enumerate(out, action, given, lambda _: out.add(ir.Return(ir.TRUE)))
 
-    return out.function(f"can:{action.index}", 1 + len(action.params), write)
+    frame = partial(_frame, out, ActionPart(action, "when"))
+    return out.function(f"can:{action.index}", 1 + len(action.params), write, frame)
+
+
+def _frame(out: Lowering, part: ActionPart) -> Frame:
+    return out.frame_of(part, part.action.name.span)
 
 
 @lowers(SCALARS, nodes.Can)
@@ -138,7 +149,7 @@ def _enumerate(
 
         def body() -> None:
             value = out.env[pick]
-            assert not isinstance(value, Cells)
+            assert isinstance(value, Buffer | Expr)
             own = subsets.as_digits(out, value) if isinstance(value, Buffer) else [value]
             with out.when(own[0].ne(NONE) if source.type.each.optional else ir.TRUE):
                 picked([*digits, own])
@@ -154,7 +165,7 @@ def _enumerate(
         else:
             each_as(out, pick, source, body, nest.sure(len(digits) + 1))
 
-    nest = Nest(out, action, given)
+    nest, out.owner = Nest(out, action, given), Owner("action", action.name)
     with out.metered(action.name.span, loops=False), out.when(nest.passes(0)):
         level([])
 
@@ -165,16 +176,16 @@ def catching_faults(
     """A test that gives `otherwise`, and sets `fault`, where it would trap. Also whether it can."""
     result, sites = Local(), []
 
-    def escape(site: int) -> None:
+    def escape(site: Expr) -> None:
         sites.append(site)
         out.set(fault, site)
         out.set(result, otherwise)
         out.add(ir.Break(attempt))
 
     with out.into([]) as code, out.once() as attempt:
-        out.on_fault = escape
+        outer, out.on_fault = out.on_fault, escape
         value = test()
-        out.on_fault = None
+        out.on_fault = outer
         if sites:
             out.set(result, value)
     out.block += [ir.Set(fault, ir.NOTHING), *code] if sites else code
@@ -209,9 +220,10 @@ def log_move(out: Lowering, signal: Signal, action: Action, player: Expr, digits
 
 
 def perform(out: Lowering, action: Action, given: Sequence[Expr]) -> None:
-    """Makes a move. One that can pause or end the turn is written out where it is chosen."""
+    """Makes a move."""
 
     def write(*given: Expr) -> None:
+        out.owner = Owner("action", action.name)
         with out.metered(action.name.span, loops=False):
             player, digits = given[0], _enter(out, action, given)
             with aloud(out):
@@ -222,22 +234,43 @@ def perform(out: Lowering, action: Action, given: Sequence[Expr]) -> None:
                     )
                     tell(out, action.say, Signal.CAPTION, hearers)
             with out.probes.under(out.block, action.name.span, "action"):
-                out.run(conceal_picks(out.world, action))
+                out.run(out.body_of(action))
 
-    if nodes.effects_of(action.do) & (nodes.DECIDES | nodes.ENDS_TURN):
-        outer, out.env = out.env, {}
+    effects, frame = nodes.effects_of(action.do), partial(_frame, out, ActionPart(action, "do"))
+    if effects & (DECIDES | ENDS_TURN) and _should_inline(out, action):
+        outer, out.env, work = (out.env, out.owner), {}, out.work
         write(*given)
-        out.env = outer
+        out.env, out.owner = outer
+        _work_inlined(out)[action] += out.work - work
+        return
+    if effects & DECIDES:
+        define = partial(routines.define, out, action.name, len(given), write)
+        routines.enter(out, out.cached(("routine", action), lambda: define(frame())), given)
     else:
-        out.call(out.function(f"do:{action.index}:{action.nesting}", len(given), write), *given)
+        out.call(out.function(f"do:{action.index}", len(given), write, frame), *given)
+    if effects & ENDS_TURN:
+        routines.keep_unwinding(out)
+
+
+def _should_inline(out: Lowering, action: Action) -> bool:
+    """Whether to write out an action where it is chosen, which saves the steps of a routine's call.
+
+    An action has an allowance for such copies. Scripts get none, since there can be thousands.
+    """
+    if out.frame.is_pooled or out.depth + action.depth > DEEPEST_INLINING:
+        return False
+    return _work_inlined(out)[action] < INLINE_ALLOWANCE and out.work < MAX_WORK // 2
+
+
+def _work_inlined(out: Lowering) -> Counter[Action]:
+    return out.cached("inlined actions", Counter)
 
 
 def broken_promise(out: Lowering, action: Action, given: Sequence[Expr]) -> Expr:
     """Tries a move and takes it back. Gives the site of the first `ensure` that fails, or NONE."""
 
     def write(*given: Local) -> None:
-        state, backup, broken = out.layout.state, ir.Array(0, narrow=True), out.local(NONE)
-        out.layout.copies.append(backup)
+        state, backup, broken = out.layout.state, out.frame.state_copy(), out.local(NONE)
         _enter(out, action, given)
         out.charge(2 + len(out.layout.initial) // 16, action.name.span)
         out.add(ir.Copy(backup, state))
@@ -252,7 +285,8 @@ def broken_promise(out: Lowering, action: Action, given: Sequence[Expr]) -> Expr
         out.add(ir.Copy(state, backup))
         out.add(ir.Return(broken))
 
-    return out.call(out.function(f"ensure:{action.index}", len(given), write), *given)
+    frame = partial(_frame, out, ActionPart(action, "when"))
+    return out.call(out.function(f"ensure:{action.index}", len(given), write, frame), *given)
 
 
 def why_function(out: Lowering, action: Action) -> None:
@@ -278,11 +312,11 @@ def why_function(out: Lowering, action: Action) -> None:
     out.function(f"why:{action.index}", 1 + len(action.params) + len(digits), write)
 
 
-def _among(out: Lowering, source: nodes.Expr, value: Expr | Buffer | Cells) -> Expr:
-    assert not isinstance(value, Cells)
-    if not isinstance(value, Buffer):
+def _among(out: Lowering, source: nodes.Expr, value: object) -> Expr:
+    """Writes the test that a pick's value comes from its collection."""
+    if isinstance(value, Expr):
         return contains(out, source, value)
-    assert isinstance(source, nodes.Apply)
+    assert isinstance(value, Buffer) and isinstance(source, nodes.Apply)
     members, *sizes = source.args
     fits = out.local(contains(out, sizes[0], value.length) if sizes else ir.TRUE)
 

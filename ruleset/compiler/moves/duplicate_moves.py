@@ -10,21 +10,9 @@ from ruleset.compiler.core.lowering import Buffer, Consumer, Lowering, includes
 from ruleset.compiler.lower.subsets import as_digits
 from ruleset.language.analysis.purity import mentions
 from ruleset.language.typed import nodes, types
-from ruleset.language.typed.nodes import ME, Action
+from ruleset.language.typed.nodes import Action
 from ruleset.language.typed.types import Type
 from ruleset.language.typed.world import Kind
-
-NO_REPEATS = (
-    "items",
-    "top_few",
-    "bottom_few",
-    "range",
-    "others",
-    "neighbors",
-    "ray",
-    "line",
-    "region",
-)
 
 
 def must_compare(out: Lowering, action: Action) -> bool:
@@ -44,7 +32,7 @@ def can_thin(out: Lowering, action: Action, pick: nodes.Variable) -> bool:
         and has_twins(out, pick.type)
         and sum(other.type.single.name == pick.type.name for other, _ in action.picks) == 1
         and not action.ensure
-        and all(_by_looks(code, {pick}) for code in nodes.conditions_of(action))
+        and all(_by_looks(out, code, {pick}) for code in nodes.conditions_of(action))
     )
 
 
@@ -68,7 +56,7 @@ def distinct(out: Lowering, source: nodes.Expr) -> bool:
             return True
         case nodes.Apply(op="subsets" | "leading" | "or_else" | "if"):
             return all(distinct(out, part) for part in source.args if not part.type.is_scalar)
-    return isinstance(source, nodes.Apply) and source.op in NO_REPEATS
+    return isinstance(source, nodes.Apply) and source.record.distinct
 
 
 def has_twins(out: Lowering, pick: Type) -> bool:
@@ -78,7 +66,7 @@ def has_twins(out: Lowering, pick: Type) -> bool:
     return len(set(ids)) < len(ids)
 
 
-def _by_looks(node: nodes.Expr | nodes.Stmt, names: set[nodes.Variable]) -> bool:
+def _by_looks(out: Lowering, node: nodes.Expr | nodes.Stmt, names: set[nodes.Variable]) -> bool:
     """Whether code uses an item only for its attrs and vars, so that its twins do as well."""
 
     def is_item(part: object) -> bool:
@@ -90,15 +78,32 @@ def _by_looks(node: nodes.Expr | nodes.Stmt, names: set[nodes.Variable]) -> bool
             if is_item(value):
                 names.add(variable)
         parts = [node.value, *(value for _, value in node.bindings if not is_item(value))]
+    elif isinstance(node, nodes.Call):
+        pairs = zip(node.function.params, node.args, strict=True)
+        params = frozenset(param for param, arg in pairs if is_item(arg))
+        if params and not _uses_only_looks(out, node.function, params):
+            return False
+        parts = [part for part in parts if not is_item(part)]
     elif isinstance(node, nodes.Read) or isinstance(node, nodes.Apply) and node.op == "id":
         parts = [part for part in parts if not is_item(part)]
-    return not is_item(node) and all(_by_looks(part, names) for part in parts)
+    return not is_item(node) and all(_by_looks(out, part, names) for part in parts)
+
+
+def _uses_only_looks(
+    out: Lowering, function: nodes.Function, params: frozenset[nodes.Variable]
+) -> bool:
+    """The same as `_by_looks`, for a function that is given the item as these params."""
+
+    def look_inside() -> bool:
+        return all(_by_looks(out, part, set(params)) for part in function.code)
+
+    return not function.recursive and out.cached(("by looks", function, params), look_inside)
 
 
 def each_topmost(out: Lowering, zone: nodes.Expr, consume: Consumer) -> None:
     """Walks a zone's items, but for those with a twin above them."""
-    kind, player = out.world.kind_of(zone.type.each), out.env[ME]
-    assert isinstance(player, Expr) and isinstance(zone, nodes.Apply)
+    kind, player = out.world.kind_of(zone.type.each), out.me
+    assert isinstance(zone, nodes.Apply)
     ids = kind.fields["id"].values
     firsts = out.work_array(max(ids) - min(ids) + 1, zone.span)  # by id, of those met so far
     place = nodes.Variable("", zone.args[0].type)
@@ -148,8 +153,7 @@ def _key(out: Lowering, action: Action, digits: list[list[Expr]], value: Expr) -
     type = action.picks[len(digits) - 1][0].type.single
     if not has_twins(out, type):
         return value
-    kind, player = out.world.kind_of(type), out.env[ME]
-    assert isinstance(player, Expr)
+    kind, player = out.world.kind_of(type), out.me
     key = out.call(_twin_function(out, kind), value, player)
     # One item picked twice is not a pair of twins.
     for number, earlier in enumerate(digits[:-1]):

@@ -16,12 +16,13 @@ from interpreter import ir
 from interpreter.ir import NONE, Const, Expr, Local
 from interpreter.ir.program import SKIP
 from interpreter.runtime.rules import bot_rng, play
-from ruleset.compiler.core.lowering import MAX_BUFFER, Lowering
+from ruleset.compiler.core.lowering import Lowering
 from ruleset.compiler.moves import duplicate_moves, move_codes
 from ruleset.compiler.moves.actions import Digits, Nest, broken_promise, moves_function
 from ruleset.compiler.moves.candidates import candidates, is_early
 from ruleset.language.typed import nodes
 from ruleset.language.typed.nodes import Action
+from ruleset.language.typed.types import MAX_KEPT
 
 MOST_TRIES = 48
 COSTLY_TRY = 1 << 16  # steps that count as one more try
@@ -133,7 +134,7 @@ def _has_pool(out: Lowering, action: Action) -> bool:
         and all(not duplicate_moves.has_twins(out, pick.type) for pick in later)
         and not duplicate_moves.must_compare(out, action)
         and math.prod(source.type.high for source in later.values()) <= MOST_WASTE
-        and all(source.type.high <= MAX_BUFFER for _, source in action.picks)
+        and all(source.type.high <= MAX_KEPT for _, source in action.picks)
         and _most_moves(action) < 2**48
     )
 

@@ -4,7 +4,9 @@ For a zone or a cell, that is every zone that it may be. For an item, it is ever
 may be in. The answer can include too many zones, but never too few.
 """
 
+from collections import defaultdict
 from collections.abc import Iterable
+from itertools import chain
 from typing import NamedTuple
 
 from ruleset.language.typed import nodes
@@ -26,45 +28,58 @@ class Places:
         self, world: World, code: Iterable[Expr | nodes.Stmt], picks: nodes.Bindings = ()
     ) -> None:
         self._world = world
-        self._sources: dict[Variable | None, Expr] = dict(picks)
-        for node in nodes.walk(*code, *(source for _, source in picks)):
-            if isinstance(node, nodes.Let) and not node.variable.assignable:
-                self._sources[node.variable] = node.value
-            elif isinstance(node, nodes.For):
-                self._sources[node.variable] = node.source
-            elif isinstance(node, nodes.Run | nodes.Inline):
-                self._sources.update(node.bindings)
-            elif isinstance(node, nodes.Comprehension):
-                self._sources.update(clause for clause in node.clauses if clause.variable)
+        # A function's param has a source for each call.
+        self._sources: dict[Variable | None, list[Expr]] = defaultdict(list)
+        bindings = [_bindings(node) for node in nodes.walk(*code, *(source for _, source in picks))]
+        for variable, source in chain(picks, *bindings):
+            self._sources[variable].append(source)
+        self._found: dict[Expr, frozenset[Place]] = {}
 
     def of(self, node: Expr) -> frozenset[Place]:
         """An item that is named by its id has no places, since it is not chosen from any."""
+        if node not in self._found:
+            places: set[Place] = set()
+            pending, seen = [node], {node}
+            while pending:
+                for origin in self._origins(pending.pop()):
+                    if isinstance(origin, Place):
+                        places.add(origin)
+                    elif origin not in seen:
+                        seen.add(origin)
+                        pending.append(origin)
+            self._found[node] = frozenset(places)
+        return self._found[node]
+
+    def _origins(self, node: Expr) -> Iterable[Place | Expr]:
+        """The places of an expression, or the other expressions that it takes its places from."""
         world, each = self._world, node.type
         while each.kind == "list":
             each = each.each
         if not (each.is_place or each.kind == "item"):
-            return frozenset()
+            return ()
         match node:
             case Const() | nodes.Constants():
                 values = [node.value] if isinstance(node, Const) else node.values
-                return frozenset(Place(zone) for zone in values if each.is_place and zone >= 0)
+                return (Place(zone) for zone in values if each.is_place and zone >= 0)
             case nodes.Use() if not node.pick and node.variable in self._sources:
-                return self.of(self._sources[node.variable])
+                return self._sources[node.variable]
             case nodes.Inline():
-                return self.of(node.value)
+                return (node.value,)
+            case nodes.Call(function=nodes.Function(value=Expr() as value)):
+                return (value,)
             case nodes.Comprehension():
-                return self.of(node.element)
+                return (node.element,)
             case Apply(op="pile_of", args=(holder, Const(value=first), *_)):
                 pile = next(pile for pile in world.piles.values() if first in pile.zones)
                 if pile.per_player and self._is_me(holder):
-                    return frozenset(Place(zone, pile.width) for zone in pile.zones[: pile.width])
-                return frozenset(map(Place, pile.zones))
+                    return (Place(zone, pile.width) for zone in pile.zones[: pile.width])
+                return map(Place, pile.zones)
             case _ if each.kind == "cell":
-                return frozenset(map(Place, world.board_of(each).cells))
+                return map(Place, world.board_of(each).cells)
             case Apply():
-                return frozenset().union(*map(self.of, node.args))
+                return node.args
         kind = world.kind_of(each.each if each.is_place else each)
-        return frozenset(Place(n) for n, zone in enumerate(world.zones) if zone.kind is kind)
+        return (Place(n) for n, zone in enumerate(world.zones) if zone.kind is kind)
 
     def zones(self, places: Iterable[Place]) -> set[int]:
         """Every zone that the places stand for, whoever `me` is."""
@@ -80,6 +95,30 @@ class Places:
         return all(who == "none" or who == "owner" and stride for who, stride in visible)
 
     def _is_me(self, node: Expr) -> bool:
-        while isinstance(node, nodes.Use) and node.variable in self._sources:
-            node = self._sources[node.variable]
-        return isinstance(node, nodes.Use) and node.variable is nodes.ME
+        pending, seen = [node], {nodes.ME}
+        while pending:
+            node = pending.pop()
+            if not isinstance(node, nodes.Use):
+                return False
+            if node.variable not in seen:
+                if node.variable not in self._sources:
+                    return False
+                seen.add(node.variable)
+                pending += self._sources[node.variable]
+        return True
+
+
+def _bindings(node: Expr | nodes.Stmt) -> Iterable[tuple[Variable | None, Expr]]:
+    """The variables that a node gives values to, each with the expression that they come from."""
+    match node:
+        case nodes.Let() if not node.variable.assignable:
+            return [(node.variable, node.value)]
+        case nodes.For():
+            return [(node.variable, node.source)]
+        case nodes.Run() | nodes.Inline():
+            return node.bindings
+        case nodes.Call() | nodes.Invoke():
+            return zip(node.function.params, node.args, strict=True)
+        case nodes.Comprehension():
+            return [clause for clause in node.clauses if clause.variable]
+    return ()

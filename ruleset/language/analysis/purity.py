@@ -1,39 +1,52 @@
-"""Tells which expressions may be worked out earlier, or less often, than they are written."""
+"""Tells which expressions may be worked out earlier, later or less often than they are written."""
 
 from collections.abc import Collection
 
 from interpreter.ir import LARGEST
 from ruleset.language.typed import nodes, types
 from ruleset.language.typed.nodes import Apply, Variable
-
-NEVER_FAULT = {
-    *("==", "!=", "<", "<=", ">", ">=", "not", "and", "or", "if", "there", "abs", "ordinal"),
-    *("after", "opposite", "phase", "id", "owner", "top", "bottom", "cell_of", "pile_of"),
-    *("items", "empty", "count", "range", "step", "neighbors", "ray", "line", "in", "list"),
-}
+from ruleset.language.typed.types import MAX_KEPT
 
 
 def cannot_fault(node: nodes.Expr | nodes.Stmt) -> bool:
-    """Whether it is sure to meet no fault, and to take only a few steps."""
+    """Whether an expression is sure to meet no fault, and to take only a few steps."""
+    return _is_safe(node) and all(map(cannot_fault, nodes.children(node)))
+
+
+def _is_safe(node: nodes.Expr | nodes.Stmt) -> bool:
+    """The same as `cannot_fault`, for one node without its children."""
     match node:
+        case _ if node.effects:
+            return False
         case Apply(op="+" | "-" | "*", args=(left, right)):
             low, high = types.arithmetic_bounds(node.op, left.type, right.type)
-            if low < -LARGEST or high > LARGEST:
-                return False
+            return low >= -LARGEST and high <= LARGEST
         case Apply(op="count" | "empty", args=(Apply(op="range"),)):
             return False
         case Apply():
-            if node.op not in NEVER_FAULT:
-                return False
-        case nodes.Const() | nodes.Constants() | nodes.Use() | nodes.Read() | nodes.Inline():
-            pass
-        case _:
-            return False
-    return not node.effects and all(map(cannot_fault, nodes.children(node)))
+            return node.record.safe
+    return isinstance(node, nodes.Const | nodes.Constants | nodes.Use | nodes.Read | nodes.Inline)
+
+
+def may_stop_early(node: nodes.Expr) -> bool:
+    """Whether a collection could behave differently if it were worked out whole, in advance.
+
+    A comprehension gives its entries one at a time, and `first` or `any` may stop before the last.
+    A later entry could have met a fault or rolled a die, or the entries could be too many to keep.
+    """
+    while isinstance(node, nodes.Inline):
+        node = node.value
+    if node.type.kind != "list":
+        return False
+    is_lazy = isinstance(node, nodes.Comprehension) or getattr(node, "op", "") == "leading"
+    parts = (part for part in nodes.walk(node) if not isinstance(part, nodes.Comprehension))
+    return node.type.high > MAX_KEPT or is_lazy and not all(map(_is_safe, parts))
 
 
 def mentions(node: nodes.Expr, variables: Collection[Variable]) -> bool:
-    return any(isinstance(n, nodes.Use) and n.variable in variables for n in nodes.walk(node))
+    """Of its caller's variables, a function sees only `me`."""
+    parts = nodes.walk(node, calls=nodes.ME in variables)
+    return any(isinstance(part, nodes.Use) and part.variable in variables for part in parts)
 
 
 def conjuncts(test: nodes.Expr) -> list[nodes.Expr]:

@@ -1,62 +1,57 @@
-"""Whether running some statements could change what a condition gives. In doubt, it could."""
+"""Tells whether running some statements could change what a condition gives.
+
+It compares the parts of the state that the condition reads with those that the statements write.
+Where it is in doubt, it answers that they could.
+"""
 
 from collections.abc import Iterable, Iterator
 
+from ruleset.language.analysis.call_graph import reachable_code
 from ruleset.language.typed import nodes
-from ruleset.language.typed.world import World
+from ruleset.language.typed.ops import Resource
+from ruleset.language.typed.world import Field, World
 
-ZONES = "zones"
-ANYTHING = "anything"
-READS_ZONES = ("items", "top", "bottom", "top_few", "bottom_few", "owner", "cell_of")
+StatePart = Resource | Field | nodes.Variable
 
 
 class Changes:
     def __init__(self, world: World) -> None:
         self._world = world
-        self._active = world.player_fields["active"]
-        self._by_action: dict[nodes.Action, set[object]] = {}
+        # These resources are also vars, which a spec can assign to.
+        self._fields = {"active": world.player_fields["active"], "owners": world.owner}
 
     def can_change(
         self, tests: Iterable[nodes.Expr], body: Iterable[nodes.Stmt], turns: bool = False
     ) -> bool:
         """With `turns`, the engine's own counters change too."""
         read = {part for node in nodes.walk(*tests) for part in self._reads(node)}
-        written = {ANYTHING, *self._writes(body)}
-        if turns:
-            written.update(self._world.flow.values())
-            # `me.score > 9` is no nearer for being asked of each player, but `me == P3` is.
-            written.update([nodes.ME] if read == {nodes.ME} else [])
-        return bool(read & written)
+        if "anything" in read:
+            return True
+        # `me.score > 9` is no nearer for being asked of each player, but `me == P3` is.
+        if turns and (read == {nodes.ME} or not read.isdisjoint(self._world.flow.values())):
+            return True
+        return not read.isdisjoint(self._writes(body))
 
     def eliminates(self, body: Iterable[nodes.Stmt]) -> bool:
-        return self._active in self._writes(body)
+        return self._fields["active"] in self._writes(body)
 
-    def _reads(self, node: nodes.Expr | nodes.Stmt) -> Iterator[object]:
+    def _reads(self, node: nodes.Expr | nodes.Stmt) -> Iterator[StatePart]:
         match node:
-            case nodes.Can() | nodes.Decide() | nodes.Apply(op="roll" | "random" | "repetitions"):
-                yield ANYTHING
+            case nodes.Can() | nodes.Decide():
+                yield "anything"
             case nodes.Read() if node.field.changes:
                 yield node.field
             case nodes.Use() if node.variable.assignable or node.variable is nodes.ME:
                 yield node.variable
-            case nodes.Apply(op="others" | "after"):
-                yield self._active
-            case nodes.Apply() if node.op in READS_ZONES:
-                yield from (ZONES, self._world.owner) if node.op == "owner" else (ZONES,)
+            case nodes.Apply():
+                yield from (self._fields.get(part, part) for part in node.record.reads)
 
-    def _writes(self, body: Iterable[nodes.Stmt]) -> set[object]:
-        written: set[object] = set()
-        for node in nodes.walk(*body):
+    def _writes(self, body: Iterable[nodes.Stmt]) -> Iterator[StatePart]:
+        for node in reachable_code(*body, conditions=False):
             match node:
                 case nodes.Assign(target=nodes.Read(field=field)):
-                    written.add(field)
+                    yield field
                 case nodes.Assign(target=nodes.Use(variable=variable)):
-                    written.add(variable)
-                case nodes.Do() if node.op not in ("reveal", "end_turn", "break", "too_deep"):
-                    written.add(self._active if node.op == "eliminate" else ZONES)
-                case nodes.Decide():
-                    for action in node.actions:
-                        if action not in self._by_action:
-                            self._by_action[action] = self._writes(action.do)
-                        written |= self._by_action[action]
-        return written
+                    yield variable
+                case nodes.Do():
+                    yield from (self._fields.get(part, part) for part in node.record.writes)

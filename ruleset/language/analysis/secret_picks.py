@@ -5,7 +5,8 @@ items move, or how many, or where to, the other seats could read the pick from t
 
 This is a taint analysis. The picks are tainted, and so is whatever is worked out from them or runs
 only because of them. Each tainted statement that handles hidden items is wrapped in a `Concealed`
-statement, which lists all the ways in which it could move them, whatever the picks are.
+statement, which lists all the ways in which it could move them, whatever the picks are. A function
+that the action calls may need statements wrapped too, so the action then gets its own copy of it.
 """
 
 from collections.abc import Iterator
@@ -14,7 +15,7 @@ from typing import NamedTuple
 
 from ruleset.language.analysis.places import Place, Places
 from ruleset.language.typed import nodes
-from ruleset.language.typed.nodes import Action, Body, Do, Expr, Stmt, Variable
+from ruleset.language.typed.nodes import Action, Body, Do, Expr, Function, Stmt, Variable
 from ruleset.language.typed.world import Field, World
 
 MOVES = ("move_one", "move_many", "move_copy")
@@ -42,22 +43,23 @@ def conceal_picks(world: World, action: Action) -> Body:
     analysis = _Taint(world, action)
     # A loop can carry a taint back to an earlier statement, so this repeats until none is added.
     while True:
-        known, body = len(analysis.tainted), analysis.wrap(action.do, False)
+        known, analysis.copies = len(analysis.tainted), {}
+        body = analysis.wrap(action.do, False)
         if len(analysis.tainted) == known:
-            return body
+            return body if any(isinstance(n, Concealed) for n in nodes.walk(*body)) else action.do
 
 
 def is_face_down(world: World, action: Action) -> bool:
     """Whether the action does nothing with its picks but move them where the others cannot look."""
-    places, picks = Places(world, action.do, action.picks), [pick for pick, _ in action.picks]
-    moved = [
-        node.args[0]
-        for node in nodes.walk(*action.do)
-        if isinstance(node, Do) and node.op in MOVES and _names(node.args[0]) in picks
-        if places.hidden_from_others(places.of(node.args[0]) | places.of(node.args[1]))
-    ]
-    uses = [n for n in nodes.walk(*action.do) if isinstance(n, nodes.Use) and n.variable in picks]
-    return bool(picks) and len(uses) == len(moved) and {*map(_names, moved)} == {*picks}
+    picks, code = {pick for pick, _ in action.picks}, list(nodes.walk(*action.do, calls=False))
+    moves = [n for n in code if isinstance(n, Do) and n.op in MOVES and _names(n.args[0]) in picks]
+    uses = sum(isinstance(node, nodes.Use) and node.variable in picks for node in code)
+    if not picks or uses != len(moves) or {_names(move.args[0]) for move in moves} != picks:
+        return False
+    places = Places(world, action.do, action.picks)
+    return all(
+        places.hidden_from_others(places.of(m.args[0]) | places.of(m.args[1])) for m in moves
+    )
 
 
 def _names(node: Expr) -> Variable | None:
@@ -74,6 +76,8 @@ class _Taint:
         self._picks = [pick for pick, _ in action.picks]
         # A number here is a hidden zone whose size may depend on a pick.
         self.tainted: set[Variable | Field | int] = set(self._picks)
+        self.copies: dict[tuple[Function, bool, Function | None], Function] = {}
+        self._copying: Function | None = None
 
     def wrap(self, body: Body, controlled: bool) -> Body:
         """`controlled` says that whether the body runs at all depends on a pick."""
@@ -99,12 +103,28 @@ class _Taint:
             return replace(node, arms=arms, otherwise=self.wrap(node.otherwise, tainted))
         if isinstance(node, nodes.For | nodes.While | nodes.Run):
             return replace(node, body=self.wrap(node.body, tainted))
+        if isinstance(node, nodes.Invoke):
+            return replace(node, function=self._wrapped_copy(node.function, tainted))
         return node
+
+    def _wrapped_copy(self, function: Function, controlled: bool) -> Function:
+        # A script is called only by its dispatcher, which is the function being copied.
+        dispatcher = self._copying if function.dispatcher else None
+        key = function, controlled, dispatcher
+        if key not in self.copies:
+            copy = self.copies[key] = replace(function, dispatcher=dispatcher)
+            outer, self._copying = self._copying, copy
+            copy.body = self.wrap(function.body, controlled)
+            self._copying = outer
+        return self.copies[key]
 
     def _spread(self, node: Stmt, tainted: bool) -> None:
         match node:
             case nodes.Run():
                 self.tainted |= {name for name, value in node.bindings if self._depends(value)}
+            case nodes.Invoke():
+                pairs = zip(node.function.params, node.args, strict=True)
+                self.tainted |= {name for name, value in pairs if self._depends(value)}
             case nodes.Let() | nodes.For() if tainted:
                 self.tainted.add(node.variable)
             case nodes.Assign(target=nodes.Use(variable=variable)) if tainted:
@@ -115,7 +135,7 @@ class _Taint:
 
     def _is_tainted(self, node: Stmt) -> bool:
         match node:
-            case nodes.Run():
+            case nodes.Run() | nodes.Invoke():
                 return False
             case nodes.For() | nodes.While() if any(map(_breaks_out, node.body)):
                 return self._depends(node)

@@ -3,7 +3,7 @@
 The size of a zone is public, and so is an item's place, so only a look at an item's face counts.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Hashable, Iterable, Iterator
 from typing import Literal, NamedTuple
 
 from ruleset.language.typed import nodes
@@ -12,7 +12,6 @@ from ruleset.language.typed.world import World, Zone
 from ruleset.spec.text.source import Span
 
 MOST_READS = 8  # from one expression
-PARTS = {"items": "all", "top": "top", "top_few": "top", "bottom": "bottom", "bottom_few": "bottom"}
 SEEN = {"none": "nobody can see", "owner": "only its owner can see", "top": "shows only its top"}
 
 Whose = Literal["me", "everyone", "someone"]
@@ -69,6 +68,7 @@ class Tracer:
         self._world = world
         self._env: dict[Variable, Value] = {nodes.ME: Value("me")}
         self._conditions: dict[Action, list[Read]] = {}
+        self._summaries: dict[Hashable, Value] = {}
 
     def bind(self, variable: Variable, value: Value) -> None:
         self._env[variable] = value._replace(names=value.names | {variable})
@@ -107,6 +107,8 @@ class Tracer:
                 return value if node.value.span == node.span else _blamed_on(node, value)
             case nodes.Comprehension():
                 return self._comprehension(node)
+            case nodes.Call():
+                return self._call(node)
             case nodes.Can():
                 return self._can(node)
             case nodes.Constants() if len(node.values) == self._world.players:
@@ -115,9 +117,35 @@ class Tracer:
         reads = (*(read for arg in args for read in arg.reads), *_looks(node, args))
         op, place = node.op if isinstance(node, Apply) else None, self._place(node, args)
         names = next((arg.names for arg in args if arg.place), frozenset())
-        if place and op in PARTS:
-            names = frozenset([Part(place.name, place.whose, PARTS[op])])
+        if place and isinstance(node, Apply) and node.record.part:
+            names = frozenset([Part(place.name, place.whose, node.record.part)])
         return Value(args[0].who if op == "need" else "someone", place, names, reads[:MOST_READS])
+
+    def _call(self, node: nodes.Call) -> Value:
+        args = [self.value(arg) for arg in node.args]
+        me = self.value(node.me) if node.me else self._env[nodes.ME]
+        found = self._summary(node.function, me, [Value(arg.who, arg.place) for arg in args])
+
+        def with_aliases(names: Names) -> Names:
+            pairs = zip(node.function.params, args, strict=True)
+            return names.union(*(arg.names for param, arg in pairs if param in names))
+
+        reads = [read for arg in args for read in arg.reads]
+        reads += [read._replace(names=with_aliases(read.names)) for read in found.reads]
+        value = found._replace(names=with_aliases(found.names), reads=tuple(reads[:MOST_READS]))
+        return _blamed_on(node, value)
+
+    def _summary(self, function: nodes.Function, me: Value, args: list[Value]) -> Value:
+        """What a function reads, which is traced once for each combination of arguments."""
+        key = function, me.who, *args
+        if key not in self._summaries and function.value:
+            self._summaries[key] = Value()  # A recursive call adds nothing to what is found here.
+            outer, self._env = self._env, {nodes.ME: Value(me.who)}
+            for param, arg in zip(function.params, args, strict=True):
+                self.bind(param, arg)
+            self._summaries[key] = self.value(function.value)
+            self._env = outer
+        return self._summaries[key]
 
     def _comprehension(self, node: nodes.Comprehension) -> Value:
         reads: list[Read] = []
@@ -171,8 +199,7 @@ def _looks(node: Expr, args: list[Value]) -> Iterator[Read]:
 
 
 def _hidden(zone: Zone, whose: Whose) -> Hidden | None:
-    name = zone.board or zone.name.partition("[")[0].rpartition(".")[2]
-    return None if zone.visible == "all" else Hidden(name, zone.visible, whose)
+    return None if zone.visible == "all" else Hidden(zone.declared_name, zone.visible, whose)
 
 
 def _most_secret(places: Iterable[Hidden | None]) -> Hidden | None:

@@ -3,18 +3,21 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import replace
+from functools import partial
 
 from interpreter.decode.phrasing import phrase
 from ruleset.diagnostics import unknown_name
 from ruleset.diagnostics.codes import Code
 from ruleset.language.check import coerce, prices
-from ruleset.language.check.expressions import NESTED, refuse_effects
+from ruleset.language.check.context import refuse_effects
+from ruleset.language.check.expressions import NESTED
 from ruleset.language.check.statements import StatementChecker
 from ruleset.language.syntax.parser import Syntax, parse_definition
 from ruleset.language.typed import nodes
+from ruleset.language.typed.definitions import Define
 from ruleset.language.typed.nodes import Action, Expr, Variable
-from ruleset.language.typed.scope import Define, Scope, read_signature
+from ruleset.language.typed.scope import Scope, read_signature
+from ruleset.language.typed.size import Owner
 from ruleset.language.typed.world import World
 from ruleset.spec import model
 from ruleset.spec.parse.error_collector import ErrorCollector
@@ -36,9 +39,8 @@ class Checker(StatementChecker):
         self._params: dict[str, tuple[Span, ...]] = {}
         self._scopes: dict[Action, Scope] = {}
         self._debits: dict[Action, list[nodes.Stmt]] = defaultdict(list)
-        # By name and nesting, which is None for an action that is the same at every level.
-        self._finished: dict[tuple[str, int | None], Action] = {}
-        self._open: list[tuple[Action, str, int]] = []
+        self._finished: set[Action] = set()
+        self._open: list[tuple[Action, str]] = []  # the parts of actions that are half checked
         for signature, action in actions.items():
             if len(self.actions) == MAX_ACTIONS:
                 raise signature.error(Code.LIMIT, f"a game has at most {MAX_ACTIONS:,} actions")
@@ -76,7 +78,9 @@ class Checker(StatementChecker):
         """Its first use gives it its type."""
         if first.type.kind == "none" or not first.type.is_scalar:
             hint = "; the first use gives an argument its type, so give a var that has a `type`"
-            raise coerce.mismatch(first, "one value, or a zone,", hint * first.type.is_scalar)
+            raise coerce.mismatch(
+                first, "one value, or a zone,", hint if first.type.is_scalar else ""
+            )
         return Variable(name.words, coerce.widened(self.world, first.type))
 
     def check_the_rest(self) -> None:
@@ -100,23 +104,15 @@ class Checker(StatementChecker):
         if action not in self._scopes:
             with self._checking(action, "when", use):
                 self._scopes[action] = self._conditions(action, written)
-        if not (whole or written.ensure) or (key, None) in self._finished:
-            return action
-        if (key, self.nesting) in self._finished:
-            self.runs += 1
-            return self._finished[key, self.nesting]
-        runs, version = self.runs, replace(action, nesting=self.nesting, ensure=(), size=0)
-        with self._checking(action, "do", use):
-            self._effects(version, written, self._scopes[action], self._debits[action])
-        level = self.nesting if self.runs > runs else None
-        if not level:
-            vars(action).update(vars(version), nesting=0)
-        self._finished[key, level] = version if level else action
-        return self._finished[key, level]
+        if (whole or written.ensure) and action not in self._finished:
+            with self._checking(action, "do", use):
+                self._effects(action, written, self._scopes[action], self._debits[action])
+                self._finished.add(action)
+        return action
 
     @contextmanager
     def _checking(self, action: Action, part: str, use: Span) -> Iterator[None]:
-        step = action, part, self.nesting
+        step = action, part
         if step in self._open:
             chain = self._open[self._open.index(step) :]
             route = " → ".join(link[0].name for link in (*chain, step))
@@ -125,14 +121,15 @@ class Checker(StatementChecker):
             )
         self._open.append(step)
         # The action is checked once for all its uses, so the defines around this use do not count.
-        outer = self.expansions, self.used
-        self.expansions = []
-        try:
-            with self.nested(use):
-                yield
-        finally:
-            self.expansions, self.used = outer
-            self._open.pop()
+        outer = self.instances, self.used
+        self.instances = []
+        with self.unit(action, Owner("action", action.name)):
+            try:
+                with self.nested(use):
+                    yield
+            finally:
+                self.instances, self.used = outer
+                self._open.pop()
 
     def _conditions(self, action: Action, written: model.Action) -> Scope:
         scope = Scope.of("`pick`", has_me=True)
@@ -189,10 +186,7 @@ class Checker(StatementChecker):
         if written.say:
             with self.attempt():
                 action.say = self.sentence(written.say.span, scope)
-        room = self.room
         action.do = (*debits, *self.program(written.do, scope._replace(section="`do`")))
-        if nodes.effects_of(action.do) & nodes.DECIDES:
-            action.size = room - self.room
         for label, code in written.ensure.items():
             with self.attempt():
                 test = self.formula(code, scope._replace(section="`ensure`"))
@@ -201,9 +195,9 @@ class Checker(StatementChecker):
                 )
                 action.ensure += (rule,)
         for statement in action.do if written.ensure else ():
-            with self.attempt():
-                unsafe = nodes.DECIDES | nodes.CHANCE | nodes.ENDS_TURN
-                refuse_effects(statement, unsafe, "`ensure` tries each move out, so its `do`")
+            unsafe = nodes.DECIDES | nodes.CHANCE | nodes.ENDS_TURN
+            where = "`ensure` tries each move out, so its `do`"
+            self.final_check(partial(refuse_effects, statement, unsafe, where))
 
 
 def _broken(label: Text, code: Text) -> str:

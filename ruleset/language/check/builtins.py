@@ -31,6 +31,7 @@ class Builtin(NamedTuple):
     arity: range
     check: Callable[[Call], Expr]
     keyed: bool = False  # whether its comprehension may end in `by`
+    nested: bool = False  # whether it takes a collection of collections
 
 
 def _count(call: Call) -> Expr:
@@ -77,7 +78,7 @@ def _ordered(call: Call) -> Expr:
     if not keyed and members.type.each.kind != "int":
         message = f"say what to order by, as in `{call.name}(p for p in players by p.score)`"
         raise call.span.error(Code.TYPE, message)
-    return call.make(members.type if call.name == "sorted" else members.type.each.or_none, members)
+    return call.make(members.type if call.name == "sorted" else members.type.entry, members)
 
 
 def _empty(call: Call) -> Expr:
@@ -86,7 +87,7 @@ def _empty(call: Call) -> Expr:
 
 def _first(call: Call) -> Expr:
     members = call.members()
-    return call.make(members.type.each.or_none, members)
+    return call.make(members.type.entry, members)
 
 
 def _random(call: Call) -> Expr:
@@ -233,13 +234,13 @@ FUNCTIONS = {
     "after": Builtin("player[, how many seats on]", range(1, 3), _after),
     "all": Builtin("conditions", ONE, _any_or_all),
     "any": Builtin("conditions", ONE, _any_or_all),
-    "best": Builtin("x for x in collection by key", ONE, _ordered, keyed=True),
+    "best": Builtin("x for x in collection by key", ONE, _ordered, keyed=True, nested=True),
     "bottom": Builtin("zone[, how many]", range(1, 3), _end_of_pile),
-    "count": Builtin("collection", ONE, _count),
+    "count": Builtin("collection", ONE, _count, nested=True),
     "distance": Builtin("cell, cell[, directions]", range(2, 4), _distance),
     "distances": Builtin("starts, open cells[, directions]", range(2, 4), _distances),
-    "empty": Builtin("collection", ONE, _empty),
-    "first": Builtin("collection", ONE, _first),
+    "empty": Builtin("collection", ONE, _empty, nested=True),
+    "first": Builtin("collection", ONE, _first, nested=True),
     "leading": Builtin("x for x in collection if condition", ONE, _leading),
     "line": Builtin("cell, direction", TWO, _along),
     "max": Builtin("numbers", range(1, 33), _extreme),
@@ -255,5 +256,5 @@ FUNCTIONS = {
     "subsets": Builtin("collection[, sizes]", range(1, 3), _subsets),
     "sum": Builtin("numbers", ONE, _sum),
     "top": Builtin("zone[, how many]", range(1, 3), _end_of_pile),
-    "worst": Builtin("x for x in collection by key", ONE, _ordered, keyed=True),
+    "worst": Builtin("x for x in collection by key", ONE, _ordered, keyed=True, nested=True),
 }

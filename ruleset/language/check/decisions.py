@@ -1,23 +1,20 @@
 """Checks `choose`, `may` and `can`."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
+from functools import partial
 
 from ruleset.diagnostics.codes import Code
 from ruleset.language.check import coerce
+from ruleset.language.check.context import Context
 from ruleset.language.check.lookup import me
 from ruleset.language.syntax.parser import Syntax
 from ruleset.language.typed import nodes, types
 from ruleset.language.typed.nodes import Action, Expr, effects_of
 from ruleset.language.typed.scope import Scope
 from ruleset.language.typed.types import Type
-
-if TYPE_CHECKING:
-    from ruleset.language.check.expressions import ExpressionChecker
+from ruleset.spec.text.source import Span
 
 
-def can(checker: ExpressionChecker, syntax: Syntax, scope: Scope) -> Expr:
+def can(checker: Context, syntax: Syntax, scope: Scope) -> Expr:
     parts = syntax.parts[1:]
     if len(parts) not in (1, 2) or parts[0].kind not in ("NAME", "call"):
         raise syntax.span.error(Code.CALL, "write `can(action)` or `can(action, player)`")
@@ -33,7 +30,7 @@ def can(checker: ExpressionChecker, syntax: Syntax, scope: Scope) -> Expr:
     )
 
 
-def alone(checker: ExpressionChecker, syntax: Syntax, scope: Scope) -> Expr:
+def alone(checker: Context, syntax: Syntax, scope: Scope) -> Expr:
     """A decision whose value is wanted."""
     for part in syntax.parts:
         if part.kind == "TOGETHER":
@@ -42,7 +39,7 @@ def alone(checker: ExpressionChecker, syntax: Syntax, scope: Scope) -> Expr:
     return decision(checker, syntax, scope)
 
 
-def decision(checker: ExpressionChecker, syntax: Syntax, scope: Scope) -> Expr:
+def decision(checker: Context, syntax: Syntax, scope: Scope) -> Expr:
     parts = {part.kind: part for part in syntax.parts}
     offers: list[tuple[Action, ...]] = []
     offered: list[tuple[Action, tuple[Expr, ...]]] = []
@@ -54,11 +51,9 @@ def decision(checker: ExpressionChecker, syntax: Syntax, scope: Scope) -> Expr:
             if any(action is other for other, _ in offered[first if args else 0 :]):
                 hint = "; its moves would look alike, so put `else` between them" if args else ""
                 raise name.span.error(Code.DUPLICATE, f"`{action.name}` is offered twice{hint}")
-            if "TOGETHER" in parts and effects_of(action.do) & nodes.ENDS_TURN:
-                message = f"`{action.name}` can end the turn, which would lose the others' moves"
-                raise name.span.error(Code.EFFECT, message)
+            if "TOGETHER" in parts:
+                checker.final_check(partial(_refuse_ending_the_turn, action, name.span))
             offered.append((action, args))
-            checker.spend(action.size, name.span)
         offers.append(tuple(action for action, _ in offered[first:]))
     optional = "MAY" in parts
     if "ALWAYS" in parts and not optional:
@@ -81,9 +76,13 @@ def decision(checker: ExpressionChecker, syntax: Syntax, scope: Scope) -> Expr:
     )
 
 
-def _deciders(
-    checker: ExpressionChecker, syntax: Syntax, parts: dict[str, Syntax], scope: Scope
-) -> Expr:
+def _refuse_ending_the_turn(action: Action, offer: Span) -> None:
+    if effects_of(action.do) & nodes.ENDS_TURN:
+        message = f"`{action.name}` can end the turn, which would lose the others' moves"
+        raise offer.error(Code.EFFECT, message)
+
+
+def _deciders(checker: Context, syntax: Syntax, parts: dict[str, Syntax], scope: Scope) -> Expr:
     world = checker.world
     named = (
         checker.expression_without_decision(parts["by"].parts[0], scope) if "by" in parts else None
@@ -100,7 +99,7 @@ def _deciders(
 
 
 def _offer(
-    checker: ExpressionChecker, syntax: Syntax, scope: Scope, whole: bool
+    checker: Context, syntax: Syntax, scope: Scope, whole: bool
 ) -> tuple[Action, tuple[Expr, ...]]:
     """An action's name, with any arguments."""
     world = checker.world

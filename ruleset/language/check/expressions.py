@@ -1,97 +1,29 @@
-"""Checks expressions: infers each type, and expands each use of a define."""
+"""Checks expressions, and infers the type of each."""
 
-from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator
-from contextlib import AbstractContextManager, contextmanager
 from dataclasses import replace
 
 from interpreter.ir import LARGEST
 from ruleset.diagnostics import SpecError
 from ruleset.diagnostics.codes import Code
-from ruleset.language.check import builtins, coerce, decisions, members, operators, scripts, tables
-from ruleset.language.check.lookup import Names
-from ruleset.language.syntax.parser import Syntax, parse_expression
+from ruleset.language.check import builtins, coerce, decisions, defines, members, operators, scripts
+from ruleset.language.check.context import MAX_NESTING, STRAY_DECISION, Context
+from ruleset.language.syntax.parser import Syntax
 from ruleset.language.typed import nodes, types
-from ruleset.language.typed.nodes import Action, Const, Constants, Expr, Use, Variable, effects_of
-from ruleset.language.typed.scope import Define, Scope
+from ruleset.language.typed.nodes import Const, Expr, Use, Variable, effects_of
+from ruleset.language.typed.scope import Scope
 from ruleset.language.typed.types import Type
-from ruleset.language.typed.world import Field, World
-from ruleset.spec.parse.error_collector import ErrorCollector, Halt
 from ruleset.spec.text.names import BOOLEANS
 from ruleset.spec.text.source import Span, Text
 
-MAX_NESTING = 120
-MAX_NODES = 50_000
 MAY_DECIDE = ("decision", "group", "negated", "both", "either", "comparison", "NAME", "call")
-STRAY_DECISION = "a decision cannot stand here; keep it first under a new name: `let x = choose …`"
-SUBSETS = "`subsets(…)` goes only by itself, as a pick or after a `for … in`"
-NESTED = "a collection of collections goes only by itself after a `for … in`; to join them, use `+`"
-EFFECTS = {
-    nodes.DECIDES: "ask for a decision",
-    nodes.CHANCE: "use chance",
-    nodes.ENDS_TURN: "end the turn",
-}
+SUBSETS = "`subsets(…)` gives a collection of collections; use it as a pick, or after a `for … in`"
+NESTED = (
+    "a collection of collections cannot stand here; take each of them with a `for … in`, "
+    "or to join them, use `+`"
+)
 
 
-def refuse_effects(node: Expr | nodes.Stmt, effects: int, where: str) -> None:
-    for effect, doing in EFFECTS.items():
-        if node.effects & effects & effect:
-            raise node.span.error(Code.EFFECT, f"{where} cannot {doing}, and this does")
-
-
-class ExpressionChecker(ABC):
-    def __init__(self, world: World, collector: ErrorCollector) -> None:
-        self.world = world
-        self.names = Names(world)
-        self.defines = self.names.defines
-        self.expanded: set[str] = set()
-        self.scripted: set[Field] = set()  # the effects and formulas that are used
-        self.collector = collector
-        self.used: set[Variable] = set()
-        self.room = MAX_NODES  # how many more parts may be checked
-        self._depth = 0
-        self.expansions: list[Define] = []
-        self.nesting = 0  # how many effects are running around this code
-        self.most_nesting = 0
-        self.runs = 0  # how many `run` statements have been met
-
-    @abstractmethod
-    def action(self, name: Syntax, args: list[Expr], whole: bool) -> Action:
-        """The action, checked far enough to list its moves, or with `whole` to carry them out."""
-
-    @abstractmethod
-    def let(self, syntax: Syntax, scope: Scope, assignable: bool = False) -> nodes.Let: ...
-
-    def attempt(self, lost: Iterable[str] = ()) -> AbstractContextManager[None]:
-        return self.collector.attempt(lost)
-
-    def spend(self, parts: int, span: Span) -> None:
-        self.room -= parts
-        if self.room < 0:
-            message = "with every define written out, there is too much code"
-            raise Halt([span.diagnostic(Code.LIMIT, message)])
-
-    @contextmanager
-    def nested(self, span: Span) -> Iterator[None]:
-        self.spend(1, span)
-        if self._depth >= MAX_NESTING:
-            message = f"with every define written out, this is over {MAX_NESTING} levels deep"
-            raise span.error(Code.LIMIT, message)
-        depth, self._depth = self._depth, self._depth + 1
-        try:
-            yield
-        finally:
-            self._depth = depth
-
-    def formula(
-        self, code: Text | Span, scope: Scope, like: Type | None = None, sets: bool = False
-    ) -> Expr:
-        """An expression that may change nothing, not even the generator."""
-        span = code.span if isinstance(code, Text) else code
-        node = self.expression(parse_expression(span), scope, like, sets)
-        refuse_effects(node, nodes.DECIDES | nodes.CHANCE, scope.section)
-        return node
-
+class ExpressionChecker(Context):
     def constant(self, code: Text | Span, scope: Scope) -> Const:
         span = code.span if isinstance(code, Text) else code
         word = span.words
@@ -116,34 +48,25 @@ class ExpressionChecker(ABC):
             )
         return node.value
 
-    def expression_without_decision(
-        self, syntax: Syntax, scope: Scope, like: Type | None = None, sets: bool = False
-    ) -> Expr:
-        node = self.expression(syntax, scope, like, sets)
-        if node.effects & nodes.DECIDES:
-            raise syntax.span.error(Code.EFFECT, STRAY_DECISION)
-        return node
-
     def expression(
         self, syntax: Syntax, scope: Scope, like: Type | None = None, sets: bool = False
     ) -> Expr:
-        """`like` is the type beside it, which tells an action or a phase from its namesakes.
-
-        `sets` allows a collection of collections.
-        """
         with self.nested(syntax.span):
             node = self._dispatch(syntax, scope, like)
         if node.effects & nodes.DECIDES and syntax.kind not in MAY_DECIDE:
             raise syntax.span.error(Code.EFFECT, STRAY_DECISION)
         if nodes.is_nested(node) and not sets:
+            if isinstance(node, nodes.Comprehension):
+                raise coerce.mismatch(node.element, "a single value", "; add another `for`")
             raise syntax.span.error(Code.CALL, SUBSETS if nodes.is_subsets(node) else NESTED)
+        self.record_type(syntax.span, node.type)
         return node
 
     def _dispatch(self, syntax: Syntax, scope: Scope, like: Type | None) -> Expr:
         world, span, parts = self.world, syntax.span, syntax.parts
 
-        def part(index: int, like: Type | None = None) -> Expr:
-            return self.expression(parts[index], scope, like)
+        def part(index: int, like: Type | None = None, sets: bool = False) -> Expr:
+            return self.expression(parts[index], scope, like, sets)
 
         match syntax.kind:
             case "NUMBER":
@@ -156,11 +79,11 @@ class ExpressionChecker(ABC):
             case "BROKEN":
                 raise SpecError([])
             case "group":
-                return part(0, like)
-            case "attribute":
-                return scripts.value(self, members.attribute(world, part(0), parts[1], span), scope)
+                return part(0, like, sets=True)
+            case "attribute" | "attribute_call":
+                return scripts.attribute(self, syntax, scope)
             case "index":
-                return members.index(world, part(0), part(1), span)
+                return members.index(world, part(0, sets=True), part(1), span)
             case "call":
                 return self._call(syntax, scope, like)
             case "listing" if parts and parts[0].kind == "comprehension":
@@ -171,7 +94,9 @@ class ExpressionChecker(ABC):
             case "minus":
                 return operators.arithmetic(world, "-", coerce.number(0, span), part(0), span)
             case "arithmetic":
-                return operators.arithmetic(world, parts[1].word, part(0), part(2), span)
+                op, joins = parts[1].word, parts[1].word == "+"
+                left, right = part(0, sets=joins), part(2, sets=joins)
+                return operators.arithmetic(world, op, left, right, span)
             case "range":
                 return operators.number_range(part(0), part(1), span)
             case "comparison":
@@ -183,7 +108,8 @@ class ExpressionChecker(ABC):
             case "either":
                 return operators.either(world, [part(n) for n in range(len(parts))], span)
             case "conditional":
-                return operators.conditional(world, part(1), part(0, like), part(2, like), span)
+                test, then, otherwise = part(1), part(0, like, True), part(2, like, True)
+                return operators.conditional(world, test, then, otherwise, span)
             case "comprehension":
                 return self._comprehension(syntax, scope, keyed=False)
         assert syntax.kind == "decision"
@@ -201,7 +127,7 @@ class ExpressionChecker(ABC):
         if like and (found := self.names.action_or_phase(name, like)):
             return found
         if name.word in self.defines:
-            return self._inline(name, (), scope, name.span, like)
+            return defines.value(self, name, (), scope, name.span, like)
         return self.names.resolve(name, scope, like)
 
     def _comparison(self, syntax: Syntax, scope: Scope) -> Expr:
@@ -245,7 +171,7 @@ class ExpressionChecker(ABC):
             else:
                 raise part.span.error(Code.CALL, "`by` goes only in `best`, `worst` and `sorted`")
         element = self.expression_without_decision(syntax.parts[0], scope)
-        if not element.type.is_scalar:
+        if element.type.kind in ("map", "table"):
             raise coerce.mismatch(element, "a single value", "; add another `for`")
         effects = effects_of([element, key], (clause.value for clause in clauses))
         type = types.list_of(element.type, most)
@@ -254,7 +180,7 @@ class ExpressionChecker(ABC):
     def _call(self, syntax: Syntax, scope: Scope, like: Type | None) -> Expr:
         name, *args = syntax.parts
         if name.word in self.defines:
-            return self._inline(name, tuple(args), scope, syntax.span, like)
+            return defines.value(self, name, tuple(args), scope, syntax.span, like)
         if name.word == "can":
             return decisions.can(self, syntax, scope)
         builtin = builtins.FUNCTIONS.get(name.word)
@@ -264,66 +190,9 @@ class ExpressionChecker(ABC):
             raise syntax.span.error(Code.CALL, f"write `{name.word}({builtin.usage})`")
         if builtin.keyed and args[0].kind == "comprehension":
             checked = [self._comprehension(args[0], scope, keyed=True)]
+            if nodes.is_nested(checked[0]) and not builtin.nested:
+                raise args[0].span.error(Code.CALL, NESTED)
         else:
-            checked = [self.expression_without_decision(arg, scope) for arg in args]
+            sets = builtin.nested
+            checked = [self.expression_without_decision(arg, scope, sets=sets) for arg in args]
         return builtin.check(builtins.Call(self.world, name.word, syntax.span, checked))
-
-    @contextmanager
-    def expanding(
-        self, name: Syntax, args: tuple[Syntax, ...], scope: Scope
-    ) -> Iterator[tuple[Define, Scope, list[tuple[Variable, Expr]]]]:
-        """Binds a define's params. Its body sees those and `me`, never the caller's locals."""
-        define = self.defines[name.word]
-        if define is None:
-            raise SpecError([])
-        if len(args) != len(define.params):
-            hides = " (it hides the built-in of that name)" * (name.word in builtins.FUNCTIONS)
-            raise name.span.error(Code.CALL, f"your define is used as `{define.usage}`{hides}")
-        inner = Scope.of(scope.section, scope.has_me)._replace(via=scope.via or name.span)
-        bindings: list[tuple[Variable, Expr]] = []
-        for param, arg in zip(define.params, args, strict=True):
-            value = self.expression_without_decision(arg, scope)
-            if isinstance(value, Const | Constants):
-                inner.bind(param, value)
-            elif isinstance(value, nodes.Table):
-                holder, table = tables.pinned(value)
-                inner.bind(param, table)
-                bindings += holder
-            else:
-                variable = Variable(param.words, value.type, by_position=nodes.by_position(value))
-                inner.bind(param, variable)
-                bindings.append((variable, value))
-        self.expanded.add(name.word)
-        with self.inside(define, name.span):
-            yield define, inner, bindings
-
-    @contextmanager
-    def inside(self, define: Define, use: Span) -> Iterator[None]:
-        if any(define is other for other in self.expansions):
-            message = f"`{define.name}` is used inside itself; use `while` or `for` to repeat"
-            raise use.error(Code.CYCLE, message)
-        self.expansions.append(define)
-        try:
-            yield
-        finally:
-            self.expansions.pop()
-
-    def _inline(
-        self, name: Syntax, args: tuple[Syntax, ...], scope: Scope, span: Span, like: Type | None
-    ) -> Expr:
-        with self.expanding(name, args, scope) as (define, inner, bindings):
-            if not define.has_value:
-                message = (
-                    f"`{define.name}` does things and has no value; put it on a line of its own"
-                )
-                raise name.span.error(Code.TYPE, message)
-            lets, value = self.value_of(define, inner, like, sets=True)
-        return nodes.with_bindings((*bindings, *lets), value, span)
-
-    def value_of(
-        self, define: Define, scope: Scope, like: Type | None = None, sets: bool = False
-    ) -> tuple[nodes.Bindings, Expr]:
-        """Its `let` lines, and the value of its last."""
-        lets = [self.let(statement, scope) for statement in define.body[:-1]]
-        value = self.expression(define.body[-1].parts[0], scope, like, sets)
-        return tuple((let.variable, let.value) for let in lets), value

@@ -10,8 +10,9 @@ from ruleset.diagnostics.codes import Code
 from ruleset.language.check import builtins, coerce
 from ruleset.language.syntax.parser import Syntax
 from ruleset.language.typed import nodes, types
+from ruleset.language.typed.definitions import Define
 from ruleset.language.typed.nodes import Const, Constants, Expr, Read, Use
-from ruleset.language.typed.scope import Define, Scope
+from ruleset.language.typed.scope import Scope
 from ruleset.language.typed.types import Type
 from ruleset.language.typed.world import World
 from ruleset.spec.parse.error_collector import ErrorCollector
@@ -121,7 +122,9 @@ class Names:
         scope.locals.update({binder.parts[0].word: None for binder in binders})
         others = (scope.locals, self.defines, world.actions, world.phases, builtins.FUNCTIONS)
         scope.locals.update({part.parts[0].word: None for part in parts if part.kind == "rotate"})
-        world.members.update(part.parts[1].word for part in parts if part.kind == "attribute")
+        world.members.update(
+            part.parts[1].word for part in parts if part.kind.startswith("attribute")
+        )
         world.mentioned.update(part.word for part in parts if part.kind == "NAME")
         for part in parts:
             if part.kind == "NAME" and not any(part.word in n for n in (*others, ("can", "end"))):
@@ -141,7 +144,8 @@ def me(span: Span, scope: Scope, remedy: str = "use `for p in players`") -> Expr
 
 def _walk(syntax: Syntax) -> Iterator[Syntax]:
     yield syntax
-    for part in syntax.parts[:1] if syntax.kind == "attribute" else syntax.parts:
+    is_dotted = syntax.kind in ("attribute", "attribute_call")
+    for part in (syntax.parts[0], *syntax.parts[2:]) if is_dotted else syntax.parts:
         yield from _walk(part)
 
 

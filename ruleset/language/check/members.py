@@ -75,4 +75,4 @@ def index(world: World, holder: Expr, key: Expr, span: Span) -> Expr:
             raise coerce.mismatch(key, f"a cell of {holder.type.name}")
         return apply("lookup", holder.type.each, span, holder, coerce.present(key))
     members = coerce.collection(world, holder)
-    return apply("nth", members.type.each.or_none, span, members, coerce.expect(key, "int"))
+    return apply("nth", members.type.entry, span, members, coerce.expect(key, "int"))

@@ -1,12 +1,9 @@
 """Checks the statements that handle items."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 from ruleset.diagnostics import unknown_name
 from ruleset.diagnostics.codes import Code
 from ruleset.language.check import coerce, operators
+from ruleset.language.check.context import Context
 from ruleset.language.syntax.parser import Syntax
 from ruleset.language.typed import nodes, types
 from ruleset.language.typed.nodes import Expr, Stmt
@@ -14,11 +11,8 @@ from ruleset.language.typed.scope import Scope
 from ruleset.language.typed.world import World
 from ruleset.spec.text.source import Span
 
-if TYPE_CHECKING:
-    from ruleset.language.check.expressions import ExpressionChecker
 
-
-def _move(checker: ExpressionChecker, syntax: Syntax, scope: Scope) -> Stmt:
+def _move(checker: Context, syntax: Syntax, scope: Scope) -> Stmt:
     flags = {part.kind for part in syntax.parts}
     what, where = (part for part in syntax.parts if part.kind not in ("ALL", "BOTTOM_OF"))
     items, target = (
@@ -60,7 +54,7 @@ def _move_to(world: World, span: Span, items: Expr, target: Expr, flags: set[str
     return nodes.do(op, span, items, target, coerce.truth("BOTTOM_OF" in flags, span))
 
 
-def _swap(checker: ExpressionChecker, syntax: Syntax, scope: Scope) -> Stmt:
+def _swap(checker: Context, syntax: Syntax, scope: Scope) -> Stmt:
     first, second = (
         coerce.as_item(checker.world, checker.expression_without_decision(p, scope))
         for p in syntax.parts
@@ -77,7 +71,7 @@ def _swap(checker: ExpressionChecker, syntax: Syntax, scope: Scope) -> Stmt:
     return nodes.do("swap_zones", syntax.span, first, second)
 
 
-def _rotate(checker: ExpressionChecker, syntax: Syntax, scope: Scope) -> Stmt:
+def _rotate(checker: Context, syntax: Syntax, scope: Scope) -> Stmt:
     world, (name, seats) = checker.world, syntax.parts
     piles = {key: pile for key, pile in world.piles.items() if pile.per_player and not pile.keys}
     if name.word not in piles:
@@ -93,12 +87,12 @@ def _rotate(checker: ExpressionChecker, syntax: Syntax, scope: Scope) -> Stmt:
     )
 
 
-def _shuffle(checker: ExpressionChecker, syntax: Syntax, scope: Scope) -> Stmt:
+def _shuffle(checker: Context, syntax: Syntax, scope: Scope) -> Stmt:
     zone = coerce.place(checker.expression_without_decision(syntax.parts[0], scope))
     return nodes.do("shuffle", syntax.span, zone, effects=nodes.CHANCE)
 
 
-def _reveal(checker: ExpressionChecker, syntax: Syntax, scope: Scope) -> Stmt:
+def _reveal(checker: Context, syntax: Syntax, scope: Scope) -> Stmt:
     def several(part: Syntax, kind: types.Kind) -> Expr:
         node = coerce.as_item(checker.world, checker.expression_without_decision(part, scope))
         if node.type.kind == kind:

@@ -46,6 +46,10 @@ def _are_collections(nodes: list[Expr]) -> bool:
 
 def _join(left: Expr, right: Expr, span: Span) -> Expr:
     element = common_type([left, right]).each
+    if element.kind == "list":
+        return apply(
+            "join", types.list_of(element, left.type.high + right.type.high), span, left, right
+        )
     most = left.type.high + right.type.high
     if isinstance(left, Constants) and isinstance(right, Constants) and most <= LONGEST_CONSTANT:
         return coerce.constants(element, left.values + right.values, span)
@@ -128,7 +132,7 @@ def conditional(world: World, test: Expr, then: Expr, otherwise: Expr, span: Spa
         chosen = then if test.value else otherwise
         if isinstance(chosen, Const):
             return Const(type, span, 0, chosen.value)
-        if isinstance(chosen, Constants):
+        if isinstance(chosen, Constants) and type.each.is_scalar:
             return coerce.constants(type.each, chosen.values, span)
     return apply("if", type, span, test, then, otherwise)
 

@@ -1,114 +1,236 @@
-"""Code beside an item or a cell: an effect, for `run`, or a formula, which reads as an attr.
+"""Checks scripts, which are the effects and formulas that stand beside items and cells.
 
-Each use writes out the code of every item that has some, and chooses among them in play.
+An attr that holds scripts stores a number for each item: which script is that item's. All the
+scripts of one attr are behind one function, its dispatcher, which takes the item and chooses by
+that number. Every `run card.effect` or `card.worth` is a call to the dispatcher, so the scripts are
+checked and compiled once, however many places use them.
 """
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
+from functools import partial
 
 from ruleset.diagnostics.codes import Code
-from ruleset.language.check import coerce, members, operators
+from ruleset.language.check import coerce, defines, members, operators, recursion
+from ruleset.language.check.context import Context, Instance
+from ruleset.language.check.inlining import TINY
 from ruleset.language.syntax.parser import Syntax, parse_definition
 from ruleset.language.typed import nodes, types
-from ruleset.language.typed.nodes import Const, Expr, Read, Stmt, Use, Variable, apply, effects_of
-from ruleset.language.typed.scope import Define, Scope, Script
-from ruleset.language.typed.world import Scripts
+from ruleset.language.typed.definitions import Define, Script, Scripts
+from ruleset.language.typed.nodes import Const, Expr, Function, Read, Stmt, Use, Variable, apply
+from ruleset.language.typed.scope import Scope
+from ruleset.language.typed.size import Owner
+from ruleset.language.typed.types import Type
 from ruleset.spec.text.names import NAME, fold
-from ruleset.spec.text.source import Text
-
-if TYPE_CHECKING:
-    from ruleset.language.check.expressions import ExpressionChecker
-    from ruleset.language.check.statements import StatementChecker
+from ruleset.spec.text.source import Span, Text
 
 
-def add(
-    checker: ExpressionChecker, scripts: Scripts, name: Text, code: Text, each: dict[str, Const]
-) -> int:
-    """Gives the code's number. Items whose code is alike share it."""
+def add(checker: Context, scripts: Scripts, name: Text, code: Text, each: dict[str, Const]) -> int:
+    """Stores an item's code, and gives its number. Items whose code is alike share one."""
     words = {fold(word) for word in NAME.findall(code)}
     given = {key: value for key, value in each.items() if key in words}
     alike = str(code), tuple((key, value.value) for key, value in given.items())
     if alike not in scripts.numbers:
-        define = Define(name, (), parse_definition(code, checker.collector))
+        define = Define(name, scripts.params, parse_definition(code, checker.collector))
         if scripts.kind == "formula" and not define.has_value:
             raise code.error(Code.TYPE, "a formula gives a value; declare this attr as an `effect`")
         scripts.numbers[alike] = len(scripts.codes)
         scripts.codes.append(Script(define, given))
+        checker.world.script_count += 1
     return scripts.numbers[alike]
 
 
-def value(checker: ExpressionChecker, node: Expr, scope: Scope) -> Expr:
-    """What an attr gives. For an effect, that is whether there is one."""
+def attribute(checker: Context, syntax: Syntax, scope: Scope) -> Expr:
+    """Checks `holder.name` or `holder.name(…)`. An effect's value is whether there is one."""
+    holder, name, *written = syntax.parts
+    node = members.attribute(checker.world, checker.expression(holder, scope), name, syntax.span)
+    is_call = syntax.kind == "attribute_call"
     if not (isinstance(node, Read) and (scripts := node.field.scripts)):
+        if is_call:
+            message = f"`{name.span.words}` is not a formula, so it takes no brackets"
+            raise syntax.span.error(Code.CALL, message)
         return node
     if scripts.kind == "effect":
+        if is_call:
+            message = f"`{name.span.words}` is an effect, which has no value; put `run` before it"
+            raise syntax.span.error(Code.CALL, message)
         return apply("there", types.BOOL, node.span, node)
-    bindings, number = _pinned(node)
-    checker.scripted.add(node.field)
-    values = []
-    for script in scripts.codes:
-        with checker.inside(script.define, node.span):
-            lets, last = checker.value_of(script.define, _scope(script, bindings[0][0], scope))
-        values.append(nodes.with_bindings(lets, coerce.plain(checker.world, last), last.span))
-    if any(value.type.kind == "list" for value in values):
-        values = [coerce.collection(checker.world, value) for value in values]
-    type = operators.common_type(values) if values else types.NONE
-    if type.kind == "map":
-        raise coerce.mismatch(values[0], "a value or a collection")
-    absent: Expr = coerce.nothing(node.span)
-    if type.kind == "list":
-        absent = coerce.constants(type.each, (), node.span)
-    elif type.kind == "bool":
-        absent = coerce.truth(False, node.span)
-    elif number.type.optional:
-        type = type.or_none
-    chosen = apply("cases", type, node.span, number, absent, *values)
-    return nodes.with_bindings(bindings, chosen, node.span)
+    dispatcher, args = _dispatcher(checker, node, written, scope)
+    effects = dispatcher.effects | nodes.effects_of(args)
+    return nodes.Call(dispatcher.type, node.span, effects, dispatcher, args)
 
 
-def run(checker: StatementChecker, syntax: Syntax, scope: Scope) -> Stmt:
+def run(checker: Context, syntax: Syntax, scope: Scope) -> Stmt:
     span, (written,) = syntax.span, syntax.parts
     node = None
-    if written.kind == "attribute":
+    if written.kind in ("attribute", "attribute_call"):
         holder = checker.expression_without_decision(written.parts[0], scope)
         node = members.attribute(checker.world, holder, written.parts[1], written.span)
     if not (isinstance(node, Read) and node.field.scripts and node.field.scripts.kind == "effect"):
         message = "`run` takes an effect of an item or a cell, as in `run card.effect`"
         raise written.span.error(Code.TYPE, message)
-    checker.runs += 1
-    checker.scripted.add(node.field)
-    if checker.nesting == checker.most_nesting:
-        return nodes.do("too_deep", span, node)
-    bindings, number = _pinned(node)
-    arms = []
-    # The nesting limit ends any recursion, so an effect may use the defines that lead to it.
-    outer, checker.expansions = checker.expansions, []
-    checker.nesting += 1
-    try:
-        for index, script in enumerate(node.field.scripts.codes):
-            name = script.define.name.span
-            test = apply("==", types.BOOL, name, number, coerce.number(index, name))
-            body = checker.block(script.define.body, _scope(script, bindings[0][0], scope))
-            arms.append((test, body))
-    finally:
-        checker.expansions = outer
-        checker.nesting -= 1
-    effects = effects_of([node], *(body for _, body in arms))
-    return nodes.Run(
-        span, effects, bindings, (nodes.Cases(span, effects, tuple(arms), (), number),)
-    )
+    dispatcher, args = _dispatcher(checker, node, list(written.parts[2:]), scope)
+    # The dispatcher may be waiting in the queue, or may itself be what leads here.
+    checker.has_forward_calls = True
+    return nodes.Invoke(span, dispatcher.effects | nodes.effects_of(args), dispatcher, args)
 
 
-def _pinned(node: Read) -> tuple[nodes.Bindings, Read]:
-    """Binds `it`, and reads the number of its code."""
-    assert node.holder
-    it = Variable("it", node.holder.type)
-    use = Use(it.type, node.holder.span, 0, it)
-    return ((it, node.holder),), Read(node.type, node.span, 0, node.field, use)
+def _dispatcher(
+    checker: Context, node: Read, written: list[Syntax], scope: Scope
+) -> tuple[Function, tuple[Expr, ...]]:
+    """The attr's dispatcher, checked now if this is its first use, and what to pass to it."""
+    field, holder, scripts = node.field, node.holder, node.field.scripts
+    assert scripts and holder
+    args = _arguments(checker, node, written, scope)
+    checker.scripted.add(field)
+    key = field, holder.type, scope.has_me
+    if key not in checker.functions:
+        params = (Variable("it", holder.type), *map(Variable, scripts.names, scripts.types))
+        function = Function(scripts.name, scripts.kind, params, scope.has_me, field=field)
+        with checker.unit(function, Owner("", None)):
+            if scripts.kind == "formula":
+                _check_formulas(checker, function, scope, node.span)
+            else:
+                # An effect can lead back to the action or define that runs it, so it must wait
+                # until that is checked.
+                checker.enqueue(partial(_check_effects, checker, function, scope))
+            checker.functions[key] = function
+    return checker.functions[key], (holder, *args)
 
 
-def _scope(script: Script, it: Variable, use: Scope) -> Scope:
+def _arguments(checker: Context, node: Read, written: list[Syntax], scope: Scope) -> list[Expr]:
+    """As with an action, the first use gives each param its type."""
+    world, scripts = checker.world, node.field.scripts
+    assert scripts and node.holder
+    if len(written) != len(scripts.params):
+        usage = Define(scripts.name, scripts.params, ()).usage
+        message = f"this {scripts.kind} is used as `{node.holder.span.words}.{usage}`"
+        raise node.span.error(Code.CALL, message)
+    args = [checker.expression_without_decision(arg, scope) for arg in written]
+    args = [coerce.as_item(world, coerce.plain(world, arg)) for arg in args]
+    if not scripts.types:
+        scripts.types.extend([_param_type(checker, arg) for arg in args])
+    return list(map(partial(_fitted, checker), args, scripts.types, scripts.names))
+
+
+def _param_type(checker: Context, first: Expr) -> Type:
+    if first.type.single.kind in ("none", "map"):
+        hint = "; the first use gives an argument its type, so give a var that has a `type`"
+        raise coerce.mismatch(first, "a value or a collection", hint)
+    if first.type.is_scalar:
+        return coerce.widened(checker.world, first.type)
+    return recursion.widened(checker.world, first.type)
+
+
+def _fitted(checker: Context, arg: Expr, type: Type, name: str) -> Expr:
+    if type.is_scalar:
+        return coerce.stored(checker.world, arg, type, name)
+    arg = coerce.collection(checker.world, arg)
+    if arg.type.high and types.unify(arg.type.each, type.each) != type.each:
+        raise coerce.mismatch(arg, f"{type.describe()}, for `{name}`,")
+    return arg
+
+
+def _script(dispatcher: Function, script: Script, use: Scope) -> tuple[Function, Scope, Owner]:
+    """An empty function for one script, and the scope in which to check its code."""
+    params = tuple(Variable(param.name, param.type) for param in dispatcher.params)
     scope = Scope.of(use.section, use.has_me)
-    scope.locals.update(script.given, it=it)
-    return scope
+    scope.locals.update(script.given, it=params[0])
+    for span, param in zip(script.define.params, params[1:], strict=True):
+        scope.bind(span, param)
+    name = script.define.name
+    function = Function(name, "script", params, use.has_me, dispatcher=dispatcher)
+    return function, scope, Owner("card", name, str(dispatcher.name))
+
+
+def _forwarded(dispatcher: Function, span: Span) -> tuple[Expr, ...]:
+    return tuple(Use(param.type, span, 0, param) for param in dispatcher.params)
+
+
+def _number(dispatcher: Function) -> Read:
+    """Reads which script `it` has."""
+    field, span = dispatcher.field, dispatcher.name.span
+    assert field
+    return Read(field.type, span, 0, field, _forwarded(dispatcher, span)[0])
+
+
+def _check_effects(checker: Context, dispatcher: Function, use: Scope) -> None:
+    number, arms = _number(dispatcher), []
+    assert number.field.scripts
+    for index, script in enumerate(number.field.scripts.codes):
+        function, scope, owner = _script(dispatcher, script, use)
+        with checker.unit(function, owner):
+            function.body = checker.block(script.define.body, scope)
+            function.effects = nodes.effects_of(function.body)
+        span = function.name.span
+        test = apply("==", types.BOOL, span, number, coerce.number(index, span))
+        call = nodes.Invoke(span, function.effects, function, _forwarded(dispatcher, span))
+        arms.append((test, (call,)))
+    dispatcher.effects = nodes.effects_of(*(body for _, body in arms))
+    dispatcher.body = (nodes.Cases(number.span, dispatcher.effects, tuple(arms), (), number),)
+
+
+def _check_formulas(checker: Context, dispatcher: Function, use: Scope, span: Span) -> None:
+    number, world = _number(dispatcher), checker.world
+    assert number.field.scripts
+    functions = [_formula(checker, dispatcher, s, use, span) for s in number.field.scripts.codes]
+    if any(function.type.kind == "list" for function in functions):
+        for function in functions:
+            _convert(function, coerce.collection(world, _last(function)))
+    lasts = [_last(function) for function in functions]
+    type = operators.common_type(lasts) if lasts else types.NONE
+    if type.kind == "map":
+        raise coerce.mismatch(lasts[0], "a value or a collection")
+    absent: Expr = coerce.nothing(span)
+    if type.kind == "list":
+        absent = coerce.constants(type.each, (), span)
+    elif type.kind == "bool":
+        absent = coerce.truth(False, span)
+    elif number.type.optional:
+        type = type.or_none
+    chosen = apply("cases", type, span, number, absent, *map(_case, functions))
+    if chosen.effects & nodes.DECIDES:
+        culprit = next(last for last in (f.value for f in functions) if last and _decides(last))
+        message = "a formula cannot ask for a decision; declare this attr as an `effect`"
+        raise culprit.span.error(Code.EFFECT, message)
+    dispatcher.value = nodes.Inline(type, span, chosen.effects, (), chosen)
+    dispatcher.type, dispatcher.effects = type, chosen.effects
+
+
+def _decides(node: Expr) -> bool:
+    return bool(node.effects & nodes.DECIDES)
+
+
+def _formula(
+    checker: Context, dispatcher: Function, script: Script, use: Scope, span: Span
+) -> Function:
+    if any(instance.define is script.define for instance in checker.instances):
+        message = f"`{script.define.name}` is used inside itself, which a formula cannot be"
+        raise span.error(Code.CYCLE, f"{message}; a define can")
+    function, scope, owner = _script(dispatcher, script, use)
+    with checker.unit(function, owner), defines.inside(checker, Instance(script.define, ())):
+        function.value = defines.value_of(checker, script.define, scope)
+        _convert(function, coerce.plain(checker.world, _last(function)))
+        function.effects = function.value.effects
+    return function
+
+
+def _last(function: Function) -> Expr:
+    assert function.value
+    return function.value.value
+
+
+def _convert(function: Function, last: Expr) -> None:
+    """Replaces the function's last line by the same value in another form."""
+    assert function.value
+    function.value.value, function.value.type, function.type = last, last.type, last.type
+
+
+def _case(function: Function) -> Expr:
+    """What the dispatcher gives for one script: its value if that is tiny, and else a call."""
+    assert function.value and function.dispatcher
+    last, args = _last(function), _forwarded(function.dispatcher, function.name.span)
+    if isinstance(last, Const) and not function.value.bindings:
+        return last
+    if function.size > TINY:
+        return nodes.Call(function.type, last.span, function.effects, function, args)
+    bindings = (*zip(function.params, args, strict=True), *function.value.bindings)
+    return nodes.with_bindings(bindings, last, last.span)

@@ -5,7 +5,7 @@ from functools import partial
 
 from ruleset.diagnostics import SpecError
 from ruleset.diagnostics.codes import Code
-from ruleset.language.check import coerce, decisions, moving, operators, scripts, tables
+from ruleset.language.check import coerce, decisions, defines, moving, operators, scripts, tables
 from ruleset.language.check.expressions import ExpressionChecker
 from ruleset.language.syntax.parser import Syntax, parse_statements, split_blanks
 from ruleset.language.typed import nodes, types
@@ -37,7 +37,7 @@ class StatementChecker(ExpressionChecker):
     def let(self, syntax: Syntax, scope: Scope, assignable: bool = False) -> nodes.Let:
         name = syntax.parts[0]
         try:
-            value = self.expression(syntax.parts[1], scope)
+            value = self.expression(syntax.parts[1], scope, sets=True)
             if isinstance(value, nodes.Table):
                 bindings, table = tables.pinned(value)
                 scope.bind(name.span, table)
@@ -124,7 +124,7 @@ class StatementChecker(ExpressionChecker):
         name, written, block = syntax.parts
         written, *tests = written.parts if written.kind == "filtered" else (written,)
         source = coerce.collection(
-            self.world, self.expression_without_decision(written, scope, sets=not tests)
+            self.world, self.expression_without_decision(written, scope, sets=True)
         )
         variable = Variable(name.word, source.type.each, False, nodes.by_position(source))
         scope = scope.inner()._replace(breaks=[])
@@ -159,17 +159,13 @@ class StatementChecker(ExpressionChecker):
     def _bare(self, syntax: Syntax, scope: Scope) -> Stmt:
         name, *args = syntax.parts if syntax.kind == "call" else (syntax,)
         if name.kind == "NAME" and name.word in self.defines and name.word not in scope.locals:
-            with self.expanding(name, tuple(args), scope) as (define, inner, bindings):
-                body = self.block(define.body, inner)
-            effects = effects_of(body, (value for _, value in bindings))
-            return nodes.Run(syntax.span, effects, tuple(bindings), body)
+            return defines.statement(self, name, tuple(args), scope, syntax.span)
         check = partial(decisions.decision, self) if syntax.kind == "decision" else self.expression
         value = check(syntax, scope)
         if not value.effects & nodes.DECIDES:
             hint = "; to change it, write one `=`" if syntax.kind == "comparison" else ""
-            hint += "; put `run` before it" * (
-                isinstance(value, nodes.Apply) and value.op == "there"
-            )
+            if isinstance(value, nodes.Apply) and value.op == "there":
+                hint += "; put `run` before it"
             message = f"`{syntax.span.words}` gives a value and does nothing with it{hint}"
             raise syntax.span.error(Code.EFFECT, message)
         return nodes.Let(syntax.span, value.effects, Variable("", value.type), value)

@@ -10,10 +10,11 @@ from ruleset.language.check import coerce
 from ruleset.language.check.expressions import ExpressionChecker
 from ruleset.language.declare.variables import named_type, number_range, read_keys
 from ruleset.language.typed import types
+from ruleset.language.typed.definitions import Scripts
 from ruleset.language.typed.nodes import Const
-from ruleset.language.typed.scope import Scope
+from ruleset.language.typed.scope import Scope, read_signature
 from ruleset.language.typed.types import Type
-from ruleset.language.typed.world import Field, FieldScope, Keys, Scripts, World
+from ruleset.language.typed.world import Field, FieldScope, Keys, World
 from ruleset.spec.model.fields import read_code
 from ruleset.spec.parse.yaml_tree import Mapping, Tree
 from ruleset.spec.text import names
@@ -21,6 +22,7 @@ from ruleset.spec.text.names import fold
 from ruleset.spec.text.source import Span, Text
 
 CODE = ("effect", "formula")
+WITH_PARAMS = re.compile(r"(effect|formula) *\(")
 KEYED = re.compile(r"(\S+) +per +(.+)")
 
 
@@ -30,14 +32,19 @@ class Attr(NamedTuple):
     scripts: Scripts | None = None
 
     @classmethod
-    def of_code(cls, kind: str) -> "Attr":
-        return cls(types.INT, scripts=Scripts(kind, [], {}))
+    def of_code(cls, name: Text, kind: str, params: tuple[Span, ...] = ()) -> "Attr":
+        for param in (param for param in params if fold(param.words) == "it"):
+            raise param.error(Code.NAME, "`it` is the item or cell itself; choose another name")
+        return cls(types.INT, scripts=Scripts(name, kind, params, [], [], {}))
 
     @classmethod
-    def declared(cls, checker: ExpressionChecker, written: Text) -> "Attr":
+    def declared(cls, checker: ExpressionChecker, name: Text, written: Text) -> "Attr":
         world = checker.world
         if written in CODE and written not in world.enums:
-            return cls.of_code(str(written))
+            return cls.of_code(name, str(written))
+        if found := WITH_PARAMS.match(written):
+            params = read_signature(written, f"the type of this {found[1]}")[1]
+            return cls.of_code(name, found[1], params)
         found = KEYED.fullmatch(written)
         if not found and ".." in written:
             return cls(number_range(checker, written))

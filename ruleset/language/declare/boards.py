@@ -12,7 +12,7 @@ from ruleset.language.declare.attrs import Attr
 from ruleset.language.declare.variables import add_field, refuse_too_many
 from ruleset.language.typed import types
 from ruleset.language.typed.nodes import Const, Expr
-from ruleset.language.typed.scope import Scope
+from ruleset.language.typed.scope import Scope, read_signature
 from ruleset.language.typed.types import Type
 from ruleset.language.typed.world import MAX_CELLS, Board, Field, Kind, Zone
 from ruleset.spec import model
@@ -89,9 +89,11 @@ def add_attrs(checker: ExpressionChecker, board: Board, spec: model.Board) -> No
     for name, written in spec.attrs.items():
         with checker.attempt([name]):
             add_field(board.fields, name, _attr(checker, board, name, written))
-    for name, codes in spec.effects.items():
-        with checker.attempt([name]):
-            add_field(board.fields, name, _effects(checker, board, name, codes))
+    for signature, codes in spec.effects.items():
+        with checker.attempt([signature]):
+            name, params = read_signature(signature, "an effect")
+            attr = Attr.of_code(name, "effect", params)
+            add_field(board.fields, name, _effects(checker, board, attr, codes))
     for key, values in board.topology.coordinates().items():
         type = types.between(1, max(values))
         board.fields.setdefault(key, Field(key, "cell", type, board.cells.start, values))
@@ -138,10 +140,10 @@ def _keyed_attr(
 
 
 def _effects(
-    checker: ExpressionChecker, board: Board, name: Text, codes: dict[Text, Text]
+    checker: ExpressionChecker, board: Board, attr: Attr, codes: dict[Text, Text]
 ) -> Field:
-    attr, given = Attr.of_code("effect"), {}
     assert attr.scripts
+    name, given = attr.scripts.name, {}
     for cell, code in codes.items():
         with checker.attempt():
             given[_cell(board, cell)] = (scripts.add(checker, attr.scripts, cell, code, {}),)

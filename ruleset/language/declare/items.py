@@ -32,7 +32,7 @@ def add_items(checker: ExpressionChecker, kind: Kind, spec: model.Items) -> None
     attrs: dict[str, Attr] = {}
     for name, written in spec.attrs.items():
         with checker.attempt([name]):
-            attrs[fold(name)] = Attr.declared(checker, written)
+            attrs[fold(name)] = Attr.declared(checker, name, written)
     first = len(world.items)
     faces: dict[int, Face] = {}
     only = model.Entry.model_construct(id=kind.name, at=kind.name)

@@ -4,7 +4,10 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple, TypeVar, cast
 
-from ruleset.language.typed.types import Type
+from ruleset.language.typed.base import Const as Const
+from ruleset.language.typed.base import Expr as Expr
+from ruleset.language.typed.ops import OPS, Op
+from ruleset.language.typed.types import NONE, Type
 from ruleset.language.typed.world import Field, Keys, Pile, World
 from ruleset.spec.text.source import Span, Text
 
@@ -22,18 +25,6 @@ class Variable:
     assignable: bool = False
     by_position: bool = False  # it names items by where they lie, so everyone can follow them
     picks: dict[str, Type] = field(default_factory=dict)  # if it keeps a decision
-
-
-@dataclass(eq=False, repr=False)
-class Expr:
-    type: Type
-    span: Span
-    effects: int
-
-
-@dataclass(eq=False, repr=False)
-class Const(Expr):
-    value: int
 
 
 @dataclass(eq=False, repr=False)
@@ -70,6 +61,10 @@ class Apply(Expr):
     op: str
     args: tuple[Expr, ...]
 
+    @property
+    def record(self) -> Op:
+        return OPS[self.op]
+
 
 @dataclass(eq=False, repr=False)
 class Can(Expr):
@@ -97,10 +92,19 @@ Bindings = tuple[tuple[Variable, Expr], ...]
 
 @dataclass(eq=False, repr=False)
 class Inline(Expr):
-    """A use of a define: its arguments and `let` lines, then its value."""
+    """Some names, then a value that uses them. An inlined define with a value becomes one."""
 
     bindings: Bindings
     value: Expr
+
+
+@dataclass(eq=False, repr=False)
+class Call(Expr):
+    """A call to a function that gives a value."""
+
+    function: "Function"
+    args: tuple[Expr, ...]
+    me: Expr | None = None  # who `me` is in the function, if not the same as in the caller
 
 
 @dataclass(eq=False, repr=False)
@@ -180,6 +184,10 @@ class Do(Stmt):
     op: str
     args: tuple[Expr, ...]
 
+    @property
+    def record(self) -> Op:
+        return OPS[self.op]
+
 
 @dataclass(eq=False, repr=False)
 class Say(Stmt):
@@ -189,10 +197,47 @@ class Say(Stmt):
 
 @dataclass(eq=False, repr=False)
 class Run(Stmt):
-    """A use of a procedure."""
+    """Some names, then statements that use them. An inlined define with no value becomes one."""
 
     bindings: Bindings
     body: Body
+
+
+@dataclass(eq=False, repr=False)
+class Invoke(Stmt):
+    """A call to a function that has statements and gives no value."""
+
+    function: "Function"
+    args: tuple[Expr, ...]
+
+
+@dataclass(eq=False, repr=False)
+class Function:
+    """Code that is checked once and can be called from many places. It has a `value` or a `body`.
+
+    Its `kind` is "define" for one signature of a define, and "script" for one item's code. It is
+    "effect" or "formula" for a dispatcher, which calls the script that its first argument has.
+    """
+
+    name: Text
+    kind: str
+    params: tuple[Variable, ...]
+    has_me: bool  # whether `me` is passed too, ahead of the params
+    type: Type = NONE
+    value: Inline | None = None
+    body: Body = ()
+    effects: int = 0
+    recursive: bool = False  # whether a call to it counts toward `limits.depth`
+    field: Field | None = None  # for a dispatcher: the attr
+    dispatcher: "Function | None" = None  # for a script
+    by_position: bool = False  # as for a variable
+    size: int = 0  # its number of nodes
+    depth: int = 0  # how deep they are nested
+    inlined: bool = False  # whether some use has taken its nodes as they are
+
+    @property
+    def code(self) -> tuple[Expr | Stmt, ...]:
+        return (self.value,) if self.value else self.body
 
 
 class Condition(NamedTuple):
@@ -212,8 +257,8 @@ class Action:
     say: Say | None = None
     do: Body = ()
     ensure: tuple[Condition, ...] = ()
-    size: int = 0  # the parts that each decision which offers it has to write out again
-    nesting: int = 0  # an action that runs effects is checked anew inside each level of them
+    size: int = 0  # the number of nodes in the part of it that was checked last
+    depth: int = 0  # how deep they are nested
 
 
 class Phase(NamedTuple):
@@ -262,10 +307,12 @@ def effects_of(*parts: Iterable[Expr | Stmt | None]) -> int:
 
 
 def apply(op: str, type: Type, span: Span, *args: Expr, effects: int = 0) -> Apply:
+    assert op in OPS, op
     return Apply(type, span, effects | effects_of(args), op, args)
 
 
 def do(op: str, span: Span, *args: Expr, effects: int = 0) -> Do:
+    assert op in OPS, op
     return Do(span, WRITES | effects | effects_of(args), op, args)
 
 
@@ -283,27 +330,38 @@ def is_subsets(node: Expr) -> bool:
     return isinstance(node, Apply) and node.op == "subsets"
 
 
-def is_nested(node: Expr) -> bool:
+def is_nested(node: Expr | Variable) -> bool:
     """Whether it is a collection of collections."""
     return node.type.kind == "list" and node.type.each.kind == "list"
 
 
-def children(node: Expr | Stmt) -> Iterator[Expr | Stmt]:
-    """The code directly inside a node, in the order written. It stays out of actions."""
-    pending = list(vars(node).values())[::-1]
-    while pending:
-        part = pending.pop()
-        if isinstance(part, Expr | Stmt):
-            yield part
-        elif isinstance(part, tuple) and not isinstance(part, Type | Span | Keys):
-            pending += part[::-1]
+def children(node: Expr | Stmt) -> list[Expr | Stmt]:
+    """The code directly inside a node, in the order written, without what the node calls."""
+    return _code_in(vars(node).values(), [])
 
 
-def walk(*roots: Expr | Stmt | None) -> Iterator[Expr | Stmt]:
+def _code_in(parts: Iterable[Any], found: list[Expr | Stmt]) -> list[Expr | Stmt]:
+    for part in parts:
+        if isinstance(part, (Expr, Stmt)):
+            found.append(part)
+        elif type(part) in (tuple, Clause):
+            _code_in(part, found)
+    return found
+
+
+def walk(*roots: Expr | Stmt | None, calls: bool = True) -> Iterator[Expr | Stmt]:
+    """Every node under the roots, in the order written. It stays out of actions.
+
+    With `calls`, it also goes through each function that is called, once, at the first call.
+    """
     pending = [root for root in reversed(roots) if root]
+    entered: set[Function] = set()
     while pending:
         yield (node := pending.pop())
-        pending += reversed(list(children(node)))
+        if calls and isinstance(node, (Call, Invoke)) and node.function not in entered:
+            entered.add(node.function)
+            pending += reversed(node.function.code)
+        pending += reversed(children(node))
 
 
 def rewritten(part: T, change: Callable[[Expr], Expr]) -> T:
@@ -351,10 +409,12 @@ def may_hold(test: Expr, phase: int) -> bool:
 def by_position(node: Expr) -> bool:
     """Whether onlookers can tell which places the items come from, without seeing their faces."""
     match node:
-        case Apply(op="need" | "first", args=(inner, *_)):
+        case Apply(op="need" | "first", args=(inner, *_)) if not is_nested(inner):
             return by_position(inner)
-        case Apply(op="items" | "top" | "bottom" | "top_few" | "bottom_few"):
+        case Apply() if node.record.part:
             return True
+        case Call():
+            return node.function.by_position
         case Apply(op="if", args=(_, then, otherwise)):
             return by_position(then) and by_position(otherwise)
         case Use():

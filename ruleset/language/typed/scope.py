@@ -5,8 +5,9 @@ from collections import ChainMap
 from typing import NamedTuple
 
 from ruleset.diagnostics.codes import Code
-from ruleset.language.syntax.parser import Syntax, parse_definition
-from ruleset.language.typed.nodes import Const, Expr, Variable
+from ruleset.language.syntax.parser import parse_definition
+from ruleset.language.typed.definitions import Define
+from ruleset.language.typed.nodes import Expr, Variable
 from ruleset.language.typed.world import RESERVED, World
 from ruleset.spec.parse.error_collector import ErrorCollector
 from ruleset.spec.text import names
@@ -36,32 +37,6 @@ class Scope(NamedTuple):
         if word in RESERVED:
             raise name.error(Code.NAME, f"`{word}` is a word of the language; choose another name")
         self.locals[word] = meaning
-
-
-class Define(NamedTuple):
-    """It is checked afresh at each use, which is how its types are inferred."""
-
-    name: Text
-    params: tuple[Span, ...]
-    body: tuple[Syntax, ...]
-
-    @property
-    def usage(self) -> str:
-        params = ", ".join(param.words for param in self.params)
-        return f"{self.name}({params})" if params else str(self.name)
-
-    @property
-    def has_value(self) -> bool:
-        """Whether it has the shape of a formula: any `let` lines, then an expression."""
-        kinds = [statement.kind for statement in self.body]
-        return kinds[-1:] == ["bare"] and all(kind == "let" for kind in kinds[:-1])
-
-
-class Script(NamedTuple):
-    """Code that is written beside an item or a cell. It is a define of that name, with `it`."""
-
-    define: Define
-    given: dict[str, Const]  # the names from the item's `each`
 
 
 def read_define(

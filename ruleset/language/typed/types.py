@@ -5,6 +5,8 @@ from typing import Literal, NamedTuple
 
 from interpreter.ir import LARGEST
 
+MAX_KEPT = 65_536  # the most entries in a collection that is kept, as by a `let`
+
 Kind = Literal[
     "int",
     "bool",
@@ -51,6 +53,11 @@ class Type(NamedTuple):
     def each(self) -> "Type":
         assert self.element
         return self.element
+
+    @property
+    def entry(self) -> "Type":
+        """The type of an entry that may be missing. A missing collection is an empty one."""
+        return self.each.or_none if self.each.is_scalar else self.each
 
     @property
     def single(self) -> "Type":

@@ -1,20 +1,18 @@
 """The things in a game, numbered: what `components` come to for some players and params."""
 
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
 from interpreter.ir.topology import DIRECTIONS, Topology
 from ruleset.diagnostics.codes import Code
 from ruleset.language.typed import types
+from ruleset.language.typed.base import Expr
+from ruleset.language.typed.definitions import Scripts
 from ruleset.language.typed.types import Type
 from ruleset.spec.text.names import fold
 from ruleset.spec.text.source import Text
 
-if TYPE_CHECKING:
-    from ruleset.language.typed.nodes import Expr
-    from ruleset.language.typed.scope import Script
-
-MAX_ITEMS = 4096
+MAX_ITEMS = 8192
 MAX_CELLS = 4096
 
 RESERVED = (
@@ -57,17 +55,11 @@ class Field:
     visible: str = "all"
     read_only: bool = False  # it changes, but only the engine changes it
     keys: Keys | None = None  # with these, each holder has a run of values
-    scripts: "Scripts | None" = None  # for an attr that is code; its values index them
+    scripts: Scripts | None = None  # for an attr that is code; its values index them
 
     @property
     def width(self) -> int:
         return len(self.keys.values) if self.keys else 1
-
-
-class Scripts(NamedTuple):
-    kind: str  # `effect` or `formula`
-    codes: "list[Script]"
-    numbers: dict[object, int]
 
 
 Fields = dict[str, Field]
@@ -160,6 +152,7 @@ class World:
         self.eliminates = False  # whether any rule can put a player out
         self.owned: set[str] = set()  # the kinds whose items start with an owner, or are given one
         self.has_position = False  # whether the spec says what `repetitions` compares
+        self.script_count = 0  # how many different effects and formulas there are
         self.phases: dict[str, int] = {}
         self.actions: dict[str, int] = {"skip": 0}
 

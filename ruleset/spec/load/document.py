@@ -115,7 +115,7 @@ class Document:
         """Mappings merge, `null` removes, and anything else replaces."""
 
         def name(key: Text) -> str:
-            called = path in (("define",), ("actions",))
+            called = path in (("define",), ("actions",)) or path[1::2] == ("boards", "effects")
             return fold(key.partition("(")[0].strip() if called else key)
 
         pairs = {name(key): (key, value) for key, value in base.items()}

@@ -91,7 +91,7 @@ class Board(Section):
     of: Name | None = key("The kind of item that its cells hold.")
     visible: Annotated[Text, OneOf("all", "none", "top")] | None = key("Who can see its items.")
     attrs: dict[Name, Raw] = key("Fixed values: a list of cells, values by cell, or a drawing.", {})
-    effects: dict[Name, dict[Name, SourceCode]] = key(
+    effects: dict[Words, dict[Name, SourceCode]] = key(
         "Statements by cell, for `run cell.name`.", {}
     )
     vars: dict[Name, Var] = key("Values on each cell that change in play.", {})
@@ -152,6 +152,7 @@ class Limits(Section):
     decisions: Count = key("How many decisions a game may have.", 10_000)
     moves: Count = key("How many legal moves one decision may have.", 65_536)
     nesting: Count = key("How many effects may be running, one inside another.", 2)
+    depth: Count = key("How many recursive uses of defines may be running at once.", 100)
     remembered: Count = key("How many turns back `repetitions` looks.", 200)
 
 

@@ -49,7 +49,7 @@ def attr_columns(attrs: Tree | None, enums: Tree | None) -> dict[str, Column]:
         type, _, per = " ".join(words).partition(" per ")
         # Spreadsheets capitalise words unasked, and people tick a box in many ways.
         spellings = {_heading(value): value for value in _values_of(type, enums)}
-        is_code = type in ("effect", "formula") and not spellings
+        is_code = type.partition("(")[0].strip() in ("effect", "formula") and not spellings
         column = Column(attr, TICKS if type == "bool" else spellings, "", is_code)
         keyed = {f"{attr}_{key}": column._replace(key=key) for key in _values_of(per, enums)}
         columns |= keyed or {str(attr): column}

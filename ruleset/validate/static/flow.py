@@ -22,7 +22,7 @@ class FlowCheck:
         self.rules = rules
         self.phases = {str(phase.name): phase for phase in rules.phases}
         self.changes = Changes(rules.world)
-        self.graph = reachable(self.nodes)
+        self.graph = reachable(self.nodes, routines=False)
         self.reached = {phase.name for phase in self._phases_of(self.graph)}
 
     def endless(self) -> list[Diagnostic]:
@@ -46,7 +46,8 @@ class FlowCheck:
         for loop in tree.walk(*tree.statements_of(self.rules)):
             if not isinstance(loop, tree.While) or loop.breaks or loop.effects & tree.ENDS_TURN:
                 continue
-            code, test = "no-end" if loop.effects & tree.DECIDES else "no-decision", loop.test
+            code = Code.NO_END if loop.effects & tree.DECIDES else Code.NO_DECISION
+            test = loop.test
             if isinstance(test, tree.Const) and test.value:
                 yield test.span.diagnostic(
                     code, "this is always true, and no `break` or `end_turn` leaves the loop"
@@ -97,7 +98,7 @@ class FlowCheck:
             ):
                 place = phase.until.span if phase.until else phase.name.span
                 message = f"no turn of `{phase.name}` changes {_quoted(tests)}, so it never ends"
-                yield place.warning("no-end" if decides else "no-decision", message)
+                yield place.warning(Code.NO_END if decides else Code.NO_DECISION, message)
             elif not decides and phase.until is None:
                 message = (
                     f"the turns of `{phase.name}` repeat with no decision; is a `choose` missing?"

@@ -1,6 +1,6 @@
 """Finds code that reads what its audience cannot see."""
 
-from collections.abc import Iterable
+from collections.abc import Hashable, Iterable
 from typing import NamedTuple
 
 from ruleset.compiler.core.lowering import sort_of
@@ -13,6 +13,7 @@ from ruleset.language.typed.nodes import Action, Apply, Variable
 from ruleset.language.typed.world import Field
 
 SHOW_IT = "`reveal` it to `players` here"
+MOST_CALLS = 1000  # to follow from one action or card; after that, each function only once
 
 Branch = tuple[int, ...]  # the arms of the `if`s that a statement is in
 
@@ -62,6 +63,9 @@ class Secrecy:
         self._peeked: set[str] = set()  # zones from which some rule reveals an item to someone
         self._shown: list[Showing] = []
         self._told: list[Telling] = []
+        self._running: set[nodes.Function] = set()
+        self._followed: set[Hashable] = set()
+        self._budget = MOST_CALLS
         for node in nodes.walk(*nodes.statements_of(rules)):
             if isinstance(node, nodes.Decide):
                 for action, args in zip(node.actions, node.args, strict=True):
@@ -80,6 +84,7 @@ class Secrecy:
     ) -> list[Showing]:
         """Gives what stays revealed afterwards."""
         self._shown, self._told = list(revealed), []
+        self._followed, self._budget = set(), MOST_CALLS
         if action and action.say:
             self._sentence(action.say, (), action.secret)
         self._run(body, (), action)
@@ -94,7 +99,7 @@ class Secrecy:
     def _check_conditions(self, action: Action) -> None:
         for read in (read for read in self._tracer.conditions(action) if not read.source.mine):
             in_zone = read.source.kind == "zone"
-            remedy = "`reveal` it first, or " * in_zone + "test it in `do`"
+            remedy = "`reveal` it first, or test it in `do`" if in_zone else "test it in `do`"
             warning = read.span.warning(
                 Code.LEAK, f"{read}, so the legal moves give it away; {remedy}"
             )
@@ -128,12 +133,30 @@ class Secrecy:
                     for variable, bound in node.bindings:
                         tracer.bind(variable, tracer.value(bound))
                     self._run(node.body, branch, action)
+                case nodes.Invoke():
+                    self._follow(node, branch, action)
                 case nodes.Say():
                     self._sentence(node, branch, False)
                 case nodes.Assign(target=nodes.Read() as target) if target.field in self._vars:
                     self._assign(target, node.value, branch, action)
                 case nodes.Do(op="reveal" | "move_one" | "move_many"):
                     self._show(node, branch, each)
+
+    def _follow(self, call: nodes.Invoke, branch: Branch, action: Action | None) -> None:
+        """Checks a function's statements as if they stood in place of the call."""
+        function, values = call.function, [self._tracer.value(arg) for arg in call.args]
+        key = function, *((value.who, value.place, bool(value.reads)) for value in values)
+        # A dispatcher leads to every card, which is too much to repeat for nothing new.
+        is_known = key in self._followed and (function.field or self._budget <= 0)
+        if is_known or function in self._running:
+            return
+        self._followed.add(key)
+        self._running.add(function)
+        self._budget = MOST_CALLS if function.dispatcher else self._budget - 1
+        for param, value in zip(function.params, values, strict=True):
+            self._tracer.bind(param, value)
+        self._run(function.body, branch, action)
+        self._running.remove(function)
 
     def _check_kept(self, node: nodes.Let, later: nodes.Body) -> None:
         """A guess deals items and hidden vars again, but leaves a `let` as it is."""
@@ -146,7 +169,8 @@ class Secrecy:
                     f"`{variable.name}` waits unseen while a player decides, but bots take it as "
                     "known; keep it in a var with `visible: none`, or `say` it first"
                 )
-                self.warnings += [node.span.warning(Code.LEAK, message)] * decided
+                if decided:
+                    self.warnings.append(node.span.warning(Code.LEAK, message))
                 return
             decided |= isinstance(part, nodes.Decide) and not mentions(part, [variable])
 
@@ -200,7 +224,8 @@ class Secrecy:
             parts = filter(None, (source, target.place))
             reads = (read for part in parts for read in self._tracer.value(part).reads)
             for read in (read for read in reads if read.source.kind != "var"):
-                remedy = f"{SHOW_IT}, or " * (read.source.kind == "zone") + "hide the var"
+                in_zone = read.source.kind == "zone"
+                remedy = f"{SHOW_IT}, or hide the var" if in_zone else "hide the var"
                 message = f"and every view shows `{var.name}`; {remedy}"
                 self._told.append(Telling(read, message, branch, var))
         elif var.visible != "all" and action and not action.secret:

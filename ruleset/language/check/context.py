@@ -1,0 +1,209 @@
+"""The state of a check, and the operations through which its parts call one another.
+
+Expressions hold decisions, decisions offer actions, and actions hold statements and expressions. So
+the parts of the checker need each other. Each part takes a `Context`, which declares those shared
+operations, and `actions.Checker` is the subclass that has them all.
+"""
+
+from abc import ABC, abstractmethod
+from collections import Counter
+from collections.abc import Callable, Hashable, Iterable, Iterator
+from contextlib import AbstractContextManager, contextmanager
+from typing import NamedTuple
+
+from ruleset.diagnostics.codes import Code
+from ruleset.language.analysis.effects import propagate_effects
+from ruleset.language.check.lookup import Names
+from ruleset.language.syntax.parser import Syntax, parse_expression
+from ruleset.language.typed import nodes
+from ruleset.language.typed.definitions import Define
+from ruleset.language.typed.nodes import Action, Body, Expr, Function
+from ruleset.language.typed.scope import Scope
+from ruleset.language.typed.size import Owner, too_large
+from ruleset.language.typed.types import Type
+from ruleset.language.typed.world import Field, World
+from ruleset.spec.parse.error_collector import ErrorCollector, Halt
+from ruleset.spec.text.source import Span, Text
+
+MAX_NESTING = 120
+MAX_NODES = 50_000
+NODES_PER_SCRIPT = 100  # Each effect or formula adds this to the limit, so that cards can be many.
+
+STRAY_DECISION = "a decision cannot stand here; keep it first under a new name: `let x = choose …`"
+EFFECTS = {
+    nodes.DECIDES: "ask for a decision",
+    nodes.CHANCE: "use chance",
+    nodes.ENDS_TURN: "end the turn",
+}
+
+
+def refuse_effects(node: Expr | nodes.Stmt, effects: int, where: str) -> None:
+    for effect, doing in EFFECTS.items():
+        if node.effects & effects & effect:
+            raise node.span.error(Code.EFFECT, f"{where} cannot {doing}, and this does")
+
+
+class Instance(NamedTuple):
+    """A define whose body is being checked. `arguments` has the signature of each argument."""
+
+    define: Define
+    arguments: tuple[Hashable, ...]
+
+
+class Context(ABC):
+    def __init__(self, world: World, collector: ErrorCollector) -> None:
+        self.world = world
+        self.collector = collector
+        self.names = Names(world)
+        self.defines = self.names.defines
+        self.expanded: set[str] = set()  # the defines that are used
+        self.scripted: set[Field] = set()  # the effects and formulas that are used
+        self.used: set[nodes.Variable] = set()
+        self._types: dict[Hashable, Type] = {}  # by place; see `type_at`
+        self.functions: dict[Hashable, Function] = {}  # by signature
+        self.instances: list[Instance] = []  # the innermost is last
+        self.inlined: Counter[Text] = Counter()  # by define: the nodes in all its inlined copies
+        self.room = MAX_NODES  # how many more nodes may be made
+        self.spent: Counter[Owner] = Counter()
+        self.owner = Owner("", None)  # the define, action or card that is being checked
+        self.size = 0  # how many nodes it has so far
+        self.depth = 0  # how many nodes enclose the one that is being checked
+        self.deepest = 0
+        # These are for `unit`.
+        self.has_forward_calls = False
+        self._open_units = 0
+        self._units: list[Function | Action] = []
+        self._queue: list[Callable[[], None]] = []
+        self._final_checks: list[Callable[[], None]] = []
+
+    @abstractmethod
+    def expression(
+        self, syntax: Syntax, scope: Scope, like: Type | None = None, sets: bool = False
+    ) -> Expr:
+        """Checks an expression.
+
+        `like` is the type of the value beside it, which tells an action or a phase from something
+        else of the same name. `sets` allows a collection of collections.
+        """
+
+    @abstractmethod
+    def block(self, statements: tuple[Syntax, ...], scope: Scope) -> Body:
+        """Checks statements. One that has an error is reported and left out."""
+
+    @abstractmethod
+    def let(self, syntax: Syntax, scope: Scope, assignable: bool = False) -> nodes.Let:
+        """Checks a `let`, and binds its name in `scope`."""
+
+    @abstractmethod
+    def action(self, name: Syntax, args: list[Expr], whole: bool) -> Action:
+        """The action, checked far enough to list its moves, or with `whole` to carry them out."""
+
+    def expression_without_decision(
+        self, syntax: Syntax, scope: Scope, like: Type | None = None, sets: bool = False
+    ) -> Expr:
+        node = self.expression(syntax, scope, like, sets)
+        if node.effects & nodes.DECIDES:
+            raise syntax.span.error(Code.EFFECT, STRAY_DECISION)
+        return node
+
+    def formula(
+        self, code: Text | Span, scope: Scope, like: Type | None = None, sets: bool = False
+    ) -> Expr:
+        """Checks an expression that may change nothing, not even the random generator."""
+        span = code.span if isinstance(code, Text) else code
+        node = self.expression(parse_expression(span), scope, like, sets)
+        refuse_effects(node, nodes.DECIDES | nodes.CHANCE, scope.section)
+        return node
+
+    def record_type(self, span: Span, type: Type) -> None:
+        self._types[span.text.source.name, span.text.start, span.start, span.end] = type
+
+    def type_at(self, span: Span) -> Type | None:
+        """The type of the expression at exactly this span. In a define, it is the latest use's."""
+        return self._types.get((span.text.source.name, span.text.start, span.start, span.end))
+
+    def attempt(self, lost: Iterable[str] = ()) -> AbstractContextManager[None]:
+        return self.collector.attempt(lost)
+
+    def restart(self, collector: ErrorCollector) -> None:
+        """Begins another stage of the check, with a whole allowance of nodes."""
+        if self.collector.errors:
+            # A function with an error has lost a statement, so its next use must check it again.
+            self.functions.clear()
+        self.collector, self.spent = collector, Counter()
+        self.room = MAX_NODES + NODES_PER_SCRIPT * self.world.script_count
+
+    def spend(self, count: int, span: Span) -> None:
+        """Counts nodes toward the limit on the size of the rules."""
+        self.room -= count
+        self.size += count
+        self.spent[self.owner] += count
+        if self.room < 0:
+            raise Halt([too_large(self.spent, span)])
+
+    @contextmanager
+    def nested(self, span: Span) -> Iterator[None]:
+        self.spend(1, span)
+        self.reach(1, span)
+        self.depth += 1
+        try:
+            yield
+        finally:
+            self.depth -= 1
+
+    def reach(self, levels: int, span: Span) -> None:
+        """Notes that the code goes this many levels deeper."""
+        if self.depth + levels > MAX_NESTING:
+            message = f"with the defines and actions that lead here, this is over {MAX_NESTING}"
+            raise span.error(Code.LIMIT, f"{message} levels deep")
+        self.deepest = max(self.deepest, self.depth + levels)
+
+    @contextmanager
+    def unit(self, unit: Function | Action, owner: Owner) -> Iterator[None]:
+        """Surrounds the check of a function's or an action's code.
+
+        The code may call a function that has not been checked yet, because the function is
+        recursive or is waiting in the queue. Such a call's effects are unknown. So when the
+        outermost unit ends, the queue is emptied, the effects are passed on to every caller, and
+        only then are the `final_check`s made.
+        """
+        outer = self.owner, self.size, self.deepest
+        self.owner, self.size, self.deepest = owner, 0, self.depth
+        self._open_units += 1
+        try:
+            yield
+            unit.size, unit.depth = self.size, self.deepest - self.depth
+            self._units.append(unit)
+            if self._open_units == 1:
+                self._finish_units()
+        finally:
+            self._open_units -= 1
+            self.owner, self.size, self.deepest = outer
+
+    def enqueue(self, check: Callable[[], None]) -> None:
+        """Puts off a check until no define or action is half checked. Call it inside a unit."""
+        self.has_forward_calls = True
+        self._queue.append(check)
+
+    def final_check(self, check: Callable[[], None]) -> None:
+        """Makes a check as soon as the effects of all the code so far are known."""
+        if self._open_units:
+            self._final_checks.append(check)
+        else:
+            check()
+
+    def _finish_units(self) -> None:
+        instances, self.instances = self.instances, []
+        try:
+            while self._queue:
+                with self.attempt():
+                    self._queue.pop(0)()
+        finally:
+            self.instances = instances
+        if self.has_forward_calls:
+            propagate_effects(self._units)
+        checks = self._final_checks
+        self.has_forward_calls, self._units, self._final_checks = False, [], []
+        for check in checks:
+            with self.attempt():
+                check()

@@ -1,0 +1,84 @@
+"""Decides whether a use of a define becomes a call or a copy of its body, and makes the copy.
+
+A copy lets the compiler see through the define: it can fold constants, walk a collection without
+keeping it, and turn a test of cells into a set of bits. Copies also make the program larger, so
+each define has an allowance of nodes for them.
+"""
+
+from dataclasses import replace
+from typing import Any, TypeVar, cast
+
+from ruleset.language.analysis.purity import may_stop_early
+from ruleset.language.check.context import MAX_NODES, Context
+from ruleset.language.typed import nodes
+from ruleset.language.typed.nodes import Const, Constants, Expr, Function, Read, Stmt, Variable
+from ruleset.spec.text.source import Span
+
+TINY = 8  # A body of this many nodes is no larger than a call to it.
+# The nodes in all the copies of one define. Values get more, since moves are listed with them.
+VALUE_ALLOWANCE, STATEMENT_ALLOWANCE = 20_000, 2_000
+
+T = TypeVar("T")
+
+
+def should_inline(checker: Context, function: Function) -> bool:
+    if function.recursive:
+        return False
+    if _must_inline(function):
+        return True
+    if function.size <= TINY:
+        return True
+    # Cards can be thousands, and each of them runs seldom, so they share the define's code.
+    if checker.owner.kind == "card":
+        return False
+    copied = checker.inlined[function.name]
+    has_room = checker.room > MAX_NODES // 2  # Copies must not be what makes the rules too large.
+    allowance = VALUE_ALLOWANCE if function.value else STATEMENT_ALLOWANCE
+    return not copied or has_room and copied + function.size <= allowance
+
+
+def _must_inline(function: Function) -> bool:
+    """Whether the function takes or gives something that a call cannot pass."""
+    if any(nodes.is_nested(param) for param in function.params):
+        return True
+    if function.value is None:
+        return False
+    value = function.value.value
+    # The checker needs to see a constant, and a var that is about to be assigned to.
+    plain = not (function.params or function.value.bindings)
+    return (
+        plain
+        and isinstance(value, Const | Constants | Read)
+        or isinstance(value, nodes.Table)
+        or nodes.is_nested(value)
+        or may_stop_early(value)
+        or bool(value.effects & nodes.DECIDES or function.effects & nodes.DECIDES)
+    )
+
+
+def instantiate(checker: Context, function: Function, span: Span) -> Function:
+    """A copy of the function, with variables of its own, for its caller to take apart."""
+    checker.inlined[function.name] += function.size
+    if not function.inlined:
+        # The first use takes the original, whose nodes have been paid for.
+        function.inlined = True
+        checker.size += function.size
+        return function
+    checker.spend(function.size, span)
+    fresh: dict[Variable, Variable] = {nodes.ME: nodes.ME}
+    params, value, body = _copy((function.params, function.value, function.body), fresh)
+    return replace(function, params=params, value=value, body=body)
+
+
+def _copy(part: T, fresh: dict[Variable, Variable]) -> T:
+    copy: Any = part
+    if isinstance(part, Expr | Stmt):
+        copy = object.__new__(type(part))
+        vars(copy).update({name: _copy(value, fresh) for name, value in vars(part).items()})
+    elif isinstance(part, Variable):
+        copy = fresh.get(part) or fresh.setdefault(part, replace(part))
+    elif isinstance(part, nodes.Clause):
+        copy = nodes.Clause(_copy(part.variable, fresh), _copy(part.value, fresh))
+    elif type(part) is tuple:
+        copy = tuple([_copy(value, fresh) for value in copy])
+    return cast(T, copy)

@@ -1,0 +1,113 @@
+"""Gives types to a define that uses itself.
+
+Each level of a recursion could have a new signature, since `n - 1` has other bounds than `n`. So a
+recursive use has its arguments widened to types that hold every level's values.
+
+The type of the result is needed before the body has been checked, because the body uses it. It is
+found by trial: assume a type, check the body, and see whether the body gives that type.
+"""
+
+from collections.abc import Callable, Iterator
+
+from ruleset.diagnostics import SpecError
+from ruleset.diagnostics.codes import Code
+from ruleset.language.check import coerce
+from ruleset.language.check.context import Context
+from ruleset.language.typed import nodes, types
+from ruleset.language.typed.nodes import Apply, Expr, Function, Stmt
+from ruleset.language.typed.types import Type
+from ruleset.language.typed.world import World
+from ruleset.spec.parse.error_collector import Halt
+
+# A widened collection has room for this many entries, or for one of each item or cell if more.
+CAPACITY = 256
+MOST_REFINEMENTS = 4
+
+SHORT_CIRCUITS = ("and", "or", "if", "or_else", "cases")
+
+
+def widened(world: World, type: Type) -> Type:
+    """The type that holds this value, and any other of its kind."""
+    if type.kind == "list" and type.high:
+        each = widened(world, type.each)
+        counted = each.kind in ("item", "cell")
+        return types.list_of(each, max(CAPACITY, len(world.domain(each)) if counted else 0))
+    if type.kind in ("list", "map", "table", "none"):
+        return type
+    return coerce.widened(world, type)._replace(optional=type.optional)
+
+
+def infer_result(checker: Context, function: Function, check: Callable[[], nodes.Inline]) -> None:
+    """Sets the function's type and value. `check` checks its body under the type that it has."""
+    failures: list[tuple[int, SpecError]] = []
+    for assumed in _candidates(checker.world):
+        for _ in range(MOST_REFINEMENTS):
+            known, room, function.type = len(checker.functions), checker.room, assumed
+            checker.size = 0
+            try:
+                value = check()
+            except Halt:
+                raise
+            except SpecError as error:
+                failures.append((room - checker.room, error))
+                _forget(checker, known)
+                break
+            found = widened(checker.world, types.unify(value.type, assumed) or value.type)
+            if found == assumed:
+                function.value = value
+                return
+            _forget(checker, known)
+            assumed = found
+    if not failures:
+        message = f"`{function.name}` uses itself, and gives another type of value each time"
+        raise function.name.error(Code.TYPE, message)
+    # The type under which the check got furthest is most likely the one that was meant.
+    raise max(failures, key=lambda failure: failure[0])[1]
+
+
+def _forget(checker: Context, known: int) -> None:
+    """Drops the functions that were checked under a wrong assumption."""
+    while len(checker.functions) > known:
+        checker.functions.popitem()
+
+
+def _candidates(world: World) -> Iterator[Type]:
+    scalars = [types.INT, types.BOOL, types.PLAYER]
+    scalars += [board.type for board in world.boards.values()]
+    scalars += [kind.type for kind in world.kinds.values()]
+    scalars += [Type("zone", element=kind.type) for kind in world.kinds.values()]
+    scalars += [types.enum_of(values) for values in world.enums.values() if values]
+    for each in scalars:
+        yield each
+        yield widened(world, types.list_of(each, 1))
+
+
+def refuse_endless(function: Function) -> None:
+    """Raises an error if the function always calls itself, whatever happens in play."""
+    pending, seen = list(_always_run(function.code)), {function}
+    while pending:
+        node = pending.pop()
+        if isinstance(node, nodes.Call | nodes.Invoke):
+            if node.function is function:
+                message = f"`{function.name}` is used inside itself every time, so it never ends"
+                raise node.span.error(Code.CYCLE, f"{message}; put this use under an `if`")
+            if node.function not in seen and node.function.kind == "define":
+                seen.add(node.function)
+                pending += _always_run(node.function.code)
+        pending += _always_run(_unconditional_children(node))
+
+
+def _unconditional_children(node: Expr | Stmt) -> tuple[Expr | Stmt, ...]:
+    parts = tuple(nodes.children(node))
+    if isinstance(node, nodes.Comprehension):
+        return (node.clauses[0].value,)
+    branches = isinstance(node, nodes.If | nodes.For | nodes.While)
+    return parts[:1] if branches or isinstance(node, Apply) and node.op in SHORT_CIRCUITS else parts
+
+
+def _always_run(code: tuple[Expr | Stmt, ...]) -> Iterator[Expr | Stmt]:
+    """The nodes up to the first that may end the turn."""
+    for node in code:
+        yield node
+        if node.effects & nodes.ENDS_TURN:
+            return

@@ -1,0 +1,66 @@
+"""One record for each op, which is an operator, a built-in function or a built-in statement.
+
+The analyses and the optimiser learn about an op only from its record. An op that has no record
+cannot be put in the typed tree, so none is ever taken to be harmless because it was forgotten.
+"""
+
+from typing import Literal, NamedTuple
+
+# The parts of the state that an op can touch, besides the vars that `Read` and `Assign` name.
+# "anything" is for an op whose result can change although no statement has run.
+Resource = Literal["zones", "owners", "active", "anything"]
+
+
+class Op(NamedTuple):
+    # Whether the op itself never faults and takes only a few steps, whatever it is given.
+    safe: bool
+    reads: tuple[Resource, ...] = ()
+    writes: tuple[Resource, ...] = ()
+    # Whether the collection that it gives never holds a value twice.
+    distinct: bool = False
+    # Which of a zone's items it gives, for an op that names items by where they lie.
+    part: Literal["all", "top", "bottom"] | None = None
+
+
+SAFE, UNSAFE = Op(safe=True), Op(safe=False)
+MOVES_ITEMS = Op(safe=False, writes=("zones",))
+
+OPS: dict[str, Op] = {
+    # Numbers and conditions. `purity` works out from the types when `+`, `-` and `*` are safe.
+    **dict.fromkeys(("==", "!=", "<", "<=", ">", ">=", "not", "and", "or", "if", "abs"), SAFE),
+    **dict.fromkeys(("+", "-", "*", "//", "%"), UNSAFE),
+    # The checks and conversions that the checker adds.
+    **dict.fromkeys(("there", "ordinal", "id", "pile_of"), SAFE),
+    **dict.fromkeys(("need", "within", "key", "cases"), UNSAFE),
+    # Players and the flow.
+    "phase": SAFE,
+    "after": Op(safe=True, reads=("active",)),
+    "others": Op(safe=False, reads=("active",), distinct=True),
+    "repetitions": Op(safe=False, reads=("anything",)),
+    # Chance.
+    "roll": Op(safe=False, reads=("anything",)),
+    "random": Op(safe=False, reads=("anything",)),
+    # Zones.
+    "items": Op(safe=True, reads=("zones",), distinct=True, part="all"),
+    "top": Op(safe=True, reads=("zones",), part="top"),
+    "bottom": Op(safe=True, reads=("zones",), part="bottom"),
+    "top_few": Op(safe=False, reads=("zones",), distinct=True, part="top"),
+    "bottom_few": Op(safe=False, reads=("zones",), distinct=True, part="bottom"),
+    "owner": Op(safe=True, reads=("zones", "owners")),
+    "cell_of": Op(safe=True, reads=("zones",)),
+    # Collections.
+    "range": Op(safe=True, distinct=True),
+    **dict.fromkeys(("list", "in", "count", "empty"), SAFE),
+    **dict.fromkeys(("join", "or_else", "groups", "subsets", "leading", "sorted"), UNSAFE),
+    **dict.fromkeys(("nth", "first", "best", "worst", "max", "min", "sum", "any", "all"), UNSAFE),
+    # Boards.
+    **dict.fromkeys(("step", "opposite"), SAFE),
+    **dict.fromkeys(("neighbors", "ray", "line"), Op(safe=True, distinct=True)),
+    "region": Op(safe=False, distinct=True),
+    **dict.fromkeys(("distances", "lookup"), UNSAFE),
+    # Statements.
+    **dict.fromkeys(("move_one", "move_many", "move_copy"), MOVES_ITEMS),
+    **dict.fromkeys(("swap_items", "swap_zones", "rotate", "shuffle"), MOVES_ITEMS),
+    "eliminate": Op(safe=False, writes=("active",)),
+    **dict.fromkeys(("reveal", "end_turn", "break"), UNSAFE),
+}
