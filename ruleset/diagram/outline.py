@@ -51,7 +51,7 @@ def outline(program: Program, rules: Rules) -> Outline:
     def shown(number: int) -> bool:
         node = nodes[number]
         plain = node.kind == "step" and len(edges[number]) == 1 and number != 0
-        return not plain or node.label in ("loop", "call") or (node.phase, node.label) in written
+        return not plain or node.label == "loop" or (node.phase, node.label) in written
 
     def landing(number: int) -> int:
         """Returns the first shown node at or after this one."""
@@ -59,13 +59,8 @@ def outline(program: Program, rules: Rules) -> Outline:
             number = number if shown(number) else edges[number][0].target
         return number
 
-    def caption(number: int, edge: Edge) -> str:
-        # The box of a card's routine already has the card's name.
-        is_plain = nodes[number].label == "return" or edge.guard == nodes[edge.target].routine != ""
-        return "" if is_plain else _caption(edge, edges[number])
-
     kept = [number for number in reached if shown(number)]
-    arrows = [Arrow(n, landing(e.target), caption(n, e)) for n in kept for e in edges[n]]
+    arrows = [Arrow(n, landing(e.target), _caption(e, edges[n])) for n in kept for e in edges[n]]
     arrows = [arrow for arrow in arrows if not _idles(arrow, arrows)]
     boxes = [_box(number, nodes[number]) for number in kept]
     begun = {box.phase for box in boxes}

@@ -62,6 +62,8 @@ class Enter(ir.Stmt):
     routine: Routine
     resume: Draft
     counter: Array | None  # It is one higher while the routine runs.
+    words: str  # the call as the spec has it, for the edge to the routine
+    caller: str  # the action, define or card that it stands in, if any, for the edge back
 
 
 @dataclass(eq=False, repr=False)

@@ -184,7 +184,7 @@ class _Linker:
                 result += self.save(node, target)
                 if isinstance(statement, Enter):
                     result += self.call(node, statement)
-                    target = statement.routine.entry
+                    target, guards = statement.routine.entry, (*guards, statement.words)
                 return [*result, ir.Return(ir.Const(self.connect(node, target, guards)))]
             if isinstance(statement, Jump):
                 statement = self.jump(node, statement)
@@ -218,7 +218,8 @@ class _Linker:
     def call(self, node: Draft, call: Enter) -> Iterator[ir.Stmt]:
         address = self.numbers[call.resume]
         node.resumes.append(address)
-        call.routine.exit.edges.append(Edge(address, ""))
+        caller = call.caller or node.phase or "setup"
+        call.routine.exit.edges.append(Edge(address, f"called from {caller}"))
         yield _store(self.layout["return_node"], ir.Const(address))
         if call.counter:
             yield _store(call.counter, call.counter[0] + 1)

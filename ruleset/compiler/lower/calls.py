@@ -61,7 +61,8 @@ def _invoke(out: Lowering, node: Invoke) -> None:
     out.probes.called(function)
     with out.when(has_code):
         if function.effects & DECIDES:
-            routines.enter(out, _routine(out, function), args, _check_depth(out, node))
+            counter = _check_depth(out, node)
+            routines.enter(out, _routine(out, function), args, node.span.words, counter)
         else:
             _run(out, node, args)
         if function.effects & ENDS_TURN:

@@ -48,11 +48,12 @@ def define(
 
 
 def enter(
-    out: Lowering, routine: Routine, args: Sequence[Expr], counter: Array | None = None
+    out: Lowering, routine: Routine, args: Sequence[Expr], words: str, counter: Array | None = None
 ) -> None:
     for number, arg in enumerate(args):
         out.store(_cell(out, number), 0, arg)
-    out.add(Enter(routine, Draft("step", "", routine.entry.site, out.frame), counter))
+    resume = Draft("step", "", routine.entry.site, out.frame)
+    out.add(Enter(routine, resume, counter, words, str(out.owner.name or "")))
 
 
 def keep_unwinding(out: Lowering) -> None:

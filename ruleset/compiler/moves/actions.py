@@ -245,7 +245,8 @@ def perform(out: Lowering, action: Action, given: Sequence[Expr]) -> None:
         return
     if effects & DECIDES:
         define = partial(routines.define, out, action.name, len(given), write)
-        routines.enter(out, out.cached(("routine", action), lambda: define(frame())), given)
+        routine = out.cached(("routine", action), lambda: define(frame()))
+        routines.enter(out, routine, given, str(action.name))
     else:
         out.call(out.function(f"do:{action.index}", len(given), write, frame), *given)
     if effects & ENDS_TURN:
