@@ -12,6 +12,7 @@ from ruleset.language.typed.nodes import Rules
 Shape = Literal["terminal", "step", "decision", "fork"]
 
 WORDS = {"setup": "setup", "enter": "enter", "turn": "next turn", "exit": "exit", "end": "end"}
+ROUTINES = "effects and defines"  # the title of the frame around the nodes that are in no phase
 
 
 class Box(NamedTuple):
@@ -131,6 +132,8 @@ def _negated(guard: str) -> str | None:
 
 
 def _box(number: int, node: Node) -> Box:
+    if node.routine:
+        node = node._replace(phase=ROUTINES)
     if node.kind == "decision":
         return Box(number, "decision", node.label, node.phase)
     if node.label in WORDS:
