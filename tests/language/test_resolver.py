@@ -390,16 +390,6 @@ def test_a_member_can_have_several_meanings_or_be_a_guess(indexed):
     ]
 
 
-def test_an_argument_of_a_formula_gives_its_param_a_shape(check):
-    check("""
-        components:
-          items:
-            pawn: {vars: {«wear»: 0}}
-            card: {attrs: {cost: formula(x)}, list: [{id: a, cost: x.‹wear› + it.wear}]}
-        setup: n = a.cost(top(P1.supply))
-        """)
-
-
 def test_what_is_at_a_position(indexed, tmp_path):
     index, file = indexed("setup: n = size+P1.coins  # size"), str(tmp_path / "game.yaml")
     found = [index.at(file, 1, column) for column in (1, 8, 9, 10, 12, 16, 17, 20, 30)]

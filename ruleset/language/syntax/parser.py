@@ -27,15 +27,15 @@ from ruleset.spec.text.source import CELL, Span, Text
 MAX_DEPTH = 50
 MAX_LENGTH = 30_000
 MOST_BROKEN_LINES = 10  # in one value
-BROKEN = "\x01"
-REMEMBERED = 4096
+BROKEN = "\x01"  # the token that stands in for a line with a syntax error
+CACHED_TREES = 4096
 BLANKS = re.compile(r"\{\{|\}\}|\{([^{}]*)\}|[{}]")
 
 _parsing = threading.Lock()  # a parser keeps its indentation as state, so threads take turns
 
 
 class Syntax(NamedTuple):
-    """`kind` is a rule or terminal of the grammar."""
+    """A node of a syntax tree. `kind` is the name of a rule or a terminal of the grammar."""
 
     kind: str
     span: Span
@@ -124,7 +124,7 @@ def parse_statements(text: Text, collector: ErrorCollector) -> tuple[Syntax, ...
         except Unparsed as error:
             at = error.mistake.start
             start, end = code.rfind("\n", 0, at) + 1, code.find("\n", at)
-            mended = _stand_in(code[start:end])
+            mended = _placeholder(code[start:end])
             if end < 0 or not mended or error.mistake.spoils_later_lines:
                 raise
             collector.add(
@@ -134,8 +134,8 @@ def parse_statements(text: Text, collector: ErrorCollector) -> tuple[Syntax, ...
     return _parse(text.span, code, "program").parts
 
 
-def _stand_in(line: str) -> str | None:
-    """A line as long as this one that parses where it did, so that no position changes."""
+def _placeholder(line: str) -> str | None:
+    """Returns a placeholder for a bad line. It is just as long, so that no position changes."""
     words = line.lstrip()
     code = without_comments(words).rstrip()
     opener = re.match(r"(if|elif|else|for|while|repeat)\b", code)
@@ -214,14 +214,14 @@ def _parse(span: Span, code: str, start: str) -> Syntax:
 
 
 # A spec is checked for each number of players and choice of params, and again on each save.
-@lru_cache(REMEMBERED)
+@lru_cache(CACHED_TREES)
 def _tree(code: str, start: str) -> Tree[Token]:
     with _parsing:
         return _parser().parse(code, start=start)
 
 
 def _reach(code: str, start: str) -> int:
-    """How far the code can be parsed. All of it is one more than its length."""
+    """Returns the offset at which parsing fails, or the length plus one if it does not."""
     try:
         _tree(code, start)
     except UnexpectedInput as error:

@@ -1,4 +1,4 @@
-"""A whole spec: its file, laid over those that it extends, with its CSV lists read in."""
+"""Merges a spec with the files that it extends, and reads in its CSV lists."""
 
 from collections.abc import Callable
 from contextlib import nullcontext
@@ -48,7 +48,7 @@ class Document:
 
     @classmethod
     def from_sources(cls, sources: list[Source]) -> "Document":
-        """Puts together again the `sources` of another, and reads no file."""
+        """Rebuilds a document from another's `sources`, without reading any file."""
         rest = iter(sources[1:])
 
         def fetch(name: Text, code: str) -> Source:
@@ -67,7 +67,7 @@ class Document:
 
     @cached_property
     def spec(self) -> model.Spec:
-        """It lacks the parts that are misshapen."""
+        """The tree as a model. Parts that are misshapen are left out, and noted in `collector`."""
         return fields.validate(model.Spec, self.tree, self.collector)
 
     def _fetch(self, fetch: Fetch, name: Text, code: Literal["extends", "csv"]) -> Source:
@@ -112,7 +112,7 @@ class Document:
         raise value.error(Code.SHAPE, "`extends` takes one file name")
 
     def _overlay(self, base: Mapping, over: Mapping, path: tuple[str, ...] = ()) -> Mapping:
-        """Mappings merge, `null` removes, and anything else replaces."""
+        """Lays a variant over its base: mappings merge, `null` removes, and the rest replaces."""
 
         def name(key: Text) -> str:
             called = path in (("define",), ("actions",)) or path[1::2] == ("boards", "effects")
@@ -175,7 +175,7 @@ def _part(tree: Tree | None, key: str) -> Tree | None:
 
 
 def _new_default(param: Mapping, key: Text, value: Tree) -> tuple[Mapping, Tree]:
-    """A new value keeps the param's range, and takes the place of its values by players."""
+    """Lets a variant give a param a new value, which keeps its range but drops `by_players`."""
     if isinstance(value, Text):
         value = placed([(key.renamed("default"), value)], value)
     if isinstance(value, Mapping) and "default" in value and "by_players" not in value:

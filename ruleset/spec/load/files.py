@@ -29,7 +29,7 @@ def bundled() -> dict[str, Path]:
 
 
 def locate(spec: str | os.PathLike[str]) -> Path:
-    """A file, or failing that a bundled game's name."""
+    """Returns the path of a file, or failing that of the bundled game with this name."""
     name = os.fspath(spec)
     if os.path.isfile(name):
         return Path(name)
@@ -45,7 +45,7 @@ def locate(spec: str | os.PathLike[str]) -> Path:
 
 
 def in_folder(folder: Path) -> tuple[list[Path], int]:
-    """The specs in and below a folder, and how many YAML files there are besides."""
+    """Returns the specs in and below a folder, and the number of other YAML files there."""
     paths: list[Path] = []
     for parent, folders, names in os.walk(folder):
         folders[:] = sorted(name for name in folders if not _belongs_to_a_tool(Path(parent, name)))
@@ -62,7 +62,7 @@ def _belongs_to_a_tool(folder: Path) -> bool:
 
 
 def _looks_like_a_spec(path: Path) -> bool:
-    """By its bytes, so that a spec which does not even parse is still checked."""
+    """Judges a file by its bytes, so that a spec which does not even parse is still checked."""
     if path.name.startswith("."):
         return False
     try:
@@ -84,7 +84,7 @@ def read(path: Path, folder: Path | None = None, recover: bool = False) -> Docum
     root, seen = _project(path, folder), [path.resolve()]
 
     def fetch(name: Text, code: str) -> Source:
-        found = _resolve(name, code, root)
+        found = _find(name, code, root)
         if code == "extends" and found.resolve() in seen:
             raise name.error(Code.EXTENDS, f"`{name}` leads back to a spec that extends it")
         seen.append(found.resolve())
@@ -94,7 +94,7 @@ def read(path: Path, folder: Path | None = None, recover: bool = False) -> Docum
 
 
 def refuse_link_out(path: Path, folder: Path) -> None:
-    """For a file that was found in a folder, which nobody named."""
+    """Refuses a link that leads out of the project, if it was found by searching a folder."""
     if not path.resolve().is_relative_to(root := _project(path, folder)):
         raise file_error(
             path, Code.NO_SPEC, f"this is a link to a file outside the project, {root}"
@@ -117,18 +117,19 @@ def read_source(path: Path, most: int = MAX_BYTES) -> Source:
 
 
 def work_tree(folder: Path) -> Path | None:
-    """The top of the git work tree that a folder is in."""
+    """Returns the top of the git work tree that a folder is in."""
     return next((one for one in (folder, *folder.parents) if (one / ".git").exists()), None)
 
 
 def _project(path: Path, named: Path | None) -> Path:
-    """The folder that a spec may read from, so that a stranger's spec is safe to load."""
+    """Returns the only folder that a spec may read from, so that any spec is safe to load."""
     folder = path.absolute().parent.resolve()
     root = work_tree(folder) or (Path.cwd() if folder.is_relative_to(Path.cwd()) else folder)
     return named.resolve() if named and root.is_relative_to(named.resolve()) else root
 
 
-def _resolve(name: Text, code: str, root: Path) -> Path:
+def _find(name: Text, code: str, root: Path) -> Path:
+    """Returns the file that `extends` or `list` names. `code` says which of the two it is."""
     games = bundled() if code == "extends" else {}
     if printable(name) != name:
         raise name.error(code, "a file name cannot hold control characters")

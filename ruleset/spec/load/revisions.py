@@ -11,16 +11,16 @@ from ruleset.spec.load.document import Document
 from ruleset.spec.text.decode import decode
 from ruleset.spec.text.source import Source, Text
 
-# Git sets these for a hook. They would make it take whichever folder it runs in for the top.
+# Git sets these for a hook. If they were kept, it would take any folder for the top of the tree.
 REPOSITORY_VARIABLES = ("GIT_DIR", "GIT_WORK_TREE", "GIT_COMMON_DIR", "GIT_INDEX_FILE")
 
 
 class _GitError(Exception):
-    """The message is git's own."""
+    """Says why a revision cannot be read, in git's own words where it gave any."""
 
 
 def read_at(path: Path, revision: str) -> Document:
-    """Its sources are named `REVISION:path`. It changes nothing in the repository."""
+    """Reads a spec without changing the repository. Its sources are named `REVISION:path`."""
     try:
         return _read_at(path, revision)
     except _GitError as error:
@@ -85,9 +85,9 @@ def _file_at(root: Path, commit: str, inside: Path) -> bytes | None:
 
 
 def _git(folder: Path, failure: str, *args: str, given: str = "") -> bytes:
-    """Raises `_GitError`, with `failure` and then whatever git said."""
+    """Runs git and returns its output. An error says `failure`, and then whatever git said."""
     variables = dict(os.environ)
-    # A user who names this very work tree keeps its repository somewhere that git would not find.
+    # The variables stay if they name this very work tree and git cannot find it without them.
     tree = variables.get("GIT_WORK_TREE", "")
     named = os.path.isabs(tree) and folder.is_relative_to(tree) and not (folder / ".git").exists()
     for name in () if named else REPOSITORY_VARIABLES:

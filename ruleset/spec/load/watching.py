@@ -14,7 +14,10 @@ PAUSE_MS = 100
 
 
 def saves(paths: Callable[[], list[Path]], stop: threading.Event | None = None) -> Iterator[None]:
-    """Yields now and after each save, until `stop`. With none, until nothing is left to watch."""
+    """Yields once at the start, and again after each save.
+
+    It ends when `stop` is set. If there is no `stop`, it ends when nothing is left to watch.
+    """
     known: set[Path] = set()
 
     def matters(_: object, path: str) -> bool:
@@ -56,7 +59,10 @@ def saves(paths: Callable[[], list[Path]], stop: threading.Event | None = None) 
 
 
 def _folders(paths: set[Path]) -> dict[Path, int]:
-    """Each with its inode. Files are not watched, since many editors save by replacing them."""
+    """Returns the folders to watch, each with its inode.
+
+    The files themselves are not watched, since many editors save a file by replacing it.
+    """
     found = {}
     for folder in {path if path.is_dir() else path.parent for path in paths}:
         with suppress(OSError):

@@ -1,4 +1,16 @@
-"""The shape of a spec. Values stay text here; `ruleset.language` gives them meaning."""
+"""The shape of a spec: which keys each section has, and what form their values take.
+
+Each section is a pydantic model, so one declaration gives the checks, the hints for misspelt keys
+and the JSON Schema for editors (`schema`). Values stay text here, and `ruleset.language` gives them
+meaning. `fields` has the forms that a value can take, and words pydantic's errors for a designer.
+
+This module has the sections that play needs. `cases`, `goals`, `look` and `translations` have the
+rest, which are checked only when a command reads them, so that a game starts sooner. `params`
+works out the value of each param for one game.
+
+To add a key, declare it here. If its value holds code or names, also read it in
+`ruleset.language.resolve`.
+"""
 
 from typing import Annotated
 

@@ -1,4 +1,4 @@
-"""The shape of a spec's `tests`, and the flat list of cases that its groups come to."""
+"""The shape of a spec's `tests`, and how their groups are flattened into a list of cases."""
 
 from collections.abc import Iterator
 from typing import NamedTuple

@@ -32,7 +32,7 @@ _building = threading.Lock()  # pydantic builds a model on first use, which is n
 
 
 class Misshapen(ValueError):
-    """pydantic gathers ValueErrors, so that one run reports them all."""
+    """A value has the wrong form. It is a `ValueError`, since pydantic gathers all of those."""
 
     def __init__(self, tree: Placed, message: str) -> None:
         self.diagnostic = tree.diagnostic(Code.SHAPE, message)
@@ -51,7 +51,7 @@ def _text(tree: Tree) -> Text:
 
 
 def as_code(tree: Tree) -> Text:
-    """YAML reads `[north, south]` as its own list; where code is due, its text is meant."""
+    """Returns a value as code. YAML reads `[north, south]` as a list, so this takes its text."""
     if isinstance(tree, Sequence) and tree.flow:
         return Text.at(tree.source.text[tree.start : tree.end], tree.source, tree.start, tree.end)
     if isinstance(tree, Mapping) and tree.flow and tree.source.text[tree.start] == "{":
@@ -139,7 +139,7 @@ def _linked(tree: Tree) -> Tree | dict[Text, list[Text]]:
 
 
 def _shown(*types: str, **more: Any) -> WithJsonSchema:
-    """What an editor, which does guess YAML's types, should accept."""
+    """Gives a value's JSON Schema. It allows any scalar, since editors do guess YAML's types."""
     return WithJsonSchema({"type": [*types, "string", "number", "boolean"], **more})
 
 
@@ -160,7 +160,7 @@ Labelled = Annotated[dict[Words, SourceCode], BeforeValidator(_labelled), _shown
 
 
 def key(about: str, default: Any = None) -> Any:
-    """A key that may be left out, with what `ruleset schema` says of it."""
+    """Declares a key that may be left out. `about` is what `ruleset schema` says of it."""
     return Field(default, description=about)
 
 
@@ -174,9 +174,10 @@ class Section(BaseModel):
     model_config = ConfigDict(defer_build=True, arbitrary_types_allowed=True)
     shorthand: ClassVar[str | None] = None
     open_keys: ClassVar[str | None] = None  # the field that takes all other keys
-    nested_keys: ClassVar[dict[str, str]] = {}  # those that stray up from one of its parts
-    stray_pairs: ClassVar[str] = ""  # the hint for any other key that has pairs under it
+    nested_keys: ClassVar[dict[str, str]] = {}  # keys of a subsection, each with that subsection
+    stray_pairs: ClassVar[str] = ""  # the hint for an unknown key whose value is a mapping
 
+    # The place of the section. No spec can write this alias, so `at` cannot clash with a key.
     at: Annotated[Placed, _shown()] = Field(validation_alias="\0")
 
     @model_validator(mode="before")
@@ -192,7 +193,7 @@ class Section(BaseModel):
         others = {key: value for key, value in tree.items() if key not in keys}
         assert info.context is not None
         for key, value in list(others.items()):
-            # An open key is taken for a slip only where it could not be what it says.
+            # An item's key counts as misspelt only if it could not be the name of an attr.
             if cls.open_keys and "id" in data and not isinstance(value, Mapping):
                 continue
             # Of keys that are equally near, one that is absent and takes such a value is meant.
@@ -226,7 +227,10 @@ S = TypeVar("S", bound=Section)
 
 
 def validate(model: type[S], tree: Mapping, collector: ErrorCollector) -> S:
-    """Leaves out what is misshapen, and notes it in `collector`. Raises if too little is left."""
+    """Checks a tree against a model, and returns the model without the misshapen parts.
+
+    Their mistakes go to `collector`. This raises if a part that is required cannot be read.
+    """
     stray: list[tuple[Diagnostic, Iterable[str]]] = []
     with _building:
         model.model_rebuild()
@@ -250,14 +254,14 @@ def validate(model: type[S], tree: Mapping, collector: ErrorCollector) -> S:
 
 
 def validate_late(model: type[S], name: Text, tree: Tree, collector: ErrorCollector) -> S:
-    """For a top-level key that is read only when it is needed. `model` has that one key."""
+    """Validates a top-level key that is read only when it is needed. `model` has that one key."""
     return validate(model, placed([(name, tree)], tree), collector)
 
 
 def _extent(path: Path) -> Path:
-    """How much to leave out: a whole declaration, since half of one would mean something else."""
+    """Returns the path to leave out: a whole declaration, since half of one would mislead."""
     deeper = int(path[:1] in (("components",), ("actions",), ("phases",)))
-    deeper += 2 * (path[:1] in (("look",), ("text",)))  # whose parts stand alone
+    deeper += 2 * (path[:1] in (("look",), ("text",)))  # each of their parts stands alone
     return tuple(part for part in path[: 2 + deeper] if part != "[key]")
 
 

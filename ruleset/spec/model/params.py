@@ -25,7 +25,7 @@ def player_counts(spec: model.Spec) -> range:
 
 
 def settle_players(spec: model.Spec, players: int | Text | None) -> int:
-    """A `Text` takes the blame itself if it is wrong."""
+    """Returns the number of players. If a `Text` gives a wrong one, the error points at it."""
     counts = player_counts(spec)
     if players is None:
         return counts.start
@@ -38,7 +38,7 @@ def settle_players(spec: model.Spec, players: int | Text | None) -> int:
 
 
 def counts_within(spec: model.Spec, written: Text) -> range:
-    """A number of players, or a range of them."""
+    """Reads a number of players or a range of them, which the spec must allow."""
     counts = _range(written)
     for end in (counts.start, counts[-1]):
         settle_players(spec, written.renamed(str(end)))
@@ -48,7 +48,10 @@ def counts_within(spec: model.Spec, written: Text) -> range:
 def settle(
     spec: model.Spec, players: int, given: Mapping[str, object], collector: ErrorCollector
 ) -> dict[str, Value]:
-    """`given` holds Python values, or `Text` from `--set` or a test. A faulty param is left out."""
+    """Returns the value of each param. One that has a mistake is left out.
+
+    `given` overrides the defaults. It holds Python values, or `Text` from `--set` or a test.
+    """
     declared = {names.fold(name): name for name in spec.params}
     values = {}
     for name, param in spec.params.items():
@@ -67,7 +70,7 @@ def settle(
 
 
 def extremes(param: model.Param, value: Value) -> list[Value]:
-    """The ends of its range, its options, or true and false."""
+    """Returns the values worth trying: the ends of a range, the options, or true and false."""
     if param.range is not None:
         numbers = _range(param.range)
         # A default of 0 often turns a rule off, and then 1 is the real end.
@@ -134,7 +137,7 @@ def _default(spec: model.Spec, name: Text, param: model.Param, players: int) -> 
 
 
 def _convert(param: model.Param, text: str) -> tuple[Value | None, str]:
-    """The value, or None, and what the param allows."""
+    """Returns the value, or None if it is not allowed, and words for what the param allows."""
     number = names.number(text)
     if param.options:
         allowed = f"one of {listing(param.options)}"

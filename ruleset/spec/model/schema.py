@@ -37,7 +37,7 @@ def json_schema() -> Schema:
 
 
 def _section(schema: Schema, section: type[model.Spec]) -> Schema:
-    """Nothing in it is required, since a variant gives only what it changes."""
+    """Returns a section's schema. No key is required, since a variant gives only its changes."""
     keys = {name: _key(value) for name, value in schema["properties"].items() if name != "\0"}
     others: Schema | bool = False
     if section.open_keys:

@@ -17,7 +17,7 @@ class Translations(Section):
 
 
 def written_translations(spec: Spec, collector: ErrorCollector) -> dict[Text, Translation]:
-    """By language."""
+    """Returns the translation for each language."""
     if spec.text is None:
         return {}
     return fields.validate_late(Translations, spec.name.renamed("text"), spec.text, collector).text

@@ -1,7 +1,8 @@
-"""The mistakes found so far, and the names that went missing with them.
+"""Collects the mistakes found so far, and the names that went missing with them.
 
 A check leaves out the part that is wrong and goes on, so that one run finds every independent
-mistake. What that part would have declared is then unknown, and saying so would only be an echo.
+mistake. The names which that part would have declared are then unknown. Errors about those are
+dropped, since they only follow from the first.
 """
 
 import re
@@ -16,7 +17,8 @@ from ruleset.spec.text.names import NAME, fold
 MAX_ERRORS = 200
 MAX_PATTERNS = 50
 BLANK = re.compile(r"\{[^{}]*\}")
-# The cells of a board, and the ids of a list that could not be read.
+# If a lost text has one of these words, the names that match its pattern may be lost with it:
+# the cells of a board, or the ids in a CSV list.
 IMPLIED = {
     **dict.fromkeys(("grid", "hex", "track", "ring"), "*[0-9]"),
     **dict.fromkeys(("csv", "tsv"), "*"),
@@ -24,7 +26,7 @@ IMPLIED = {
 
 
 class Halt(SpecError):
-    """Ends a check, which `attempt` otherwise keeps going."""
+    """An error that ends the whole check. `attempt` does not catch it."""
 
 
 class ErrorCollector:
@@ -36,14 +38,14 @@ class ErrorCollector:
         self._patterns: set[str] = set()
 
     def copy(self) -> "ErrorCollector":
-        twin = ErrorCollector()
-        vars(twin).update({name: value.copy() for name, value in vars(self).items()})
-        return twin
+        other = ErrorCollector()
+        vars(other).update({name: value.copy() for name, value in vars(self).items()})
+        return other
 
     def add(self, error: Diagnostic, lost: Iterable[str] = ()) -> None:
-        """`lost` is the text that is left out because of it."""
-        echo = error.code in (Code.UNKNOWN_NAME, Code.UNKNOWN_KEY) and self.hides(error.culprit)
-        if not echo and error.key not in self._seen:
+        """Notes an error, unless it follows from another. `lost` is the text that it leaves out."""
+        follows = error.code in (Code.UNKNOWN_NAME, Code.UNKNOWN_KEY) and self.hides(error.culprit)
+        if not follows and error.key not in self._seen:
             self._seen.add(error.key)
             self.errors.append(error)
         self.lose(lost)
@@ -57,6 +59,7 @@ class ErrorCollector:
             )
 
     def lose(self, texts: Iterable[str]) -> None:
+        """Notes that these texts were left out, so any name in them may be undeclared."""
         for text in map(fold, texts):
             words = NAME.findall(text)
             self._lost.update(words)
@@ -72,7 +75,7 @@ class ErrorCollector:
 
     @contextmanager
     def attempt(self, lost: Iterable[str] = ()) -> Iterator[None]:
-        """Notes an error and goes on. `lost` is only looked at if there is one."""
+        """Notes any error in the block and goes on. `lost` is the text that is then left out."""
         try:
             yield
         except Halt:

@@ -42,7 +42,7 @@ class Column(NamedTuple):
 
 
 def attr_columns(attrs: Tree | None, enums: Tree | None) -> dict[str, Column]:
-    """By heading. An attr with `per` has a column for each key, as in `cost_wood`."""
+    """Returns the columns by heading. An attr with `per` has one for each key: `cost_wood`."""
     columns: dict[str, Column] = {}
     for attr, written in attrs.items() if isinstance(attrs, Mapping) else ():
         words = written.split() if isinstance(written, Text) else ()
@@ -118,7 +118,7 @@ def _heading(cell: str) -> str:
 
 
 def _rows(source: Source, delimiter: str) -> Iterator[Row]:
-    """The `csv` module gives no columns, so each cell is found again in the text."""
+    """Reads the rows. The `csv` module gives no positions, so each cell is found again here."""
     text = source.text
     reader = csv.reader(
         re.findall(r".*\n|.+", text), delimiter=delimiter, skipinitialspace=True, strict=True
@@ -146,7 +146,10 @@ def _rows(source: Source, delimiter: str) -> Iterator[Row]:
 
 
 def _find_header(source: Source, names: tuple[str, ...]) -> tuple[str, Row]:
-    """The widest early row that heads a column of ids. What is above it is a title."""
+    """Returns the delimiter and the header, which is the widest early row with a column of ids.
+
+    The rows above the header are a title, and are passed over.
+    """
     found: list[tuple[str, Row]] = []
     for delimiter in DELIMITERS:
         # With the wrong delimiter, good quotes look misplaced.
@@ -168,7 +171,7 @@ def _find_header(source: Source, names: tuple[str, ...]) -> tuple[str, Row]:
 def _columns(
     header: Row, keys: dict[str, str], attrs: list[str], collector: ErrorCollector
 ) -> list[Text | None]:
-    """The key that each column gives, or None for one that is passed over."""
+    """Returns the key that each column gives, or None for a column that is passed over."""
     columns: list[Text | None] = []
     missing = [key for heading, key in keys.items() if heading not in map(_heading, header)]
     for cell in header:
@@ -196,7 +199,7 @@ def _columns(
 
 
 def _meant(heading: str, missing: list[str]) -> str | None:
-    """A column that was passed over by mistake would change the game with no error."""
+    """Finds what a heading was meant to be, since passing it over would change the game."""
     if heading in COUNTS and "copies" in missing:
         return "copies"
     # `art` is near to `start`, which a list can well do without.

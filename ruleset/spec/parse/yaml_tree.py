@@ -47,7 +47,7 @@ class Sheet(Sequence):
 
 Tree: TypeAlias = Text | Mapping | Sequence
 
-# The start of PyYAML's complaint, and ours.
+# How each of PyYAML's messages starts, and what to say in its place. PyYAML has no error codes.
 PROBLEMS = {
     "mapping values are not allowed": "YAML takes `: ` for the end of a key. If this is a key, "
     f"check its indentation and the line above; if it is part of a value, {QUOTE_IT}",
@@ -75,13 +75,14 @@ AT_THE_OPENER = ("could not find", "found unexpected end", "expected ',' or")
 
 
 def placed(pairs: Iterable[tuple[Text, Tree]], like: Placed) -> Mapping:
+    """Makes a mapping that has the same place as `like`."""
     mapping = Mapping(pairs)
     mapping.put(like.source, like.start, like.end)
     return mapping
 
 
 def texts(tree: Tree) -> Iterator[Text]:
-    """Every key and value."""
+    """Gives every scalar in a tree, both keys and values."""
     if isinstance(tree, Text):
         yield tree
     for part in chain(*tree.items()) if isinstance(tree, Mapping) else ():
@@ -91,7 +92,7 @@ def texts(tree: Tree) -> Iterator[Text]:
 
 
 def parse(source: Source, collector: ErrorCollector) -> Tree:
-    """A fault that leaves the layout in doubt is raised. Others go into `collector`."""
+    """Parses a file. A mistake that leaves its layout in doubt is raised; others are collected."""
     if len(source.text) > MAX_NODES:
         _count_quickly(source)
     try:
@@ -113,7 +114,10 @@ def parse(source: Source, collector: ErrorCollector) -> Tree:
 
 
 def _count_quickly(source: Source) -> None:
-    """The Python parser takes seconds to reach the limit. The C one may judge nothing else."""
+    """Refuses a file with too many values, which the Python parser would take seconds to do.
+
+    This uses the C parser, and ignores its other errors, since it accepts different files.
+    """
     loader, nodes, depth = getattr(yaml, "CSafeLoader", None), 0, 0
     with suppress(yaml.YAMLError, ValueError):
         for event in yaml.parse(source.text, Loader=loader) if loader else ():
@@ -157,6 +161,7 @@ class _Composer:
         return root
 
     def charge(self, event: Any, nodes: int, depth: int) -> None:
+        """Counts nodes against the limits. An alias counts for all that it repeats."""
         self.nodes += nodes
         self.deepest = max(self.deepest, depth)
         if self.nodes > MAX_NODES:
@@ -193,7 +198,7 @@ class _Composer:
         if _is_empty(event):
             raise self.error(event, "no value is given here; check the indentation below")
         start, end = event.start_mark.index, event.end_mark.index
-        value = self.paired(event) if event.style == '"' else event.value
+        value = self.join_surrogates(event) if event.style == '"' else event.value
         text = Text.at(value, self.source, start, end, event.style or "")
         if not text.style:
             if found := re.search(r"\n *- ", self.source.text[start:end]):
@@ -207,8 +212,8 @@ class _Composer:
                 raise self.source.error(end, Code.YAML, message)
         return text
 
-    def paired(self, event: Any) -> str:
-        """JSON writes an emoji as two escapes, which PyYAML leaves apart."""
+    def join_surrogates(self, event: Any) -> str:
+        """Joins surrogate pairs. JSON writes an emoji as two escapes, which PyYAML leaves apart."""
         try:
             return str(event.value).encode("utf-16", "surrogatepass").decode("utf-16")
         except UnicodeDecodeError:

@@ -1,4 +1,4 @@
-"""From a file's bytes to text that YAML cannot silently misread."""
+"""Turns a file's bytes into text that YAML cannot silently misread."""
 
 import codecs
 import re
@@ -19,7 +19,7 @@ UTF32_BOMS = (codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)
 
 
 def decode(name: str, data: bytes) -> Source:
-    """Any file that a spec is made of."""
+    """Decodes a YAML or CSV file, and refuses the characters that no spec may have."""
     source = Source(name, _characters(name, data))
     if found := FORBIDDEN.search(source.text):
         message = f"{describe(found[0])} is not allowed in a spec; delete it"
@@ -30,7 +30,7 @@ def decode(name: str, data: bytes) -> Source:
 
 
 def tidy_yaml(source: Source) -> Source:
-    """Lines and columns stay as they are."""
+    """Refuses blanks that upset YAML's layout, and tidies the rest. No line or column moves."""
     source = Source(source.name, BLANK_LINE.sub("", source.text))
     if found := TAB_INDENT.search(source.text):
         raise source.error(found.start(1), Code.YAML, "a tab cannot indent a line; use spaces")

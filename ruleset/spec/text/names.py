@@ -20,7 +20,7 @@ _LOOKALIKES = {"“": '"', "”": '"', "‘": "'", "’": "'", "–": "-", "—"
 
 
 def fold(name: str) -> str:
-    """The form in which names are compared: spellings that look alike are one name."""
+    """Returns the form in which names are compared. Spellings that look alike are one name."""
     return str(name) if name.isascii() else unicodedata.normalize("NFC", name).translate(_FOLDS)
 
 
@@ -29,6 +29,7 @@ def number(text: str) -> int | None:
 
 
 def describe(char: str) -> str:
+    """Names a character for a message, since it may be invisible."""
     if char.isascii() and char.isprintable():
         return {" ": "a space", "`": "a backtick"}.get(char, f"`{char}`")
     name = f"U+{ord(char):04X} {unicodedata.name(char, 'control character').lower()}"
@@ -36,13 +37,13 @@ def describe(char: str) -> str:
 
 
 def quote(text: str) -> str:
-    """For a message. It points out a character that only looks like the one that was meant."""
+    """Quotes text for a message, and points out any character that is only a lookalike."""
     odd = next((char for char in text if char in _LOOKALIKES), None)
     return f"`{text}`, with {describe(odd)}" if odd else f"`{text}`"
 
 
 def name_fault(text: str) -> str | None:
-    """Why the text is not a name, if it is not."""
+    """Returns why the text cannot be a name, or None if it can."""
     if NAME.fullmatch(text):
         return None
     rule = "a name is letters, digits and `_`, with at least one letter"

@@ -1,18 +1,22 @@
-"""The remedy for a value that YAML misreads: its line, written again with quotes."""
+"""Writes the advice for a value that YAML misreads, with its line shown again in quotes."""
 
 import re
 
 from ruleset.spec.text.source import Source
 
 QUOTE_IT = "put the whole value in quotes, or on its own lines under `|`"
-LONGEST = 120
+LONGEST = 120  # characters in a line that the advice repeats
 VALUE = re.compile(r" *(?:- +|[\w(), ]+: +)(\S.*?)(?: +#.*)? *$")
-# What is wrong inside one of these is only a part of it.
+# A whole list or mapping must not be quoted, since the mistake is in only one of its values.
 COLLECTION = re.compile(r"\[.*\]|\{.*: .*")
 
 
 def quote_it(source: Source, at: int, stretch: tuple[int, int] | None = None) -> str:
-    """`stretch` is the value, if that is not all that follows the line's key or dash."""
+    """Returns the advice for a mistake at the offset `at`.
+
+    `stretch` is the start and end of the value. By default, it is all that follows the line's key
+    or dash.
+    """
     first = source.text.rfind("\n", 0, at) + 1
     line = source.text[first : first + LONGEST + 1].partition("\n")[0]
     if stretch is None and (found := VALUE.match(line)) and not COLLECTION.fullmatch(found[1]):
@@ -30,7 +34,7 @@ def quote_it(source: Source, at: int, stretch: tuple[int, int] | None = None) ->
 
 
 def until_balanced(text: str, start: int) -> int:
-    """Where a value inside `{…}` or `[…]` was meant to end."""
+    """Returns the offset at which a value inside `{…}` or `[…]` was meant to end."""
     depth = 0
     for index, char in enumerate(text[start : start + LONGEST], start):
         depth += (char in "([{") - (char in ")]}")

@@ -18,13 +18,15 @@ UNITS = {
     "": re.compile(r"\S"),
 }
 ESCAPED_BLANK = re.compile(r"\\(?:[ \ntnvfrN_LP]|(?:x|u00|U000000)(?:0[9a-dA-D]|20|[aA]0|85))")
-PROPERTIES = re.compile(r"(?:&\S+\s+)?")
+ANCHOR = re.compile(r"(?:&\S+\s+)?")
 
 
 class Source:
+    """The text of one file."""
+
     def __init__(self, name: str, text: str) -> None:
         self.name = name
-        self.file = name  # where it is now, if the name has a revision in it
+        self.file = name  # its path on disk, which differs if the name has a git revision in it
         self.text = text
 
     @cached_property
@@ -32,7 +34,7 @@ class Source:
         return [0, *(match.end() for match in re.finditer("\n", self.text))]
 
     def line(self, number: int) -> str:
-        """Empty if there is no such line."""
+        """Returns the text of a line, which is empty if there is no such line."""
         starts = self.line_starts
         if not 1 <= number <= len(starts):
             return ""
@@ -93,7 +95,7 @@ class Placed:
 class Text(str, Placed):
     """A scalar exactly as typed. YAML's guesses at numbers, dates and booleans never apply."""
 
-    style = ""
+    style = ""  # how it is written: plain, a quote, `|`, `>` or `CELL`
 
     @classmethod
     def at(cls, value: str, source: Source, start: int, end: int, style: str = "") -> "Text":
@@ -104,11 +106,11 @@ class Text(str, Placed):
 
     @classmethod
     def alone(cls, value: str, name: str) -> "Text":
-        """Text that comes from no file, such as an expression passed to `eval`."""
+        """Makes text that comes from no file, such as an expression passed to `eval`."""
         return cls.at(value, Source(name, value), 0, len(value))
 
     def renamed(self, value: str) -> "Text":
-        """Other text that is blamed on the same place."""
+        """Returns another value with the same place, so that its mistakes are reported here."""
         return Text.at(value, self.source, self.start, self.end, self.style)
 
     @cached_property
@@ -118,8 +120,8 @@ class Text(str, Placed):
         Folding and indentation change only blanks, so the two lists pair up.
         """
         text = self.source.text
-        properties = PROPERTIES.match(text, self.start)
-        start = properties.end() if properties else self.start
+        anchor = ANCHOR.match(text, self.start)
+        start = anchor.end() if anchor else self.start
         if self.style in ("|", ">"):
             start = text.find("\n", start) + 1 or self.end
         elif self.style and self.style != CELL:
@@ -129,7 +131,7 @@ class Text(str, Placed):
         return [unit.start() for unit in UNITS[""].finditer(self)], written
 
     def locate(self, start: int, end: int) -> tuple[int, int]:
-        """The stretch of the source that holds `self[start:end]`."""
+        """Returns the start and end of the stretch of the source that holds `self[start:end]`."""
         inside, written = self._offsets
         count = min(len(inside), len(written))
         if not count:
@@ -166,7 +168,7 @@ class Span(NamedTuple):
 
     @property
     def words(self) -> str:
-        """What it says, on one line and cut short, for quoting in a message."""
+        """The text on one line and cut short, for quoting in a message."""
         words = " ".join(self.text[self.start : min(self.end, self.start + 400)].split())
         return words if len(words) <= 100 else words[:99] + "…"
 
