@@ -30,7 +30,11 @@ MAX_REMEMBERED = 10_000
 def check(
     spec: model.Spec, players: int, values: Mapping[str, params.Value], collector: ErrorCollector
 ) -> tuple[Rules, Checker]:
-    """The checker comes back too, for code that arrives later, as from `eval`."""
+    """Checks the spec, and raises a `SpecError` that lists all its mistakes if it has any.
+
+    The checker is returned with the rules so that it can check code that arrives later, as from
+    `eval` or a test.
+    """
     rules, checker = survey(spec, players, values, collector)
     collector.stop_on_errors()
     return rules, checker
@@ -40,7 +44,10 @@ def check(
 def survey(
     spec: model.Spec, players: int, values: Mapping[str, params.Value], collector: ErrorCollector
 ) -> tuple[Rules, Checker]:
-    """Like `check`, but it leaves in `collector` the errors that it could go on past."""
+    """Checks the spec like `check`, but returns whatever rules it could make despite mistakes.
+
+    The mistakes are left in `collector`. It raises only for one that the check cannot go on from.
+    """
     try:
         checker = _begin(spec, players, values, collector)
         for code in spec.require:
@@ -53,7 +60,7 @@ def survey(
 
 
 def check_given(checker: Checker, code: Text) -> Body:
-    """Statements that arrange a position."""
+    """Checks a `given`, the statements that arrange a position before play begins."""
     body = checker.program(code, Scope.of("`given`"))
     for statement in body:
         refuse_effects(statement, nodes.DECIDES | nodes.ENDS_TURN, "`given`")
@@ -61,7 +68,7 @@ def check_given(checker: Checker, code: Text) -> Body:
 
 
 def allows(spec: model.Spec, players: int, values: Mapping[str, params.Value]) -> bool:
-    """Whether a sound spec's `require` lets these settings through."""
+    """Whether the setting meets every `require`. The spec must have been checked already."""
     if not spec.require:
         return True
     checker = _begin(spec, players, values, ErrorCollector())
@@ -71,10 +78,11 @@ def allows(spec: model.Spec, players: int, values: Mapping[str, params.Value]) -
 def _begin(
     spec: model.Spec, players: int, values: Mapping[str, params.Value], collector: ErrorCollector
 ) -> Checker:
+    """Makes a checker that knows the params, enums and defines, which a `require` can use."""
     world = World(players, params.player_counts(spec)[-1])
     world.has_position = bool(spec.position) or collector.hides("position")
     checker = Checker(world, spec.actions, collector)
-    checker.room = 4 * MAX_NODES  # every attr of every item counts
+    checker.room = 4 * MAX_NODES  # This is generous, since every attr of every item counts.
     components.add_params(checker, spec.params, values)
     components.add_enums(checker, spec.components.enums if spec.components else {})
     for key, code in spec.define.items():
@@ -86,6 +94,7 @@ def _begin(
 
 
 def _declare(checker: Checker, spec: model.Spec) -> None:
+    """Adds the components and the names of the phases to the world."""
     if spec.limits and spec.limits.remembered > MAX_REMEMBERED:
         raise spec.limits.at.error(Code.LIMIT, f"`remembered` can be {MAX_REMEMBERED:,} at most")
     if spec.components:
@@ -97,13 +106,14 @@ def _declare(checker: Checker, spec: model.Spec) -> None:
             message = "`end` means the end of the game; choose another name, or unindent it"
             raise name.error(Code.NAME, message)
         checker.world.phases[fold(name)] = len(checker.world.phases)
-    # What a define meant before the components were declared may not be what it means now.
+    # A name in a define may now mean a component, so each define must be checked afresh.
     checker.functions.clear()
     checker.inlined.clear()
     checker.restart(checker.collector)
 
 
 def _meets(checker: Checker, code: Text) -> bool:
+    """Whether a `require` holds. One that has a mistake is reported, and is taken to hold."""
     with checker.attempt():
         holds = checker.constant(code, Scope.of("`require`"))
         coerce.condition(holds)
@@ -112,6 +122,7 @@ def _meets(checker: Checker, code: Text) -> bool:
 
 
 def _unmet(code: Text, players: int, values: Mapping[str, params.Value]) -> SpecError:
+    """The error for a `require` that fails, with the values of the params that it names."""
     words = {fold(word) for word in NAME.findall(code)}
     given = [f"{name}={value}" for name, value in values.items() if fold(name) in words]
     setting = ", ".join([f"{players} players", *given])
@@ -119,19 +130,20 @@ def _unmet(code: Text, players: int, values: Mapping[str, params.Value]) -> Spec
 
 
 def _rules(checker: Checker, spec: model.Spec) -> Rules:
+    """Checks every section that holds code."""
     world, end = checker.world, spec.end or model.End.model_construct()
     holds = {}
     for key, pile in world.piles.items():
         scope, it = Scope.of("`holds`", pile.per_player), Variable("it", pile.type.each)
         scope.locals["it"] = it
-        if test := _part(checker, pile.holds, scope, coerce.condition):
+        if test := _expression(checker, pile.holds, scope, coerce.condition):
             holds[key] = it, test
     setup = _between_turns(checker, spec.setup, "`setup`")
     phases = tuple(_phase(checker, name, phase) for name, phase in spec.phases.items())
     endings = {
         name: test
         for name, code in end.when.items()
-        if (test := _part(checker, code, Scope.of("`end.when`"), coerce.condition))
+        if (test := _expression(checker, code, Scope.of("`end.when`"), coerce.condition))
     }
     if end.wins and end.rank:
         checker.collector.add(
@@ -143,22 +155,22 @@ def _rules(checker: Checker, spec: model.Spec) -> Rules:
     ranks = {
         str(label).removeprefix("me."): rank
         for label, code in written.items()
-        if (rank := _part(checker, code, scope, lambda node: coerce.ordinal(world, node)))
+        if (rank := _expression(checker, code, scope, lambda node: coerce.ordinal(world, node)))
     }
-    wins = _part(checker, end.wins, Scope.of("`wins`", has_me=True), coerce.condition)
+    wins = _expression(checker, end.wins, Scope.of("`wins`", has_me=True), coerce.condition)
     invariants = {
         label: test
         for label, code in spec.invariants.items()
-        if (test := _part(checker, code, Scope.of("an invariant"), coerce.condition))
+        if (test := _expression(checker, code, Scope.of("an invariant"), coerce.condition))
     }
     scope = Scope.of("`heuristic`", has_me=True)
-    heuristic = _part(checker, spec.heuristic, scope, lambda node: coerce.expect(node, "int"))
+    heuristic = _expression(checker, spec.heuristic, scope, lambda node: coerce.expect(node, "int"))
     metrics = {
         name: metric
         for name, code in spec.metrics.items()
-        if (metric := _part(checker, code, Scope.of("a metric", has_me=True), _measurable))
+        if (metric := _expression(checker, code, Scope.of("a metric", has_me=True), _measurable))
     }
-    checker.check_the_rest()
+    checker.check_remaining_actions()
     position, payoff = _position(checker, spec.position), None
     with checker.attempt():
         payoff = _payoff(checker, end.payoff) if end.payoff else None
@@ -169,13 +181,14 @@ def _rules(checker: Checker, spec: model.Spec) -> Rules:
 
 
 def _check_unused(checker: Checker) -> None:
+    """Checks the names in the defines and scripts that nothing uses, and so nothing has typed."""
     for word, define in checker.defines.items():
-        if define and word not in checker.expanded:
+        if define and word not in checker.used_defines:
             checker.names.check_unused(define, checker.collector)
     holders: list[Kind | Board] = [*checker.world.kinds.values(), *checker.world.boards.values()]
     for field in (field for holder in holders for field in holder.fields.values()):
         for script in (
-            field.scripts.codes if field.scripts and field not in checker.scripted else ()
+            field.scripts.codes if field.scripts and field not in checker.used_scripts else ()
         ):
             checker.names.check_unused(script.define, checker.collector, [*script.given, "it"])
 
@@ -184,7 +197,7 @@ def _position(checker: Checker, codes: list[Text]) -> tuple[Expr, ...]:
     def fit(node: Expr) -> Expr:
         return node if node.type.is_scalar else coerce.collection(checker.world, node)
 
-    parts = (_part(checker, code, Scope.of("`position`"), fit) for code in codes)
+    parts = (_expression(checker, code, Scope.of("`position`"), fit) for code in codes)
     return tuple(filter(None, parts))
 
 
@@ -194,19 +207,21 @@ def _payoff(checker: Checker, payoff: model.Payoff) -> nodes.Payoff:
     return nodes.Payoff(payoff.range.span, bounds.low, bounds.high, total)
 
 
-def _part(
+def _expression(
     checker: Checker,
     code: Text | None,
     scope: Scope,
     fit: Callable[[Expr], Expr],
     like: Type | None = None,
 ) -> Expr | None:
+    """Checks one expression and passes it through `fit`. Gives None if it is absent or wrong."""
     with checker.attempt():
         return None if code is None else fit(checker.formula(code, scope, like))
     return None
 
 
 def _between_turns(checker: Checker, code: Text | None, section: str) -> Body:
+    """Checks statements that run outside any turn, and so cannot use `end_turn`."""
     body = checker.program(code, Scope.of(section))
     for statement in body:
         with checker.attempt():
@@ -232,14 +247,14 @@ def _phase(checker: Checker, name: Text, phase: model.Phase) -> nodes.Phase:
         first,
         None if phase.turn is None else turn,
         phase.turns is not None,
-        _part(checker, phase.until, Scope.of("`until`", has_me=True), coerce.condition),
+        _expression(checker, phase.until, Scope.of("`until`", has_me=True), coerce.condition),
         _between_turns(checker, phase.exit, "`exit`"),
-        _part(checker, phase.next, Scope.of("`next`"), _a_phase, Type("phase")),
+        _expression(checker, phase.next, Scope.of("`next`"), _a_phase, Type("phase")),
     )
 
 
 def _measurable(node: Expr) -> Expr:
-    """It may be `none`, which leaves the game out."""
+    """Checks a metric's type. A metric may be `none`, and that game is then not counted in it."""
     if node.type.kind not in ("int", "bool"):
         many = node.type.kind == "list" or node.type.is_place
         hint = f"; try `count({node.span.words})`" if many else "; compare it with `==`"

@@ -11,7 +11,7 @@ Limit = Literal["nesting", "depth"]  # the key under `limits` that bounds a kind
 
 
 class ActionPart(NamedTuple):
-    """`when` is all that lists an action's moves, and `do` is all that makes one."""
+    """Half of an action. "when" is the code that lists its moves, and "do" makes a move."""
 
     action: Action
     part: Literal["when", "do"]
@@ -103,7 +103,7 @@ class Cycles:
 
 
 def _closure(start: Vertex, edges: Mapping[Vertex, set[Vertex]]) -> set[Vertex]:
-    """The vertices that are one or more edges away."""
+    """The vertices that can be reached from `start` along one or more edges."""
     pending, found = [start], set[Vertex]()
     while pending:
         fresh = edges[pending.pop()] - found

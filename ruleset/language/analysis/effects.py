@@ -11,7 +11,10 @@ from ruleset.language.typed.nodes import Action, Expr, Function, Stmt
 
 
 def propagate_effects(units: Sequence[Function | Action]) -> None:
-    """Effects only ever grow, so repeating until none changes reaches the least fixed point."""
+    """Adds each callee's effects to its calls, and to the nodes and functions around them.
+
+    It repeats until nothing changes. That must happen, because effects are only ever added.
+    """
     calls = [(unit, _calls_in(unit)) for unit in units]
     changed = True
     while changed:
@@ -31,7 +34,7 @@ def propagate_effects(units: Sequence[Function | Action]) -> None:
 
 
 def _calls_in(unit: Function | Action) -> list[tuple[Expr | Stmt, ...]]:
-    """For each call or decision in the unit, the nodes from its statement down to it."""
+    """For each call or decision in the unit, the path of nodes from its statement down to it."""
     pending: list[tuple[Expr | Stmt, ...]]
     pending = [(node,) for node in (unit.code if isinstance(unit, Function) else unit.do)]
     found = []

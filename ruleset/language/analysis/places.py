@@ -15,14 +15,14 @@ from ruleset.language.typed.world import World
 
 
 class Place(NamedTuple):
-    """The zone whose number is `zone + stride * me`. The stride is 0 unless it is `me`'s own."""
+    """The zone whose number is `zone + stride * me`. The stride is 0 unless `me` owns the zone."""
 
     zone: int
     stride: int = 0
 
 
 class Places:
-    """`code` is what the expressions stand in, and `picks` are those of its action."""
+    """Finds the places of the expressions in `code`. `picks` are the picks of its action."""
 
     def __init__(
         self, world: World, code: Iterable[Expr | nodes.Stmt], picks: nodes.Bindings = ()
@@ -36,7 +36,10 @@ class Places:
         self._found: dict[Expr, frozenset[Place]] = {}
 
     def of(self, node: Expr) -> frozenset[Place]:
-        """An item that is named by its id has no places, since it is not chosen from any."""
+        """The places that an expression may refer to.
+
+        An item that is named by its id has none, since it is not chosen from a zone.
+        """
         if node not in self._found:
             places: set[Place] = set()
             pending, seen = [node], {node}

@@ -44,12 +44,16 @@ def may_stop_early(node: nodes.Expr) -> bool:
 
 
 def mentions(node: nodes.Expr, variables: Collection[Variable]) -> bool:
-    """Of its caller's variables, a function sees only `me`."""
+    """Whether an expression uses any of the variables.
+
+    Called functions are searched only for `me`, since they see no other variable of the caller's.
+    """
     parts = nodes.walk(node, calls=nodes.ME in variables)
     return any(isinstance(part, nodes.Use) and part.variable in variables for part in parts)
 
 
 def conjuncts(test: nodes.Expr) -> list[nodes.Expr]:
+    """Splits a condition at each `and`."""
     if isinstance(test, Apply) and test.op == "and":
         return [part for arg in test.args for part in conjuncts(arg)]
     return [test]

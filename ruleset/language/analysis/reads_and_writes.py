@@ -23,16 +23,21 @@ class Changes:
     def can_change(
         self, tests: Iterable[nodes.Expr], body: Iterable[nodes.Stmt], turns: bool = False
     ) -> bool:
-        """With `turns`, the engine's own counters change too."""
+        """Whether running `body` could change the value of any of the tests.
+
+        `turns` says that turns pass too, which changes `me`, `turn`, `round` and `next_player`.
+        """
         read = {part for node in nodes.walk(*tests) for part in self._reads(node)}
         if "anything" in read:
             return True
-        # `me.score > 9` is no nearer for being asked of each player, but `me == P3` is.
+        # A change of `me` counts only if the tests read nothing else. Passing the turn makes
+        # `me == P3` true, but `me.score > 9` also needs a statement that changes a score.
         if turns and (read == {nodes.ME} or not read.isdisjoint(self._world.flow.values())):
             return True
         return not read.isdisjoint(self._writes(body))
 
     def eliminates(self, body: Iterable[nodes.Stmt]) -> bool:
+        """Whether running `body` could put a player out."""
         return self._fields["active"] in self._writes(body)
 
     def _reads(self, node: nodes.Expr | nodes.Stmt) -> Iterator[StatePart]:

@@ -50,11 +50,13 @@ def conceal_picks(world: World, action: Action) -> Body:
 
 
 def is_face_down(world: World, action: Action) -> bool:
-    """Whether the action does nothing with its picks but move them where the others cannot look."""
+    """Whether the action only moves its picks, between zones that the others cannot see into."""
     picks, code = {pick for pick, _ in action.picks}, list(nodes.walk(*action.do, calls=False))
-    moves = [n for n in code if isinstance(n, Do) and n.op in MOVES and _names(n.args[0]) in picks]
+    moves = [
+        n for n in code if isinstance(n, Do) and n.op in MOVES and _variable_of(n.args[0]) in picks
+    ]
     uses = sum(isinstance(node, nodes.Use) and node.variable in picks for node in code)
-    if not picks or uses != len(moves) or {_names(move.args[0]) for move in moves} != picks:
+    if not picks or uses != len(moves) or {_variable_of(move.args[0]) for move in moves} != picks:
         return False
     places = Places(world, action.do, action.picks)
     return all(
@@ -62,8 +64,8 @@ def is_face_down(world: World, action: Action) -> bool:
     )
 
 
-def _names(node: Expr) -> Variable | None:
-    """The variable that an expression is nothing but a use of."""
+def _variable_of(node: Expr) -> Variable | None:
+    """The variable that an expression consists of, or None if it is anything more."""
     if isinstance(node, nodes.Apply) and node.op == "need":
         node = node.args[0]
     return node.variable if isinstance(node, nodes.Use) else None
@@ -80,13 +82,14 @@ class _Taint:
         self._copying: Function | None = None
 
     def wrap(self, body: Body, controlled: bool) -> Body:
-        """`controlled` says that whether the body runs at all depends on a pick."""
+        """Wraps a body's tainted statements. `controlled` says that a pick decides if it runs."""
         return tuple(self._wrap(node, controlled or self._is_tainted(node)) for node in body)
 
     def _wrap(self, node: Stmt, tainted: bool) -> Stmt:
         self._spread(node, tainted)
         inner = self._with_bodies_wrapped(node, tainted)
-        # A `Concealed` statement must run to its end, so one that may not is wrapped in parts.
+        # A `Concealed` statement must run to its end. If this one may pause or jump out, only the
+        # statements inside it are wrapped.
         if not tainted or node.effects & (nodes.DECIDES | nodes.ENDS_TURN) or _breaks_out(node):
             return inner
         routes = tuple(dict.fromkeys(self._routes(node)))
@@ -119,6 +122,7 @@ class _Taint:
         return self.copies[key]
 
     def _spread(self, node: Stmt, tainted: bool) -> None:
+        """Taints the variables and vars that a statement gives a tainted value to."""
         match node:
             case nodes.Run():
                 self.tainted |= {name for name, value in node.bindings if self._depends(value)}
@@ -140,7 +144,7 @@ class _Taint:
             case nodes.For() | nodes.While() if any(map(_breaks_out, node.body)):
                 return self._depends(node)
             # The engine already hides which one item was taken from a hidden zone.
-            case Do(op="move_one", args=(item, target, _)) if _names(item) in self._picks:
+            case Do(op="move_one", args=(item, target, _)) if _variable_of(item) in self._picks:
                 return self._depends(target)
         return any(self._depends(part) for part in nodes.children(node) if isinstance(part, Expr))
 
@@ -158,7 +162,11 @@ class _Taint:
         return self._places.zones(self._places.of(node)) if node.type.is_place else set()
 
     def _routes(self, statement: Stmt) -> Iterator[Route]:
-        """A route with no targets only makes the others forget the order of its sources."""
+        """All the ways in which a statement could move hidden items.
+
+        A route with no targets moves nothing. It makes the other seats forget the order of its
+        sources.
+        """
         places, nowhere = self._places, frozenset[Place]()
         routes: list[Route] = []
         for node in nodes.walk(statement):
@@ -176,7 +184,8 @@ class _Taint:
                 case nodes.Assign(target=nodes.Read(holder=Expr() as item) as target):
                     if target.field.scope == "item":
                         routes.append(Route(places.of(item), nowhere))
-        # An item that the others saw go may have gone to any of these.
+        # The others may see an item leave a zone, but must not learn which target it went to. So
+        # the targets of such routes are mixed with one another.
         seen = (r for r in routes if not (r.sources and places.hidden_from_others(r.sources)))
         arrivals = nowhere.union(*(route.targets for route in seen))
         for kind in self._world.kinds.values():
@@ -186,7 +195,7 @@ class _Taint:
 
 
 def _breaks_out(node: Stmt) -> bool:
-    """Whether it holds a `break` that leaves a loop around it."""
+    """Whether a statement holds a `break` that leaves a loop outside the statement."""
     if isinstance(node, nodes.For | nodes.While):
         return False
     inside = (part for part in nodes.children(node) if isinstance(part, Stmt))

@@ -1,6 +1,8 @@
 """Traces an expression back to the hidden zones and vars that it reads.
 
-The size of a zone is public, and so is an item's place, so only a look at an item's face counts.
+It is an abstract interpreter: it evaluates each expression to a `Value`, which records whose
+secrets the expression refers to and has read. The size of a zone is public, and so is an item's
+place. So naming a hidden item is not a read, but using its id, attrs or vars is.
 """
 
 from collections.abc import Hashable, Iterable, Iterator
@@ -11,14 +13,14 @@ from ruleset.language.typed.nodes import Action, Apply, Expr, Variable
 from ruleset.language.typed.world import World, Zone
 from ruleset.spec.text.source import Span
 
-MOST_READS = 8  # from one expression
+MOST_READS = 8  # the most reads that are recorded for one expression
 SEEN = {"none": "nobody can see", "owner": "only its owner can see", "top": "shows only its top"}
 
 Whose = Literal["me", "everyone", "someone"]
 
 
 class Hidden(NamedTuple):
-    """A zone, a var, or a secret action's pick."""
+    """A source of secrets: a hidden zone, a hidden var, or a secret action's pick."""
 
     name: str
     visible: str
@@ -27,6 +29,7 @@ class Hidden(NamedTuple):
 
     @property
     def mine(self) -> bool:
+        """Whether it is `me`'s own secret, which `me` can see and the others cannot."""
         return self.visible == "owner" and self.whose == "me"
 
 
@@ -38,10 +41,13 @@ class Part(NamedTuple):
     part: str
 
 
-Names = frozenset[Variable | Part]  # where some items came from, and what they have been called
+# The ways to refer to some items: the part of a zone that they came from, and variables for them.
+Names = frozenset[Variable | Part]
 
 
 class Read(NamedTuple):
+    """One place where the code reads a secret."""
+
     span: Span
     source: Hidden
     names: Names = frozenset()
@@ -55,7 +61,11 @@ class Read(NamedTuple):
 
 
 class Value(NamedTuple):
-    """`who` is for players. `place` is the hidden zone that it is, or that its items are in."""
+    """What is known about an expression's value without running it.
+
+    `who` says which player it is, if it is a player. `place` is the hidden zone that it is, or that
+    its items are in. `reads` lists the secrets that the value depends on.
+    """
 
     who: Whose = "someone"
     place: Hidden | None = None
@@ -74,14 +84,17 @@ class Tracer:
         self._env[variable] = value._replace(names=value.names | {variable})
 
     def give(self, action: Action, args: tuple[Expr, ...]) -> None:
-        """A hidden zone that is ever given to an action is what its param stands for."""
+        """Binds an action's params to any hidden zones that one offer of it passes as arguments."""
         for param, arg in zip(action.params, args, strict=True):
-            # Whose it is depends on who is asked, so only a zone that nobody sees is sure.
+            # A zone that its owner sees is left out, since the player who is asked may own it.
             if (value := self.value(arg)).place and value.place.visible != "owner":
                 self.bind(param, value._replace(reads=()))
 
     def conditions(self, action: Action) -> list[Read]:
-        """What the legal moves depend on. It also binds the picks, for the action's other parts."""
+        """The secrets that an action's legal moves depend on.
+
+        It also binds the picks, so that the action's other parts can be traced afterwards.
+        """
         if action not in self._conditions:
             reads: list[Read] = []
             for pick, source in action.picks:
@@ -103,7 +116,7 @@ class Tracer:
                 for variable, bound in node.bindings:
                     self.bind(variable, self.value(bound))
                 value = self.value(node.value)
-                # A comparison is an `Inline` too, and its parts can take their own blame.
+                # A comparison is an `Inline` too, but its reads should stay at its operands.
                 return value if node.value.span == node.span else _blamed_on(node, value)
             case nodes.Comprehension():
                 return self._comprehension(node)
@@ -114,7 +127,7 @@ class Tracer:
             case nodes.Constants() if len(node.values) == self._world.players:
                 return Value("everyone", self._place(node, []))
         args = [self.value(part) for part in nodes.children(node) if isinstance(part, Expr)]
-        reads = (*(read for arg in args for read in arg.reads), *_looks(node, args))
+        reads = (*(read for arg in args for read in arg.reads), *_own_reads(node, args))
         op, place = node.op if isinstance(node, Apply) else None, self._place(node, args)
         names = next((arg.names for arg in args if arg.place), frozenset())
         if place and isinstance(node, Apply) and node.record.part:
@@ -159,13 +172,18 @@ class Tracer:
         return element._replace(who="someone", reads=tuple(reads[:MOST_READS]))
 
     def _can(self, node: nodes.Can) -> Value:
-        """What its player may see is a secret from others. The rest is the action's own fault."""
+        """The secrets that a `can` reads, which are those of the player whom it asks about.
+
+        If the action reads something that its own player cannot see, that is reported at the
+        action.
+        """
         who = self.value(node.player).who
         own = [read.source for read in self.conditions(node.action) if read.source.mine]
         reads = [Read(node.span, s._replace(whose=who)) for s in own if s.kind != "pick"]
         return Value(reads=tuple(reads[:MOST_READS]))
 
     def _place(self, node: Expr, args: list[Value]) -> Hidden | None:
+        """The hidden zone that an expression is, or that its items are in, if there is one."""
         zones, type = self._world.zones, node.type
         each = type
         while each.kind == "list":
@@ -185,8 +203,8 @@ class Tracer:
         return inherited if isinstance(node, Apply) and each.kind in ("item", "zone") else None
 
 
-def _looks(node: Expr, args: list[Value]) -> Iterator[Read]:
-    """The look at a secret that this node itself takes."""
+def _own_reads(node: Expr, args: list[Value]) -> Iterator[Read]:
+    """The secrets that this node reads itself, apart from those that its children read."""
     holder = args[0] if args else Value()
     if isinstance(node, nodes.Read) and node.field.visible != "all":
         yield Read(node.span, Hidden(node.field.name, node.field.visible, holder.who, "var"))
@@ -203,15 +221,19 @@ def _hidden(zone: Zone, whose: Whose) -> Hidden | None:
 
 
 def _most_secret(places: Iterable[Hidden | None]) -> Hidden | None:
-    """What stands for a value that may come from any of them."""
+    """The most hidden of some places, which stands for a value that may come from any of them."""
     found = [place for place in places if place]
     worst = max(found, key=lambda p: (-[*SEEN].index(p.visible), not p.mine), default=None)
     if worst and worst.mine and not all(place.mine for place in found):
-        return worst._replace(whose="someone")  # its owner cannot see under another zone's top
+        # The value may also lie under another zone's top, where `me` cannot see it.
+        return worst._replace(whose="someone")
     return worst
 
 
 def _blamed_on(node: Expr, value: Value | None) -> Value:
-    """A define or a `let` may be harmless where it stands, so the blame goes to its use."""
+    """Moves a value's reads to `node`, so that a warning points there.
+
+    A define or a `let` that reads a secret does no harm by itself. Its use is what may leak it.
+    """
     value = value or Value()
     return value._replace(reads=tuple(read._replace(span=node.span) for read in value.reads))

@@ -1,4 +1,9 @@
-"""Checks actions. Each is checked when first needed, since one may offer or ask about another."""
+"""Checks actions.
+
+An action is checked when some code first offers it or asks about it, because that use gives the
+types of its params. It is checked in two parts. The "when" part lists its moves, and is all that a
+`can` needs unless there is an `ensure`. The "do" part makes a move.
+"""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -30,6 +35,8 @@ MAX_NUMBERS = 1_000_000
 
 
 class Checker(StatementChecker):
+    """The whole checker: expressions, statements and actions."""
+
     def __init__(
         self, world: World, actions: dict[Text, model.Action], collector: ErrorCollector
     ) -> None:
@@ -75,7 +82,7 @@ class Checker(StatementChecker):
         return self._check(name.word, name.span, whole)
 
     def _param(self, name: Span, first: Expr) -> Variable:
-        """Its first use gives it its type."""
+        """Makes an action's param, whose type comes from the first argument passed for it."""
         if first.type.kind == "none" or not first.type.is_scalar:
             hint = "; the first use gives an argument its type, so give a var that has a `type`"
             raise coerce.mismatch(
@@ -83,8 +90,12 @@ class Checker(StatementChecker):
             )
         return Variable(name.words, coerce.widened(self.world, first.type))
 
-    def check_the_rest(self) -> None:
-        """One with params that nothing offers has no types, so only its names are checked."""
+    def check_remaining_actions(self) -> None:
+        """Checks the actions that no code has offered.
+
+        If such an action has params, nothing has given them types, so only its names are checked.
+        Those actions come last, since checking another may still offer them.
+        """
         keys = sorted(self.actions, key=lambda key: bool(self._params[key]))
         for key in keys:
             action, written = self.actions[key], self.written[key]
@@ -106,12 +117,13 @@ class Checker(StatementChecker):
                 self._scopes[action] = self._conditions(action, written)
         if (whole or written.ensure) and action not in self._finished:
             with self._checking(action, "do", use):
-                self._effects(action, written, self._scopes[action], self._debits[action])
+                self._body(action, written, self._scopes[action], self._debits[action])
                 self._finished.add(action)
         return action
 
     @contextmanager
     def _checking(self, action: Action, part: str, use: Span) -> Iterator[None]:
+        """Surrounds the check of one part of an action, and refuses a cycle of actions."""
         step = action, part
         if step in self._open:
             chain = self._open[self._open.index(step) :]
@@ -132,6 +144,7 @@ class Checker(StatementChecker):
                 self._open.pop()
 
     def _conditions(self, action: Action, written: model.Action) -> Scope:
+        """Checks `pick`, `when` and `pay`, and gives a scope with the params and picks."""
         scope = Scope.of("`pick`", has_me=True)
         for span, param in zip(self._params[fold(action.name)], action.params, strict=True):
             with self.attempt():
@@ -150,7 +163,7 @@ class Checker(StatementChecker):
             with self.attempt():
                 self.used = set()
                 test = coerce.condition(self.formula(code, scope._replace(section="`when`")))
-                self._require(action, test, _broken(label, code))
+                self._require(action, test, _refusal(label, code))
         for purse, price in written.pay.items():
             with self.attempt():
                 self.used = set()
@@ -161,13 +174,15 @@ class Checker(StatementChecker):
         return scope
 
     def _require(self, action: Action, test: Expr, refusal: str = "") -> None:
+        """Adds a condition to an action, to be tested once the picks that it uses are made."""
         needs = [n + 1 for n, (pick, _) in enumerate(action.picks) if pick in self.used]
         if test.effects & nodes.ASKS:
             needs.append(len(action.picks))
         action.when += (nodes.Condition(test, max(needs, default=0), refusal),)
 
     def _choices(self, code: Text, scope: Scope) -> Expr:
-        source = coerce.collection(self.world, self.formula(code, scope, sets=True))
+        """Checks the collection that a pick is chosen from."""
+        source = coerce.collection(self.world, self.formula(code, scope, allow_nested=True))
         if nodes.is_nested(source) and not nodes.is_subsets(source):
             raise source.span.error(Code.CALL, NESTED)
         each = source.type.each.each if nodes.is_subsets(source) else source.type.each
@@ -180,9 +195,10 @@ class Checker(StatementChecker):
             raise source.span.error(Code.LIMIT, message)
         return source
 
-    def _effects(
+    def _body(
         self, action: Action, written: model.Action, scope: Scope, debits: list[nodes.Stmt]
     ) -> None:
+        """Checks `say`, `do` and `ensure`. The payments in `debits` run before the `do`."""
         if written.say:
             with self.attempt():
                 action.say = self.sentence(written.say.span, scope)
@@ -191,7 +207,7 @@ class Checker(StatementChecker):
             with self.attempt():
                 test = self.formula(code, scope._replace(section="`ensure`"))
                 rule = nodes.Condition(
-                    coerce.condition(test), len(action.picks), _broken(label, code)
+                    coerce.condition(test), len(action.picks), _refusal(label, code)
                 )
                 action.ensure += (rule,)
         for statement in action.do if written.ensure else ():
@@ -200,6 +216,6 @@ class Checker(StatementChecker):
             self.final_check(partial(refuse_effects, statement, unsafe, where))
 
 
-def _broken(label: Text, code: Text) -> str:
-    """A condition with no label is its own."""
+def _refusal(label: Text, code: Text) -> str:
+    """The refusal for a condition that has a label. One without a label has no text here."""
     return "" if label == code else phrase("it breaks the rule `{label}`", label=label.span.words)

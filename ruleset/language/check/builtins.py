@@ -14,20 +14,24 @@ from ruleset.spec.text.source import Span
 
 
 class Call(NamedTuple):
+    """One use of a built-in, whose arguments have been checked but not yet fitted to it."""
+
     world: World
     name: str
     span: Span
     args: list[Expr]
 
     def make(self, type: Type, *args: Expr, effects: int = 0) -> Expr:
+        """Makes the node for this use. Its op has the built-in's name."""
         return apply(self.name, type, self.span, *args, effects=effects)
 
     def members(self) -> Expr:
+        """The first argument, as a collection."""
         return coerce.collection(self.world, self.args[0])
 
 
 class Builtin(NamedTuple):
-    usage: str
+    usage: str  # its arguments, as an error message shows them
     arity: range
     check: Callable[[Call], Expr]
     keyed: bool = False  # whether its comprehension may end in `by`
@@ -166,8 +170,8 @@ def _check_directions(node: Expr, type: Type, board: Board) -> None:
         raise node.span.error(Code.TYPE, f"{board.name} has no such direction; it has {known}")
 
 
-def _ways(call: Call, index: int, board: Board) -> tuple[Expr, ...]:
-    """An optional last argument: the directions that count as adjacent."""
+def _directions(call: Call, index: int, board: Board) -> tuple[Expr, ...]:
+    """Checks the optional last argument that lists the directions that count as adjacent."""
     if len(call.args) <= index:
         return ()
     ways = call.args[index]
@@ -179,6 +183,7 @@ def _ways(call: Call, index: int, board: Board) -> tuple[Expr, ...]:
 
 
 def _cells(call: Call, index: int, board: Board) -> Expr:
+    """Checks an argument that is a cell or a collection of cells, and gives a collection."""
     node = call.args[index]
     if node.type.kind == "cell":
         node = apply("list", types.list_of(node.type, 1), node.span, node)
@@ -189,7 +194,7 @@ def _cells(call: Call, index: int, board: Board) -> Expr:
 
 def _neighbors(call: Call) -> Expr:
     cell, board = _cell(call)
-    ways = _ways(call, 1, board)
+    ways = _directions(call, 1, board)
     most = ways[0].type.high if ways else max(map(len, board.topology.adjacent))
     return call.make(types.list_of(board.type, most), cell, *ways)
 
@@ -204,7 +209,7 @@ def _along(call: Call) -> Expr:
 
 def _region(call: Call) -> Expr:
     _, board = _cell(call)
-    args = _cells(call, 0, board), _cells(call, 1, board), *_ways(call, 2, board)
+    args = _cells(call, 0, board), _cells(call, 1, board), *_directions(call, 2, board)
     return call.make(types.list_of(board.type, len(board.cells)), *args)
 
 
@@ -224,7 +229,7 @@ def _distances(call: Call) -> Expr:
     if cell.kind != "cell":
         raise coerce.mismatch(call.args[0], "a cell, or a collection of cells,")
     board = call.world.board_of(cell)
-    args = _cells(call, 0, board), _cells(call, 1, board), *_ways(call, 2, board)
+    args = _cells(call, 0, board), _cells(call, 1, board), *_directions(call, 2, board)
     return call.make(Type("map", cell.name, types.between(0, len(board.cells)).or_none), *args)
 
 

@@ -55,7 +55,10 @@ def constants(element: Type, values: Iterable[int], span: Span) -> Constants:
 
 
 def as_numerals(world: World, node: Expr, beside: Type) -> Expr:
-    """Beside a value of an enum such as `[A, 2, 3]`, a number stands for the value so written."""
+    """Turns numbers into an enum's values, if they are used with one such as `[A, 2, 3]`.
+
+    `beside` is the type that the node is used with. Any other node is returned unchanged.
+    """
     if beside.kind != "enum" or not isinstance(node, Const | Constants):
         return node
     type, numbers = (
@@ -70,6 +73,7 @@ def as_numerals(world: World, node: Expr, beside: Type) -> Expr:
 
 
 def mismatch(node: Expr, wanted: str, hint: str = "") -> SpecError:
+    """The error for an expression of the wrong type."""
     found = node.type.describe()
     if isinstance(node, Table):
         hint = f"; name a key, as in `{node.span.words}[{node.keys.names[0]}]`"
@@ -79,18 +83,23 @@ def mismatch(node: Expr, wanted: str, hint: str = "") -> SpecError:
 
 
 def present(node: Expr) -> Expr:
-    """Checks in play that the value is not `none`, where its type allows that."""
+    """Wraps a value that may be `none` in a check that faults during play if it is."""
     return apply("need", node.type.present, node.span, node) if node.type.optional else node
 
 
 def expect(node: Expr, kind: Kind) -> Expr:
+    """Requires a value of this kind that is not `none`."""
     if node.type.kind != kind:
         raise mismatch(node, types.WORDS[kind])
     return present(node)
 
 
 def condition(node: Expr) -> Expr:
-    """A thing that may be `none` counts as true when it is there. Numbers and piles do not."""
+    """Fits a value to a place that needs true or false.
+
+    A value that may be `none` counts as true when it is not `none`. Numbers, zones and cells are
+    refused, because a reader could take them to mean "not zero" or "not empty".
+    """
     kind = node.type.kind
     if kind == "bool":
         return present(node)
@@ -102,12 +111,13 @@ def condition(node: Expr) -> Expr:
     elif kind == "list" and node.type.each.kind == "bool":
         hint = "; join them with `and` or `or`, or use `all(…)` or `any(…)`"
     elif node.type.is_place or kind == "list":
-        there = f"`{node.span.words} != none`, or for its items " * node.type.optional
+        there = f"`{node.span.words} != none`, or for its items " if node.type.optional else ""
         hint = f"; ask {there}`not empty({node.span.words})`"
     raise mismatch(node, "a condition", hint)
 
 
 def place(node: Expr) -> Expr:
+    """Requires a zone, or a cell that can hold items."""
     if not node.type.is_place:
         raise mismatch(node, "a zone or a cell")
     if node.type.element is None:
@@ -117,7 +127,7 @@ def place(node: Expr) -> Expr:
 
 
 def collection(world: World, node: Expr) -> Expr:
-    """A zone stands for its items, top first, and a table for its entries."""
+    """Requires a collection. A zone gives its items, top first, and a table its entries."""
     if node.type.kind == "list":
         return node
     if isinstance(node, Table):
@@ -130,12 +140,12 @@ def collection(world: World, node: Expr) -> Expr:
 
 
 def plain(world: World, node: Expr) -> Expr:
-    """For a place that takes a value of any type."""
+    """Turns a table into the collection of its entries, and leaves any other value unchanged."""
     return collection(world, node) if isinstance(node, Table) else node
 
 
 def entry(table: Table, holder: Expr | None, place: Expr, span: Span) -> Expr:
-    """The table's entry at a place, which counts from 0."""
+    """The table's entry at the index `place`, which counts from 0."""
     of, effects = table.of, table.effects | place.effects
     if not isinstance(of, Pile):
         return Read(of.type, span, effects, of, holder, place)
@@ -160,7 +170,7 @@ def _entries(table: Table) -> Expr:
 
 
 def widened(world: World, type: Type) -> Type:
-    """The type for a name that has a value of this type now, and others like it later."""
+    """The type of a variable that starts with a value of this type and may be given others."""
     if type.kind == "bool":
         return type
     if type.kind == "int":
@@ -184,7 +194,7 @@ def copies_named(world: World, node: Expr) -> list[int]:
 
 
 def as_item(world: World, node: Expr) -> Expr:
-    """An id that only one item has stands for that item. Anything else is left as it is."""
+    """Turns an id into its item, if only one item has it. Any other node is left unchanged."""
     copies = copies_named(world, node)
     if len(copies) != 1:
         return node
@@ -192,7 +202,7 @@ def as_item(world: World, node: Expr) -> Expr:
 
 
 def ordinal(world: World, node: Expr, among: frozenset[int] = frozenset()) -> Expr:
-    """A number to order by: an enum's values count in the order that it lists them."""
+    """Turns a value into a number to sort by. An enum's values rank in the order declared."""
     if node.type.kind in ("int", "bool"):
         return present(node)
     orders = world.enum_with(node.type.values | among) if node.type.kind == "enum" else []
@@ -207,7 +217,10 @@ def ordinal(world: World, node: Expr, among: frozenset[int] = frozenset()) -> Ex
 
 
 def stored(world: World, node: Expr, target: Type, name: str) -> Expr:
-    """The value as it goes into a var or an attr of this type."""
+    """Fits a value to a var, an attr or a param of the type `target`.
+
+    A value that can never fit is an error. One that may not fit is checked during play.
+    """
     if target.kind == "item":
         node = as_item(world, node)
     node = as_numerals(world, node, target)

@@ -1,8 +1,8 @@
 """The state of a check, and the operations through which its parts call one another.
 
 Expressions hold decisions, decisions offer actions, and actions hold statements and expressions. So
-the parts of the checker need each other. Each part takes a `Context`, which declares those shared
-operations, and `actions.Checker` is the subclass that has them all.
+the parts of the checker need each other. To avoid a cycle of imports, each part takes a `Context`,
+which declares the shared operations. `actions.Checker` is the subclass that has them all.
 """
 
 from abc import ABC, abstractmethod
@@ -38,6 +38,7 @@ EFFECTS = {
 
 
 def refuse_effects(node: Expr | nodes.Stmt, effects: int, where: str) -> None:
+    """Raises an error if the node has any of these effects. `where` is the message's subject."""
     for effect, doing in EFFECTS.items():
         if node.effects & effects & effect:
             raise node.span.error(Code.EFFECT, f"{where} cannot {doing}, and this does")
@@ -56,20 +57,20 @@ class Context(ABC):
         self.collector = collector
         self.names = Names(world)
         self.defines = self.names.defines
-        self.expanded: set[str] = set()  # the defines that are used
-        self.scripted: set[Field] = set()  # the effects and formulas that are used
-        self.used: set[nodes.Variable] = set()
-        self._types: dict[Hashable, Type] = {}  # by place; see `type_at`
+        self.used_defines: set[str] = set()  # the defines that are used
+        self.used_scripts: set[Field] = set()  # the effects and formulas that are used
+        self.used: set[nodes.Variable] = set()  # the variables that the current condition uses
+        self._types: dict[Hashable, Type] = {}  # by position in the source; see `type_at`
         self.functions: dict[Hashable, Function] = {}  # by signature
-        self.instances: list[Instance] = []  # the innermost is last
+        self.instances: list[Instance] = []  # the defines being checked, the innermost last
         self.inlined: Counter[Text] = Counter()  # by define: the nodes in all its inlined copies
         self.room = MAX_NODES  # how many more nodes may be made
-        self.spent: Counter[Owner] = Counter()
+        self.spent: Counter[Owner] = Counter()  # how many nodes each owner has made
         self.owner = Owner("", None)  # the define, action or card that is being checked
-        self.size = 0  # how many nodes it has so far
+        self.size = 0  # how many nodes the current function has so far
         self.depth = 0  # how many nodes enclose the one that is being checked
-        self.deepest = 0
-        # These are for `unit`.
+        self.deepest = 0  # the greatest depth in the current function or action
+        # The rest is the state of `unit`, which explains it.
         self.has_forward_calls = False
         self._open_units = 0
         self._units: list[Function | Action] = []
@@ -78,12 +79,13 @@ class Context(ABC):
 
     @abstractmethod
     def expression(
-        self, syntax: Syntax, scope: Scope, like: Type | None = None, sets: bool = False
+        self, syntax: Syntax, scope: Scope, like: Type | None = None, allow_nested: bool = False
     ) -> Expr:
         """Checks an expression.
 
-        `like` is the type of the value beside it, which tells an action or a phase from something
-        else of the same name. `sets` allows a collection of collections.
+        `like` is the type of the value that it is compared with or assigned to. That decides
+        whether a name means an action or a phase, or something else with the same name.
+        `allow_nested` lets the expression be a collection of collections.
         """
 
     @abstractmethod
@@ -96,22 +98,25 @@ class Context(ABC):
 
     @abstractmethod
     def action(self, name: Syntax, args: list[Expr], whole: bool) -> Action:
-        """The action, checked far enough to list its moves, or with `whole` to carry them out."""
+        """Checks the named action, if that has not been done, and returns it.
+
+        Without `whole`, it checks only the parts that are needed to list the action's moves.
+        """
 
     def expression_without_decision(
-        self, syntax: Syntax, scope: Scope, like: Type | None = None, sets: bool = False
+        self, syntax: Syntax, scope: Scope, like: Type | None = None, allow_nested: bool = False
     ) -> Expr:
-        node = self.expression(syntax, scope, like, sets)
+        node = self.expression(syntax, scope, like, allow_nested)
         if node.effects & nodes.DECIDES:
             raise syntax.span.error(Code.EFFECT, STRAY_DECISION)
         return node
 
     def formula(
-        self, code: Text | Span, scope: Scope, like: Type | None = None, sets: bool = False
+        self, code: Text | Span, scope: Scope, like: Type | None = None, allow_nested: bool = False
     ) -> Expr:
         """Checks an expression that may change nothing, not even the random generator."""
         span = code.span if isinstance(code, Text) else code
-        node = self.expression(parse_expression(span), scope, like, sets)
+        node = self.expression(parse_expression(span), scope, like, allow_nested)
         refuse_effects(node, nodes.DECIDES | nodes.CHANCE, scope.section)
         return node
 
@@ -123,10 +128,11 @@ class Context(ABC):
         return self._types.get((span.text.source.name, span.text.start, span.start, span.end))
 
     def attempt(self, lost: Iterable[str] = ()) -> AbstractContextManager[None]:
+        """Records an error in its block and goes on. `lost` has the names that it declares."""
         return self.collector.attempt(lost)
 
     def restart(self, collector: ErrorCollector) -> None:
-        """Begins another stage of the check, with a whole allowance of nodes."""
+        """Begins another stage of the check, with a fresh allowance of nodes."""
         if self.collector.errors:
             # A function with an error has lost a statement, so its next use must check it again.
             self.functions.clear()
@@ -143,6 +149,7 @@ class Context(ABC):
 
     @contextmanager
     def nested(self, span: Span) -> Iterator[None]:
+        """Surrounds the check of one node, and counts it toward the limits on size and depth."""
         self.spend(1, span)
         self.reach(1, span)
         self.depth += 1
@@ -152,7 +159,7 @@ class Context(ABC):
             self.depth -= 1
 
     def reach(self, levels: int, span: Span) -> None:
-        """Notes that the code goes this many levels deeper."""
+        """Records that the code goes `levels` deeper than here, and refuses it if too deep."""
         if self.depth + levels > MAX_NESTING:
             message = f"with the defines and actions that lead here, this is over {MAX_NESTING}"
             raise span.error(Code.LIMIT, f"{message} levels deep")
@@ -172,7 +179,9 @@ class Context(ABC):
         self._open_units += 1
         try:
             yield
-            unit.size, unit.depth = self.size, self.deepest - self.depth
+            unit.depth = self.deepest - self.depth
+            if isinstance(unit, Function):
+                unit.size = self.size
             self._units.append(unit)
             if self._open_units == 1:
                 self._finish_units()
@@ -186,7 +195,7 @@ class Context(ABC):
         self._queue.append(check)
 
     def final_check(self, check: Callable[[], None]) -> None:
-        """Makes a check as soon as the effects of all the code so far are known."""
+        """Runs a check as soon as the effects of all the code so far are known."""
         if self._open_units:
             self._final_checks.append(check)
         else:

@@ -30,8 +30,8 @@ def can(checker: Context, syntax: Syntax, scope: Scope) -> Expr:
     )
 
 
-def alone(checker: Context, syntax: Syntax, scope: Scope) -> Expr:
-    """A decision whose value is wanted."""
+def as_value(checker: Context, syntax: Syntax, scope: Scope) -> Expr:
+    """Checks a decision that is used as a value, which rules out `together`."""
     for part in syntax.parts:
         if part.kind == "TOGETHER":
             message = "a decision that is made together has no value; put it on a line of its own"
@@ -47,7 +47,8 @@ def decision(checker: Context, syntax: Syntax, scope: Scope) -> Expr:
         first = len(offered)
         for name in group.parts:
             action, args = _offer(checker, name, scope, whole=True)
-            # A move's text lacks the arguments, so only `else` can tell two offers apart.
+            # A move's text leaves out the arguments, so two offers of one action would look alike.
+            # They are allowed only on either side of an `else`, where just one of them applies.
             if any(action is other for other, _ in offered[first if args else 0 :]):
                 hint = "; its moves would look alike, so put `else` between them" if args else ""
                 raise name.span.error(Code.DUPLICATE, f"`{action.name}` is offered twice{hint}")
@@ -83,6 +84,7 @@ def _refuse_ending_the_turn(action: Action, offer: Span) -> None:
 
 
 def _deciders(checker: Context, syntax: Syntax, parts: dict[str, Syntax], scope: Scope) -> Expr:
+    """The player who decides, or for `together` the collection of players."""
     world = checker.world
     named = (
         checker.expression_without_decision(parts["by"].parts[0], scope) if "by" in parts else None
@@ -101,7 +103,7 @@ def _deciders(checker: Context, syntax: Syntax, parts: dict[str, Syntax], scope:
 def _offer(
     checker: Context, syntax: Syntax, scope: Scope, whole: bool
 ) -> tuple[Action, tuple[Expr, ...]]:
-    """An action's name, with any arguments."""
+    """Checks an action's name with any arguments, and fits those to the action's params."""
     world = checker.world
     name, *written = syntax.parts or (syntax,)
     args = [

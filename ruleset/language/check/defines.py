@@ -25,6 +25,8 @@ from ruleset.spec.text.source import Span
 
 
 class Argument(NamedTuple):
+    """One argument of a use of a define. A constant is built into the function, not passed."""
+
     signature: Hashable
     meaning: Variable | Expr  # what the param's name stands for in the body
     passed: nodes.Bindings  # the variable and the value that are passed in play, if any
@@ -43,7 +45,7 @@ def value(
     if not define.has_value:
         message = f"`{define.name}` does things and has no value; put it on a line of its own"
         raise name.span.error(Code.TYPE, message)
-    # Only a phase or an action beside a define changes what the names in it mean.
+    # `like` matters only if it is a phase or an action. Any other would add needless signatures.
     wanted = Type(like.kind) if like and like.kind in ("phase", "action") else None
     function, args = _function(checker, define, name, written, scope, True, wanted)
     if not should_inline(checker, function):
@@ -69,17 +71,22 @@ def statement(
 
 
 def value_of(
-    checker: Context, define: Define, scope: Scope, like: Type | None = None, sets: bool = False
+    checker: Context,
+    define: Define,
+    scope: Scope,
+    like: Type | None = None,
+    allow_nested: bool = False,
 ) -> nodes.Inline:
     """Checks a body that has the shape of a formula: any `let` lines, then an expression."""
     lets = [checker.let(line, scope) for line in define.body[:-1]]
-    last = checker.expression(define.body[-1].parts[0], scope, like, sets)
+    last = checker.expression(define.body[-1].parts[0], scope, like, allow_nested)
     bindings = tuple((let.variable, let.value) for let in lets)
     return nodes.Inline(last.type, last.span, nodes.effects_of(lets, [last]), bindings, last)
 
 
 @contextmanager
 def inside(checker: Context, instance: Instance) -> Iterator[None]:
+    """Records that a define's body is being checked, so that a recursive use can be recognised."""
     checker.instances.append(instance)
     try:
         yield
@@ -94,7 +101,7 @@ def _define(checker: Context, name: Syntax, written: tuple[Syntax, ...]) -> Defi
     if len(written) != len(define.params):
         hides = " (it hides the built-in of that name)" if name.word in builtins.FUNCTIONS else ""
         raise name.span.error(Code.CALL, f"your define is used as `{define.usage}`{hides}")
-    checker.expanded.add(name.word)
+    checker.used_defines.add(name.word)
     return define
 
 
@@ -108,7 +115,7 @@ def _function(
     like: Type | None,
 ) -> tuple[Function, tuple[Expr, ...]]:
     """The function for this use, checked now if its signature is new, and what to pass to it."""
-    values = [checker.expression_without_decision(arg, scope, sets=True) for arg in written]
+    values = [checker.expression_without_decision(arg, scope, allow_nested=True) for arg in written]
     args = [_argument(param, arg) for param, arg in zip(define.params, values, strict=True)]
     outer = next((one for one in reversed(checker.instances) if one.define is define), None)
     if outer:
@@ -124,19 +131,19 @@ def _function(
         return function, tuple(arg for _, arg in passed)
 
     def body_scope() -> Scope:
-        """The body sees its params and `me`, never the caller's locals."""
+        """A scope for the body, which sees its params and `me` but not the caller's locals."""
         inner = Scope.of(scope.section, scope.has_me)._replace(via=scope.via or name.span)
         for param, arg in zip(define.params, args, strict=True):
             inner.bind(param, arg.meaning)
         return inner
 
     def check_value() -> nodes.Inline:
-        return value_of(checker, define, body_scope(), like, sets=not outer)
+        return value_of(checker, define, body_scope(), like, allow_nested=not outer)
 
     params = tuple(variable for variable, _ in passed)
     function = Function(define.name, "define", params, scope.has_me, recursive=bool(outer))
-    # Only a recursive function is known while it is half checked. So every cycle of calls has one
-    # in it, and counting the calls to those bounds the depth.
+    # Only a recursive function can be called before its own check is finished. So every cycle of
+    # calls includes one, and `limits.depth` needs to count only the calls to those.
     if outer:
         checker.functions[key] = function
     try:
@@ -190,7 +197,11 @@ def _variable(param: Span, arg: Expr, type: Type) -> Argument:
 def _widened(
     checker: Context, param: Span, arg: Expr, exact: Argument, outer: Hashable
 ) -> Argument:
-    """The argument of a recursive use. A constant that is only handed on stays a constant."""
+    """Widens an argument of a recursive use, so that deeper uses have the same signature.
+
+    A constant stays a constant if it is the same as in the enclosing use, whose signature is
+    `outer`.
+    """
     if nodes.is_nested(arg):
         message = "a define that uses itself cannot be given a collection of collections"
         raise arg.span.error(Code.CALL, message)

@@ -15,6 +15,7 @@ from ruleset.language.typed.types import Type
 from ruleset.spec.text.names import BOOLEANS
 from ruleset.spec.text.source import Span, Text
 
+# The kinds of expression that may have a decision inside them.
 MAY_DECIDE = ("decision", "group", "negated", "both", "either", "comparison", "NAME", "call")
 SUBSETS = "`subsets(…)` gives a collection of collections; use it as a pick, or after a `for … in`"
 NESTED = (
@@ -25,10 +26,11 @@ NESTED = (
 
 class ExpressionChecker(Context):
     def constant(self, code: Text | Span, scope: Scope) -> Const:
+        """Checks an expression whose value must be known before play."""
         span = code.span if isinstance(code, Text) else code
         word = span.words
         if word.lower() in BOOLEANS and word not in self.world.values and word not in scope.locals:
-            # A lone value is YAML's as much as ours, so `False` and `no` mean what they do there.
+            # A value on its own reads as plain YAML, so `False` and `no` keep their YAML meaning.
             return coerce.truth(BOOLEANS[word.lower()], span)
         node = self.formula(span, scope)
         if not isinstance(node, Const):
@@ -39,6 +41,7 @@ class ExpressionChecker(Context):
         return node
 
     def count(self, code: Text | Span, section: str, least: int, scope: Scope | None = None) -> int:
+        """Evaluates a constant that must be a number, and at least `least`."""
         node = self.constant(code, scope or Scope.of(section))
         if node.type.kind != "int":
             raise coerce.mismatch(node, "a number")
@@ -49,13 +52,13 @@ class ExpressionChecker(Context):
         return node.value
 
     def expression(
-        self, syntax: Syntax, scope: Scope, like: Type | None = None, sets: bool = False
+        self, syntax: Syntax, scope: Scope, like: Type | None = None, allow_nested: bool = False
     ) -> Expr:
         with self.nested(syntax.span):
             node = self._dispatch(syntax, scope, like)
         if node.effects & nodes.DECIDES and syntax.kind not in MAY_DECIDE:
             raise syntax.span.error(Code.EFFECT, STRAY_DECISION)
-        if nodes.is_nested(node) and not sets:
+        if nodes.is_nested(node) and not allow_nested:
             if isinstance(node, nodes.Comprehension):
                 raise coerce.mismatch(node.element, "a single value", "; add another `for`")
             raise syntax.span.error(Code.CALL, SUBSETS if nodes.is_subsets(node) else NESTED)
@@ -65,8 +68,8 @@ class ExpressionChecker(Context):
     def _dispatch(self, syntax: Syntax, scope: Scope, like: Type | None) -> Expr:
         world, span, parts = self.world, syntax.span, syntax.parts
 
-        def part(index: int, like: Type | None = None, sets: bool = False) -> Expr:
-            return self.expression(parts[index], scope, like, sets)
+        def part(index: int, like: Type | None = None, allow_nested: bool = False) -> Expr:
+            return self.expression(parts[index], scope, like, allow_nested)
 
         match syntax.kind:
             case "NUMBER":
@@ -79,11 +82,11 @@ class ExpressionChecker(Context):
             case "BROKEN":
                 raise SpecError([])
             case "group":
-                return part(0, like, sets=True)
+                return part(0, like, allow_nested=True)
             case "attribute" | "attribute_call":
                 return scripts.attribute(self, syntax, scope)
             case "index":
-                return members.index(world, part(0, sets=True), part(1), span)
+                return members.index(world, part(0, allow_nested=True), part(1), span)
             case "call":
                 return self._call(syntax, scope, like)
             case "listing" if parts and parts[0].kind == "comprehension":
@@ -95,7 +98,7 @@ class ExpressionChecker(Context):
                 return operators.arithmetic(world, "-", coerce.number(0, span), part(0), span)
             case "arithmetic":
                 op, joins = parts[1].word, parts[1].word == "+"
-                left, right = part(0, sets=joins), part(2, sets=joins)
+                left, right = part(0, allow_nested=joins), part(2, allow_nested=joins)
                 return operators.arithmetic(world, op, left, right, span)
             case "range":
                 return operators.number_range(part(0), part(1), span)
@@ -113,7 +116,7 @@ class ExpressionChecker(Context):
             case "comprehension":
                 return self._comprehension(syntax, scope, keyed=False)
         assert syntax.kind == "decision"
-        return decisions.alone(self, syntax, scope)
+        return decisions.as_value(self, syntax, scope)
 
     def _name(self, name: Syntax, scope: Scope, like: Type | None) -> Expr:
         if name.word in scope.locals:
@@ -131,9 +134,10 @@ class ExpressionChecker(Context):
         return self.names.resolve(name, scope, like)
 
     def _comparison(self, syntax: Syntax, scope: Scope) -> Expr:
+        """Checks a comparison. In a chain such as `a < b < c`, `b` is evaluated only once."""
         parts, span = syntax.parts, syntax.span
         if len(parts) == 3 and self.names.only_action_or_phase(parts[0].word, scope):
-            # As in `escape == phase`: the right side says what the left one names.
+            # In `escape == phase`, only the right side's type shows that `escape` names a phase.
             right = self.expression(parts[2], scope)
             left = self.expression(parts[0], scope, right.type)
             return operators.comparison(self.world, parts[1].word, left, right, span)
@@ -156,7 +160,7 @@ class ExpressionChecker(Context):
             raise syntax.span.error(Code.LIMIT, "this has too many `for` and `if` parts")
         for part in syntax.parts[1:]:
             value = self.expression_without_decision(
-                part.parts[-1], scope, sets=part.kind == "source"
+                part.parts[-1], scope, allow_nested=part.kind == "source"
             )
             if part.kind == "source":
                 source = coerce.collection(self.world, value)
@@ -193,6 +197,9 @@ class ExpressionChecker(Context):
             if nodes.is_nested(checked[0]) and not builtin.nested:
                 raise args[0].span.error(Code.CALL, NESTED)
         else:
-            sets = builtin.nested
-            checked = [self.expression_without_decision(arg, scope, sets=sets) for arg in args]
+            allow_nested = builtin.nested
+            checked = [
+                self.expression_without_decision(arg, scope, allow_nested=allow_nested)
+                for arg in args
+            ]
         return builtin.check(builtins.Call(self.world, name.word, syntax.span, checked))

@@ -15,7 +15,8 @@ from ruleset.language.typed.nodes import Const, Constants, Expr, Function, Read,
 from ruleset.spec.text.source import Span
 
 TINY = 8  # A body of this many nodes is no larger than a call to it.
-# The nodes in all the copies of one define. Values get more, since moves are listed with them.
+# The most nodes in all the copies of one define. A define that gives a value is allowed more,
+# because such defines are used to list legal moves, where speed matters most.
 VALUE_ALLOWANCE, STATEMENT_ALLOWANCE = 20_000, 2_000
 
 T = TypeVar("T")
@@ -28,7 +29,7 @@ def should_inline(checker: Context, function: Function) -> bool:
         return True
     if function.size <= TINY:
         return True
-    # Cards can be thousands, and each of them runs seldom, so they share the define's code.
+    # There can be thousands of cards, and each runs seldom, so they share the define's code.
     if checker.owner.kind == "card":
         return False
     copied = checker.inlined[function.name]
@@ -44,7 +45,8 @@ def _must_inline(function: Function) -> bool:
     if function.value is None:
         return False
     value = function.value.value
-    # The checker needs to see a constant, and a var that is about to be assigned to.
+    # A define may be just another name for a constant or a var. A call would hide that, and the
+    # checker could then neither fold the constant nor assign to the var.
     plain = not (function.params or function.value.bindings)
     return (
         plain
@@ -57,10 +59,10 @@ def _must_inline(function: Function) -> bool:
 
 
 def instantiate(checker: Context, function: Function, span: Span) -> Function:
-    """A copy of the function, with variables of its own, for its caller to take apart."""
+    """Gives the code to inline at one use: a copy of the function, with variables of its own."""
     checker.inlined[function.name] += function.size
     if not function.inlined:
-        # The first use takes the original, whose nodes have been paid for.
+        # The first use takes the original, whose nodes already count toward the size limit.
         function.inlined = True
         checker.size += function.size
         return function

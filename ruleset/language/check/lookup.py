@@ -1,4 +1,4 @@
-"""Resolves the names that are not local, and says what was meant by one that does not exist."""
+"""Looks up the names that are not local, and suggests what an unknown name was meant to be."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
@@ -20,7 +20,7 @@ from ruleset.spec.text.names import fold
 from ruleset.spec.text.source import Span, Text
 
 IN_PLAY = ("me", "others", "phase", "repetitions")
-# Habits from Python and YAML.
+# Words that authors bring from Python and YAML, with what to write instead.
 HABITS = {
     **dict.fromkeys(("yes", "on", "True"), "write `true`"),
     **dict.fromkeys(("no", "off", "False"), "write `false`"),
@@ -36,7 +36,7 @@ HABITS = {
 class Names:
     def __init__(self, world: World) -> None:
         self.world = world
-        self.defines: dict[str, Define | None] = {}  # None if it could not be read
+        self.defines: dict[str, Define | None] = {}  # None for a define that could not be read
         self._fixed = _fixed_names(world, Text.alone("", "").span)
 
     def resolve(self, name: Syntax, scope: Scope, like: Type | None) -> Expr:
@@ -62,7 +62,10 @@ class Names:
         raise self._unknown(name, scope, like)
 
     def action_or_phase(self, name: Syntax, like: Type) -> Const | None:
-        """These have names of their own, which count only where one of them is due."""
+        """Looks a name up as an action or a phase, if `like` says that one is expected.
+
+        Actions and phases have their own namespaces, so they can share a name with anything else.
+        """
         world, word = self.world, name.word
         if like.kind == "phase" and (word in world.phases or word == "end"):
             value = world.phases.get(word, len(world.phases))
@@ -75,6 +78,7 @@ class Names:
         return Const(Type(like.kind, values=frozenset([value])), name.span, 0, value)
 
     def only_action_or_phase(self, word: str, scope: Scope) -> bool:
+        """Whether a word names an action or a phase, and nothing else that the spec declares."""
         world = self.world
         taken = any(word in names for names in (scope.locals, self.defines, world.values))
         return not taken and (word in world.phases or word in world.actions)
@@ -113,7 +117,10 @@ class Names:
     def check_unused(
         self, define: Define, collector: ErrorCollector, given: Iterable[str] = ()
     ) -> None:
-        """With no use to give it types, all that can be checked is that its names exist."""
+        """Checks that the names in an unused define exist.
+
+        Nothing more can be checked, since only a use would give its params types.
+        """
         parts = [part for statement in define.body for part in _walk(statement)]
         scope, world = Scope.of("a define", has_me=True), self.world
         scope.locals.update({fold(param.words): None for param in define.params})
@@ -133,6 +140,7 @@ class Names:
 
 
 def me(span: Span, scope: Scope, remedy: str = "use `for p in players`") -> Expr:
+    """Makes a use of `me`, or raises an error if the code runs when it is nobody's turn."""
     if not scope.has_me:
         message = f"there is no `me` in {scope.section}: it is nobody's turn; {remedy}"
         if scope.via:
@@ -143,6 +151,7 @@ def me(span: Span, scope: Scope, remedy: str = "use `for p in players`") -> Expr
 
 
 def _walk(syntax: Syntax) -> Iterator[Syntax]:
+    """Yields all the syntax under a node, except the names that follow a dot."""
     yield syntax
     is_dotted = syntax.kind in ("attribute", "attribute_call")
     for part in (syntax.parts[0], *syntax.parts[2:]) if is_dotted else syntax.parts:

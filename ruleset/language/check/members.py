@@ -1,4 +1,4 @@
-"""The types of `holder.name` and `holder[index]`."""
+"""Checks `holder.name` and `holder[index]`."""
 
 from ruleset.diagnostics import unknown_name
 from ruleset.language.check import coerce, tables
@@ -52,6 +52,7 @@ def attribute(world: World, holder: Expr, name: Syntax, span: Span) -> Expr:
 
 
 def _only_board(world: World, item: Type) -> Board | None:
+    """The board that holds items of this kind, if exactly one does."""
     boards = [board for board in world.boards.values() if board.type.element == item.present]
     return boards[0] if len(boards) == 1 else None
 

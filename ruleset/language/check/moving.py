@@ -22,7 +22,7 @@ def _move(checker: Context, syntax: Syntax, scope: Scope) -> Stmt:
     ids = isinstance(items, nodes.Constants) and items.type.each.kind == "enum" and items.values
     if not ids:
         return _move_to(checker.world, syntax.span, items, target, flags)
-    # One by one, in the order that leaves the first on top.
+    # A list of ids is moved one id at a time, in an order that leaves the first above the rest.
     each = [coerce.symbol(id, items.span) for id in (ids if "BOTTOM_OF" in flags else ids[::-1])]
     checker.spend(len(each), items.span)
     moves = tuple(_move_to(checker.world, syntax.span, id, target, flags) for id in each)

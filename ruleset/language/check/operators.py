@@ -1,4 +1,4 @@
-"""The types of the operators. What is known before play is worked out here, and nothing else."""
+"""Checks the operators, and folds those whose operands are constants."""
 
 from functools import reduce
 
@@ -46,17 +46,17 @@ def _are_collections(nodes: list[Expr]) -> bool:
 
 def _join(left: Expr, right: Expr, span: Span) -> Expr:
     element = common_type([left, right]).each
-    if element.kind == "list":
-        return apply(
-            "join", types.list_of(element, left.type.high + right.type.high), span, left, right
-        )
     most = left.type.high + right.type.high
+    if element.kind == "list":
+        return apply("join", types.list_of(element, most), span, left, right)
     if isinstance(left, Constants) and isinstance(right, Constants) and most <= LONGEST_CONSTANT:
         return coerce.constants(element, left.values + right.values, span)
     return apply("join", types.list_of(element, most), span, left, right)
 
 
 def common_type(nodes: list[Expr]) -> Type:
+    """The type that holds the values of all the nodes. It is an error if there is none."""
+
     def merge(type: Type, node: Expr) -> Type:
         merged = types.unify(type, node.type)
         if merged is None:
@@ -105,7 +105,7 @@ def negation(node: Expr, span: Span) -> Expr:
 
 
 def either(world: World, operands: list[Expr], span: Span) -> Expr:
-    """`or`. Between collections it gives the first that has anything in it, as in Python."""
+    """Checks `or`. Between collections it gives the first that is not empty, as in Python."""
     if not _are_collections(operands) or any(node.type.kind == "cell" for node in operands):
         return logic("or", operands, span)
     sides = [coerce.collection(world, operand) for operand in operands]
@@ -159,7 +159,7 @@ def comparison(world: World, op: str, left: Expr, right: Expr, span: Span) -> Ex
 
 
 def by_id(world: World, node: Expr, other: Type) -> Expr:
-    """An item that is compared with an id is compared by its id."""
+    """Turns an item into its id, if `other`, the type that it is compared with, is an enum."""
     if node.type.kind != "item" or other.kind != "enum":
         return node
     ids = world.kind_of(node.type).fields["id"].type
@@ -167,6 +167,7 @@ def by_id(world: World, node: Expr, other: Type) -> Expr:
 
 
 def _check_comparable(world: World, left: Expr, type: Type, right: Expr) -> None:
+    """Raises an error if `left` can never equal a value of `type`, which comes from `right`."""
     if not left.type.is_scalar:
         raise coerce.mismatch(left, "a single value")
     if not type.is_scalar or types.unify(left.type, type) is None:

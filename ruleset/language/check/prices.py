@@ -17,9 +17,13 @@ from ruleset.spec.text.source import Text
 def payments(
     checker: StatementChecker, written: Text, price: Tree, scope: Scope
 ) -> Iterator[tuple[Expr, str, Stmt]]:
-    """The test that it can be paid, what to say if not, and the payment."""
+    """Checks one entry of `pay`, where `written` is the var that pays.
+
+    For each amount, it yields the test that the player can afford it, the refusal to show if they
+    cannot, and the statement that subtracts it.
+    """
     world, purse = checker.world, checker.formula(written, scope)
-    checker.refuse_fixed(purse)
+    checker.require_assignable(purse)
     if not isinstance(price, Mapping):
         yield _payment(checker, purse, checker.formula(read_code(price), scope))
         return

@@ -27,7 +27,7 @@ SHORT_CIRCUITS = ("and", "or", "if", "or_else", "cases")
 
 
 def widened(world: World, type: Type) -> Type:
-    """The type that holds this value, and any other of its kind."""
+    """The most general type of the same kind, such as any number for a number from 1 to 6."""
     if type.kind == "list" and type.high:
         each = widened(world, type.each)
         counted = each.kind in ("item", "cell")
@@ -38,7 +38,10 @@ def widened(world: World, type: Type) -> Type:
 
 
 def infer_result(checker: Context, function: Function, check: Callable[[], nodes.Inline]) -> None:
-    """Sets the function's type and value. `check` checks its body under the type that it has."""
+    """Finds the type of a recursive function's result, and sets its `type` and `value`.
+
+    `check` checks the body, taking each recursive call to give the current `function.type`.
+    """
     failures: list[tuple[int, SpecError]] = []
     for assumed in _candidates(checker.world):
         for _ in range(MOST_REFINEMENTS):
@@ -72,6 +75,7 @@ def _forget(checker: Context, known: int) -> None:
 
 
 def _candidates(world: World) -> Iterator[Type]:
+    """The types to try for a result, each single type followed by a collection of it."""
     scalars = [types.INT, types.BOOL, types.PLAYER]
     scalars += [board.type for board in world.boards.values()]
     scalars += [kind.type for kind in world.kinds.values()]
@@ -98,6 +102,7 @@ def refuse_endless(function: Function) -> None:
 
 
 def _unconditional_children(node: Expr | Stmt) -> tuple[Expr | Stmt, ...]:
+    """The children that run whenever the node does."""
     parts = tuple(nodes.children(node))
     if isinstance(node, nodes.Comprehension):
         return (node.clauses[0].value,)
@@ -106,7 +111,7 @@ def _unconditional_children(node: Expr | Stmt) -> tuple[Expr | Stmt, ...]:
 
 
 def _always_run(code: tuple[Expr | Stmt, ...]) -> Iterator[Expr | Stmt]:
-    """The nodes up to the first that may end the turn."""
+    """Yields the nodes in order, and stops after the first that may end the turn."""
     for node in code:
         yield node
         if node.effects & nodes.ENDS_TURN:

@@ -24,7 +24,7 @@ from ruleset.spec.text.source import Span, Text
 
 
 def add(checker: Context, scripts: Scripts, name: Text, code: Text, each: dict[str, Const]) -> int:
-    """Stores an item's code, and gives its number. Items whose code is alike share one."""
+    """Stores an item's code, and gives its number. Items with the same code share a number."""
     words = {fold(word) for word in NAME.findall(code)}
     given = {key: value for key, value in each.items() if key in words}
     alike = str(code), tuple((key, value.value) for key, value in given.items())
@@ -39,7 +39,11 @@ def add(checker: Context, scripts: Scripts, name: Text, code: Text, each: dict[s
 
 
 def attribute(checker: Context, syntax: Syntax, scope: Scope) -> Expr:
-    """Checks `holder.name` or `holder.name(…)`. An effect's value is whether there is one."""
+    """Checks `holder.name` or `holder.name(…)`.
+
+    A formula becomes a call to its dispatcher. An effect, used as a value, is a condition that says
+    whether the holder has one.
+    """
     holder, name, *written = syntax.parts
     node = members.attribute(checker.world, checker.expression(holder, scope), name, syntax.span)
     is_call = syntax.kind == "attribute_call"
@@ -59,6 +63,7 @@ def attribute(checker: Context, syntax: Syntax, scope: Scope) -> Expr:
 
 
 def run(checker: Context, syntax: Syntax, scope: Scope) -> Stmt:
+    """Checks a `run` statement, which calls an effect's dispatcher."""
     span, (written,) = syntax.span, syntax.parts
     node = None
     if written.kind in ("attribute", "attribute_call"):
@@ -68,7 +73,7 @@ def run(checker: Context, syntax: Syntax, scope: Scope) -> Stmt:
         message = "`run` takes an effect of an item or a cell, as in `run card.effect`"
         raise written.span.error(Code.TYPE, message)
     dispatcher, args = _dispatcher(checker, node, list(written.parts[2:]), scope)
-    # The dispatcher may be waiting in the queue, or may itself be what leads here.
+    # The dispatcher may be queued or half checked, so its effects may not be known yet.
     checker.has_forward_calls = True
     return nodes.Invoke(span, dispatcher.effects | nodes.effects_of(args), dispatcher, args)
 
@@ -80,7 +85,7 @@ def _dispatcher(
     field, holder, scripts = node.field, node.holder, node.field.scripts
     assert scripts and holder
     args = _arguments(checker, node, written, scope)
-    checker.scripted.add(field)
+    checker.used_scripts.add(field)
     key = field, holder.type, scope.has_me
     if key not in checker.functions:
         params = (Variable("it", holder.type), *map(Variable, scripts.names, scripts.types))
@@ -97,7 +102,7 @@ def _dispatcher(
 
 
 def _arguments(checker: Context, node: Read, written: list[Syntax], scope: Scope) -> list[Expr]:
-    """As with an action, the first use gives each param its type."""
+    """Checks the arguments of an effect or a formula. Its first use sets each param's type."""
     world, scripts = checker.world, node.field.scripts
     assert scripts and node.holder
     if len(written) != len(scripts.params):
@@ -112,6 +117,7 @@ def _arguments(checker: Context, node: Read, written: list[Syntax], scope: Scope
 
 
 def _param_type(checker: Context, first: Expr) -> Type:
+    """The type of a param, given the first argument that is passed for it."""
     if first.type.single.kind in ("none", "map"):
         hint = "; the first use gives an argument its type, so give a var that has a `type`"
         raise coerce.mismatch(first, "a value or a collection", hint)
@@ -121,6 +127,7 @@ def _param_type(checker: Context, first: Expr) -> Type:
 
 
 def _fitted(checker: Context, arg: Expr, type: Type, name: str) -> Expr:
+    """Fits an argument to the type of its param."""
     if type.is_scalar:
         return coerce.stored(checker.world, arg, type, name)
     arg = coerce.collection(checker.world, arg)
@@ -142,17 +149,19 @@ def _script(dispatcher: Function, script: Script, use: Scope) -> tuple[Function,
 
 
 def _forwarded(dispatcher: Function, span: Span) -> tuple[Expr, ...]:
+    """The arguments with which a dispatcher calls a script, which are its own params."""
     return tuple(Use(param.type, span, 0, param) for param in dispatcher.params)
 
 
 def _number(dispatcher: Function) -> Read:
-    """Reads which script `it` has."""
+    """An expression for the number of the script that `it` has."""
     field, span = dispatcher.field, dispatcher.name.span
     assert field
     return Read(field.type, span, 0, field, _forwarded(dispatcher, span)[0])
 
 
 def _check_effects(checker: Context, dispatcher: Function, use: Scope) -> None:
+    """Checks each script of an effect, and makes the dispatcher's body."""
     number, arms = _number(dispatcher), []
     assert number.field.scripts
     for index, script in enumerate(number.field.scripts.codes):
@@ -169,6 +178,11 @@ def _check_effects(checker: Context, dispatcher: Function, use: Scope) -> None:
 
 
 def _check_formulas(checker: Context, dispatcher: Function, use: Scope, span: Span) -> None:
+    """Checks each script of a formula, and makes the dispatcher's value.
+
+    The scripts must give values of one type. For an item that has no script, the value is an empty
+    collection, false or `none`, according to that type.
+    """
     number, world = _number(dispatcher), checker.world
     assert number.field.scripts
     functions = [_formula(checker, dispatcher, s, use, span) for s in number.field.scripts.codes]
@@ -188,15 +202,12 @@ def _check_formulas(checker: Context, dispatcher: Function, use: Scope, span: Sp
         type = type.or_none
     chosen = apply("cases", type, span, number, absent, *map(_case, functions))
     if chosen.effects & nodes.DECIDES:
-        culprit = next(last for last in (f.value for f in functions) if last and _decides(last))
+        values = (function.value for function in functions)
+        culprit = next(value for value in values if value and value.effects & nodes.DECIDES)
         message = "a formula cannot ask for a decision; declare this attr as an `effect`"
         raise culprit.span.error(Code.EFFECT, message)
     dispatcher.value = nodes.Inline(type, span, chosen.effects, (), chosen)
     dispatcher.type, dispatcher.effects = type, chosen.effects
-
-
-def _decides(node: Expr) -> bool:
-    return bool(node.effects & nodes.DECIDES)
 
 
 def _formula(
@@ -214,6 +225,7 @@ def _formula(
 
 
 def _last(function: Function) -> Expr:
+    """The expression on a formula's last line, which gives its value."""
     assert function.value
     return function.value.value
 
@@ -225,7 +237,7 @@ def _convert(function: Function, last: Expr) -> None:
 
 
 def _case(function: Function) -> Expr:
-    """What the dispatcher gives for one script: its value if that is tiny, and else a call."""
+    """The dispatcher's expression for one script: a call, or the script itself if it is tiny."""
     assert function.value and function.dispatcher
     last, args = _last(function), _forwarded(function.dispatcher, function.name.span)
     if isinstance(last, Const) and not function.value.bindings:

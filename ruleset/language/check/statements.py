@@ -18,6 +18,7 @@ from ruleset.spec.text.source import Span, Text
 
 class StatementChecker(ExpressionChecker):
     def program(self, code: Text | None, scope: Scope) -> Body:
+        """Parses and checks a section's statements. There are none if `code` is None."""
         with self.attempt():
             return self.block(parse_statements(code, self.collector), scope) if code else ()
         return ()
@@ -37,7 +38,7 @@ class StatementChecker(ExpressionChecker):
     def let(self, syntax: Syntax, scope: Scope, assignable: bool = False) -> nodes.Let:
         name = syntax.parts[0]
         try:
-            value = self.expression(syntax.parts[1], scope, sets=True)
+            value = self.expression(syntax.parts[1], scope, allow_nested=True)
             if isinstance(value, nodes.Table):
                 bindings, table = tables.pinned(value)
                 scope.bind(name.span, table)
@@ -116,6 +117,11 @@ class StatementChecker(ExpressionChecker):
         return self._bare(parts[0], scope)
 
     def _test(self, syntax: Syntax, scope: Scope) -> Expr:
+        """Checks the condition of an `if` or a `while`.
+
+        A wrong one is reported and replaced by `false`, so that the block under it is still
+        checked.
+        """
         with self.attempt():
             return coerce.condition(self.expression(syntax, scope))
         return coerce.truth(False, syntax.span)
@@ -124,13 +130,13 @@ class StatementChecker(ExpressionChecker):
         name, written, block = syntax.parts
         written, *tests = written.parts if written.kind == "filtered" else (written,)
         source = coerce.collection(
-            self.world, self.expression_without_decision(written, scope, sets=True)
+            self.world, self.expression_without_decision(written, scope, allow_nested=True)
         )
         variable = Variable(name.word, source.type.each, False, nodes.by_position(source))
         scope = scope.inner()._replace(breaks=[])
         scope.bind(name.span, variable)
         if tests:
-            # Like the collection, the filter is settled before the loop begins.
+            # Like the collection, the filter is evaluated before the loop begins.
             test = coerce.condition(self.expression_without_decision(tests[0], scope))
             entry = Use(variable.type, name.span, 0, variable)
             clauses = nodes.Clause(variable, source), nodes.Clause(None, test)
@@ -140,16 +146,21 @@ class StatementChecker(ExpressionChecker):
         return nodes.For(syntax.span, effects_of([source], body), variable, source, body)
 
     def sentence(self, span: Span, scope: Scope) -> nodes.Say:
+        """Checks the text of a `say`, with the expressions in its braces."""
         texts, codes = split_blanks(span)
         scope = scope._replace(section="`say`")
-        blanks = [self._told(self.formula(code, scope)) for code in codes]
+        blanks = [self._blank(self.formula(code, scope)) for code in codes]
         for blank in blanks:
             if blank.type.kind == "map":
                 raise coerce.mismatch(blank, "a value or a collection")
         return nodes.Say(span, 0, tuple(texts), tuple(blanks))
 
-    def _told(self, node: Expr) -> Expr:
-        """Nobody writes `{me.hand}` to say its name. A zone that was picked is told by name."""
+    def _blank(self, node: Expr) -> Expr:
+        """Fits a value to a blank in a `say`.
+
+        A zone that is written out, as in `{me.hand}`, stands for its items, since the author
+        already knows its name. Any other zone, such as one that was picked, stands for its name.
+        """
         named = (
             isinstance(node, nodes.Const) or isinstance(node, nodes.Apply) and node.op == "pile_of"
         )
@@ -157,6 +168,7 @@ class StatementChecker(ExpressionChecker):
         return fit(self.world, node)
 
     def _bare(self, syntax: Syntax, scope: Scope) -> Stmt:
+        """Checks an expression on a line of its own, which must be a define or a decision."""
         name, *args = syntax.parts if syntax.kind == "call" else (syntax,)
         if name.kind == "NAME" and name.word in self.defines and name.word not in scope.locals:
             return defines.statement(self, name, tuple(args), scope, syntax.span)
@@ -183,7 +195,7 @@ class StatementChecker(ExpressionChecker):
             raise SpecError(
                 d._replace(message=d.message + remedy) for d in error.diagnostics
             ) from None
-        self.refuse_fixed(target)
+        self.require_assignable(target)
         return self.assignment(
             syntax.span,
             target,
@@ -191,20 +203,24 @@ class StatementChecker(ExpressionChecker):
             self.expression_without_decision(source, scope, target.type),
         )
 
-    def refuse_fixed(self, target: Expr) -> None:
+    def require_assignable(self, target: Expr) -> None:
+        """Raises an error unless the target can be assigned to.
+
+        It also records in the world that the rules can change `active` or an item's `owner`.
+        """
         place = target.span
         if isinstance(target, nodes.Table):
             target = coerce.entry(target, target.holder, coerce.number(0, place), place)
         is_var = isinstance(target, Read) and target.field.changes and not target.field.read_only
         if not is_var and not (isinstance(target, Use) and target.variable.assignable):
-            raise place.error(Code.ASSIGN, self._why_fixed(target))
+            raise place.error(Code.ASSIGN, self._why_not_assignable(target))
         if isinstance(target, Read) and target.field is self.world.player_fields["active"]:
             self.world.eliminates = True
         if isinstance(target, Read) and target.holder and target.field is self.world.owner:
             self.world.owned.add(target.holder.type.name)
 
     def assignment(self, span: Span, target: Expr, op: str, value: Expr) -> Stmt:
-        """A table is changed entry by entry."""
+        """Makes an assignment. One to a whole table becomes a loop over its keys."""
         if isinstance(target, nodes.Table):
             if value.effects & nodes.CHANCE and value.type.is_scalar:
                 message = f"this gives every entry of `{target.span.words}` the same result; "
@@ -223,7 +239,7 @@ class StatementChecker(ExpressionChecker):
         value = coerce.stored(self.world, value, target.type, target.span.words)
         return nodes.Assign(span, WRITES | effects_of([target, value]), target, value, old)
 
-    def _why_fixed(self, target: Expr) -> str:
+    def _why_not_assignable(self, target: Expr) -> str:
         name = target.span.words
         cause = "only vars, and names made with `let`, can"
         if target.type.is_place and not isinstance(target, Use):
@@ -238,6 +254,7 @@ class StatementChecker(ExpressionChecker):
 
 
 def _assigned(statements: tuple[Syntax, ...]) -> Iterator[str]:
+    """The bare names that the statements assign to, at any depth."""
     for syntax in statements:
         if syntax.kind == "assign" and syntax.parts[0].kind == "NAME":
             yield syntax.parts[0].word
@@ -246,7 +263,7 @@ def _assigned(statements: tuple[Syntax, ...]) -> Iterator[str]:
 
 
 def _picks(decision: nodes.Decide) -> dict[str, Type]:
-    """The picks that can be read from a decision: those whose type is the same in every action."""
+    """The picks that can be read from a decision: those whose types agree in all its actions."""
     found: dict[str, Type | None] = {}
     for action in decision.actions:
         for variable, _ in action.picks:

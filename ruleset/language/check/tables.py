@@ -16,7 +16,7 @@ TABLE = Type("table")
 
 
 def read(of: Field | Pile, holder: Expr | None, span: Span) -> Expr:
-    """A var, an attr or a zone, which is a table if it has keys."""
+    """Makes the node for a var, an attr or a zone. It is a `Table` if it has keys."""
     effects = nodes.effects_of([holder])
     if of.keys:
         return Table(TABLE, span, effects, of, holder, of.keys)
@@ -28,7 +28,7 @@ def read(of: Field | Pile, holder: Expr | None, span: Span) -> Expr:
 
 
 def place_of(world: World, table: Table, key: Expr) -> Expr:
-    """Which of the table's entries a key names, counting from 0."""
+    """An expression for the index of a key among the table's keys, counting from 0."""
     keys = table.keys
     key = coerce.as_numerals(world, key, keys.type)
     if key.type.kind == "item":
@@ -48,7 +48,10 @@ def place_of(world: World, table: Table, key: Expr) -> Expr:
 
 
 def pinned(table: Table) -> tuple[nodes.Bindings, Table]:
-    """The same table, with its holder worked out once, for a name to stand for."""
+    """Binds a table's holder to a variable, and gives the table in terms of that variable.
+
+    The table can then be used many times while its holder is evaluated only once.
+    """
     if table.holder is None or isinstance(table.holder, Const):
         return (), table
     holder = Variable("", table.holder.type)
@@ -59,9 +62,10 @@ def pinned(table: Table) -> tuple[nodes.Bindings, Table]:
 def pairs(
     world: World, target: Table, source: Expr
 ) -> tuple[nodes.Bindings, nodes.Clause, Expr, Expr]:
-    """For working entry by entry: what to bind first, a loop over the keys, and each side's entry.
+    """Prepares to work on two tables entry by entry, as in `me.goods -= card.cost`.
 
-    A source that is no table is the same for every key.
+    It gives the bindings to make first, a loop over the keys, and the target's and the source's
+    entry inside that loop. A source that is a single value is used for every key.
     """
     bindings, target = pinned(target)
     keys = source.keys if isinstance(source, Table) else target.keys

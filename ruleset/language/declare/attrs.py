@@ -27,18 +27,22 @@ KEYED = re.compile(r"(\S+) +per +(.+)")
 
 
 class Attr(NamedTuple):
+    """An attr as it is declared. `field` turns it into a `Field`, once its values are known."""
+
     type: Type
     keys: Keys | None = None
     scripts: Scripts | None = None
 
     @classmethod
     def of_code(cls, name: Text, kind: str, params: tuple[Span, ...] = ()) -> "Attr":
+        """Makes an effect or a formula. The attr's value is the number of an item's script."""
         for param in (param for param in params if fold(param.words) == "it"):
             raise param.error(Code.NAME, "`it` is the item or cell itself; choose another name")
         return cls(types.INT, scripts=Scripts(name, kind, params, [], [], {}))
 
     @classmethod
     def declared(cls, checker: ExpressionChecker, name: Text, written: Text) -> "Attr":
+        """Reads an attr's type, such as `int`, `1..6`, `int per resource` or `effect(target)`."""
         world = checker.world
         if written in CODE and written not in world.enums:
             return cls.of_code(name, str(written))
@@ -54,18 +58,26 @@ class Attr(NamedTuple):
         return cls(type, read_keys(checker, Span(written, *found.span(2))) if found else None)
 
     @property
-    def is_mark(self) -> bool:
-        """Whether it is one value of an enum."""
+    def is_single_enum(self) -> bool:
+        """Whether the attr holds a single value of an enum."""
         return self.type.kind == "enum" and not self.keys
 
     @property
     def absent(self) -> int:
-        """A cost that names no wood needs 0 wood."""
+        """The value for an item that does not give one.
+
+        It is false for a `bool`, and 0 in a table of numbers, so that a cost that names no wood
+        needs 0 wood. Otherwise it is `none`.
+        """
         zero = self.type.kind == "bool" or self.keys and self.type.kind == "int"
         return 0 if zero else NONE
 
     def constant(self, checker: ExpressionChecker, word: Text, scope: Scope) -> Const:
-        """For a word that is unknown, the attr's own values are a better hint than every name."""
+        """Evaluates a value that is written for this attr.
+
+        An unknown name is reported here and not by the checker, so that the hint can list the
+        values that this attr takes.
+        """
         world, type = checker.world, self.type
         known = (scope.locals, checker.defines, world.values, world.symbol_ids, ("none",))
         is_name = not names.name_fault(word) and word.lower() not in names.BOOLEANS
@@ -80,6 +92,7 @@ class Attr(NamedTuple):
         return checker.constant(word, scope)
 
     def fitted(self, world: World, name: Text, value: Const) -> int:
+        """Checks that a constant fits the attr's type, and gives the number to store."""
         if self.keys or self.scripts:
             raise name.error(
                 Code.TYPE, f"`{name}` is not one plain value, so `each` cannot give it"
@@ -90,7 +103,7 @@ class Attr(NamedTuple):
     def read(
         self, checker: ExpressionChecker, name: Text, written: Tree, scope: Scope
     ) -> tuple[int, ...]:
-        """The value for each key."""
+        """Reads a mapping such as `{wood: 2}`, and gives a value for each of the attr's keys."""
         assert self.keys
         if not isinstance(written, Mapping):
             example = f"{{{self.keys.names[0]}: …}}"
@@ -107,6 +120,7 @@ class Attr(NamedTuple):
     def field(
         self, name: Text, scope: FieldScope, first: int, given: list[tuple[int, ...] | None]
     ) -> Field:
+        """Makes the field from each holder's values, narrowing a number's bounds to those given."""
         type, blank = self.type, (self.absent,) * (len(self.keys.values) if self.keys else 1)
         values = [value for row in given for value in row or blank]
         if type.kind == "int":

@@ -1,4 +1,9 @@
-"""Makes the items of a kind from its list."""
+"""Makes the items of a kind from its list.
+
+One entry of the list can stand for many items. Its `each` gives a face for every combination of
+values, where a face is an id with its attrs. Each face then has a number of `copies`, and with
+`per: player` every player gets that many.
+"""
 
 import itertools
 import math
@@ -24,7 +29,7 @@ from ruleset.spec.text.names import fold
 from ruleset.spec.text.source import Span, Text
 
 KEYED = re.compile(r"(\w+)\[(.+)\]")
-Face = dict[str, tuple[int, ...]]  # an item's attrs
+Face = dict[str, tuple[int, ...]]  # The values of an item's attrs, by name.
 
 
 def add_items(checker: ExpressionChecker, kind: Kind, spec: model.Items) -> None:
@@ -42,11 +47,12 @@ def add_items(checker: ExpressionChecker, kind: Kind, spec: model.Items) -> None
             for id, face, copies, scope in _faces(checker, entry, spec, attrs, len(owners)):
                 symbol = _identify(world, entry.id.renamed(id), kind, faces, face)
                 for owner in owners:
-                    zone = 0  # if it has no place, the item must still exist for the code's sake
+                    # An item with a wrong `start` is still made, so that code can refer to it.
+                    zone = 0
                     with checker.attempt():
-                        marks = [v[0] for k, v in face.items() if attrs[k].is_mark] + [symbol]
+                        enum_values = [v[0] for k, v in face.items() if attrs[k].is_single_enum]
                         start = entry.start or spec.start
-                        zone = _start(checker, start, kind, owner, marks, scope)
+                        zone = _start(checker, start, kind, owner, [*enum_values, symbol], scope)
                     for _ in range(copies):
                         world.copies[symbol].append(len(world.items))
                         world.items.append(Item(symbol, kind, zone))
@@ -77,14 +83,14 @@ def _faces(
     attrs: dict[str, Attr],
     owners: int,
 ) -> Iterator[tuple[str, Face, int, Scope]]:
-    """The id, attrs, number of copies and names of each item that one entry stands for."""
+    """Yields each face of an entry: its id, attrs, number of copies, and the scope of its code."""
     world = checker.world
     texts, blanks = split_blanks(entry.id.span)
     in_id = [fold(blank.words) for blank in blanks]
     for key in (*entry.attrs, *(key for key in entry.each if fold(key) not in in_id)):
         if fold(key) not in attrs:
             if fold(key) in map(fold, spec.attrs):
-                raise SpecError([])  # its type is wrong, and that has been said
+                raise SpecError([])  # The attr's type is wrong, and that has been reported.
             found = key.diagnostic(Code.UNKNOWN_KEY, f"`{key}` is not one of this kind's `attrs`")
             keys = [*attrs, "id", "each", "copies", "start"]
             found = suggest(found, key, keys, otherwise="declare it there")
@@ -116,9 +122,9 @@ def _faces(
             scope.bind(key.span, value)
         words = [_spell(world, checker.constant(blank, scope)) for blank in blanks]
         id = "".join(itertools.chain(*zip(texts, [*words, ""], strict=True)))
-        for key, shelf, text in code:
+        for key, stored, text in code:
             with checker.attempt():
-                face[fold(key)] = (scripts.add(checker, shelf, entry.id.renamed(id), text, each),)
+                face[fold(key)] = (scripts.add(checker, stored, entry.id.renamed(id), text, each),)
         number = entry.copies or spec.copies
         copies = checker.count(number, "`copies`", 0, scope) if number else 1
         if len(world.items) + copies * owners > MAX_ITEMS:
@@ -127,6 +133,7 @@ def _faces(
 
 
 def _each(checker: ExpressionChecker, code: Text) -> list[Const]:
+    """Evaluates the values that one name under `each` takes."""
     node = checker.formula(code, Scope.of("`each`"))
     if not isinstance(node, Constants):
         message = f"`each` takes an enum, a list or a range, of at most {MAX_ITEMS:,} fixed values"
@@ -147,9 +154,10 @@ def _spell(world: World, node: Const) -> str:
 
 
 def _identify(world: World, id: Text, kind: Kind, faces: dict[int, Face], face: Face) -> int:
+    """Declares an id, and gives its symbol. Items that share an id must have the same attrs."""
     if fault := names.name_fault(id):
         raise id.error(Code.NAME, fault)
-    # The one id of a kind with no list gives way to a zone of the same name.
+    # A kind with no list has one id, its own name. If a zone has that name too, the zone keeps it.
     shared = id == kind.name and fold(id) in world.declared
     symbol = world.symbol(id) if shared else coerce.name_symbol(world, id, "an item")
     if symbol in world.copies and faces.get(symbol) != face:
@@ -165,10 +173,14 @@ def _start(
     written: Text | None,
     kind: Kind,
     owner: int,
-    marks: list[int],
+    enum_values: list[int],
     scope: Scope,
 ) -> int:
-    """Of a table with no key given, it takes the zone for the first of `marks` that has one."""
+    """Gives the number of the zone that an item starts in.
+
+    `start` may name a table of zones and give no key. The key is then the first of `enum_values`
+    that the table has. Those are the values of the item's enum attrs, followed by its id.
+    """
     if written is None:
         raise kind.name.error(
             Code.SHAPE, f"say which zone each {kind.name} begins in, with `start`"
@@ -187,13 +199,14 @@ def _start(
             raise name.error(Code.TYPE, message)
         (world.members if pile.per_player else world.mentioned).add(fold(name))
         keys = pile.keys.values if pile.keys and pile.keys.type.kind == "enum" else ()
-        place = next((keys.index(mark) for mark in marks if mark in keys), None)
+        place = next((keys.index(value) for value in enum_values if value in keys), None)
         if keyed:
             place = _place(checker, pile, Span(written, *keyed.span(2)), scope)
         if pile.keys and place is None:
             message = f"`{name}` is several zones; say which, as in `{name}[{pile.keys.names[0]}]`"
             raise name.error(Code.TYPE, f"{message}, or with an attr's name in the brackets")
-        zone = pile.zones[owner * pile.width * pile.per_player + (place or 0)]
+        first = owner * pile.width if pile.per_player else 0
+        zone = pile.zones[first + (place or 0)]
     elif boards:
         zone = boards[0].names[fold(name)]
     else:
@@ -204,6 +217,7 @@ def _start(
 
 
 def _place(checker: ExpressionChecker, pile: Pile, code: Span, scope: Scope) -> int:
+    """Gives the index of the key in a `start` such as `stacks[suit]`."""
     assert pile.keys
     key = coerce.as_numerals(checker.world, checker.constant(code, scope), pile.keys.type)
     assert isinstance(key, Const)

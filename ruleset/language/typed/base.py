@@ -10,7 +10,7 @@ from ruleset.spec.text.source import Span
 class Expr:
     type: Type
     span: Span
-    effects: int  # see the bits at the top of `nodes`
+    effects: int  # a set of the bits that are listed at the top of `nodes`
 
 
 @dataclass(eq=False, repr=False)

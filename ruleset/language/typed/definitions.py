@@ -26,7 +26,7 @@ class Define(NamedTuple):
 
 
 class Script(NamedTuple):
-    """The code of one item's or cell's effect or formula. Its define has that item's name."""
+    """The code of one item's or cell's effect or formula, as a define named after the item."""
 
     define: Define
     given: dict[str, Const]  # the names from the item's `each`
@@ -40,7 +40,7 @@ class Scripts(NamedTuple):
     params: tuple[Span, ...]
     types: list[Type]  # of the params, once the first use has given them
     codes: list[Script]
-    numbers: dict[object, int]  # the place in `codes` of each distinct text
+    numbers: dict[object, int]  # the index in `codes` of each distinct script
 
     @property
     def names(self) -> list[str]:

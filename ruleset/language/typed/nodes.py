@@ -13,41 +13,49 @@ from ruleset.spec.text.source import Span, Text
 
 # Effects, as bits: what running a piece of code may do besides giving a value.
 WRITES, CHANCE, DECIDES, ENDS_TURN = 1, 2, 4, 8
-ASKS = 16  # it uses `can`, and so runs an action's own conditions
+ASKS = 16  # The code uses `can`, and so runs an action's conditions.
 
 T = TypeVar("T")
 
 
 @dataclass(eq=False, repr=False)
 class Variable:
+    """A local name: a `let`, a param, a pick, or the variable of a loop."""
+
     name: str
     type: Type
     assignable: bool = False
-    by_position: bool = False  # it names items by where they lie, so everyone can follow them
-    picks: dict[str, Type] = field(default_factory=dict)  # if it keeps a decision
+    by_position: bool = False  # whether `by_position` is true of its value
+    picks: dict[str, Type] = field(default_factory=dict)  # if it holds a decision: each pick's type
 
 
 @dataclass(eq=False, repr=False)
 class Constants(Expr):
+    """A collection whose entries are all known before play."""
+
     values: tuple[int, ...]
 
 
 @dataclass(eq=False, repr=False)
 class Use(Expr):
+    """A use of a variable."""
+
     variable: Variable
-    pick: str | None = None  # for one pick of a decision
+    pick: str | None = None  # for `decision.pick`, where the variable holds a decision
 
 
 @dataclass(eq=False, repr=False)
 class Read(Expr):
+    """The value of an attr or a var. `holder` is its player, item or cell, if it has one."""
+
     field: Field
     holder: Expr | None
-    place: Expr | None = None  # which of the holder's values, if the field has keys
+    place: Expr | None = None  # the index of the key, if the field is a table
 
 
 @dataclass(eq=False, repr=False)
 class Table(Expr):
-    """A var, attr or zone with keys, before it is given one. It never reaches the compiler."""
+    """A var, attr or zone that has keys, before a key is given. It never reaches the compiler."""
 
     of: Field | Pile
     holder: Expr | None
@@ -68,13 +76,15 @@ class Apply(Expr):
 
 @dataclass(eq=False, repr=False)
 class Can(Expr):
+    """`can(action, player)`: whether the player has a legal move of that action."""
+
     action: "Action"
     player: Expr
     args: tuple[Expr, ...] = ()
 
 
 class Clause(NamedTuple):
-    """`for variable in value`, or with no variable `if value`."""
+    """One part of a comprehension: `for variable in value`, or `if value` if it has no variable."""
 
     variable: Variable | None
     value: Expr
@@ -92,7 +102,10 @@ Bindings = tuple[tuple[Variable, Expr], ...]
 
 @dataclass(eq=False, repr=False)
 class Inline(Expr):
-    """Some names, then a value that uses them. An inlined define with a value becomes one."""
+    """Binds some variables, then gives a value that uses them.
+
+    A define that gives a value becomes one of these when it is inlined.
+    """
 
     bindings: Bindings
     value: Expr
@@ -109,12 +122,14 @@ class Call(Expr):
 
 @dataclass(eq=False, repr=False)
 class Decide(Expr):
-    player: Expr  # or a collection of those who decide together
+    """A `choose` or a `may`. `offers` has the groups of actions that `else` separates."""
+
+    player: Expr  # the player who decides, or a collection of players who decide together
     offers: tuple[tuple["Action", ...], ...]
     optional: bool
-    required: bool  # having no legal move is a fault
-    args: tuple[tuple[Expr, ...], ...]  # for each of `actions`
-    always: bool  # the player is asked even if all that they can do is skip
+    required: bool  # whether it is a fault to have no legal move
+    args: tuple[tuple[Expr, ...], ...]  # the arguments for each of `actions`
+    always: bool  # whether the player is asked even if all that they can do is skip
 
     @property
     def together(self) -> bool:
@@ -122,7 +137,7 @@ class Decide(Expr):
 
     @property
     def actions(self) -> list["Action"]:
-        """One for each offer. An action with arguments may be offered again after an `else`."""
+        """The action of each offer. One that takes arguments can recur, after an `else`."""
         return [action for group in self.offers for action in group]
 
 
@@ -143,7 +158,11 @@ class Let(Stmt):
 
 @dataclass(eq=False, repr=False)
 class Assign(Stmt):
-    """In `x += 1`, `value` reads the old value from `old`, so that `x` is worked out once."""
+    """An assignment.
+
+    In `x += 1`, the variable `old` holds the value of `x`, and `value` reads it from there. That
+    way the target is evaluated only once.
+    """
 
     target: Expr
     value: Expr
@@ -158,7 +177,7 @@ class If(Stmt):
 
 @dataclass(eq=False, repr=False)
 class Cases(If):
-    """An `if` whose nth arm tests that `subject` is n, which needs no chain of tests."""
+    """An `if` whose nth arm tests that `subject` is n, so it can be compiled as a switch."""
 
     subject: Expr
 
@@ -191,13 +210,18 @@ class Do(Stmt):
 
 @dataclass(eq=False, repr=False)
 class Say(Stmt):
+    """A sentence for the log. A value from `blanks` goes between each two `texts`."""
+
     texts: tuple[str, ...]
     blanks: tuple[Expr, ...]
 
 
 @dataclass(eq=False, repr=False)
 class Run(Stmt):
-    """Some names, then statements that use them. An inlined define with no value becomes one."""
+    """Binds some variables, then runs statements that use them.
+
+    A define that gives no value becomes one of these when it is inlined.
+    """
 
     bindings: Bindings
     body: Body
@@ -216,7 +240,7 @@ class Function:
     """Code that is checked once and can be called from many places. It has a `value` or a `body`.
 
     Its `kind` is "define" for one signature of a define, and "script" for one item's code. It is
-    "effect" or "formula" for a dispatcher, which calls the script that its first argument has.
+    "effect" or "formula" for a dispatcher, which takes an item or a cell and calls its script.
     """
 
     name: Text
@@ -229,11 +253,11 @@ class Function:
     effects: int = 0
     recursive: bool = False  # whether a call to it counts toward `limits.depth`
     field: Field | None = None  # for a dispatcher: the attr
-    dispatcher: "Function | None" = None  # for a script
-    by_position: bool = False  # as for a variable
+    dispatcher: "Function | None" = None  # for a script: the function that calls it
+    by_position: bool = False  # whether `by_position` is true of its value
     size: int = 0  # its number of nodes
-    depth: int = 0  # how deep they are nested
-    inlined: bool = False  # whether some use has taken its nodes as they are
+    depth: int = 0  # how deep its nodes are nested
+    inlined: bool = False  # whether a use has taken the original nodes, so that others need copies
 
     @property
     def code(self) -> tuple[Expr | Stmt, ...]:
@@ -241,9 +265,11 @@ class Function:
 
 
 class Condition(NamedTuple):
+    """One test under an action's `when`, `pay` or `ensure`."""
+
     test: Expr
     depth: int  # how many picks must be made before it can be tested
-    refusal: str = ""  # what to say if it fails, where its own words will not do
+    refusal: str = ""  # what to tell a player if it fails; if empty, the test is quoted
 
 
 @dataclass(eq=False, repr=False)
@@ -257,8 +283,7 @@ class Action:
     say: Say | None = None
     do: Body = ()
     ensure: tuple[Condition, ...] = ()
-    size: int = 0  # the number of nodes in the part of it that was checked last
-    depth: int = 0  # how deep they are nested
+    depth: int = 0  # how deep the nodes are nested, in the part of it that was checked last
 
 
 class Phase(NamedTuple):
@@ -273,6 +298,8 @@ class Phase(NamedTuple):
 
 
 class Rules(NamedTuple):
+    """The whole of a checked game, which is what the compiler takes."""
+
     world: World
     setup: Body
     phases: tuple[Phase, ...]
@@ -299,6 +326,7 @@ ME = Variable("me", Type("player"))
 
 
 def effects_of(*parts: Iterable[Expr | Stmt | None]) -> int:
+    """All the effects of some nodes together."""
     effects = 0
     for part in parts:
         for node in part:
@@ -317,6 +345,11 @@ def do(op: str, span: Span, *args: Expr, effects: int = 0) -> Do:
 
 
 def with_bindings(bindings: Bindings, value: Expr, span: Span) -> Expr:
+    """An expression that binds the variables and then gives `value`.
+
+    A table is not wrapped in an `Inline`, nor is a constant or a `Read` that needs no bindings,
+    because the checker must still be able to recognise them.
+    """
     effects = effects_of([value], (bound for _, bound in bindings))
     if isinstance(value, Table):
         holder = value.holder and with_bindings(bindings, value.holder, span)
@@ -336,7 +369,7 @@ def is_nested(node: Expr | Variable) -> bool:
 
 
 def children(node: Expr | Stmt) -> list[Expr | Stmt]:
-    """The code directly inside a node, in the order written, without what the node calls."""
+    """The nodes directly inside a node, in the order written, but not the code that it calls."""
     return _code_in(vars(node).values(), [])
 
 
@@ -350,7 +383,7 @@ def _code_in(parts: Iterable[Any], found: list[Expr | Stmt]) -> list[Expr | Stmt
 
 
 def walk(*roots: Expr | Stmt | None, calls: bool = True) -> Iterator[Expr | Stmt]:
-    """Every node under the roots, in the order written. It stays out of actions.
+    """Yields every node under the roots, in the order written. It does not enter actions.
 
     With `calls`, it also goes through each function that is called, once, at the first call.
     """
@@ -387,13 +420,13 @@ def statements_of(rules: Rules) -> Body:
 
 
 def conditions_of(action: Action) -> tuple[Expr, ...]:
-    """All that settles which of its moves are legal."""
+    """The expressions that decide which of an action's moves are legal."""
     picks = (source for _, source in action.picks)
     return (*picks, *(condition.test for condition in (*action.when, *action.ensure)))
 
 
 def may_hold(test: Expr, phase: int) -> bool:
-    """False for a condition that its constants, or its tests of `phase`, rule out in a phase."""
+    """Whether a condition could be true in a phase, going by constants and tests of `phase`."""
     match test:
         case Const():
             return bool(test.value)
@@ -407,7 +440,10 @@ def may_hold(test: Expr, phase: int) -> bool:
 
 
 def by_position(node: Expr) -> bool:
-    """Whether onlookers can tell which places the items come from, without seeing their faces."""
+    """Whether an expression names items by where they lie, as `top(deck)` does.
+
+    The other players can then tell which items are meant, even without seeing their faces.
+    """
     match node:
         case Apply(op="need" | "first", args=(inner, *_)) if not is_nested(inner):
             return by_position(inner)

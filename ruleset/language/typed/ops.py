@@ -16,7 +16,7 @@ class Op(NamedTuple):
     safe: bool
     reads: tuple[Resource, ...] = ()
     writes: tuple[Resource, ...] = ()
-    # Whether the collection that it gives never holds a value twice.
+    # Whether the collection that the op gives never holds a value twice.
     distinct: bool = False
     # Which of a zone's items it gives, for an op that names items by where they lie.
     part: Literal["all", "top", "bottom"] | None = None

@@ -17,13 +17,17 @@ SIGNATURE = re.compile(r"([^()]*?) *(?:\(([^()]*)\))?")
 
 
 class Scope(NamedTuple):
-    """A local that maps to None failed its own check, so its uses are not reported again."""
+    """The local names at one point in the code, and what else that point allows.
+
+    A local stands for a variable, or directly for a constant or a table. It maps to None if its
+    definition had a mistake, so that its uses are not reported as further mistakes.
+    """
 
     locals: ChainMap[str, Variable | Expr | None]
-    section: str  # where the code stands, for messages
+    section: str  # the part of the spec that the code is in, as messages call it
     has_me: bool
-    breaks: list[Span] | None = None  # those that leave the innermost loop; None outside any
-    via: Span | None = None  # inside a define, its use in that section
+    breaks: list[Span] | None = None  # the innermost loop's `break`s; None outside a loop
+    via: Span | None = None  # inside a define: the use in `section` that led here
 
     @classmethod
     def of(cls, section: str, has_me: bool = False) -> "Scope":
@@ -42,11 +46,13 @@ class Scope(NamedTuple):
 def read_define(
     world: World, key: Text, code: Text, collector: ErrorCollector
 ) -> tuple[str, Define]:
+    """Parses a define and declares its name. Gives the name as it is looked up, and the define."""
     name, params = read_signature(key, "a define")
     return world.declare(name, "a define"), Define(name, params, parse_definition(code, collector))
 
 
 def read_signature(key: Text, what: str) -> tuple[Text, tuple[Span, ...]]:
+    """Splits `name(first, second)` into the name and its params."""
     found = SIGNATURE.fullmatch(key)
     if not found:
         raise key.error(Code.SHAPE, f"{what} is called `name` or `name(first, second)`")

@@ -20,7 +20,10 @@ REMEDIES = {
 
 
 class Owner(NamedTuple):
-    """What some code belongs to. `name` is None for code in a phase, the setup or the end."""
+    """The define, action or card that some code is counted against.
+
+    `name` is None for code in a phase, the setup or the end.
+    """
 
     kind: str  # "define", "action", "card", or "" where there is no name
     name: Text | None
@@ -35,7 +38,11 @@ class Owner(NamedTuple):
 
 
 def too_large(spent: Counter[Owner], span: Span) -> Diagnostic:
-    """The error is placed at the largest owner. `span` is where the limit happened to be passed."""
+    """Makes the error, given how much code each owner has.
+
+    The error points at the owner with the most. If that has no name, it points at `span`, where the
+    limit happened to be passed.
+    """
     total, largest = spent.total(), spent.most_common(MOST_NAMED)
     causes = [f"{owner.describe()} ({_share(count, total)})" for owner, count in largest]
     cards = {owner: count for owner, count in spent.items() if owner.kind == "card"}

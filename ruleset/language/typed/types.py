@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 
 from interpreter.ir import LARGEST
 
-MAX_KEPT = 65_536  # the most entries in a collection that is kept, as by a `let`
+MAX_KEPT = 65_536  # the most entries in a collection that is stored, as by a `let`
 
 Kind = Literal[
     "int",
@@ -35,6 +35,7 @@ class Type(NamedTuple):
 
     @property
     def present(self) -> "Type":
+        """The same type without `none`."""
         return self._replace(optional=False) if self.optional else self
 
     @property
@@ -51,6 +52,7 @@ class Type(NamedTuple):
 
     @property
     def each(self) -> "Type":
+        """The type of what a collection, a zone or a cell holds."""
         assert self.element
         return self.element
 
@@ -61,7 +63,7 @@ class Type(NamedTuple):
 
     @property
     def single(self) -> "Type":
-        """The type of a collection's entries, or of a single value its own."""
+        """The type of a collection's entries. For any other type, it is the type itself."""
         return self.each if self.kind == "list" else self
 
     def describe(self) -> str:
@@ -114,6 +116,7 @@ def enum_of(values: Iterable[int]) -> Type:
 
 
 def list_of(element: Type, most: int) -> Type:
+    """The type of a collection that has at most `most` entries."""
     return Type("list", element=element, low=0, high=min(most, LARGEST))
 
 
@@ -142,7 +145,7 @@ def unify(a: Type, b: Type) -> Type | None:
 
 
 def arithmetic_bounds(op: str, a: Type, b: Type) -> tuple[int, int]:
-    """Bounds on the exact result. If they fit in 32 bits, nothing needs checking in play."""
+    """Bounds on the exact result of `a op b`. If they fit in 32 bits, it cannot overflow."""
     if op == "+":
         return a.low + b.low, a.high + b.high
     if op == "-":

@@ -1,4 +1,7 @@
-"""The things in a game, numbered: what `components` come to for some players and params."""
+"""The `World`: everything in one setting of a game, such as its items and zones, numbered.
+
+`declare` fills it in from the spec. Its dicts are keyed by names in the form that `fold` gives.
+"""
 
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
@@ -44,21 +47,26 @@ class Keys(NamedTuple):
 
 @dataclass(eq=False, repr=False)
 class Field:
-    """An attr or a var: a value for the game, or for each of a run of players, items or cells."""
+    """An attr or a var. An attr's values are fixed, and a var's can change.
+
+    A field has one value for the whole game, or one for each of its holders. The holders are
+    players, items or cells with consecutive numbers, of which `first` is the lowest.
+    """
 
     name: str
     scope: FieldScope
     type: Type
     first: int
-    values: list[int]  # fixed, or at the start
+    values: list[int]  # for a var, the values that it starts with
     changes: bool = False
     visible: str = "all"
-    read_only: bool = False  # it changes, but only the engine changes it
-    keys: Keys | None = None  # with these, each holder has a run of values
-    scripts: Scripts | None = None  # for an attr that is code; its values index them
+    read_only: bool = False  # whether only the engine may change it
+    keys: Keys | None = None  # for a table, in which each holder has a value for each key
+    scripts: Scripts | None = None  # for an effect or a formula; `values` are indexes into it
 
     @property
     def width(self) -> int:
+        """How many values each holder has."""
         return len(self.keys.values) if self.keys else 1
 
 
@@ -67,6 +75,8 @@ Fields = dict[str, Field]
 
 @dataclass(eq=False, repr=False)
 class Kind:
+    """A kind of item, such as `card`. Its items have consecutive numbers."""
+
     name: Text
     items: range = range(0)
     fields: Fields = field(default_factory=dict)
@@ -77,9 +87,9 @@ class Kind:
 
 
 class Item(NamedTuple):
-    id: int  # a symbol
+    id: int  # the number of a symbol
     kind: Kind
-    zone: int
+    zone: int  # the zone that it starts in
 
 
 class Zone(NamedTuple):
@@ -93,7 +103,10 @@ class Zone(NamedTuple):
 
 
 class Pile(NamedTuple):
-    """A zone as the spec declares it: one, or one for each player, each key, or both."""
+    """One declaration under `zones`.
+
+    It stands for a single zone, or for a zone for each player, each key, or both.
+    """
 
     zones: range
     type: Type
@@ -103,6 +116,7 @@ class Pile(NamedTuple):
 
     @property
     def width(self) -> int:
+        """How many zones there are for each player, or in all if they belong to no player."""
         return len(self.keys.values) if self.keys else 1
 
 
@@ -137,16 +151,17 @@ class World:
             "active": Field("active", "player", types.BOOL, 0, [1] * players, changes=True),
             "seat": Field("seat", "player", types.between(0, players - 1), 0, [*range(players)]),
         }
-        self.own_items: Fields = {}  # by id, for those of which each player starts with one
+        # If each player starts with one item of an id, this says whose is which, for `me.king`.
+        self.own_items: Fields = {}
         self.owner = Field("owner", "item", types.PLAYER.or_none, 0, [], changes=True)
         self.flow: Fields = {
             "next_player": Field("next_player", "game", types.PLAYER, 0, [0], changes=True),
             "turn": Field("turn", "game", types.COUNTER, 0, [0], changes=True, read_only=True),
             "round": Field("round", "game", types.COUNTER, 0, [0], changes=True, read_only=True),
         }
-        self.vars: list[Field] = []  # those that the spec declares
+        self.vars: list[Field] = []  # the vars that the spec declares
         self.values: dict[str, Expr] = {}  # what each top-level name stands for
-        self.declared: dict[str, tuple[Text, str]] = {}
+        self.declared: dict[str, tuple[Text, str]] = {}  # each name as declared, and what it names
         self.mentioned: set[str] = set()  # the top-level names that the rules use
         self.members: set[str] = set()  # and those that they use after a dot
         self.eliminates = False  # whether any rule can put a player out
@@ -158,11 +173,14 @@ class World:
 
     @property
     def hides(self) -> bool:
-        """Whether any zone or var is out of someone's sight."""
+        """Whether any zone or var is hidden from any player."""
         return bool({*(z.visible for z in self.zones), *(v.visible for v in self.vars)} - {"all"})
 
     def symbol(self, name: str) -> int:
-        """Enum values and item ids share one numbering, so a value may belong to several enums."""
+        """Gives the number of an enum's value or an item's id, adding it if it is new.
+
+        They all share one numbering, so that a value can belong to several enums.
+        """
         if fold(name) not in self.symbol_ids:
             self.symbol_ids[fold(name)] = len(self.symbols)
             self.symbols.append(str(name))
@@ -186,7 +204,7 @@ class World:
         return key
 
     def spell(self, type: Type, value: int) -> str:
-        """A number, an enum's value, a player or a cell, as a spec writes it."""
+        """Writes a number, an enum's value, a player or a cell as it is written in a spec."""
         if type.kind == "enum":
             return self.symbols[value]
         if type.is_place:
@@ -200,7 +218,7 @@ class World:
         return self.boards[fold(cell.name)]
 
     def domain(self, type: Type) -> range:
-        """A run of numbers that holds every value of the type but `none`."""
+        """A range of numbers that includes every value of the type except `none`."""
         match type.kind:
             case "item":
                 return self.kind_of(type).items
@@ -217,5 +235,8 @@ class World:
         return range(type.low, type.high + 1)
 
     def enum_with(self, values: frozenset[int]) -> list[list[int]]:
-        """The enums that hold all of these values. A kind's ids are one, and a param's options."""
+        """The enums that hold all of these values, each as its values in order.
+
+        The ids of a kind of item count as an enum, and so do the options of a param.
+        """
         return [order for order in self.enums.values() if values.issubset(order)]
