@@ -421,3 +421,19 @@ def test_a_file_that_is_no_spec_has_an_error_and_no_names(tmp_path, text):
 
 def test_the_resolver_knows_every_built_in_function():
     assert built_ins.FUNCTIONS.keys() == {*FUNCTIONS, "can"}
+
+
+def test_shapes_pass_into_and_out_of_effects_and_formulas(check, indexed):
+    text = """
+        components:
+          items:
+            pawn: {vars: {«wear»: 0}}
+            card:
+              attrs: {cost: formula(x), act: effect(y), mine: formula}
+              list: [{id: a, cost: x.‹wear› + it.wear, act: y.‹wear› = 1, mine: top(me.supply)}]
+        setup: |
+          n = a.cost(top(P1.supply)) + a.mine.‹wear›
+          run a.act(top(a1))
+        """
+    check(text)
+    assert all(one.symbols and not one.guessed for one in indexed(text).occurrences)
