@@ -1,14 +1,17 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test lint bench clean
+.PHONY: run test test-all lint bench clean
 
 run: .venv/installed
 	@$(BIN)/ruleset run specs/pompeii.yaml
 
-test: .venv/installed-dev
+# Both run every test. `test` samples the large sweeps, as tests/sweeps.py explains.
+# `worksteal` keeps neighbouring tests in one process, where they share compiled games.
+test-all: export RULESET_TEST_ALL = 1
+test test-all: .venv/installed-dev
 	$(BIN)/python tests/browser.py
-	$(BIN)/python -m pytest -q -n auto
+	$(BIN)/python -m pytest -q -n auto --dist worksteal
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .

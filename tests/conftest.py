@@ -1,15 +1,44 @@
+import gc
 import io
+import os
 import sys
 from textwrap import dedent
 
 import pytest
 from helpers import BASE, write
 from hypothesis import settings
+from sweeps import WHOLE
 
 import ruleset
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+
+gc.set_threshold(50_000)  # compiling makes many objects and frees few
+# NumPy's threads would spin on cores that the other test processes are using.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
+
+@pytest.fixture(scope="module", autouse=True)
+def frozen_heap():
+    """Keeps the cycle collector from searching the games that earlier files have cached."""
+    gc.collect()
+    gc.freeze()
+
+
+@pytest.fixture(scope="session", autouse=True)
+def shared_machine_code(tmp_path_factory):
+    """Turns on the object cache, except in `make test-all`, which compiles as a user would."""
+    from object_cache import cached
+
+    from interpreter.backends.llvm import native
+
+    root = tmp_path_factory.getbasetemp()
+    # Each of xdist's workers has a folder inside the run's own.
+    folder = (root.parent if "PYTEST_XDIST_WORKER" in os.environ else root) / "objects"
+    folder.mkdir(exist_ok=True)
+    if not WHOLE:
+        native.compile_assembly = cached(native.compile_assembly, folder)
 
 
 @pytest.fixture

@@ -4,6 +4,8 @@ from functools import cache
 from pathlib import Path
 from textwrap import dedent
 
+from sweeps import sample
+
 import ruleset
 from ruleset.bots import Bots
 from ruleset.spec.load.files import bundled, read
@@ -11,6 +13,8 @@ from ruleset.spec.model import params
 
 ROOT = Path(__file__).resolve().parent.parent
 BUNDLED = list(bundled())
+# Compiling to machine code is slow, so the sweeps that need it share one sample of the games.
+NATIVE_GAMES = sample(BUNDLED, 3, "native", keep=["deduction", "othello"])
 
 # A small game for tests to lay their own keys over, with `extends: base.yaml`.
 BASE = """

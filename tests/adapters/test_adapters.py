@@ -16,6 +16,7 @@ from helpers import BUNDLED, crowded, player_counts, random_states, write
 from open_spiel.python import rl_environment
 from open_spiel.python.algorithms import cfr, expected_game_score, exploitability, ismcts, mcts
 from pettingzoo.test import api_test, seed_test
+from sweeps import sample, size
 
 import ruleset
 from ruleset.adapters import choices_cache, openspiel, pettingzoo
@@ -26,7 +27,6 @@ from ruleset.adapters.tensors import Encoder
 pytestmark = pytest.mark.filterwarnings(
     "ignore:Action mask numpy array is all zeros", "ignore:Observation space for each agent"
 )
-every_game = pytest.mark.parametrize("name", BUNDLED)
 
 TRICKY = """
 components:
@@ -61,25 +61,25 @@ def settings(name):
     return sorted({player_counts(name)[0], player_counts(name)[-1]})
 
 
-@every_game
+@pytest.mark.parametrize("name", sample(BUNDLED, 6, "pettingzoo"))
 def test_pettingzoo_accepts_it(name):
     for players in settings(name):
-        api_test(pettingzoo.env(name, players), num_cycles=300)
+        api_test(pettingzoo.env(name, players), num_cycles=size(100, 300))
     seed_test(partial(pettingzoo.env, name, stepwise=True), num_cycles=100)
 
 
-@every_game
+@pytest.mark.parametrize("name", sample(BUNDLED, 6, "openspiel"))
 def test_openspiel_accepts_it(name):
     for players, stepwise in zip(settings(name) * 2, (None, True), strict=False):
         game = openspiel.load(name, players, stepwise=stepwise)
-        pyspiel.random_sim_test(game, num_sims=2, serialize=True, verbose=False)
+        pyspiel.random_sim_test(game, num_sims=size(1, 2), serialize=True, verbose=False)
 
 
 @pytest.mark.parametrize("stepwise", [None, True, False])
 def test_both_accept_hidden_picks_twins_and_tables(overlay, stepwise):
     api_test(pettingzoo.env(overlay(TRICKY), 3, stepwise=stepwise))
     game = openspiel.load(overlay(TRICKY), 3, {"size": 2}, stepwise=stepwise)
-    pyspiel.random_sim_test(game, num_sims=10, serialize=True, verbose=False)
+    pyspiel.random_sim_test(game, num_sims=size(2, 10), serialize=True, verbose=False)
 
 
 def test_hearts_is_passed_one_card_at_a_time():
@@ -120,7 +120,7 @@ def test_the_ids_give_exactly_the_legal_moves_and_betray_nothing(name, make):
         assert np.array_equal(*tensors)
 
 
-@every_game
+@pytest.mark.parametrize("name", BUNDLED)
 def test_the_tensor_changes_whenever_the_view_does(name):
     game, seen = crowded(name), {}
     encoder = Encoder(game.program, range(0))

@@ -3,7 +3,8 @@ import pickle
 from collections import Counter
 
 import pytest
-from helpers import BUNDLED, crowded, game, play, play_out, random_states, write
+from helpers import NATIVE_GAMES, crowded, game, play, play_out, random_states, write
+from sweeps import size
 
 import ruleset
 from benchmarks.search import match
@@ -24,9 +25,9 @@ def results(name, bot, rival, games):
     return outcomes(game(name, 2, "native"), bot, rival, games)
 
 
-@pytest.mark.parametrize("name", ["connect-four", "pompeii"])
-def test_mcts_beats_random(name):
-    assert results(name, "mcts:1000", "random", 60)["won"] >= 57
+@pytest.mark.parametrize(("name", "games"), [("connect-four", 60), ("pompeii", size(5, 60))])
+def test_mcts_beats_random(name, games):
+    assert results(name, "mcts:1000", "random", games)["won"] >= 0.95 * games
 
 
 def test_mcts_never_loses_tic_tac_toe_to_random():
@@ -35,14 +36,14 @@ def test_mcts_never_loses_tic_tac_toe_to_random():
 
 
 def test_mcts_holds_its_own_against_openspiel():
-    assert match(game("connect-four", 2, "native"), 60) >= 0.45
+    assert match(game("connect-four", 2, "native"), size(12, 60)) >= 0.45
 
 
 def test_a_heuristic_makes_greedy_good_at_pig():
     assert results("pig", "greedy", "random", 40)["won"] >= 36
 
 
-@pytest.mark.parametrize("name", BUNDLED)
+@pytest.mark.parametrize("name", NATIVE_GAMES)
 def test_both_engines_choose_the_same_moves(name):
     python, native = crowded(name), crowded(name, "native")
     native.compiled.searcher.opt_level = OptLevel.QUICK if len(name) % 2 == 0 else OptLevel.FULL
@@ -89,7 +90,7 @@ def test_exchanging_unseen_cards_changes_no_move(name, exchange, bot):
     assert differed >= 4
 
 
-@pytest.mark.parametrize("name", [name for name in BUNDLED if crowded(name).program.has_secrets])
+@pytest.mark.parametrize("name", [n for n in NATIVE_GAMES if crowded(n).program.has_secrets])
 def test_no_move_depends_on_what_the_seat_cannot_see(name):
     loaded, differed = crowded(name, "native"), 0
     states = list(random_states(loaded, 4))[:-1]

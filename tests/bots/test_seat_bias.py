@@ -4,6 +4,7 @@ import json
 
 import pytest
 from helpers import write
+from sweeps import size
 
 AUCTION = """
 ruleset: 1
@@ -52,9 +53,8 @@ TOLERANCE = 0.05  # 3.5 standard errors of a share, at the most
     "game",
     [
         "goofspiel --set cards=3",
-        "goofspiel --set cards=4 --players 3",
         "whisper.yaml",
-        "lay.yaml",
+        *size([], ["goofspiel --set cards=4 --players 3", "lay.yaml"]),
     ],
 )
 def test_no_seat_is_favoured(cli, tmp_path, game, bot):

@@ -9,6 +9,7 @@ from functools import partial
 
 import pytest
 from helpers import write
+from sweeps import size
 
 # Its bot says when play has begun, and then lets the other seat think.
 HERALD = """
@@ -59,7 +60,7 @@ def test_a_batch_from_python(tmp_path):
 
 @pytest.mark.parametrize("command", ["run", "simulate"])
 def test_a_search(tmp_path, command):
-    args = "-m", "ruleset", command, "chess", "--bots", "herald:Herald,mcts:1000000"
+    args = "-m", "ruleset", command, size("hex", "chess"), "--bots", "herald:Herald,mcts:1000000"
     assert interrupted(tmp_path, *args) == (130, False)
 
 

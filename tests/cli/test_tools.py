@@ -86,8 +86,9 @@ def test_the_schema_describes_every_key(schema):
 def test_the_schema_takes_every_spec_in_the_project(schema):
     pages = "".join(page.read_text("utf-8") for page in (ROOT / "docs").glob("*.md"))
     examples = re.findall(r"```yaml\n# (?!\.|typo)\S+\n(.*?)```", pages, re.DOTALL)
+    validator = jsonschema.Draft202012Validator(schema)
     for text in (BASE, *examples, *(path.read_text("utf-8") for path in bundled().values())):
-        jsonschema.validate(yaml.safe_load(text), schema)
+        validator.validate(yaml.safe_load(text))
     assert len(examples) > 5
 
 
@@ -103,7 +104,7 @@ def test_the_schema_takes_every_spec_in_the_project(schema):
 )
 def test_the_schema_refuses_a_wrong_key(schema, text):
     with pytest.raises(jsonschema.ValidationError):
-        jsonschema.validate(yaml.safe_load(text), schema)
+        jsonschema.Draft202012Validator(schema).validate(yaml.safe_load(text))
 
 
 @pytest.mark.parametrize(

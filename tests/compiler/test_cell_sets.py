@@ -4,6 +4,7 @@ import random
 
 import pytest
 from helpers import write
+from sweeps import size
 
 import ruleset
 from interpreter.ir import bits
@@ -90,7 +91,12 @@ def story(folder, shape, engine):
 
 @pytest.mark.parametrize(
     "shape",
-    ["grid: 3x4", "grid: 8x8", "grid: 1x9", "hex: 11x11", "grid: 19x19", "track: 70", "ring: 9"],
+    [
+        "grid: 8x8",
+        "hex: 11x11",
+        "ring: 9",
+        *size([], ["grid: 3x4", "grid: 1x9", "grid: 19x19", "track: 70"]),
+    ],
 )
 def test_sets_give_what_walks_do(monkeypatch, tmp_path, shape):
     *python, with_sets = story(tmp_path, shape, "python")

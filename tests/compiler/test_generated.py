@@ -7,6 +7,7 @@ from functools import cache
 import pytest
 from generated import spec_text
 from helpers import play_out, write
+from sweeps import sample
 
 import ruleset
 from interpreter.backends import OptLevel
@@ -49,14 +50,14 @@ def stories(tmp_path_factory):
     return tell
 
 
-@pytest.mark.parametrize("seed", SEEDS)
+@pytest.mark.parametrize("seed", sample(SEEDS, 8))
 def test_both_engines_give_the_same_games(stories, seed):
     for python, native in zip(stories(seed, "python"), stories(seed, "native"), strict=True):
         for ours, theirs in zip(python, native, strict=True):
             assert ours == theirs
 
 
-@pytest.mark.parametrize("seed", range(30, 48))
+@pytest.mark.parametrize("seed", sample(range(30, 48), 3))
 def test_both_engines_give_the_same_playouts_and_searches(tmp_path, seed):
     def told(engine):
         game = ruleset.load(write(tmp_path / "game.yaml", spec_text(seed)), engine=engine)

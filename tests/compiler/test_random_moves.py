@@ -6,6 +6,7 @@ from contextlib import suppress
 import pytest
 from generated import spec_text
 from helpers import BUNDLED, crowded, play_out, random_states, write
+from sweeps import sample
 
 import ruleset
 from interpreter.execute import seeds
@@ -64,7 +65,7 @@ def test_each_kind_of_pick_and_decision(make, turn, a, b, worn):
     assert_uniform(loaded.start(1), 300)
 
 
-@pytest.mark.parametrize("seed", range(100, 160))
+@pytest.mark.parametrize("seed", sample(range(100, 160), 15))
 def test_in_a_generated_game(tmp_path, seed):
     loaded = ruleset.load(write(tmp_path / "game.yaml", spec_text(seed)), engine="python")
     with suppress(ruleset.PlayError):

@@ -9,6 +9,7 @@ import pyspiel
 import pytest
 from classics import PEERS, heart
 from helpers import ROOT, game, legal
+from sweeps import size
 
 import ruleset
 
@@ -70,7 +71,7 @@ def play_beside(name, loaded, seed, theirs=None, given=None):
 def test_move_for_move(name, params, games):
     params = dict(params)
     loaded = ruleset.load(name, params.pop("players", None), params)
-    for seed in range(games):
+    for seed in range(size(games // 5, games)):
         play_beside(name, loaded, seed)
 
 
@@ -129,8 +130,9 @@ PERFT = {
 @pytest.mark.parametrize("spec", PERFT)
 def test_perft(cli, spec):
     name, *options = spec.split()
-    status, out, _ = cli("perft", name, len(PERFT[spec]), *options, "--json")
-    assert (status, json.loads(out)["counts"]) == (0, PERFT[spec])
+    counts = size([count for count in PERFT[spec] if count < 10_000], PERFT[spec])
+    status, out, _ = cli("perft", name, len(counts), *options, "--json")
+    assert (status, json.loads(out)["counts"]) == (0, counts)
 
 
 @pytest.mark.parametrize("name", sorted(PEERS.keys() - {"chess"}))

@@ -5,6 +5,7 @@ import random
 import models
 import pytest
 from helpers import game, legal
+from sweeps import sample
 
 RANGES = {
     "pompeii": {
@@ -40,7 +41,7 @@ def follow(name, loaded, seed):
     assert (state.scores, state.winners, state.ended_by) == finish.value.value
 
 
-@pytest.mark.parametrize("case", range(24))
+@pytest.mark.parametrize("case", sample(range(24), 6))
 @pytest.mark.parametrize("name", RANGES)
 def test_same_moves_and_result(name, case):
     rng = random.Random(case)

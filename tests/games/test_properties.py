@@ -9,19 +9,30 @@ import sys
 from collections import Counter
 
 import pytest
-from helpers import BUNDLED, crowded, game, play_out, player_counts, random_states
+from sweeps import sample, size
+from helpers import BUNDLED, NATIVE_GAMES, crowded, game, play_out, player_counts, random_states
 
 from interpreter.decode.views import pile
 from interpreter.execute import seeds
 from interpreter.execute.playouts import Playouts
 
-SETTINGS = [(name, players) for name in BUNDLED for players in player_counts(name)]
-# Each of these is a native compile, so they keep to the fewest players and the most.
-ENDS = [(name, n) for name, n in SETTINGS if n in (player_counts(name)[0], player_counts(name)[-1])]
+SETTINGS = [
+    (name, players)
+    for name in BUNDLED
+    for players in size([crowded(name).players], player_counts(name))
+]
+# Each of these is a native compile, so at most the fewest players and the most are tried.
+NATIVE_SETTINGS = [
+    (name, players)
+    for name in sample(BUNDLED, 4, "engines", keep=NATIVE_GAMES)
+    for players in size(
+        [crowded(name).players], sorted({player_counts(name)[0], player_counts(name)[-1]})
+    )
+]
 every_setting = pytest.mark.parametrize(("name", "players"), SETTINGS)
 
 
-def sample(loaded, seed, most):
+def spaced_states(loaded, seed, most):
     """States from all through a random game."""
     states = list(random_states(loaded, seed))
     return states[seed % 2 :: 1 + len(states) // most]
@@ -40,26 +51,26 @@ def assert_each_item_in_one_zone(state):
 
 @every_setting
 def test_each_item_is_in_exactly_one_zone(name, players):
-    for seed in range(4):
+    for seed in range(size(1, 4)):
         for state in random_states(game(name, players), seed):
             assert_each_item_in_one_zone(state)
 
 
-@pytest.mark.parametrize(("name", "players"), ENDS)
+@pytest.mark.parametrize(("name", "players"), NATIVE_SETTINGS)
 def test_both_engines_give_the_same_game(name, players):
     engines = game(name, players), game(name, players, "native")
-    for seed in range(4):
+    for seed in range(size(1, 4)):
         for ours, theirs in zip(*(random_states(engine, seed) for engine in engines), strict=True):
             assert ours.position == theirs.position
         assert ours.log() == theirs.log()
 
 
-@pytest.mark.parametrize("name", BUNDLED)
+@pytest.mark.parametrize("name", NATIVE_GAMES)
 def test_both_engines_give_the_same_playouts_and_guesses(name):
     games = crowded(name), crowded(name, "native")
     python, native = (Playouts(one.program, one.engine) for one in games)
     assert all(python.play(seed, range(2)) == native.play(seed, range(2)) for seed in range(5))
-    for turn, state in enumerate(sample(games[0], 1, 60)):
+    for turn, state in enumerate(spaced_states(games[0], 1, 60)):
         args = state.slots, turn % games[0].players, turn
         assert games[0].compiled.machine.resample(*args) == games[1].compiled.machine.resample(
             *args
@@ -70,7 +81,7 @@ def test_both_engines_give_the_same_playouts_and_guesses(name):
 def test_a_playout_is_the_game_that_run_plays(name, players):
     loaded = game(name, players)
     playouts = Playouts(loaded.program, "python")
-    for seed in range(4):
+    for seed in range(size(1, 4)):
         play_out(state := loaded.start(seeds.batch_seed(seed, 0)))
         sums, failed = playouts.play(seed, range(1))
         assert (sums.totals[2], sums.scores, failed) == (len(state.history), state.scores, {})
@@ -80,7 +91,7 @@ def test_a_playout_is_the_game_that_run_plays(name, players):
 
 @every_setting
 def test_a_copy_is_independent(name, players):
-    for state in sample(game(name, players), 1, 4):
+    for state in spaced_states(game(name, players), 1, 4):
         before = state.snapshot(), state.moves(), state.history, state.log()
         twin = state.copy()
         play_out(twin)
@@ -98,7 +109,7 @@ def test_a_state_survives_pickling(name):
     assert (twin.snapshot(), twin.log()) == (state.snapshot(), state.log())
 
 
-@pytest.mark.parametrize("name", BUNDLED)
+@pytest.mark.parametrize("name", sample(BUNDLED, 2, "hash", keep=["pompeii"]))
 def test_the_hash_seed_changes_nothing(name):
     script = (
         "import ruleset, ruleset.bots\n"
@@ -119,8 +130,8 @@ def test_the_hash_seed_changes_nothing(name):
 @every_setting
 def test_a_resampled_state_looks_the_same_and_plays_to_an_end(name, players):
     rng, changed, loaded = random.Random(1), 0, game(name, players)
-    for seed in range(3):
-        for state in sample(loaded, seed, 8 if loaded.program.has_secrets else 2):
+    for seed in range(3 if loaded.program.has_secrets else size(1, 3)):
+        for state in spaced_states(loaded, seed, 8 if loaded.program.has_secrets else 2):
             seat = rng.randrange(players)
             guess = state.resample(seat, rng.randrange(1000))
             assert json.dumps(guess.view(seat)) == json.dumps(state.view(seat))
@@ -134,7 +145,7 @@ def test_a_resampled_state_looks_the_same_and_plays_to_an_end(name, players):
 
 @every_setting
 def test_a_guess_does_not_depend_on_what_the_seat_cannot_see(name, players):
-    for turn, state in enumerate(sample(game(name, players), 5, 12)):
+    for turn, state in enumerate(spaced_states(game(name, players), 5, 12)):
         seat = turn % players
         other = state.resample(seat, 1)
         guesses = other.resample(seat, 2), state.resample(seat, 2)
@@ -148,7 +159,7 @@ def test_a_guess_does_not_depend_on_what_the_seat_cannot_see(name, players):
 
 @every_setting
 def test_a_view_never_lies(name, players):
-    for state in sample(game(name, players), 3, 30):
+    for state in spaced_states(game(name, players), 3, 30):
         truth = state.snapshot()["zones"]
         for seat in range(players):
             for zone, items in state.view(seat)["zones"].items():
@@ -176,7 +187,7 @@ def guesses(state, seat, count=5):
 @pytest.mark.parametrize("players", [2, 4])
 def test_a_guess_gives_each_deck_builder_the_cards_that_they_bought(players):
     orders = set()
-    for state in sample(game("deck-builder", players), 1, 25):
+    for state in spaced_states(game("deck-builder", players), 1, 25):
         truth = state.snapshot()["zones"]
         for zones in guesses(state, 0):
             assert Counter(zones["P1.deck"]) == Counter(truth["P1.deck"])

@@ -6,9 +6,9 @@ There, each decision is uniform over the distinct legal moves, and a shared win 
 import math
 
 import pytest
+from helpers import game
 from labs import report
-
-import ruleset
+from sweeps import size
 
 GAMES = 20_000  # on either side
 # Decisions and total score as (mean, sd); shared wins; wins by turn order.
@@ -31,10 +31,10 @@ def near_share(share):
     return near(share, math.sqrt(share * (1 - share)))
 
 
-@pytest.mark.parametrize(("name", "players"), REFERENCE)
+@pytest.mark.parametrize(("name", "players"), size([("sunset", 3), ("pompeii", 2)], REFERENCE))
 def test_random_play_agrees(name, players):
     decisions, total, shared, by_order = REFERENCE[name, players]
-    ours = report(ruleset.load(name, players, engine="native"), GAMES)
+    ours = report(game(name, players, "native"), GAMES)
     assert (ours["games"], ours["failed"]) == (GAMES, 0)
     assert ours["mean_decisions"] == near(*decisions)
     assert sum(ours["mean_scores"]) == near(*total)

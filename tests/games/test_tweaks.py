@@ -5,6 +5,7 @@ import re
 
 import pytest
 from helpers import BUNDLED, ROOT, apply_diff, write
+from sweeps import size
 
 FOREST, COAST = "autumn_forest_sunset", "summer_coast_sunrise"
 ARRANGE = {
@@ -65,7 +66,9 @@ def test_a_tweak_from_the_docs(cli, tmp_path, where, given, keys):
     assert cli("test", write(tmp_path / "plain.yaml", text + test), "--only", "tweaked")[0] == 1
     tweaked = write(tmp_path / "tweaked.yaml", apply_diff(text, diff) + test)
     assert cli("test", tweaked, "--only", "tweaked")[:2] == (0, "1 test passed\n")
-    assert cli("validate", tweaked, "--strict", "--playouts", 0)[0] == 0
+    assert (
+        cli("validate", tweaked, "--strict", "--playouts", 0, *size(["--players", 2], []))[0] == 0
+    )
 
 
 @pytest.mark.parametrize(

@@ -9,6 +9,7 @@ import pytest
 from helpers import ROOT, commit_all, git, write
 from labs import DUEL, as_json, rows_in, timeless
 from markdown_it import MarkdownIt
+from sweeps import size
 
 
 def verdicts(found):
@@ -49,7 +50,7 @@ def test_the_same_rules_are_the_same(cli, duel_file):
 
 
 def test_the_jobs_and_the_engine_change_nothing(cli):
-    args = "compare", "pompeii", "pompeii-nine-houses", "--games", 100
+    args = "compare", "pompeii", "pompeii-nine-houses", "--games", size(30, 100)
     one = as_json(cli, *args, "--jobs", 1, "--engine", "native")
     assert timeless(one) == timeless(as_json(cli, *args, "--jobs", 2, "--engine", "python"))
 
@@ -177,7 +178,7 @@ def test_against_works_in_a_hook_in_a_linked_worktree(tmp_path):
 def test_the_headline_names_every_seat_whose_score_changed(cli, tmp_path):
     text = (ROOT / "specs/pompeii.yaml").read_text("utf-8")
     doubled = write(tmp_path / "doubled.yaml", text.replace("me.score += 1\n", "me.score += 2\n"))
-    findings = as_json(cli, "compare", "pompeii", doubled, "--games", 100)["findings"]
+    findings = as_json(cli, "compare", "pompeii", doubled, "--games", size(30, 100))["findings"]
     assert re.findall(r"(P\d)'s score: up", " ".join(findings)) == ["P1", "P2"]
 
 

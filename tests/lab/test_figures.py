@@ -8,6 +8,7 @@ from statistics import mean
 import pytest
 from helpers import crowded, game, write
 from labs import DUEL, batch, report
+from sweeps import size
 
 import ruleset
 from interpreter.decode.moves import parts_of
@@ -109,7 +110,8 @@ def counted_by_hand(loaded, bots, games):
 )
 def test_every_figure(name, bots):
     loaded = crowded(name, "auto")
-    ours, theirs = report(loaded, 30, bots=bots), counted_by_hand(loaded, bots, 30)
+    games = size(6, 30)
+    ours, theirs = report(loaded, games, bots=bots), counted_by_hand(loaded, bots, games)
     if name == "goofspiel":  # everyone starts with every card
         assert "started_with" not in ours
         theirs = {key: value for key, value in theirs.items() if key[0] != "started_with"}
@@ -150,7 +152,10 @@ def test_a_large_batch_looks_at_some_decisions_and_favours_none():
 
 def test_the_bare_figures_are_those_of_the_full_report():
     for bots in ("random", "random,greedy,random"):
-        bare, full = (batch(crowded("sunset"), 7, 1, bots, bare=b).tally for b in (True, False))
+        bare, full = (
+            batch(crowded(size("starter", "sunset")), 7, 1, bots, bare=b).tally
+            for b in (True, False)
+        )
         assert {key: sums.value for key, sums in bare.figures.items()} == {
             key: full.figures[key].value for key in bare.figures
         }

@@ -4,6 +4,7 @@ import shlex
 import pytest
 from helpers import BUNDLED, commit_all, game, write
 from labs import DUEL, as_json, rows_in, timeless
+from sweeps import sample, size
 
 from ruleset.bots import Bots
 from ruleset.lab.run.batch import usual_games
@@ -12,12 +13,12 @@ from ruleset.lab.run.sides import Side
 STUCK = "extends: pompeii\nphases: {escape: {turn: choose step}}\n"
 
 
-@pytest.mark.parametrize(("bots", "games"), [("random", 300), ("mcts:2,random", 12)])
+@pytest.mark.parametrize(("bots", "games"), [("random", size(60, 300)), ("mcts:2,random", 12)])
 def test_neither_the_engine_nor_the_jobs_change_anything(cli, tmp_path, bots, games):
     reports, sheets = [], set()
     for options in ("python --jobs 1", "native --jobs 1", "python --jobs 2", "native --jobs 2"):
         args = "--games", games, "--bots", bots, "--csv", "games.csv", "--engine", *options.split()
-        reports.append(as_json(cli, "simulate", "sunset", *args))
+        reports.append(as_json(cli, "simulate", size("starter", "sunset"), *args))
         sheets.add((tmp_path / "games.csv").read_bytes())
         assert reports[-1].pop("timing")["engine"] == options.split()[0]
     assert reports[1:] == reports[:1] * 3 and len(sheets) == 1
@@ -25,7 +26,7 @@ def test_neither_the_engine_nor_the_jobs_change_anything(cli, tmp_path, bots, ga
 
 
 def test_many_runs_add_up_alike(cli):
-    args = "simulate", "pompeii", "--games", 100_000, "--jobs"
+    args = "simulate", "pompeii", "--games", size(30_000, 100_000), "--jobs"
     assert timeless(as_json(cli, *args, 1)) == timeless(as_json(cli, *args, 3))
 
 
@@ -37,7 +38,7 @@ def test_the_defaults_search_and_are_sized_by_the_work(cli):
     assert as_json(cli, "simulate", "tic-tac-toe")["games"] == 10_000
 
 
-@pytest.mark.parametrize("name", BUNDLED)
+@pytest.mark.parametrize("name", sample(BUNDLED, 6, "report"))
 def test_every_bundled_game_has_a_report_and_a_page(cli, tmp_path, name):
     args = "--bots", "random", "--games", 3, "--html", "page.html", "--csv", "games.csv"
     status, out, err = cli("simulate", name, *args, "--seed", 1)
@@ -81,7 +82,7 @@ def test_a_row_of_the_csv_plays_again(cli, tmp_path):
     rows = rows_in(tmp_path / "games.csv")
     assert [row["bots"].split(",").index("greedy") for row in rows] == [0, 1, 2, 0, 1, 2]
     assert sum(int(row["decisions"]) for row in rows) / 6 == found["mean_decisions"]
-    for row in rows:
+    for row in rows[: size(2, 6)]:
         again = as_json(cli, "run", *args, "--seed", row["seed"], "--bots", row["bots"])
         assert [int(row[f"score_P{n}"]) for n in (1, 2, 3)] == again["scores"]
         assert row["winners"].split() == [f"P{seat + 1}" for seat in again["winners"]]
@@ -209,7 +210,7 @@ def test_a_card_list_is_not_overwritten(cli, overlay, tmp_path):
 
 def test_an_interval_that_leaves_out_an_even_share_is_claimed_or_explained(cli, duel_file):
     explained = 0
-    for seed in range(60):
+    for seed in range(size(20, 60)):
         found = as_json(cli, "simulate", duel_file, "--players=3", "--games=60", "--seed", seed)
         uneven = any(not low <= 1 / 3 <= high for low, high in found["intervals"]["win_share"])
         if found["findings"][0].startswith("No seat"):

@@ -6,6 +6,7 @@ import pytest
 from helpers import game, write
 from labs import DUEL, batch, report
 from scipy import stats as scipy_stats
+from sweeps import size
 
 import ruleset
 from ruleset.bots import Bots
@@ -16,9 +17,11 @@ from ruleset.lab.run.batch import Lab
 from ruleset.lab.run.sides import Side
 from ruleset.lab.studies.compare import comparison
 
-SEEDS = range(600)
-# For 600 intervals that each hold 95 times in 100, this is three standard deviations either way.
-ABOUT_95 = pytest.approx(0.95, abs=0.027)
+SEEDS = range(size(100, 600))
+# If each interval holds 95 times in 100, this is three standard deviations either way.
+ABOUT_95 = pytest.approx(0.95, abs=size(0.065, 0.027))
+# The most false claims that are allowed. A smaller sample needs more room above 5%.
+RARELY = size(0.08, 0.06) * len(SEEDS)
 
 
 @pytest.fixture(scope="module")
@@ -110,7 +113,7 @@ def test_a_fair_game_is_rarely_said_to_favour_anything(duel):
         sentences = Findings(batch(duel(3), 300, seed).tally, 3).sentences()
         return any(word in one for one in sentences for word in ("would be even", "starts with"))
 
-    assert 0 < sum(map(claims, SEEDS)) <= 0.06 * len(SEEDS)
+    assert 0 < sum(map(claims, SEEDS)) <= RARELY
 
 
 def test_a_planted_bias_is_found(duel):
@@ -123,7 +126,7 @@ def test_a_planted_bias_is_found(duel):
 
 def test_two_samples_of_one_game_are_rarely_called_different(duel):
     found = [compared(duel(), duel(waste=1), 200, seed) for seed in SEEDS]
-    assert 0 < sum(bool(called_different(one)) for one in found) <= 0.06 * len(SEEDS)
+    assert 0 < sum(bool(called_different(one)) for one in found) <= RARELY
     spans = [one["differences"][0]["interval"] for one in found]
     assert sum(low <= 0 <= high for low, high in spans) / len(SEEDS) == ABOUT_95
 
@@ -141,9 +144,9 @@ def test_a_paired_interval_holds_the_true_difference_and_is_narrower(duel):
 
 
 def test_the_games_that_it_asks_for_are_about_enough(duel):
-    a, b = duel(), duel(edge=1, waste=1)
-    rows = [compared(a, b, 60, seed)["differences"][0] for seed in range(200)]
+    a, b, seeds = duel(), duel(edge=1, waste=1), range(size(60, 200))
+    rows = [compared(a, b, 60, seed)["differences"][0] for seed in seeds]
     near = [r for r in rows if r["verdict"] == "unclear" and abs(r["difference"] - 5.5 / 36) < 0.02]
     games = sorted(row["games_needed"] for row in near)[len(near) // 2]
-    shown = sum("win_share[0]" in called_different(compared(a, b, games, n)) for n in range(200))
-    assert 0.7 < shown / 200 < 0.95
+    shown = sum("win_share[0]" in called_different(compared(a, b, games, n)) for n in seeds)
+    assert 0.7 < shown / len(seeds) < 0.95

@@ -1,6 +1,7 @@
 import pytest
 from helpers import write
 from labs import DUEL, as_json, rows_in, timeless
+from sweeps import size
 
 GOALS = "goals:\n  P1 has a small edge: {expect: '55% < win_share[P1] < 72%', games: 600}\n"
 
@@ -60,7 +61,7 @@ def test_with_no_goal_for_these_players_it_claims_nothing(cli, tmp_path):
 
 
 def test_the_default_games_go_by_the_slower_end(cli, overlay, monkeypatch):
-    monkeypatch.setattr("ruleset.lab.run.batch.USUAL_STEPS", 40_000_000)
+    monkeypatch.setattr("ruleset.lab.run.batch.USUAL_STEPS", size(8_000_000, 40_000_000))
     spec = overlay("phases: {play: {until: turn == 5 * size}}")
     sizes = [
         {

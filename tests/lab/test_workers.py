@@ -14,6 +14,7 @@ from functools import partial
 import pytest
 from helpers import ROOT, write
 from labs import as_json, rows_in, timeless
+from sweeps import size
 
 # It plays at random. The first worker to reach its tenth game is killed, and leaves a note.
 MORTAL = """
@@ -105,7 +106,7 @@ def test_a_cluster_gives_the_same_with_a_worker_killed_midway(cli, cluster, mort
     assert mortal("--scheduler", cluster.address) == mortal("--jobs", 1)
     assert [worker.poll() for worker in workers].count(-signal.SIGKILL) in (1, 2)
     for args in (
-        ("simulate", "pompeii", "--games", 50_000),
+        ("simulate", size("tic-tac-toe", "pompeii"), "--games", 50_000),
         ("compare", duel_file, "--set", "edge=1", "--games", 300, "--engine", "python"),
         ("sweep", duel_file, "--vary", "edge=0..2", "--games", 100),
     ):
@@ -162,7 +163,8 @@ def press_ctrl_c(process):
 
 @pytest.mark.parametrize("jobs", [1, 2])
 def test_ctrl_c_gives_what_was_finished(cli, tmp_path, jobs):
-    args = "simulate", "pompeii", "--json", "--csv", "games.csv", "--html", "page.html"
+    name = size("pig", "pompeii")
+    args = "simulate", name, "--json", "--csv", "games.csv", "--html", "page.html"
     status, out, _ = stopped_midway(tmp_path, press_ctrl_c, *args, "--jobs", jobs)
     found = json.loads(out)
     assert (status, found["partial"], len(rows_in(tmp_path / "games.csv"))) == (
@@ -171,7 +173,7 @@ def test_ctrl_c_gives_what_was_finished(cli, tmp_path, jobs):
         found["games"],
     )
     assert "Partial" in (tmp_path / "page.html").read_text()
-    whole = as_json(cli, "simulate", "pompeii", "--games", found["games"])
+    whole = as_json(cli, "simulate", name, "--games", found["games"])
     assert whole["intervals"]["win_share"] == found["intervals"]["win_share"]
     assert sorted(path.name for path in tmp_path.iterdir()) == ["games.csv", "page.html"]
 

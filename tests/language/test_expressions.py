@@ -2,6 +2,7 @@ import pytest
 from helpers import BASE, write
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from sweeps import size
 
 import ruleset
 
@@ -127,7 +128,7 @@ def fit(value):
     return value
 
 
-@settings(max_examples=300)
+@settings(max_examples=size(100, 300))
 @given(formulas(), st.sampled_from([0, 1, -7, 65536, -2147483647]))
 def test_arithmetic_is_pythons(game, formula, n):
     state, ours = game.start(1, given=f"n = {n}"), formula.replace("fit", "")

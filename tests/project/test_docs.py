@@ -3,6 +3,9 @@
 A `yaml`, `csv` or `python` block is a file, named by its first line. A `diff` edits the file that
 its `---` line names, or else Pompeii. A `console` block is a command and its output, where `...`
 stands for anything. The `pycon` blocks are doctests.
+
+`make test` shortens the commands that play long batches, so only `make test-all` checks the figures
+that those print.
 """
 
 import doctest
@@ -14,6 +17,7 @@ import shutil
 import pytest
 from helpers import ROOT, apply_diff, commit_all
 from serving import serving
+from sweeps import WHOLE, size
 
 import ruleset
 from ruleset.diagnostics.codes import CODES
@@ -52,10 +56,31 @@ def test_a_recipe(cli, tmp_path, name):
     assert (status, bool(re.search(r"(?m)^\d+ tests? passed", out))) == (0, True), out
 
 
+def copy_specs(folder):
+    left_out = shutil.ignore_patterns(*size([*SHELVES, "variants"], []))
+    shutil.copytree(ROOT / "specs", folder / "specs", ignore=left_out, dirs_exist_ok=True)
+
+
+def shortened(words):
+    """Returns a command with fewer games, since some would take many minutes."""
+    if words[0] == "validate":
+        return [*words, *size(["--playouts", 10], [])]
+    if words[0] == "test":
+        return [*words, *size(["--no-goals"], ["--games", 2])]
+    if words[0] not in ("simulate", "compare", "sweep"):
+        return words
+    if not WHOLE:
+        # A sweep compiles the game for each value, so this keeps only the first value.
+        words = [re.sub(r"(=\d+)[,.][\d,.]+$", r"\1", word) for word in words]
+        # The searching bots, which `--skill` also uses, each need a native compile.
+        words = [word for word in words if word != "--skill"] + ["--bots", "random"]
+    return [*words, "--games", 2]
+
+
 @pages_with("```console|```sh")
 def test_files_and_commands(page, cli, tmp_path):
     if page.name in ("README.md", "balance.md"):
-        shutil.copytree(ROOT / "specs", tmp_path / "specs")
+        copy_specs(tmp_path)
     text = page.read_text("utf-8")
     for language, body in BLOCK.findall(text):
         first, _, rest = body.partition("\n")
@@ -75,13 +100,17 @@ def test_files_and_commands(page, cli, tmp_path):
         elif language == "console":
             words = shlex.split(first)
             typed = words[2].replace("\\n", "\n") if words[1] == "printf" else ""
-            status, *streams = cli(*words[words.index("ruleset") + 1 :], typed=typed)
+            words = words[words.index("ruleset") + 1 :]
+            if words[0] in ("compare", "sweep") and not WHOLE:
+                assert cli(*shortened(words))[0] == 0
+                continue
+            status, *streams = cli(*words, typed=typed)
             output = "".join(streams)
             assert doctest.OutputChecker().check_output(rest, output, doctest.ELLIPSIS), output
             assert status == ("error[" in output)
         elif language == "sh":
             # The README's tweak breaks a test of the rule, as it should.
-            shutil.copytree(ROOT / "specs", tmp_path / "specs", dirs_exist_ok=True)
+            copy_specs(tmp_path)
             for line in re.findall(r"(?m)^ruleset (.*)", body):
                 words = shlex.split(line.partition(" > ")[0], comments=True)
                 if words[0] == "serve":
@@ -90,11 +119,7 @@ def test_files_and_commands(page, cli, tmp_path):
                     continue
                 if "--against" in words:
                     commit_all(tmp_path)
-                # Some batches would take many minutes.
-                brief = (
-                    ["--games", 2] if words[0] in ("simulate", "compare", "sweep", "test") else []
-                )
-                assert cli(*words, *brief)[0] == 0
+                assert cli(*shortened(words))[0] == 0
 
 
 @pages_with("```pycon")
@@ -179,4 +204,5 @@ def test_the_looks_page_has_every_key():
 
 def test_every_code_has_an_entry():
     text = (ROOT / "docs/diagnostics.md").read_text("utf-8")
+    text = text[text.index("## Reading files") :]  # the table above that is of JSON keys
     assert sorted(re.findall(r"(?m)^\| `([a-z-]+)` \|", text)) == sorted(CODES)

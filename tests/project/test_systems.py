@@ -74,7 +74,7 @@ hatchling.build.build_wheel(sys.argv[1])"""
 @pytest.mark.parametrize(
     ("command", "status", "words"),
     [
-        ("simulate pig --bots random --games 2000", 0, "using the python engine"),
+        ("simulate tic-tac-toe --bots random --games 2000", 0, "using the python engine"),
         ("validate tic-tac-toe", 0, "using the python engine"),
         ("run pig --engine native", 1, "needs llvmlite"),
         ("graph pig -o pig.svg", 1, "needs pygraphviz"),

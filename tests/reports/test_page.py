@@ -3,6 +3,7 @@
 import pytest
 from helpers import write
 from labs import DUEL, as_json
+from sweeps import size
 
 # The texts of a chart that stick out of it, and the charts that are empty.
 CLIPPED = """() => [...document.querySelectorAll("svg")].flatMap(svg => {
@@ -80,7 +81,11 @@ def test_a_comparison(shown):
 
 @pytest.mark.parametrize(
     "grid",
-    ["edge=0..3", "edge=0..1 players=2,3", "edge=0..2 luck=0..2 waste=0..2", "a=0..6 b=0..6"],
+    [
+        "edge=0..3",
+        "edge=0..1 players=2,3",
+        *size([], ["edge=0..2 luck=0..2 waste=0..2", "a=0..6 b=0..6"]),
+    ],
 )
 def test_a_sweep(shown, tmp_path, grid):
     spec = write(tmp_path / "duel.yaml", DUEL.replace("params:", "params:\n  a: 0\n  b: 0"))

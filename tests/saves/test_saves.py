@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 from helpers import BUNDLED, ROOT, crowded, write
+from sweeps import sample, size
 
 STARTER = (ROOT / "specs/starter.yaml").read_text("utf-8")
 
@@ -18,7 +19,7 @@ def saved(cli):
     return json.loads(Path("game.json").read_text("utf-8"))
 
 
-@pytest.mark.parametrize("name", BUNDLED)
+@pytest.mark.parametrize("name", sample(BUNDLED, 8, "replay"))
 def test_a_replay_is_the_game_that_was_run(cli, name):
     options = name, "--seed", 5, "--players", crowded(name).players, "--bots", "random"
     told = cli("run", *options, "--save", "game.json")[1]
@@ -118,11 +119,12 @@ def test_a_file_that_is_no_saved_game(cli, text):
 
 def test_random_damage_gives_no_traceback(cli, saved):
     rng, text, refused = random.Random(1), Path("game.json").read_text("utf-8"), 0
-    for _ in range(150):
+    tries = size(45, 150)
+    for _ in range(tries):
         at = rng.randrange(text.index('"spec"') + 200)
         Path("game.json").write_text(text[:at] + rng.choice('0a"[{,: ') + text[at + 1 :], "utf-8")
         refused += cli("replay", "game.json", "--json")[0] == 1
-    assert refused > 100
+    assert refused > tries * 2 / 3
 
 
 def test_a_failed_write_leaves_the_old_file(cli, saved, monkeypatch):

@@ -8,6 +8,7 @@ import pytest
 from helpers import BUNDLED, ROOT, crowded, write
 from playwright.sync_api import expect
 from serving import CHOICES, IDLE, Server, changes, click_a_move, is_over, seated, serving
+from sweeps import sample, size
 
 expect.set_options(timeout=60_000)
 
@@ -28,9 +29,16 @@ def words_on(page):
     return " ".join([page.inner_text("body"), page.text_content("#rules"), *page.evaluate(names)])
 
 
+SHORT_GAME = {
+    "pompeii": ("--set=pieces=2", "--set=eruptions=1"),
+    "sunset": ("--set=galleries_per_player=7", "--set=deck_cycles=1", "--set=hand_size=10"),
+}
+
+
 @pytest.mark.parametrize(("name", "language"), [("pompeii", "en"), ("sunset", "fa")])
 def test_a_founding_game_is_clicked_to_its_end(chromium, cli, tmp_path, name, language):
     options = "--seed=3", "--bots=human,random", "--save=game.json", "--lang", language
+    options += size(SHORT_GAME[name], ())
     with (
         serving(tmp_path, name, *options) as server,
         seated(chromium, server.url(server.seats[0]), hurry=True) as page,
@@ -55,7 +63,7 @@ def test_a_founding_game_is_clicked_to_its_end(chromium, cli, tmp_path, name, la
         assert json.loads((tmp_path / "game.kept-1.json").read_text("utf-8"))["moves"] == moves
 
 
-@pytest.mark.parametrize("name", BUNDLED)
+@pytest.mark.parametrize("name", sample(BUNDLED, 3, "phone", keep=["deck-builder"]))
 def test_moves_are_made_in_every_game_on_a_phone(chromium, tmp_path, name):
     seats = ",".join(["human", *["random"] * (crowded(name).players - 1)])
     with (

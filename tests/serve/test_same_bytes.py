@@ -7,9 +7,12 @@ import pytest
 from helpers import BUNDLED, crowded, game, write
 from matches import loaded, random_matches, scene
 from serving import serving
+from sweeps import sample
 
 from ruleset.play.match import MatchStep, Refused
 from ruleset.terminal.position import render_position
+
+WITH_SECRETS = [name for name in BUNDLED if crowded(name).program.has_secrets]
 
 
 def outcome(work):
@@ -43,7 +46,7 @@ def twin_of(match, seat, seed):
     return match._replace(steps=(*match.steps[:-1], MatchStep(guess, match.steps[-1].move)))
 
 
-@pytest.mark.parametrize("name", [name for name in BUNDLED if crowded(name).program.has_secrets])
+@pytest.mark.parametrize("name", sample(WITH_SECRETS, 6, "bytes"))
 def test_what_is_hidden_changes_nothing_that_is_sent(name):
     tries, differed = [], 0
     for number, match in enumerate(random_matches(loaded(name), 2, 30)):

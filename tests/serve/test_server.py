@@ -16,6 +16,7 @@ from http.client import HTTPException
 import pytest
 from helpers import ROOT, write
 from serving import Server, serving
+from sweeps import size
 
 from ruleset.serve.guard import Hosts
 
@@ -134,7 +135,7 @@ def test_killing_the_server_loses_no_acknowledged_move(cli, tmp_path):
                     told.append(move)
                     moving.set()
 
-    for life in range(12):
+    for life in range(size(4, 12)):
         server = Server(
             tmp_path,
             "long.yaml",

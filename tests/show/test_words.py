@@ -6,6 +6,7 @@ import re
 import phrases as source
 import pytest
 from helpers import game, player_counts, write
+from sweeps import size
 
 from ruleset.show.templates import blanks_of
 from ruleset.show.words import Words, phrases
@@ -23,7 +24,7 @@ def test_every_phrase_has_its_persian_with_the_same_blanks():
 @pytest.mark.parametrize(("name", "term"), [("pompeii", "دروازه"), ("sunset", "گالری")])
 def test_a_founding_game_is_told_wholly_in_persian(cli, name, term):
     options = {"pompeii": "lava_spread=3", "sunset": "scoring=per_match"}[name]
-    for seed, players in enumerate([*player_counts(name)] * 2):
+    for seed, players in enumerate([*player_counts(name)] * size(1, 2)):
         args = name, f"--seed={seed}", f"--players={players}", "--bots=random", "--set", options
         status, out, err = cli("run", *args, "--lang=fa")
         assert (status, err, re.findall("[A-Za-z]{2,}", out), term in out) == (0, "", [], True)

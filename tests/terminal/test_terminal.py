@@ -13,6 +13,7 @@ from pathlib import Path
 
 import pytest
 from helpers import BUNDLED, ROOT, crowded, game, write
+from sweeps import sample
 
 from ruleset.play import resuming
 from ruleset.terminal.keyboard import CLEAR, completions
@@ -28,7 +29,7 @@ def lines(*typed):
     return "".join(f"{line}\n" for line in typed)
 
 
-@pytest.mark.parametrize("name", BUNDLED)
+@pytest.mark.parametrize("name", sample(BUNDLED, 8, "terminal"))
 def test_a_game_from_a_pipe_is_the_game_that_was_run(cli, name):
     options = name, "--seed=5", "--players", crowded(name).players, "--json"
     result = json.loads(cli("run", *options, "--bots=random")[1])

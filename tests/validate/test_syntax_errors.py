@@ -6,6 +6,7 @@ import string
 
 import pytest
 from helpers import ROOT, game
+from sweeps import size
 
 from ruleset.spec.load.document import Document
 from ruleset.spec.parse.yaml_tree import Mapping, Text
@@ -63,16 +64,16 @@ def misspellings(text, seed):
 
 
 @GAMES
-@pytest.mark.parametrize("half", [0, 1])
+@pytest.mark.parametrize("half", size([0], [0, 1]))
 def test_a_misspelt_name_is_reported_on_its_line(tmp_path, name, half):
     spec, suggested = tmp_path / "game.yaml", []
     slips = list(misspellings((ROOT / f"specs/{name}.yaml").read_text("utf-8"), 1))
-    for line, word, text in slips[half::12]:
+    for line, word, text in slips[half :: size(60, 12)]:
         spec.write_text(text, "utf-8")
         found = validate(spec, one_setting(name, 0)).diagnostics
         assert [(d.line, d.severity) for d in found] == [(line, "error")], (word, found)
         suggested.append(f"`{word}`" in found[0].message)
-    assert len(suggested) > 50 and sum(suggested) >= 0.95 * len(suggested)
+    assert len(suggested) > size(10, 50) and sum(suggested) >= size(0.9, 0.95) * len(suggested)
 
 
 def edit(text, rng):
@@ -100,8 +101,11 @@ def edit(text, rng):
 
 
 # The small game is quick to read, so it takes most of them.
-@pytest.mark.parametrize(("name", "edits"), [("starter", 450), ("pompeii", 60), ("sunset", 60)])
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize(
+    ("name", "edits"),
+    [("starter", size(150, 450)), ("pompeii", size(30, 60)), ("sunset", size(30, 60))],
+)
+@pytest.mark.parametrize("seed", range(size(1, 4)))
 def test_a_random_edit_gives_placed_diagnostics(tmp_path, name, edits, seed):
     rng, spec, refused = random.Random(seed), tmp_path / "game.yaml", 0
     clean = (ROOT / f"specs/{name}.yaml").read_text("utf-8")
