@@ -9,8 +9,8 @@ import sys
 from collections import Counter
 
 import pytest
-from sweeps import sample, size
 from helpers import BUNDLED, NATIVE_GAMES, crowded, game, play_out, player_counts, random_states
+from sweeps import sample, size
 
 from interpreter.decode.views import pile
 from interpreter.execute import seeds

@@ -33,6 +33,21 @@ def test_each_item_runs_its_own_effect(make):
     assert (state.eval("n"), state.scores) == (22 + 11, [2, 1])
 
 
+def test_items_share_code_only_if_their_names_mean_the_same(make):
+    text = """
+    components:
+      items:
+        pawn:
+          attrs: {act: effect}
+          copies: 1
+          list:
+            - {id: "one{k}", each: {k: [1]}, act: 'say "{k}"'}
+            - {id: "two{k}", each: {k: [P2]}, act: 'say "{k}"'}
+    setup: "for piece in P1.supply: run piece.act"
+    """
+    assert said(make(text).start(1)) == ["1", "P2"]
+
+
 def test_a_cell_runs_its_effect(make):
     text = CARDS.replace("choose cast;", "run a1.visit; run b1.visit; choose cast;")
     assert make(text).start(1).eval("a1.wet and not b1.wet and P1.coins == 1")

@@ -5,6 +5,7 @@ from hypothesis import strategies as st
 from sweeps import size
 
 import ruleset
+from ruleset.spec.text.source import Span
 
 GIVEN = """
 move [top(deck, 3)[2], top(deck)] to pile
@@ -159,3 +160,15 @@ def test_eval_refuses_to_change_anything(game):
     for expression in ("roll(6)", "choose wait", "n = 1"):
         with pytest.raises(ruleset.SpecError, match="<eval>:1:"):
             game.start(1).eval(expression)
+
+
+def test_the_checker_remembers_the_type_of_each_expression(make):
+    compiled = make("setup: n = count(deck) + 1").compiled
+    code = compiled.document.spec.setup
+
+    def type_of(words):
+        start = code.index(words)
+        return compiled.compiler.checker.type_at(Span(code, start, start + len(words)))
+
+    assert (type_of("deck").kind, type_of("count(deck) + 1").high) == ("zone", 12)
+    assert type_of("= count") is None

@@ -37,6 +37,42 @@ def test_values(make, engine):
     assert state.eval(f"ordered({numbers})") == sorted(numbers)
 
 
+@pytest.mark.parametrize(
+    ("base", "value"), [("[clubs]", ["clubs"]), ("P2", 1), ("phase", "play"), ("a1", "a1")]
+)
+def test_a_ring_of_defines_can_give_any_type(make, base, value):
+    ring = "".join(f"  f{n}(k): '{base} if k == 0 else f{(n + 1) % 6}(k - 1)'\n" for n in range(6))
+    assert make(f"define:\n{ring}").start(1).eval("f0(20)") == value
+
+
+def test_a_define_with_no_base_case_of_its_own(make):
+    text = """
+    define:
+      way(cell): "[cell] + [c for next in ray(cell, east) if next.column == cell.column + 1
+        for c in way(next)]"
+    """
+    assert make(text).start(1).eval("way(a2)") == ["a2", "b2", "c2"]
+
+
+def test_a_recursive_result_can_be_the_first_argument_of_an_action(make):
+    text = """
+    actions: {give(p): {when: p.score == 0}}
+    define:
+      f(k): P1 if k == 0 else (P2 if can(give(f(k - 1)), P1) else P1)
+    """
+    assert make(text).start(1).eval("f(3) == P2")
+
+
+def test_an_effect_can_be_what_ends_a_recursion(make):
+    text = """
+    components:
+      items: {pawn: {attrs: {act: effect}, list: [{id: p, act: "n += 1\\nif n > 2: end_turn"}]}}
+    define: {again: run top(me.supply).act; again}
+    phases: {play: {turn: choose wait; again}}
+    """
+    assert play(make(text).start(1), "wait").eval("n") == 3
+
+
 @both_engines
 def test_a_flood_fill(make, engine):
     text = """
@@ -206,6 +242,12 @@ def test_a_move_that_is_tried_inside_itself_is_taken_back_at_each_level(make, en
     ("text", "code", "words"),
     [
         ("define:\n  f(k): 1 + »f(k - 1)\nsetup: n = f(3)", "cycle", "never ends"),
+        (
+            "define:\n  f(k): 0 if k < 1 else g(k - 1) + »nope\n  g(k): 0 if k < 1 else h(k)\n"
+            "  h(k): f(k - 1)\nsetup: n = f(3)",
+            "unknown-name",
+            "`nope`",
+        ),
         ("define:\n  f(k): 0 if k < 1 else f(k - 1) + »P1\nsetup: n = f(3)", "type", "a player"),
         (
             "define:\n  »f(k): 0 if k < 1 else f(k - 1)\nsetup: n = f(3)\nlimits: {depth: 1001}",

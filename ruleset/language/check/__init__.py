@@ -72,22 +72,5 @@ The checker is one object, built in layers: `Context`, `ExpressionChecker`, `Sta
     defines.py      the uses of defines, with `inlining.py` and `recursion.py`
     scripts.py      effects and formulas, and their dispatchers
 
-To add a built-in function
---------------------------
-1. In `builtins.py`, write a function that checks the arguments and gives the result's type, and
-   list it in `FUNCTIONS`. The built-in's name is also the name of its op.
-2. Give the op a record in `typed/ops.py`.
-3. List the name in `resolve/built_ins.py`.
-4. Register a lowering for the op with `@lowers`, in `ruleset/compiler/lower/`.
-5. Describe it in `docs/language.md`.
-
-To add a statement
-------------------
-1. Give it a rule in `syntax/grammar.lark`, and list its keyword in `syntax/syntax_errors.py`.
-2. Add a case to `StatementChecker._statement`, or an entry to `moving.STATEMENTS` if it handles
-   items. Build its node with `nodes.do`, passing any effect that it has besides writing.
-3. Give the op a record and a lowering, and describe it, as for a built-in.
-4. If it moves items, add its routes in `analysis/secret_picks.py`, or a secret action that uses it
-   will give its picks away.
-5. If it binds a name, or takes one that is not an expression, give it a case in `resolve/code.py`.
+`docs/architecture.md` lists the steps for adding a built-in function or a statement.
 """

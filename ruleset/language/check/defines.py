@@ -7,6 +7,7 @@ each use with that signature is either a call to it or an inlined copy of it.
 
 from collections.abc import Hashable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from typing import NamedTuple
 
 from ruleset.diagnostics import SpecError
@@ -21,6 +22,7 @@ from ruleset.language.typed.nodes import Const, Constants, Expr, Function, Table
 from ruleset.language.typed.scope import Scope
 from ruleset.language.typed.size import Owner
 from ruleset.language.typed.types import Type
+from ruleset.spec.parse.error_collector import Halt
 from ruleset.spec.text.source import Span
 
 
@@ -126,7 +128,9 @@ def _function(
     key = id(define), signatures, scope.has_me, has_value, like, bool(outer)
     if key in checker.functions:
         function = checker.functions[key]
-        checker.has_forward_calls |= function.recursive
+        if function.recursive:
+            checker.has_forward_calls = True
+            checker.recursed.add(function)
         checker.reach(0 if function.recursive else function.depth, name.span)
         return function, tuple(arg for _, arg in passed)
 
@@ -139,6 +143,15 @@ def _function(
 
     def check_value() -> nodes.Inline:
         return value_of(checker, define, body_scope(), like, allow_nested=not outer)
+
+    def base_types() -> Iterator[Type]:
+        for case in recursion.base_cases(checker, define):
+            try:
+                yield value_of(checker, case, body_scope(), like).type
+            except Halt:
+                raise
+            except SpecError:
+                pass  # If the error is real, the check of the whole body will report it.
 
     params = tuple(variable for variable, _ in passed)
     function = Function(define.name, "define", params, scope.has_me, recursive=bool(outer))
@@ -154,14 +167,14 @@ def _function(
             if not has_value:
                 function.body = checker.block(define.body, body_scope())
             elif outer:
-                recursion.infer_result(checker, function, check_value)
+                recursion.infer_result(checker, function, check_value, base_types())
             else:
                 function.value = check_value()
                 function.type = function.value.type
                 function.by_position = nodes.by_position(function.value)
             function.effects = nodes.effects_of(function.code)
             if outer:
-                _check_recursive(function, name.span)
+                _check_recursive(checker, function, name.span)
             checker.functions[key] = function
     except SpecError:
         checker.functions.pop(key, None)
@@ -170,11 +183,12 @@ def _function(
     return function, tuple(arg for _, arg in passed)
 
 
-def _check_recursive(function: Function, use: Span) -> None:
+def _check_recursive(checker: Context, function: Function, use: Span) -> None:
     if function.value and function.effects & nodes.DECIDES:
         message = "a define that uses itself cannot both decide and give a value; keep it in a var"
         raise use.error(Code.EFFECT, message)
-    recursion.refuse_endless(function)
+    # Whether the turn can end before the recursive call is known only once all effects are.
+    checker.final_check(partial(recursion.refuse_endless, function))
 
 
 def _argument(param: Span, arg: Expr) -> Argument:

@@ -42,7 +42,6 @@ class Names:
     def resolve(self, name: Syntax, scope: Scope, like: Type | None) -> Expr:
         world, word, span = self.world, name.word, name.span
         if known := world.values.get(word) or self._fixed.get(word):
-            world.mentioned.add(word)
             return replace(known, span=span)
         if word == "me":
             return me(span, scope)
@@ -129,10 +128,6 @@ class Names:
         scope.locals.update({binder.parts[0].word: None for binder in binders})
         others = (scope.locals, self.defines, world.actions, world.phases, builtins.FUNCTIONS)
         scope.locals.update({part.parts[0].word: None for part in parts if part.kind == "rotate"})
-        world.members.update(
-            part.parts[1].word for part in parts if part.kind.startswith("attribute")
-        )
-        world.mentioned.update(part.word for part in parts if part.kind == "NAME")
         for part in parts:
             if part.kind == "NAME" and not any(part.word in n for n in (*others, ("can", "end"))):
                 with collector.attempt():

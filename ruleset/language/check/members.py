@@ -13,7 +13,6 @@ from ruleset.spec.text.source import Span
 def attribute(world: World, holder: Expr, name: Syntax, span: Span) -> Expr:
     holder = coerce.as_item(world, holder)
     word, type = name.word, holder.type
-    world.members.add(word)
     if isinstance(holder, Use) and holder.pick is None and word in holder.variable.picks:
         return Use(holder.variable.picks[word], span, 0, holder.variable, word)
     if isinstance(holder, Constants) and type.each.kind == "cell":

@@ -77,7 +77,6 @@ def _rotate(checker: Context, syntax: Syntax, scope: Scope) -> Stmt:
     if name.word not in piles:
         message = f"`{name.span.words}` is not a zone of which each player has one"
         raise unknown_name(name.span, message, piles, "write one of")
-    world.members.add(name.word)
     first = nodes.Const(piles[name.word].type, name.span, 0, piles[name.word].zones.start)
     return nodes.do(
         "rotate",

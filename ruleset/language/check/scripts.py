@@ -27,7 +27,7 @@ def add(checker: Context, scripts: Scripts, name: Text, code: Text, each: dict[s
     """Stores an item's code, and gives its number. Items with the same code share a number."""
     words = {fold(word) for word in NAME.findall(code)}
     given = {key: value for key, value in each.items() if key in words}
-    alike = str(code), tuple((key, value.value) for key, value in given.items())
+    alike = str(code), tuple((key, value.type, value.value) for key, value in given.items())
     if alike not in scripts.numbers:
         define = Define(name, scripts.params, parse_definition(code, checker.collector))
         if scripts.kind == "formula" and not define.has_value:

@@ -197,7 +197,6 @@ def _start(
                 f"each player has a `{name}`, so these items need `per: player` to start there"
             )
             raise name.error(Code.TYPE, message)
-        (world.members if pile.per_player else world.mentioned).add(fold(name))
         keys = pile.keys.values if pile.keys and pile.keys.type.kind == "enum" else ()
         place = next((keys.index(value) for value in enum_values if value in keys), None)
         if keyed:

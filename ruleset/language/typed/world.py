@@ -162,8 +162,6 @@ class World:
         self.vars: list[Field] = []  # the vars that the spec declares
         self.values: dict[str, Expr] = {}  # what each top-level name stands for
         self.declared: dict[str, tuple[Text, str]] = {}  # each name as declared, and what it names
-        self.mentioned: set[str] = set()  # the top-level names that the rules use
-        self.members: set[str] = set()  # and those that they use after a dot
         self.eliminates = False  # whether any rule can put a player out
         self.owned: set[str] = set()  # the kinds whose items start with an owner, or are given one
         self.has_position = False  # whether the spec says what `repetitions` compares
