@@ -1,4 +1,11 @@
-"""Two ways to run the IR. A back end knows nothing of games."""
+"""The two back ends, which run a linked `Unit`. A back end knows nothing of games.
+
+There are two because compiling to machine code takes time that only a long run repays. Both have
+the interface `Backend`, and give the same results, so a caller can use either.
+
+- `python.py` generates Python source. It starts at once, but runs slowly.
+- `llvm/` generates machine code. It is slow to start, but runs fast.
+"""
 
 from __future__ import annotations
 
@@ -8,9 +15,10 @@ from typing import Any, Protocol, TypeAlias
 
 from interpreter.ir.program import Slots
 
-# A position's slots, codes and events, and the moves' names if they were all at hand.
+# A position's slots, move codes and events, and the moves' names, or None if any is not yet known.
 Named: TypeAlias = "tuple[Slots, list[int], Sequence[int], list[Any] | None]"
-# Given a state, a number and names by code. It gives None where `run` is needed, as for a trap.
+# A fast way to call an entry point. It takes a state, the argument, and the moves' names by code.
+# It returns None if the caller must use `run` instead, for example to report a trap.
 Shortcut: TypeAlias = "Callable[[Slots, int, list[Any]], Named | None]"
 
 
@@ -24,7 +32,7 @@ class OptLevel(Enum):
 class Backend(Protocol):
     """A compiled unit and the one state that it works on."""
 
-    shortcuts: dict[str, Shortcut]  # by entry, for those that have one
+    shortcuts: dict[str, Shortcut]  # by the name of the entry point, for those that have one
 
     def run(self, entry: str, *args: int, on: Slots | None = None) -> int:
         """Calls an entry point, on a copy of `on` if given. Raises `Trapped`."""
@@ -36,10 +44,10 @@ class Backend(Protocol):
         """What the last call emitted."""
 
     def read(self, name: str, count: int) -> list[int]:
-        """The first values of one of the unit's shared arrays."""
+        """Returns the first `count` values of one of the unit's shared arrays."""
 
     def write(self, name: str, values: Sequence[int]) -> None:
-        """Sets them."""
+        """Sets the first values of one of the unit's shared arrays."""
 
     def dump(self, name: str, count: int) -> bytes:
-        """As `read`, in 64 bits each."""
+        """Like `read`, but returns the values packed as 64-bit integers."""

@@ -1,6 +1,7 @@
-"""The `python` engine: IR as generated Python source. It starts in milliseconds.
+"""The `python` engine, which turns IR into Python source. It starts in milliseconds.
 
-Names in the source are made from counters, and everything else is a number.
+Every name in the source is made from a counter, and every literal is a number. So no text from a
+spec is ever run as Python.
 """
 
 from __future__ import annotations
@@ -50,7 +51,7 @@ class PythonBackend:
         }
 
     def _first_call(self, key: Key, *args: int) -> Any:
-        """A function is written when it is first needed, since a short run needs only some."""
+        """Compiles a function when it is first called, since a short run needs only some."""
         name, scope = self._names[key], self._scope
         with deep_recursion():
             source = _Writer(self._names, self._arrays).function(name, self._functions[key])
@@ -61,7 +62,7 @@ class PythonBackend:
         return scope[name](*args)
 
     def run(self, entry: str, *args: int, on: Slots | None = None) -> int:
-        # In a game that is played straight on, the state is already the one wanted.
+        # If `on` is what `slots` last returned, the state already has those values.
         if on is not None and on is not self._copy:
             self._state[:] = on
         self._copy = None
@@ -92,7 +93,10 @@ class PythonBackend:
 
 @dataclass(eq=False, repr=False)
 class _Level:
-    """A loop or a function that is being written, and the outer levels that jumps in it leave."""
+    """A loop or a function that is being written.
+
+    `leave` is the statement that exits it. `escapes` has the outer levels that jumps in it leave.
+    """
 
     loop: ir.Loop | None
     leave: str
@@ -100,7 +104,11 @@ class _Level:
 
 
 class _Writer:
-    """Writes one function. Python has no labelled break: `jump` names the level to leave."""
+    """Writes one function as Python source.
+
+    Python has no labelled break. So code that leaves several loops sets the variable `jump` to the
+    outermost level to leave, and each level tests that variable as it ends.
+    """
 
     def __init__(self, names: dict[Key, str], arrays: dict[ir.Array, str]) -> None:
         self.names = names
@@ -138,6 +146,7 @@ class _Writer:
             self.line(indent, "pass")
 
     def outline(self, block: ir.Block, indent: int) -> None:
+        """Moves a block that is nested too deeply into an inner function, and writes the call."""
         outer, self.lines = self.lines, []
         self.levels.append(_Level(None, "return"))
         self.block(block, 2, 0)
@@ -147,6 +156,7 @@ class _Writer:
         self.close_level(indent)
 
     def close_level(self, indent: int) -> None:
+        """Ends a level, and writes the test that passes a jump on to the level around it."""
         escapes = self.levels.pop().escapes
         if escapes:
             here = len(self.levels)
@@ -157,7 +167,7 @@ class _Writer:
             self.levels[-1].escapes |= escapes - {here}
 
     def jump(self, level: int, indent: int) -> None:
-        """Leaves every level down to `level`, which counts from 1."""
+        """Writes a jump out of every level up to and including `level`. The function is level 1."""
         if level != len(self.levels):
             self.jumps = True
             self.levels[-1].escapes.add(level)
@@ -200,10 +210,13 @@ class _Writer:
             case ir.Emit():
                 self.line(indent, f"emit(({self.values(node.values)},))")
             case ir.Clear(array) if array.base is not None:
-                self.line(indent, f"{self.stretch(array, array.size)} = [{ir.NONE}] * {array.size}")
+                size = array.size
+                self.line(indent, f"{self.row_slice(array, size)} = [{ir.NONE}] * {size}")
             case ir.Copy(target, source):
                 size = target.size
-                self.line(indent, f"{self.stretch(target, size)} = {self.stretch(source, size)}")
+                self.line(
+                    indent, f"{self.row_slice(target, size)} = {self.row_slice(source, size)}"
+                )
 
     def memory(self, array: ir.Array) -> str:
         if array.base is not None:
@@ -213,13 +226,13 @@ class _Writer:
     def slot(self, array: ir.Array, index: ir.Expr) -> str:
         return f"{self.memory(array)}[{self.value(index + (array.base or 0))}]"
 
-    def joined(self, node: ir.Load) -> str:
-        """A set, out of its slots in the state."""
+    def load_set(self, node: ir.Load) -> str:
+        """Returns the source that joins a set's 32-bit slots in the state into one integer."""
         size = node.width // 32
         slots = (self.slot(node.array, node.index * size + n) for n in range(size))
         return f"({' | '.join(f'({s} & 0xFFFFFFFF) << {32 * n}' for n, s in enumerate(slots))})"
 
-    def stretch(self, array: ir.Array, size: int) -> str:
+    def row_slice(self, array: ir.Array, size: int) -> str:
         start = array.offset(array.base or 0)
         return f"{self.memory(array)}[{self.value(start)}:{self.value(start + size)}]"
 
@@ -233,7 +246,7 @@ class _Writer:
             return str(node.value)
         if isinstance(node, ir.Load):
             whole = node.width and node.array.base is not None
-            return self.joined(node) if whole else self.slot(node.array, node.index)
+            return self.load_set(node) if whole else self.slot(node.array, node.index)
         if isinstance(node, ir.Binary):
             left, right = self.value(node.left), self.value(node.right)
             if node.op in ("+%", "*%"):

@@ -1,4 +1,8 @@
-"""Runs `runtime.observe` over games, and says what its notes mean."""
+"""Collects the statistics of a batch of games, for reports.
+
+The compiled code in `runtime/batch/observe.py` takes the notes, and describes rows, marks and
+snapshots. This module lays out the arrays for them, runs that code, and reads the arrays back.
+"""
 
 from __future__ import annotations
 
@@ -21,16 +25,17 @@ BEGIN = runtime_name(observe.begin_game)
 SEE = runtime_name(observe.see_move)
 END = runtime_name(observe.end_game)
 
-MOST_ROWS = 8192  # at once, which also keeps the sums of squares within 64 bits
-MOST_NUMBERS = 1_000_000  # in all the rows
+MOST_ROWS = 8192  # the most games in one call, which also keeps sums of squares within 64 bits
+MOST_NUMBERS = 1_000_000  # the most values in all the rows together
 SUMS = ("mark_sums", "stage_sums")
 
 
 class Notes(NamedTuple):
-    """Arrays of 64-bit numbers.
+    """The notes on some games, as packed arrays of 64-bit numbers.
 
-    For a card's mark, let y be the players who have it in a game and x their wins. Its sums are of
-    1, x, y, xx, xy and yy over the games that have it. A cell's mark has only the sum of x.
+    `mark_sums` has six sums for each mark. For a card's mark, let y be the number of players who
+    have the mark in a game, and x their wins. The sums are of 1, x, y, x·x, x·y and y·y, over the
+    games in which the mark occurs. A cell's mark uses only the sum of x.
     """
 
     rows: bytes
@@ -39,11 +44,15 @@ class Notes(NamedTuple):
 
 
 def _question(phase: str | None, node: Node) -> str:
+    """Returns the name under which reports list a decision."""
     return f"{phase or 'setup'}: {node.label}"
 
 
 class Legend:
-    """Where the notes on one program lie. With `hands`, a row has each player's first cards."""
+    """The layout of one program's notes: what each column and each mark stands for.
+
+    With `hands`, each row also records the cards that each player started with.
+    """
 
     def __init__(self, program: Program, hands: bool) -> None:
         self.program = program
@@ -58,7 +67,7 @@ class Legend:
             for seat in (seats if metric.each_player else [0])
         ]
         self.cells = [cell for board in program.boards for cell in board.cells]
-        # A kind whose items are all alike is pieces, of which there is nothing to say.
+        # A kind counts as cards if it has several ids. Identical pieces get no marks.
         ids: dict[str, dict[str, None]] = {}
         for item in program.items:
             ids.setdefault(item.kind, {})[item.id] = None
@@ -76,10 +85,10 @@ class Legend:
             for item in program.items[pick.low : pick.low + 1]
             for id in cards.get(item.kind, ())
         ]
-        # The marks: each card that is started with or picked, each cell picked, each cell filled.
+        # The marks are, in order: starting cards, picked cards, picked cells and filled cells.
         self.cards: list[tuple[str | None, str]] = [(None, id) for id in self.hands]
         self.cards += dict.fromkeys(picked)
-        self.kept_hands = len(self.hands) * hands
+        self.kept_hands = len(self.hands) if hands else 0
         widths = {
             "score": program.players,
             "metric": len(self._measured),
@@ -93,7 +102,7 @@ class Legend:
             for name, start in zip(widths, starts, strict=True)
         }
         self.room = max(1, min(MOST_ROWS, MOST_NUMBERS // self.row_size))
-        self.metrics: dict[Metric, slice] = {}  # their columns
+        self.metrics: dict[Metric, slice] = {}  # the columns of each metric
         start = self.columns["metric"].start
         for metric in program.metrics:
             width = program.players if metric.each_player else 1
@@ -102,11 +111,11 @@ class Legend:
         self._sums = self._marks * observe.MOMENTS, (observe.STAGES + 1) * (program.players + 1)
 
     def blank(self) -> Notes:
-        """Of no games."""
+        """Returns the notes on a batch of no games."""
         return Notes(b"", *(bytes(8 * size) for size in self._sums))
 
     def bound(self) -> Program:
-        """The program, with what `runtime.observe` reads and writes."""
+        """Returns the program, with the memory added that the note-taking code uses."""
         program = self.program
         questions = {question: number for number, question in enumerate(self.questions)}
         hands = {id: slot for slot, id in enumerate(self.hands)}
@@ -144,6 +153,7 @@ class Legend:
         return program._replace(memory=program.memory | memory)
 
     def wide(self) -> dict[str, list[int]]:
+        """Returns the tables whose values may need more than 32 bits."""
         actions = self.program.actions
         return {
             "action_starts": [*(action.offset for action in actions), 2**63 - 1],
@@ -151,7 +161,10 @@ class Legend:
         }
 
     def _digits(self) -> dict[str, Array]:
-        """For each digit of each action's code, lowest first: the mark that each value makes."""
+        """Returns the tables that map each value of each digit of a move's code to its mark.
+
+        The digits of each action are listed lowest first.
+        """
         program = self.program
         cards = {card: slot for slot, card in enumerate(self.cards)}
         cells = {cell: slot for slot, cell in enumerate(self.cells, len(cards))}
@@ -166,7 +179,7 @@ class Legend:
                 elif pick.sort == "zone":
                     own = [cells.get(zone, NONE) for zone in values]
                 starts += [len(marks) if set(own) - {NONE} else NONE] * pick.digits
-                marks += [NONE] * bool(pick.most) + own
+                marks += [NONE, *own] if pick.most else own
             first.append(len(starts))
         return {"first_digit": table(first), "digit_marks": table(starts), "mark_of": table(marks)}
 
@@ -203,12 +216,15 @@ class _NoteTaker(Runner):
 
 
 class ObservedPlayouts(_NoteTaker, Playouts):
-    """Random games that never leave the engine."""
+    """Plays random games and takes notes on them, all within the compiled code."""
 
     flags = Flags(drawing=True, observing=True)
 
     def observe(self, seed: int, games: range, look_every: int) -> tuple[Notes, dict[int, Site]]:
-        """The moves are listed at one decision in `look_every`, which is a power of 2."""
+        """Plays the games. Returns the notes, and the site of the fault in each game that failed.
+
+        The legal moves are counted at one decision in `look_every`, which must be a power of 2.
+        """
         with self._lock:
             backend = self._open(games)
             backend.write("look_mask", [look_every - 1])
@@ -217,14 +233,18 @@ class ObservedPlayouts(_NoteTaker, Playouts):
 
 
 class Observer(_NoteTaker):
-    """For games that were played elsewhere."""
+    """Takes notes on games that have already been played, for example by bots."""
 
     entries = (BEGIN, SEE, END)
 
     def observe(
         self, games: range, played: Iterable[Sequence[tuple[Position, int]]]
     ) -> tuple[Notes, dict[int, Site]]:
-        """A game is each of its positions with the move made there. A failed one has none."""
+        """Returns the notes, and the site of each fault that was met in taking them.
+
+        Each game in `played` is a list of its positions, each with the move made there. The list is
+        empty for a game that failed.
+        """
         faults = {}
         with self._lock:
             backend = self._open(games)

@@ -1,8 +1,18 @@
-"""The core IR: structured code over integers.
+"""The intermediate representation (IR): structured code over integers.
 
-Expressions are pure and cannot fail. Locals and work arrays hold 64 bits, the state and tables
-hold 32. Whoever builds IR keeps values in range and divisors non-zero, so every back end computes
-the same thing. A value with a `width` is a set of that many bits: see `interpreter.ir.bits`.
+The compiler writes the rules in this form, and each back end runs it. It is kept small so that a
+back end is short, and so that the two engines can be trusted to agree. It has `if`, loops and calls
+but no jumps, which lets it map directly to Python source.
+
+Expressions are pure and cannot fail. Locals and work arrays hold 64 bits, and the state and tables
+hold 32. Whoever builds IR must keep values in range and divisors non-zero, so that every back end
+computes the same thing. A value with a `width` is a set of that many bits.
+
+- This file defines the arrays, expressions and statements.
+- `builder.py` helps to write IR one statement at a time.
+- `bits.py` defines the operations on sets of bits.
+- `program.py` defines the `Program`, which is a game's IR together with its layout and names.
+- `topology.py` defines the shapes of boards.
 """
 
 from __future__ import annotations
@@ -48,10 +58,13 @@ OPPOSITES = {"==": "!=", "!=": "==", "<": ">=", ">=": "<", ">": "<=", "<=": ">"}
 
 @dataclass(eq=False, repr=False)
 class Array:
-    """A constant table if it has `data`, part of the state if it has a `base`, else work space.
+    """An array of integers, in one of three kinds of memory.
+
+    It is a constant table if it has `data`, and part of the state if it has a `base`. Otherwise it
+    is work space, which is not saved with a position.
 
     An array of a recursive function has several `rows` of `size` values, one for each call that can
-    be running at once. Every access goes to the row that the expression `row` then gives.
+    be running at once. The expression `row` is evaluated at each access, and selects the row.
     """
 
     size: int
@@ -59,7 +72,7 @@ class Array:
     data: tuple[int, ...] | None = None
     holds_items: bool = False
     width: int = 0
-    narrow: bool = False  # work space of 32 bits, which a state is quickly copied to
+    narrow: bool = False  # whether work space has 32 bits, so that the state can be copied to it
     rows: int = 1
     row: Expr | None = None
 
@@ -69,12 +82,12 @@ class Array:
         return self.size * self.rows
 
     def offset(self, index: Expr | int) -> Expr:
-        """Where an index of the present row is, among all the rows."""
+        """Converts an index in the current row to an index in the whole array."""
         return self.row * self.size + index if self.row else lift(index)
 
     @property
     def bits(self) -> int:
-        """The size of one value."""
+        """The number of bits in one value."""
         return self.width or (32 if self.narrow or self.data or self.base is not None else 64)
 
     def __getitem__(self, index: Expr | int) -> Expr:
@@ -90,7 +103,10 @@ def table(values: Iterable[int], width: int = 0) -> Array:
 
 
 class Expr:
-    """Python's operators build and fold IR; `eq` and `ne` stand in for `==` and `!=`."""
+    """An expression. Python's operators build larger ones, and fold constants.
+
+    `==` and `!=` compare the nodes themselves, so use `eq` and `ne` to build a comparison.
+    """
 
     width = 0
 
@@ -171,7 +187,7 @@ class Select(Expr):
 
 @dataclass(eq=False, repr=False)
 class Flag(Expr):
-    """One of `link.Flags`, as the whole test of an `If`. The linker settles it."""
+    """One of `link.Flags`. It must be the whole test of an `If`, which the linker removes."""
 
     name: str
 
@@ -230,7 +246,10 @@ class Store(Stmt):
 
 @dataclass(eq=False, repr=False)
 class Clear(Stmt):
-    """The array's contents are dead. In the state they become NONE, so like positions are equal."""
+    """Marks an array as no longer in use.
+
+    An array in the state is filled with NONE, so that equal positions have equal states.
+    """
 
     array: Array
 
@@ -245,7 +264,7 @@ class Copy(Stmt):
 
 @dataclass(eq=False, repr=False)
 class Call(Stmt):
-    """The linker makes a version of the function for each combination of `arrays`."""
+    """Calls a function. The linker makes a version of it for each combination of `arrays`."""
 
     result: Local
     name: str
@@ -289,14 +308,14 @@ class Trap(Stmt):
 
 @dataclass(eq=False, repr=False)
 class Emit(Stmt):
-    """Appends to the event stream. Compiled out where nobody watches."""
+    """Appends values to the event stream. The linker drops it unless `tracking` is on."""
 
     values: tuple[Expr, ...]
 
 
 @dataclass(eq=False, repr=False)
 class Function:
-    """Returns 0 if it runs off its end. It may call itself, directly or through others."""
+    """A function, which returns 0 if it runs off its end. It may be recursive."""
 
     params: list[Local]
     body: Block

@@ -1,6 +1,7 @@
 """Sets of small numbers, as IR values of 64, 128, 256 or 512 bits.
 
-`MEANINGS` defines each operation. The python engine calls these very functions.
+`MEANINGS` defines each operation. The python engine and constant folding call those functions
+directly, and `backends/llvm/prelude.py` has the same operations for the native engine.
 """
 
 from collections.abc import Callable
@@ -35,7 +36,7 @@ def width_for(count: int) -> int:
 
 
 def split(members: int, width: int) -> list[int]:
-    """A set as slots of the state."""
+    """Splits a set into the 32-bit slots in which the state stores it."""
     return memoryview(members.to_bytes(width // 8, "little")).cast("i").tolist()
 
 

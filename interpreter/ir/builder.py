@@ -15,6 +15,8 @@ def runtime_name(function: Callable[..., object]) -> str:
 
 
 class Builder:
+    """Appends statements to `block`. `size` counts all the statements written so far."""
+
     def __init__(self) -> None:
         self.block: Block = []
         self.size = 0
@@ -39,7 +41,7 @@ class Builder:
         return local
 
     def hold(self, value: Expr) -> Expr:
-        """Evaluates now, for a value that is used twice or after the state changes."""
+        """Evaluates a value now, so that it can be used twice or after the state changes."""
         return value if isinstance(value, Const | Local) else self.local(value)
 
     def call(self, function: str | Callable[..., object], *args: Expr | int | Array) -> Local:
@@ -52,6 +54,7 @@ class Builder:
 
     @contextmanager
     def into(self, block: Block) -> Iterator[Block]:
+        """Sends the statements that are written inside it to another block."""
         outer, self.block = self.block, block
         try:
             yield block
@@ -59,7 +62,10 @@ class Builder:
             self.block = outer
 
     def branches(self, test: Expr, guard: str = "") -> tuple[Block, Block]:
-        """The blocks to write into for either outcome of `test`. Fill both before going on."""
+        """Writes an `if`, and returns its two blocks. Fill both before writing anything else.
+
+        If `test` is a constant, one is the current block and the other is thrown away.
+        """
         if isinstance(test, Const):
             return (self.block, []) if test.value else ([], self.block)
         statement = ir.If(test, guard=guard)
@@ -81,12 +87,12 @@ class Builder:
         self.loops_open.pop()
 
     def name_loop(self, guard: str) -> None:
-        """Says, for the phase graph, why the innermost loop goes round."""
+        """Gives the innermost loop a label, for its edge in the phase graph."""
         self.loops_open[-1].guard = guard
 
     @contextmanager
     def once(self) -> Iterator[ir.Loop]:
-        """A block that `Break` can leave early."""
+        """Writes a block that `Break` can leave early."""
         loop = ir.Loop(ir.TRUE)
         with self.into(loop.body):
             yield loop
@@ -98,6 +104,7 @@ class Builder:
 
     @contextmanager
     def counting(self, start: Expr | int, stop: Expr | int) -> Iterator[tuple[Local, ir.Loop]]:
+        """Writes a loop from `start` up to, but not including, `stop`."""
         stop = lift(stop)
         limit = stop if isinstance(stop, Const) else self.local(stop)
         counter = self.local(start)
@@ -108,7 +115,7 @@ class Builder:
     def either(
         self, test: Expr, then: Callable[[], Expr], otherwise: Callable[[], Expr], guard: str = ""
     ) -> Expr:
-        """A conditional value whose sides may each need statements."""
+        """Writes a conditional value, of which each side may write statements of its own."""
         if isinstance(test, Const):
             return then() if test.value else otherwise()
         with self.into([]) as first:
@@ -126,7 +133,7 @@ class Builder:
     def chain(
         self, every: bool, tests: Sequence[Callable[[], Expr]], guards: Sequence[str] = ()
     ) -> Expr:
-        """`and` if `every`, else `or`. Each test is lowered only where it is reached."""
+        """Writes a short-circuit `and` of the tests if `every` is true, and otherwise an `or`."""
         if len(tests) <= 1:
             return tests[0]() if tests else ir.lift(every)
         if len(tests) <= LONGEST_CHAIN:

@@ -10,7 +10,7 @@ from interpreter.ir.topology import Topology
 # A whole position: the flow, the pieces, what each seat knows and the generator.
 Slots: TypeAlias = "array[int]"
 
-# How to read an integer.
+# What an integer stands for, which says how to turn it into a name.
 Sort = Literal["int", "bool", "enum", "player", "item", "zone", "phase", "action"]
 
 SKIP = 0  # the action that declines a `may`, and the code of its only move
@@ -18,7 +18,7 @@ CAN_MOVE = "the player can move"  # the guard on a decision that may be passed o
 
 
 class Position(NamedTuple):
-    """Never changed once made, so copies of a game share it."""
+    """A game at a decision or at its end. It never changes, so copies of a game share it."""
 
     slots: Slots
     codes: list[int]  # the legal moves
@@ -58,18 +58,22 @@ class Node(NamedTuple):
     phase: str | None
     label: str
     edges: tuple[Edge, ...]
-    offers: tuple[tuple[int, ...], ...]  # actions; a group counts if none before it has a move
+    offers: tuple[tuple[int, ...], ...]  # groups of actions; the first with a move is offered
     site: int
-    # By action, for each time that it is offered: the slots that hold its arguments.
+    # The slots that hold each action's arguments, with a tuple for each time that it is offered.
     args: Mapping[int, tuple[tuple[int, ...], ...]] = {}
-    counters: tuple[int, ...] = ()  # in a recursive routine, add these slots' values to those slots
+    # In a recursive routine, the sum of these slots' values is added to each slot number in `args`.
+    counters: tuple[int, ...] = ()
     routine: str = ""  # the name of the routine that it is in, if any
     resumes: tuple[int, ...] = ()  # where play comes back to, from the routines that it calls
     phases: tuple[str | None, ...] = ()  # all that it can run in; if several, `phase` is None
 
 
 class Pick(NamedTuple):
-    """One value, or a subset of up to `most`. Each of a subset's digits is 0 where it has ended."""
+    """One of the `size` values from `low` on or, if `most` is set, a subset of up to that many.
+
+    In a move's code a subset has `most` digits, and those that it does not need are 0.
+    """
 
     name: str
     sort: Sort
@@ -87,7 +91,7 @@ class Pick(NamedTuple):
 
 
 class Action(NamedTuple):
-    """Its moves have the codes `offset + picks`, read as digits with the first pick highest."""
+    """An action. A move's code is `offset` plus its picks, as digits with the first highest."""
 
     name: str
     picks: tuple[Pick, ...]
@@ -120,11 +124,11 @@ class Var(NamedTuple):
     values: Array
     visible: str
     domain: range
-    keys: tuple[str, ...]  # with these, each holder has a value for each
+    keys: tuple[str, ...]  # if there are any, each holder has a value for each key
 
     @property
     def names(self) -> list[str]:
-        """What one holder's values are called."""
+        """The names of the values that one holder has."""
         return [f"{self.name}[{key}]" for key in self.keys] or [self.name]
 
     @property
@@ -190,8 +194,8 @@ class Program(NamedTuple):
     symbols: tuple[str, ...]
     endings: tuple[str, ...]
     ranks: tuple[str, ...]
-    merit: str  # what a player leads in
-    tiers: int  # how many entries of the rank are conditions that come before that
+    merit: str  # the name of the number that players try to lead in, such as `score`
+    tiers: int  # how many conditions the rank begins with, which count before the merit
     metrics: tuple[Metric, ...]
     sentences: Sequence[Sentence]
     sites: Sequence[Site]
@@ -199,7 +203,7 @@ class Program(NamedTuple):
     owned: frozenset[str]  # the kinds of item that can have an owner
     has_secrets: bool
     most_decisions: int
-    most_outcomes: int  # of one draw; 0 in a game with no chance
+    most_outcomes: int  # the most that one random draw can have; 0 in a game with no chance
 
     def array(self, name: str) -> Array:
         found = self.memory[name]
@@ -207,7 +211,7 @@ class Program(NamedTuple):
         return found
 
     def base(self, name: str) -> int:
-        """Where a part of the state begins."""
+        """Returns the index of the first slot of a named part of the state."""
         base = self.array(name).base
         assert base is not None
         return base

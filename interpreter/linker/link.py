@@ -1,4 +1,4 @@
-"""Gathers the functions that some entry points need, the runtime's included, for a back end."""
+"""Gathers all the functions that some entry points call, from the game and from the runtime."""
 
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
@@ -8,23 +8,27 @@ from interpreter.ir.program import Program
 from interpreter.linker.translate import translate
 from interpreter.recursion_limit import deep_recursion
 
-Key = tuple[str, tuple[ir.Array, ...]]
+Key = tuple[str, tuple[ir.Array, ...]]  # a function's name, and the arrays that it is called with
 
 
 class Flags(NamedTuple):
     """How a program is to run. The runtime reads these as constants, and IR as `ir.Flag`."""
 
-    tracking: bool = False  # it keeps up what each seat knows, and emits events
+    tracking: bool = False  # the program tracks what each seat knows, and emits events
     scripted: bool = False  # the caller gives each draw, in place of the generator
     drawing: bool = False  # a decision draws one random move, in place of listing them all
-    searching: bool = False  # or it lists them after all, while `m.listing` is set
+    searching: bool = False  # despite `drawing`, moves are listed while `m.listing` is set
     observing: bool = False  # a batch takes notes on each game
 
 
 class Unit(NamedTuple):
-    """Back ends name a function by its place in `functions`, so no spec's text reaches code."""
+    """The linked functions, ready for a back end.
 
-    functions: dict[Key, ir.Function]  # each comes after those that it calls, but for cycles
+    A back end names each function by its position in `functions`, so no text from a spec can end up
+    in generated code.
+    """
+
+    functions: dict[Key, ir.Function]  # each comes after those that it calls, except in a cycle
     entries: tuple[str, ...]
     state_size: int
     shared: dict[str, ir.Array]  # the work arrays that Python reads or writes
@@ -39,6 +43,10 @@ def link(
     shared: Iterable[str] = (),
     extra: Mapping[str, ir.Function] | None = None,
 ) -> Unit:
+    """Links the entry points. `extra` adds functions that are not in the program.
+
+    `shared` names the work arrays that Python is to read or write.
+    """
     linker, entries = _Linker(program, flags, extra or {}), tuple(entries)
     for name in entries:
         linker.add((name, ()))
@@ -62,28 +70,28 @@ class _Linker:
         if key not in self.begun:
             self.begun.add(key)
             function = self.written.get(key[0]) or translate(*key, self.memory)
-            body = self.settle(function.body)
+            body = self.specialise(function.body)
             self.functions[key] = ir.Function(function.params, body, function.cold)
         elif key not in self.functions:
             self.recursive.add(key)
 
-    def settle(self, block: ir.Block) -> ir.Block:
-        """A copy without what the flags rule out. It adds the functions that are called."""
-        settled: ir.Block = []
+    def specialise(self, block: ir.Block) -> ir.Block:
+        """Copies a block without the code that the flags rule out, and links what it calls."""
+        kept: ir.Block = []
         for node in block:
             if isinstance(node, ir.If) and isinstance(node.test, ir.Flag):
-                settled += self.settle(node.then if self.flags[node.test.name] else node.otherwise)
+                kept += self.specialise(node.then if self.flags[node.test.name] else node.otherwise)
             elif isinstance(node, ir.If):
-                settled.append(
-                    ir.If(node.test, self.settle(node.then), self.settle(node.otherwise))
+                kept.append(
+                    ir.If(node.test, self.specialise(node.then), self.specialise(node.otherwise))
                 )
             elif isinstance(node, ir.Loop):
-                settled.append(loop := self.loops.setdefault(node, ir.Loop(node.test)))
-                loop.body = self.settle(node.body)
+                kept.append(loop := self.loops.setdefault(node, ir.Loop(node.test)))
+                loop.body = self.specialise(node.body)
             elif isinstance(node, ir.Break):
-                settled.append(ir.Break(self.loops[node.loop]))
+                kept.append(ir.Break(self.loops[node.loop]))
             elif self.flags["tracking"] or not isinstance(node, ir.Emit):
-                settled.append(node)
+                kept.append(node)
                 if isinstance(node, ir.Call):
                     self.add((node.name, node.arrays))
-        return settled
+        return kept

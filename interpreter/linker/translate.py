@@ -38,7 +38,10 @@ _parsing = threading.Lock()  # `ast.parse` in Python 3.11 can fail if two thread
 def translate(
     name: str, arrays: tuple[Array, ...], memory: Mapping[str, Array | int]
 ) -> ir.Function:
-    """`arrays` are the function's `Ints` arguments, which are fixed in the result."""
+    """Translates the runtime function with this name. `memory` says what each `m.<name>` is.
+
+    The IR cannot pass arrays, so `arrays` are substituted for the function's `Ints` params.
+    """
     module, definition = _find(name)
     translator = _Translator(module, memory)
     params = []
@@ -87,7 +90,7 @@ class _Translator(Builder):
 
     def body(self, nodes: list[ast.stmt]) -> None:
         for node in nodes:
-            # What follows a `return` that a constant has settled is left out.
+            # An `if` with a constant test can leave a bare `return`, and the rest is then dead.
             if not (self.block and isinstance(self.block[-1], ir.Return)):
                 self.statement(node)
 

@@ -1,4 +1,7 @@
-"""Compiles a spec, and the pieces of code that arrive for it later."""
+"""Runs the compiler's steps on a spec, and later compiles snippets of code against that spec.
+
+A snippet is code that is not part of the rules of play, such as an expression in a test.
+"""
 
 import threading
 from collections.abc import Iterator, Mapping, Sequence
@@ -38,8 +41,9 @@ from ruleset.spec.text.source import Span, Text
 
 
 class Compiler:
-    """With `probing`, the program also has what `ruleset.compiler.core.probes` describes.
+    """Checks and compiles a spec for one number of players. The result is `program`.
 
+    With `probing`, the program also has the coverage marks and fixed dice of `core/probes.py`.
     Without `drawing`, it lacks the functions that draw a random move, and so compiles sooner.
     """
 
@@ -62,7 +66,7 @@ class Compiler:
         flow = Flow(out, spec.name.span)
         out.finish_functions()
         routines = sorted(out.routines, key=lambda root: root.frame.cold)
-        nodes = cut([*flow.roots, *routines], out.layout, out.buffers, out.sealed)
+        nodes = cut([*flow.roots, *routines], out.layout, out.buffers, out.secret_picks)
         write_dispatch(out, nodes)
         write_secrets(out)
         if probing:
@@ -85,7 +89,7 @@ class Compiler:
 
     @contextmanager
     def checking(self) -> Iterator[Checker]:
-        """For code that arrives later. Its errors are raised together, on leaving."""
+        """Yields the checker for a snippet, and raises all of its errors together at the end."""
         with self._lock, deep_recursion():
             self.checker.restart(ErrorCollector())
             with self.checker.attempt():
@@ -95,7 +99,10 @@ class Compiler:
     def expression(
         self, code: Span, has_me: bool, section: str
     ) -> tuple[Type, dict[str, ir.Function]]:
-        """Code that emits the expression's value, or each entry of it. `me` is whoever decides."""
+        """Compiles a snippet that emits an expression's value, or each entry of a collection.
+
+        Returns the expression's type and the snippet's functions. `me` is the deciding player.
+        """
         out = self._out
         with self.checking() as checker:
             node = coerce.plain(out.world, checker.formula(code, Scope.of(section, has_me)))
@@ -113,6 +120,7 @@ class Compiler:
         return node.type, functions
 
     def statements(self, code: Text) -> dict[str, ir.Function]:
+        """Compiles a snippet that runs statements."""
         with self.checking() as checker:
             body = check_given(checker, code)
         with self._snippet() as functions:
@@ -122,7 +130,10 @@ class Compiler:
     def formulas(
         self, variables: Sequence[tree.Variable], nodes: Sequence[tree.Expr]
     ) -> dict[str, ir.Function]:
-        """Code that takes the variables, and emits each value, or `none` where it has a fault."""
+        """Compiles a snippet that takes the variables as arguments and emits each node's value.
+
+        A node that faults emits `none`.
+        """
         out, params = self._out, [ir.Local() for _ in variables]
         with self._snippet(params) as functions:
             out.env.update(zip(variables, params, strict=True))
@@ -132,6 +143,7 @@ class Compiler:
 
     @contextmanager
     def _snippet(self, params: Sequence[ir.Local] = ()) -> Iterator[dict[str, ir.Function]]:
+        """Collects the code that is written inside it as a function named `main`."""
         out = self._out
         with self._lock, deep_recursion(), out.into([]) as body:
             known = len(out.functions)
@@ -150,7 +162,11 @@ class Compiler:
 
 
 def _write_drawers(out: Lowering) -> None:
-    """They only save time, so they must not be what makes the rules too large."""
+    """Writes the functions that draw a random move.
+
+    They only save time, so they must not be what makes the rules too large. If the fast form does
+    not fit, a smaller one is written, which lists the moves and draws from the list.
+    """
     out.reset()
     for name, node in out.drawers.items():
         arity = 1 + sum(len(action.params) for action in node.actions)
@@ -182,6 +198,7 @@ def _finished(node: Draft) -> program.Node:
 
 
 def _describe(out: Lowering, name: str, nodes: list[Draft], entries: list[Draft]) -> Program:
+    """Gathers the code, the layout and the names into the finished `Program`."""
     world, layout = out.world, out.layout
     return Program(
         name=name,

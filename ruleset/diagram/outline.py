@@ -16,6 +16,8 @@ ROUTINES = "effects and defines"  # the title of the frame around the nodes that
 
 
 class Box(NamedTuple):
+    """A node of the diagram. `phase` names the frame that it is drawn in."""
+
     number: int
     shape: Shape
     text: str
@@ -29,6 +31,8 @@ class Arrow(NamedTuple):
 
 
 class Outline(NamedTuple):
+    """A diagram, before it is written in any one format."""
+
     title: str
     boxes: list[Box]
     arrows: list[Arrow]
@@ -144,6 +148,7 @@ def _box(number: int, node: Node) -> Box:
 
 
 def _renumbered(drawn: Outline) -> Outline:
+    """Numbers the boxes from 0, in place of their numbers in the phase graph."""
     new = {box.number: number for number, box in enumerate(drawn.boxes)}
     return Outline(
         drawn.title,

@@ -1,8 +1,10 @@
 """Writes a unit as LLVM assembly. Plain text is several times faster to make than `llvmlite.ir`.
 
 The state and the work arrays lie in one block, `%m`, and alias tags tell LLVM that none overlaps
-another. A function that traps leaves the site in `@site` and returns TRAPPED, and so do its
-callers, so one that can trap must have no other reason to return that. Every index is checked.
+another. Every index is checked.
+
+A function that traps stores the site in `@site` and returns TRAPPED, and each caller then returns
+TRAPPED too. So a function that can trap must never have that value as an ordinary result.
 """
 
 from collections import defaultdict
@@ -30,11 +32,11 @@ ARITHMETIC = {
 }
 COMPARISONS = {"==": "eq", "!=": "ne", "<": "slt", "<=": "sle", ">": "sgt", ">=": "sge"}
 
-# Left to itself, LLVM inlines level by level and optimises the whole anew at each. So it is told
-# which functions to inline, by their lines: the small ones, and most that have only one caller.
+# By default LLVM inlines level by level and optimises again at each, which is slow. So it is told
+# to inline each function of under SMALL lines, or of under LARGE lines if it has only one caller.
 SMALL, LARGE = 250, 4000
 
-NOTES = """
+METADATA = """
 !0 = !{!"memory"}
 !1 = !{!"state", !0, i64 0}
 !2 = !{!"branch_weights", i32 1000000, i32 1}
@@ -43,7 +45,11 @@ NOTES = """
 
 
 class Assembly(NamedTuple):
-    """Entry point number n is `@entry<n>`. `@memory` must point to `size` bytes of zeros."""
+    """A unit's assembly, in which the nth entry point is `@entry<n>`.
+
+    Before any is called, `@memory` must point to `size` bytes of zeros. `offsets` says where each
+    work array lies in that block.
+    """
 
     text: str
     size: int
@@ -53,7 +59,7 @@ class Assembly(NamedTuple):
 @deep_recursion()
 def assemble(unit: Unit) -> Assembly:
     module = _Module(unit)
-    parts = [prelude.COMMON, NOTES]
+    parts = [prelude.COMMON, METADATA]
     parts += [_Writer(module).function(key) for key in unit.functions]
     for number, name in enumerate(unit.entries):
         params = [f"i64 %p{n}" for n in range(len(unit.functions[name, ()].params))]
@@ -70,7 +76,7 @@ def assemble(unit: Unit) -> Assembly:
 
 
 class _Module:
-    """What the functions share."""
+    """The names, the memory layout and the facts about calls that all the functions share."""
 
     def __init__(self, unit: Unit) -> None:
         self.unit = unit
@@ -92,7 +98,7 @@ class _Module:
         self._tags: dict[ir.Array, str] = {}
 
     def _cold_functions(self) -> set[Key]:
-        """Those that are marked as cold, and those whose only call is in a cold function."""
+        """Returns the functions that are marked as cold, or whose only call is in a cold one."""
         cold: set[Key] = set()
         for key, function in reversed(self.unit.functions.items()):
             callers = self.callers[key]
@@ -118,7 +124,7 @@ class _Module:
         return self._tables[array]
 
     def tag(self, array: ir.Array) -> str:
-        """The whole state overlaps each of its parts."""
+        """Returns an array's alias tag. The whole state's tag overlaps those of its parts."""
         if array not in self._tags:
             n = 4 + 2 * len(self._tags)
             self._tags[array] = f"!tbaa !{n}"
@@ -134,7 +140,7 @@ def _type(node: ir.Expr) -> str:
 
 
 def _cannot_fail(node: ir.Expr) -> bool:
-    """Whether it is cheap and safe to work out even where it is not selected."""
+    """Whether an expression is cheap and safe to evaluate even if its value is not used."""
     match node:
         case ir.Load(array, ir.Const(value=index)):
             return 0 <= index < array.extent
@@ -207,6 +213,7 @@ class _Writer:
         self.lines.append(f"{instruction}\n{following or self.fresh('b')}:")
 
     def require(self, flag: str, otherwise: str, or_trap: bool = False) -> None:
+        """Writes a branch to the label `otherwise`, taken if `flag` is false."""
         label, note = self.fresh("b"), ", !prof !2" if or_trap else ""
         self.traps |= or_trap
         self.end_block(f"br i1 {flag}, label %{label}, label %{otherwise}{note}", label)
@@ -288,7 +295,7 @@ class _Writer:
         return self.compute(f"getelementptr inbounds i{array.bits}, ptr {start}, i64 {offset}")
 
     def place(self, array: ir.Array, index: ir.Expr) -> str:
-        """What follows the value or type in a store or load."""
+        """Writes an index check, and returns the pointer operand for a load or a store."""
         offset = self.value(index)
         if not (isinstance(index, ir.Const) and 0 <= index.value < array.extent):
             inside = self.compute(f"icmp ult i64 {offset}, {array.extent}")

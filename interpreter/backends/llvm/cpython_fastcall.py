@@ -1,7 +1,7 @@
-"""Makes an entry point a built-in function of Python's, which hands back a whole position.
+"""Wraps an entry point as a CPython built-in function that returns a whole position.
 
-Going through ctypes, and then slicing out each part, takes several times as long as most moves.
-This uses only CPython's stable API. It holds the GIL, which is no loss for a single move.
+Calling through ctypes, and then slicing out each part, takes several times as long as most moves.
+The wrapper uses only CPython's stable API. It holds the GIL, which is no loss for a single move.
 """
 
 import ctypes
@@ -25,11 +25,12 @@ API = {
     "PyTuple_Pack": "ptr (i64, ...)",
     "PySequence_GetSlice": "ptr (ptr, i64, i64)",
     "Py_IncRef": "void (ptr)",
-    "Py_DecRef": "void (ptr)",  # like the one above, it passes over a null
+    "Py_DecRef": "void (ptr)",  # like the one above, it ignores a null pointer
 }
 
-# `%self` begins with the block and the events. `%known` is a list that only ever grows. A list
-# that is left with a gap in it is thrown away.
+# `%self` is a tuple that begins with the memory block and the event buffer. `%known` is the list of
+# the moves' names by code, which only ever grows. If any move has no name in it yet, the partly
+# filled `%names` is thrown away and None is returned in its place.
 FUNCTION = """
 define ptr @shortcut{number}(ptr %self, ptr %args, i64 %given) nounwind {{
 entry:
@@ -136,7 +137,10 @@ class _Method(ctypes.Structure):
 
 
 def assemble_shortcut(number: int, state_size: int, offset: int, most: int) -> str:
-    """For an entry point that leaves up to `most` codes at an offset in the block."""
+    """Returns the assembly of the wrapper for the entry point with this number.
+
+    That entry point must leave up to `most` move codes at `offset` in the memory block.
+    """
     calls = {}
     for name, signature in API.items():
         address = ctypes.cast(getattr(ctypes.pythonapi, name), ctypes.c_void_p).value
@@ -153,7 +157,7 @@ def assemble_shortcut(number: int, state_size: int, offset: int, most: int) -> s
 
 
 def built_in(address: int, block: object, events: object, engine: object) -> Any:
-    """It keeps alive all that it needs, the engine that holds its code included."""
+    """Makes the built-in function. It keeps alive its memory and the engine that holds its code."""
     method = _Method(b"shortcut", address, FASTCALL, None)
     signature = ctypes.PYFUNCTYPE(
         ctypes.py_object, ctypes.c_void_p, ctypes.py_object, ctypes.c_void_p

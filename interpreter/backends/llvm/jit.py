@@ -1,4 +1,4 @@
-"""Has LLVM compile assembly in memory, for the processor at hand."""
+"""Has LLVM optimise and compile assembly in memory, for the processor that it is running on."""
 
 import threading
 from typing import Any
@@ -7,7 +7,8 @@ import llvmlite.binding as llvm
 
 from interpreter.backends import OptLevel
 
-HUGE = 25_000  # lines, past which a quick compile does not even choose its instructions with care
+# From this many lines on, a quick compile also turns off the code generator's optimisations.
+HUGE = 25_000
 
 _compiling = threading.Lock()
 
@@ -17,9 +18,9 @@ def compile_assembly(source: str, opt_level: OptLevel) -> Any:
     with _compiling:
         llvm.initialize_native_target()
         llvm.initialize_native_asmprinter()
-        care = int(source.count("\n") < HUGE) if quick else 2
+        codegen_level = int(source.count("\n") < HUGE) if quick else 2
         target = llvm.Target.from_default_triple().create_target_machine(
-            llvm.get_host_cpu_name(), _features(), opt=care, jit=True
+            llvm.get_host_cpu_name(), _features(), opt=codegen_level, jit=True
         )
         module = llvm.parse_assembly(source)
         module.triple = target.triple

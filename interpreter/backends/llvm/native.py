@@ -20,7 +20,10 @@ class NativeBackend:
     def __init__(
         self, unit: Unit, opt_level: OptLevel = OptLevel.FULL, shortcuts: Sequence[str] = ()
     ) -> None:
-        """Each entry in `shortcuts` takes one number, and gives how many `moves` there are."""
+        """Compiles the unit. `shortcuts` names the entry points that get a `Shortcut`.
+
+        Each of those must take one number, and return how many codes it has left in `moves`.
+        """
         text, size, offsets = assemble(unit)
         numbers = {
             name: unit.entries.index(name) for name in shortcuts if cpython_fastcall.AVAILABLE
@@ -62,7 +65,7 @@ class NativeBackend:
         return memoryview((ctypes.c_char * 8).from_address(address)).cast("B").cast(format)
 
     def _reserve_events(self, room: int) -> None:
-        # It may move, so it has no room until the compiled code has been told where it is.
+        # Growing may move the buffer, so its room is 0 until the compiled code has the new address.
         self._event_room[0] = 0
         self._events.frombytes(bytes(4 * (room - len(self._events))))
         self._global("events", "Q")[0] = self._events.buffer_info()[0]
@@ -73,7 +76,7 @@ class NativeBackend:
             self._block[: self._state_size] = on
         result: int = self._entries[entry](*args)
         if self._event_count[0] > self._event_room[0]:
-            # The call counted what it could not store, and will do the same again.
+            # The events did not fit, but were counted. The same call will emit the same again.
             assert on is not None
             self._reserve_events(max(self._event_count[0], len(self._events)))
             return self.run(entry, *args, on=on)

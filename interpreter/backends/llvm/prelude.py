@@ -1,4 +1,4 @@
-"""The few routines that are written straight in LLVM assembly."""
+"""The few helpers that are written directly in LLVM assembly."""
 
 from interpreter.ir import bits
 
@@ -47,7 +47,8 @@ define internal i64 @floor_div(i64 %a, i64 %b) alwaysinline {
 }
 """
 
-# SET is the type. `%a` and `%b` are sets, `%n` is a number, and `%at` is that as a place in a set.
+# In these templates SET stands for the set's type, and LAST for the index of its highest bit.
+# `%a` and `%b` are sets, `%n` is a number, and `%at` is `%n` as the index of a bit.
 _PLACE = "%within = and i64 %n, LAST; %at = WIDEN i64 %within to SET"
 _NUMBER = "%r = NARROW SET %x to i64"
 SET_OPS = {
@@ -75,7 +76,7 @@ SET_OPS = {
 
 
 def for_sets(width: int) -> str:
-    """`@<op><width>` for each of `bits.MEANINGS`."""
+    """Returns the assembly of a function `@<op><width>` for each op of `bits.MEANINGS`."""
     lines = [
         "declare SET @llvm.ctpop.SET(SET)",
         "declare SET @llvm.cttz.SET(SET, i1)",

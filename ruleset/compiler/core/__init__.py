@@ -1,0 +1,12 @@
+"""The objects that every part of the compiler works with.
+
+One `Lowering` is passed through the whole compiler, and collects the IR. It finds the code for each
+kind of node in tables that the other packages fill in, so this package imports none of them. All
+memory is allocated while compiling, which is why a state is one array of a fixed size.
+
+- `lowering.py` has `Lowering`, its tables, and the limits on the size of the code.
+- `layout.py` gives each var, zone and counter its slots in the state.
+- `frames.py` gives each function its work arrays, and slots for what it keeps across a decision.
+- `drafts.py` has the unfinished nodes of the phase graph, and the statements that join them.
+- `probes.py` adds the coverage marks and the fixed dice that `validate` and `test` use.
+"""

@@ -25,9 +25,9 @@ class Draft:
     offers: tuple[tuple[int, ...], ...] = ()
     lister: str = ""  # the function that lists a decision's moves
     args: dict[int, tuple[tuple[int, ...], ...]] = field(default_factory=dict)
-    drawer: Callable[[ir.Expr], ir.Expr] | None = None  # writes a call that draws one of them
-    private: bool = False  # whether the other players may not be told the move
-    blind: bool = False  # whether they are told none of its moves
+    drawer: Callable[[ir.Expr], ir.Expr] | None = None  # writes a call that draws a random move
+    private: bool = False  # whether some of its moves are hidden from the other players
+    blind: bool = False  # whether all of its moves are hidden from them
     phase: str | None = None
     routine: str = ""
     body: Block = field(default_factory=list)
@@ -62,13 +62,13 @@ class Enter(ir.Stmt):
     routine: Routine
     resume: Draft
     counter: Array | None  # It is one higher while the routine runs.
-    words: str  # the call as the spec has it, for the edge to the routine
-    caller: str  # the action, define or card that it stands in, if any, for the edge back
+    words: str  # the call as written in the spec, which labels the edge to the routine
+    caller: str  # the calling action, define or card, if any, which labels the edge back
 
 
 @dataclass(eq=False, repr=False)
 class Jump(ir.Stmt):
-    """Goes to the target that has the number `subject`, or goes on if there is none."""
+    """Goes to `targets[subject]`. If that entry is None, the next statement runs."""
 
     subject: ir.Expr
     targets: list[Draft | None]

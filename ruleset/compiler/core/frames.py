@@ -20,7 +20,9 @@ Pool = dict[Hashable, list[Array]]
 
 
 class Frame:
-    """`counters` has each counter that selects the row, with the highest value that it can reach.
+    """The arrays and the state slots of one function.
+
+    The current row is the sum of the `counters`. Each maps to the highest value that it can reach.
 
     Frames that are given the same `pool` share their arrays, so they must never be in use at the
     same time with the same row. The scripts of one effect share a pool, which keeps the state as
@@ -50,7 +52,10 @@ class Frame:
         return self._take("work", size, holds_items, 0)
 
     def slots(self, size: int, holds_items: bool = False, shared: bool = True) -> Array:
-        """Slots in the state, which hold NONE whenever they are not in use."""
+        """Returns slots in the state, which must hold NONE whenever they are not in use.
+
+        Unless they are `shared`, no other frame of the pool gets the same slots.
+        """
         slots = self._take("state" if shared else self, size, holds_items, 0)
         if slots.base is None:
             self._layout.adopt(slots)
@@ -70,6 +75,7 @@ class Frame:
         return copy
 
     def _take(self, use: Hashable, size: int, holds_items: bool, width: int) -> Array:
+        """Returns the pool's next array of this shape that this frame has not yet taken."""
         key = use, size, holds_items, width, *self.counters
         arrays, number = self._pool.setdefault(key, []), self._taken[key]
         if number == len(arrays):

@@ -20,10 +20,16 @@ ZEROED = ("node", "had_turn", "decisions", "winners", "nesting", "recursions")
 OPTIONAL = ("had_round", "redirected", "ever_concealed_from")  # see `Layout.keep`
 BY_SEAT = ("wins", "wins_by_order", "scores", "merits", "rewards", "worst", "best")
 BY_BRANCH = ("origin", "branch_move", "offered", "proof", "visits", "earned", "mean", "inv_sqrt")
-MAX_DRAWS = 16_384  # between two decisions, where the caller gives them
+MAX_DRAWS = 16_384  # the most random draws that a caller can supply between two decisions
 
 
 class Layout:
+    """Allocates the slots of the state, and builds their initial values.
+
+    `memory` maps each of the runtime's names to an array or a constant. An error about the size of
+    the state is reported at `blame`.
+    """
+
     def __init__(self, world: World, limits: Limits, rank_keys: int, blame: Placed) -> None:
         self.world = world
         self.initial = array("i")
@@ -32,7 +38,7 @@ class Layout:
         self.item_slots: list[int] = []
         # The seats from which a change to this var, on some item of this kind, was hidden.
         self.altered: dict[tuple[Kind, Field], Array] = {}
-        self.occupancy: dict[tuple[Board, bool], Array] = {}  # see `occupancy`
+        self.occupancy: dict[tuple[Board, bool], Array] = {}  # see `bitboards/occupancy.py`
         self.finished = False
         self._blame = blame
         self._fields: dict[Field, Array] = {}
@@ -67,6 +73,7 @@ class Layout:
         return found
 
     def slots(self, values: Iterable[int], holds_items: bool = False) -> Array:
+        """Adds slots with these initial values to the state."""
         values = list(values)
         slots = Array(len(values), holds_items=holds_items)
         self.adopt(slots)
@@ -79,6 +86,7 @@ class Layout:
             self.memory[name] = self.slots([0])
 
     def sets(self, values: list[int], width: int) -> Array:
+        """Adds sets of `width` bits to the state."""
         words = self.slots(word for members in values for word in bits.split(members, width))
         return Array(len(values), words.base, width=width)
 
@@ -96,6 +104,7 @@ class Layout:
             self.item_slots += range(work.base, work.base + work.extent)
 
     def field(self, field: Field) -> Array:
+        """Returns a field's values: slots if they can change, and otherwise a constant table."""
         if field not in self._fields:
             refers = field.type.kind == "item"
             self._fields[field] = (
@@ -104,6 +113,7 @@ class Layout:
         return self._fields[field]
 
     def finish(self) -> None:
+        """Fills in everything that depends on the final size of the state."""
         self.finished = True
         for whole in (self.state, *self.copies):
             whole.size = len(self.initial)
@@ -121,6 +131,7 @@ class Layout:
         memory["ranks"] = self.slots([0] * (world.players * rank_keys))
 
     def _zones(self) -> None:
+        """Lays out each zone as a doubly linked list of items, so that moving one is cheap."""
         world, memory = self.world, self.memory
         piles: list[list[int]] = [[] for _ in world.zones]
         for index, item in enumerate(world.items):
@@ -137,12 +148,16 @@ class Layout:
         memory["face"] = table(item.id for item in world.items)
 
     def _viewers(self, zone: Zone) -> int:
+        """Returns the bit mask of the seats that see all of a zone."""
         if zone.visible == "owner" and zone.owner is not None:
             return 1 << zone.owner
         return self.everyone if zone.visible == "all" else 0
 
     def _knowledge(self) -> None:
-        """Everyone knows the order in which a spec lists its items, until they are shuffled."""
+        """Lays out the record of what each seat knows about the items.
+
+        At the start every seat knows where every item is, since the spec lists them in order.
+        """
         world, memory = self.world, self.memory
         kinds = {kind: number for number, kind in enumerate(world.kinds.values())}
         viewers = [self._viewers(zone) for zone in world.zones]
@@ -172,6 +187,7 @@ class Layout:
             self.altered.update({(kind, field): self.slots([0]) for field in changing})
 
     def _work(self, limits: Limits) -> None:
+        """Allocates the runtime's work arrays, which are not part of the state."""
         world, memory = self.world, self.memory
         if limits.moves > MAX_MOVES:
             raise limits.at.error(Code.LIMIT, f"`moves` can be raised to {MAX_MOVES:,} at most")

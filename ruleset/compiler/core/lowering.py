@@ -31,7 +31,7 @@ from ruleset.language.typed.world import Board, Kind
 from ruleset.spec.model import Limits
 from ruleset.spec.text.source import Span
 
-MAX_WORK = 200_000  # nodes lowered, and statements written
+MAX_WORK = 200_000  # the limit on the nodes lowered plus the statements written
 WORK_PER_SCRIPT = 600  # Each effect or formula adds this to the limit, so that cards can be many.
 MAX_RECURSION = 1000  # the highest `limits.nesting` or `limits.depth` that a cycle can have
 MAX_NESTING = 150
@@ -40,12 +40,14 @@ STATEMENTS_PER_STEP = 8
 
 
 class Buffer(NamedTuple):
+    """A collection in memory, as the first `length` values of an array."""
+
     array: Array
     length: Expr
 
 
 class Cells(NamedTuple):
-    """Cells of a board as a set of bits. Their order is that of the board if `rising`."""
+    """Some cells of a board, as a bitboard. They are in the board's order if `rising`."""
 
     board: Board
     members: Expr
@@ -64,16 +66,18 @@ Consumer = Callable[[Expr], None]
 F = TypeVar("F", bound=Callable[..., Any])
 T = TypeVar("T")
 
-# By an `Apply` or `Do` node's op, or by another node's class.
+# The key of an `Apply` or `Do` node is its op. The key of any other node is its class.
 SCALARS: dict[object, Callable[["Lowering", Any], Expr]] = {}
 STREAMS: dict[object, Callable[["Lowering", Any, Consumer], None]] = {}
 BUFFERS: dict[object, Callable[["Lowering", Any], Buffer]] = {}
 STATEMENTS: dict[object, Callable[["Lowering", Any], None]] = {}
-# By special form of a collection. `Cells` and `Groups` each have a function that makes the form.
+# The functions for the special forms of a collection, such as `Cells` and `Groups`.
 FORMS: dict[object, Callable[..., Any]] = {}
 
 
 def lowers(registry: dict[object, Any], *keys: object) -> Callable[[F], F]:
+    """Registers the decorated function in one of the tables above, under each key."""
+
     def register(function: F) -> F:
         registry.update(dict.fromkeys(keys, function))
         return function
@@ -86,10 +90,12 @@ def _key(node: nodes.Expr | nodes.Stmt) -> object:
 
 
 def includes(seats: Expr, seat: Expr) -> Expr:
+    """Returns the test that a seat is in a bit mask of seats."""
     return ir.binary("&", ir.binary(">>", seats, seat), 1)
 
 
 def sort_of(type: Type) -> Sort:
+    """Returns how the interpreter is to read a value of this type, or an entry of a list."""
     match type.kind:
         case "list":
             return sort_of(type.each)
@@ -102,6 +108,11 @@ def sort_of(type: Type) -> Sort:
 
 
 class Lowering(Builder):
+    """The IR that has been written so far, and the context of the code that is being written.
+
+    `value` lowers a single value, `each` and `buffer` a collection, and `run` statements.
+    """
+
     def __init__(self, rules: nodes.Rules, layout: Layout, limits: Limits, probes: Probes) -> None:
         super().__init__()
         self.probes = probes
@@ -113,11 +124,11 @@ class Lowering(Builder):
         self.sites: list[Site] = []
         self.sentences: list[Sentence] = []
         self.buffers: set[Array] = set()
-        self.sealed: dict[Local, Span] = {}  # picks of secret actions that `let` keeps
-        self.redraws: list[Callable[[Expr], None]] = []  # each guesses the moves of a `together`
-        self.drawers: dict[str, nodes.Decide] = {}  # functions that are written last
+        self.secret_picks: dict[Local, Span] = {}  # those that a `let` keeps, with its place
+        self.redraws: list[Callable[[Expr], None]] = []  # one for each `together`, to resample it
+        self.drawers: dict[str, nodes.Decide] = {}  # those still to write, by function name
         self.most_outcomes = 0
-        self.routines: list[Draft] = []  # the entry and the exit of each
+        self.routines: list[Draft] = []  # the entry node and the exit node of each routine
         self.cycles = Cycles(self.body_of)
         self.frame = Frame(layout)
         self._made: dict[Hashable, Any] = {}
@@ -134,7 +145,7 @@ class Lowering(Builder):
         self.in_function = False  # whether this is the code of a define, an effect or a formula
         self.on_fault: Callable[[Expr], None] | None = None  # replaces the trap, while it is set
         self.end_turn: ir.Block = []  # what `end_turn` does here
-        self.loops: list[ir.Loop] = []  # what `break` leaves
+        self.loops: list[ir.Loop] = []  # the spec's open loops, of which `break` leaves the last
         self.looping: Span | None = None  # what to blame when the steps run out
         self.depth = 0
         self._unwritten: dict[Hashable, Callable[[], object]] = {}
@@ -151,6 +162,7 @@ class Lowering(Builder):
         self.work += 1
 
     def cached(self, key: Hashable, make: Callable[[], T]) -> T:
+        """Returns what `make` returned the first time that this key was used."""
         if key not in self._made:
             self._made[key] = make()
         made: T = self._made[key]
@@ -161,13 +173,14 @@ class Lowering(Builder):
         return self.cached(("table", data, width), lambda: ir.table(data, width))
 
     def get(self, name: str) -> Expr:
+        """Returns a load of one of the runtime's named numbers, such as `player`."""
         return self.layout[name][0]
 
     def put(self, name: str, value: Expr | int) -> None:
         self.store(self.layout[name], 0, value)
 
     def body_of(self, action: nodes.Action) -> nodes.Body:
-        """The action's `do`, with what a secret pick needs to stay secret."""
+        """Returns the action's `do`, marking the statements that could reveal a secret pick."""
         return self.cached(("body", action), lambda: conceal_picks(self.world, action))
 
     def counter(self, limit: Limit) -> tuple[Array, int]:
@@ -245,6 +258,7 @@ class Lowering(Builder):
         return self.cached((span.text.source, span.text.start, span, code, message), add)
 
     def check(self, wrong: Expr, span: Span, code: str, message: str) -> None:
+        """Writes a fault with this message, which happens if `wrong` is true."""
         with self.when(wrong):
             self.fault(Const(self.site(span, code, message)))
 
@@ -255,6 +269,7 @@ class Lowering(Builder):
             self.add(ir.Trap(site))
 
     def need(self, value: Expr, span: Span, subject: str = "") -> Expr:
+        """Writes a fault for the case that the value is `none`, and returns the value."""
         value = self.hold(value)
         message = f"{subject}`{span.words}` is none here, so it cannot be used"
         self.check(value.eq(NONE), span, Code.NONE, message)
@@ -268,7 +283,7 @@ class Lowering(Builder):
         return self.site(span, Code.ENDLESS, message)
 
     def charge(self, steps: Expr | int, span: Span) -> None:
-        """Takes steps from the budget, and traps if it has run out."""
+        """Writes code that takes steps from the budget, and traps if it has run out."""
         site = self.endless_site(self.looping or span)
         if self.in_function:
             self.call(play.charge, steps, site)
@@ -279,7 +294,11 @@ class Lowering(Builder):
 
     @contextmanager
     def metered(self, span: Span, times: Expr | int = 1, loops: bool = True) -> Iterator[None]:
-        """Charges in advance for running the code inside `times` times."""
+        """Charges steps in advance for running the code inside `times` times.
+
+        The price depends on the size of that code, so the charge is inserted once it is written.
+        When the steps run out, the span of the outermost code that `loops` is blamed.
+        """
         block, start, size, outer = self.block, len(self.block), self.size, self.looping
         self.looping = outer or (span if loops else None)
         yield
@@ -289,6 +308,7 @@ class Lowering(Builder):
         self.looping = outer
 
     def _visit(self, span: Span) -> None:
+        """Counts one node toward the limits on the size and the depth of the code."""
         self.work += 1
         self._spent[self.owner] += 1
         if self.work > MAX_WORK + WORK_PER_SCRIPT * self.world.script_count:
@@ -298,6 +318,7 @@ class Lowering(Builder):
             raise span.error(Code.LIMIT, f"{message} levels deep")
 
     def run(self, body: nodes.Body) -> None:
+        """Lowers statements."""
         self.depth += 1
         outer = self.probes.last
         for statement in body:
@@ -308,6 +329,7 @@ class Lowering(Builder):
         self.depth -= 1
 
     def value(self, node: nodes.Expr) -> Expr:
+        """Lowers a single value. The result may read the state, so use it before any change."""
         self._visit(node.span)
         if isinstance(node, nodes.Const):
             return Const(node.value)
@@ -318,6 +340,7 @@ class Lowering(Builder):
         return self.hold(value) if self.depth % 6 == 5 else value
 
     def held(self, node: nodes.Expr) -> Expr:
+        """Lowers a single value into a local, so that it can be used twice or after a change."""
         return self.hold(self.value(node))
 
     def each(self, node: nodes.Expr, consume: Consumer) -> None:
@@ -331,6 +354,8 @@ class Lowering(Builder):
             self.each_of(self.buffer(node), node.span, consume)
 
     def each_present(self, node: nodes.Expr, consume: Consumer) -> None:
+        """Like `each`, but an entry that is `none` is a fault."""
+
         def checked(value: Expr) -> None:
             consume(self.need(value, node.span, "an entry of "))
 
@@ -341,7 +366,7 @@ class Lowering(Builder):
             consume(buffer.array[index])
 
     def ordered_cells(self, node: nodes.Expr) -> Cells | None:
-        """The collection as a set, if it can be one."""
+        """Returns the collection as a bitboard, if one can represent it in the right order."""
         cells: Cells | None = FORMS[Cells](self, node)
         return cells
 
@@ -354,7 +379,10 @@ class Lowering(Builder):
             consume(place + cells.board.cells.start)
 
     def buffer(self, node: nodes.Expr, present: bool = False) -> Buffer:
-        """The collection as it is now. The caller must not change the buffer."""
+        """Lowers a collection into a buffer, which the caller must not change.
+
+        With `present`, an entry that is `none` is a fault.
+        """
         as_set = isinstance(node, nodes.Use) and isinstance(self.env.get(node.variable), Cells)
         if _key(node) in BUFFERS and not (present and node.type.each.optional or as_set):
             return BUFFERS[_key(node)](self, node)
@@ -364,7 +392,7 @@ class Lowering(Builder):
         return buffer
 
     def looks(self, kind: Kind, item: Expr) -> list[Expr]:
-        """All that tells an item from its copies and the rest: its id, owner and vars."""
+        """Returns the values by which players can tell items apart: the id, owner and vars."""
         fields = [field for field in kind.fields.values() if field.changes or field.name == "id"]
         return [
             self.layout.field(field)[(item - field.first) * field.width + place]
@@ -373,6 +401,7 @@ class Lowering(Builder):
         ]
 
     def may_draw(self, outcomes: int) -> None:
+        """Records that the game has a random draw with this many outcomes."""
         self.most_outcomes = max(self.most_outcomes, outcomes, 1)
 
     def new_buffer(self, type: Type, span: Span) -> Buffer:
@@ -391,18 +420,20 @@ class Lowering(Builder):
         return array
 
     def push(self, buffer: Buffer, value: Expr, node: nodes.Expr) -> None:
+        """Writes an append to a buffer that holds `node`, with a fault if the buffer is full."""
         if node.type.high > MAX_KEPT:
             message = f"a collection that is kept can have {MAX_KEPT:,} entries at most"
             self.check(buffer.length.eq(MAX_KEPT), node.span, Code.LIMIT, message)
         self.append(buffer, value)
 
     def append(self, buffer: Buffer, value: Expr) -> None:
-        """For a buffer that is known to have room."""
+        """Writes an append to a buffer that is known to have room."""
         assert isinstance(buffer.length, Local)
         self.store(buffer.array, buffer.length, value)
         self.set(buffer.length, buffer.length + 1)
 
     def bind(self, variable: nodes.Variable, value: Expr) -> Expr:
+        """Gives a variable a single value, and returns the local or constant that holds it."""
         if variable.assignable or not isinstance(value, Const):
             value = self.local(value, variable.type.kind == "item")
         self.env[variable] = value
@@ -420,7 +451,10 @@ class Lowering(Builder):
                 self.env[variable] = self.buffer(node)
 
     def switch(self, value: Expr, cases: Sequence[tuple[int, Callable[[], None]]]) -> None:
-        """Runs the last case whose number is at most `value`. The numbers ascend."""
+        """Writes a binary search that runs the last case whose number is at most `value`.
+
+        The cases must be in ascending order.
+        """
         if len(cases) == 1:
             cases[0][1]()
         elif cases:

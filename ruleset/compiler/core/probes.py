@@ -1,6 +1,8 @@
-"""What a program carries only for `validate` and `test`: a mark for each rule, and loaded dice.
+"""Adds the instrumentation that only `validate` and `test` need.
 
-Both live in the state, so a move that `ensure` only tries out leaves no mark.
+Each rule gets a coverage mark, which is set when the rule runs. There is also a stack of dice, with
+which a test fixes the results of chance. Both are in the state, so a move that `ensure` tries and
+takes back leaves no mark.
 """
 
 from collections import defaultdict
@@ -23,7 +25,11 @@ RuleKey = tuple[str, int, int]  # the same for every number of players and choic
 
 
 class Mark(NamedTuple):
-    """`slot` becomes 1 when the rule fires. It cannot before one of the rules in `after` has."""
+    """The coverage mark of one rule. `slot` becomes 1 when the rule runs.
+
+    `after` has the rules that lead to this one, of which one must run first. It includes None if
+    this rule can be reached without any.
+    """
 
     span: Span
     kind: RuleKind
@@ -32,7 +38,10 @@ class Mark(NamedTuple):
 
 
 class Dice(NamedTuple):
-    """A stack of what the next draws give. `sorts` index `SORTS`."""
+    """A stack of the values that the next draws will give.
+
+    `left` is its height, and `sorts` has each value's sort as an index into `SORTS`.
+    """
 
     left: Array
     values: Array
@@ -40,7 +49,7 @@ class Dice(NamedTuple):
 
 
 class Probes:
-    """Unless it is `wanted`, this adds nothing to a program."""
+    """Allocates the marks and the dice. Unless `wanted` is true, it adds nothing to a program."""
 
     def __init__(self, layout: Layout, wanted: bool) -> None:
         self._layout = layout
@@ -55,7 +64,11 @@ class Probes:
             self.dice = Dice(*(layout.slots([0] * size) for size in (1, MAX_DICE, MAX_DICE)))
 
     def mark(self, block: ir.Block, span: Span, kind: RuleKind) -> None:
-        """It goes straight into the block, uncounted, so that the steps are those of real play."""
+        """Writes the statement that sets a rule's mark.
+
+        It is appended directly to the block, so that it costs no steps. A program with marks thus
+        uses the same steps as one in real play.
+        """
         if not self.marking or self._muted:
             return
         key = span.text.source.name, span.text.start, span.start
@@ -68,13 +81,14 @@ class Probes:
 
     @contextmanager
     def under(self, block: ir.Block, span: Span, kind: RuleKind) -> Iterator[None]:
-        """Marks a rule that stands by itself, and that the marks inside follow."""
+        """Marks a rule that follows no other, such as an action. The rules inside follow it."""
         outer, self.last = self.last, None
         self.mark(block, span, kind)
         yield
         self.last = outer
 
     def called(self, function: Function) -> None:
+        """Records that the function's first rule can follow the latest rule."""
         if self.marking:
             self._before[function].add(self.last)
 

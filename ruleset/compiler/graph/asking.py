@@ -1,4 +1,4 @@
-"""What every decision does: list a player's moves, and pause until one is chosen."""
+"""Writes the part that all decisions share: listing a player's moves, and pausing for one."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -8,7 +8,7 @@ from itertools import chain
 from interpreter import ir
 from interpreter.ir import NONE, Const, Expr, Local
 from interpreter.ir.program import CAN_MOVE, SKIP
-from interpreter.runtime.rules import move_list as offers
+from interpreter.runtime.rules import move_list
 from ruleset.compiler.core.drafts import Draft, Pause
 from ruleset.compiler.core.frames import Frame
 from ruleset.compiler.core.lowering import Lowering
@@ -20,13 +20,17 @@ from ruleset.language.typed import nodes
 from ruleset.language.typed.nodes import Action
 
 
-class Question:
-    """The actions' arguments wait in the state, since the moves are listed again in a guess."""
+class Decision:
+    """Writes the parts of one `choose` or `may`.
+
+    Each mention of an action in it is an offer, with its own arguments. The arguments are kept in
+    the state, because the moves are listed again after the state has been resampled.
+    """
 
     def __init__(self, out: Lowering, node: nodes.Decide) -> None:
         self.out, self.node = out, node
-        self._slots: list[list[ir.Array]] = []  # for each offer, in the order written
-        self.args: dict[Action, list[list[ir.Array]]] = {}  # the same, by action
+        self._slots: list[list[ir.Array]] = []  # each offer's arguments, in the order written
+        self.args: dict[Action, list[list[ir.Array]]] = {}  # the same slots, grouped by action
         for action, args in zip(node.actions, node.args, strict=True):
             slots = [out.frame.slots(1, arg.type.kind == "item") for arg in args]
             self._slots.append(slots)
@@ -40,7 +44,10 @@ class Question:
         out.drawers[self.drawer] = node
 
     def which_offer(self, action: Action, player: Expr) -> Expr:
-        """Which of an action's offers a chosen move is from: the first that has a legal move."""
+        """Writes the search for the offer that a chosen move belongs to.
+
+        An action can be offered more than once. The first offer that has a legal move is taken.
+        """
         out, offers = self.out, self.args[action]
         if len(offers) == 1:
             return ir.FALSE
@@ -52,6 +59,7 @@ class Question:
         return found
 
     def take_args(self, action: Action, offer: Expr) -> list[Expr]:
+        """Writes code that copies one offer's arguments from the state into locals."""
         first, *others = self.args[action]
         args = [self.out.local(slot[0], slot.holds_items) for slot in first]
         for number, slots in enumerate(others, 1):
@@ -66,7 +74,10 @@ class Question:
 
     @contextmanager
     def asking(self, player: Expr) -> Iterator[None]:
-        """The code inside runs once the player has chosen, unless they are passed over."""
+        """Writes the pause. The code inside runs once the player has chosen a move.
+
+        It does not run if the player is passed over.
+        """
         out, node = self.out, self.node
         stuck = "has no legal move here; add `if able`, or an action to fall back on with `else`"
         site = out.site(node.span, Code.STUCK, stuck)
@@ -101,7 +112,7 @@ class Question:
             yield
 
     def _offer(self, player: Expr) -> Expr:
-        """Lists the moves or, in a playout, draws one. Gives 0 if there are none."""
+        """Writes code that lists the moves or, in a playout, draws one. It gives 0 if none."""
         out = self.out
         listing, drawing = partial(out.call, self.lister, player), partial(self._draw, player)
 
@@ -132,7 +143,7 @@ class Question:
         self.out.switch(code, cases)
 
     def _write_lister(self, player: Local) -> None:
-        """It lists the moves, and gives their number."""
+        """Writes the function that lists the decision's moves and returns their number."""
         out, node = self.out, self.node
         out.put("move_count", 0)
         slots = iter(self._slots)
@@ -144,7 +155,7 @@ class Question:
         if node.optional:
             message = f"this offers more than {out.limits.moves:,} moves; raise `limits.moves`"
             with out.when(ir.TRUE if node.always else out.get("move_count") > 0):
-                out.call(offers.offer, SKIP, out.site(node.span, Code.LIMIT, message))
+                out.call(move_list.offer, SKIP, out.site(node.span, Code.LIMIT, message))
         out.add(ir.Return(out.get("move_count")))
 
 

@@ -2,7 +2,7 @@
 
 The code arrives as ordinary structured IR, with the statements of `core/drafts.py` in it. Play must
 be able to stop at each `Pause`, and to leave for a routine at each `Enter`. So the code after one
-of those becomes a new node, and each `if` or loop around it is opened up into nodes too.
+of those becomes a new node, and each `if` or loop around it is split into nodes too.
 
 A local or a buffer that more than one node uses is kept in its frame in between. It is wiped once
 it is no longer needed, so that positions which are alike have equal states.
@@ -29,17 +29,17 @@ KEPT_SECRET = (
 
 
 def cut(
-    roots: list[Draft], layout: Layout, buffers: set[Array], sealed: dict[Local, Span]
+    roots: list[Draft], layout: Layout, buffers: set[Array], secret_picks: dict[Local, Span]
 ) -> list[Draft]:
     """Returns every node, in the order written. Each body then returns the number of the next."""
     cutter = _Cutter()
     for root in roots:
         whole, root.body = root.body, []
         cutter.fill(root, cutter.begin(root, root), whole, None)
-    linker = _Linker(cutter, layout, buffers)
-    linker.link()
-    for local, span in sealed.items():
-        if linker.waits_survived.get(local, 0) > 1:
+    connector = _Connector(cutter, layout, buffers)
+    connector.connect_all()
+    for local, span in secret_picks.items():
+        if connector.waits_survived.get(local, 0) > 1:
             raise span.error(Code.SECRET, KEPT_SECRET)
     _assign_phases(cutter.nodes)
     return cutter.nodes
@@ -50,16 +50,20 @@ class _Cutter:
 
     def __init__(self) -> None:
         self.nodes: list[Draft] = []
-        self.exits: dict[ir.Loop, Draft] = {}  # where `Break` goes, for loops that were opened up
-        self.calls: dict[Draft, Enter] = {}  # by the node at which each resumes
+        self.exits: dict[ir.Loop, Draft] = {}  # where `Break` goes, for loops that were split
+        self.calls: dict[Draft, Enter] = {}  # each call, by the node at which it resumes
 
     def begin(self, node: Draft, before: Draft) -> Block:
+        """Adds a node in the same phase and routine as `before`, and returns its body."""
         node.phase, node.routine = before.phase, before.routine
         self.nodes.append(node)
         return node.body
 
     def fill(self, node: Draft, into: Block, block: Block, then: Draft | None) -> None:
-        """Writes `block` into a block of `node`, and goes on to `then` after it."""
+        """Copies `block` to `into`, which is a block of `node`, starting a new node at each cut.
+
+        The code ends with a jump to `then`, if that is given.
+        """
         if block and isinstance(last := block[-1], Goto):
             block, then = block[:-1], last.target
         for statement in block:
@@ -73,16 +77,17 @@ class _Cutter:
             elif not any(isinstance(part, Pause | Enter) for part in ir.statements([statement])):
                 into.append(statement)
             elif then and statement is block[-1]:
-                self.open(node, into, statement, then)
+                self.split(node, into, statement, then)
                 return
             else:
                 rest = Draft("step", "", node.site, node.frame)
-                self.open(node, into, statement, rest)
+                self.split(node, into, statement, rest)
                 node, into = rest, self.begin(rest, node)
         if then:
             into.append(Goto(then))
 
-    def open(self, node: Draft, into: Block, statement: ir.Stmt, after: Draft) -> None:
+    def split(self, node: Draft, into: Block, statement: ir.Stmt, after: Draft) -> None:
+        """Splits an `if` or a loop that has a cut inside it. Play goes on at the node `after`."""
         if isinstance(statement, ir.If):
             fork = ir.If(statement.test, guard=statement.guard)
             into.append(fork)
@@ -99,7 +104,7 @@ class _Cutter:
             self.fill(head, head.body if endless else fork.then, statement.body, head)
 
 
-class _Linker:
+class _Connector:
     """Works out what is live at each node, and writes the loads, stores and returns.
 
     Liveness is worked out within each frame. To the caller, a call is an edge to where it resumes.
@@ -111,7 +116,7 @@ class _Linker:
         self.buffers = buffers
         self.numbers = {node: number for number, node in enumerate(self.nodes)}
         self.uses: dict[Draft, list[Kept]] = defaultdict(list)
-        self.live: dict[Draft, dict[Kept, None]] = defaultdict(dict)  # on entry; an ordered set
+        self.live: dict[Draft, dict[Kept, None]] = defaultdict(dict)  # live on entry, in order
         self.slots: dict[Local, Array] = {}
         self.waits_survived: dict[Kept, int] = {}  # how many decisions and calls each outlives
 
@@ -122,7 +127,7 @@ class _Linker:
             return statement.resume
         return statement.target if isinstance(statement, Goto) else None
 
-    def link(self) -> None:
+    def connect_all(self) -> None:
         users: dict[tuple[Frame, Kept], list[Draft]] = defaultdict(list)
         sources: dict[Draft, list[Draft]] = defaultdict(list)
         read: set[Kept] = set()
@@ -151,7 +156,11 @@ class _Linker:
             node.body = [*self.arrive(node), *self.rewrite(node, node.body, ())]
 
     def keep(self, kept: Kept, users: list[Draft], sources: dict[Draft, list[Draft]]) -> None:
-        """The first node to mention it gives it its value. It lives from there to each use."""
+        """Marks where a local or a buffer is live, and gives it room in the state if it needs any.
+
+        The first node that mentions it gives it its value. It is live on every path from there to
+        another node that mentions it.
+        """
         pending, alive, frame = users[1:], set(), users[0].frame
         while pending:
             node = pending.pop()
@@ -178,6 +187,10 @@ class _Linker:
                 yield ir.Set(kept, self.slots[kept][0] if kept in self.live[node] else _dead(kept))
 
     def rewrite(self, node: Draft, block: Block, guards: tuple[str, ...]) -> Block:
+        """Replaces each jump to another node with code that saves the locals and returns.
+
+        `guards` are the conditions around the block, which label the edges.
+        """
         result: Block = []
         for statement in block:
             if target := self.target(statement):
@@ -199,6 +212,7 @@ class _Linker:
         return result
 
     def connect(self, node: Draft, target: Draft, guards: tuple[str, ...]) -> int:
+        """Adds an edge to the graph, and returns the number of its target."""
         edge = Edge(self.numbers[target], " and ".join(guards))
         if edge not in node.edges:
             node.edges.append(edge)
@@ -216,6 +230,7 @@ class _Linker:
                 yield _store(self.slots[kept], _dead(kept))
 
     def call(self, node: Draft, call: Enter) -> Iterator[ir.Stmt]:
+        """Writes the return address of a call to a routine, and adds the edge back."""
         address = self.numbers[call.resume]
         node.resumes.append(address)
         caller = call.caller or node.phase or "setup"
@@ -225,14 +240,17 @@ class _Linker:
             yield _store(call.counter, call.counter[0] + 1)
 
     def jump(self, node: Draft, jump: Jump) -> ir.Stmt:
-        """A jump is the first thing that its routine does, so nothing has to be saved."""
+        """Writes a jump through a table. It comes first in its routine, so it saves no locals."""
         node.edges += [Edge(self.numbers[to], to.routine) for to in jump.targets if to]
         target = ir.table(self.numbers[to] if to else NONE for to in jump.targets)[jump.subject]
         return ir.If(target.ne(NONE), [ir.Return(target)])
 
 
 def _assign_phases(nodes: list[Draft]) -> None:
-    """A routine's nodes can run in each phase that calls it, directly or through others."""
+    """Records the phases that each node can run in.
+
+    A routine's nodes can run in each phase that calls it, directly or through other routines.
+    """
     flow = [node for node in nodes if not node.routine]
     for phase in dict.fromkeys(node.phase for node in flow):
         pending = [node for node in flow if node.phase == phase]
@@ -251,6 +269,7 @@ def _store(array: Array, value: ir.Expr) -> ir.Stmt:
 
 
 def _dead(local: Local) -> ir.Expr:
+    """Returns the value that a local's slot holds while it is not in use."""
     return ir.Const(0, local.width) if local.width else ir.NOTHING
 
 

@@ -1,10 +1,13 @@
-"""Lowers `choose` and `may`: ask, then make the move that was chosen."""
+"""Lowers `choose` and `may`, which ask a player and then make the chosen move.
+
+`let` is lowered here too, because it can keep the picks of a decision.
+"""
 
 from interpreter.ir import NONE, Expr, Local
 from interpreter.ir.program import SKIP
 from interpreter.runtime.memory import Signal
 from ruleset.compiler.core.lowering import SCALARS, STATEMENTS, Buffer, Lowering, lowers
-from ruleset.compiler.graph.asking import Question
+from ruleset.compiler.graph.asking import Decision
 from ruleset.compiler.graph.together import Together
 from ruleset.compiler.lower import subsets
 from ruleset.compiler.moves.actions import by_pick, perform
@@ -33,14 +36,15 @@ def _let(out: Lowering, node: nodes.Let) -> None:
         for kept in (picks[name] for name in secret if name in picks):
             local = kept.length if isinstance(kept, Buffer) else kept
             assert isinstance(local, Local)
-            out.sealed[local] = node.span
+            out.secret_picks[local] = node.span
         out.env[variable] = _decide(out, value, picks)
 
 
 @lowers(SCALARS, nodes.Decide)
 def _decide(out: Lowering, node: nodes.Decide, picks: Kept | None = None) -> Expr:
+    """Writes a decision, and returns the index of the chosen action, or NONE if there is none."""
     asked, result = out.local(out.value(node.player)), out.local(NONE)
-    question = Question(out, node)
+    decision = Decision(out, node)
 
     def make(action: nodes.Action, digits: list[Expr]) -> None:
         out.set(result, action.index)
@@ -50,15 +54,15 @@ def _decide(out: Lowering, node: nodes.Decide, picks: Kept | None = None) -> Exp
                 subsets.fill(out, kept, own)
             elif kept:
                 out.set(kept, own[0])
-        args = question.take_args(action, question.which_offer(action, player))
-        question.wipe_args()
+        args = decision.take_args(action, decision.which_offer(action, player))
+        decision.wipe_args()
         perform(out, action, [player, *args, *digits])
 
     def skip() -> None:
         out.emit(Signal.CHOSE, SKIP, player)
 
-    with question.asking(asked):
+    with decision.asking(asked):
         player = out.local(out.get("player"))
-        question.by_move(out.get("chosen"), make, skip if node.optional else None)
-    question.wipe_args()
+        decision.by_move(out.get("chosen"), make, skip if node.optional else None)
+    decision.wipe_args()
     return result

@@ -9,7 +9,7 @@ from ruleset.compiler.core.drafts import Draft
 from ruleset.compiler.core.frames import Frame
 from ruleset.compiler.core.lowering import Lowering
 
-COLD_CHUNK = 64  # The cold nodes are reached through one function for each so many of them.
+COLD_CHUNK = 64  # how many cold nodes, which seldom run, share one dispatch function
 
 Case = Callable[[int, Draft], None]  # writes the code for one node, given its number
 
@@ -46,9 +46,10 @@ def write_dispatch(out: Lowering, nodes: list[Draft]) -> None:
 def _switch(
     out: Lowering, name: str, nodes: list[tuple[int, Draft]], case: Case, number: Expr
 ) -> None:
-    """Writes a binary search for the node with this number. The cold nodes come last.
+    """Writes a binary search for the node with this number. The cold nodes must come last.
 
-    They are kept out of the function that every move runs, which is optimised at great cost.
+    The search among the cold nodes is put in separate functions. That keeps them out of the
+    function that every move runs, which is costly to optimise.
     """
 
     def search(among: list[tuple[int, Draft]], number: Expr) -> None:

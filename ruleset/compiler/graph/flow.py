@@ -17,6 +17,8 @@ from ruleset.spec.text.source import Span
 
 
 class Flow:
+    """Writes the flow when it is made. `roots` are its nodes, and `entries` begin the phases."""
+
     def __init__(self, out: Lowering, title: Span) -> None:
         self.out = out
         self.roots: list[Draft] = []
@@ -43,6 +45,7 @@ class Flow:
             yield
 
     def count_idle(self, phase: tree.Phase) -> None:
+        """Writes the test of `limits.idle_turns`, which stops a game in which nobody decides."""
         out, limit = self.out, self.out.limits.idle_turns
         message = (
             f"{limit:,} turns have passed in `{phase.name}` with no decision; "
@@ -52,6 +55,7 @@ class Flow:
         out.check(out.get("idle") > limit, phase.name.span, Code.ENDLESS, message)
 
     def stop_if_ended(self, phase: int) -> None:
+        """Writes a jump to the scoring, taken if a condition of `end.when` holds."""
         out = self.out
 
         def write() -> None:
@@ -124,6 +128,7 @@ class Flow:
         self.out.add(Goto(turn))
 
     def go_on(self, number: int, phase: tree.Phase) -> None:
+        """Writes the jump to the next phase, with a branch for each value that `next` can have."""
         out, targets = self.out, [*self.entries, self.scoring]
         if phase.next is None:
             out.add(Goto(targets[number + 1]))
@@ -137,6 +142,7 @@ class Flow:
         out.add(Goto(targets[last]))
 
     def finish(self) -> None:
+        """Writes the scoring node, which ranks the players and finds the winners."""
         out, rules = self.out, self.out.rules
         end = Draft("end", "end", self.scoring.site, out.frame)
         with self.writing(self.scoring):
@@ -174,7 +180,7 @@ class Flow:
 
 
 def _guards(choice: tree.Expr) -> dict[int, str]:
-    """For a `next` of the form `a if test else b`, the words that lead to each."""
+    """Returns the label of the edge to each phase, if `next` has the form `a if test else b`."""
     match choice:
         case tree.Apply(op="if", args=(test, tree.Const(value=then), tree.Const(value=otherwise))):
             return {then: test.span.words, otherwise: f"not ({test.span.words})"}

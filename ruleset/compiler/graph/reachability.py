@@ -1,4 +1,7 @@
-"""Finds the part of a phase graph that play can reach. Import it late, as networkx is slow."""
+"""Finds the part of a phase graph that play can reach.
+
+Import this module only where it is used, because networkx is slow to import.
+"""
 
 from collections.abc import Sequence
 
@@ -8,10 +11,10 @@ from interpreter.ir.program import Node
 
 
 def reachable(nodes: Sequence[Node], routines: bool = True) -> "nx.DiGraph[int]":
-    """Returns the graph of the reachable nodes, or without `routines` of those in the flow.
+    """Returns the graph of the reachable nodes. If `routines` is false, it leaves theirs out.
 
-    A routine's return could lead to any of its callers, though in play it leads only to the one
-    that called. So this graph has no such edges, but has one from each call to where it resumes.
+    A routine's return has an edge to every caller, though in play it leads only to the one that
+    called. So this graph drops those edges, and has one from each call to where it resumes.
     """
     whole: nx.DiGraph[int] = nx.DiGraph()
     whole.add_nodes_from(range(len(nodes)))

@@ -1,6 +1,8 @@
-"""Lowers a decision that is made `together`: each player's move is sealed, then all are made.
+"""Lowers a simultaneous decision, which a spec marks with `together`.
 
-A sealed move waits in the state as its action and digits, where a guess can replace it.
+The players are asked in turn, and each move is sealed: it is stored in the state, as its action and
+digits, but not made. Once all have chosen, the moves are made. Resampling can replace the sealed
+moves of other players, so a bot does not learn them.
 """
 
 from collections.abc import Callable
@@ -13,7 +15,7 @@ from interpreter.ir.program import SKIP
 from interpreter.runtime.memory import Signal
 from interpreter.runtime.rules import game_rng
 from ruleset.compiler.core.lowering import Lowering
-from ruleset.compiler.graph.asking import Question
+from ruleset.compiler.graph.asking import Decision
 from ruleset.compiler.moves import move_codes
 from ruleset.compiler.moves.actions import by_pick, log_move, perform
 from ruleset.language.typed import nodes
@@ -21,22 +23,24 @@ from ruleset.language.typed.nodes import Action
 
 
 class Together:
+    """Writes one simultaneous decision, and the code that resamples its sealed moves."""
+
     def __init__(self, out: Lowering, node: nodes.Decide) -> None:
         self.out, self.node = out, node
-        self.question = Question(out, node)
+        self.decision = Decision(out, node)
         self.frame = out.frame
-        # `_redraw` takes a filled slot to be one of this decision's moves, so none is shared.
+        # `_redraw` treats any filled slot as a move of this decision, so the slots are not shared.
         by_player = partial(out.frame.slots, out.world.players, shared=False)
         self.actions = by_player()
-        # Which offer each move is from must be settled before any of the moves changes things.
-        repeats = len(self.question.args) < len(node.actions)
+        # Each move's offer is stored as it is sealed, since making a move changes what is legal.
+        repeats = len(self.decision.args) < len(node.actions)
         self.offers = by_player() if repeats else None
         self.digits = {
             action: [
                 by_player(pick.sort == "item")
                 for pick in move_codes.digits_of(move_codes.numbered(out)[action.index])
             ]
-            for action in self.question.args
+            for action in self.decision.args
         }
 
     def write(self) -> None:
@@ -44,13 +48,13 @@ class Together:
         players = out.buffer(self.node.player, present=True)
         out.each_of(players, span, self._ask)
         out.each_of(players, span, self._open)
-        self.question.wipe_args()
+        self.decision.wipe_args()
         out.redraws.append(self._redraw)
 
     def _ask(self, player: Expr) -> None:
         out, player = self.out, self.out.local(player)
         out.name_loop("next player")
-        with out.when(self.actions[player].eq(NONE)), self.question.asking(player):
+        with out.when(self.actions[player].eq(NONE)), self.decision.asking(player):
             self._seal(out.local(out.get("player")), out.get("chosen"), logged=True)
 
     def _seal(self, player: Expr, code: Expr, logged: bool) -> None:
@@ -59,7 +63,7 @@ class Together:
         def make(action: Action, digits: list[Expr]) -> None:
             out.store(self.actions, player, action.index)
             if self.offers:
-                out.store(self.offers, player, self.question.which_offer(action, player))
+                out.store(self.offers, player, self.decision.which_offer(action, player))
             for slots, digit in zip(self.digits[action], digits, strict=True):
                 out.store(slots, player, digit)
             if logged:
@@ -70,13 +74,14 @@ class Together:
             if logged:
                 out.emit(Signal.SEALED, SKIP, player)
 
-        self.question.by_move(code, make, skip)
+        self.decision.by_move(code, make, skip)
 
     def _unseal(self, player: Expr) -> None:
         for slots in chain(filter(None, [self.actions, self.offers]), *self.digits.values()):
             self.out.store(slots, player, NONE)
 
     def _open(self, entry: Expr) -> None:
+        """Writes code that makes one player's sealed move."""
         out, player = self.out, self.out.local(entry)
         out.name_loop("next move")
 
@@ -84,7 +89,7 @@ class Together:
             digits = [out.local(slots[player], slots.holds_items) for slots in self.digits[action]]
             offer = out.local(self.offers[player]) if self.offers else ir.FALSE
             self._unseal(player)
-            perform(out, action, [player, *self.question.take_args(action, offer), *digits])
+            perform(out, action, [player, *self.decision.take_args(action, offer), *digits])
 
         def skip() -> None:
             self._unseal(player)
@@ -94,7 +99,7 @@ class Together:
         cases += sorted((action.index, partial(make, action)) for action in self.digits)
         chosen = out.local(self.actions[player])
         with out.when(chosen.ne(NONE)):
-            # The log may name to the deciding player what they know but cannot see.
+            # Setting `player` lets the log name to them the items that they know but cannot see.
             out.put("player", player)
             out.switch(chosen, cases)
 
@@ -113,12 +118,12 @@ class Together:
             self._redraw_row(seat)
 
     def _redraw_row(self, seat: Expr) -> None:
-        """Gives each other player who has chosen any move that they have in the guess."""
+        """Replaces each other player's sealed move with a random one that is now legal."""
         out = self.out
         with out.counting(0, out.world.players) as (player, _):
             waiting = ir.select(player.ne(seat), self.actions[player].ne(NONE), 0)
             with out.when(waiting):
-                count: Local = out.call(self.question.lister, player)
+                count: Local = out.call(self.decision.lister, player)
                 code = out.either(
                     count > 0,
                     lambda: out.layout["moves"][out.call(game_rng.draw, count)],

@@ -8,10 +8,13 @@ from ruleset.language.typed.world import MAX_ITEMS
 
 
 def write_audit(out: Lowering) -> None:
-    """`audit(first)` tests the promises from that number on: each `holds`, then each invariant.
+    """Writes `audit(first)`, which runs the tests from the number `first` on.
 
-    It gives NONE, or the broken one's number times `MAX_ITEMS`, plus any item that breaks it.
-    It also works out the `heuristic`, and at the end the `metrics`, to meet any fault in those.
+    The tests are each `holds`, and then each invariant. The function returns NONE if all pass.
+    Otherwise it returns the failed test's number times `MAX_ITEMS`, plus the item at fault, if any.
+
+    It also evaluates the `heuristic`, and the `metrics` once the game is over, so that a fault in
+    those is found too.
     """
 
     def write(first: Local) -> None:

@@ -1,30 +1,36 @@
-"""Writes what bots and reports need to know of the rules, to judge a position."""
+"""Writes the functions with which bots and reports judge a position.
+
+A player's standing has two parts. The tier says which of the conditions at the start of the rank
+they meet, and it counts first. The merit is the number that they try to lead in, such as the score.
+"""
 
 from functools import partial
 from itertools import takewhile
 
 from interpreter import ir
 from interpreter.ir import Local
-from interpreter.runtime.mcts import ucb_tree as search_tree
+from interpreter.runtime.mcts import ucb_tree
 from ruleset.compiler.core.lowering import Lowering
 from ruleset.compiler.moves.actions import catching_faults
 from ruleset.language.typed.nodes import ME, Expr, Rules
 
-MOST_TIERS = 30  # so that they and a merit fit one number
+MOST_TIERS = 30  # so that the tier's bits and a merit fit in one 64-bit number
 
 
 def merit_key(rules: Rules) -> str | None:
-    """The entry of the rank that players lead in. Without one, it is the score."""
+    """Returns the label of the rank's entry that is the merit, or None if the score is."""
     numbers = (label for label, key in rules.ranks.items() if key.type.kind == "int")
     return None if rules.payoff else next(numbers, None)
 
 
 def tiers_of(rules: Rules) -> list[Expr]:
-    """The conditions that a rank begins with, such as `me.active`. They count before any lead."""
+    """Returns the conditions that the rank begins with, such as `me.active`."""
     return list(takewhile(lambda key: key.type.kind == "bool", rules.ranks.values()))[:MOST_TIERS]
 
 
 def write_metrics(out: Lowering) -> None:
+    """Writes `metric(number, seat)` and `tier(seat)`."""
+
     def tier(seat: Local) -> None:
         out.env[ME], level = seat, out.local(0)
         for key in tiers_of(out.rules):
@@ -46,12 +52,13 @@ def write_metrics(out: Lowering) -> None:
 
 
 def write_merits(out: Lowering) -> None:
+    """Writes `merit(seat)` and `heuristic(seat)`, and sets the constants of the tree search."""
     rules, memory = out.rules, out.layout.memory
     for_score = bool(rules.payoff or rules.ranks and out.world.players == 1)
     key = rules.ranks.get(merit_key(rules) or "")
 
     def merit(seat: Local) -> None:
-        """A rank is written for the end of the game, and may mean nothing before it."""
+        """Falls back to the score on a fault, since a rank may be undefined before the end."""
         out.env[ME], score = seat, out.layout["score"][seat]
         out.add(
             ir.Return(
@@ -70,5 +77,5 @@ def write_merits(out: Lowering) -> None:
     memory["for_score"], memory["has_heuristic"] = int(for_score), int(bool(rules.heuristic))
     certain = not (memory["has_secrets"] or out.most_outcomes)
     memory["duel"] = int(certain and out.world.players == 2 and bool(rules.ranks) and not for_score)
-    memory["exploration_table"] = ir.table(search_tree.EXPLORATION_TABLE)
-    memory["inv_sqrt_table"] = ir.table(search_tree.INV_SQRT_TABLE)
+    memory["exploration_table"] = ir.table(ucb_tree.EXPLORATION_TABLE)
+    memory["inv_sqrt_table"] = ir.table(ucb_tree.INV_SQRT_TABLE)

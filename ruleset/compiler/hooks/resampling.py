@@ -1,4 +1,8 @@
-"""Writes what resampling needs to know of the rules: each zone's `holds`, and the hidden vars."""
+"""Writes the hooks for resampling, which deals again whatever one seat cannot see.
+
+The result is called a guess. It must satisfy each zone's `holds`, and it has new values for the
+hidden vars and the sealed moves.
+"""
 
 from functools import partial
 from itertools import takewhile
@@ -16,6 +20,11 @@ from ruleset.language.typed.world import Field, Kind, World
 
 
 def write_secrets(out: Lowering) -> None:
+    """Writes `holds`, `admits`, `redraw_secrets` and `redraw_sealed`.
+
+    `holds(zone, item)` tests the zone's whole rule. `admits` tests only the part that does not
+    depend on where the other items are, so it can be used in the middle of a deal.
+    """
     whole = {key: conjuncts(test) for key, (_, test) in out.rules.holds.items()}
     # A later condition may rely on an earlier one, so only those at the front can be tested alone.
     alone = {
@@ -31,7 +40,7 @@ def write_secrets(out: Lowering) -> None:
 
 
 def _needs_only_the_item(world: World, test: nodes.Expr) -> bool:
-    """Whether a condition gives the same for an item in every guess, wherever the items lie."""
+    """Whether a condition's result for an item is the same in every guess."""
     places, entered = Places(world, [test]), set[nodes.Function]()
 
     def is_fixed(node: nodes.Expr | nodes.Stmt) -> bool:
@@ -64,6 +73,7 @@ def _holds(out: Lowering, tests: dict[str, list[nodes.Expr]], zone: Local, item:
 
 
 def _blame(out: Lowering, kind: Kind) -> int:
+    """Returns the site to report if no deal of this kind of item satisfies every `holds`."""
     tests = (test for it, test in out.rules.holds.values() if it.type == kind.type)
     span = next((test.span for test in tests), kind.name.span)
     message = (
@@ -78,6 +88,7 @@ def _redraw_sealed(out: Lowering, seat: Local) -> None:
 
 
 def _redraw(out: Lowering, seat: Local) -> None:
+    """Writes code that gives a random value to each var that the seat cannot see."""
     for var in out.world.vars:
         if var.visible != "all":
             with out.counting(0, len(var.values)) as (index, _):
@@ -95,7 +106,7 @@ def _redraw(out: Lowering, seat: Local) -> None:
 
 
 def _any_value(out: Lowering, var: Field, index: Expr) -> Expr:
-    """One of the values that the var's type allows or, if they cannot be listed, its first."""
+    """Writes a random value of the var's type, or its initial value if those cannot be listed."""
     type = var.type
     if type.kind == "enum":
         return out.table(sorted(type.values))[out.call(game_rng.draw, len(type.values))]

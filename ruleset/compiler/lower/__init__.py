@@ -1,0 +1,19 @@
+"""Lowers each kind of expression and statement of the typed tree to IR.
+
+A function here registers itself with `@lowers(TABLE, key)`, where the key is an op's name or a
+node's class. The table says what the function produces: `SCALARS` a single value, `STREAMS` a loop
+over a collection, `BUFFERS` a collection in an array, and `STATEMENTS` only code. A collection
+needs just one of its two forms, since `Lowering` converts between them. Loops are preferred, as
+they need no memory.
+
+- `scalars.py` lowers the operators and built-ins that work on single values.
+- `collections.py` lowers lists, ranges, the items of a zone, and comprehensions.
+- `aggregates.py` lowers the built-ins that consume a collection, such as `count` and `best`.
+- `subsets.py` lowers `subsets`, and `groups.py` the other collections of collections.
+- `geometry.py` lowers the built-ins that move across a board.
+- `repetitions.py` lowers `position` and `repetitions`.
+- `statements.py` lowers the statements, except for `let` and decisions, which are in `graph/`.
+- `concealment.py` lowers the statements that could give away a secret pick.
+- `calls.py` lowers defines, effects and formulas, and the calls to them.
+- `routines.py` has the calling convention for the functions that can pause for a decision.
+"""

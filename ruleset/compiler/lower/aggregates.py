@@ -11,12 +11,13 @@ from ruleset.compiler.bitboards import cell_sets
 from ruleset.compiler.core.lowering import BUFFERS, SCALARS, Buffer, Lowering, lowers
 from ruleset.compiler.lower import groups
 from ruleset.compiler.lower.collections import run_of, walk
-from ruleset.compiler.lower.scalars import by_chance, fitted
+from ruleset.compiler.lower.scalars import by_chance, check_overflow
 from ruleset.language.typed import nodes, types
 from ruleset.language.typed.nodes import Apply, Comprehension, Constants
 
 
 def _each_keyed(out: Lowering, node: nodes.Expr, consume: Callable[[Expr, Expr], None]) -> None:
+    """Writes a loop over each entry and its sort key. With no key given, the entry is its own."""
     if isinstance(node, Comprehension) and (key := node.key):
         walk(out, node.clauses, lambda: consume(out.held(node.element), out.held(key)))
     else:
@@ -77,13 +78,13 @@ def _sum(out: Lowering, node: Apply) -> Expr:
     total = out.local(0)
     out.each_present(node.args[0], lambda value: out.set(total, total + value))
     safe = node.type.low > -LARGEST and node.type.high < LARGEST
-    return total if safe else fitted(out, total, node.span)
+    return total if safe else check_overflow(out, total, node.span)
 
 
 def _find(
     out: Lowering, members: nodes.Expr, test: Callable[[Expr], Expr], present: bool = False
 ) -> tuple[Expr, Expr]:
-    """Whether an entry passes the test, and the first that does."""
+    """Writes a search. Returns whether any entry passes the test, and the first that does."""
     found, first = out.local(0), out.local(NONE)
     with out.once() as search:
 
@@ -134,6 +135,7 @@ def _contains(out: Lowering, node: Apply) -> Expr:
 
 
 def contains(out: Lowering, members: nodes.Expr, value: Expr) -> Expr:
+    """Writes the test that a value is in a collection, without a loop where that is possible."""
     match members:
         case nodes.Inline():
             out.bind_all(members.bindings)

@@ -7,7 +7,7 @@ and its length is passed. A collection that is returned goes through an outbox i
 A function that can decide becomes a routine of the phase graph: see `routines.py`.
 
 A function with a value does not trap on a fault. It returns `FAULT` plus the site, and its caller
-raises that as its own fault. So a fault can be put off or caught just as if the code were inlined.
+raises that as its own fault. So a fault can be deferred or caught just as if the code were inlined.
 """
 
 from collections.abc import Sequence
@@ -29,7 +29,7 @@ from ruleset.language.typed.types import MAX_KEPT, Type
 from ruleset.spec.text.source import Span
 
 FAULT = LARGEST + 1
-MOST_HOT_SCRIPTS = 32  # Among more scripts than this, each runs too seldom to repay optimising.
+MOST_HOT_SCRIPTS = 32  # If an effect has more scripts, each runs too seldom to be worth optimising.
 
 TOO_DEEP = {
     "nesting": "this would make more than {} effects run one inside another; rule that out",
@@ -84,6 +84,7 @@ def _dispatch(out: Lowering, node: nodes.Cases) -> None:
 
 
 def _deciding_script(arm: nodes.Body) -> Function | None:
+    """Returns the script that an arm of a dispatcher calls, if that script can decide."""
     (call,) = arm
     return call.function if isinstance(call, Invoke) and call.effects & DECIDES else None
 
@@ -158,6 +159,7 @@ def _copy_to_frame(out: Lowering, source: Buffer, type: Type, span: Span) -> Buf
 
 
 def _frame(out: Lowering, function: Function) -> Frame:
+    """Returns a new frame for a function. The scripts of one dispatcher share a pool."""
     field = (function.dispatcher or function).field
     cold = bool(field and field.scripts and len(field.scripts.codes) > MOST_HOT_SCRIPTS)
     # A routine's arrays may be moved into the state, so the other scripts do not share them.
@@ -177,6 +179,7 @@ def _routine(out: Lowering, function: Function) -> Routine:
 
 
 def _write(out: Lowering, function: Function, *given: Local) -> None:
+    """Writes the body of a function or a routine, given the locals that hold its arguments."""
     span, is_dispatcher = function.name.span, function.field is not None
     out.in_function = True
     if function.dispatcher:
@@ -186,7 +189,7 @@ def _write(out: Lowering, function: Function, *given: Local) -> None:
     if function.value:
         out.on_fault = lambda site: out.add(ir.Return(site + FAULT))
     if is_dispatcher:
-        out.end_turn = []  # It has nothing left to skip once its script has run.
+        out.end_turn = []  # A dispatcher returns anyway, so its caller does the unwinding.
     _receive(out, function, given)
     with out.probes.inside(function, marked=not is_dispatcher):
         if is_dispatcher:
@@ -197,6 +200,7 @@ def _write(out: Lowering, function: Function, *given: Local) -> None:
 
 
 def _receive(out: Lowering, function: Function, given: Sequence[Local]) -> None:
+    """Binds `me` and the params at the start of a function."""
     if function.has_me:
         out.env[ME] = given[0]
     values = zip(function.params, given[function.has_me :], strict=True)

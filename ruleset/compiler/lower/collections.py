@@ -1,4 +1,4 @@
-"""Lowers collections: how each is walked, or gathered into a buffer."""
+"""Lowers collections, either as a loop over their entries or into a buffer."""
 
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -21,12 +21,13 @@ from ruleset.language.typed import nodes
 from ruleset.language.typed.nodes import Apply, Comprehension, Constants
 from ruleset.language.typed.types import MAX_KEPT
 
-FOLDING_BUDGET = 60_000
+FOLDING_BUDGET = 60_000  # the `Lowering.work` after which no comprehension is folded
 NESTED = "nested"  # the key in `FORMS` of the loop over a collection of collections
 GATHERED = ("list", "join", "if", "or_else", "cases")
 
 
 def run_of(values: tuple[int, ...]) -> range | None:
+    """Returns the values as a range, or None if they are not consecutive."""
     run = range(values[0], values[0] + len(values)) if values else range(0)
     return run if tuple(run) == values else None
 
@@ -145,6 +146,7 @@ def _gather(out: Lowering, buffer: Buffer, whole: nodes.Expr, node: nodes.Expr) 
 
 
 def walk(out: Lowering, clauses: tuple[nodes.Clause, ...], body: Callable[[], None]) -> None:
+    """Writes the loops and the filters of a comprehension's clauses, with `body` innermost."""
     if not clauses:
         body()
     elif (variable := clauses[0].variable) is None:
@@ -182,9 +184,10 @@ def each_as(
     body: Callable[[], None],
     tests: Sequence[nodes.Expr] = (),
 ) -> None:
-    """Writes a loop in whose body the variable is each entry, which may be a collection.
+    """Writes a loop that binds the variable to each entry, which may itself be a collection.
 
-    It may leave out entries that fail `tests`, which the body must still make.
+    `tests` are only a hint. The loop may skip entries that fail them, but `body` must still test
+    them.
     """
     consume = partial(_as, out, variable, body)
     if nodes.is_nested(source):
@@ -219,7 +222,11 @@ def _each_element(out: Lowering, node: Comprehension, consume: Consumer) -> None
 
 
 def _folded(out: Lowering, node: Comprehension) -> tuple[int, ...] | None:
-    """Lowers it for each constant in turn. If no code comes out, it reads only attrs: a table."""
+    """Evaluates a comprehension over constants at compile time, or returns None if it cannot.
+
+    The comprehension is lowered once for each constant. If that gives only constants and no code,
+    it reads nothing that can change, and so can become a table.
+    """
     variable, source = node.clauses[0]
     if not (variable and isinstance(source, Constants) and out.may_fold) or node.effects:
         return None

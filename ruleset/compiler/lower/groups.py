@@ -43,7 +43,7 @@ def each_group(out: Lowering, node: nodes.Expr, consume: GroupConsumer) -> None:
 
 @lowers(FORMS, Groups)
 def gather(out: Lowering, node: nodes.Expr) -> Groups:
-    """The groups as they are now. The caller must not change them."""
+    """Lowers a collection of collections into `Groups`, which the caller must not change."""
     match node:
         case nodes.Inline():
             out.bind_all(node.bindings)
@@ -99,6 +99,7 @@ def _add(
 
 
 def _fill(out: Lowering, buffer: Buffer, groups: Groups, index: Expr) -> None:
+    """Writes code that appends one group's entries to a buffer."""
     with out.counting(groups.ends[index], out.hold(groups.ends[index + 1])) as (place, _):
         out.append(buffer, groups.entries[place])
 

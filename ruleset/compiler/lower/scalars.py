@@ -24,6 +24,7 @@ def _use(out: Lowering, node: nodes.Use) -> Expr:
 
 
 def slot_of(out: Lowering, node: nodes.Read) -> tuple[ir.Array, Expr]:
+    """Returns the array and the index at which a var or an attr is stored."""
     index = out.value(node.holder) - node.field.first if node.holder else ir.FALSE
     if node.place:
         index = index * node.field.width + out.value(node.place)
@@ -60,7 +61,8 @@ def _within(out: Lowering, node: Apply) -> Expr:
     return value
 
 
-def fitted(out: Lowering, value: Expr, span: Span) -> Expr:
+def check_overflow(out: Lowering, value: Expr, span: Span) -> Expr:
+    """Writes a fault for a number that does not fit in 32 bits, and returns the number."""
     value = out.hold(value)
     message = f"this goes past the largest number, {LARGEST:,}, or its negative"
     out.check(ir.select(value > LARGEST, 1, value < -LARGEST), span, Code.OVERFLOW, message)
@@ -78,7 +80,7 @@ def _arithmetic(out: Lowering, node: Apply) -> Expr:
         )
     low, high = types.arithmetic_bounds(node.op, a.type, b.type)
     value = ir.binary(node.op, left, right)
-    return value if low >= -LARGEST and high <= LARGEST else fitted(out, value, node.span)
+    return value if low >= -LARGEST and high <= LARGEST else check_overflow(out, value, node.span)
 
 
 @lowers(SCALARS, "==", "!=", "<", "<=", ">", ">=")
@@ -124,7 +126,7 @@ def _ordinal(out: Lowering, node: Apply) -> Expr:
 
 @lowers(SCALARS, "key")
 def _key(out: Lowering, node: Apply) -> Expr:
-    """Where a key comes among those of a table."""
+    """Writes a key's index among the keys of a table, with a fault if it is not one of them."""
     key, order = node.args
     assert isinstance(order, nodes.Constants)
     value, low, high = out.held(key), min(order.values), max(order.values)
@@ -149,7 +151,10 @@ def _cases(out: Lowering, node: Apply) -> Expr:
 
 
 def by_cases(out: Lowering, node: Apply, use: Callable[[nodes.Expr], None]) -> None:
-    """The arguments are a number, the value for `none`, and then the values for 0, 1, 2…"""
+    """Writes a switch for a `cases` node, in which `use` writes the code for each value.
+
+    The node's arguments are a number, the value for `none`, and then the values for 0, 1, 2…
+    """
     number, absent, *values = node.args
     cases = [(NONE, partial(use, absent))] if number.type.optional else []
     out.switch(out.held(number), cases + [(n, partial(use, v)) for n, v in enumerate(values)])
@@ -216,7 +221,10 @@ def _roll(out: Lowering, node: Apply) -> Expr:
 def by_chance(
     out: Lowering, node: Apply, draw: Callable[[], Expr], possible: Callable[[Expr], Expr]
 ) -> Expr:
-    """A draw, unless a test has fixed what comes next."""
+    """Writes a random draw, which takes its result from a test's `dice` if any are left.
+
+    `possible` writes the test that a value from `dice` is one that the draw could give.
+    """
     if (dice := out.probes.dice) is None:
         return draw()
 

@@ -1,4 +1,4 @@
-"""Lowers statements."""
+"""Lowers the statements that do not decide: assignments, control flow, moving items, and `say`."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -19,7 +19,7 @@ from ruleset.language.typed import nodes, types
 from ruleset.language.typed.nodes import Do
 from ruleset.language.typed.types import Type
 
-# Steps for one event, besides the items that it touches. It keeps a runaway log small.
+# The base price in steps of one event. It is high so that an endless loop leaves a small log.
 EVENT_STEPS = 40
 
 
@@ -54,6 +54,7 @@ def _assign(out: Lowering, node: nodes.Assign) -> None:
 
 
 def _note_change(out: Lowering, target: nodes.Read, kind: Type, item: Expr) -> None:
+    """Records which seats did not see an item's var change, so that resampling redraws it."""
     if unseen := out.layout.altered.get((out.world.kind_of(kind), target.field)):
         out.charge(_item_steps(out, kind), target.span)
         blind = out.call(zones.alter, item)
@@ -96,14 +97,14 @@ def _while(out: Lowering, node: nodes.While) -> None:
     outer, out.looping = out.looping, node.test.span
     # Steps that run out inside a function are blamed on the `while` that is running, if any.
     calls = (isinstance(part, nodes.Call | nodes.Invoke) for part in nodes.walk(node, calls=False))
-    announced = out.in_function or any(calls)
+    records_site = out.in_function or any(calls)
     with out.loop() as loop, out.metered(node.test.span), _breakable(out, loop):
-        if announced:
+        if records_site:
             out.put("loop_site", out.endless_site(node.test.span))
         with out.when(ir.negate(out.value(node.test)), f"not ({node.test.span.words})"):
             out.add(ir.Break(loop))
         out.run(node.body)
-    if announced:
+    if records_site:
         out.put("loop_site", 0)
     out.looping = outer
 
@@ -126,22 +127,27 @@ def _for(out: Lowering, node: nodes.For) -> None:
         out.bind_all(((kept, source),))
         source = nodes.Use(source.type, source.span, 0, kept)
     counts = isinstance(source, nodes.Apply) and source.op == "range"
-    settled = counts or isinstance(source, nodes.Constants) or nodes.is_nested(source)
+    is_fixed = counts or isinstance(source, nodes.Constants) or nodes.is_nested(source)
     with out.once() as loop, _breakable(out, loop):
-        if settled or not node.effects & nodes.WRITES:
+        if is_fixed or not node.effects & nodes.WRITES:
             each_as(out, node.variable, source, body)
         else:
             out.each_of(out.buffer(source), source.span, consume)
 
 
 def _is_lazy(source: nodes.Expr) -> bool:
+    """Whether a collection of collections works out each group only when the loop reaches it."""
     if isinstance(source, nodes.Inline):
         return _is_lazy(source.value)
     return isinstance(source, nodes.Comprehension)
 
 
 def _item_steps(out: Lowering, item: Type) -> int:
-    """Keeping up what each seat knows may look at every item of the kind, and every open top."""
+    """Returns the steps to charge for an event that involves one item.
+
+    Updating what each seat knows may visit every item of the kind, and every zone that shows its
+    top item.
+    """
     items = len(out.world.kind_of(item).items) if item.kind == "item" else 0
     return EVENT_STEPS + (items + out.layout["top_zones"].size) // 4
 
@@ -227,27 +233,31 @@ def _end_turn(out: Lowering, node: Do) -> None:
 
 
 @contextmanager
-def aloud(out: Lowering) -> Iterator[None]:
-    """Code that is left out while `ensure` is only trying a move."""
+def unless_quiet(out: Lowering) -> Iterator[None]:
+    """Makes the code inside run only in real play, and not while `ensure` is trying a move."""
     tried = out.cached("tried", lambda: any(action.ensure for action in out.rules.actions))
     with out.when(out.get("quiet").eq(0) if tried else ir.TRUE):
         yield
 
 
 def emit_value(out: Lowering, type: Type, value: Expr) -> None:
-    """Logs a value after the seats that may be told it."""
+    """Writes a value to the log, preceded by the bit mask of the seats that may be told it."""
     value = out.hold(value)
     out.emit(out.call(zones.audience, value) if type.kind == "item" else out.layout.everyone, value)
 
 
 @lowers(STATEMENTS, nodes.Say)
 def _say(out: Lowering, node: nodes.Say) -> None:
-    with aloud(out):
+    with unless_quiet(out):
         tell(out, node, Signal.SAID, ir.Const(out.layout.everyone))
 
 
 def tell(out: Lowering, node: nodes.Say, signal: Signal, audience: Expr) -> None:
-    """A blank that can fault is worked out even where nobody listens, so that it always does."""
+    """Writes a sentence and the values of its blanks to the log.
+
+    A blank that can fault is evaluated even when no log is kept, so that a game faults in the same
+    way whether or not anyone is watching.
+    """
     sorts = tuple(sort_of(blank.type) for blank in node.blanks)
     out.sentences.append(Sentence(node.texts, sorts, node.span.whole))
     out.charge(EVENT_STEPS, node.span)

@@ -1,6 +1,7 @@
-"""Writes the functions of an action: list its moves, ask if it has any, make one, explain one.
+"""Writes each action's functions, which list its moves, make one, and explain a refusal.
 
-Each takes the player, then the action's arguments, then for one move the digits of its picks.
+Each function takes the player and then the action's arguments. One that deals with a single move
+also takes the digits of its picks: see `move_codes.py`.
 """
 
 from collections import Counter
@@ -18,7 +19,7 @@ from ruleset.compiler.core.lowering import MAX_WORK, SCALARS, Buffer, Lowering, 
 from ruleset.compiler.lower import routines, subsets
 from ruleset.compiler.lower.aggregates import contains
 from ruleset.compiler.lower.collections import each_as
-from ruleset.compiler.lower.statements import aloud, emit_value, tell
+from ruleset.compiler.lower.statements import emit_value, tell, unless_quiet
 from ruleset.compiler.moves import duplicate_moves, move_codes
 from ruleset.diagnostics.codes import Code
 from ruleset.language.analysis.call_graph import ActionPart
@@ -26,14 +27,17 @@ from ruleset.language.typed import nodes
 from ruleset.language.typed.nodes import DECIDES, ENDS_TURN, ME, Action
 from ruleset.language.typed.size import Owner
 
-Digits = list[list[Expr]]  # by pick
+Digits = list[list[Expr]]  # the digits of each pick
 
 INLINE_ALLOWANCE = 3_000  # the `Lowering.work` after which an action is no longer inlined
 DEEPEST_INLINING = 100  # the levels of nesting that an inlined action may reach
 
 
 def moves_function(out: Lowering, action: Action, ensured: bool = True) -> str:
-    """It adds the action's legal moves to the list, or unless `ensured` all that pass `when`."""
+    """Returns the name of the function that adds the action's legal moves to the move list.
+
+    If `ensured` is false, the function skips `ensure`, and adds every move that passes `when`.
+    """
 
     def write(*given: Local) -> None:
         numbering = move_codes.numbered(out)[action.index]
@@ -61,7 +65,7 @@ def moves_function(out: Lowering, action: Action, ensured: bool = True) -> str:
 
 
 def can_function(out: Lowering, action: Action) -> str:
-    """It gives whether the action has a legal move."""
+    """Returns the name of the function that tests whether the action has a legal move."""
 
     def write(*given: Local) -> None:
         _enumerate(out, action, given, lambda _: out.add(ir.Return(ir.TRUE)))
@@ -80,11 +84,12 @@ def _can(out: Lowering, node: nodes.Can) -> Expr:
     return out.call(function, *map(out.value, (node.player, *node.args)))
 
 
-class Nest:
-    """Tests an action's conditions as its picks become known, each as early as it can be.
+class Conditions:
+    """Writes the tests of an action's `when`, each as soon as the picks that it reads are known.
 
-    A condition that faults ahead of its turn counts as true. Its fault is raised later, in the
-    order written, if that is ever reached; so testing early adds no faults.
+    A condition can thus run before one that is written above it, and that was meant to guard it. So
+    a fault in an early test is deferred: the test counts as true, and the fault is recorded. Once
+    all picks are made, it is raised only if every condition above it has passed.
     """
 
     def __init__(self, out: Lowering, action: Action, given: Sequence[Expr]) -> None:
@@ -93,27 +98,37 @@ class Nest:
         self.enter()
 
     def enter(self) -> None:
+        """Binds `me` and the action's params."""
         self.out.env.update(zip((ME, *self.action.params), self.given, strict=True))
 
     def due(self, depth: int) -> list[nodes.Condition]:
-        """What is tested once that many picks are made."""
+        """Returns the conditions to test once `depth` picks are made.
+
+        After the last pick, these include the earlier conditions that may have deferred a fault.
+        """
         last = depth == len(self.action.picks)
         return [c for c in self.action.when if c.depth == depth or last and c in self.faults]
 
-    def sure(self, depth: int) -> list[nodes.Expr]:
-        """Those of them that no fault which was put off comes before."""
+    def prefilters(self, depth: int) -> list[nodes.Expr]:
+        """Returns the tests that may be used to narrow a pick's collection before the loop.
+
+        The list stops at the first condition that may have deferred a fault, because dropping a
+        candidate for a later condition would hide that fault.
+        """
         return [c.test for c in takewhile(lambda c: c.depth == depth, self.due(depth))]
 
     def passes(self, depth: int) -> Expr:
-        test = self._in_turn if depth == len(self.action.picks) else self._early
+        """Writes the test of all the conditions that are due after `depth` picks."""
+        test = self._in_order if depth == len(self.action.picks) else self._early
         return self.out.chain(True, [partial(test, condition) for condition in self.due(depth)])
 
     def ensured(self, digits: Digits) -> Expr:
         if not self.action.ensure:
             return ir.TRUE
-        return broken_promise(self.out, self.action, [*self.given, *chain(*digits)]).eq(NONE)
+        return failed_ensure(self.out, self.action, [*self.given, *chain(*digits)]).eq(NONE)
 
     def _early(self, condition: nodes.Condition) -> Expr:
+        """Writes a test that records its fault, if it has one, and then counts as true."""
         fault = Local()
         value, faulted = catching_faults(
             self.out, partial(self.out.value, condition.test), ir.TRUE, fault
@@ -122,7 +137,8 @@ class Nest:
             self.faults[condition] = fault
         return value
 
-    def _in_turn(self, condition: nodes.Condition) -> Expr:
+    def _in_order(self, condition: nodes.Condition) -> Expr:
+        """Writes a test after the last pick. For one already made, it raises any deferred fault."""
         if condition not in self.faults:
             return self.out.value(condition.test)
         with self.out.when(self.faults[condition].ne(NONE)):
@@ -138,11 +154,14 @@ def _enumerate(
     picked: Callable[[Digits], None] = lambda digits: None,
     ensured: bool = True,
 ) -> None:
-    """Nests a loop for each pick."""
+    """Writes nested loops over the action's moves, with one loop for each pick.
+
+    `picked` writes the code that follows each pick, and `found` the code for a legal move.
+    """
 
     def level(digits: Digits) -> None:
         if len(digits) == len(action.picks):
-            with out.when(nest.ensured(digits) if ensured else ir.TRUE):
+            with out.when(conditions.ensured(digits) if ensured else ir.TRUE):
                 found(digits)
             return
         pick, source = action.picks[len(digits)]
@@ -153,27 +172,30 @@ def _enumerate(
             own = subsets.as_digits(out, value) if isinstance(value, Buffer) else [value]
             with out.when(own[0].ne(NONE) if source.type.each.optional else ir.TRUE):
                 picked([*digits, own])
-                with out.when(nest.passes(len(digits) + 1)):
+                with out.when(conditions.passes(len(digits) + 1)):
                     level([*digits, own])
 
         def with_item(item: Expr) -> None:
             out.bind(pick, item)
             body()
 
-        if duplicate_moves.can_thin(out, action, pick):
+        if duplicate_moves.can_skip_copies(out, action, pick):
             duplicate_moves.each_topmost(out, source, with_item)
         else:
-            each_as(out, pick, source, body, nest.sure(len(digits) + 1))
+            each_as(out, pick, source, body, conditions.prefilters(len(digits) + 1))
 
-    nest, out.owner = Nest(out, action, given), Owner("action", action.name)
-    with out.metered(action.name.span, loops=False), out.when(nest.passes(0)):
+    conditions, out.owner = Conditions(out, action, given), Owner("action", action.name)
+    with out.metered(action.name.span, loops=False), out.when(conditions.passes(0)):
         level([])
 
 
 def catching_faults(
     out: Lowering, test: Callable[[], Expr], otherwise: Expr, fault: Local
 ) -> tuple[Expr, bool]:
-    """A test that gives `otherwise`, and sets `fault`, where it would trap. Also whether it can."""
+    """Writes `test` so that a fault does not trap, but stores its site in `fault`.
+
+    Returns the value, which is `otherwise` after a fault, and whether a fault is possible at all.
+    """
     result, sites = Local(), []
 
     def escape(site: Expr) -> None:
@@ -193,12 +215,14 @@ def catching_faults(
 
 
 def by_pick(action: Action, digits: Sequence[Expr]) -> Digits:
+    """Splits a move's digits into a list for each pick."""
     rest = iter(digits)
     sizes = (1 if pick.type.is_scalar else pick.type.high for pick, _ in action.picks)
     return [list(islice(rest, size)) for size in sizes]
 
 
 def _enter(out: Lowering, action: Action, given: Sequence[Expr]) -> Digits:
+    """Binds `me`, the params and the picks of one move, and returns the digits of each pick."""
     out.env[ME], count = given[0], 1 + len(action.params)
     for param, value in zip(action.params, given[1:count], strict=True):
         out.bind(param, value)
@@ -220,13 +244,13 @@ def log_move(out: Lowering, signal: Signal, action: Action, player: Expr, digits
 
 
 def perform(out: Lowering, action: Action, given: Sequence[Expr]) -> None:
-    """Makes a move."""
+    """Writes code that makes a move: inline, or as a call to a routine or a function."""
 
     def write(*given: Expr) -> None:
         out.owner = Owner("action", action.name)
         with out.metered(action.name.span, loops=False):
             player, digits = given[0], _enter(out, action, given)
-            with aloud(out):
+            with unless_quiet(out):
                 log_move(out, Signal.CHOSE, action, player, digits)
                 if action.say:
                     hearers = (
@@ -254,9 +278,10 @@ def perform(out: Lowering, action: Action, given: Sequence[Expr]) -> None:
 
 
 def _should_inline(out: Lowering, action: Action) -> bool:
-    """Whether to write out an action where it is chosen, which saves the steps of a routine's call.
+    """Whether to copy an action's code to where it is chosen, which saves the cost of a call.
 
-    An action has an allowance for such copies. Scripts get none, since there can be thousands.
+    Each action has an allowance for such copies. Nothing is inlined into a card's script, since
+    there can be thousands of those.
     """
     if out.frame.is_pooled or out.depth + action.depth > DEEPEST_INLINING:
         return False
@@ -267,8 +292,11 @@ def _work_inlined(out: Lowering) -> Counter[Action]:
     return out.cached("inlined actions", Counter)
 
 
-def broken_promise(out: Lowering, action: Action, given: Sequence[Expr]) -> Expr:
-    """Tries a move and takes it back. Gives the site of the first `ensure` that fails, or NONE."""
+def failed_ensure(out: Lowering, action: Action, given: Sequence[Expr]) -> Expr:
+    """Writes code that tries a move and takes it back.
+
+    Its value is the site of the first `ensure` that fails, or NONE.
+    """
 
     def write(*given: Local) -> None:
         state, backup, broken = out.layout.state, out.frame.state_copy(), out.local(NONE)
@@ -291,7 +319,7 @@ def broken_promise(out: Lowering, action: Action, given: Sequence[Expr]) -> Expr
 
 
 def why_function(out: Lowering, action: Action) -> None:
-    """It gives the site of the first rule that refuses a move, or NONE."""
+    """Writes the function that returns the site of the first rule to refuse a move, or NONE."""
 
     def refuse(test: Callable[[], Expr], node: nodes.Expr, message: str) -> None:
         with out.when(ir.negate(catching_faults(out, test, ir.FALSE, Local())[0])):
@@ -307,7 +335,7 @@ def why_function(out: Lowering, action: Action) -> None:
         for test, _, refusal in action.when:
             unmet = refusal or phrase("`{rule}` does not hold", rule=test.span.words)
             refuse(partial(out.value, test), test, unmet)
-        out.add(ir.Return(broken_promise(out, action, given) if action.ensure else ir.NOTHING))
+        out.add(ir.Return(failed_ensure(out, action, given) if action.ensure else ir.NOTHING))
 
     digits = move_codes.digits_of(move_codes.numbered(out)[action.index])
     out.function(f"why:{action.index}", 1 + len(action.params) + len(digits), write)

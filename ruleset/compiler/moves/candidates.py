@@ -43,7 +43,7 @@ def candidates(out: Lowering, action: Action, number: int) -> Candidates:
         return Candidates(Const(source.type.high), partial(_entry, out, source))
     if cells := _cells(out, action, number):
         return cells
-    if duplicate_moves.has_twins(out, pick.type):
+    if duplicate_moves.has_copies(out, pick.type):
         buffer = out.new_buffer(source.type, source.span)
         duplicate_moves.each_topmost(out, source, partial(out.append, buffer))
     elif isinstance(source, Apply) and source.op == "range":

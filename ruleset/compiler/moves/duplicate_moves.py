@@ -1,4 +1,10 @@
-"""Finds the moves that are the same to their player, so that each is offered once."""
+"""Finds the moves that are the same to their player, so that each is offered once.
+
+Items with the same id are copies. Two copies in one zone are interchangeable if the player can see
+them and their owner and vars are equal, so the topmost stands for both. Where possible, the loop
+over a pick skips the other copies. Otherwise each move gets a key, in which every item is replaced
+by its topmost copy, and the move list drops a move whose key it already has.
+"""
 
 from dataclasses import replace
 from functools import partial
@@ -18,26 +24,26 @@ from ruleset.language.typed.world import Kind
 def must_compare(out: Lowering, action: Action) -> bool:
     """Whether the same move could be found twice, even where `each_topmost` is used."""
     return not all(
-        can_thin(out, action, pick) if has_twins(out, pick.type) else distinct(out, source)
+        can_skip_copies(out, action, pick) if has_copies(out, pick.type) else distinct(out, source)
         for pick, source in action.picks
     )
 
 
-def can_thin(out: Lowering, action: Action, pick: nodes.Variable) -> bool:
-    """Whether a pick has twins, of which the topmost can stand for all before any test is made."""
+def can_skip_copies(out: Lowering, action: Action, pick: nodes.Variable) -> bool:
+    """Whether a pick has copies, and its loop can skip all but the topmost without testing them."""
     source = dict(action.picks)[pick]
     return (
         isinstance(source, nodes.Apply)
         and source.op == "items"
-        and has_twins(out, pick.type)
+        and has_copies(out, pick.type)
         and sum(other.type.single.name == pick.type.name for other, _ in action.picks) == 1
         and not action.ensure
-        and all(_by_looks(out, code, {pick}) for code in nodes.conditions_of(action))
+        and all(_treats_copies_alike(out, code, {pick}) for code in nodes.conditions_of(action))
     )
 
 
 def distinct(out: Lowering, source: nodes.Expr) -> bool:
-    """Whether a collection is sure to hold nothing twice, but for `none`."""
+    """Whether a collection is sure to have no repeated entry, other than `none`."""
     match source:
         case nodes.Constants():
             return len(set(source.values)) == len(source.values)
@@ -59,15 +65,21 @@ def distinct(out: Lowering, source: nodes.Expr) -> bool:
     return isinstance(source, nodes.Apply) and source.record.distinct
 
 
-def has_twins(out: Lowering, pick: Type) -> bool:
+def has_copies(out: Lowering, pick: Type) -> bool:
+    """Whether a pick is of a kind of item in which some id occurs more than once."""
     if pick.single.kind != "item":
         return False
     ids = out.world.kind_of(pick.single).fields["id"].values
     return len(set(ids)) < len(ids)
 
 
-def _by_looks(out: Lowering, node: nodes.Expr | nodes.Stmt, names: set[nodes.Variable]) -> bool:
-    """Whether code uses an item only for its attrs and vars, so that its twins do as well."""
+def _treats_copies_alike(
+    out: Lowering, node: nodes.Expr | nodes.Stmt, names: set[nodes.Variable]
+) -> bool:
+    """Whether code reads only the id, attrs and vars of the item that `names` refer to.
+
+    Such code gives the same result for any interchangeable copy of that item.
+    """
 
     def is_item(part: object) -> bool:
         return isinstance(part, nodes.Use) and part.variable in names
@@ -81,47 +93,49 @@ def _by_looks(out: Lowering, node: nodes.Expr | nodes.Stmt, names: set[nodes.Var
     elif isinstance(node, nodes.Call):
         pairs = zip(node.function.params, node.args, strict=True)
         params = frozenset(param for param, arg in pairs if is_item(arg))
-        if params and not _uses_only_looks(out, node.function, params):
+        if params and not _function_treats_copies_alike(out, node.function, params):
             return False
         parts = [part for part in parts if not is_item(part)]
     elif isinstance(node, nodes.Read) or isinstance(node, nodes.Apply) and node.op == "id":
         parts = [part for part in parts if not is_item(part)]
-    return not is_item(node) and all(_by_looks(out, part, names) for part in parts)
+    return not is_item(node) and all(_treats_copies_alike(out, part, names) for part in parts)
 
 
-def _uses_only_looks(
+def _function_treats_copies_alike(
     out: Lowering, function: nodes.Function, params: frozenset[nodes.Variable]
 ) -> bool:
-    """The same as `_by_looks`, for a function that is given the item as these params."""
+    """Like `_treats_copies_alike`, for a function that is given the item as these params."""
 
     def look_inside() -> bool:
-        return all(_by_looks(out, part, set(params)) for part in function.code)
+        return all(_treats_copies_alike(out, part, set(params)) for part in function.code)
 
-    return not function.recursive and out.cached(("by looks", function, params), look_inside)
+    return not function.recursive and out.cached(
+        ("treats copies alike", function, params), look_inside
+    )
 
 
 def each_topmost(out: Lowering, zone: nodes.Expr, consume: Consumer) -> None:
-    """Walks a zone's items, but for those with a twin above them."""
+    """Writes a loop over a zone's items that skips any with an interchangeable copy above it."""
     kind, player = out.world.kind_of(zone.type.each), out.me
     assert isinstance(zone, nodes.Apply)
     ids = kind.fields["id"].values
-    firsts = out.work_array(max(ids) - min(ids) + 1, zone.span)  # by id, of those met so far
+    firsts = out.work_array(max(ids) - min(ids) + 1, zone.span)  # the first item with each id
     place = nodes.Variable("", zone.args[0].type)
     here = out.bind(place, out.value(zone.args[0]))
     items = replace(zone, args=(nodes.Use(place.type, zone.span, 0, place),))
-    seat_view = out.local(includes(out.layout["viewers"][here], player))
+    is_visible = out.local(includes(out.layout["viewers"][here], player))
     out.each(items, lambda item: out.store(firsts, out.layout["face"][item] - min(ids), NONE))
 
     def visit(item: Expr) -> None:
         face = out.local(out.layout["face"][item] - min(ids))
         first, topmost = out.local(firsts[face]), out.local(ir.TRUE)
-        unmet, met = out.branches(ir.select(seat_view, first.eq(NONE), 1))
+        unmet, met = out.branches(ir.select(is_visible, first.eq(NONE), 1))
         with out.into(unmet):
             out.store(firsts, face, item)
         with out.into(met):
             out.set(topmost, ir.FALSE)
             with out.when(ir.negate(_alike(out, kind, item, first))):
-                out.set(topmost, out.call(_twin_function(out, kind), item, player).eq(item))
+                out.set(topmost, out.call(_topmost_copy_function(out, kind), item, player).eq(item))
         with out.when(topmost):
             consume(item)
 
@@ -134,7 +148,7 @@ def _alike(out: Lowering, kind: Kind, item: Expr, other: Expr) -> Expr:
 
 
 def keys_of(out: Lowering, action: Action, digits: list[list[Expr]]) -> list[Expr]:
-    """What the newest pick counts as, when moves are compared. `digits` are by pick."""
+    """Writes the latest pick's part of the move's key. `digits` has a list for each pick so far."""
     pick = action.picks[len(digits) - 1][0]
     if pick.type.is_scalar:
         return [_key(out, action, digits, digits[-1][0])]
@@ -151,29 +165,32 @@ def keys_of(out: Lowering, action: Action, digits: list[list[Expr]]) -> list[Exp
 
 def _key(out: Lowering, action: Action, digits: list[list[Expr]], value: Expr) -> Expr:
     type = action.picks[len(digits) - 1][0].type.single
-    if not has_twins(out, type):
+    if not has_copies(out, type):
         return value
     kind, player = out.world.kind_of(type), out.me
-    key = out.call(_twin_function(out, kind), value, player)
-    # One item picked twice is not a pair of twins.
+    key = out.call(_topmost_copy_function(out, kind), value, player)
+    # Picking one item twice is a different move from picking two copies of it.
     for number, earlier in enumerate(digits[:-1]):
         for other in earlier if action.picks[number][0].type.single == type else ():
             out.set(key, ir.select(value.eq(other), kind.items.stop + number, key))
     return key
 
 
-def _twin_function(out: Lowering, kind: Kind) -> str:
-    """`twin(item, player)` is the topmost item of its zone that looks the same to the player."""
+def _topmost_copy_function(out: Lowering, kind: Kind) -> str:
+    """Returns the name of a function that takes an item and a player.
+
+    That function returns the topmost item of the same zone that looks the same to the player.
+    """
 
     def write(item: Local, player: Local) -> None:
         layout = out.layout
-        seat_view = includes(out.call(zones.in_sight, item), player)
+        is_visible = includes(out.call(zones.in_sight, item), player)
         other = out.local(layout["top"][layout["zone"][item]])
-        with out.when(seat_view), out.loop(other.ne(item)):
+        with out.when(is_visible), out.loop(other.ne(item)):
             out.charge(2, kind.name.span)
             with out.when(_alike(out, kind, item, other)):
                 out.add(ir.Return(other))
             out.set(other, layout["below"][other])
         out.add(ir.Return(item))
 
-    return out.function(f"twin:{kind.name}", 2, write)
+    return out.function(f"topmost_copy:{kind.name}", 2, write)

@@ -18,28 +18,35 @@ from interpreter.ir.program import SKIP
 from interpreter.runtime.rules import bot_rng, play
 from ruleset.compiler.core.lowering import Lowering
 from ruleset.compiler.moves import duplicate_moves, move_codes
-from ruleset.compiler.moves.actions import Digits, Nest, broken_promise, moves_function
+from ruleset.compiler.moves.actions import Conditions, Digits, failed_ensure, moves_function
 from ruleset.compiler.moves.candidates import candidates, is_early
 from ruleset.language.typed import nodes
 from ruleset.language.typed.nodes import Action
 from ruleset.language.typed.types import MAX_KEPT
 
 MOST_TRIES = 48
-COSTLY_TRY = 1 << 16  # steps that count as one more try
-MOST_WASTE = 8  # how many candidates to allow for, where a pick depends on earlier ones
+COSTLY_TRY = 1 << 16  # A try counts as one more for each time that it takes this many steps.
+MOST_WASTE = 8  # the most combinations allowed for the picks that depend on earlier picks
 
-Accept = Callable[[Expr], None]  # writes what follows from a legal move's code
+Accept = Callable[[Expr], None]  # writes the statements that accept a legal move, given its code
 
 
 class Pool(NamedTuple):
-    """`attempt` tests one candidate. It is given a number that is drawn from below `size`."""
+    """The candidates of one action.
+
+    `attempt` writes the test of one candidate, given a random number below `size`.
+    """
 
     size: Expr
     attempt: Callable[[Expr, Accept], None]
 
 
 def write_drawer(out: Lowering, node: nodes.Decide, pooled: bool, *given: Local) -> None:
-    """It takes the player and each action's arguments, and gives whether there is a move."""
+    """Writes the function that draws a move for one decision, and returns whether there is one.
+
+    The function takes the player and each action's arguments. Unless `pooled`, it finds every
+    action's candidates by listing, which takes less code.
+    """
     rest = iter(given[1:])
     skips = out.local(0)
 
@@ -53,7 +60,7 @@ def write_drawer(out: Lowering, node: nodes.Decide, pooled: bool, *given: Local)
         args = {action: [given[0], *(next(rest) for _ in action.params)] for action in group}
         out.put("move_count", 0)
         steps = out.local(out.get("steps"))
-        # Moves that `ensure` would refuse must not be what passes the limit.
+        # `ensure` is put off only if the moves that it would refuse cannot overflow the list.
         lazily = sum(map(_most_moves, group)) < out.limits.moves
         pools = [
             _by_picks(out, action, args[action])
@@ -83,9 +90,13 @@ def write_drawer(out: Lowering, node: nodes.Decide, pooled: bool, *given: Local)
 def _try_pools(
     out: Lowering, pools: Sequence[Pool], total: Expr, skips: Local | None, accept: Accept
 ) -> None:
-    """Once `skip` is drawn, the draws go on only to learn whether it is on offer here."""
+    """Writes the loop that draws candidates until one is legal or the tries run out.
+
+    `skip` is on offer only if the group has a legal move. So once `skip` is drawn, `skips` is set
+    and the draws go on, to find out whether there is one.
+    """
     tries = out.local(ir.select(total < 2 * MOST_TRIES, ir.binary(">>", total, 1) + 1, MOST_TRIES))
-    # So many candidates may be too many moves, which only listing them will tell.
+    # With this many candidates the moves may exceed `limits.moves`, which only listing can tell.
     out.set(tries, ir.select(total < out.limits.moves, tries, 0))
     steps = out.local(out.get("steps"))
     with out.loop(tries > 0):
@@ -108,8 +119,11 @@ def _most_moves(action: Action) -> int:
 
 
 def _by_listing(out: Lowering, action: Action, given: Sequence[Expr], lazily: bool) -> Pool:
-    """The candidates are the legal moves or, `lazily`, those that only `ensure` may refuse."""
-    alike = any(duplicate_moves.has_twins(out, pick.type) for pick, _ in action.picks)
+    """Returns a pool that is made by listing the action's moves.
+
+    If `lazily`, the costly `ensure` may be left out of the listing, and tested on each drawn move.
+    """
+    alike = any(duplicate_moves.has_copies(out, pick.type) for pick, _ in action.picks)
     later = lazily and bool(action.ensure) and not alike
     start = out.local(out.get("move_count"))
     out.call(moves_function(out, action, ensured=not later), *given)
@@ -119,7 +133,7 @@ def _by_listing(out: Lowering, action: Action, given: Sequence[Expr], lazily: bo
         kept: Expr = ir.TRUE
         if later:
             digits = move_codes.decode(move_codes.numbered(out)[action.index], code)
-            kept = broken_promise(out, action, [*given, *digits]).eq(NONE)
+            kept = failed_ensure(out, action, [*given, *digits]).eq(NONE)
         with out.when(kept):
             accept(code)
 
@@ -127,11 +141,14 @@ def _by_listing(out: Lowering, action: Action, given: Sequence[Expr], lazily: bo
 
 
 def _has_pool(out: Lowering, action: Action) -> bool:
-    """Whether each legal move is one choice of an entry for each pick, with not too much waste."""
+    """Whether the action's moves can be drawn pick by pick, without listing them.
+
+    Each legal move must be exactly one combination of entries, and few draws may be wasted.
+    """
     later = dict(pair for n, pair in enumerate(action.picks) if not is_early(action, n))
     return (
         all(pick.type.is_scalar for pick, _ in action.picks)
-        and all(not duplicate_moves.has_twins(out, pick.type) for pick in later)
+        and all(not duplicate_moves.has_copies(out, pick.type) for pick in later)
         and not duplicate_moves.must_compare(out, action)
         and math.prod(source.type.high for source in later.values()) <= MOST_WASTE
         and all(source.type.high <= MAX_KEPT for _, source in action.picks)
@@ -140,8 +157,9 @@ def _has_pool(out: Lowering, action: Action) -> bool:
 
 
 def _by_picks(out: Lowering, action: Action, given: Sequence[Expr]) -> Pool:
-    size, nest = out.local(0), Nest(out, action, given)
-    with out.metered(action.name.span, loops=False), out.when(nest.passes(0)):
+    """Returns a pool that draws a value for each pick in turn."""
+    size, conditions = out.local(0), Conditions(out, action, given)
+    with out.metered(action.name.span, loops=False), out.when(conditions.passes(0)):
         choices = [candidates(out, action, number) for number in range(len(action.picks))]
         out.set(size, reduce(operator.mul, (one.size for one in choices), ir.TRUE))
 
@@ -149,16 +167,16 @@ def _by_picks(out: Lowering, action: Action, given: Sequence[Expr]) -> Pool:
         def level(digits: Digits) -> None:
             if len(digits) == len(action.picks):
                 code = move_codes.encode(move_codes.numbered(out)[action.index], [*chain(*digits)])
-                with out.when(nest.ensured(digits)):
+                with out.when(conditions.ensured(digits)):
                     accept(code)
                 return
             own, pick = choices[len(digits)], action.picks[len(digits)][0]
             drawn = index if len(action.picks) == 1 else out.call(bot_rng.below, own.size)
             value = out.bind(pick, own.at(drawn))
-            with out.when(value.ne(NONE)), out.when(nest.passes(len(digits) + 1)):
+            with out.when(value.ne(NONE)), out.when(conditions.passes(len(digits) + 1)):
                 level([*digits, [value]])
 
-        nest.enter()
+        conditions.enter()
         with out.metered(action.name.span, loops=False):
             level([])
 

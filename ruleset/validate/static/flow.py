@@ -1,4 +1,4 @@
-"""Checks the phase graph: what cannot be reached, and what cannot be left."""
+"""Finds the phases that play cannot reach, and the loops that it cannot leave."""
 
 from collections.abc import Iterable, Iterator
 
@@ -15,7 +15,10 @@ from ruleset.spec.text.source import Span
 
 
 class FlowCheck:
-    """For one number of players and one choice of params, which settle some of the edges."""
+    """Checks the phase graph for one number of players and one choice of params.
+
+    Those are constants to the compiler, so another choice may give a graph with other edges.
+    """
 
     def __init__(self, program: Program, rules: Rules) -> None:
         self.nodes = program.graph
@@ -30,12 +33,12 @@ class FlowCheck:
         whiles = list(self._whiles())
         if any(found.severity == "error" for found in whiles):
             return whiles
-        traps = [
+        dead_ends = [
             self._phases_of(part)
             for part in nx.attracting_components(self.graph)
             if not any(self.nodes[node].kind == "end" for node in part)
         ]
-        errors = [self._no_way_out(phases) for phases in traps if phases]
+        errors = [self._no_way_out(phases) for phases in dead_ends if phases]
         return [*whiles, *(errors or [*self._turn_loops(), *self._phase_loops()])]
 
     def _phases_of(self, nodes: Iterable[int]) -> list[Phase]:
@@ -43,6 +46,7 @@ class FlowCheck:
         return [phase for name, phase in self.phases.items() if name in names]
 
     def _whiles(self) -> Iterator[Diagnostic]:
+        """Yields a diagnostic for each `while` that nothing in its body can stop."""
         for loop in tree.walk(*tree.statements_of(self.rules)):
             if not isinstance(loop, tree.While) or loop.breaks or loop.effects & tree.ENDS_TURN:
                 continue
@@ -58,6 +62,7 @@ class FlowCheck:
                 yield test.span.warning(code, "nothing in the loop changes this, so it never ends")
 
     def _no_way_out(self, phases: list[Phase]) -> Diagnostic:
+        """Returns the error for a group of phases that has no edge leading out."""
         last = phases[-1]
         if len(phases) > 1 or last.next and self._loops_back(last):
             route = " → ".join(phase.name for phase in (*phases, phases[0]))
@@ -83,10 +88,12 @@ class FlowCheck:
         return self._phase_graph().has_edge(phase.name, phase.name)
 
     def _endings(self, phases: list[Phase]) -> list[tree.Expr]:
+        """Returns the conditions of `end.when` that may hold in any of these phases."""
         numbers = [self.rules.phases.index(phase) for phase in phases]
         return [t for t in self.rules.endings.values() if any(tree.may_hold(t, n) for n in numbers)]
 
     def _turn_loops(self) -> Iterator[Diagnostic]:
+        """Yields a warning for each phase whose turns cannot end it, or have no decision."""
         for phase in self._phases_of(n for n in self.graph if self.nodes[n].label == "turn"):
             turn = phase.turn or ()
             if phase.once_each or isinstance(phase.until, tree.Const) and phase.until.value:
@@ -119,6 +126,7 @@ class FlowCheck:
                 yield [phase for name, phase in self.phases.items() if name in part]
 
     def _phase_loops(self) -> Iterator[Diagnostic]:
+        """Yields a warning for each cycle of phases that has no decision or cannot be left."""
         graph = self._phase_graph()
         idle = graph.subgraph(name for name in graph if not _decides([self.phases[name]]))
         for phases in self._cycles(idle):
@@ -141,7 +149,7 @@ class FlowCheck:
 
 
 def _closing(phases: list[Phase]) -> Span:
-    """The `next` that leads back."""
+    """Returns the place of the last `next` in a cycle of phases, which leads back to its start."""
     return next(phase.next.span for phase in reversed(phases) if phase.next)
 
 

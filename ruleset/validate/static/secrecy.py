@@ -1,4 +1,10 @@
-"""Finds code that reads what its audience cannot see."""
+"""Finds the rules that give away hidden information, without playing the game.
+
+A secret leaks if a `say` tells it, if it is copied to a public var, or if the legal moves depend on
+it. The check walks each body of statements, while a `Tracer` works out which hidden things each
+value reads. It records each disclosure, and each statement that shows items to everyone. A
+disclosure gets a warning unless such a statement covers it.
+"""
 
 from collections.abc import Hashable, Iterable
 from typing import NamedTuple
@@ -13,12 +19,15 @@ from ruleset.language.typed.nodes import Action, Apply, Variable
 from ruleset.language.typed.world import Field
 
 SHOW_IT = "`reveal` it to `players` here"
-MOST_CALLS = 1000  # to follow from one action or card; after that, each function only once
+# The most calls to follow from one action or card. After that, each function is followed only once.
+MOST_CALLS = 1000
 
 Branch = tuple[int, ...]  # the arms of the `if`s that a statement is in
 
 
-class Telling(NamedTuple):
+class Disclosure(NamedTuple):
+    """A read of something hidden, whose value is told or is stored in the public `var`."""
+
     read: Read
     message: str
     branch: Branch
@@ -26,15 +35,21 @@ class Telling(NamedTuple):
 
 
 class Showing(NamedTuple):
-    """Items that everyone gets to see. `after` is how many tellings come before it."""
+    """A statement that lets everyone see some items, by revealing them or, if `moves`, moving them.
+
+    `after` is the number of disclosures that come before it.
+    """
 
     names: Names
     branch: Branch
     after: int
     moves: bool
 
-    def covers(self, told: Telling, number: int) -> bool:
-        """Telling of an item just before showing it is fine."""
+    def covers(self, told: Disclosure, number: int) -> bool:
+        """Whether this shows the items that the disclosure with this number reads.
+
+        The disclosure may come first, since telling of an item just before showing it is harmless.
+        """
         if told.branch[: len(self.branch)] != self.branch:
             return False
         names = {name for name in told.read.names if isinstance(name, Variable)}
@@ -53,7 +68,11 @@ class Showing(NamedTuple):
 
 
 class Secrecy:
-    """`warnings` are sure. `suspects` also has the reads that only play can tell are leaks."""
+    """Runs the check when it is made.
+
+    `warnings` has the leaks that are certain. `suspects` has a warning for each action or var that
+    may leak, which `validate` then tries to confirm in play.
+    """
 
     def __init__(self, rules: nodes.Rules) -> None:
         self.suspects: dict[Action | Field, Diagnostic] = {}
@@ -62,7 +81,7 @@ class Secrecy:
         self._tracer = Tracer(rules.world)
         self._peeked: set[str] = set()  # zones from which some rule reveals an item to someone
         self._shown: list[Showing] = []
-        self._told: list[Telling] = []
+        self._told: list[Disclosure] = []
         self._running: set[nodes.Function] = set()
         self._followed: set[Hashable] = set()
         self._budget = MOST_CALLS
@@ -82,7 +101,7 @@ class Secrecy:
     def _check(
         self, body: Iterable[nodes.Stmt], revealed: list[Showing], action: Action | None = None
     ) -> list[Showing]:
-        """Gives what stays revealed afterwards."""
+        """Checks a body, given what is already revealed. Returns what stays revealed after it."""
         self._shown, self._told = list(revealed), []
         self._followed, self._budget = set(), MOST_CALLS
         if action and action.say:
@@ -97,6 +116,7 @@ class Secrecy:
         return [shown for shown in self._shown if not (shown.moves or shown.branch)]
 
     def _check_conditions(self, action: Action) -> None:
+        """Warns if an action's legal moves depend on something that its player cannot see."""
         for read in (read for read in self._tracer.conditions(action) if not read.source.mine):
             in_zone = read.source.kind == "zone"
             remedy = "`reveal` it first, or test it in `do`" if in_zone else "test it in `do`"
@@ -110,7 +130,10 @@ class Secrecy:
     def _run(
         self, body: Iterable[nodes.Stmt], branch: Branch, action: Action | None, each: object = None
     ) -> None:
-        """`each` is the variable of the `for` that has this body, if it runs over a whole zone."""
+        """Records the disclosures and the showings in some statements.
+
+        If they are the body of a `for` over a whole zone, `each` is that loop's variable.
+        """
         tracer = self._tracer
         body = tuple(body)
         for number, node in enumerate(body, 1):
@@ -146,7 +169,7 @@ class Secrecy:
         """Checks a function's statements as if they stood in place of the call."""
         function, values = call.function, [self._tracer.value(arg) for arg in call.args]
         key = function, *((value.who, value.place, bool(value.reads)) for value in values)
-        # A dispatcher leads to every card, which is too much to repeat for nothing new.
+        # A dispatcher leads to every card, so it is followed again only for new kinds of argument.
         is_known = key in self._followed and (function.field or self._budget <= 0)
         if is_known or function in self._running:
             return
@@ -159,7 +182,11 @@ class Secrecy:
         self._running.remove(function)
 
     def _check_kept(self, node: nodes.Let, later: nodes.Body) -> None:
-        """A guess deals items and hidden vars again, but leaves a `let` as it is."""
+        """Warns if a `let` keeps a hidden or random value while a player decides.
+
+        Resampling deals items and hidden vars again, but leaves a `let` as it is. So bots would
+        play as if they knew the value.
+        """
         variable, decided = node.variable, False
         if variable.type.single.kind == "item":
             return
@@ -175,7 +202,7 @@ class Secrecy:
             decided |= isinstance(part, nodes.Decide) and not mentions(part, [variable])
 
     def _branches(self, node: nodes.If, branch: Branch, action: Action | None) -> None:
-        """What every arm shows is shown."""
+        """Checks each arm of an `if`. Items that every arm shows count as shown after it."""
         arms, told = [*(arm for _, arm in node.arms), node.otherwise], len(self._told)
         shown = []
         for arm in arms:
@@ -186,6 +213,7 @@ class Secrecy:
             self._shown.append(Showing(frozenset(always), branch, told, True))
 
     def _show(self, node: nodes.Do, branch: Branch, each: object) -> None:
+        """Records a `reveal` or a move as a showing, if it lets everyone see hidden items."""
         (what, target), moves = node.args[:2], node.op != "reveal"
         items, to = self._tracer.value(what), self._tracer.value(target)
         if items.place is None or moves and to.place and to.place.visible != "top":
@@ -205,14 +233,14 @@ class Secrecy:
             for read in (read for read in value.reads if not (private and read.source.mine)):
                 remedy = SHOW_IT if read.source.kind == "zone" else "copy it to a public var"
                 message = f"and this tells it; {remedy}, or leave it out"
-                self._told.append(Telling(read, message, branch))
+                self._told.append(Disclosure(read, message, branch))
             each = blank.type.single
             if each.kind == "item" and value.place and not (private and value.place.mine):
                 message = (
                     f'so some are told only "a hidden {each.name}"; {SHOW_IT}, or leave it out'
                 )
                 self._told.append(
-                    Telling(Read(blank.span, value.place, value.names), message, branch)
+                    Disclosure(Read(blank.span, value.place, value.names), message, branch)
                 )
 
     def _assign(
@@ -227,7 +255,7 @@ class Secrecy:
                 in_zone = read.source.kind == "zone"
                 remedy = f"{SHOW_IT}, or hide the var" if in_zone else "hide the var"
                 message = f"and every view shows `{var.name}`; {remedy}"
-                self._told.append(Telling(read, message, branch, var))
+                self._told.append(Disclosure(read, message, branch, var))
         elif var.visible != "all" and action and not action.secret:
             picks = [pick for pick, _ in action.picks if sort_of(pick.type) != "item"]
             uses = (
