@@ -154,7 +154,7 @@ class _Translator(Builder):
 
     def imported(self, node: ast.expr) -> object:
         match node:
-            case ast.Name(name):
+            case ast.Name(name) if hasattr(self.module, name):
                 return getattr(self.module, name)
             case ast.Attribute(owner, name):
                 return getattr(self.imported(owner), name)

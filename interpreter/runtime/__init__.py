@@ -19,6 +19,7 @@ therefore keep to a subset of Python:
 - Values are integers that fit in 64 bits. An argument that is annotated `Ints` is an array.
 - The statements are assignment, `if`, `while`, `for` over `range(stop)` or `range(start, stop)`,
   `break` and `return`. The test of a `while` cannot call a function.
+- An assignment has one target, and Python's built-in functions cannot be called.
 - There is no unary minus, so write `0 - x`. `and`, `or` and `not` give 0 or 1.
 - There is no recursion, and nothing is allocated. Work arrays are declared in `memory.py`.
 

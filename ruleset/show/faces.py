@@ -19,8 +19,6 @@ from ruleset.show.templates import blanks_of, fill
 from ruleset.show.words import Words
 
 BUILT_IN = ("id", "owner", "row", "column", "position")
-ARITHMETIC = {"==", "!=", "<", "<=", ">", ">=", "+", "-", "*", "//", "%", "not", "and", "or", "if"}
-ARITHMETIC |= {"in", "list", "abs", "need", "there", "id", "ordinal"}
 ID_PART = re.compile(r"\d+|[^\W\d_]+")
 REMEMBERED = 20_000
 
@@ -109,10 +107,10 @@ class Stylist:
                 own = isinstance(node.holder, tree.Use) and node.holder.variable is it
                 return own and node.field in self.fields and node.type.kind != "item"
             case tree.Apply():
-                return node.op in ARITHMETIC
+                return not node.record.reads
             case tree.Use():
                 return node.variable is not tree.ME
-        return isinstance(node, tree.Const | tree.Constants | tree.Read | tree.Inline)
+        return isinstance(node, tree.Const | tree.Constants | tree.Read | tree.Inline | tree.Call)
 
     def faces(self, viewer: Viewer, holders: Sequence[int]) -> list[Face]:
         """Returns each holder's face. The caller must pass only items that the viewer can see."""
@@ -229,7 +227,7 @@ class Stylist:
             name, sort = words.spoken(field.name), sort_of(field.type)
             if field.scripts and own[0] != NONE:
                 body = field.scripts.codes[own[0]].define.body
-                code = " ".join(statement.span.whole.strip() for statement in body)
+                code = "; ".join(statement.span.whole.strip() for statement in body)
                 yield field, _Fact(text := f"{name}: {code}", text)
             elif field.keys:
                 pairs = zip(map(words.spoken, field.keys.names), own, strict=True)

@@ -190,6 +190,12 @@ def pawn(attr, code):
             "type",
             "for `k`",
         ),
+        (
+            pawn("effect(k)", "k.»coins = 1") + "setup: run top(P1.supply).x(1)",
+            "unknown-name",
+            ".x(1)` at",
+        ),
+        (pawn("formula(k)", "after(»k)") + "setup: n = top(P1.supply).x(1)", "type", ".x(1)` at"),
         (pawn("effect(»it)", "n = 1"), "name", "`it` is the item"),
         (pawn("effect(k)", "n = k + »j"), "unknown-name", "`j` is not defined"),
         ("setup: n = »top(deck).rank(1)", "call", "takes no brackets"),

@@ -218,6 +218,21 @@ def test_endless_work_is_blamed_on_the_loop_that_calls(make):
     assert (caught.value.diagnostic.code, caught.value.diagnostic.culprit) == ("endless", "n >= 0")
 
 
+def test_a_loop_that_ended_the_turn_is_not_blamed_for_later_work(make):
+    text = """
+    define:
+      fib(k): k if k < 2 else fib(k - 1) + fib(k - 2)
+      leave: |
+        while n == 0:
+          n = 1 + fib(3); end_turn
+    phases: {play: {turn: leave; n = fib(40); choose wait}}
+    limits: {steps: 5000}
+    """
+    with pytest.raises(ruleset.PlayError) as caught:
+        make(text).start(1)
+    assert caught.value.diagnostic.culprit == "fib"
+
+
 def test_a_recursion_that_branches_runs_out_of_steps(make):
     text = "define:\n  f(k): 0 if k == 0 else f(k - 1) + f(k - 1)\nsetup: n = f(60)\n"
     with pytest.raises(ruleset.PlayError, match="limits.steps"):
@@ -241,6 +256,13 @@ def test_a_move_that_is_tried_inside_itself_is_taken_back_at_each_level(make, en
 @pytest.mark.parametrize(
     ("text", "code", "words"),
     [
+        (
+            "define:\n  f(k): |\n    »if k < 1: 0\n    else: f(k - 1)\nsetup: n = f(3)",
+            "type",
+            "else b`",
+        ),
+        ("define:\n  f(k): |\n    if k < 1: »return 0\nsetup: n = f(3)", "syntax", "its last line"),
+        ("phases: {play: {turn: »end turn}}", "syntax", "write `end_turn`"),
         ("define:\n  f(k): 1 + »f(k - 1)\nsetup: n = f(3)", "cycle", "never ends"),
         (
             "define:\n  f(k): 0 if k < 1 else g(k - 1) + »nope\n  g(k): 0 if k < 1 else h(k)\n"

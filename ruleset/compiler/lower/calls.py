@@ -20,6 +20,7 @@ from ruleset.compiler.core.drafts import Jump, Routine
 from ruleset.compiler.core.frames import Frame, Pool
 from ruleset.compiler.core.lowering import BUFFERS, SCALARS, STATEMENTS, Buffer, Lowering, lowers
 from ruleset.compiler.lower import routines
+from ruleset.diagnostics import counted
 from ruleset.diagnostics.codes import Code
 from ruleset.language.analysis.call_graph import limit_of
 from ruleset.language.typed import nodes
@@ -32,8 +33,8 @@ FAULT = LARGEST + 1
 MOST_HOT_SCRIPTS = 32  # If an effect has more scripts, each runs too seldom to be worth optimising.
 
 TOO_DEEP = {
-    "nesting": "this would make more than {} effects run one inside another; rule that out",
-    "depth": "this would go more than {} recursive calls deep; make the define stop sooner",
+    "nesting": "this would make more than {} run one inside another; rule that out",
+    "depth": "this would go more than {} deep; make the define stop sooner",
 }
 
 
@@ -110,7 +111,8 @@ def _check_depth(out: Lowering, node: Call | Invoke) -> Array | None:
     if not (limit := limit_of(node.function)):
         return None
     counter, most = out.counter(limit)
-    message = f"{TOO_DEEP[limit].format(f'{most:,}')}, or raise `limits.{limit}`"
+    calls = counted(most, "effect" if limit == "nesting" else "recursive call")
+    message = f"{TOO_DEEP[limit].format(calls)}, or raise `limits.{limit}`"
     out.check(counter[0] >= most, node.span, Code.LIMIT, message)
     return counter
 

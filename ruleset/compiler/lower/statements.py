@@ -228,6 +228,7 @@ def _eliminate(out: Lowering, node: Do) -> None:
 
 @lowers(STATEMENTS, "end_turn")
 def _end_turn(out: Lowering, node: Do) -> None:
+    out.put("loop_site", 0)  # Any `while` that is running is left too.
     for statement in out.end_turn:
         out.add(statement)
 

@@ -28,6 +28,7 @@ class Changes:
         `turns` says that turns pass too, which changes `me`, `turn`, `round` and `next_player`.
         """
         read = {part for node in nodes.walk(*tests) for part in self._reads(node)}
+        read.discard("phase")  # No statement changes it.
         if "anything" in read:
             return True
         # A change of `me` counts only if the tests read nothing else. Passing the turn makes

@@ -62,6 +62,7 @@ class Context(ABC):
         self.used: set[nodes.Variable] = set()  # the variables that the current condition uses
         self._types: dict[Hashable, Type] = {}  # by position in the source; see `type_at`
         self.functions: dict[Hashable, Function] = {}  # by signature
+        self.first_uses: dict[Field, Span] = {}  # where each effect or formula got its param types
         self.recursed: set[Function] = set()  # the recursive functions that have been called again
         self.instances: list[Instance] = []  # the defines being checked, the innermost last
         self.inlined: Counter[Text] = Counter()  # by define: the nodes in all its inlined copies

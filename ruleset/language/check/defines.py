@@ -45,8 +45,7 @@ def value(
     """Checks a use of a define in an expression."""
     define = _define(checker, name, written)
     if not define.has_value:
-        message = f"`{define.name}` does things and has no value; put it on a line of its own"
-        raise name.span.error(Code.TYPE, message)
+        raise _has_no_value(define, name.span)
     # `like` matters only if it is a phase or an action. Any other would add needless signatures.
     wanted = Type(like.kind) if like and like.kind in ("phase", "action") else None
     function, args = _function(checker, define, name, written, scope, True, wanted)
@@ -94,6 +93,21 @@ def inside(checker: Context, instance: Instance) -> Iterator[None]:
         yield
     finally:
         checker.instances.pop()
+
+
+def _has_no_value(define: Define, use: Span) -> SpecError:
+    """The error for a procedure that is used as a value, or for a value written like one."""
+    last = define.body[-1] if define.body else None
+    blocks = [part for part in last.parts if part.kind == "block"] if last else []
+    lines = [*define.body, *(line for block in blocks for line in block.parts)]
+    bare = [line.parts[0].kind for line in lines if line.kind == "bare"]
+    if "BROKEN" in bare:
+        return SpecError([])  # The line that could not be parsed has been reported.
+    if last and last.kind == "if_chain" and {*bare} - {"call", "decision", "NAME"}:
+        message = "an `if` statement gives no value; write one line, as in `a if test else b`"
+        return last.span.error(Code.TYPE, message)
+    message = f"`{define.name}` does things and has no value; put it on a line of its own"
+    return use.error(Code.TYPE, message)
 
 
 def _define(checker: Context, name: Syntax, written: tuple[Syntax, ...]) -> Define:
@@ -188,7 +202,8 @@ def _check_recursive(checker: Context, function: Function, use: Span) -> None:
         message = "a define that uses itself cannot both decide and give a value; keep it in a var"
         raise use.error(Code.EFFECT, message)
     # Whether the turn can end before the recursive call is known only once all effects are.
-    checker.final_check(partial(recursion.refuse_endless, function))
+    if function in checker.recursed:
+        checker.final_check(partial(recursion.refuse_endless, function))
 
 
 def _argument(param: Span, arg: Expr) -> Argument:

@@ -6,8 +6,11 @@ that number. Every `run card.effect` or `card.worth` is a call to the dispatcher
 checked and compiled once, however many places use them.
 """
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import partial
 
+from ruleset.diagnostics import Diagnostic, SpecError
 from ruleset.diagnostics.codes import Code
 from ruleset.language.check import coerce, defines, members, operators, recursion
 from ruleset.language.check.context import Context, Instance
@@ -19,6 +22,7 @@ from ruleset.language.typed.nodes import Const, Expr, Function, Read, Stmt, Use,
 from ruleset.language.typed.scope import Scope
 from ruleset.language.typed.size import Owner
 from ruleset.language.typed.types import Type
+from ruleset.spec.parse.error_collector import Halt
 from ruleset.spec.text.names import NAME, fold
 from ruleset.spec.text.source import Span, Text
 
@@ -113,6 +117,7 @@ def _arguments(checker: Context, node: Read, written: list[Syntax], scope: Scope
     args = [coerce.as_item(world, coerce.plain(world, arg)) for arg in args]
     if not scripts.types:
         scripts.types.extend([_param_type(checker, arg) for arg in args])
+        checker.first_uses[node.field] = node.span
     return list(map(partial(_fitted, checker), args, scripts.types, scripts.names))
 
 
@@ -160,13 +165,39 @@ def _number(dispatcher: Function) -> Read:
     return Read(field.type, span, 0, field, _forwarded(dispatcher, span)[0])
 
 
+@contextmanager
+def _naming_the_first_use(checker: Context, dispatcher: Function) -> Iterator[None]:
+    """Adds the use that gave the params their types to each error on a line that has a param.
+
+    That use may be the real mistake, as when it has its arguments in the wrong order.
+    """
+    params = {fold(param.name) for param in dispatcher.params[1:]}
+
+    def explained(found: Diagnostic) -> Diagnostic:
+        has_param = not params.isdisjoint(map(fold, NAME.findall(found.source)))
+        if not (has_param and dispatcher.field and found.code in (Code.TYPE, Code.UNKNOWN_NAME)):
+            return found
+        use = checker.first_uses[dispatcher.field]
+        place = use.diagnostic(found.code, "").place
+        return found.adding(f" (the arguments have their types from `{use.words}` at {place})")
+
+    errors, known = checker.collector.errors, len(checker.collector.errors)
+    try:
+        yield
+    except Halt:
+        raise
+    except SpecError as error:
+        raise SpecError(map(explained, error.diagnostics)) from None
+    errors[known:] = map(explained, errors[known:])
+
+
 def _check_effects(checker: Context, dispatcher: Function, use: Scope) -> None:
     """Checks each script of an effect, and makes the dispatcher's body."""
     number, arms = _number(dispatcher), []
     assert number.field.scripts
     for index, script in enumerate(number.field.scripts.codes):
         function, scope, owner = _script(dispatcher, script, use)
-        with checker.unit(function, owner):
+        with checker.unit(function, owner), _naming_the_first_use(checker, dispatcher):
             function.body = checker.block(script.define.body, scope)
             function.effects = nodes.effects_of(function.body)
         span = function.name.span
@@ -190,7 +221,11 @@ def _check_formulas(checker: Context, dispatcher: Function, use: Scope, span: Sp
         for function in functions:
             _convert(function, coerce.collection(world, _last(function)))
     lasts = [_last(function) for function in functions]
-    type = operators.common_type(lasts) if lasts else types.NONE
+    try:
+        type = operators.common_type(lasts) if lasts else types.NONE
+    except SpecError as error:
+        hint = f"; `{functions[0].name}` is the first to have a `{dispatcher.name}`"
+        raise SpecError(found.adding(hint) for found in error.diagnostics) from None
     if type.kind == "map":
         raise coerce.mismatch(lasts[0], "a value or a collection")
     absent: Expr = coerce.nothing(span)
@@ -214,10 +249,14 @@ def _formula(
     checker: Context, dispatcher: Function, script: Script, use: Scope, span: Span
 ) -> Function:
     if any(instance.define is script.define for instance in checker.instances):
-        message = f"`{script.define.name}` is used inside itself, which a formula cannot be"
-        raise span.error(Code.CYCLE, f"{message}; a define can")
+        message = f"the formula `{dispatcher.name}` is used inside itself, which is not allowed"
+        raise span.error(Code.CYCLE, f"{message} even for another item; a define can use itself")
     function, scope, owner = _script(dispatcher, script, use)
-    with checker.unit(function, owner), defines.inside(checker, Instance(script.define, ())):
+    with (
+        checker.unit(function, owner),
+        defines.inside(checker, Instance(script.define, ())),
+        _naming_the_first_use(checker, dispatcher),
+    ):
         function.value = defines.value_of(checker, script.define, scope)
         _convert(function, coerce.plain(checker.world, _last(function)))
         function.effects = function.value.effects

@@ -29,6 +29,8 @@ HABITS = {
     r"\w\[[^][\n]*(:)": "there are no slices; write `top(zone, n)`, or a comprehension with `if`",
     r"\b(is)\b": "write `==` or `!=`",
     r"\b(?:choose|may) [\w |]*\b(or|and)\b": "write `|` between actions",
+    r"\b(return +[\w.]+)": "a define's value is its last line, as in `a if test else b`",
+    r"\b(end +turn)\b": "write `end_turn`",
     r"\b(else +if)\b": "write `elif`",
     r"\b(together *:)": "write it after the actions, as in `choose bid together`",
     r"\bswap .*\b(with|and)\b": "write `swap first, second`",

@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 
 # The parts of the state that an op can touch, besides the vars that `Read` and `Assign` name.
 # "anything" is for an op whose result can change although no statement has run.
-Resource = Literal["zones", "owners", "active", "anything"]
+Resource = Literal["zones", "owners", "active", "phase", "anything"]
 
 
 class Op(NamedTuple):
@@ -33,7 +33,7 @@ OPS: dict[str, Op] = {
     **dict.fromkeys(("there", "ordinal", "id", "pile_of"), SAFE),
     **dict.fromkeys(("need", "within", "key", "cases"), UNSAFE),
     # Players and the flow.
-    "phase": SAFE,
+    "phase": Op(safe=True, reads=("phase",)),
     "after": Op(safe=True, reads=("active",)),
     "others": Op(safe=False, reads=("active",), distinct=True),
     "repetitions": Op(safe=False, reads=("anything",)),
