@@ -3,6 +3,7 @@
 import pytest
 from generated import spec_text
 from helpers import BUNDLED, crowded, write
+from sweeps import sample, size
 from test_generated import story
 
 import ruleset
@@ -36,7 +37,7 @@ def shared_part(ours, theirs):
     return ours, theirs
 
 
-@pytest.mark.parametrize("seed", range(100, 130))
+@pytest.mark.parametrize("seed", range(100, size(112, 200)))
 def test_random_specs(without_inlining, tmp_path, seed):
     path = write(tmp_path / "game.yaml", spec_text(seed))
     inlined = ruleset.load(path, engine="python")
@@ -46,7 +47,7 @@ def test_random_specs(without_inlining, tmp_path, seed):
         assert ours == theirs
 
 
-@pytest.mark.parametrize("name", BUNDLED)
+@pytest.mark.parametrize("name", sample(BUNDLED, 3, keep=["deck-builder"]))
 def test_bundled_games(without_inlining, name):
     inlined = crowded(name)
     called = without_inlining(name, inlined.players, engine="python")
@@ -107,14 +108,14 @@ def test_more_sites_and_deeper_nesting_add_no_copies_of_the_cards(tmp_path):
 
 
 def test_the_state_does_not_grow_with_the_number_of_scripts(make):
-    def size(scripts):
+    def slots(scripts):
         cards = ", ".join(
             f'{{id: card{n}, act: "let k = n + {n % scripts}; may wait; n = k"}}' for n in range(40)
         )
         text = f"components: {{items: {{pawn: {{attrs: {{act: effect}}, list: [{cards}]}}}}}}\n"
         return len(make(text + "phases: {play: {turn: run top(me.supply).act}}").program.initial)
 
-    assert size(40) == size(1)
+    assert slots(40) == slots(1)
 
 
 def test_every_op_has_a_lowering():

@@ -2,7 +2,7 @@
 
 import threading
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Annotated, Any, ClassVar, TypeVar
 
 from pydantic import (
@@ -10,7 +10,6 @@ from pydantic import (
     BeforeValidator,
     ConfigDict,
     Field,
-    PlainValidator,
     ValidationError,
     ValidationInfo,
     WithJsonSchema,
@@ -138,20 +137,39 @@ def _linked(tree: Tree) -> Tree | dict[Text, list[Text]]:
     return places
 
 
-def _shown(*types: str, **more: Any) -> WithJsonSchema:
+def _json_type(*types: str) -> dict[str, Any]:
     """Gives a value's JSON Schema. It allows any scalar, since editors do guess YAML's types."""
-    return WithJsonSchema({"type": [*types, "string", "number", "boolean"], **more})
+    return {"type": [*types, "string", "number", "boolean"]}
 
 
-Words = Annotated[Text, PlainValidator(_text), _shown()]
-SourceCode = Annotated[Text, PlainValidator(as_code), _shown("array")]
-Name = Annotated[Text, PlainValidator(_name), _shown()]
-EnumValue = Annotated[Text, PlainValidator(_name_or_numeral), _shown()]
-Flag = Annotated[
-    bool, PlainValidator(_flag), WithJsonSchema({"enum": [True, False, *names.BOOLEANS]})
-]
-Count = Annotated[int, PlainValidator(_count), WithJsonSchema({"type": ["integer", "string"]})]
-Raw = Annotated[Tree, PlainValidator(lambda tree: tree), _shown("array", "object")]
+def _shown(*types: str) -> WithJsonSchema:
+    return WithJsonSchema(_json_type(*types))
+
+
+class _ReadBy:
+    """Marks a value that one function reads, and gives its JSON Schema.
+
+    pydantic's `PlainValidator` does the same. But for each key it also inspects the function and
+    builds a serialiser, which every command would pay for as it starts.
+    """
+
+    def __init__(self, read: Callable[[Tree], object], json_schema: dict[str, Any]) -> None:
+        self.read, self.json_schema = read, json_schema
+
+    def __get_pydantic_core_schema__(self, *_: Any) -> Any:
+        return core_schema.no_info_plain_validator_function(self.read)
+
+    def __get_pydantic_json_schema__(self, *_: Any) -> dict[str, Any]:
+        return dict(self.json_schema)
+
+
+Words = Annotated[Text, _ReadBy(_text, _json_type())]
+SourceCode = Annotated[Text, _ReadBy(as_code, _json_type("array"))]
+Name = Annotated[Text, _ReadBy(_name, _json_type())]
+EnumValue = Annotated[Text, _ReadBy(_name_or_numeral, _json_type())]
+Flag = Annotated[bool, _ReadBy(_flag, {"enum": [True, False, *names.BOOLEANS]})]
+Count = Annotated[int, _ReadBy(_count, {"type": ["integer", "string"]})]
+Raw = Annotated[Tree, _ReadBy(lambda tree: tree, _json_type("array", "object"))]
 Codes = Annotated[list[SourceCode], BeforeValidator(_listed), _shown("array")]
 Conditions = Codes
 Links = Annotated[dict[Name, list[Name]], BeforeValidator(_linked), _shown("array", "object")]
