@@ -15,7 +15,7 @@ from typing import NamedTuple
 from benchmarks.measure import ROOT, RULESET, Result, cost
 
 BASE = ROOT / "specs/examples/deck-builder"
-ROUNDS = 3
+ROUNDS = 5
 RELAYS = 5  # the cards that play another card, in a game with `nesting`
 
 

@@ -3,6 +3,7 @@
 A snippet is code that is not part of the rules of play, such as an expression in a test.
 """
 
+import gc
 import threading
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -40,6 +41,18 @@ from ruleset.spec.parse.error_collector import ErrorCollector
 from ruleset.spec.text.source import Span, Text
 
 
+@contextmanager
+def _garbage_collection_paused() -> Iterator[None]:
+    """Compiling makes many objects and frees few, so collecting would only scan them repeatedly."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
 class Compiler:
     """Checks and compiles a spec for one number of players. The result is `program`.
 
@@ -48,6 +61,7 @@ class Compiler:
     """
 
     @deep_recursion()
+    @_garbage_collection_paused()
     def __init__(
         self,
         spec: model.Spec,

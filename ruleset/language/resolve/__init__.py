@@ -54,7 +54,7 @@ Names that are written nowhere
 The cell `e5` and the item `city5` come from `grid: size x size` and `id: "city{number}"`. Which of
 them exist depends on the params, so they are matched against patterns (`patterns`). Such a symbol
 has an `origin`, the board or the template, whose definition stands for its own. A generated name
-can contain other names, as `eruption_a` contains the enum value `a`. Those are `EMBEDDED`
+can contain other names, as `red_king` contains the enum value `red`. Those are `EMBEDDED`
 occurrences, so that a rename can change them too.
 
 Broken text
