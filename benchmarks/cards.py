@@ -15,7 +15,7 @@ from typing import NamedTuple
 from benchmarks.measure import ROOT, RULESET, Result, cost
 
 BASE = ROOT / "specs/examples/deck-builder"
-ROUNDS = 5
+ROUNDS = 3
 RELAYS = 5  # the cards that play another card, in a game with `nesting`
 
 

@@ -42,15 +42,18 @@ from ruleset.spec.text.source import Span, Text
 
 
 @contextmanager
-def _garbage_collection_paused() -> Iterator[None]:
-    """Compiling makes many objects and frees few, so collecting would only scan them repeatedly."""
-    was_enabled = gc.isenabled()
-    gc.disable()
+def _no_full_collections() -> Iterator[None]:
+    """Has the garbage collector look only at new objects.
+
+    Compiling keeps most of what it makes, so full collections would scan it again and again.
+    """
+    young, middle, old = gc.get_threshold()
+    gc.set_threshold(young, middle, ir.LARGEST)
     try:
         yield
     finally:
-        if was_enabled:
-            gc.enable()
+        if old != ir.LARGEST:  # Otherwise another thread is compiling, and will put it back.
+            gc.set_threshold(young, middle, old)
 
 
 class Compiler:
@@ -61,7 +64,7 @@ class Compiler:
     """
 
     @deep_recursion()
-    @_garbage_collection_paused()
+    @_no_full_collections()
     def __init__(
         self,
         spec: model.Spec,

@@ -1,8 +1,10 @@
 """Text that remembers where in a file it was written."""
 
 import re
+from array import array
 from bisect import bisect_left, bisect_right
 from functools import cached_property
+from itertools import chain
 from typing import NamedTuple
 
 from ruleset.diagnostics import Diagnostic, Region, SpecError
@@ -114,10 +116,11 @@ class Text(str, Placed):
         return Text.at(value, self.source, self.start, self.end, self.style)
 
     @cached_property
-    def _offsets(self) -> tuple[list[int], list[tuple[int, int]]]:
+    def _offsets(self) -> "tuple[array[int], array[int]]":
         """Where each non-blank character is in the value, and its start and end in the source.
 
-        Folding and indentation change only blanks, so the two lists pair up.
+        Folding and indentation change only blanks, so the two arrays pair up. The second has two
+        numbers for each character. Lists would take too much memory for a very long value.
         """
         text = self.source.text
         anchor = ANCHOR.match(text, self.start)
@@ -127,20 +130,21 @@ class Text(str, Placed):
         elif self.style and self.style != CELL:
             start += 1
         units = UNITS.get(self.style, UNITS[""]).finditer(text, start, self.end)
-        written = [unit.span() for unit in units if not ESCAPED_BLANK.fullmatch(unit[0])]
-        return [unit.start() for unit in UNITS[""].finditer(self)], written
+        spans = (unit.span() for unit in units if not ESCAPED_BLANK.fullmatch(unit[0]))
+        inside = array("i", (unit.start() for unit in UNITS[""].finditer(self)))
+        return inside, array("i", chain.from_iterable(spans))
 
     def locate(self, start: int, end: int) -> tuple[int, int]:
         """Returns the start and end of the stretch of the source that holds `self[start:end]`."""
         inside, written = self._offsets
-        count = min(len(inside), len(written))
+        count = min(len(inside), len(written) // 2)
         if not count:
             return self.start, self.end
         first, last = bisect_left(inside, start), min(bisect_left(inside, end), count)
         if first >= count or (first == last and first and start < inside[first]):
-            after = written[min(first, count) - 1][1]
+            after = written[2 * min(first, count) - 1]
             return after, after
-        return written[first][0], written[max(first, last - 1)][1]
+        return written[2 * first], written[2 * max(first, last - 1) + 1]
 
     @property
     def span(self) -> "Span":
