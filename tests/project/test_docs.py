@@ -30,8 +30,13 @@ from ruleset.spec.load.files import bundled
 from ruleset.spec.model import cases, goals, look, translations
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
+REFERENCE = ("language.md", "cards.md", "hidden-information.md", "abilities.md")
 SHELVES = ("classics", "examples")
 BLOCK = re.compile(r"^```(\w+)\n(.*?)^```", re.DOTALL | re.MULTILINE)
+
+
+def reference():
+    return "\n".join(page.read_text("utf-8") for page in PAGES if page.name in REFERENCE)
 
 
 def pages_with(pattern):
@@ -88,7 +93,7 @@ def test_files_and_commands(page, cli, tmp_path):
             name = first.removeprefix("# ")
             (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
             (tmp_path / name).write_text(body, "utf-8")
-            if page.name == "language.md" and language == "yaml":
+            if page.name in REFERENCE and language == "yaml":
                 assert cli("validate", name, "--playouts", 20)[0] == 0
                 assert cli("simulate", name, "--games", 50, "--bots", "random")[0] == 0
             for line in re.findall(r"run: ruleset (.*)", body):
@@ -140,7 +145,7 @@ def test_links(page):
 
 
 def test_the_language_page_has_every_key_and_function():
-    text = (ROOT / "docs/language.md").read_text("utf-8")
+    text = reference()
     sections = [value for value in vars(model).values() if hasattr(value, "model_fields")]
     keys = {key for section in sections for key in section.model_fields} - {"at"}
     assert [word for word in sorted(keys) if not re.search(f"`{word}[`:]", text)] == []
@@ -148,7 +153,7 @@ def test_the_language_page_has_every_key_and_function():
 
 
 def test_the_language_page_has_every_word_of_the_grammar_and_every_built_in_name():
-    text = (ROOT / "docs/language.md").read_text("utf-8")
+    text = reference()
     quoted = set(re.findall(r"\w+", " ".join(re.findall(r"`([^`\n]+)`", BLOCK.sub("", text)))))
     grammar = re.sub(
         r"(?m)(^| )// .*", "", (ROOT / "ruleset/language/syntax/grammar.lark").read_text()

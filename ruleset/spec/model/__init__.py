@@ -21,7 +21,6 @@ from ruleset.spec.model.fields import (
     EnumValue,
     Flag,
     Labelled,
-    Links,
     Name,
     OneOf,
     Raw,
@@ -31,9 +30,10 @@ from ruleset.spec.model.fields import (
     key,
     required,
 )
+from ruleset.spec.model.holders import Board as Board
+from ruleset.spec.model.holders import Var as Var
+from ruleset.spec.model.holders import Zone as Zone
 from ruleset.spec.text.source import Text
-
-PER = "`player`, an enum or a range, or both as `[player, suit]`: there is one for each."
 
 
 class Param(Section):
@@ -44,18 +44,6 @@ class Param(Section):
     range: Words | None = key("The numbers allowed, as in `1..20`.")
     options: list[Words] = key("The names, or the numbers, allowed.", [])
     doc: Words | None = key("What the param is for.")
-
-
-class Var(Section):
-    shorthand = "start"
-
-    start: SourceCode | None = key(
-        "The first value, which also gives the type. The default is `none`."
-    )
-    type: Name | None = key("`int`, `bool`, `player`, an enum, a kind of item or a board.")
-    range: SourceCode | None = key("The numbers allowed, as in `0..10`. Going outside is a fault.")
-    per: Codes = key(f"{PER} They are written `me.coins` or `me.stock[wood]`.", [])
-    visible: Annotated[Text, OneOf("all", "owner", "none")] | None = key("Who can see its value.")
 
 
 class Entry(Section):
@@ -80,33 +68,8 @@ class Items(Section):
     start: Words | None = key("The zone or cell where they begin. The first listed is on top.")
     attrs: dict[Name, Words] = key("Fixed values that each item has, as `name: type`.", {})
     vars: dict[Name, Var] = key("Values on each item that change in play.", {})
+    back: Codes = key("The attrs that show on an item's back, which everyone sees.", [])
     list: Entries | None = key("The items, or the name of a CSV file that has a row for each.")
-
-
-class Zone(Section):
-    of: Name = required("The kind of item that it holds.")
-    per: Codes = key(f"{PER} They are written `me.hand` or `me.row[hearts]`.", [])
-    visible: Annotated[Text, OneOf("all", "owner", "none", "top")] | None = key(
-        "Who can see its items. With `top`, everyone sees the top one."
-    )
-    holds: SourceCode | None = key(
-        "A condition that is always true of each item in it, called `it`."
-    )
-
-
-class Board(Section):
-    grid: Words | None = key("Square cells: columns by rows, as in `9x7`. `a1` is bottom left.")
-    hex: Words | None = key("Hexagonal cells: columns by rows, as in `11x11`.")
-    track: SourceCode | None = key("A line of this many cells.")
-    ring: SourceCode | None = key("A loop of this many cells.")
-    graph: Links | None = key("Named places, each with those that it links to; or a list of them.")
-    of: Name | None = key("The kind of item that its cells hold.")
-    visible: Annotated[Text, OneOf("all", "none", "top")] | None = key("Who can see its items.")
-    attrs: dict[Name, Raw] = key("Fixed values: a list of cells, values by cell, or a drawing.", {})
-    effects: dict[Words, dict[Name, SourceCode]] = key(
-        "Statements by cell, for `run cell.name`.", {}
-    )
-    vars: dict[Name, Var] = key("Values on each cell that change in play.", {})
 
 
 class Components(Section):
