@@ -4,6 +4,7 @@ Compiled code deals only in numbers. A state is an array of them, a move is one 
 is a stream of them. The `Program` has the names, and this package applies them:
 
 - `views.py` reads a state, as one seat sees it or with nothing hidden.
+- `clues.py` reads what a seat can tell of an item that it cannot see.
 - `moves.py` gives each legal move a name that no other legal move has.
 - `events.py` turns the stream that a move emits into a log.
 - `explain.py` says why a move is not legal.

@@ -8,14 +8,14 @@ not in the audience reads "a hidden card" or `?` in its place.
 from array import array
 from collections.abc import Iterator, Sequence
 from functools import partial
-from itertools import islice
+from itertools import compress, islice, takewhile
 from typing import Any, NamedTuple
 
 from interpreter.decode.moves import joined, order_of
 from interpreter.decode.phrasing import Wording
 from interpreter.decode.views import Viewer, spell
 from interpreter.ir import NONE
-from interpreter.ir.program import SKIP, Pick, Program, Sort
+from interpreter.ir.program import SKIP, Pick, Program, Sort, is_seen
 from interpreter.runtime.memory import Signal
 
 END_OF_BLANK = -1
@@ -59,6 +59,9 @@ def records(program: Program, stream: Iterator[int]) -> Iterator[_Record]:
             for _ in program.sentences[words[0]].sorts:
                 audiences = iter(stream.__next__, END_OF_BLANK)
                 blanks.append([(audience, next(stream)) for audience in audiences])
+        elif signal == Signal.CLUE:
+            words = [next(stream)]
+            words += islice(stream, 3 + len(program.shown_attrs[words[0]].values))
         else:
             size = next(stream) if signal == Signal.PHASE_END else SIZES.get(signal, 1)
             words = list(islice(stream, size))
@@ -80,8 +83,7 @@ class _Log:
         return self.seat is None or bool(audience >> self.seat & 1)
 
     def sees_into(self, zone: int) -> bool:
-        visible, owner = self.program.zones[zone].visible, self.program.zones[zone].owner
-        return visible == "all" or visible == "owner" and owner == self.seat
+        return is_seen(self.program.zones[zone].visible, self.program.zones[zone].owner, self.seat)
 
     def is_withheld(self, record: _Record) -> bool:
         """Whether the record would show the seat how a concealed statement moved hidden items."""
@@ -128,14 +130,48 @@ class _Log:
                 yield Event("say", self.sentence(record))
             case Signal.MOVED, [item, audience, source, target]:
                 route = f"from {program.zones[source].name} to {program.zones[target].name}"
-                yield Event("item", f"{self.name('item', audience, item)} goes {route}")
+                back = "" if self.in_audience(audience) else self.back(item)
+                yield Event("item", f"{self.name('item', audience, item)}{back} goes {route}")
             case Signal.SHUFFLED, [zone]:
                 yield Event("shuffle", f"{program.zones[zone].name} is shuffled")
             case Signal.REVEALED, [item, audience] if self.in_audience(audience):
                 what, who = wording.value("item", item), self.seats(audience)
                 yield Event("reveal", say("{what} is shown to {who}", what=what, who=who))
+            case Signal.CLUE, _:
+                yield from self.clues()
             case Signal.ELIMINATED, [player]:
                 yield Event("eliminated", say("{who} is out", who=wording.seat(player)), player)
+
+    def back(self, item: int) -> str:
+        """Returns what the item's back shows, in brackets, or nothing if its back is blank."""
+        attrs = (attr for attr in self.program.shown_attrs if attr.on_back and item in attr.items)
+        shown = self.wording.listing(self.wording.clue(a, [a.value_of(item)]) for a in attrs)
+        return f" ({shown})" if shown else ""
+
+    def clues(self) -> Iterator[Event]:
+        """Describes a run of clues at its first record, with one line for all that say the same.
+
+        The lines and their places are sorted, since the order of the records may be a secret.
+        """
+        if self.index and self.records[self.index - 1].signal == Signal.CLUE:
+            return
+        program, wording = self.program, self.wording
+        run = takewhile(lambda one: one.signal == Signal.CLUE, self.records[self.index :])
+        places: dict[tuple[int, int, int, tuple[int, ...]], set[tuple[int, int]]] = {}
+        for _, (number, audience, zone, depth, *flags), _ in run:
+            if self.in_audience(audience):
+                possible = tuple(compress(program.shown_attrs[number].values, flags))
+                key = number, audience, len(possible), possible
+                places.setdefault(key, set()).add((zone, depth + 1))
+        for (number, audience, _, possible), found in sorted(places.items()):
+            names = (f"{program.zones[zone].name}#{depth}" for zone, depth in sorted(found))
+            text = wording.say(
+                "Shown to {who}: {clue} for {places}",
+                who=self.seats(audience),
+                clue=wording.clue(program.shown_attrs[number], possible),
+                places=wording.listing(map(wording.name, names)),
+            )
+            yield Event("reveal", text)
 
     def seats(self, audience: int) -> str:
         wording, players = self.wording, self.program.players

@@ -3,8 +3,9 @@
 from collections.abc import Iterable, Sequence
 from itertools import islice
 
+from interpreter.decode.clues import briefest
 from interpreter.decode.views import spell
-from interpreter.ir.program import Program, Sentence, Sort
+from interpreter.ir.program import Program, Sentence, ShownAttr, Sort
 
 
 class Phrase(str):
@@ -52,6 +53,18 @@ class Wording:
         words = iter(words)
         shown = list(islice(words, most))
         return self.say(", ").join(shown if next(words, None) is None else [*shown, "…"])
+
+    def clue(self, attr: ShownAttr, possible: Sequence[int]) -> str:
+        """Says which values an attr could have, as in `colour red` or `rank not 1 or 2`."""
+        name = self.name(attr.name).replace("_", " ")
+        if attr.sort == "bool" and len(possible) == 1:
+            return name if possible[0] == 1 else self.say("not {attr}", attr=name)
+        negative, values = briefest(attr, possible)
+        *some, last = (self.value(attr.sort, value).replace("_", " ") for value in values)
+        words = self.say("{some} or {last}", some=self.listing(some), last=last) if some else last
+        if negative:
+            return self.say("{attr} not {values}", attr=name, values=words)
+        return f"{name} {words}"
 
     def sentence(self, sentence: Sentence, blanks: Sequence[str]) -> str:
         """Puts the values of a `say` line's blanks between its fixed texts."""

@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 from typing import Any
 
+from interpreter.decode.clues import clues_to
 from interpreter.ir import NONE
-from interpreter.ir.program import Program, Slots, Sort, Var
+from interpreter.ir.program import Program, ShownAttr, Slots, Sort, Var, is_seen
 
 Plain = int | bool | str | None
 
@@ -86,9 +87,13 @@ class Viewer:
         self.slots = slots
         self.seat = seat
         self._known = program.base("known")
+        self._public = [var for var in program.vars if var.on_back]
 
     def knows(self, item: int) -> bool:
         return self.seat is None or bool(self.slots[self._known + item] >> self.seat & 1)
+
+    def sees(self, var: Var, holder: int) -> bool:
+        return self.seat is None or is_seen(var.visible, holder, self.seat)
 
     def view(self, sparse: bool = False) -> dict[str, Any]:
         """Returns the view as data that is ready for JSON.
@@ -98,7 +103,7 @@ class Viewer:
         """
         program, slots, top = self.program, self.slots, self.program.base("top")
         piles = {
-            zone.name: [item if self.knows(item) else None for item in pile(program, slots, index)]
+            zone.name: pile(program, slots, index)
             for index, zone in enumerate(program.zones)
             if not (sparse and slots[top + index] == NONE)
         }
@@ -110,25 +115,53 @@ class Viewer:
             "scores": by_seat(program, slots, "score"),
             "active": [bool(flag) for flag in by_seat(program, slots, "active")],
             "zones": {
-                name: [None if item is None else program.items[item].id for item in items]
+                name: [program.items[item].id if self.knows(item) else None for item in items]
                 for name, items in piles.items()
             },
             "details": self._details(piles),
+            **({"clues": self._clues(piles)} if program.shown_attrs else {}),
             "vars": self._vars(sparse),
             "winners": winners(program, slots),
             "ended_by": ending(program, slots),
         }
 
-    def _details(self, piles: dict[str, list[int | None]]) -> dict[str, Any]:
+    def _clues(self, piles: dict[str, list[int]]) -> dict[str, Any]:
+        """Returns, for each item of the zones that have any clue, the values that it could have."""
+        program, clues = self.program, {}
+        for name, items in piles.items():
+            found = [
+                {
+                    attr.name: [plain(program, attr.sort, value) for value in values]
+                    for attr, values in self.clues(item)
+                }
+                for item in items
+            ]
+            if any(found):
+                clues[name] = found
+        return clues
+
+    def clues(self, item: int) -> Iterator[tuple[ShownAttr, list[int]]]:
+        """Yields each attr that the seat has a clue to, with the values that are left."""
+        if self.seat is not None:
+            yield from clues_to(self.program, self.slots, item, self.seat)
+
+    def public_vars(self, item: int) -> dict[str, Plain]:
+        """Returns the item's vars that show even while it is hidden."""
+        public = (var for var in self._public if item in var.holders)
+        return {name: value for var in public for name, value in self.values(var, item)}
+
+    def _details(self, piles: dict[str, list[int]]) -> dict[str, Any]:
         item_vars = [var for var in self.program.vars if var.scope == "item"]
         details = {}
         for name, items in piles.items():
-            found = [None if item is None else self._item(item, item_vars) for item in items]
+            found = [self._item(item, item_vars) for item in items]
             if any(found):
                 details[name] = found
         return details
 
-    def _item(self, item: int, item_vars: list[Var]) -> dict[str, Plain]:
+    def _item(self, item: int, item_vars: list[Var]) -> dict[str, Plain] | None:
+        if not self.knows(item):
+            return (self.public_vars(item) or None) if self._public else None
         owner = self.program.read(self.slots, "owner", item)
         detail: dict[str, Plain] = {} if owner == NONE else {"owner": owner}
         for var in item_vars:
@@ -160,8 +193,7 @@ class Viewer:
             yield name, self._value(var, holder, self.slots[slot])
 
     def _value(self, var: Var, holder: int, value: int) -> Plain:
-        mine = var.visible == "owner" and holder == self.seat
-        if self.seat is not None and var.visible != "all" and not mine:
+        if not self.sees(var, holder):
             return None
         if var.sort == "item" and value != NONE and not self.knows(value):
             return None

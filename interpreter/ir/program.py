@@ -17,6 +17,11 @@ SKIP = 0  # the action that declines a `may`, and the code of its only move
 CAN_MOVE = "the player can move"  # the guard on a decision that may be passed over
 
 
+def is_seen(visible: str, owner: int | None, seat: int | None) -> bool:
+    """Whether a seat sees all of a zone or a var that has this `visible` and this owner."""
+    return visible == "all" or visible == ("owner" if owner == seat else "others")
+
+
 class Position(NamedTuple):
     """A game at a decision or at its end. It never changes, so copies of a game share it."""
 
@@ -125,6 +130,7 @@ class Var(NamedTuple):
     visible: str
     domain: range
     keys: tuple[str, ...]  # if there are any, each holder has a value for each key
+    on_back: bool = False  # for a var of items: whether everyone sees it, even on a hidden item
 
     @property
     def names(self) -> list[str]:
@@ -134,6 +140,23 @@ class Var(NamedTuple):
     @property
     def holders(self) -> range:
         return range(self.first, self.first + self.values.size // (len(self.keys) or 1))
+
+
+class ShownAttr(NamedTuple):
+    """An attr that a seat can learn without seeing the item, from its back or from a clue."""
+
+    name: str
+    items: range
+    sort: Sort
+    values: tuple[int, ...]  # each value that some item has
+    by_item: tuple[int, ...]
+    on_back: bool
+    # If the rules can reveal the attr, each item has a slot for each of `values`, which holds the
+    # seats that have ruled that value out. This has the first such slot of each item.
+    slots: tuple[int, ...]
+
+    def value_of(self, item: int) -> int:
+        return self.by_item[item - self.items.start]
 
 
 class Board(NamedTuple):
@@ -204,6 +227,7 @@ class Program(NamedTuple):
     has_secrets: bool
     most_decisions: int
     most_outcomes: int  # the most that one random draw can have; 0 in a game with no chance
+    shown_attrs: tuple[ShownAttr, ...] = ()  # those that can be revealed come first
 
     def array(self, name: str) -> Array:
         found = self.memory[name]

@@ -8,11 +8,12 @@ In the comments, "by item" means that an array is indexed by the item's number.
 """
 
 from collections.abc import Callable, MutableSequence
-from enum import IntEnum
+from enum import IntEnum, unique
 
 Ints = MutableSequence[int]
 
 
+@unique
 class Signal(IntEnum):
     """The kinds of event. An event is its kind, followed by the numbers that are listed here.
 
@@ -31,6 +32,7 @@ class Signal(IntEnum):
     ELIMINATED = 9  # player
     SEALED = 10  # as CHOSE, for a move that waits until everyone has chosen
     CONCEALED = 11  # the seats that are not told how hidden items move, until the next CONCEALED
+    CLUE = 12  # attr, audience, zone, depth, then for each value whether the item could have it
 
 
 class Work:
@@ -66,6 +68,7 @@ class Work:
     pool: Ints  # in resampling: the unseen items
     target: Ints  # in resampling, by item: the zone that it is dealt to
     becomes: Ints  # in resampling, by item: the item that takes its place
+    places: Ints  # in resampling by place: the items that really lie in the unseen places
     was_known: Ints  # in resampling: `known` as it was before
     queue: Ints  # this and the next two have one entry for each zone, for any routine to use
     room: Ints
@@ -174,6 +177,7 @@ class Memory(Work, Notebook):
     scripted: int
     observing: int
     has_secrets: int
+    has_clues: int  # whether any kind is `dealt_by_place`
     has_heuristic: int
     needs_repair: int  # whether some `holds` can be tested only on a complete deal
     eliminates: int  # whether any rule can put a player out
@@ -203,6 +207,15 @@ class Memory(Work, Notebook):
     hidden: Ints  # the zones that some seat cannot see, grouped by kind
     first_hidden: Ints  # by kind, into `hidden`
     maybe_row: Ints  # by hidden zone: add an item to this to index `maybe`
+    dealt_by_place: Ints  # by kind: whether it has an attr or var that can show without the item
+    back: Ints  # by item; items whose backs look alike have the same number
+    first_attr: Ints  # by kind, with one more entry at the end: its attrs that can be revealed
+    value_count: Ints  # by attr: how many different values the items have
+    first_column: Ints  # by attr: where its values begin in a row of `ruled_out`
+    column: Ints  # by attr and item: the column of the item's own value
+    clue_row: Ints  # by item, with one more entry at the end: where its row of `ruled_out` begins
+    public_slots: Ints  # the slots of the items' public vars, grouped by item
+    first_public: Ints  # by item, with one more entry at the end, into `public_slots`
     holds_site: Ints  # by kind: the site to blame when hidden items fit nowhere
     item_slots: Ints  # the slots of the vars and saved locals that refer to items
     stops: Ints  # by node: whether play waits there
@@ -245,6 +258,7 @@ class Memory(Work, Notebook):
     known: Ints  # by item: the seats that know where it is
     shown: Ints  # by item: the seats it was revealed to during this move
     maybe: Ints  # by hidden zone and item: the seats that think that the item could be there
+    ruled_out: Ints  # by item and column: the seats that know that it lacks the value
     digests: Ints  # a ring buffer of the hashes of positions, two words each
 
     # Functions that the compiler writes.

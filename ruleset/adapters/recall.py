@@ -14,7 +14,9 @@ def facts(program: Program, slots: Slots, seat: int | None) -> dict[str, str]:
     """Returns a seat's view as flat names and values. Empty zones are left out."""
     view = Viewer(program, slots, seat).view()
     zones, details, values = view.pop("zones"), view.pop("details"), view.pop("vars")
+    clues = view.pop("clues", {})
     found = {name: str(value) for name, value in view.items()}
+    found |= {f"clues to {zone}": str(each) for zone, each in clues.items()}
     found |= {f"var {name}": str(value) for name, value in values.items()}
     for zone, items in zones.items():
         more = details.get(zone) or [None] * len(items)

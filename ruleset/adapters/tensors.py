@@ -12,12 +12,14 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from interpreter.decode.views import Viewer, pile
 from interpreter.ir import LARGEST, NONE
-from interpreter.ir.program import Program, Slots, Var
+from interpreter.ir.program import Program, Slots, Var, is_seen
 from ruleset.diagnostics import RulesetError
 
 MOST_NUMBERS = 10_000_000
 ONE_HOT_UP_TO = 32  # an item's number is one-hot up to this many values, as copies are summed
+DEEPEST = 32  # how many places from the top of a hidden zone can show a clue or a back
 ENDS = ("top", "bottom")
 INT32, INT64, FLOAT32 = np.dtype(np.int32), np.dtype(np.int64), np.dtype(np.float32)
 
@@ -80,7 +82,7 @@ class Encoder:
         self.size = 0
         decisions = [n for n, node in enumerate(program.graph) if node.kind == "decision"]
         self._flow = {
-            name: self._add(name, size)
+            name: self.add(name, size)
             for name, size in {
                 **dict.fromkeys(("seat", "player", "score", "active"), program.players),
                 "phase": len(program.phases),
@@ -94,13 +96,14 @@ class Encoder:
         for item in program.items:
             faces = self._faces.setdefault(item.kind, {})
             faces.setdefault(item.id, len(faces))
-        self._face = _ints([self._faces[item.kind][item.id] for item in program.items])
+        self.faces = _ints([self._faces[item.kind][item.id] for item in program.items])
         self._groups = [group for group in _groups(program) if group.kind in self._faces]
         self._decisions = {node: self._flow["decision"] + n for n, node in enumerate(decisions)}
         self._flow_slots = [program.base(name) for name in ("player", "phase", "node")]
         self._prepare_counters()
         self._prepare_items()
         self._prepare_vars()
+        self._by_place = _ByPlace(self) if program.memory["has_clues"] else None
 
     def _prepare_counters(self) -> None:
         program, runs = self.program, []
@@ -133,7 +136,7 @@ class Encoder:
         # if nobody owns it or nobody can.
         owned = _ints([[item.kind in program.owned for item in program.items]] * 3)
         self._floor = np.where(owned, -1, LARGEST)
-        self._look = self._face * (1 + program.players * owned)
+        self._look = self.faces * (1 + program.players * owned)
         self._look_less_floor = self._look - self._floor
 
     def _prepare_vars(self) -> None:
@@ -145,7 +148,7 @@ class Encoder:
             numbers = _Numbers.joined([one for one in seen if one.plain])
             self._vars.append((numbers, [one for one in seen if len(one.slots) and not one.plain]))
 
-    def _add(self, name: str, *shape: int) -> int:
+    def add(self, name: str, *shape: int) -> int:
         start, self.size = self.size, self.size + math.prod(shape)
         if self.size > MOST_NUMBERS:
             message = (
@@ -162,11 +165,11 @@ class Encoder:
         for group in (group for group in self._groups if kind in ("", group.kind)):
             owners = (self.program.players + 1,) if group.kind in self.program.owned else ()
             row = shape or (() if what == "size" else (len(self._faces[group.kind]), *owners))
-            start = self._add(f"{group.name}.{what}", *group.shape, *row)
+            start = self.add(f"{group.name}.{what}", *group.shape, *row)
             starts[group.zones] = start + np.arange(len(group.zones)) * math.prod(row)
         return starts
 
-    def _width(self, var: Var) -> int:
+    def width(self, var: Var) -> int:
         """Returns the length of a var's one-hot encoding, or 0 if it is given as a plain number."""
         if var.sort == "item":
             return len(self._faces[self.program.items[var.domain.start].kind]) if var.domain else 0
@@ -175,22 +178,23 @@ class Encoder:
 
     def _place(self, var: Var) -> Ints:
         """Adds a var's part, and returns where it starts. For a var of items, that is by zone."""
-        row = tuple(size for size in (len(var.keys), self._width(var)) if size)
+        row = tuple(size for size in (len(var.keys), self.width(var)) if size)
         if var.scope == "item":
             kind = self.program.items[var.first].kind if var.holders else "?"
             return self._by_zone(f"vars.{var.name}", kind, len(self._faces.get(kind, ())), *row)
         holders = () if var.scope == "game" else (len(var.holders),)
         where = self.program.zones[var.first].board if var.scope == "cell" else var.scope
-        return _ints([self._add(f"{where}.vars.{var.name}", *((*holders, *row) or (1,)))])
+        return _ints([self.add(f"{where}.vars.{var.name}", *((*holders, *row) or (1,)))])
 
     def _values(self, var: Var, starts: Ints, seat: int) -> _Values:
-        keys, width = len(var.keys) or 1, self._width(var)
+        keys, width = len(var.keys) or 1, self.width(var)
         index = np.arange(var.values.size)
         if var.visible != "all":
-            index = index[(var.first + index // keys == seat) & (var.visible == "owner")]
+            seen = [holder for holder in var.holders if is_seen(var.visible, holder, seat)]
+            index = index[np.isin(var.first + index // keys, seen)]
         holders = var.first + index // keys
         if var.scope == "item":
-            places = (self._face[holders] * keys + index % keys) * (width or 1)
+            places = (self.faces[holders] * keys + index % keys) * (width or 1)
         else:
             places = starts[0] + index * (width or 1)
         return _Values(var, width > 0, (var.values.base or 0) + index, places, holders, starts)
@@ -221,6 +225,8 @@ class Encoder:
             tensor[numbers.places] = values
         for one in others:
             self._encode_var(tensor, one, state[one.slots], known, zone)
+        if self._by_place:
+            self._by_place.encode(tensor, slots, seat)
         return tensor
 
     def _encode_flow(self, tensor: Tensor, slots: Slots, seat: int, taken: Sequence[int]) -> None:
@@ -245,12 +251,68 @@ class Encoder:
                 seen &= known[one.holders]
         places, values = places[seen], values[seen]
         if var.sort == "item":
-            places += self._face[values]
+            places += self.faces[values]
             np.add.at(tensor, places if known is None else places[known[values]], 1)
         elif one.one_hot:
             np.add.at(tensor, places + values - var.domain.start, 1)
         else:
             np.add.at(tensor, places, values)
+
+
+class _ByPlace:
+    """Encodes the items that can be seen in part. They are told apart by place, not by face."""
+
+    def __init__(self, encoder: Encoder) -> None:
+        program = self.program = encoder.program
+        hidden = program.array("hidden").data or ()
+        self._kinds: list[tuple[list[int], int, dict[str, TensorPart]]] = []
+        for kind in dict.fromkeys(item.kind for item in program.items):
+            items = [n for n, item in enumerate(program.items) if item.kind == kind]
+            zones = [zone for zone in hidden if program.zones[zone].kind == kind]
+            rows: dict[str, tuple[int, ...]] = {}
+            for attr in (attr for attr in program.shown_attrs if items[0] in attr.items):
+                rows[f"places.{attr.name}"] = (len(attr.values),)
+                rows |= {f"clues.{attr.name}": (len(attr.values),)} if attr.slots else {}
+            for var in (var for var in program.vars if var.on_back and items[0] in var.holders):
+                rows[f"places.{var.name}"] = len(var.names), encoder.width(var) or 1
+            depth = min(len(items), DEEPEST)
+            parts = {}
+            for name, row in rows.items() if zones else ():
+                shape = len(zones), depth, *row
+                parts[name] = TensorPart(encoder.add(f"{kind}.{name}", *shape), shape)
+            if parts:
+                self._kinds.append((zones, depth, parts))
+        self._public = [(var, encoder.width(var)) for var in program.vars if var.on_back]
+        self._faces = encoder.faces
+
+    def encode(self, tensor: Tensor, slots: Slots, seat: int) -> None:
+        viewer = Viewer(self.program, slots, seat)
+        for zones, depth, parts in self._kinds:
+            arrays = {name: part.of(tensor) for name, part in parts.items()}
+            for row, zone in enumerate(zones):
+                for place, item in enumerate(pile(self.program, slots, zone)[:depth]):
+                    for name, index, value in self._entries(viewer, item, seat):
+                        arrays[name][row, place, *index] = value
+
+    def _entries(
+        self, viewer: Viewer, item: int, seat: int
+    ) -> Iterator[tuple[str, tuple[int, ...], int]]:
+        """Yields the part, the index in the place's row and the value of each number to set."""
+        slots = viewer.slots
+        for attr in (attr for attr in self.program.shown_attrs if item in attr.items):
+            if attr.on_back or viewer.knows(item):
+                yield f"places.{attr.name}", (attr.values.index(attr.value_of(item)),), 1
+            for column in range(len(attr.values)) if attr.slots else ():
+                if slots[attr.slots[item - attr.items.start] + column] >> seat & 1:
+                    yield f"clues.{attr.name}", (column,), 1
+        for var, width in (pair for pair in self._public if item in pair[0].holders):
+            keys = len(var.keys) or 1
+            start = (var.values.base or 0) + (item - var.first) * keys
+            for key, value in enumerate(slots[start : start + keys]):
+                if value == NONE or var.sort == "item" and not viewer.knows(value):
+                    continue
+                column = int(self._faces[value]) if var.sort == "item" else value - var.domain.start
+                yield f"places.{var.name}", (key, column if width else 0), 1 if width else value
 
 
 def _ints(values: Sequence[int] | Sequence[Sequence[int]]) -> Ints:

@@ -27,6 +27,7 @@ from ruleset.compiler.lower import (
     geometry,
     groups,
     repetitions,
+    reveals,
     scalars,
     statements,
 )
@@ -40,6 +41,7 @@ __all__ = [
     "geometry",
     "groups",
     "repetitions",
+    "reveals",
     "scalars",
     "statements",
 ]

@@ -14,6 +14,7 @@ from interpreter.ir import program
 from interpreter.ir.program import Program
 from interpreter.recursion_limit import deep_recursion
 from ruleset.compiler.bitboards.occupancy import write_upkeep
+from ruleset.compiler.core.clue_layout import lay_out_clues
 from ruleset.compiler.core.drafts import Draft
 from ruleset.compiler.core.layout import Layout
 from ruleset.compiler.core.lowering import MAX_WORK, Lowering, sort_of
@@ -78,6 +79,7 @@ class Compiler:
         self.rules = rules
         limits = spec.limits or model.Limits.model_construct()
         layout = Layout(rules.world, limits, len(rules.ranks), spec.name)
+        shown_attrs = lay_out_clues(layout)
         self.probes = Probes(layout, probing)
         out = self._out = Lowering(rules, layout, limits, self.probes)
         flow = Flow(out, spec.name.span)
@@ -101,7 +103,8 @@ class Compiler:
         out.finish_functions()
         write_upkeep(out)
         out.layout.finish()
-        self.program = _describe(out, str(spec.name), nodes, flow.entries)
+        described = _describe(out, str(spec.name), nodes, flow.entries)
+        self.program = described._replace(shown_attrs=shown_attrs)
         self._lock = threading.RLock()
 
     @contextmanager
@@ -251,6 +254,7 @@ def _describe(out: Lowering, name: str, nodes: list[Draft], entries: list[Draft]
                 var.visible,
                 world.domain(var.type),
                 var.keys.names if var.keys else (),
+                var.on_back,
             )
             for var in world.vars
         ),

@@ -14,6 +14,7 @@ class ItemGroup(NamedTuple):
     """Items of one zone that look alike.
 
     `depth` is that of the topmost, and `item` is one of them, or None if the seat cannot see them.
+    `clues` has, in words, what the seat has been shown of them or can read on their backs.
     """
 
     depth: int
@@ -21,6 +22,7 @@ class ItemGroup(NamedTuple):
     item: int | None = None
     owner: int | None = None
     face: Face = Face()
+    clues: tuple[str, ...] = ()
 
 
 class Place(NamedTuple):
@@ -69,18 +71,37 @@ class SeatView:
         """Returns a zone's items in groups, top first.
 
         The unseen items make one group. An unseen item whose key is in `separate` gets a group of
-        its own, so that it can be picked.
+        its own, so that it can be picked. Where there are clues, the order matters, so only
+        neighbours are joined. Nothing is joined in an outward hand.
         """
+        if self.is_outward(zone):
+            return self._grouped(zone)
+        in_order = any(group.clues for group in self._grouped(zone))
         name, groups, unseen_at = self.program.zones[zone].name, list[ItemGroup](), None
         for group in self._grouped(zone):
             if group.item is not None or Place(name, group.depth).key in separate:
                 groups.append(group)
-            elif unseen_at is None:
+                unseen_at = None if in_order else unseen_at
+            elif unseen_at is None or groups[unseen_at].clues != group.clues:
                 unseen_at = len(groups)
                 groups.append(group)
             else:
-                groups[unseen_at] = ItemGroup(groups[unseen_at].depth, groups[unseen_at].size + 1)
+                groups[unseen_at] = groups[unseen_at]._replace(size=groups[unseen_at].size + 1)
         return groups
+
+    def is_outward(self, zone: int) -> bool:
+        """Whether all but its owner see the zone. Its items are then told apart by their places."""
+        return self.program.zones[zone].visible == "others"
+
+    def _clues(self, item: int) -> tuple[str, ...]:
+        words, viewer = self.words, self.viewer
+        clues = viewer.clues(item) if self.program.shown_attrs else ()
+        found = [words.clue(*clue) for clue in clues if not self.look.hides(clue[0].name)]
+        for var in () if viewer.knows(item) else self._vars:
+            if var.on_back and item in var.holders and not self.look.hides(var.name):
+                facts = (fact for fact in self._fact(var, item) if fact[1] != words.number(0))
+                found += (" ".join(fact).strip() for fact in facts)
+        return tuple(found)
 
     def _grouped(self, zone: int) -> list[ItemGroup]:
         """Groups a zone's items by id, owner and vars. Each unseen item stays by itself."""
@@ -94,17 +115,18 @@ class SeatView:
                 values = (
                     v for var in self._vars if item in var.holders for v in viewer.values(var, item)
                 )
-                key = items[item].id, slots[self._owners + item], *values
-            group = found.setdefault(key, [depth, 0, item if key != depth else NONE])
+                place = depth if self.is_outward(zone) else 0
+                key = items[item].id, place, slots[self._owners + item], *values
+            group = found.setdefault(key, [depth, 0, item])
             group[1] += 1
             self._depths[item] = group[0]
-        seen = [item for *_, item in found.values() if item != NONE]
+        seen = [item for *_, item in found.values() if viewer.knows(item)]
         stylist = self.look.items[self.program.zones[zone].kind or ""] if seen else None
         faces = dict(zip(seen, stylist.faces(viewer, seen) if stylist else (), strict=True))
         self._alike[zone] = [
-            ItemGroup(depth, size)
-            if item == NONE
-            else ItemGroup(depth, size, item, self._owner(item), faces[item])
+            ItemGroup(depth, size, item, self._owner(item), faces[item], self._clues(item))
+            if item in faces
+            else ItemGroup(depth, size, clues=self._clues(item))
             for depth, size, item in found.values()
         ]
         return self._alike[zone]
@@ -136,8 +158,7 @@ class SeatView:
     def _fact(self, var: Var, holder: int) -> Iterator[tuple[str, str]]:
         words, viewer = self.words, self.viewer
         name, values = words.spoken(var.name), [value for _, value in viewer.values(var, holder)]
-        mine = var.visible == "owner" and holder == viewer.seat
-        if viewer.seat is not None and var.visible != "all" and not mine:
+        if not viewer.sees(var, holder):
             yield name, "?"
             return
         entries = []

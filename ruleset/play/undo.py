@@ -44,7 +44,7 @@ class UndoRule:
                     return True
                 case Signal.MOVED if words[2] in self._hidden:
                     return True
-                case Signal.REVEALED:
+                case Signal.REVEALED | Signal.CLUE:
                     return True
                 case Signal.SEALED if words[1] != seat:
                     return True

@@ -148,6 +148,8 @@ class Scene:
 
     def _thing(self, group: ItemGroup) -> Json:
         thing: Json = {"depth": group.depth, "size": group.size}
+        if group.clues:
+            thing["clues"] = group.clues
         if group.item is None:
             return thing
         program = self.words.program

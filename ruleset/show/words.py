@@ -164,7 +164,7 @@ class Words(Wording):
 
     def spoken(self, name: str) -> str:
         """Translates a name, and writes it with spaces for its underscores."""
-        return self.name(name).replace("_", " ")
+        return self.name(name).replace("_", " ").replace("][", " ")
 
     def action(self, name: str) -> str:
         found = self.say("skip") if name == "skip" else self.actions.get(fold(name), name)

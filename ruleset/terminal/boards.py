@@ -79,6 +79,8 @@ def _cell(words: Words, name: str, view: View, flags: list[CellFlag], varied: bo
     if len(items) > 1:
         label += f" x{len(items)}" if label[-1].isalpha() else f"x{len(items)}"
     label += _item_vars(words, details[0] if details else None)
+    for attr, values in ({} if items[0] else view.get("clues", {}).get(name, [{}])[0]).items():
+        label += _item_vars(words, {attr: values[0]}) if len(values) == 1 else ""
     style = "bold" if owner is None else seat_style(owner)
     return text(label + flag.letter.lower(), f"bold {flag.style}") if flag else text(label, style)
 

@@ -50,11 +50,12 @@ def _holdings(seat_view: SeatView, owner: int | None, picked: Container[str]) ->
         groups, zone = seat_view.groups(number), seat_view.program.zones[number]
         head = f"{words.name(zone.short_name)} {words.number(sum(g.size for g in groups))}"
         seen = [seat_view.program.items[g.item].id for g in groups if g.item is not None]
-        if set(seen) <= {zone.kind}:
+        if set(seen) <= {zone.kind} and not any(group.clues for group in groups):
             short.append(text(head))
             continue
         few = len(groups) > MOST_LISTED or seat_view.look.stacks(zone.declared_name)
-        items = [_item(seat_view, g, owner) for g in groups[: TOP_FEW if few else None]]
+        numbered = seat_view.is_outward(number) or any(group.clues for group in groups)
+        items = [_item(seat_view, g, owner, numbered) for g in groups[: TOP_FEW if few else None]]
         if len(items) < len(groups):
             items.append(text("…"))
         long += wrapped([text(f"{head}:"), *items], "  ", " " * 6)
@@ -63,16 +64,24 @@ def _holdings(seat_view: SeatView, owner: int | None, picked: Container[str]) ->
     yield from long
 
 
-def _item(seat_view: SeatView, group: ItemGroup, owner: int | None) -> Text:
-    """Renders a group as its name and count, with the facts that the name does not give."""
+def _item(seat_view: SeatView, group: ItemGroup, owner: int | None, numbered: bool) -> Text:
+    """Renders a group as its name and count, with the facts that the name does not give.
+
+    If it is `numbered`, its place comes first, as moves and clues write it.
+    """
     words, face = seat_view.words, group.face
     name = "?" if group.item is None else words.name(seat_view.program.items[group.item].id)
     note_repeats_name = {*face.note.split()} <= {*re.split("[ _]", name)}
     facts = [*face.facts] if note_repeats_name else [*face.facts, face.note]
     facts += [] if group.owner in (None, owner) else [words.seat(group.owner or 0)]
+    facts += group.clues if group.item is None else ()
+    if group.clues and group.item is not None:
+        facts.append(words.say("shown: {clues}", clues=words.listing(group.clues)))
+    place = f"#{words.number(group.depth)} " if numbered else ""
     times = f" x{words.number(group.size)}" if group.size > 1 else ""
     about = f" ({words.listing(facts)})" if facts else ""
-    return Text.assemble(text("_".join(name.split()), "bold"), text(times), text(about, "dim"))
+    parts = text("_".join(name.split()), "bold"), text(times), text(about, "dim")
+    return Text.assemble(text(place, "dim"), *parts)
 
 
 def menu_keys(words: Words, options: tuple[Option, ...]) -> list[str]:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import pyspiel
 
 SUITS = ["clubs", "diamonds", "hearts", "spades"]
+COLOURS = ["red", "yellow", "green", "white", "blue"]
 
 
 def cell(column, row):
@@ -88,6 +89,28 @@ def hearts_deal(ours, theirs):
     return [*map(heart, range(52))].index(ours.eval(f"P{seat + 1}.hand")[place])
 
 
+def firework(theirs, action):
+    """It counts the places of a hand from 0, and names a friend by how far round they sit."""
+    verb, *words = theirs.action_to_string(action).strip("()").lower().split()
+    seat = theirs.current_player()
+    if verb != "reveal":
+        return f"{verb} P{seat + 1}.hand#{int(words[0]) + 1}"
+    friend = f"P{(seat + int(words[1])) % theirs.num_players() + 1}"
+    if words[2] == "rank":
+        return f"tell_rank {friend} {words[3]}"
+    return f"tell_colour {friend} {COLOURS['rygwb'.index(words[3])]}"
+
+
+def hanabi_deal(ours, theirs):
+    """It fills each hand in turn, and then deals to whoever has just used a card."""
+    if ours.history:
+        seat, place = (len(ours.history) - 1) % ours.game.players, -1
+    else:
+        seat, place = divmod(len(theirs.history()), ours.game.params["hand_size"])
+    card = ours.snapshot()["zones"][f"P{seat + 1}.hand"][place]
+    return COLOURS.index(card[:-1]) * 5 + int(card[-1]) - 1
+
+
 def named(verb):
     return lambda theirs, action: f"{verb}{theirs.action_to_string(action).lower()}"
 
@@ -132,5 +155,11 @@ PEERS = {
         scores,
     ),
     "hearts": Peer(plain("hearts"), lambda _, action: f"play {heart(action)}", hearts_deal, scores),
+    "hanabi": Peer(
+        lambda game: f"hanabi(players={game.players},hand_size={game.params['hand_size']})",
+        firework,
+        hanabi_deal,
+        scores,
+    ),
     "chess": Peer(plain("chess"), chess, seat=lambda player: 1 - player),
 }

@@ -66,6 +66,7 @@ def play_beside(name, loaded, seed, theirs=None, given=None):
         ("goofspiel", {"cards": 6, "players": 3}, 100),
         ("hearts", {"passing": False}, 400),
         ("hearts", {"passing": True}, 100),
+        *(("hanabi", {"players": players}, 100) for players in range(2, 6)),
     ],
 )
 def test_move_for_move(name, params, games):
@@ -135,7 +136,7 @@ def test_perft(cli, spec):
     assert (status, json.loads(out)["counts"]) == (0, counts)
 
 
-@pytest.mark.parametrize("name", sorted(PEERS.keys() - {"chess"}))
+@pytest.mark.parametrize("name", sorted(PEERS.keys() - {"chess", "hanabi"}))
 def test_a_classic_is_short(name):
     lines = (ROOT / f"specs/classics/{name}.yaml").read_text("utf-8").splitlines()
     assert len(lines) <= (25 if name == "tic-tac-toe" else 80)

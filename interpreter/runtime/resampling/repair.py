@@ -13,7 +13,7 @@ In this module, `seat` is always a one-bit mask.
 
 from interpreter.ir import NONE
 from interpreter.runtime.memory import m
-from interpreter.runtime.rules import exchange, game_rng
+from interpreter.runtime.rules import clues, exchange, game_rng
 
 PATIENCE = 4  # passes in a row without a new low in conflicts, after which the search gives up
 STEPS_PER_TEST = 20  # about what testing one `holds` costs
@@ -60,7 +60,7 @@ def mend(item: int, unseen: int, seat: int) -> None:
         if m.kind[first] == m.kind[second] and first != second:
             here = m.zone[first]
             there = m.zone[second]
-            if fits(first, there, seat) and fits(second, here, seat):
+            if fits(first, there, seat) and fits(second, here, seat) and alike(first, second, seat):
                 before = conflicts(here, there, item)
                 swap(first, second)
                 if conflicts(here, there, item) > before:
@@ -72,6 +72,13 @@ def mend(item: int, unseen: int, seat: int) -> None:
 def fits(item: int, zone: int, seat: int) -> int:
     """Whether the seat thinks that the item could be in the zone, and the zone admits it."""
     return m.maybe[m.maybe_row[zone] + item] & seat != 0 and m.admits(zone, item)
+
+
+def alike(first: int, second: int, seat: int) -> int:
+    """Whether each of two items agrees with what the seat can tell of the other."""
+    if not m.has_clues:
+        return 1
+    return clues.could_be(first, second, seat) and clues.could_be(second, first, seat)
 
 
 def conflicts(here: int, there: int, item: int) -> int:
@@ -93,6 +100,8 @@ def swap(first: int, second: int) -> None:
     m.quiet += 1
     exchange.swap_items(first, second, 0, 0)
     m.quiet -= 1
+    if m.has_clues:
+        clues.swap(first, second)
     old = m.target[first]
     m.target[first] = m.target[second]
     m.target[second] = old

@@ -19,7 +19,7 @@ These steps use only what the seat knows, so a sample betrays nothing of the rea
 
 from interpreter.ir import NONE
 from interpreter.runtime.memory import m
-from interpreter.runtime.resampling import repair
+from interpreter.runtime.resampling import by_place, repair
 from interpreter.runtime.resampling.repair import fits
 from interpreter.runtime.rules import bot_rng, game_rng, zones
 
@@ -42,10 +42,13 @@ def resample(seat: int) -> int:
     m.redraw_secrets(seat)
     for kind in range(m.kinds):
         count = gather(kind, 1 << seat)
-        for index in range(count):
-            place(kind, index, 1 << seat)
-        swap_at_random(count, 1 << seat)
-        lay_out(kind, count, 1 << seat)
+        if m.has_clues and m.dealt_by_place[kind]:
+            by_place.deal(kind, count, 1 << seat)
+        else:
+            for index in range(count):
+                place(kind, index, 1 << seat)
+            swap_at_random(count, 1 << seat)
+            lay_out(kind, count, 1 << seat)
     for index in range(m.item_slot_count):
         slot = m.item_slots[index]
         if m.state[slot] != NONE:
@@ -164,11 +167,7 @@ def lay_out(kind: int, count: int, seat: int) -> None:
             m.pile[size] = m.becomes[item]
             size += 1
             item = m.below[item]
-    size = 0
-    for at in range(m.first_hidden[kind], m.first_hidden[kind + 1]):
-        zone = m.hidden[at]
-        zones.restack(zone, size, m.count[zone])
-        size += m.count[zone]
+    zones.restack_hidden(kind)
 
 
 def guess_knowledge(kind: int, seat: int) -> None:

@@ -1,4 +1,4 @@
-"""Swaps two items, or passes the contents of whole zones round."""
+"""Swaps two items, puts items into the middle of a zone, or passes whole zones round."""
 
 from interpreter.ir import NONE
 from interpreter.runtime.memory import Ints, Signal, m
@@ -50,6 +50,32 @@ def insert(item: int, zone: int, depth: int) -> None:
     zones.put_in(item, zone, 0)
     for index in range(depth):
         zones.put_in(m.pile[depth - 1 - index], zone, 0)
+
+
+def move_into(
+    items: Ints, count: int, zone: int, underneath: int, followers: int, place: int, unseen: int
+) -> None:
+    """Moves the items as one packet, to `place` from the top or the bottom, counted from 1.
+
+    A place beyond the other end means that end. If the place is `unseen`, the seats that cannot see
+    into the zone lose track of its order.
+    """
+    for index in range(count):
+        if m.tracking and not m.quiet:
+            knowledge.follow(items[index], zone, followers, 0)
+        zones.take_out(items[index])
+        zones.put_in(items[index], zone, 1)
+    others = m.count[zone] - count
+    depth = others - place + 1 if underneath else place - 1
+    depth = 0 if depth < 0 else depth
+    if depth < others:
+        for index in range(count):
+            zones.take_out(items[index])
+            insert(items[index], zone, depth + index)
+    if m.tracking and not m.quiet:
+        if unseen and count:
+            knowledge.forget(zone, m.everyone & ~m.viewers[zone])
+        knowledge.show_tops()
 
 
 def pass_on(places: Ints, count: int, shift: int) -> None:

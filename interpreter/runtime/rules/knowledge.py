@@ -19,10 +19,13 @@ can reveal more than the seat has seen.
 
 from interpreter.ir import NONE
 from interpreter.runtime.memory import Signal, m
+from interpreter.runtime.rules import clues
 
 
 def learn(item: int, seats: int) -> None:
     """The seats now know the item's exact place."""
+    if m.has_clues and seats == m.everyone:
+        clues.lose(item, seats)  # A clue adds nothing to an item that everyone has seen.
     if seats & ~m.known[item]:
         m.known[item] |= seats
         kind = m.kind[item]
@@ -40,7 +43,20 @@ def reveal(item: int, seats: int) -> None:
 
 
 def forget(zone: int, seats: int) -> None:
-    """The seats lose track of a zone's order, but not of what is in it."""
+    """The seats lose track of a zone's order, and so their clues, but not of what is in it."""
+    forget_items(zone, seats)
+    if m.has_clues:
+        forget_clues(zone, seats)
+
+
+def forget_clues(zone: int, seats: int) -> None:
+    item = m.top[zone]
+    while seats and item != NONE:
+        clues.lose(item, seats)
+        item = m.below[item]
+
+
+def forget_items(zone: int, seats: int) -> None:
     item = m.top[zone]
     while seats and item != NONE:
         m.maybe[m.maybe_row[zone] + item] |= m.known[item] & seats

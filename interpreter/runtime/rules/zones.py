@@ -95,6 +95,15 @@ def restack(zone: int, start: int, count: int) -> None:
         put_in(m.pile[index], zone, 1)
 
 
+def restack_hidden(kind: int) -> None:
+    """Rebuilds all of a kind's hidden zones from `m.pile`, each with as many items as it has."""
+    size = 0
+    for at in range(m.first_hidden[kind], m.first_hidden[kind + 1]):
+        zone = m.hidden[at]
+        restack(zone, size, m.count[zone])
+        size += m.count[zone]
+
+
 def shuffle(zone: int) -> None:
     count = m.count[zone]
     item = m.top[zone]
@@ -106,6 +115,8 @@ def shuffle(zone: int) -> None:
     if m.tracking:
         m.emit(Signal.SHUFFLED, zone)
         knowledge.forget(zone, m.everyone & ~m.viewers[zone])
+        if m.has_clues:
+            knowledge.forget_clues(zone, m.everyone)
         knowledge.show_tops()
 
 
@@ -118,13 +129,14 @@ def in_sight(item: int) -> int:
 def alter(item: int) -> int:
     """Records that a var of the item changes. Returns the seats that cannot see the change.
 
-    Those seats lose track of the order of the item's zone.
+    Those seats lose track of the items in the item's zone. They keep their clues, since no item
+    has moved.
     """
     if not m.tracking or m.quiet:
         return 0
     blind = m.everyone & ~in_sight(item)
     if blind:
-        knowledge.forget(m.zone[item], blind)
+        knowledge.forget_items(m.zone[item], blind)
         knowledge.show_tops()
     return blind
 

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from itertools import accumulate, pairwise
 
 from interpreter.ir import NONE, Array, bits, table
+from interpreter.ir.program import is_seen
 from interpreter.runtime.mcts import ucb_tree
 from interpreter.runtime.memory import Work
 from ruleset.diagnostics.codes import Code
@@ -39,6 +40,7 @@ class Layout:
         # The seats from which a change to this var, on some item of this kind, was hidden.
         self.altered: dict[tuple[Kind, Field], Array] = {}
         self.occupancy: dict[tuple[Board, bool], Array] = {}  # see `bitboards/occupancy.py`
+        self.revealed: list[tuple[Kind, Field]] = []  # see `clue_layout.py`
         self.finished = False
         self._blame = blame
         self._fields: dict[Field, Array] = {}
@@ -149,8 +151,9 @@ class Layout:
 
     def _viewers(self, zone: Zone) -> int:
         """Returns the bit mask of the seats that see all of a zone."""
-        if zone.visible == "owner" and zone.owner is not None:
-            return 1 << zone.owner
+        if zone.owner is not None:
+            seats = range(self.world.players)
+            return sum(1 << seat for seat in seats if is_seen(zone.visible, zone.owner, seat))
         return self.everyone if zone.visible == "all" else 0
 
     def _knowledge(self) -> None:
@@ -183,7 +186,7 @@ class Layout:
         memory["maybe"] = Array(size)
         self.adopt(self["maybe"], fill=0)
         for kind, zones in zip(kinds, hidden, strict=True):
-            changing = (field for field in kind.fields.values() if field.changes and zones)
+            changing = (f for f in kind.fields.values() if f.changes and zones and not f.on_back)
             self.altered.update({(kind, field): self.slots([0]) for field in changing})
 
     def _work(self, limits: Limits) -> None:

@@ -16,7 +16,7 @@ from ruleset.language.analysis.places import Places
 from ruleset.language.analysis.purity import conjuncts
 from ruleset.language.typed import nodes, types
 from ruleset.language.typed.nodes import ME, Apply
-from ruleset.language.typed.world import Field, Kind, World
+from ruleset.language.typed.world import Field, Keys, Kind, World
 
 
 def write_secrets(out: Lowering) -> None:
@@ -52,6 +52,9 @@ def _needs_only_the_item(world: World, test: nodes.Expr) -> bool:
                 return False
             case nodes.Read(field=var) if var.visible != "all" or var.type.kind == "item":
                 return False
+            # A public var stays with its place, so its value depends on where the item is dealt.
+            case nodes.Read(field=var) if var.on_back and var.changes:
+                return False
             case nodes.Expr() if node.type.single.is_place and places.any_hidden(places.of(node)):
                 return False
         if isinstance(node, nodes.Call) and node.function not in entered:
@@ -68,8 +71,19 @@ def _holds(out: Lowering, tests: dict[str, list[nodes.Expr]], zone: Local, item:
         zones, width = out.world.piles[key].zones, out.world.piles[key].width
         with out.when(ir.select(zone >= zones.start, zone < zones.stop, 0)):
             out.env = {it: item, ME: ir.binary("//", zone - zones.start, width)}
+            if keys := out.world.piles[key].keys:
+                _bind_keys(out, keys, zone - zones.start)
             out.add(ir.Return(out.chain(True, [partial(out.value, test) for test in tests[key]])))
     out.add(ir.Return(ir.TRUE))
+
+
+def _bind_keys(out: Lowering, keys: Keys, index: Expr) -> None:
+    """Names the keys of the zone that has this index in its table."""
+    stride = len(keys.values)
+    for variable, axis in zip(nodes.KEYS, keys.axes or (keys,), strict=False):
+        stride //= len(axis.values)
+        place = ir.binary("%", ir.binary("//", index, stride), len(axis.values))
+        out.env[variable] = out.table(axis.values)[place]
 
 
 def _blame(out: Lowering, kind: Kind) -> int:
@@ -93,8 +107,8 @@ def _redraw(out: Lowering, seat: Local) -> None:
         if var.visible != "all":
             with out.counting(0, len(var.values)) as (index, _):
                 holder = ir.binary("//", index, var.width)
-                unseen = holder.ne(seat) if var.visible == "owner" else ir.TRUE
-                with out.when(unseen):
+                hidden_from = {"owner": holder.ne(seat), "others": holder.eq(seat)}
+                with out.when(hidden_from.get(var.visible, ir.TRUE)):
                     out.store(out.layout.field(var), index, _any_value(out, var, index))
     for (kind, var), altered in out.layout.altered.items():
         start, stop = ((end - var.first) * var.width for end in (kind.items.start, kind.items.stop))

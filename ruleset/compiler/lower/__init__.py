@@ -13,6 +13,7 @@ they need no memory.
 - `geometry.py` lowers the built-ins that move across a board.
 - `repetitions.py` lowers `position` and `repetitions`.
 - `statements.py` lowers the statements, except for `let` and decisions, which are in `graph/`.
+- `reveals.py` lowers `reveal`.
 - `concealment.py` lowers the statements that could give away a secret pick.
 - `calls.py` lowers defines, effects and formulas, and the calls to them.
 - `routines.py` has the calling convention for the functions that can pause for a decision.

@@ -25,6 +25,9 @@ def _use(out: Lowering, node: nodes.Use) -> Expr:
 
 def slot_of(out: Lowering, node: nodes.Read) -> tuple[ir.Array, Expr]:
     """Returns the array and the index at which a var or an attr is stored."""
+    if node.holder and node.place and nodes.is_row(node.holder):
+        start = out.value(node.holder) - node.field.first * node.field.width
+        return out.layout.field(node.field), start + out.value(node.place)
     index = out.value(node.holder) - node.field.first if node.holder else ir.FALSE
     if node.place:
         index = index * node.field.width + out.value(node.place)
@@ -192,7 +195,15 @@ def _end_of_pile(out: Lowering, node: Apply) -> Expr:
 @lowers(SCALARS, "pile_of")
 def _pile_of(out: Lowering, node: Apply) -> Expr:
     player, first, *keyed = map(out.value, node.args)
+    if nodes.is_row(node.args[0]):
+        return player + keyed[1] + first
     return player * keyed[0] + keyed[1] + first if keyed else player + first
+
+
+@lowers(SCALARS, "row")
+def _row(out: Lowering, node: Apply) -> Expr:
+    holder, scale, place, width = map(out.value, node.args)
+    return holder * scale + place * width
 
 
 @lowers(SCALARS, "phase")

@@ -10,10 +10,11 @@ from interpreter.ir import Expr, Local
 from interpreter.ir.builder import LONGEST_CHAIN
 from interpreter.ir.program import Sentence
 from interpreter.runtime.memory import Signal
-from interpreter.runtime.rules import exchange, knowledge, turns, zones
+from interpreter.runtime.rules import exchange, turns, zones
 from ruleset.compiler.core.lowering import STATEMENTS, Lowering, lowers, sort_of
 from ruleset.compiler.lower.collections import each_as
 from ruleset.compiler.lower.scalars import slot_of
+from ruleset.diagnostics.codes import Code
 from ruleset.language.analysis.purity import cannot_fault
 from ruleset.language.typed import nodes, types
 from ruleset.language.typed.nodes import Do
@@ -42,7 +43,7 @@ def _assign(out: Lowering, node: nodes.Assign) -> None:
         if node.target.holder and node.target.field.scope == "item":
             field = node.target.field
             item = ir.binary("//", index, field.width) + field.first
-            _note_change(out, node.target, node.target.holder.type, item)
+            _note_change(out, node.target, item)
             if field is out.world.owner:
                 out.call("note_top", out.layout["zone"][item])
     else:
@@ -53,10 +54,15 @@ def _assign(out: Lowering, node: nodes.Assign) -> None:
         out.set(local, out.value(node.value))
 
 
-def _note_change(out: Lowering, target: nodes.Read, kind: Type, item: Expr) -> None:
+def _note_change(out: Lowering, target: nodes.Read, item: Expr) -> None:
     """Records which seats did not see an item's var change, so that resampling redraws it."""
-    if unseen := out.layout.altered.get((out.world.kind_of(kind), target.field)):
-        out.charge(_item_steps(out, kind), target.span)
+    assert target.holder
+    if nodes.is_row(target.holder):
+        kind = next(k for k in out.world.kinds.values() if target.field in k.fields.values())
+    else:
+        kind = out.world.kind_of(target.holder.type)
+    if unseen := out.layout.altered.get((kind, target.field)):
+        out.charge(item_steps(out, kind.type), target.span)
         blind = out.call(zones.alter, item)
         out.store(unseen, 0, ir.binary("|", unseen[0], blind))
 
@@ -142,7 +148,7 @@ def _is_lazy(source: nodes.Expr) -> bool:
     return isinstance(source, nodes.Comprehension)
 
 
-def _item_steps(out: Lowering, item: Type) -> int:
+def item_steps(out: Lowering, item: Type) -> int:
     """Returns the steps to charge for an event that involves one item.
 
     Updating what each seat knows may visit every item of the kind, and every zone that shows its
@@ -154,9 +160,9 @@ def _item_steps(out: Lowering, item: Type) -> int:
 
 @lowers(STATEMENTS, "move_one", "move_many", "move_copy")
 def _move(out: Lowering, node: Do) -> None:
-    what, where, underneath = node.args
-    steps = _item_steps(out, where.type.each)
-    followers = out.layout.everyone if nodes.by_position(what) else 0
+    what, where, underneath, *depth = node.args
+    steps = item_steps(out, where.type.each)
+    followers = _followers(out, what)
     if node.op == "move_many":
         items = out.buffer(what, present=True)
         args: tuple[Expr | ir.Array, ...] = items.array, items.length, out.value(where)
@@ -169,15 +175,60 @@ def _move(out: Lowering, node: Do) -> None:
     else:
         args = out.value(what), out.value(where)
         out.charge(steps, node.span)
+    if depth:
+        _move_into(out, node, args, followers)
+        return
     mover = zones.move_many if node.op == "move_many" else zones.move_one
     out.call(mover, *args, out.value(underneath), followers)
 
 
+def _move_into(
+    out: Lowering, node: Do, args: tuple[Expr | ir.Array, ...], followers: Expr | int
+) -> None:
+    """Writes a `move` with an `at`. `args` are the item, or an array and a length, and the zone."""
+    _, where, underneath, depth = node.args
+    args = tuple(out.hold(arg) if isinstance(arg, Expr) else arg for arg in args)
+    if node.op != "move_many":
+        item, zone = args
+        assert isinstance(item, Expr)
+        packet = out.work_array(1, node.span, holds_items=True)
+        out.store(packet, 0, item)
+        args = packet, ir.Const(1), zone
+    place, count = out.held(depth), args[1]
+    assert isinstance(count, Expr)
+    if depth.type.low < 1:
+        message = f"`{depth.span.words}` is below 1 here, but `at` counts from 1"
+        out.check(place < 1, depth.span, Code.RANGE, message)
+    out.charge(count * len(out.world.kind_of(where.type.each).items), node.span)
+    by_chance = int(bool(depth.effects & nodes.CHANCE))
+    out.call(exchange.move_into, *args, out.value(underneath), followers, place, by_chance)
+
+
+def _followers(out: Lowering, items: nodes.Expr) -> Expr | int:
+    """Returns the seats that can tell which places some items are taken from.
+
+    Where a player can know an item only in part, they pick it by its place, and so can follow it.
+    """
+    if nodes.by_position(items):
+        return out.layout.everyone
+    picks = out.cached("picks", lambda: {p for a in out.rules.actions for p, _ in a.picks})
+    if isinstance(items, nodes.Apply) and items.op == "need":
+        items = items.args[0]
+    if not (isinstance(items, nodes.Use) and items.variable in picks):
+        return 0
+    each = items.type.single
+    if each.kind != "item":
+        return 0
+    kind = out.world.kind_of(each)
+    outward = any(zone.visible == "others" and zone.kind is kind for zone in out.world.zones)
+    return ir.binary("<<", 1, out.me) if outward or out.world.shows_in_part(kind) else 0
+
+
 @lowers(STATEMENTS, "swap_items")
 def _swap_items(out: Lowering, node: Do) -> None:
-    followers = (out.layout.everyone if nodes.by_position(item) else 0 for item in node.args)
+    followers = [_followers(out, item) for item in node.args]
     items = [out.held(item) for item in node.args]
-    out.charge(4 * _item_steps(out, node.args[0].type), node.span)
+    out.charge(4 * item_steps(out, node.args[0].type), node.span)
     out.call(exchange.swap_items, *items, *followers)
 
 
@@ -201,23 +252,8 @@ def _pass_on(out: Lowering, node: Do) -> None:
 def _shuffle(out: Lowering, node: Do) -> None:
     out.may_draw(len(out.world.kind_of(node.args[0].type.each).items))
     zone = out.held(node.args[0])
-    out.charge(out.layout["count"][zone] * 4 + _item_steps(out, node.args[0].type.each), node.span)
+    out.charge(out.layout["count"][zone] * 4 + item_steps(out, node.args[0].type.each), node.span)
     out.call(zones.shuffle, zone)
-
-
-@lowers(STATEMENTS, "reveal")
-def _reveal(out: Lowering, node: Do) -> None:
-    items, players = node.args
-    seats = out.local(0)
-    out.each_present(
-        players, lambda p: out.set(seats, ir.binary("|", seats, ir.binary("<<", 1, p)))
-    )
-
-    def show(item: Expr) -> None:
-        out.charge(_item_steps(out, items.type.each), node.span)
-        out.call(knowledge.reveal, item, seats)
-
-    out.each_present(items, show)
 
 
 @lowers(STATEMENTS, "eliminate")

@@ -1,9 +1,12 @@
 """Finds the moves that are the same to their player, so that each is offered once.
 
 Items with the same id are copies. Two copies in one zone are interchangeable if the player can see
-them and their owner and vars are equal, so the topmost stands for both. Where possible, the loop
-over a pick skips the other copies. Otherwise each move gets a key, in which every item is replaced
-by its topmost copy, and the move list drops a move whose key it already has.
+them and their owner and vars are equal, so the topmost stands for both. That is not so in an
+outward hand, whose owner tells the copies apart by their places.
+
+Where possible, the loop over a pick skips the other copies. Otherwise each move gets a key, in
+which every item is replaced by its topmost copy, and the move list drops a move whose key it
+already has.
 """
 
 from dataclasses import replace
@@ -123,7 +126,9 @@ def each_topmost(out: Lowering, zone: nodes.Expr, consume: Consumer) -> None:
     place = nodes.Variable("", zone.args[0].type)
     here = out.bind(place, out.value(zone.args[0]))
     items = replace(zone, args=(nodes.Use(place.type, zone.span, 0, place),))
-    is_visible = out.local(includes(out.layout["viewers"][here], player))
+    is_visible = out.local(
+        includes(_outside_outward_hands(out, out.layout["viewers"][here], here), player)
+    )
     out.each(items, lambda item: out.store(firsts, out.layout["face"][item] - min(ids), NONE))
 
     def visit(item: Expr) -> None:
@@ -140,6 +145,12 @@ def each_topmost(out: Lowering, zone: nodes.Expr, consume: Consumer) -> None:
             consume(item)
 
     out.each(items, visit)
+
+
+def _outside_outward_hands(out: Lowering, seats: Expr, zone: Expr) -> Expr:
+    """Returns the seats, or no seats if the zone is `visible: others`."""
+    outward = [int(one.visible == "others") for one in out.world.zones]
+    return ir.select(out.table(outward)[zone], 0, seats) if any(outward) else seats
 
 
 def _alike(out: Lowering, kind: Kind, item: Expr, other: Expr) -> Expr:
@@ -184,7 +195,8 @@ def _topmost_copy_function(out: Lowering, kind: Kind) -> str:
 
     def write(item: Local, player: Local) -> None:
         layout = out.layout
-        is_visible = includes(out.call(zones.in_sight, item), player)
+        viewers = _outside_outward_hands(out, out.call(zones.in_sight, item), layout["zone"][item])
+        is_visible = includes(viewers, player)
         other = out.local(layout["top"][layout["zone"][item]])
         with out.when(is_visible), out.loop(other.ne(item)):
             out.charge(2, kind.name.span)

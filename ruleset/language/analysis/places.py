@@ -58,7 +58,9 @@ class Places:
         world, each = self._world, node.type
         while each.kind == "list":
             each = each.each
-        if not (each.is_place or each.kind == "item"):
+        if isinstance(node, Apply) and node.op == "row":
+            return node.args[:1]
+        if not (each.is_place or each.kind == "item" or nodes.is_row(node)):
             return ()
         match node:
             case Const() | nodes.Constants():
@@ -81,6 +83,8 @@ class Places:
                 return map(Place, world.board_of(each).cells)
             case Apply():
                 return node.args
+            case _ if nodes.is_row(node):
+                return map(Place, range(len(world.zones)))
         kind = world.kind_of(each.each if each.is_place else each)
         return (Place(n) for n, zone in enumerate(world.zones) if zone.kind is kind)
 
@@ -101,6 +105,8 @@ class Places:
         pending, seen = [node], {nodes.ME}
         while pending:
             node = pending.pop()
+            while isinstance(node, Apply) and node.op == "row":
+                node = node.args[0]
             if not isinstance(node, nodes.Use):
                 return False
             if node.variable not in seen:

@@ -19,6 +19,7 @@ from ruleset.language.typed.nodes import Action, Body, Do, Expr, Function, Stmt,
 from ruleset.language.typed.world import Field, World
 
 MOVES = ("move_one", "move_many", "move_copy")
+REVEALS = ("reveal", "reveal_attr")
 
 
 class Route(NamedTuple):
@@ -97,7 +98,7 @@ class _Taint:
             if targets and len(sources | targets) > 1:
                 zones = self._places.zones(sources | targets)
                 self.tainted |= {n for n in zones if self._world.zones[n].visible != "all"}
-        reveals = any(isinstance(part, Do) and part.op == "reveal" for part in nodes.walk(node))
+        reveals = any(isinstance(part, Do) and part.op in REVEALS for part in nodes.walk(node))
         return Concealed(node.span, node.effects, node, routes) if routes or reveals else node
 
     def _with_bodies_wrapped(self, node: Stmt, tainted: bool) -> Stmt:
@@ -144,8 +145,8 @@ class _Taint:
             case nodes.For() | nodes.While() if any(map(_breaks_out, node.body)):
                 return self._depends(node)
             # The engine already hides which one item was taken from a hidden zone.
-            case Do(op="move_one", args=(item, target, _)) if _variable_of(item) in self._picks:
-                return self._depends(target)
+            case Do(op="move_one", args=(item, *where)) if _variable_of(item) in self._picks:
+                return any(map(self._depends, where))
         return any(self._depends(part) for part in nodes.children(node) if isinstance(part, Expr))
 
     def _depends(self, code: Expr | Stmt) -> bool:
@@ -171,7 +172,7 @@ class _Taint:
         routes: list[Route] = []
         for node in nodes.walk(statement):
             match node:
-                case Do(args=(items, target, _)) if node.op in MOVES:
+                case Do(args=(items, target, *_)) if node.op in MOVES:
                     routes.append(Route(places.of(items), places.of(target)))
                 case Do(op="swap_items" | "swap_zones", args=(first, second)):
                     both = places.of(first) | places.of(second)

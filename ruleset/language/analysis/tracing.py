@@ -10,13 +10,18 @@ from typing import Literal, NamedTuple
 
 from ruleset.language.typed import nodes
 from ruleset.language.typed.nodes import Action, Apply, Expr, Variable
-from ruleset.language.typed.world import World, Zone
+from ruleset.language.typed.world import Field, World, Zone
 from ruleset.spec.text.source import Span
 
 MOST_READS = 8  # the most reads that are recorded for one expression
-SEEN = {"none": "nobody can see", "owner": "only its owner can see", "top": "shows only its top"}
+SEEN = {
+    "none": "nobody can see",
+    "others": "its owner cannot see",
+    "owner": "only its owner can see",
+    "top": "shows only its top",
+}
 
-Whose = Literal["me", "everyone", "someone"]
+Whose = Literal["me", "another", "everyone", "someone"]  # `another` is any player but `me`
 
 
 class Hidden(NamedTuple):
@@ -29,8 +34,8 @@ class Hidden(NamedTuple):
 
     @property
     def mine(self) -> bool:
-        """Whether it is `me`'s own secret, which `me` can see and the others cannot."""
-        return self.visible == "owner" and self.whose == "me"
+        """Whether `me` can see it, although some other player cannot."""
+        return (self.visible, self.whose) in (("owner", "me"), ("others", "another"))
 
 
 class Part(NamedTuple):
@@ -51,6 +56,7 @@ class Read(NamedTuple):
     span: Span
     source: Hidden
     names: Names = frozenset()
+    attr: Field | None = None  # for a read of an item: the attr or var
 
     def __str__(self) -> str:
         name, visible, _, kind = self.source
@@ -86,8 +92,8 @@ class Tracer:
     def give(self, action: Action, args: tuple[Expr, ...]) -> None:
         """Binds an action's params to any hidden zones that one offer of it passes as arguments."""
         for param, arg in zip(action.params, args, strict=True):
-            # A zone that its owner sees is left out, since the player who is asked may own it.
-            if (value := self.value(arg)).place and value.place.visible != "owner":
+            # A zone that some players see is left out, since the player who is asked may be one.
+            if (value := self.value(arg)).place and value.place.visible not in ("owner", "others"):
                 self.bind(param, value._replace(reads=()))
 
     def conditions(self, action: Action) -> list[Read]:
@@ -102,7 +108,8 @@ class Tracer:
                 reads += value.reads
                 secret = Read(source.span, Hidden(pick.name, "owner", "me", "pick"))
                 told = (secret,) if action.secret and not value.place else ()
-                self.bind(pick, value._replace(who="someone", reads=told))
+                who: Whose = "another" if value.who == "another" else "someone"
+                self.bind(pick, value._replace(who=who, reads=told))
             for test, _, _ in (*action.when, *action.ensure):
                 reads += self.value(test).reads
             self._conditions[action] = reads
@@ -131,8 +138,8 @@ class Tracer:
         op, place = node.op if isinstance(node, Apply) else None, self._place(node, args)
         names = next((arg.names for arg in args if arg.place), frozenset())
         if place and isinstance(node, Apply) and node.record.part:
-            names = frozenset([Part(place.name, place.whose, node.record.part)])
-        return Value(args[0].who if op == "need" else "someone", place, names, reads[:MOST_READS])
+            names = _part(place, node.record.part)
+        return Value(_who(op, args), place, names, reads[:MOST_READS])
 
     def _call(self, node: nodes.Call) -> Value:
         args = [self.value(arg) for arg in node.args]
@@ -179,7 +186,13 @@ class Tracer:
         """
         who = self.value(node.player).who
         own = [read.source for read in self.conditions(node.action) if read.source.mine]
-        reads = [Read(node.span, s._replace(whose=who)) for s in own if s.kind != "pick"]
+        # What another player sees in the outward hands includes the hand of `me`.
+        outward: Whose = "another" if who == "me" else "me"
+        reads = [
+            Read(node.span, source._replace(whose=outward if source.visible == "others" else who))
+            for source in own
+            if source.kind != "pick"
+        ]
         return Value(reads=tuple(reads[:MOST_READS]))
 
     def _place(self, node: Expr, args: list[Value]) -> Hidden | None:
@@ -200,7 +213,20 @@ class Tracer:
                 return _hidden(zones[first], args[0].who)
             case Apply(op="top") | Apply(op="top_few", args=(_, nodes.Const(value=1))):
                 return None if inherited and inherited.visible == "top" else inherited
-        return inherited if isinstance(node, Apply) and each.kind in ("item", "zone") else None
+        has_items = each.kind in ("item", "zone") or nodes.is_row(node)
+        return inherited if isinstance(node, Apply) and has_items else None
+
+
+def _who(op: str | None, args: list[Value]) -> Whose:
+    """Which player an op gives, or which players."""
+    if op in ("need", "row"):
+        return args[0].who
+    is_another = op in ("others", "after") and [arg.who for arg in args] == ["me"]
+    return "another" if is_another else "someone"
+
+
+def _part(zone: Hidden, part: str) -> Names:
+    return frozenset([Part(zone.name, "someone" if zone.whose == "another" else zone.whose, part)])
 
 
 def _own_reads(node: Expr, args: list[Value]) -> Iterator[Read]:
@@ -210,10 +236,13 @@ def _own_reads(node: Expr, args: list[Value]) -> Iterator[Read]:
         yield Read(node.span, Hidden(node.field.name, node.field.visible, holder.who, "var"))
     elif place := holder.place:
         op = node.op if isinstance(node, Apply) else None
-        if op == "id" or isinstance(node, nodes.Read) and node.field.scope == "item":
+        if op == "id":
             yield Read(node.span, place, holder.names)
+        elif isinstance(node, nodes.Read) and node.field.scope == "item":
+            if not node.field.on_back:
+                yield Read(node.span, place, holder.names, node.field)
         elif op == "owner" and place.visible != "top":
-            yield Read(node.span, place, frozenset([Part(place.name, place.whose, "top")]))
+            yield Read(node.span, place, _part(place, "top"))
 
 
 def _hidden(zone: Zone, whose: Whose) -> Hidden | None:

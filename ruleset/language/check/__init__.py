@@ -23,7 +23,8 @@ Tables
 ------
 A var, an attr or a zone that has an entry for each of some keys is a table, as in `me.goods[wood]`.
 A `Table` node stands for the whole of one, and exists only during the check. Indexing turns it into
-one entry, and assigning to it or using it as a collection turns it into a loop over its keys.
+one entry, and assigning to it or using it as a collection turns it into a loop over its keys. A
+table that takes several keys is stored flat, and each key but the last gives a `Table` for a row.
 
 Signatures and inlining
 -----------------------

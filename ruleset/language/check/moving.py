@@ -2,10 +2,10 @@
 
 from ruleset.diagnostics import unknown_name
 from ruleset.diagnostics.codes import Code
-from ruleset.language.check import coerce, operators
+from ruleset.language.check import coerce, revealing
 from ruleset.language.check.context import Context
 from ruleset.language.syntax.parser import Syntax
-from ruleset.language.typed import nodes, types
+from ruleset.language.typed import nodes
 from ruleset.language.typed.nodes import Expr, Stmt
 from ruleset.language.typed.scope import Scope
 from ruleset.language.typed.world import World
@@ -14,14 +14,17 @@ from ruleset.spec.text.source import Span
 
 def _move(checker: Context, syntax: Syntax, scope: Scope) -> Stmt:
     flags = {part.kind for part in syntax.parts}
-    what, where = (part for part in syntax.parts if part.kind not in ("ALL", "BOTTOM_OF"))
+    what, where, *at = (part for part in syntax.parts if part.kind not in ("ALL", "BOTTOM_OF"))
     items, target = (
         checker.expression_without_decision(what, scope),
         coerce.place(checker.expression_without_decision(where, scope)),
     )
+    depth = [_depth(checker, part.parts[0], scope) for part in at]
     ids = isinstance(items, nodes.Constants) and items.type.each.kind == "enum" and items.values
     if not ids:
-        return _move_to(checker.world, syntax.span, items, target, flags)
+        return _move_to(checker.world, syntax.span, items, target, flags, *depth)
+    if depth:
+        raise items.span.error(Code.TYPE, "a list of ids cannot be moved with `at`; use a `for`")
     # A list of ids is moved one id at a time, in an order that leaves the first above the rest.
     each = [coerce.symbol(id, items.span) for id in (ids if "BOTTOM_OF" in flags else ids[::-1])]
     checker.spend(len(each), items.span)
@@ -29,7 +32,17 @@ def _move(checker: Context, syntax: Syntax, scope: Scope) -> Stmt:
     return nodes.Run(syntax.span, nodes.effects_of(moves), (), moves)
 
 
-def _move_to(world: World, span: Span, items: Expr, target: Expr, flags: set[str]) -> Stmt:
+def _depth(checker: Context, syntax: Syntax, scope: Scope) -> Expr:
+    depth = coerce.expect(checker.expression_without_decision(syntax, scope), "int")
+    if depth.type.high < 1:
+        raise depth.span.error(Code.TYPE, "`at` counts from 1, which is the top of the zone")
+    return depth
+
+
+def _move_to(
+    world: World, span: Span, items: Expr, target: Expr, flags: set[str], *depth: Expr
+) -> Stmt:
+    """Makes a move. Its arguments are the items, the zone, which end, and any depth from there."""
     op = "move_many"
     if copies := coerce.copies_named(world, items):
         kind = world.items[copies[0]].kind.type
@@ -51,7 +64,7 @@ def _move_to(world: World, span: Span, items: Expr, target: Expr, flags: set[str
     if kind != target.type.each:
         holds = f"`{target.span.words}` holds {target.type.each.name} items"
         raise target.span.error(Code.TYPE, f"{holds}, so {kind.describe()} cannot go there")
-    return nodes.do(op, span, items, target, coerce.truth("BOTTOM_OF" in flags, span))
+    return nodes.do(op, span, items, target, coerce.truth("BOTTOM_OF" in flags, span), *depth)
 
 
 def _swap(checker: Context, syntax: Syntax, scope: Scope) -> Stmt:
@@ -91,23 +104,10 @@ def _shuffle(checker: Context, syntax: Syntax, scope: Scope) -> Stmt:
     return nodes.do("shuffle", syntax.span, zone, effects=nodes.CHANCE)
 
 
-def _reveal(checker: Context, syntax: Syntax, scope: Scope) -> Stmt:
-    def several(part: Syntax, kind: types.Kind) -> Expr:
-        node = coerce.as_item(checker.world, checker.expression_without_decision(part, scope))
-        if node.type.kind == kind:
-            return operators.list_literal(checker.world, [coerce.present(node)], node.span)
-        if node.type.element is None:
-            raise coerce.mismatch(node, f"{types.WORDS[kind]}, or a collection of them,")
-        return coerce.collection_of(checker.world, node, kind)
-
-    items, players = syntax.parts
-    return nodes.do("reveal", syntax.span, several(items, "item"), several(players, "player"))
-
-
 STATEMENTS = {
     "move": _move,
     "swap": _swap,
     "rotate": _rotate,
     "shuffle": _shuffle,
-    "reveal": _reveal,
+    "reveal": revealing.reveal,
 }

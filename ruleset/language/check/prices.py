@@ -30,6 +30,9 @@ def payments(
     if not isinstance(purse, Table):
         raise price.error(Code.TYPE, f"`{written}` has no keys, so one amount is due here")
     for key, amount in price.items():
+        if purse.keys.axes:
+            message = f"`{written}` takes several keys; give all but the last of them here"
+            raise written.error(Code.TYPE, message)
         place = tables.place_of(world, purse, checker.formula(key, scope))
         entry = coerce.entry(purse, purse.holder, place, purse.span)
         yield _payment(checker, entry, checker.formula(read_code(amount), scope), f" {key}")

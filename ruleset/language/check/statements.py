@@ -5,8 +5,17 @@ from functools import partial
 
 from ruleset.diagnostics import SpecError
 from ruleset.diagnostics.codes import Code
-from ruleset.language.check import coerce, decisions, defines, moving, operators, scripts, tables
-from ruleset.language.check.expressions import ExpressionChecker
+from ruleset.language.check import (
+    coerce,
+    decisions,
+    defines,
+    moving,
+    operators,
+    revealing,
+    scripts,
+    tables,
+)
+from ruleset.language.check.keyed import KeyChecker
 from ruleset.language.syntax.parser import Syntax, parse_statements, split_blanks
 from ruleset.language.typed import nodes, types
 from ruleset.language.typed.nodes import WRITES, Body, Expr, Read, Stmt, Use, Variable, effects_of
@@ -16,7 +25,7 @@ from ruleset.spec.text.names import fold
 from ruleset.spec.text.source import Span, Text
 
 
-class StatementChecker(ExpressionChecker):
+class StatementChecker(KeyChecker):
     def program(self, code: Text | None, scope: Scope) -> Body:
         """Parses and checks a section's statements. There are none if `code` is None."""
         with self.attempt():
@@ -32,7 +41,8 @@ class StatementChecker(ExpressionChecker):
                 if syntax.kind == "let":
                     body.append(self.let(syntax, scope, syntax.parts[0].word in assigned))
                 else:
-                    body.append(self._statement(syntax, scope))
+                    statement = self._statement(syntax, scope)
+                    body.append(revealing.with_negative_clues(self.world, statement))
         return tuple(body)
 
     def let(self, syntax: Syntax, scope: Scope, assignable: bool = False) -> nodes.Let:

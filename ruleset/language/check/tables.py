@@ -1,6 +1,8 @@
 """Tables: the vars, attrs and zones that have an entry for each of some keys."""
 
+from collections.abc import Sequence
 from dataclasses import replace
+from itertools import product
 
 from interpreter.ir import NONE
 from ruleset.diagnostics import listing
@@ -47,6 +49,18 @@ def place_of(world: World, table: Table, key: Expr) -> Expr:
     )
 
 
+def row(world: World, table: Table, key: Expr, span: Span) -> Table:
+    """Gives its first key to a table that takes several. The result is a table of the rest."""
+    first, *others = table.keys.axes
+    rest, holder = combined(others), table.holder or coerce.number(0, span)
+    place = place_of(world, replace(table, keys=first), key)
+    # The width is part of the type, so that a define is checked again for a row of another size.
+    type = Type("int", nodes.ROW, low=0, high=len(rest.values))
+    scale = coerce.number(1 if nodes.is_row(holder) else table.of.width, span)
+    start = apply("row", type, span, holder, scale, place, coerce.number(len(rest.values), span))
+    return Table(TABLE, span, start.effects, table.of, start, rest)
+
+
 def pinned(table: Table) -> tuple[nodes.Bindings, Table]:
     """Binds a table's holder to a variable, and gives the table in terms of that variable.
 
@@ -69,6 +83,9 @@ def pairs(
     """
     bindings, target = pinned(target)
     keys = source.keys if isinstance(source, Table) else target.keys
+    if (keys.axes or target.keys.axes) and keys.axes != target.keys.axes:
+        message = f"`{source.span.words}` must have the same keys as `{target.span.words}`"
+        raise source.span.error(Code.TYPE, message)
     alike = (keys.type.kind, keys.type.name) == (target.keys.type.kind, target.keys.type.name)
     if not alike or not set(keys.values) <= set(target.keys.values):
         message = f"`{source.span.words}` has keys that `{target.span.words}` lacks"
@@ -87,6 +104,14 @@ def pairs(
         more, source = ((once, source),), Use(source.type, source.span, 0, once)
     loop = nodes.Clause(key, coerce.constants(keys.type, keys.values, target.span))
     return (*bindings, *more), loop, at(target), source
+
+
+def combined(axes: Sequence[Keys]) -> Keys:
+    """The keys of a table that takes one key from each of `axes`."""
+    if len(axes) == 1:
+        return axes[0]
+    names = tuple(map("][".join, product(*(axis.names for axis in axes))))
+    return Keys(types.between(0, len(names) - 1), tuple(range(len(names))), names, tuple(axes))
 
 
 def keys_of(world: World, type: Type, values: tuple[int, ...]) -> Keys:

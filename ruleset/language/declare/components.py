@@ -5,7 +5,7 @@ from itertools import chain
 
 from ruleset.diagnostics import unknown_name
 from ruleset.diagnostics.codes import Code
-from ruleset.language.check import coerce, tables
+from ruleset.language.check import coerce, revealing, tables
 from ruleset.language.check.expressions import ExpressionChecker
 from ruleset.language.declare import boards, items
 from ruleset.language.declare.variables import add_field, read_per, read_var
@@ -79,6 +79,9 @@ def add_components(checker: ExpressionChecker, spec: model.Components) -> None:
         for key, var in listed.vars.items():
             with checker.attempt([key]):
                 add_field(kind.fields, key, read_var(checker, key, var, "item", kind.items))
+        for attr in listed.back:
+            with checker.attempt():
+                _put_on_back(kind, attr)
     for name, board in spec.boards.items():
         if built := world.boards.get(fold(name)):
             for key, var in board.vars.items():
@@ -88,6 +91,21 @@ def add_components(checker: ExpressionChecker, spec: model.Components) -> None:
     for name, var in spec.vars.items():
         with checker.attempt([name]):
             _add_var(checker, name, var)
+
+
+def _put_on_back(kind: Kind, name: Text) -> None:
+    if fold(name) not in kind.fields:
+        plain = (key for key, field in kind.fields.items() if revealing.is_plain_attr(field))
+        raise unknown_name(
+            name, f"`{name}` is not an attr of {kind.name} items", plain, "they have"
+        )
+    field = kind.fields[fold(name)]
+    if not revealing.is_plain_attr(field):
+        is_var = field.changes and field.name != "owner"
+        hint = "; for everyone to see a var, give it `visible: all`" if is_var else ""
+        message = f"a back can show only {revealing.PLAIN_ATTR}, and `{name}` is not one"
+        raise name.error(Code.TYPE, message + hint)
+    field.on_back = True
 
 
 def _kind(world: World, name: Text) -> Kind:
@@ -117,8 +135,8 @@ def _add_pile(checker: ExpressionChecker, name: Text, zone: model.Zone) -> None:
             for p in seats
             for one in names
         )
-    elif zone.visible and visible == "owner":
-        raise zone.visible.error(Code.SHAPE, "`visible: owner` needs `per: player`")
+    elif zone.visible and visible in ("owner", "others"):
+        raise zone.visible.error(Code.SHAPE, f"`visible: {visible}` needs `per: player`")
     else:
         world.values[world.declare(name, "a zone")] = tables.read(pile, None, name.span)
         world.zones += (Zone(one, str(name), one, kind, visible) for one in names)

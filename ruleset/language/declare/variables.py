@@ -1,5 +1,7 @@
 """Declares vars, and reads the `type`, `per` and `range` keys of a declaration."""
 
+import math
+
 from interpreter.ir import NONE
 from ruleset.diagnostics import did_you_mean, nearest, unknown_name
 from ruleset.diagnostics.codes import Code
@@ -15,7 +17,7 @@ from ruleset.spec.text.source import Span, Text
 
 MAX_ENTRIES = 100_000  # values in one var or attr, over all the players, items or cells with it
 HOW_TO_HIDE = {
-    "item": "it is seen with the item, so put that in a hidden zone",
+    "item": "it is seen with the item, so put that in a hidden zone; `all` shows it even there",
     "cell": "move it to the game's `vars`, with `per: [player, board]` and your board's name",
 }
 
@@ -43,11 +45,18 @@ def read_per(checker: ExpressionChecker, per: list[Text]) -> tuple[bool, Keys | 
         found = per[0].diagnostic(Code.SHAPE, f"`{per[0]}` is not allowed here")
         checker.collector.add(did_you_mean(found, per[0], "player"))
         by_player = True
-    rest = per[by_player:]
-    if len(rest) > 1:
-        message = "`per` is `player`, or one enum or range, or both as in `[player, suit]`"
-        raise rest[1].error(Code.SHAPE, message)
-    return by_player, read_keys(checker, rest[0].span) if rest else None
+    return by_player, _read_axes(checker, per, by_player)
+
+
+def _read_axes(checker: ExpressionChecker, per: list[Text], first: int = 0) -> Keys | None:
+    """Reads the entries of a `per`, from the index `first` on, as the keys of one table."""
+    if per[nodes.MOST_KEYS :]:
+        message = "`per` takes three keys at most, as in `[player, suit, 1..9]`"
+        raise per[nodes.MOST_KEYS].error(Code.SHAPE, message)
+    axes = [read_keys(checker, code.span) for code in per[first:]]
+    if math.prod(len(axis.values) for axis in axes) > MAX_ENTRIES:
+        raise per[-1].error(Code.LIMIT, f"these keys have more than {MAX_ENTRIES:,} combinations")
+    return tables.combined(axes) if axes else None
 
 
 def _is_unknown_name(checker: ExpressionChecker, code: Span) -> bool:
@@ -117,18 +126,16 @@ def read_var(
     if scope == "game":
         by_player, keys = read_per(checker, var.per)
         scope, holders = ("player", range(world.players)) if by_player else (scope, holders)
-    elif var.visible:
-        message = f"the var of each {scope} takes no `visible`: {HOW_TO_HIDE[scope]}"
-        raise var.visible.error(Code.SHAPE, message)
-    elif var.per[1:]:
-        raise var.per[1].error(
-            Code.SHAPE, f"each {scope} has this var, so it takes one `per` at most"
+    elif var.visible and (scope, var.visible) != ("item", "all"):
+        message = (
+            f"the var of each {scope} cannot be `visible: {var.visible}`: {HOW_TO_HIDE[scope]}"
         )
+        raise var.visible.error(Code.SHAPE, message)
     else:
-        keys = read_keys(checker, var.per[0].span) if var.per else None
+        keys = _read_axes(checker, var.per)
     refuse_too_many(name, len(holders), keys)
-    if var.visible and var.visible == "owner" and scope != "player":
-        raise var.visible.error(Code.SHAPE, "`visible: owner` needs `per: player`")
+    if var.visible and var.visible in ("owner", "others") and scope != "player":
+        raise var.visible.error(Code.SHAPE, f"`visible: {var.visible}` needs `per: player`")
     start = checker.constant(var.start, Scope.of("a var's `start`")) if var.start else None
     type = _type(checker, name, var, start)
     hidden = var.visible not in (None, "all")
@@ -145,6 +152,7 @@ def read_var(
         raise value.span.error(Code.TYPE, f"`{name}` cannot start with this")
     visible = str(var.visible or "all")
     field = Field(str(name), scope, type, holders.start, [], True, visible, keys=keys)
+    field.on_back = scope == "item" and bool(var.visible)
     field.values = [value.value] * (len(holders) * field.width)
     world.vars.append(field)
     return field

@@ -144,11 +144,28 @@ class CodeWalker:
             case "rotate":
                 self.note(parts[0].span, found_in(parts[0].word, self.names.zones))
                 self._value(parts[1], scope)
+            case "reveal":
+                self._revealed(parts[0], scope)
+                self._value(parts[1], scope)
             case "say":
                 self.sentence(_unquoted(parts[0].span), scope)
             case _:
                 self._value(syntax, scope)
         return UNKNOWN
+
+    def _revealed(self, syntax: Syntax, scope: Scope) -> None:
+        """Walks what a `reveal` shows. Only there can an attr follow a collection of items."""
+        if syntax.kind in ("group", "comparison"):
+            self._revealed(syntax.parts[0], scope)
+            self._values(syntax.parts[2::2], scope)
+        elif syntax.kind == "attribute":
+            holders, name = self._value(syntax.parts[0], scope), syntax.parts[1].span
+            found = self._member(holders, name)
+            if found.guessed and (items := self.entries(holders)):
+                found = self._member(items, name)
+            self.note(name, found)
+        else:
+            self._value(syntax, scope)
 
     def _bind(self, name: Span, shapes: Shapes, scope: Scope) -> None:
         scope[name.word] = self.names.local(name, Kind.LOCAL, self.within)

@@ -7,13 +7,14 @@ from functools import partial
 from interpreter.ir.topology import SHAPES, Lattice
 from ruleset.language.resolve import items, patterns, variables
 from ruleset.language.resolve.code import CodeWalker
-from ruleset.language.resolve.namespaces import Found
+from ruleset.language.resolve.namespaces import Found, built_in
 from ruleset.language.resolve.resolver import Resolver
 from ruleset.language.resolve.sections import (
     Parts,
     codes,
     entries,
     fields,
+    listed_codes,
     names_in,
     pairs,
     section,
@@ -42,7 +43,9 @@ def read(resolver: Resolver, spec: Parts) -> None:
     for name, board in pairs(parts.get("boards")):
         _board(resolver, name, section(board, model.Board))
     for name, kind in pairs(parts.get("items")):
-        items.read(resolver, names.kinds[name.word], section(kind, model.Items))
+        symbol, written = names.kinds[name.word], section(kind, model.Items)
+        items.read(resolver, symbol, written)
+        resolver.refer(written.get("back"), symbol.members, within=symbol)
     for name, var in pairs(parts.get("vars")):
         variables.read(resolver, None, name, var)
 
@@ -75,7 +78,19 @@ def _zone(resolver: Resolver, name: Text, parts: Parts) -> None:
     names.zones.setdefault(name.word, zone)
     kind = _contents(resolver, zone, parts)
     resolver.flow.add(zone, collection_of(one([kind] if kind else []), 1 + keys))
-    resolver.expressions(codes(parts.get("holds")), zone, resolver.scope_with_it(kind))
+    key_names = ["key"] if keys == 1 else [f"key{n}" for n in range(1, keys + 1)]
+    scope, built_in_keys = resolver.scope_with_it(kind), built_in(*key_names, owner=zone)
+
+    def walk(walker: CodeWalker, code: Text) -> None:
+        # The spec's own names hide the keys, and some are declared after the zones.
+        free = {word: key for word, key in built_in_keys.items() if word not in names.globals}
+        per = listed_codes(parts.get("per"))[-keys:]
+        for key, axis in zip(built_in_keys.values(), per, strict=False):
+            holder = names.player if axis.word == "player" else names.boards.get(axis.word)
+            walker.flow.add(key, one([holder] if holder else []))
+        walker.expression(code.span, scope.new_child(free))
+
+    resolver.for_each(codes(parts.get("holds")), walk, zone)
 
 
 def _contents(resolver: Resolver, holder: Symbol, parts: Parts) -> Symbol | None:

@@ -209,6 +209,21 @@ class Do(Stmt):
 
 
 @dataclass(eq=False, repr=False)
+class Clue(Do):
+    """A `reveal` of one attr, or of a comparison of it.
+
+    Its `args` are the items, the players, and what they are told for each value of the attr.
+    """
+
+    attr: Field
+    implied: bool = False  # whether it only spells out what follows from another clue
+
+    @property
+    def tells_value(self) -> bool:
+        return isinstance(self.args[2], Constants)
+
+
+@dataclass(eq=False, repr=False)
 class Say(Stmt):
     """A sentence for the log. A value from `blanks` goes between each two `texts`."""
 
@@ -323,6 +338,17 @@ class Payoff(NamedTuple):
 
 
 ME = Variable("me", Type("player"))
+MOST_KEYS = 3  # in one `per`
+KEYS = tuple(Variable("key", NONE) for _ in range(MOST_KEYS))  # in a `holds`: the keys of the zone
+ROW = "row"  # the name of the type that `is_row` tests for
+
+
+def is_row(node: Expr) -> bool:
+    """Whether a table's holder has some of the table's keys applied to it, as in `me.seen[hearts]`.
+
+    Its value is then the holder times the table's width, plus the index at which the row begins.
+    """
+    return node.type.kind == "int" and node.type.name == ROW
 
 
 def effects_of(*parts: Iterable[Expr | Stmt | None]) -> int:

@@ -30,7 +30,7 @@ OPS: dict[str, Op] = {
     **dict.fromkeys(("==", "!=", "<", "<=", ">", ">=", "not", "and", "or", "if", "abs"), SAFE),
     **dict.fromkeys(("+", "-", "*", "//", "%"), UNSAFE),
     # The checks and conversions that the checker adds.
-    **dict.fromkeys(("there", "ordinal", "id", "pile_of"), SAFE),
+    **dict.fromkeys(("there", "ordinal", "id", "pile_of", "row"), SAFE),
     **dict.fromkeys(("need", "within", "key", "cases"), UNSAFE),
     # Players and the flow.
     "phase": Op(safe=True, reads=("phase",)),
@@ -62,5 +62,5 @@ OPS: dict[str, Op] = {
     **dict.fromkeys(("move_one", "move_many", "move_copy"), MOVES_ITEMS),
     **dict.fromkeys(("swap_items", "swap_zones", "rotate", "shuffle"), MOVES_ITEMS),
     "eliminate": Op(safe=False, writes=("active",)),
-    **dict.fromkeys(("reveal", "end_turn", "break"), UNSAFE),
+    **dict.fromkeys(("reveal", "reveal_attr", "end_turn", "break"), UNSAFE),
 }

@@ -38,11 +38,16 @@ FieldScope = Literal["game", "player", "item", "cell"]
 
 
 class Keys(NamedTuple):
-    """What a table has an entry for: the values of an enum, some numbers, players or cells."""
+    """What a table has an entry for: the values of an enum, some numbers, players or cells.
+
+    A table that takes several keys has the `Keys` of each in `axes`. Its own keys then number all
+    their combinations, and each name is what goes between the outer brackets of `[hearts][2]`.
+    """
 
     type: Type
     values: tuple[int, ...]
     names: tuple[str, ...]
+    axes: tuple["Keys", ...] = ()
 
 
 @dataclass(eq=False, repr=False)
@@ -63,6 +68,7 @@ class Field:
     read_only: bool = False  # whether only the engine may change it
     keys: Keys | None = None  # for a table, in which each holder has a value for each key
     scripts: Scripts | None = None  # for an effect or a formula; `values` are indexes into it
+    on_back: bool = False  # for an item's attr or var: whether it shows while the item is hidden
 
     @property
     def width(self) -> int:
@@ -164,6 +170,7 @@ class World:
         self.declared: dict[str, tuple[Text, str]] = {}  # each name as declared, and what it names
         self.eliminates = False  # whether any rule can put a player out
         self.owned: set[str] = set()  # the kinds whose items start with an owner, or are given one
+        self.revealed: set[Field] = set()  # the attrs that `reveal` shows without their items
         self.has_position = False  # whether the spec says what `repetitions` compares
         self.script_count = 0  # how many different effects and formulas there are
         self.phases: dict[str, int] = {}
@@ -173,6 +180,16 @@ class World:
     def hides(self) -> bool:
         """Whether any zone or var is hidden from any player."""
         return bool({*(z.visible for z in self.zones), *(v.visible for v in self.vars)} - {"all"})
+
+    def shows_in_part(self, kind: Kind) -> bool:
+        """Whether a player can know something about an item of this kind without seeing it."""
+        return any(field.on_back or field in self.revealed for field in kind.fields.values())
+
+    def values_of(self, attr: Field) -> tuple[int, ...]:
+        """Each value that an attr has on some holder, in order."""
+        orders = self.enum_with(attr.type.values) if attr.type.kind == "enum" else []
+        ranks = {value: rank for rank, value in enumerate(orders[0] if orders else ())}
+        return tuple(sorted(set(attr.values), key=lambda value: ranks.get(value, value)))
 
     def symbol(self, name: str) -> int:
         """Gives the number of an enum's value or an item's id, adding it if it is new.

@@ -36,7 +36,7 @@ export function drawThing(layout, thing, where) {
   const seen = "name" in thing;
   const owner = layout.seats[thing.owner];
   const asToken = kind.shape === "token" || where.onBoard;
-  const about = [seen ? thing.name : say("a hidden {kind}", { kind: kind.name }), owner?.name, thing.title];
+  const about = [seen ? thing.name : say("a hidden {kind}", { kind: kind.name }), owner?.name, thing.title, ...(thing.clues ?? [])];
   const title = [...new Set(about.filter(Boolean))].join(say(", ")) + (thing.size > 1 ? ` ×${digits(thing.size)}` : "");
   const node = el(`div.thing.${asToken ? "token" : "card"}`, {
     "data-key": `i:${where.zone}#${thing.depth}`,
@@ -48,6 +48,7 @@ export function drawThing(layout, thing, where) {
     "--seat-ink": owner?.ink,
   });
   node.classList.toggle("back", !seen);
+  node.classList.toggle("clued", Boolean(thing.clues));
   node.classList.toggle("pictured", Boolean(thing.pictures));
   node.classList.toggle("framed", Boolean(thing.frame));
   node.classList.toggle("square", asToken && kind.shape === "card");
@@ -62,7 +63,7 @@ export function drawThing(layout, thing, where) {
 function tokenFace(layout, thing, art) {
   const owned = Number.isInteger(thing.owner);
   const main = part("symbol", thing.symbol) || (!art && part("label", thing.label));
-  const small = [thing.note, ...(thing.facts ?? [])].filter(Boolean).join(" ");
+  const small = [thing.note, ...(thing.facts ?? []), ...(thing.clues ?? [])].filter(Boolean).join(" ");
   const number = owned && (main || art ? seatBadge(layout, thing.owner) : part("number", digits(thing.owner + 1)));
   return [art, main, number, part("note", small), !("name" in thing) && part("number", "?")];
 }
@@ -73,6 +74,7 @@ function cardFace(layout, thing, art, where) {
   return [
     (art || thing.symbol) && el("div.art", {}, art, part("symbol", thing.symbol)),
     "name" in thing && el("div.words", {}, part("label", thing.label), part("note", thing.note), facts),
+    thing.clues && el("div.clues", {}, thing.clues.map((clue) => part("clue", clue))),
     foreign && seatBadge(layout, thing.owner),
   ];
 }

@@ -16,7 +16,7 @@ from ruleset.spec.model.fields import (
 )
 from ruleset.spec.text.source import Text
 
-PER = "`player`, an enum or a range, or both as `[player, suit]`: there is one for each."
+PER = "`player`, an enum or a range, or up to three as in `[player, suit]`: there is one for each."
 
 
 class Var(Section):
@@ -28,17 +28,21 @@ class Var(Section):
     type: Name | None = key("`int`, `bool`, `player`, an enum, a kind of item or a board.")
     range: SourceCode | None = key("The numbers allowed, as in `0..10`. Going outside is a fault.")
     per: Codes = key(f"{PER} They are written `me.coins` or `me.stock[wood]`.", [])
-    visible: Annotated[Text, OneOf("all", "owner", "none")] | None = key("Who can see its value.")
+    visible: Annotated[Text, OneOf("all", "owner", "others", "none")] | None = key(
+        "Who can see its value. On an item's var, `all` shows it even while the item is hidden."
+    )
 
 
 class Zone(Section):
     of: Name = required("The kind of item that it holds.")
     per: Codes = key(f"{PER} They are written `me.hand` or `me.row[hearts]`.", [])
-    visible: Annotated[Text, OneOf("all", "owner", "none", "top")] | None = key(
-        "Who can see its items. With `top`, everyone sees the top one."
+    visible: Annotated[Text, OneOf("all", "owner", "others", "none", "top")] | None = key(
+        "Who can see its items. With `others`, all but its owner do. With `top`, everyone sees "
+        "the top one."
     )
     holds: SourceCode | None = key(
-        "A condition that is always true of each item in it, called `it`."
+        "A condition that is always true of each item in it, called `it`. In a table of zones, "
+        "`key` is the zone's key."
     )
 
 

@@ -1,9 +1,11 @@
 """Finds leaks in play: it resamples what a seat cannot see, and looks for a visible difference."""
 
+from collections.abc import Iterable
+
 from interpreter.decode.events import read_events
-from interpreter.decode.views import Viewer
+from interpreter.decode.views import Viewer, pile
 from interpreter.errors import Fault
-from interpreter.ir.program import Position
+from interpreter.ir.program import Position, Var
 from ruleset.diagnostics import Diagnostic
 from ruleset.diagnostics.codes import Code
 from ruleset.engine.probe import Probe
@@ -25,8 +27,9 @@ class LeakCheck:
         suspected = [var for var in game.program.vars if var.name in self.vars]
         arrays = (var.values for var in suspected)
         self._var_slots = [slice(array.base, (array.base or 0) + array.size) for array in arrays]
-        # An item's vars are seen only with the item, so they differ whenever hidden items do.
-        self._compared = [var for var in suspected if var.scope != "item"]
+        # Most vars of an item are seen only with it, so they differ whenever hidden items do.
+        self._compared = [var for var in suspected if var.scope != "item" or var.on_back]
+        self._by_place = bool(game.program.memory["has_clues"])
         self.has_secrets = game.rules.world.hides
 
     def in_moves(self, position: Position, seed: int) -> Diagnostic | None:
@@ -63,12 +66,12 @@ class LeakCheck:
         seat = seed % program.players
         try:
             guess = machine.resample(before.slots, seat, seed, tries=1)
-            if code not in guess.codes:
+            if (same := self._same_move(before, guess, code)) is None:
                 return None
             dice = slice(program.base("generator"), program.base("generator") + 4)
             slots = guess.slots[:]
             slots[dice] = before.slots[dice]
-            both = machine.apply(before.slots, code), machine.apply(slots, code)
+            both = machine.apply(before.slots, code), machine.apply(slots, same)
         except Fault:
             return None
         # Views are slow to build, and are needed only if one of the vars differs at all.
@@ -77,9 +80,26 @@ class LeakCheck:
         logs = [[e for e in read_events(program, p.events, seat) if e.kind != "say"] for p in both]
         real, other = (Viewer(program, p.slots, seat) for p in both)
         culprits = (
-            self.vars[var.name]
-            for var in self._compared
-            for holder in var.holders
-            if list(real.values(var, holder)) != list(other.values(var, holder))
+            self.vars[var.name] for var in self._compared if _seen(real, var) != _seen(other, var)
         )
         return next(culprits, None) if logs[0] == logs[1] and both[0].codes else None
+
+    def _same_move(self, real: Position, guess: Position, code: int) -> int | None:
+        """Returns the code in a guess of the move that has this code in the real position.
+
+        Where a view tells unseen items apart, the same move is the one that picks the same place.
+        """
+        if not self._by_place:
+            return code if code in guess.codes else None
+        name = self.game.namer.names(real.slots, real.codes)[real.codes.index(code)]
+        names = self.game.namer.names(guess.slots, guess.codes)
+        return guess.codes[names.index(name)] if name in names else None
+
+
+def _seen(viewer: Viewer, var: Var) -> list[object]:
+    """Returns all that a seat sees of a var. Those of items are in the order of their places."""
+    holders: Iterable[int] = var.holders
+    if var.scope == "item":
+        piles = (pile(viewer.program, viewer.slots, n) for n in range(len(viewer.program.zones)))
+        holders = (item for items in piles for item in items if item in var.holders)
+    return [value for holder in holders for value in viewer.values(var, holder)]

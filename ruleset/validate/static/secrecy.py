@@ -13,6 +13,7 @@ from ruleset.compiler.core.lowering import sort_of
 from ruleset.diagnostics import Diagnostic
 from ruleset.diagnostics.codes import Code
 from ruleset.language.analysis.purity import mentions
+from ruleset.language.analysis.secret_picks import REVEALS
 from ruleset.language.analysis.tracing import Names, Part, Read, Tracer, Value
 from ruleset.language.typed import nodes
 from ruleset.language.typed.nodes import Action, Apply, Variable
@@ -37,20 +38,25 @@ class Disclosure(NamedTuple):
 class Showing(NamedTuple):
     """A statement that lets everyone see some items, by revealing them or, if `moves`, moving them.
 
-    `after` is the number of disclosures that come before it.
+    `after` is the number of disclosures that come before it. If `attr` is set, the statement shows
+    only that attr of the items.
     """
 
     names: Names
     branch: Branch
     after: int
     moves: bool
+    attr: Field | None = None
 
     def covers(self, told: Disclosure, number: int) -> bool:
         """Whether this shows the items that the disclosure with this number reads.
 
         The disclosure may come first, since telling of an item just before showing it is harmless.
         """
-        if told.branch[: len(self.branch)] != self.branch:
+        if told.branch[: len(self.branch)] != self.branch or self.attr not in (
+            None,
+            told.read.attr,
+        ):
             return False
         names = {name for name in told.read.names if isinstance(name, Variable)}
         if not names.isdisjoint(self.names):
@@ -124,7 +130,9 @@ class Secrecy:
                 Code.LEAK, f"{read}, so the legal moves give it away; {remedy}"
             )
             self.suspects.setdefault(action, warning)
-            if not (in_zone and read.source.name in self._peeked):
+            # A player sees every outward hand but their own, so only play can show a leak there.
+            may_see = (read.source.visible, read.source.whose) == ("others", "someone")
+            if not (may_see or in_zone and read.source.name in self._peeked):
                 self.warnings.append(warning)
 
     def _run(
@@ -162,6 +170,8 @@ class Secrecy:
                     self._sentence(node, branch, False)
                 case nodes.Assign(target=nodes.Read() as target) if target.field in self._vars:
                     self._assign(target, node.value, branch, action)
+                case nodes.Clue() if not node.implied:
+                    self._clue(node, branch, each)
                 case nodes.Do(op="reveal" | "move_one" | "move_many"):
                     self._show(node, branch, each)
 
@@ -208,24 +218,48 @@ class Secrecy:
         for arm in arms:
             first, inner = len(self._shown), (*branch, id(arm))
             self._run(arm, inner, action)
-            shown.append({n for s in self._shown[first:] if s.branch == inner for n in s.names})
-        if always := set.intersection(*shown):
-            self._shown.append(Showing(frozenset(always), branch, told, True))
+            own = (one for one in self._shown[first:] if one.branch == inner)
+            shown.append({(name, one.attr) for one in own for name in one.names})
+        for name, attr in set.intersection(*shown):
+            self._shown.append(Showing(frozenset([name]), branch, told, True, attr))
 
-    def _show(self, node: nodes.Do, branch: Branch, each: object) -> None:
+    def _clue(self, node: nodes.Clue, branch: Branch, each: object) -> None:
+        """Checks a `reveal` of one attr. A comparison also tells of its other side."""
+        items, players, answers = node.args
+        if node.tells_value:
+            self._show(node, branch, each, node.attr)
+        elif place := self._tracer.value(items).place:
+            self._peeked.add(place.name)
+        for read in self._tracer.value(answers).reads:
+            if not (read.source.mine and self._is_only_me(players)):
+                message = "and this clue gives it away; compare with something that is known"
+                self._told.append(Disclosure(read, message, branch))
+
+    def _is_only_me(self, players: nodes.Expr) -> bool:
+        is_listed = isinstance(players, Apply) and players.op == "list"
+        parts = players.args if isinstance(players, Apply) and is_listed else (players,)
+        return all(self._tracer.value(part).who == "me" for part in parts)
+
+    def _show(
+        self, node: nodes.Do, branch: Branch, each: object, attr: Field | None = None
+    ) -> None:
         """Records a `reveal` or a move as a showing, if it lets everyone see hidden items."""
-        (what, target), moves = node.args[:2], node.op != "reveal"
+        (what, target), moves = node.args[:2], node.op not in REVEALS
         items, to = self._tracer.value(what), self._tracer.value(target)
         if items.place is None or moves and to.place and to.place.visible != "top":
             return
         if not moves:
             self._peeked.add(items.place.name)
             to_others = any(isinstance(n, Apply) and n.op == "others" for n in nodes.walk(target))
-            if to.who != "everyone" and not to_others:
+            if items.place.visible == "others":
+                to_the_rest = items.place.whose == "me" and self._is_only_me(target)
+            else:
+                to_the_rest = to_others
+            if to.who != "everyone" and not to_the_rest:
                 return
         whole = _is_zone(what) or each in items.names
         names = (n for n in items.names if whole or isinstance(n, Variable) or n.part != "all")
-        self._shown.append(Showing(frozenset(names), branch, len(self._told), moves))
+        self._shown.append(Showing(frozenset(names), branch, len(self._told), moves, attr))
 
     def _sentence(self, node: nodes.Say, branch: Branch, private: bool) -> None:
         for blank in node.blanks:
@@ -247,7 +281,7 @@ class Secrecy:
         self, target: nodes.Read, source: nodes.Expr, branch: Branch, action: Action | None
     ) -> None:
         var, holder = target.field, self._tracer.value(target.holder) if target.holder else Value()
-        if var.visible == "all" and not (var.scope == "item" and holder.place):
+        if var.on_back or var.visible == "all" and not (var.scope == "item" and holder.place):
             # Copying a hidden var to a public one is how it is made known.
             parts = filter(None, (source, target.place))
             reads = (read for part in parts for read in self._tracer.value(part).reads)
