@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from interpreter.decode.moves import Move, parts_of
 from interpreter.decode.phrasing import Wording
-from interpreter.decode.views import Viewer, spell
+from interpreter.decode.views import Viewer, pile, spell
 from interpreter.execute.machine import Machine
 from interpreter.ir import NONE
 from interpreter.ir.program import SKIP, Pick, Site, Slots
@@ -105,7 +105,8 @@ def _possible_digits(viewer: Viewer, pick: Pick, word: str, fold: Fold) -> list[
 def _possible_values(viewer: Viewer, pick: Pick, word: str, fold: Fold) -> list[int]:
     """Returns the values that a word could name.
 
-    Of items, only those that the seat knows are returned, with those in its own zones first.
+    An id names only the items that the seat knows, with those in its own zones first. Any other
+    item is named by its place.
     """
     domain = range(pick.low, pick.low + pick.size)
     if pick.sort == "int":
@@ -113,12 +114,26 @@ def _possible_values(viewer: Viewer, pick: Pick, word: str, fold: Fold) -> list[
         return [int(word)] if readable and int(word) in domain else []
     if pick.sort == "item":
         domain = domain[: len(viewer.program.items) - pick.low]
+        if unseen := [item for item in _at_place(viewer, word, fold) if item in domain]:
+            return unseen
     named = (value for value in domain if fold(spell(viewer.program, pick.sort, value)) == word)
     if pick.sort != "item":
         return list(named)
     zones = (viewer.program.read(viewer.slots, "zone", item) for item in range(domain.stop))
     theirs = [viewer.program.zones[zone].owner != viewer.seat for zone in zones]
     return sorted(filter(viewer.knows, named), key=theirs.__getitem__)
+
+
+def _at_place(viewer: Viewer, word: str, fold: Fold) -> list[int]:
+    """Returns the unseen item that a word such as `deck#2` names, if there is one."""
+    program, name = viewer.program, word.rpartition("#")[0]
+    return [
+        item
+        for number, zone in enumerate(program.zones)
+        if name and fold(zone.name) == name
+        for depth, item in enumerate(pile(program, viewer.slots, number), 1)
+        if word == f"{name}#{depth}" and not viewer.knows(item)
+    ]
 
 
 def _examples(wording: Wording, legal: Sequence[Move], action: str) -> str:

@@ -96,6 +96,7 @@ tests:
         illegal:
           tell_colour P2 green: the friend has such a card
           tell_rank P2 5: the friend has such a card
+          "discard P1.hand#1": a hint has been spent
         then:
           - {play: tell_colour P2 yellow, expect: hints == 7}
           - {play: discard P2.hand#1, expect: [hints == 8, top(discards) == red3]}
