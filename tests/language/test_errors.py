@@ -109,7 +109,11 @@ def test_in_every_style_of_string(make, style):
         ("require: »n > 5", "unknown-name", "before play"),
         ("components: {zones: {box: {of: »crad}}}", "unknown-name", "`card`"),
         ("components: {zones: {box: »{visible: none}}}", "shape", "`of` is missing"),
-        ("components: {zones: {pile: {visible: »hidden}}}", "shape", "all, owner, none, top"),
+        (
+            "components: {zones: {pile: {visible: »hidden}}}",
+            "shape",
+            "all, owner, others, none, top",
+        ),
         ("components: {zones: {pile: {visible: »owner}}}", "shape", "`per: player`"),
         ("components: {vars: {»deck: 0}}", "duplicate", "already names a zone"),
         ("components: {vars: {»a b: 0}}", "shape", "a space"),

@@ -141,7 +141,7 @@ def test_a_mistake_in_code(make, text, code, words):
     ("part", "code", "words"),
     [
         ("vars: {x: {per: »suits, start: 0}}", "unknown-name", "did you mean `suit`?"),
-        ("vars: {x: {per: [suit, »player], start: 0}}", "shape", "`[player, suit]`"),
+        ("vars: {x: {per: [suit, suit, suit, »player], start: 0}}", "shape", "three keys"),
         ("vars: {x: {per: »size, start: 0}}", "constant", "a range such as `1..6`"),
         ("boards: {big: {grid: 40x40, vars: {»x: {per: 1..99, start: 0}}}}", "limit", "100,000"),
         ("zones: {»x: {of: card, per: [player, 1..9999]}}", "limit", "4,096 zones"),
