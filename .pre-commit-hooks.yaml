@@ -5,7 +5,7 @@
   language: python
   entry: ruleset validate
   args: [--strict, .]
-  files: (?i)\.(ya?ml|csv|tsv)$
+  files: (?i)\.(ya?ml|csv|tsv|xls[xm]|ods)$
   pass_filenames: false
 - id: ruleset-test
   name: ruleset test
@@ -13,5 +13,5 @@
   language: python
   entry: ruleset test
   args: [.]
-  files: (?i)\.(ya?ml|csv|tsv)$
+  files: (?i)\.(ya?ml|csv|tsv|xls[xm]|ods)$
   pass_filenames: false

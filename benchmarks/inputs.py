@@ -1,6 +1,9 @@
 """Specs that are made to be large, or too large."""
 
+import io
 import re
+import zipfile
+from collections.abc import Callable
 from typing import Any
 
 from benchmarks.measure import ROOT
@@ -29,6 +32,56 @@ def past_limits() -> dict[str, str]:
         "doubling constants": f"{variant}define:\n  d0(k): turn\n{defines}setup: P1.score = d24(1)",
         "4,000 decisions": f"{variant}actions:\n  a0: {{}}\nsetup: |\n{decisions}",
     }
+
+
+def workbooks_past_limits() -> dict[str, tuple[str, Callable[[], bytes]]]:
+    """Small files that would unpack to far too much. Each has a file name, and a way to make it."""
+    one, text = '<row r="1"><c r="A1"><v>1</v></c></row>', "x" * 30_000
+    shared = '<row><c t="s"><v>0</v></c></row>'
+    far = '<row r="1048576"><c r="XFD1048576"><v>1</v></c></row>'
+    cell = '<table:table-cell office:value-type="string"{}><text:p>{}</text:p></table:table-cell>'
+    wide = cell.format(' table:number-columns-repeated="16000"', "x")
+    spaces = cell.format("", '<text:s text:c="2000000000"/>')
+    makers: dict[str, Callable[[], bytes]] = {
+        "a zip bomb.xlsx": lambda: _xlsx(" " * 60_000_000),
+        "a far-off cell.xlsx": lambda: _xlsx(one + far),
+        "5,000,000 empty cells.xlsx": lambda: _xlsx(f"{one}<row>{'<c/>' * 5_000_000}</row>"),
+        "a long text in every row.xlsx": lambda: _xlsx(shared * 19_000, text),
+        "repeated rows and columns.ods": lambda: _ods(wide, 1_000_000),
+        "a long text repeated.ods": lambda: _ods(cell.format("", text), 19_000),
+        "2,000,000,000 spaces.ods": lambda: _ods(spaces, 1),
+    }
+    endings = {name: name.rpartition(".")[2] for name in makers}
+    return {
+        f"{name.rpartition('.')[0]} in .{ending}": (f"bad.{ending}", makers[name])
+        for name, ending in endings.items()
+    }
+
+
+def _xlsx(rows: str, text: str = "") -> bytes:
+    link = '<Relationship Id="a" Target="worksheets/a.xml"/>'
+    tab = '<sheet name="Cards" sheetId="1" r:id="a"/>'
+    return _zipped(
+        {
+            "xl/workbook.xml": f"<workbook><sheets>{tab}</sheets></workbook>",
+            "xl/_rels/workbook.xml.rels": f"<Relationships>{link}</Relationships>",
+            "xl/sharedStrings.xml": f"<sst><si><t>{text}</t></si></sst>",
+            "xl/worksheets/a.xml": f"<worksheet><sheetData>{rows}</sheetData></worksheet>",
+        }
+    )
+
+
+def _ods(cells: str, repeats: int) -> bytes:
+    row = f'<table:table-row table:number-rows-repeated="{repeats}">{cells}</table:table-row>'
+    return _zipped({"content.xml": f'<table:table table:name="Cards">{row}</table:table>'})
+
+
+def _zipped(parts: dict[str, str]) -> bytes:
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, text in parts.items():
+            archive.writestr(name, text)
+    return packed.getvalue()
 
 
 def pompeii_times(copies: int) -> str:

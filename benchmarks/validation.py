@@ -5,7 +5,7 @@ from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
 
-from benchmarks.inputs import past_limits, pompeii_times
+from benchmarks.inputs import past_limits, pompeii_times, workbooks_past_limits
 from benchmarks.measure import RULESET, Cost, Result, cost, side_by_side
 
 SIZES = (1, 5, 10)
@@ -38,7 +38,12 @@ def _refusals(folder: Path) -> Iterator[Result]:
     project = folder / "project"
     (project / ".git").mkdir(parents=True)
     (project / "link.yaml").symlink_to(folder / "large.yaml")
-    for name, text in past_limits().items():
+    specs = past_limits()
+    for number, (name, (file, make)) in enumerate(workbooks_past_limits().items()):
+        (project / f"{number}-{file}").write_bytes(make())
+        listed = f"list: {number}-{file}"
+        specs[name] = "extends: starter\ncomponents: {items: {card: {" + listed + "}}}"
+    for name, text in specs.items():
         (project / "bad.yaml").write_text(text, "utf-8")
         runs = [cost([RULESET, "validate", "bad.yaml"], project, status=1) for _ in range(3)]
         seconds, megabytes = median(run.seconds for run in runs), max(run.megabytes for run in runs)

@@ -16,6 +16,7 @@ This package imports no other part of Ruleset, so every part can use it.
 
 from ruleset.diagnostics.diagnostic import (
     EXCERPT_WIDTH,
+    Cell,
     Diagnostic,
     Edit,
     Region,
@@ -36,6 +37,7 @@ __all__ = [
     "EXCERPT_WIDTH",
     "LISTED",
     "SHOWN_MOVES",
+    "Cell",
     "Diagnostic",
     "Edit",
     "IllegalMove",

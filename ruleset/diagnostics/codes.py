@@ -15,6 +15,8 @@ class Code(StrEnum):
     LIMIT = "limit"
     UNUSED_ANCHOR = "unused-anchor"
     UNUSED_COLUMN = "unused-column"
+    SKIPPED_ROW = "skipped-row"
+    IMAGE = "image"
     BAD_IGNORE = "bad-ignore"
     # Options
     NO_SPEC = "no-spec"
@@ -69,14 +71,16 @@ class Code(StrEnum):
 CODES: dict[str, str] = {
     Code.ENCODING: "The file's encoding, or an invisible character, cannot be read.",
     Code.YAML: "YAML cannot read the line, or would read something other than was meant.",
-    Code.CSV: "A CSV list cannot be found or read.",
+    Code.CSV: "A CSV file or a workbook cannot be found or read.",
     Code.EXTENDS: "A variant's base cannot be found or changed in this way.",
     Code.SHAPE: "A value has the wrong form, or a key is missing.",
     Code.UNKNOWN_KEY: "A key does not belong here.",
     Code.DUPLICATE: "A key or a name is given twice.",
     Code.LIMIT: "Something is larger than Ruleset allows.",
     Code.UNUSED_ANCHOR: "YAML took a word after `&` for an anchor.",
-    Code.UNUSED_COLUMN: "A column of a CSV list is passed over.",
+    Code.UNUSED_COLUMN: "A column of a sheet is passed over.",
+    Code.SKIPPED_ROW: "A filled row of a sheet is passed over.",
+    Code.IMAGE: "An image is missing, or is not an image file in the project.",
     Code.BAD_IGNORE: "A comment that should silence a warning names no code.",
     Code.NO_SPEC: "There is nothing to read at this path.",
     Code.BAD_OPTION: "The spec does not allow this number of players or value of a param.",

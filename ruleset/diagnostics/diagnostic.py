@@ -36,6 +36,27 @@ class Related(NamedTuple):
     message: str
 
 
+class Cell(NamedTuple):
+    """A cell of a spreadsheet. Rows and columns count from 1, and a CSV file's `tab` is empty."""
+
+    tab: str
+    row: int
+    column: int
+    holds_code: bool = False
+
+    @property
+    def letters(self) -> str:
+        high, low = divmod(self.column - 1, 26)
+        return (chr(ord("A") + high - 1) if high else "") + chr(ord("A") + low)
+
+    @property
+    def address(self) -> str:
+        return f"{self.letters}{self.row}"
+
+    def __str__(self) -> str:
+        return f"{self.tab}!{self.address}" if self.tab else self.address
+
+
 class Diagnostic(NamedTuple):
     """An error, a warning or a note. Lines and columns count from 1."""
 
@@ -51,6 +72,7 @@ class Diagnostic(NamedTuple):
     end: tuple[int, int] | None = None  # line and column, if the fault goes on past this line
     edit: Edit | None = None
     related: tuple[Related, ...] = ()
+    cell: Cell | None = None  # if the file is a spreadsheet
 
     @property
     def place(self) -> str:
@@ -87,7 +109,7 @@ class Diagnostic(NamedTuple):
         there at all, as when it was put together from a template, no edit is suggested.
         """
         found = re.search(rf"(?<!\w){re.escape(old)}(?!\w)", self.culprit) if old else None
-        if not found:
+        if not found or self.cell and self.cell.tab:  # A workbook is not edited as text.
             return self
         start, end = self.column + found.start(), self.column + found.end()
         return self._replace(edit=Edit(Region(self.file, self.line, start, self.line, end), new))

@@ -4,7 +4,7 @@ This is the first stage. It checks the shape of a spec and gives no meaning to i
 `ruleset.language` does next. Each subpackage builds on those before it:
 
 1. `text` turns bytes into characters, and has the strings that remember where they were written.
-2. `parse` turns YAML and CSV into one kind of tree, and collects the mistakes that it finds.
+2. `parse` turns YAML and sheets into one kind of tree, and collects the mistakes that it finds.
 3. `model` says which keys a spec may have, and checks a tree against that.
 4. `load` finds the files, lays a variant over its bases, and gives the `Document`.
 

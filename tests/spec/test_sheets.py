@@ -45,6 +45,8 @@ SAVED_AS = {
     "accounting": CLEAN.replace("-1", "(1.00)"),
     "minus sign": CLEAN.replace("-1", "−1"),
     "remarks": CLEAN.replace("copies", "copies,# notes").replace(",2\n", ',2,"a, ""b""\nc"\n# b\n'),
+    "qty": CLEAN.replace("copies", "Qty"),
+    "dashes": CLEAN.replace(",,", ",-,").replace("false,", "false,n/a"),
     "header again": CLEAN.replace("\nlow", "\nid,suit,rank,face_up,copies\nlow"),
 }
 
@@ -74,7 +76,7 @@ def test_a_list_as_people_save_it(load, way):
         ("11", "»clubs", "type", "a number"),
         ("11", "»2024-01-02", "csv", "column's format"),
         ("11", '"»1,000"', "csv", "whole number"),
-        ("11", "»n/a", "csv", "leave the cell empty"),
+        ("11", "»?", "csv", "leave the cell empty"),
         ("11", "»NaN", "unknown-name", "write a whole number"),
         ("11", "»1.1E+01", "csv", "plain digits"),
         ("true,2", "true,»3-1", "csv", "plain digits"),
@@ -85,15 +87,14 @@ def test_a_list_as_people_save_it(load, way):
         ("true,2", "true,2,»x", "csv", "no heading"),
         ("ace,hearts,11,true,2", "ace,hearts,»11", "csv", "3 of the header's 5"),
         ("ace,hearts", ",»hearts", "csv", "no `id`"),
-        ("ace", "»ace!", "name", "`!`"),
         ("ace", '»"ace', "csv", "not closed"),
         ("low_joker", "»ace", "duplicate", "same attrs"),
         ("شاه,clubs,4,,1", "»Total,,14,,3", "csv", "totals"),
         ("rank", "»Rnak", "csv", "did you mean `rank`?"),
         ("id,suit,rank", "»id,suit,# rank", "csv", "no column"),
-        ("copies", "»Qty", "csv", "did you mean `copies`?"),
+        ("copies", "»Copeis", "csv", "did you mean `copies`?"),
         ("copies", "»Suit", "duplicate", "two columns"),
-        ("id,", "»card,", "csv", "no row heads"),
+        ("id,suit,rank,face_up,copies\n", "»", "csv", "no row heads"),
         ("ace", "a»\x1ace", "encoding", "U+001A"),
     ],
 )
@@ -112,10 +113,11 @@ def test_a_mistake_points_at_its_cell(load, old, new, code, words):
     assert words in found.message
 
 
-def test_every_wrong_row_is_reported(load):
+def test_every_wrong_column_is_reported(load):
     with pytest.raises(ruleset.SpecError) as caught:
         load(CLEAN.replace("hearts", "harts").replace("11", "1/2").replace("clubs", "club"))
-    assert [found.line for found in caught.value.diagnostics] == [2, 4]
+    suits, ranks = caught.value.diagnostics
+    assert (suits.culprit, "B4 (`club`)" in suits.message, ranks.culprit) == ("harts", True, "1/2")
 
 
 def test_a_windows_code_page_is_named(load):

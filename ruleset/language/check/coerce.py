@@ -6,6 +6,7 @@ from interpreter.ir import NONE
 from ruleset.diagnostics import SpecError, listing
 from ruleset.diagnostics.codes import Code
 from ruleset.language.typed import types
+from ruleset.language.typed.cards import ReferenceField, SetField
 from ruleset.language.typed.nodes import (
     Clause,
     Comprehension,
@@ -75,7 +76,9 @@ def as_numerals(world: World, node: Expr, beside: Type) -> Expr:
 def mismatch(node: Expr, wanted: str, hint: str = "") -> SpecError:
     """The error for an expression of the wrong type."""
     found = node.type.describe()
-    if isinstance(node, Table):
+    if is_set(node):
+        found, hint = "a set", f"; ask what is in it, as in `… in {node.span.words}`"
+    elif isinstance(node, Table):
         hint = f"; name a key, as in `{node.span.words}[{node.keys.names[0]}]`"
     return node.span.error(
         Code.TYPE, f"{wanted} is due here, but `{node.span.words}` is {found}{hint}"
@@ -155,16 +158,37 @@ def entry(table: Table, holder: Expr | None, place: Expr, span: Span) -> Expr:
     return apply("pile_of", of.type, span, holder or number(0, span), first, width, place)
 
 
+def is_set(node: Expr) -> bool:
+    return isinstance(node, Table) and isinstance(node.of, SetField)
+
+
+def has_member(table: Table, holder: Expr | None, value: Expr, span: Span) -> Expr:
+    """Reads whether a set has a value, which must be one of its enum's."""
+    keys = table.keys
+    if isinstance(value, Const):
+        return entry(table, holder, number(keys.values.index(value.value), span), span)
+    order = constants(keys.type, keys.values, table.span)
+    place = apply("key", types.between(0, len(keys.values) - 1), value.span, value, order)
+    return entry(table, holder, place, span)
+
+
 def _entries(table: Table) -> Expr:
+    """Gives a table's entries in order. For a set, those are the keys that it has."""
     span, width = table.span, len(table.keys.values)
     places = constants(types.between(0, width - 1), range(width), span)
+    if is_set(table):
+        places = constants(table.keys.type, table.keys.values, span)
     place = Variable("", places.type.each)
     clauses, holder = [Clause(place, places)], table.holder
     if holder and holder.effects:
         once = Variable("", holder.type)
         clauses.insert(0, Clause(once, apply("list", types.list_of(once.type, 1), span, holder)))
         holder = Use(once.type, span, 0, once)
-    each = entry(table, holder, Use(place.type, span, 0, place), span)
+    each: Expr = Use(place.type, span, 0, place)
+    if is_set(table):
+        clauses.append(Clause(None, has_member(table, holder, each, span)))
+    else:
+        each = entry(table, holder, each, span)
     type = types.list_of(each.type, width)
     return Comprehension(type, span, table.effects, each, tuple(clauses), None)
 
@@ -195,6 +219,9 @@ def copies_named(world: World, node: Expr) -> list[int]:
 
 def as_item(world: World, node: Expr) -> Expr:
     """Turns an id into its item, if only one item has it. Any other node is left unchanged."""
+    if isinstance(node, Read) and isinstance(node.field, ReferenceField) and node.field.as_items:
+        items = node.field.as_items
+        return Read(items.type, node.span, node.effects, items, node.holder)
     copies = copies_named(world, node)
     if len(copies) != 1:
         return node

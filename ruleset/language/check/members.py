@@ -1,12 +1,14 @@
 """Checks `holder.name` and `holder[index]`."""
 
 from ruleset.diagnostics import unknown_name
+from ruleset.diagnostics.codes import Code
 from ruleset.language.check import coerce, tables
 from ruleset.language.syntax.parser import Syntax
 from ruleset.language.typed import types
+from ruleset.language.typed.cards import id_field
 from ruleset.language.typed.nodes import Const, Constants, Expr, Table, Use, apply
 from ruleset.language.typed.types import Type
-from ruleset.language.typed.world import Board, Fields, World
+from ruleset.language.typed.world import Board, Fields, Kind, World
 from ruleset.spec.text.source import Span
 
 
@@ -19,9 +21,20 @@ def attribute(world: World, holder: Expr, name: Syntax, span: Span) -> Expr:
         board = world.board_of(type.each)
         if word in board.names:
             return Const(board.type, span, 0, board.names[word])
+    if type.kind == "enum" and (kind := _kind_with_ids(world, type)):
+        # All the copies of an id have the same attrs, so any of them can answer for it.
+        if word in kind.fields and not kind.fields[word].changes:
+            return tables.read(kind.fields[word], _first_copy(world, kind, holder), span)
+        if word in kind.fields:
+            message = f"`{holder.span.words}` is an id, and each copy has its own `{word}`"
+            raise name.span.error(Code.TYPE, f"{message}; find a copy in a zone, and ask that")
     fields = _fields(world, type)
     if word in fields:
         return tables.read(fields[word], coerce.present(holder), span)
+    if type.kind == "item" and _is_printed(world.kind_of(type), word):
+        message = f"`{word}` is for people to read, and no rule can use it"
+        remedy = "compare the item with an id" if word == "name" else "give the attr another type"
+        raise name.span.error(Code.TYPE, f"{message}; {remedy}")
     others = list(holder.variable.picks) if isinstance(holder, Use) else []
     if type.kind == "player":
         others = [key for key, pile in world.piles.items() if pile.per_player]
@@ -48,6 +61,26 @@ def attribute(world: World, holder: Expr, name: Syntax, span: Span) -> Expr:
     what = f"`{holder.span.words}` is {type.describe()}"
     choices = [] if hint else [*fields, *others]
     raise unknown_name(name.span, f"{what}, which has no `{word}`{hint}", choices, "it has")
+
+
+def _is_printed(kind: Kind, word: str) -> bool:
+    return word == "name" or "id" in kind.fields and word in id_field(kind).printed_attrs
+
+
+def _kind_with_ids(world: World, type: Type) -> Kind | None:
+    """The kind whose ids include all of these values, if there is one."""
+    kinds = (kind for kind in world.kinds.values() if type.values and "id" in kind.fields)
+    kind = next((k for k in kinds if type.values <= k.fields["id"].type.values), None)
+    return kind if all(map(world.copies.get, type.values)) else None
+
+
+def _first_copy(world: World, kind: Kind, id: Expr) -> Expr:
+    """Looks up the first item that has an id."""
+    ids, span = sorted(id.type.values), id.span
+    order = coerce.constants(id.type.present, ids, span)
+    items = coerce.constants(kind.type, (world.copies[one][0] for one in ids), span)
+    place = apply("key", types.between(0, len(ids) - 1), span, coerce.present(id), order)
+    return coerce.present(apply("nth", kind.type.or_none, span, items, place))
 
 
 def _only_board(world: World, item: Type) -> Board | None:

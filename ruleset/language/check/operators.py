@@ -13,6 +13,7 @@ from ruleset.language.typed.nodes import (
     Const,
     Constants,
     Expr,
+    Table,
     Use,
     Variable,
     apply,
@@ -41,7 +42,9 @@ def arithmetic(world: World, op: str, left: Expr, right: Expr, span: Span) -> Ex
 
 
 def _are_collections(nodes: list[Expr]) -> bool:
-    return all(node.type.kind == "list" or node.type.is_place for node in nodes)
+    return all(
+        node.type.kind == "list" or node.type.is_place or coerce.is_set(node) for node in nodes
+    )
 
 
 def _join(left: Expr, right: Expr, span: Span) -> Expr:
@@ -190,6 +193,11 @@ def _check_comparable(world: World, left: Expr, type: Type, right: Expr) -> None
 
 
 def _membership(world: World, value: Expr, source: Expr, span: Span) -> Expr:
+    if isinstance(source, Table) and coerce.is_set(source):
+        value = coerce.as_numerals(world, value, source.keys.type)
+        always_a_key = value.type.kind == "enum" and value.type.values <= source.keys.type.values
+        if always_a_key and not (value.type.optional or value.effects and source.effects):
+            return coerce.has_member(source, source.holder, value, span)
     members = coerce.collection(world, source)
     element = members.type.each
     if element.kind == "item" and value.type.kind == "enum":

@@ -9,27 +9,38 @@ import itertools
 import math
 import re
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from interpreter.ir import NONE
-from ruleset.diagnostics import SpecError, listing, suggest, unknown_name
+from ruleset.diagnostics import Diagnostic, SpecError, listing, suggest, unknown_name
 from ruleset.diagnostics.codes import Code
 from ruleset.language.check import coerce, scripts
 from ruleset.language.check.expressions import ExpressionChecker
-from ruleset.language.declare.attrs import Attr
+from ruleset.language.declare.attrs import Attr, link
 from ruleset.language.declare.variables import add_field, refuse_too_many
 from ruleset.language.syntax.parser import split_blanks
 from ruleset.language.typed import types
+from ruleset.language.typed.cards import IdField, Printed, ReferenceField
 from ruleset.language.typed.nodes import Const, Constants
 from ruleset.language.typed.scope import Scope
 from ruleset.language.typed.world import MAX_ITEMS, Field, Item, Kind, Pile, World
 from ruleset.spec import model
-from ruleset.spec.model.fields import read_code
+from ruleset.spec.model.fields import read_code, read_words
 from ruleset.spec.text import names
+from ruleset.spec.text.ids import BLANK
 from ruleset.spec.text.names import fold
 from ruleset.spec.text.source import Span, Text
 
 KEYED = re.compile(r"(\w+)\[(.+)\]")
-Face = dict[str, tuple[int, ...]]  # The values of an item's attrs, by name.
+Values = dict[str, tuple[int, ...]]  # The values of an item's attrs, by name.
+
+
+class Face(NamedTuple):
+    """An id, and all that the copies with that id share."""
+
+    id: Text
+    values: Values
+    printed: Printed
 
 
 def add_items(checker: ExpressionChecker, kind: Kind, spec: model.Items) -> None:
@@ -44,13 +55,13 @@ def add_items(checker: ExpressionChecker, kind: Kind, spec: model.Items) -> None
     owners = range(world.players) if spec.per else [NONE]
     for entry in [only] if spec.list is None else spec.list:
         with checker.attempt([entry.id]):
-            for id, face, copies, scope in _faces(checker, entry, spec, attrs, len(owners)):
-                symbol = _identify(world, entry.id.renamed(id), kind, faces, face)
+            for face, copies, scope in _faces(checker, entry, spec, attrs, len(owners)):
+                symbol = _identify(world, kind, faces, face)
+                enum_values = [v[0] for k, v in face.values.items() if attrs[k].is_single_enum]
                 for owner in owners:
                     # An item with a wrong `start` is still made, so that code can refer to it.
                     zone = 0
                     with checker.attempt():
-                        enum_values = [v[0] for k, v in face.items() if attrs[k].is_single_enum]
                         start = entry.start or spec.start
                         zone = _start(checker, start, kind, owner, [*enum_values, symbol], scope)
                     for _ in range(copies):
@@ -60,20 +71,36 @@ def add_items(checker: ExpressionChecker, kind: Kind, spec: model.Items) -> None
     kind.items = range(first, len(world.items))
     ids = [item.id for item in world.items[first:]]
     world.enums[f"ids of {kind.name}"] = list(faces)
-    kind.fields["id"] = Field("id", "item", types.enum_of(faces), first, ids)
+    printed = {symbol: face.printed for symbol, face in faces.items()}
+    for_people = tuple(name for name, attr in attrs.items() if attr.printed)
+    kind.fields["id"] = IdField(
+        "id", "item", types.enum_of(faces), first, ids, printed=printed, printed_attrs=for_people
+    )
     kind.fields["owner"] = world.owner
     if spec.per:
         world.owned.add(str(kind.name))
     for name in (name for name in spec.attrs if fold(name) in attrs):
+        if fold(name) in for_people:
+            continue
         attr = attrs[fold(name)]
         with checker.attempt([name]):
             refuse_too_many(name, len(ids), attr.keys)
-            given = [faces[id].get(fold(name)) for id in ids]
+            given = [faces[id].values.get(fold(name)) for id in ids]
             add_field(kind.fields, name, attr.field(name, "item", first, given))
     for symbol in faces if spec.per else ():
         word, own = world.symbols[symbol], world.copies[symbol]
         if len(own) == world.players:
             world.own_items[fold(word)] = Field(word, "player", kind.type, 0, own)
+    if all("id" in other.fields for other in world.kinds.values()):
+        _link_references(checker)
+
+
+def _link_references(checker: ExpressionChecker) -> None:
+    """Completes the attrs that name other items, once the last kind has been declared."""
+    for kind in checker.world.kinds.values():
+        for field in kind.fields.values():
+            if isinstance(field, ReferenceField):
+                link(checker, field)
 
 
 def _faces(
@@ -82,17 +109,23 @@ def _faces(
     spec: model.Items,
     attrs: dict[str, Attr],
     owners: int,
-) -> Iterator[tuple[str, Face, int, Scope]]:
-    """Yields each face of an entry: its id, attrs, number of copies, and the scope of its code."""
+) -> Iterator[tuple[Face, int, Scope]]:
+    """Yields each face of an entry, with its number of copies and the scope of its code."""
     world = checker.world
     texts, blanks = split_blanks(entry.id.span)
     in_id = [fold(blank.words) for blank in blanks]
-    for key in (*entry.attrs, *(key for key in entry.each if fold(key) not in in_id)):
+    # `name` is what people see, unless the kind has an attr of that name which rules can read.
+    has_name = "name" not in spec.attrs or "name" in attrs and attrs["name"].printed == "text"
+    for_people = {k for k, attr in attrs.items() if attr.printed} | (
+        {"name"} if has_name else set()
+    )
+    for_rules = {key: value for key, value in entry.attrs.items() if fold(key) not in for_people}
+    for key in (*for_rules, *(key for key in entry.each if fold(key) not in in_id)):
         if fold(key) not in attrs:
             if fold(key) in map(fold, spec.attrs):
                 raise SpecError([])  # The attr's type is wrong, and that has been reported.
             found = key.diagnostic(Code.UNKNOWN_KEY, f"`{key}` is not one of this kind's `attrs`")
-            keys = [*attrs, "id", "each", "copies", "start"]
+            keys = [*attrs, "id", "name", "each", "copies", "start"]
             found = suggest(found, key, keys, otherwise="declare it there")
             checker.collector.add(found, [] if found.edit else [key])
             raise SpecError([])
@@ -102,15 +135,19 @@ def _faces(
         raise entry.id.error(Code.LIMIT, too_many)
     for combination in itertools.product(*choices):
         scope = Scope.of("an item list")
-        given, face = dict(zip(entry.each, combination, strict=True)), {}
+        given = dict(zip(entry.each, combination, strict=True))
+        face: Values = {}
         for key, value in given.items():
             scope.bind(key.span, value)
         each, code = {fold(key): value for key, value in given.items()}, []
-        for key, written in entry.attrs.items():
+        for key, written in for_rules.items():
             attr = attrs[fold(key)]
             with checker.attempt([key]):
                 if attr.scripts:
                     code.append((key, attr.scripts, read_code(written)))
+                elif attr.target:
+                    named = _filled(checker, entry, read_code(written), scope)
+                    face[fold(key)] = (attr.refer(world, named),)
                 elif attr.keys:
                     face[fold(key)] = attr.read(checker, key, written, scope)
                 else:
@@ -129,7 +166,39 @@ def _faces(
         copies = checker.count(number, "`copies`", 0, scope) if number else 1
         if len(world.items) + copies * owners > MAX_ITEMS:
             raise (number or entry.id).error(Code.LIMIT, too_many)
-        yield id, face, copies, scope
+        printed = _printed(checker, entry, attrs, has_name, scope)
+        yield Face(entry.id.renamed(id), face, printed), copies, scope
+
+
+def _printed(
+    checker: ExpressionChecker,
+    entry: model.Entry,
+    attrs: dict[str, Attr],
+    has_name: bool,
+    scope: Scope,
+) -> Printed:
+    given = {fold(key): written for key, written in entry.attrs.items()}
+
+    def read(key: str) -> Text:
+        return _filled(checker, entry, read_words(given[key]), scope)
+
+    def of_type(type: str) -> dict[str, Text]:
+        keys = (key for key, attr in attrs.items() if attr.printed == type and key in given)
+        return {key: read(key) for key in keys if not (has_name and key == "name")}
+
+    name = read("name") if has_name and "name" in given else None
+    return Printed(name, of_type("text"), of_type("image"))
+
+
+def _filled(checker: ExpressionChecker, entry: model.Entry, text: Text, scope: Scope) -> Text:
+    """Fills in each blank that is a name from the entry's `each`. Other braces are only text."""
+    each = set(map(fold, entry.each))
+
+    def fill(blank: re.Match[str]) -> str:
+        value = scope.locals[fold(blank[1])] if fold(blank[1]) in each else None
+        return _spell(checker.world, value) if isinstance(value, Const) else blank[0]
+
+    return text.renamed(BLANK.sub(fill, text)) if each else text
 
 
 def _each(checker: ExpressionChecker, code: Text) -> list[Const]:
@@ -153,19 +222,43 @@ def _spell(world: World, node: Const) -> str:
     return world.spell(node.type, node.value)
 
 
-def _identify(world: World, id: Text, kind: Kind, faces: dict[int, Face], face: Face) -> int:
+def _identify(world: World, kind: Kind, faces: dict[int, Face], face: Face) -> int:
     """Declares an id, and gives its symbol. Items that share an id must have the same attrs."""
+    id = face.id
     if fault := names.name_fault(id):
         raise id.error(Code.NAME, fault)
     # A kind with no list has one id, its own name. If a zone has that name too, the zone keeps it.
     shared = id == kind.name and fold(id) in world.declared
     symbol = world.symbol(id) if shared else coerce.name_symbol(world, id, "an item")
-    if symbol in world.copies and faces.get(symbol) != face:
-        message = f"two different items are called `{id}`; copies must have the same attrs"
-        raise id.error(Code.DUPLICATE, message)
-    faces[symbol] = face
+    if symbol in world.copies and not (symbol in faces and _are_alike(faces[symbol], face)):
+        first = faces[symbol].id if symbol in faces else world.declared.get(fold(id), (id,))[0]
+        raise _clash(first, id, symbol in faces)
+    faces.setdefault(symbol, face)
     world.copies.setdefault(symbol, [])
     return symbol
+
+
+def _are_alike(first: Face, second: Face) -> bool:
+    def name(face: Face) -> str:
+        return fold("_".join((face.printed.name or face.id).split()))
+
+    same_print = first.printed[1:] == second.printed[1:] and name(first) == name(second)
+    return first.values == second.values and same_print
+
+
+def _clash(first: Text, second: Text, in_one_list: bool) -> SpecError:
+    """Makes the error for two items with one id, which says where both of them are."""
+    one, other = (id.diagnostic(Code.DUPLICATE, "") for id in (first, second))
+
+    def place(found: Diagnostic) -> str:
+        where = f"row {found.cell.row}" if found.cell else f"line {found.line}"
+        return where + (f" of {found.file}" if one.file != other.file else "")
+
+    where = f", on {place(one)} and {place(other)}" if one.place != other.place else ""
+    message = f"two different items are called `{second}`{where}; copies must have the same attrs"
+    if other.cell and in_one_list:
+        message += " and name, so rename one, or set `numbered: true` to number their ids"
+    return second.duplicate(first, message) if where else second.error(Code.DUPLICATE, message)
 
 
 def _start(

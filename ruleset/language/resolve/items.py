@@ -1,4 +1,4 @@
-"""Declares a kind's attrs and the ids in its list, whether that is in YAML or in a CSV file."""
+"""Declares a kind's attrs and the ids in its list, whether that is in YAML or in a sheet."""
 
 import re
 from collections import ChainMap
@@ -16,12 +16,13 @@ from ruleset.language.resolve.symbols import Kind, Role, Symbol
 from ruleset.language.syntax import recovery
 from ruleset.language.syntax.parser import BLANKS, Syntax
 from ruleset.spec import model
-from ruleset.spec.parse.yaml_tree import Sheet, Tree
+from ruleset.spec.parse.yaml_tree import Mapping, Sheet, SheetRow, Tree
+from ruleset.spec.text.attr_types import PRINTED_TYPES, SET_TYPE, TABLE_TYPE
+from ruleset.spec.text.ids import id_from
 from ruleset.spec.text.names import NAME, fold, number
 from ruleset.spec.text.source import Span, Text
 
 SCRIPT_TYPE = re.compile(r"(effect|formula) *(\(|$)")
-TABLE_TYPE = re.compile(r"(\S+) +per +(.+)")
 KEYED_ZONE = re.compile(r"([^][]+)\[(.+)\]")
 
 
@@ -38,8 +39,9 @@ def read(resolver: Resolver, kind: Symbol, parts: Parts) -> None:
         names.ids[kind] = kind
     # The kind's own `copies` and `start` are read once for each entry, whose attrs they can use.
     shared: Table = {}
+    attr_types = {name.word: type for name, type in pairs(parts.get("attrs"))}
     for entry in entries(listed):
-        _entry(resolver, kind, entry, shared, isinstance(listed, Sheet))
+        _entry(resolver, kind, entry, shared, attr_types)
     resolver.later(partial(_placing, parts, ChainMap(shared)), kind)
     if isinstance(listed, Sheet):
         resolver.later(partial(_headings, kind, listed), kind)
@@ -73,10 +75,22 @@ def _attr_type(attr: Symbol, written: Text, walker: CodeWalker) -> None:
         shapes = variables.named_type(walker, Span(written, *table.span(1)))
         walker.flow.add(attr, collection_of(shapes))
         variables.table_keys(walker, Span(written, *table.span(2)))
+    elif members := SET_TYPE.fullmatch(written):
+        variables.table_keys(walker, Span(written, *members.span(1)))
+    elif _is_printed(walker.names, written):
+        return
     elif ".." in written:
         walker.expression(written.span, ChainMap())
     else:
         walker.flow.add(attr, variables.named_type(walker, written.span))
+
+
+def _is_printed(names: Namespaces, type: Tree | None) -> bool:
+    """Whether the type is `text` or `image`, and the spec has no type of its own by that name."""
+    if not isinstance(type, Text) or type not in PRINTED_TYPES:
+        return False
+    found = names.type(type.word)
+    return found.guessed or not found.symbols
 
 
 def _headings(kind: Symbol, sheet: Sheet, walker: CodeWalker) -> None:
@@ -87,13 +101,16 @@ def _headings(kind: Symbol, sheet: Sheet, walker: CodeWalker) -> None:
             walker.note(heading.span, found_in(fold(key), walker.names.globals), Role.MENTION)
 
 
-def _entry(resolver: Resolver, kind: Symbol, entry: Tree, shared: Table, is_row: bool) -> None:
+def _entry(
+    resolver: Resolver, kind: Symbol, entry: Tree, shared: Table, attr_types: dict[str, Tree]
+) -> None:
     """Reads one entry of a list, and adds to `shared` the names that its `copies` can use.
 
     The keys of a row are the headings of its sheet, which are read once for all the rows.
     """
     names, parts = resolver.names, section(entry, model.Entry)
-    attrs = [(key, value) for key, value in pairs(entry) if key not in parts]
+    is_row, own_keys = isinstance(entry, SheetRow), {*parts, *({"name"} - attr_types.keys())}
+    attrs = [(key, value) for key, value in pairs(entry) if key not in own_keys]
     each: Scope = ChainMap()
     for key, source in pairs(parts.get("each")):
         if key.word in kind.members:
@@ -110,7 +127,9 @@ def _entry(resolver: Resolver, kind: Symbol, entry: Tree, shared: Table, is_row:
         if attr and attr.kind in (Kind.EFFECT, Kind.FORMULA):
             resolver.body(value, attr, each.new_child(dict(resolver.scope_with_it(kind))))
         elif attr or not is_row:
-            resolver.later(partial(_attr_value, value, each, is_row), kind)
+            resolver.later(
+                partial(_attr_value, value, attr_types.get(key.word), each, is_row), kind
+            )
         if attr and attr.kind is Kind.ATTR:
             scope[key.word] = attr
     if "copies" in parts or "start" in parts:
@@ -132,9 +151,21 @@ def _each(variable: Symbol, sources: list[Text], walker: CodeWalker) -> None:
         walker.flow.add(variable, walker.entries(walker.expression(source.span, ChainMap())))
 
 
-def _attr_value(value: Tree, scope: Scope, is_row: bool, walker: CodeWalker) -> None:
-    cells = [cell for _, cell in pairs(value)] if is_row else []
-    for written in cells or [value]:
+def _attr_value(
+    value: Tree, type: Tree | None, scope: Scope, is_row: bool, walker: CodeWalker
+) -> None:
+    if _is_printed(walker.names, type):
+        return
+    if isinstance(type, Text) and type.word in walker.names.kinds and isinstance(value, Text):
+        if "{" not in value and value != "none":
+            id = fold(id_from(value, type))
+            walker.note(value.span, walker.names.item(id))
+        return
+    if is_row:
+        cells = [cell for _, cell in pairs(value)] if isinstance(value, Mapping) else entries(value)
+    else:
+        cells = entries(value) if isinstance(type, Text) and SET_TYPE.fullmatch(type) else [value]
+    for written in cells:
         variables.attr_value(walker, written, scope)
 
 

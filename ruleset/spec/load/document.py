@@ -1,6 +1,6 @@
-"""Merges a spec with the files that it extends, and reads in its CSV lists."""
+"""Merges a spec with the files that it extends, and reads in its sheets."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import nullcontext
 from functools import cached_property
 from typing import Any, Literal
@@ -8,19 +8,21 @@ from typing import Any, Literal
 from ruleset.diagnostics import SpecError, suggest
 from ruleset.diagnostics.codes import Code
 from ruleset.spec import model
+from ruleset.spec.load import lists
 from ruleset.spec.model import fields
 from ruleset.spec.parse.error_collector import ErrorCollector
 from ruleset.spec.parse.recovery import parse_leniently
-from ruleset.spec.parse.yaml_tree import Mapping, Tree, parse, placed
-from ruleset.spec.text.decode import tidy_yaml
+from ruleset.spec.parse.yaml_tree import Mapping, Sequence, Tree, child, parse, placed, scalars
+from ruleset.spec.text.decode import decode, tidy_yaml
 from ruleset.spec.text.names import fold
 from ruleset.spec.text.source import Source, Text
 
 MAX_EXTENDS = 8
 MAX_CHARACTERS = 4_000_000
 
-# Gives the file that a spec names. Files are always asked for in the same order.
-Fetch = Callable[[Text, Literal["extends", "csv"]], Source]
+# Gives the file that a spec names, and decodes any bytes that it reads with the decoder. Files are
+# always asked for in the same order, and a workbook once for each tab.
+Fetch = Callable[[Text, Literal["extends", "csv"], lists.Decoder], Source]
 
 
 class Document:
@@ -51,7 +53,7 @@ class Document:
         """Rebuilds a document from another's `sources`, without reading any file."""
         rest = iter(sources[1:])
 
-        def fetch(name: Text, code: str) -> Source:
+        def fetch(name: Text, code: str, decoder: lists.Decoder) -> Source:
             if (source := next(rest, None)) is None:
                 raise name.error(code, f"`{name}` was not saved with the game")
             return source
@@ -70,8 +72,23 @@ class Document:
         """The tree as a model. Parts that are misshapen are left out, and noted in `collector`."""
         return fields.validate(model.Spec, self.tree, self.collector)
 
-    def _fetch(self, fetch: Fetch, name: Text, code: Literal["extends", "csv"]) -> Source:
-        self.sources.append(fetch(name, code))
+    def images(self) -> Iterator[Text]:
+        """Yields the path that each item gives for each attr of the type `image`."""
+        components = child(self.tree, "components")
+        kinds = child(components, "items")
+        own_types = (child(components, section) for section in ("enums", "boards", "items"))
+        if not isinstance(kinds, Mapping) or any(child(one, "image") for one in own_types):
+            return
+        for kind in kinds.values():
+            attrs, listed = child(kind, "attrs"), child(kind, "list")
+            if isinstance(attrs, Mapping) and isinstance(listed, Sequence):
+                for attr in (attr for attr, type in attrs.items() if type == "image"):
+                    yield from (path for entry in listed for path in scalars(child(entry, attr)))
+
+    def _fetch(
+        self, fetch: Fetch, name: Text, code: Literal["extends", "csv"], decoder: lists.Decoder
+    ) -> Source:
+        self.sources.append(fetch(name, code, decoder))
         if sum(len(source.text) for source in self.sources) > MAX_CHARACTERS:
             self.sources.pop()
             message = f"with this file, the spec has more than {MAX_CHARACTERS:,} characters"
@@ -87,7 +104,7 @@ class Document:
                 if len(layers) > MAX_EXTENDS:
                     message = f"`extends` goes more than {MAX_EXTENDS} files deep"
                     raise base.error(Code.LIMIT, message)
-                layers.append(self._layer(self._fetch(fetch, base, "extends")))
+                layers.append(self._layer(self._fetch(fetch, base, "extends", decode)))
                 # A base's tests describe the rules that the variant is there to change.
                 layers[-1][base.renamed("tests")] = placed([], base)
         merged = layers.pop() if layers else placed([], Text.at("", self.sources[0], 0, 0))
@@ -142,24 +159,25 @@ class Document:
         return placed(pairs.values(), over)
 
     def _read_lists(self, fetch: Fetch) -> None:
-        kinds = _part(_part(self.tree, "components"), "items")
+        def fetch_sheet(name: Text, decoder: lists.Decoder) -> Source:
+            source = self._fetch(fetch, name, "csv", decoder)
+            if name.source.name == self.name:
+                self.own_files.add(source.name)
+            return source
+
+        components = child(self.tree, "components")
+        kinds = child(components, "items")
         if not isinstance(kinds, Mapping):
             return
         for key, kind in kinds.items():
-            name, attrs = _part(kind, "list"), _part(kind, "attrs")
-            if isinstance(kind, Mapping) and isinstance(name, Text):
-                from ruleset.spec.parse.sheets import attr_columns, read_sheet
-
+            if isinstance(kind, Mapping) and "list" in kind:
+                listed = lists.completed(key, kind, components, fetch_sheet, self.collector)
                 # An alias may share the mapping, so it is replaced, not changed.
                 kinds[key] = kind = placed(kind.items(), kind)
-                del kind[Text("list")]
-                with self.collector.attempt([name, "csv"]):
-                    source = self._fetch(fetch, name, "csv")
-                    if name.source.name == self.name:
-                        self.own_files.add(source.name)
-                    enums = _part(_part(self.tree, "components"), "enums")
-                    declared = attr_columns(attrs, enums)
-                    kind[name.renamed("list")] = read_sheet(source, declared, self.collector)
+                if listed is None:
+                    del kind[Text("list")]
+                else:
+                    kind[Text("list")] = listed
 
 
 def _is_null(tree: Tree) -> bool:
@@ -168,10 +186,6 @@ def _is_null(tree: Tree) -> bool:
 
 def _removes(tree: Tree) -> bool:
     return isinstance(tree, Mapping) and any(_is_null(v) or _removes(v) for v in tree.values())
-
-
-def _part(tree: Tree | None, key: str) -> Tree | None:
-    return tree.get(Text(key)) if isinstance(tree, Mapping) else None
 
 
 def _new_default(param: Mapping, key: Text, value: Tree) -> tuple[Mapping, Tree]:

@@ -7,11 +7,16 @@ from pathlib import Path
 from ruleset.diagnostics import SpecError, did_you_mean, nearest, printable, suggestion
 from ruleset.diagnostics.codes import Code
 from ruleset.spec.load.document import Document
+from ruleset.spec.load.lists import SHEETS as SHEETS
+from ruleset.spec.load.lists import WORKBOOKS, Decoder
 from ruleset.spec.text.decode import decode
 from ruleset.spec.text.source import Source, Text
 
 MAX_BYTES = 1_000_000
-YAML, SHEETS = (".yaml", ".yml"), (".csv", ".tsv")
+MAX_SHEET_BYTES = 2_000_000
+MAX_WORKBOOK_BYTES = 40_000_000  # A workbook may hold pictures, which are never unpacked.
+YAML = (".yaml", ".yml")
+IMAGES = (".png", ".jpg", ".jpeg", ".gif", ".webp", ".svg")
 SUFFIXES = {"extends": (*YAML, ".json"), "csv": (*SHEETS, ".txt")}
 TOP_KEY = re.compile(
     rb"""(?:^|\r)[\x80-\xff{"']*(\w+)["']?[ \t]*:[ \t"']*([\w./-]*)""", re.MULTILINE
@@ -81,21 +86,58 @@ def read(path: Path, folder: Path | None = None, recover: bool = False) -> Docum
 
     `folder` is one that the user gave for it. `Document` explains `recover`.
     """
-    root, seen = _project(path, folder), [path.resolve()]
+    root, seen = project_of(path, folder), [path.resolve()]
 
-    def fetch(name: Text, code: str) -> Source:
+    def fetch(name: Text, code: str, decoder: Decoder) -> Source:
         found = _find(name, code, root)
         if code == "extends" and found.resolve() in seen:
             raise name.error(Code.EXTENDS, f"`{name}` leads back to a spec that extends it")
         seen.append(found.resolve())
-        return read_source(found)
+        return read_source(found, most_bytes(found), decoder)
 
-    return Document(read_source(path), fetch, recover)
+    document = Document(read_source(path), fetch, recover)
+    for image in document.images():
+        with document.collector.attempt():
+            if not os.path.isfile(_image_path(image, root)) and "{" not in image:
+                missing = image.warning(Code.IMAGE, f"there is no file `{image.words}`")
+                document.collector.warn(missing)
+    return document
+
+
+def find_image(spec: Path, image: Text) -> Path | None:
+    """Returns the file of an item's image, if it exists and the spec may read it.
+
+    A saved game can come from anyone and is not checked as it loads, so every image must be opened
+    through this.
+    """
+    try:
+        path = _image_path(image, project_of(spec, None))
+    except SpecError:
+        return None
+    return path if os.path.isfile(path) else None
+
+
+def _image_path(image: Text, root: Path) -> Path:
+    if re.match(r"\w\w+://", image):
+        message = "an image is a file in the project, and a spec cannot reach the network"
+        raise image.error(Code.IMAGE, f"{message}; to keep the address, make the attr `text`")
+    real = _inside(image, Code.IMAGE, root)
+    if real.suffix.lower() not in IMAGES:
+        message = f"`{image.words}` must be a file whose name ends in one of {', '.join(IMAGES)}"
+        raise image.error(Code.IMAGE, message)
+    return real
+
+
+def most_bytes(path: Path) -> int:
+    """Returns the largest size that a file of a spec may have."""
+    if path.suffix.lower() in WORKBOOKS:
+        return MAX_WORKBOOK_BYTES
+    return MAX_SHEET_BYTES if path.suffix.lower() in SUFFIXES["csv"] else MAX_BYTES
 
 
 def refuse_link_out(path: Path, folder: Path) -> None:
     """Refuses a link that leads out of the project, if it was found by searching a folder."""
-    if not path.resolve().is_relative_to(root := _project(path, folder)):
+    if not path.resolve().is_relative_to(root := project_of(path, folder)):
         raise file_error(
             path, Code.NO_SPEC, f"this is a link to a file outside the project, {root}"
         )
@@ -105,7 +147,11 @@ def file_error(path: Path | str, code: str, message: str) -> SpecError:
     return Source(str(path), "").error(0, code, message)
 
 
-def read_source(path: Path, most: int = MAX_BYTES) -> Source:
+def read_source(path: Path, most: int = MAX_BYTES, decoder: Decoder = decode) -> Source:
+    return decoder(str(path), read_bytes(path, most))
+
+
+def read_bytes(path: Path, most: int) -> bytes:
     try:
         with path.open("rb") as file:
             data = file.read(most + 1)
@@ -113,7 +159,7 @@ def read_source(path: Path, most: int = MAX_BYTES) -> Source:
         raise file_error(path, Code.NO_SPEC, f"the file cannot be read: {error.strerror}") from None
     if len(data) > most:
         raise file_error(path, Code.LIMIT, f"the file is larger than {most:,} bytes")
-    return decode(str(path), data)
+    return data
 
 
 def work_tree(folder: Path) -> Path | None:
@@ -121,29 +167,43 @@ def work_tree(folder: Path) -> Path | None:
     return next((one for one in (folder, *folder.parents) if (one / ".git").exists()), None)
 
 
-def _project(path: Path, named: Path | None) -> Path:
+def project_of(path: Path, named: Path | None) -> Path:
     """Returns the only folder that a spec may read from, so that any spec is safe to load."""
     folder = path.absolute().parent.resolve()
     root = work_tree(folder) or (Path.cwd() if folder.is_relative_to(Path.cwd()) else folder)
     return named.resolve() if named and root.is_relative_to(named.resolve()) else root
 
 
-def _find(name: Text, code: str, root: Path) -> Path:
-    """Returns the file that `extends` or `list` names. `code` says which of the two it is."""
-    games = bundled() if code == "extends" else {}
+def _beside(name: Text) -> Path:
+    return Path(name.source.file).parent / name.replace("\\", "/")
+
+
+def _inside(name: Text, code: str, root: Path) -> Path:
+    """Returns the real path of a file that a spec names, which must be in the project."""
     if printable(name) != name:
         raise name.error(code, "a file name cannot hold control characters")
-    path = Path(name.source.name).parent / name.replace("\\", "/")
-    if name in games and not os.path.isfile(path):
-        return games[name]
-    real = Path(os.path.realpath(path))
+    real = Path(os.path.realpath(_beside(name)))
     if not (real.is_relative_to(root) or real.is_relative_to(BUNDLE)):
         message = f"`{name}` is outside this spec's project, {root}"
         raise name.error(code, f"{message}; run from a folder that holds both files")
+    return real
+
+
+def _find(name: Text, code: str, root: Path) -> Path:
+    """Returns the file that `extends` or `list` names. `code` says which of the two it is."""
+    games = bundled() if code == "extends" else {}
+    path = _beside(name)
+    if name in games and not os.path.isfile(path):
+        return games[name]
+    real = _inside(name, code, root)
     if not os.path.isfile(real):
         beside = next(os.walk(real.parent), ("", [], []))[2]
         files = (other for other in sorted(beside) if other.lower().endswith(SUFFIXES[code]))
-        what = "neither a file nor a bundled game" if games else "not a list, nor a CSV file"
+        what = (
+            "neither a file nor a bundled game"
+            if games
+            else "not a list, nor a CSV file or a workbook"
+        )
         found = name.diagnostic(code, f"`{name}` is {what}")
         if file := nearest(real.name, files):
             found = did_you_mean(found, real.name, file)
@@ -153,6 +213,6 @@ def _find(name: Text, code: str, root: Path) -> Path:
     # An error quotes its line, which must not come from a file of passwords.
     if real.suffix.lower() not in SUFFIXES[code]:
         endings = ", ".join(SUFFIXES[code])
-        raise name.error(code, f"`{name}` must be a text file whose name ends in one of {endings}")
+        raise name.error(code, f"`{name}` must be a file whose name ends in one of {endings}")
     tidy = Path(os.path.normpath(path))
     return tidy if tidy.resolve() == real else path

@@ -8,6 +8,7 @@ from ruleset.diagnostics import printable
 from ruleset.diagnostics.codes import Code
 from ruleset.spec.load import files
 from ruleset.spec.load.document import Document
+from ruleset.spec.load.lists import Decoder
 from ruleset.spec.text.decode import decode
 from ruleset.spec.text.source import Source, Text
 
@@ -38,28 +39,26 @@ def _read_at(path: Path, revision: str) -> Document:
     commit = _git(root, f"its repository has no revision `{revision}`", *asked).decode().strip()
     files_now: dict[str, str] = {}
 
-    def source_at(place: Path) -> Source | None:
+    def source_at(place: Path, decoder: Decoder = decode) -> Source | None:
         if (data := _file_at(root, commit, place.relative_to(root))) is None:
             return None
         name = f"{revision}:{place.relative_to(root).as_posix()}"
-        if len(data) > files.MAX_BYTES:
-            raise files.file_error(
-                name, Code.LIMIT, f"the file is larger than {files.MAX_BYTES:,} bytes"
-            )
-        source = decode(name, data)
+        if len(data) > (most := files.most_bytes(place)):
+            raise files.file_error(name, Code.LIMIT, f"the file is larger than {most:,} bytes")
+        source = decoder(name, data)
         source.file = files_now[name] = str(place)
         return source
 
-    def fetch(name: Text, code: str) -> Source:
+    def fetch(name: Text, code: str, decoder: Decoder) -> Source:
         beside = Path(files_now.get(name.source.name, name.source.name)).parent
         place = Path(os.path.normpath(beside / name.replace("\\", "/")))
         named = [place] if place.suffix.lower() in files.SUFFIXES[code] else []
         bundled = files.bundled().get(name) if code == "extends" else None
         for one in (*named, *filter(None, [bundled])) if printable(name) == name else ():
-            if one.is_relative_to(root) and (source := source_at(one)):
+            if one.is_relative_to(root) and (source := source_at(one, decoder)):
                 return source
             if one.is_relative_to(files.BUNDLE) and one.is_file():
-                return files.read_source(one)
+                return files.read_source(one, files.most_bytes(one), decoder)
         raise name.error(code, f"the repository has no `{name}` at `{revision}`")
 
     if (source := source_at(first)) is None:

@@ -28,7 +28,7 @@ def saves(paths: Callable[[], list[Path]], stop: threading.Event | None = None) 
             known.add(path.resolve())
             with suppress(SpecError):
                 sources = files.read(path).sources if path.is_file() else []
-                known.update(Path(source.name).resolve() for source in sources)
+                known.update(Path(source.file).resolve() for source in sources)
 
     learn()
     while not (stop and stop.is_set()):

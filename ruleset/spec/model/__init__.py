@@ -25,6 +25,7 @@ from ruleset.spec.model.fields import (
     OneOf,
     Raw,
     Section,
+    Several,
     SourceCode,
     Words,
     key,
@@ -47,12 +48,14 @@ class Param(Section):
 
 
 class Entry(Section):
-    """One line of an item list. Its other keys give attrs."""
+    """One line of an item list. Its other keys give attrs, and the `name` that people see."""
 
     shorthand = "id"
     open_keys = "attrs"
 
-    id: Words = required("The item's name. `{…}` puts a value from `each` into it.")
+    id: Words = required(
+        "The item's name in code and moves. `{…}` puts a value from `each` into it."
+    )
     each: dict[Name, SourceCode] = key("Makes an item for each combination of these values.", {})
     copies: SourceCode | None = key("How many of this item there are.")
     start: Words | None = key("The zone or cell where this item begins.")
@@ -69,7 +72,18 @@ class Items(Section):
     attrs: dict[Name, Words] = key("Fixed values that each item has, as `name: type`.", {})
     vars: dict[Name, Var] = key("Values on each item that change in play.", {})
     back: Codes = key("The attrs that show on an item's back, which everyone sees.", [])
-    list: Entries | None = key("The items, or the name of a CSV file that has a row for each.")
+    list: Entries | None = key(
+        "The items, or the CSV files and workbooks that have a row for each."
+    )
+    sheet: Several = key("The tab, or the tabs, to read from each workbook.", [])
+    columns: dict[Words, Words] = key(
+        "The heading of each column: `{name: Card, cost: Price}`.", {}
+    )
+    header: Words | None = key("The number of the row that has the headings, or `none`.")
+    skip: Several = key("Rows of a sheet that are not items, each by its first filled cell.", [])
+    numbered: Flag = key("With `true`, rows that share a name or lack one get numbered ids.", False)
+    ragged: Flag = key("With `true`, a row of a CSV file may leave out its last cells.", False)
+    encoding: Words | None = key("The code page of a CSV file that is not UTF-8: `windows-1252`.")
 
 
 class Components(Section):

@@ -67,6 +67,14 @@ def read_code(tree: Tree) -> Text:
         raise SpecError([error.diagnostic]) from None
 
 
+def read_words(tree: Tree) -> Text:
+    """Reads one scalar from a `Raw` value, after the model is made."""
+    try:
+        return _text(tree)
+    except Misshapen as error:
+        raise SpecError([error.diagnostic]) from None
+
+
 def _name(tree: Tree) -> Text:
     text = _text(tree)
     if fault := names.name_fault(text):

@@ -26,6 +26,8 @@ def json_schema() -> Schema:
     needed = [key for key in parts["Spec"]["required"] if key != "\0"]
     sections = {**vars(model), **vars(cases), **vars(goals), **vars(look), **vars(translations)}
     parts = {name: _section(part, sections[name]) for name, part in parts.items()}
+    about = "What people see the item called. It can be any text, and gives the `id` if none is."
+    parts["Entry"]["properties"]["name"] = {"description": about}
     return {
         "$schema": GenerateJsonSchema.schema_dialect,
         "title": "A Ruleset game",

@@ -1,6 +1,6 @@
-"""Parses YAML and CSV into one kind of tree: `Mapping`, `Sequence` and `Text`, each with its place.
+"""Parses YAML and sheets into one kind of tree: `Mapping`, `Sequence` and `Text`, with places.
 
-`yaml_tree` builds the tree from PyYAML's events. `sheets` reads a CSV list into the entries that
+`yaml_tree` builds the tree from PyYAML's events. `sheets` reads a spreadsheet into the entries that
 the same list would have in YAML, so that later stages need not know which was used. `recovery`
 reads what it can of a file that is not valid YAML, for the resolver.
 

@@ -6,9 +6,10 @@ dropped, since they only follow from the first.
 """
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Hashable, Iterable, Iterator
 from contextlib import contextmanager
 from fnmatch import fnmatchcase
+from typing import NamedTuple
 
 from ruleset.diagnostics import Diagnostic, SpecError
 from ruleset.diagnostics.codes import Code
@@ -16,17 +17,39 @@ from ruleset.spec.text.names import NAME, fold
 
 MAX_ERRORS = 200
 MAX_PATTERNS = 50
+MAX_CELLS_LISTED = 5
 BLANK = re.compile(r"\{[^{}]*\}")
 # If a lost text has one of these words, the names that match its pattern may be lost with it:
-# the cells of a board, or the ids in a CSV list.
+# the cells of a board, or the ids in a sheet.
 IMPLIED = {
     **dict.fromkeys(("grid", "hex", "track", "ring"), "*[0-9]"),
-    **dict.fromkeys(("csv", "tsv"), "*"),
+    **dict.fromkeys(("csv", "tsv", "xlsx", "xlsm", "ods"), "*"),
 }
 
 
 class Halt(SpecError):
     """An error that ends the whole check. `attempt` does not catch it."""
+
+
+class _Column(NamedTuple):
+    """The reports of one kind of mistake in one column of a sheet."""
+
+    first: Diagnostic
+    report: Diagnostic  # the first, with the others added to its message
+    place: int  # where the report is in its list
+    listed: tuple[str, ...] = ()
+    repeats: int = 0
+
+    def joined_by(self, found: Diagnostic) -> "_Column":
+        assert found.cell
+        listed, repeats, report = self.listed, self.repeats + 1, self.report
+        if len(listed) < MAX_CELLS_LISTED:
+            differs = found.culprit != self.first.culprit and len(found.culprit) < 30
+            listed += (found.cell.address + (f" (`{found.culprit}`)" if differs else ""),)
+            report = report.relating(found.region, "this cell is wrong too")
+        more = f" and {repeats - len(listed):,} more" if repeats > len(listed) else ""
+        message = f"{self.first.message} [also in this column: {', '.join(listed)}{more}]"
+        return _Column(self.first, report._replace(message=message), self.place, listed, repeats)
 
 
 class ErrorCollector:
@@ -36,6 +59,7 @@ class ErrorCollector:
         self._seen: set[tuple[str, int, int, str]] = set()
         self._lost: set[str] = set()
         self._patterns: set[str] = set()
+        self._columns: dict[Hashable, _Column] = {}
 
     def copy(self) -> "ErrorCollector":
         other = ErrorCollector()
@@ -47,7 +71,7 @@ class ErrorCollector:
         follows = error.code in (Code.UNKNOWN_NAME, Code.UNKNOWN_KEY) and self.hides(error.culprit)
         if not follows and error.key not in self._seen:
             self._seen.add(error.key)
-            self.errors.append(error)
+            self._append(self.errors, error)
         self.lose(lost)
         if len(self.errors) >= MAX_ERRORS:
             message = f"there are {MAX_ERRORS} errors by here, so the check stops"
@@ -57,6 +81,26 @@ class ErrorCollector:
                     error._replace(code=Code.LIMIT, message=message, edit=None, related=()),
                 ]
             )
+
+    def warn(self, warning: Diagnostic) -> None:
+        self._append(self.warnings, warning)
+
+    def _append(self, reports: list[Diagnostic], found: Diagnostic) -> None:
+        """Adds a report. One that repeats down a column of a sheet joins the first of its kind."""
+        cell = found.cell
+        if cell is None:
+            reports.append(found)
+            return
+        # Each cell of code is a different program, so only the very same mistake is a repeat.
+        mistake = found.message.removeprefix(f"{cell}: ") if cell.holds_code else ""
+        key = found.file, cell.column, found.code, found.severity, mistake
+        known = self._columns.get(key)
+        if known is None or known.report not in reports[known.place : known.place + 1]:
+            self._columns[key] = _Column(found, found, len(reports))
+            reports.append(found)
+        else:
+            self._columns[key] = known = known.joined_by(found)
+            reports[known.place] = known.report
 
     def lose(self, texts: Iterable[str]) -> None:
         """Notes that these texts were left out, so any name in them may be undeclared."""

@@ -33,8 +33,12 @@ class Sequence(list["Tree"], Placed):
     flow = False
 
 
+class SheetRow(Mapping):
+    """An entry that was read from a row. Its keys come from the header."""
+
+
 class Sheet(Sequence):
-    """The rows of a CSV list, and the names in its header.
+    """A list that has rows from sheets, and the names in their headers.
 
     Each name comes with the part of a heading that spells it: `Cost Wood` has the attr `cost` and
     the key `wood`.
@@ -79,6 +83,17 @@ def placed(pairs: Iterable[tuple[Text, Tree]], like: Placed) -> Mapping:
     mapping = Mapping(pairs)
     mapping.put(like.source, like.start, like.end)
     return mapping
+
+
+def child(tree: Tree | None, key: str) -> Tree | None:
+    """Returns the value of a key, if the tree is a mapping that has it."""
+    return tree.get(Text(key)) if isinstance(tree, Mapping) else None
+
+
+def scalars(tree: Tree | None) -> list[Text]:
+    """Returns one scalar, or those in a list."""
+    entries = tree if isinstance(tree, Sequence) else [tree]
+    return [entry for entry in entries if isinstance(entry, Text)]
 
 
 def texts(tree: Tree) -> Iterator[Text]:
