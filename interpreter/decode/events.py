@@ -19,7 +19,11 @@ from interpreter.ir.program import SKIP, Pick, Program, Sort, is_seen
 from interpreter.runtime.memory import Signal
 
 END_OF_BLANK = -1
-SIZES = {Signal.MOVED: 4, Signal.REVEALED: 2}  # numbers after the signal; the default is 1
+SIZES = {
+    Signal.MOVED: 4,
+    Signal.REVEALED: 2,
+    Signal.TOOK_EFFECT: 2,
+}  # numbers after the signal; the default is 1
 
 
 class Event(NamedTuple):
@@ -128,6 +132,15 @@ class _Log:
                 yield Event("sealed", text, player, move)
             case Signal.SAID, [_, audience] if self.in_audience(audience):
                 yield Event("say", self.sentence(record))
+            case Signal.TOOK_EFFECT, [audience, holder] if self.in_audience(audience):
+                zone = holder - len(program.items)
+                what = wording.value("item", holder) if zone < 0 else wording.value("zone", zone)
+                yield Event("ability", say("{what} takes effect", what=what.replace("_", " ")))
+            case Signal.MOVED, [item, audience, source, target] if program.zones[source].is_outside:
+                place = program.zones[target].name
+                yield Event("item", f"{self.name('item', audience, item)} is created in {place}")
+            case Signal.MOVED, [item, audience, _, target] if program.zones[target].is_outside:
+                yield Event("item", f"{self.name('item', audience, item)} is destroyed")
             case Signal.MOVED, [item, audience, source, target]:
                 route = f"from {program.zones[source].name} to {program.zones[target].name}"
                 back = "" if self.in_audience(audience) else self.back(item)

@@ -179,7 +179,7 @@ class Viewer:
                 names, start = var.names, var.values.base or 0
                 every = not (sparse and var.sort in ("int", "bool"))
                 for place, value in enumerate(self.slots[start : start + var.values.size]):
-                    if value or every:
+                    if value != NONE if var.lasting else value or every:
                         holder, name = var.first + place // len(names), names[place % len(names)]
                         whose = spell(self.program, sort, holder)
                         values[f"{whose}.{name}"] = self._value(var, holder, value)
@@ -190,7 +190,8 @@ class Viewer:
         assert var.values.base is not None
         names = var.names
         for slot, name in enumerate(names, var.values.base + (holder - var.first) * len(names)):
-            yield name, self._value(var, holder, self.slots[slot])
+            if not (var.lasting and self.slots[slot] == NONE):
+                yield name, self._value(var, holder, self.slots[slot])
 
     def _value(self, var: Var, holder: int, value: int) -> Plain:
         if not self.sees(var, holder):

@@ -14,6 +14,7 @@ from typing import Literal, get_args
 from interpreter.backends import Backend, OptLevel
 from interpreter.backends.python import PythonBackend
 from interpreter.errors import Fault, Trapped
+from interpreter.execute.chains import culprits
 from interpreter.ir.program import Program, Slots
 from interpreter.linker.link import Flags, Unit, link
 from interpreter.runtime.rules.game_rng import UNSCRIPTED
@@ -106,6 +107,8 @@ class Runner:
         if trap.site == UNSCRIPTED:
             return trap
         site, slots = self.program.sites[trap.site], backend.slots()
+        if names := culprits(self.program, slots):
+            site = site._replace(message=site.message.replace("{culprits}", names))
         if site.code != "stuck":
             # The fault may have come in the middle of an event, so the events cannot be read.
             return Fault(site, slots)

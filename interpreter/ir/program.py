@@ -117,6 +117,7 @@ class Zone(NamedTuple):
     visible: str
     declared_name: str  # `row` for `P1.row[2]`, and the board's name for a cell
     short_name: str  # without its owner or board: `row[2]` for `P1.row[2]`
+    is_outside: bool = False  # whether it holds spare items, which are not in the game
 
 
 class Var(NamedTuple):
@@ -131,6 +132,7 @@ class Var(NamedTuple):
     domain: range
     keys: tuple[str, ...]  # if there are any, each holder has a value for each key
     on_back: bool = False  # for a var of items: whether everyone sees it, even on a hidden item
+    lasting: bool = False  # whether it keeps a change to a stat, and so is not a var of the spec
 
     @property
     def names(self) -> list[str]:
@@ -228,6 +230,9 @@ class Program(NamedTuple):
     most_decisions: int
     most_outcomes: int  # the most that one random draw can have; 0 in a game with no chance
     shown_attrs: tuple[ShownAttr, ...] = ()  # those that can be revealed come first
+    # The names of the abilities that belong to no item or cell. An endless chain lists its holders
+    # by number: first the items, then the zones, and then these.
+    ability_names: Sequence[str] = ()
 
     def array(self, name: str) -> Array:
         found = self.memory[name]

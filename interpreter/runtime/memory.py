@@ -33,6 +33,7 @@ class Signal(IntEnum):
     SEALED = 10  # as CHOSE, for a move that waits until everyone has chosen
     CONCEALED = 11  # the seats that are not told how hidden items move, until the next CONCEALED
     CLUE = 12  # attr, audience, zone, depth, then for each value whether the item could have it
+    TOOK_EFFECT = 13  # an ability begins: audience, then its holder as for `Program.ability_names`
 
 
 class Work:
@@ -64,6 +65,12 @@ class Work:
     drawn: int  # how many of them have been used
     wanted: Ints  # the next draw's bound, and the number of draws, each with a bound one lower
     digest: int  # the hash of the position, while it is being computed
+    chain: int  # how many abilities have run since the game began to settle, or since a decision
+    arranging: int  # whether a position is being arranged, so that moving an item is no event
+    moved_count: int  # how many items the running statement has moved, if moves are watched
+    moved_items: Ints
+    moved_from: Ints
+    recent: Ints  # a ring buffer of the holders of the latest abilities
     pile: Ints  # one entry for each item; any routine may overwrite it
     pool: Ints  # in resampling: the unseen items
     target: Ints  # in resampling, by item: the zone that it is dealt to
@@ -181,6 +188,8 @@ class Memory(Work, Notebook):
     has_heuristic: int
     needs_repair: int  # whether some `holds` can be tested only on a complete deal
     eliminates: int  # whether any rule can put a player out
+    runs_abilities: int  # whether there is any trigger, replacement or standing check
+    watches_moves: int  # whether some event is an item's entering or leaving a zone
     duel: int  # whether two players compete, with no chance and no secrets
     for_score: int  # whether the game is played for the score, not only to win
     remembered: int  # how many turns `repetitions` looks back
@@ -242,6 +251,10 @@ class Memory(Work, Notebook):
     decisions: int
     nesting: int  # how many effects are running
     recursions: int  # how many recursive calls are running
+    events: int  # how many declared events are happening; only a game that raises any keeps it
+    settling: int  # whether the game is settling; this and the next are kept as `events` is
+    waiting: int  # how many triggers are in the queue
+    culprits: Ints  # a copy of `recent`, which is made only as an endless chain is stopped
     ending: int
     winners: int
     generator: Ints  # the four words of xoshiro128**
@@ -265,7 +278,7 @@ class Memory(Work, Notebook):
     run_node: Callable[[int], int]
     list_moves: Callable[[], int]
     draw_move: Callable[[], int]  # leaves one legal move in `moves`
-    note_top: Callable[[int], int]  # call it with a zone whose top item or its owner has changed
+    note_top: Callable[[int], int]  # call it when a zone's items, or its top's owner, change
     merit: Callable[[int], int]  # a seat's score, or what the game ranks by in its place
     tier: Callable[[int], int]  # see `Program.tiers`; higher is better
     heuristic: Callable[[int], int]

@@ -13,7 +13,7 @@ from interpreter import ir
 from interpreter.ir import program
 from interpreter.ir.program import Program
 from interpreter.recursion_limit import deep_recursion
-from ruleset.compiler.bitboards.occupancy import write_upkeep
+from ruleset.compiler.bitboards import occupancy
 from ruleset.compiler.core.clue_layout import lay_out_clues
 from ruleset.compiler.core.drafts import Draft
 from ruleset.compiler.core.layout import Layout
@@ -25,6 +25,7 @@ from ruleset.compiler.graph.flow import Flow
 from ruleset.compiler.hooks.audit import write_audit
 from ruleset.compiler.hooks.evaluation import merit_key, tiers_of, write_merits, write_metrics
 from ruleset.compiler.hooks.resampling import write_secrets
+from ruleset.compiler.lower import abilities, holders, lasting
 from ruleset.compiler.moves import move_codes
 from ruleset.compiler.moves.actions import catching_faults, why_function
 from ruleset.compiler.moves.random_moves import write_drawer
@@ -82,6 +83,9 @@ class Compiler:
         shown_attrs = lay_out_clues(layout)
         self.probes = Probes(layout, probing)
         out = self._out = Lowering(rules, layout, limits, self.probes)
+        abilities.lay_out(out, spec.name.span)
+        holders.lay_out(out)
+        lasting.lay_out(out)
         flow = Flow(out, spec.name.span)
         out.finish_functions()
         routines = sorted(out.routines, key=lambda root: root.frame.cold)
@@ -101,7 +105,7 @@ class Compiler:
         if drawing:
             _write_drawers(out)
         out.finish_functions()
-        write_upkeep(out)
+        out.function("note_top", 1, partial(_note_change, out))
         out.layout.finish()
         described = _describe(out, str(spec.name), nodes, flow.entries)
         self.program = described._replace(shown_attrs=shown_attrs)
@@ -144,6 +148,7 @@ class Compiler:
         with self.checking() as checker:
             body = check_given(checker, code)
         with self._snippet() as functions:
+            self._out.put("arranging", 1)
             self._out.run(body)
         return functions
 
@@ -179,6 +184,12 @@ class Compiler:
                     out.functions.popitem()
                 raise
             out.layout.finish()
+
+
+def _note_change(out: Lowering, zone: ir.Local) -> None:
+    """Writes the upkeep that follows a change to a zone's items."""
+    occupancy.update(out, zone)
+    holders.update(out, zone)
 
 
 def _write_drawers(out: Lowering) -> None:
@@ -241,8 +252,9 @@ def _describe(out: Lowering, name: str, nodes: list[Draft], entries: list[Draft]
                 z.visible,
                 z.declared_name,
                 z.short_name,
+                z.kind is not None and z.kind.spares == number,
             )
-            for z in world.zones
+            for number, z in enumerate(world.zones)
         ),
         vars=tuple(
             program.Var(
@@ -255,6 +267,7 @@ def _describe(out: Lowering, name: str, nodes: list[Draft], entries: list[Draft]
                 world.domain(var.type),
                 var.keys.names if var.keys else (),
                 var.on_back,
+                var.lasting,
             )
             for var in world.vars
         ),
@@ -288,4 +301,5 @@ def _describe(out: Lowering, name: str, nodes: list[Draft], entries: list[Draft]
         has_secrets=_has_secrets(out),
         most_decisions=out.limits.decisions,
         most_outcomes=out.most_outcomes,
+        ability_names=out.ability_names,
     )

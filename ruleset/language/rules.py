@@ -7,14 +7,15 @@ from interpreter.recursion_limit import deep_recursion
 from ruleset.diagnostics import SpecError
 from ruleset.diagnostics.codes import Code
 from ruleset.language.check import coerce
+from ruleset.language.check.abilities import finishing, settling, stats
 from ruleset.language.check.actions import Checker
 from ruleset.language.check.context import MAX_NODES, refuse_effects
-from ruleset.language.declare import components
+from ruleset.language.declare import abilities, components
 from ruleset.language.declare.variables import number_range
 from ruleset.language.syntax.parser import parse_expression
 from ruleset.language.typed import nodes
 from ruleset.language.typed.nodes import Body, Expr, Rules, Variable
-from ruleset.language.typed.scope import Scope, read_define
+from ruleset.language.typed.scope import Scope, Settles, read_define
 from ruleset.language.typed.types import Type
 from ruleset.language.typed.world import Board, Kind, World
 from ruleset.spec import model
@@ -110,6 +111,11 @@ def _declare(checker: Checker, spec: model.Spec) -> None:
     checker.functions.clear()
     checker.inlined.clear()
     checker.restart(checker.collector)
+    abilities.add_abilities(checker, spec)
+    settling.declare(checker, spec.name)
+    for stat in checker.abilities.stats:
+        with checker.attempt([stat.name]):
+            stats.declare(checker, stat)
 
 
 def _meets(checker: Checker, code: Text) -> bool:
@@ -174,9 +180,11 @@ def _rules(checker: Checker, spec: model.Spec) -> Rules:
     position, payoff = _position(checker, spec.position), None
     with checker.attempt():
         payoff = _payoff(checker, end.payoff) if end.payoff else None
+    phases, upkeep = finishing.finish(checker, phases)
+    checker.check_untyped_actions()
     _check_unused(checker)
     actions = tuple(checker.actions.values())
-    parts = endings, ranks, wins, invariants, position, payoff, heuristic, metrics
+    parts = endings, ranks, wins, invariants, position, payoff, heuristic, metrics, upkeep
     return Rules(world, setup, phases, actions, holds, *parts)
 
 
@@ -220,9 +228,14 @@ def _expression(
     return None
 
 
+def _in_phase(checker: Checker, section: str, has_me: bool = False) -> Scope:
+    settles = Settles.EACH_LINE if checker.settlers else Settles.NEVER
+    return Scope.of(section, has_me)._replace(settles=settles)
+
+
 def _between_turns(checker: Checker, code: Text | None, section: str) -> Body:
     """Checks statements that run outside any turn, and so cannot use `end_turn`."""
-    body = checker.program(code, Scope.of(section))
+    body = checker.program(code, _in_phase(checker, section))
     for statement in body:
         with checker.attempt():
             refuse_effects(statement, nodes.ENDS_TURN, f"{section} is outside any turn, so it")
@@ -240,7 +253,7 @@ def _phase(checker: Checker, name: Text, phase: model.Phase) -> nodes.Phase:
                 parse_expression(phase.first.span), Scope.of("`first`")
             )
             first = coerce.expect(player, "player")
-    turn = checker.program(phase.turn, Scope.of("`turn`", has_me=True))
+    turn = checker.program(phase.turn, _in_phase(checker, "`turn`", has_me=True))
     return nodes.Phase(
         name,
         _between_turns(checker, phase.enter, "`enter`"),

@@ -141,7 +141,7 @@ class SeatView:
         A zone that the look hides is left out, unless its name is in `needed`.
         """
         for number, zone in enumerate(self.program.zones):
-            is_theirs = zone.owner == owner and not zone.board
+            is_theirs = zone.owner == owner and not (zone.board or zone.is_outside)
             if is_theirs and (not self.look.hides(zone.declared_name) or zone.name in needed):
                 yield number
 

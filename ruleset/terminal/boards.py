@@ -188,7 +188,11 @@ def render_piles(words: Words, view: View) -> Iterator[Text]:
     """Yields the shared zones and vars, and then those of each player."""
     program = words.program
     for owner in (None, *range(program.players)):
-        zones = [zone for zone in program.zones if zone.owner == owner and not zone.board]
+        zones = [
+            zone
+            for zone in program.zones
+            if zone.owner == owner and not (zone.board or zone.is_outside)
+        ]
         whose = ("game", "") if owner is None else ("player", f"P{owner + 1}")
         parts = [*(_pile(words, zone, view) for zone in zones), *_values(words, view, *whose)]
         entries = [text(part) for part in parts]

@@ -102,7 +102,7 @@ class Story:
         self.last_boards = []
         self.add_view(view)
         for zone in words.program.zones:
-            if (items := view["zones"][zone.name]) and not zone.board:
+            if (items := view["zones"][zone.name]) and not (zone.board or zone.is_outside):
                 counts = [
                     words.name(id) + (f" x{n}" if n > 1 else "") for id, n in Counter(items).items()
                 ]

@@ -2,7 +2,7 @@
 
 from interpreter.ir import NONE
 from interpreter.runtime.memory import Ints, Signal, m
-from interpreter.runtime.rules import knowledge, zones
+from interpreter.runtime.rules import abilities, knowledge, zones
 
 
 def swap_items(first: int, second: int, first_followers: int, second_followers: int) -> None:
@@ -14,6 +14,8 @@ def swap_items(first: int, second: int, first_followers: int, second_followers: 
         return
     here = m.zone[first]
     there = m.zone[second]
+    abilities.note_move(first)
+    abilities.note_move(second)
     first_depth = depth_of(first)
     second_depth = depth_of(second)
     if m.tracking and not m.quiet:
@@ -97,6 +99,7 @@ def pass_on(places: Ints, count: int, shift: int) -> None:
         m.note_top(target)
         item = m.top[target]
         while item != NONE:
+            abilities.note_move(item)
             m.zone[item] = target
             if m.tracking and not m.quiet:
                 knowledge.learn(item, m.viewers[target])

@@ -21,6 +21,11 @@ def advance(node: int) -> int:
     m.quiet = 0
     m.loop_site = 0
     m.unwinding = 0
+    if m.runs_abilities:
+        m.chain = 0
+    if m.watches_moves:
+        m.arranging = 0
+        m.moved_count = 0
     if m.tracking:
         m.concealed_from = 0
     if m.scripted:

@@ -6,7 +6,7 @@ items that a zone might hold, and a move takes the same time in a zone of any si
 
 from interpreter.ir import NONE
 from interpreter.runtime.memory import Ints, Signal, m
-from interpreter.runtime.rules import game_rng, knowledge
+from interpreter.runtime.rules import abilities, game_rng, knowledge
 
 
 def take_out(item: int) -> None:
@@ -49,6 +49,7 @@ def move_one(item: int, zone: int, underneath: int, followers: int) -> None:
     if m.tracking and not m.quiet:
         lands_on_top = not underneath or m.count[zone] == 0
         knowledge.follow(item, zone, followers, lands_on_top)
+    abilities.note_move(item)
     take_out(item)
     put_in(item, zone, underneath)
     if m.tracking and not m.quiet:
@@ -61,6 +62,7 @@ def move_many(items: Ints, count: int, zone: int, underneath: int, followers: in
         item = items[index if underneath else count - 1 - index]
         if m.tracking and not m.quiet:
             knowledge.follow(item, zone, followers, 0)
+        abilities.note_move(item)
         take_out(item)
         put_in(item, zone, underneath)
     if m.tracking and not m.quiet:

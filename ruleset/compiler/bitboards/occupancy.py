@@ -52,17 +52,13 @@ def owner_of_top(out: Lowering, zone: Expr) -> Expr:
     return ir.select(top.eq(NONE), NONE, owner)
 
 
-def write_upkeep(out: Lowering) -> None:
-    """Writes `note_top`, which updates the bitboards after a zone's top item has changed."""
-
-    def note_top(zone: Local) -> None:
-        for (board, by_owner), sets in out.layout.occupancy.items():
-            place = zone - board.cells.start
-            with out.when(ir.select(place >= 0, place < len(board.cells), 0)):
-                cell, nothing = out.local(bits.only(place, sets.width)), ir.Const(0, sets.width)
-                top = out.local(owner_of_top(out, zone) if by_owner else out.layout["top"][zone])
-                for index in range(sets.size):
-                    added = ir.select(top.eq(index) if by_owner else top.ne(NONE), cell, nothing)
-                    out.store(sets, index, bits.either(bits.without(sets[index], cell), added))
-
-    out.function("note_top", 1, note_top)
+def update(out: Lowering, zone: Local) -> None:
+    """Writes code that updates the bitboards after a zone's top item has changed."""
+    for (board, by_owner), sets in out.layout.occupancy.items():
+        place = zone - board.cells.start
+        with out.when(ir.select(place >= 0, place < len(board.cells), 0)):
+            cell, nothing = out.local(bits.only(place, sets.width)), ir.Const(0, sets.width)
+            top = out.local(owner_of_top(out, zone) if by_owner else out.layout["top"][zone])
+            for index in range(sets.size):
+                added = ir.select(top.eq(index) if by_owner else top.ne(NONE), cell, nothing)
+                out.store(sets, index, bits.either(bits.without(sets[index], cell), added))

@@ -18,7 +18,8 @@ MAX_MOVES = 1_000_000
 
 UNSET = ("player", "current", "leader", "starter", "phase", "ending")
 ZEROED = ("node", "had_turn", "decisions", "winners", "nesting", "recursions")
-OPTIONAL = ("had_round", "redirected", "ever_concealed_from")  # see `Layout.keep`
+# See `Layout.keep`.
+OPTIONAL = ("had_round", "redirected", "ever_concealed_from", "events", "settling", "waiting")
 BY_SEAT = ("wins", "wins_by_order", "scores", "merits", "rewards", "worst", "best")
 BY_BRANCH = ("origin", "branch_move", "offered", "proof", "visits", "earned", "mean", "inv_sqrt")
 MAX_DRAWS = 16_384  # the most random draws that a caller can supply between two decisions
@@ -41,6 +42,9 @@ class Layout:
         self.altered: dict[tuple[Kind, Field], Array] = {}
         self.occupancy: dict[tuple[Board, bool], Array] = {}  # see `bitboards/occupancy.py`
         self.revealed: list[tuple[Kind, Field]] = []  # see `clue_layout.py`
+        # This and the next are for abilities; see `lower/lasting.py` and `lower/holders.py`.
+        self.expiring: dict[Field, Array] = {}
+        self.presence: Array | None = None
         self.finished = False
         self._blame = blame
         self._fields: dict[Field, Array] = {}

@@ -123,6 +123,7 @@ class Lowering(Builder):
         self.functions: dict[str, ir.Function] = {}
         self.sites: list[Site] = []
         self.sentences: list[Sentence] = []
+        self.ability_names: list[str] = []  # see `Program.ability_names`
         self.buffers: set[Array] = set()
         self.secret_picks: dict[Local, Span] = {}  # those that a `let` keeps, with its place
         self.redraws: list[Callable[[Expr], None]] = []  # one for each `together`, to resample it
@@ -187,7 +188,9 @@ class Lowering(Builder):
         """The counter of the running calls that count toward a limit, and the limit's value."""
         if limit == "nesting":
             return self.layout["nesting"], self.limits.nesting
-        return self.layout["recursions"], self.limits.depth
+        if limit == "depth":
+            return self.layout["recursions"], self.limits.depth
+        return self.layout[limit], self.limits.events if limit == "events" else 1
 
     def frame_of(
         self, code: Vertex, span: Span, pool: Pool | None = None, cold: bool = False
@@ -324,9 +327,15 @@ class Lowering(Builder):
         for statement in body:
             self._visit(statement.span)
             self.probes.mark(self.block, statement.span, "statement")
-            STATEMENTS[_key(statement)](self, statement)
+            self.lower(statement)
         self.probes.last = outer
         self.depth -= 1
+
+    def lower(self, statement: nodes.Stmt) -> None:
+        """Lowers one statement, with no coverage mark."""
+        STATEMENTS[_key(statement)](self, statement)
+        if isinstance(statement, nodes.Do) and "zones" in statement.record.writes:
+            FORMS[nodes.Upkeep](self)
 
     def value(self, node: nodes.Expr) -> Expr:
         """Lowers a single value. The result may read the state, so use it before any change."""

@@ -23,7 +23,9 @@ def _let(out: Lowering, node: nodes.Let) -> None:
     if not isinstance(value, nodes.Decide):
         out.bind_all(((variable, value),))
     elif value.together:
+        _settle(out, value.before)
         Together(out, value).write()
+        _settle(out, value.after)
     else:
         picks: Kept = {
             name: out.local(NONE, type.kind == "item")
@@ -43,6 +45,7 @@ def _let(out: Lowering, node: nodes.Let) -> None:
 @lowers(SCALARS, nodes.Decide)
 def _decide(out: Lowering, node: nodes.Decide, picks: Kept | None = None) -> Expr:
     """Writes a decision, and returns the index of the chosen action, or NONE if there is none."""
+    _settle(out, node.before)
     asked, result = out.local(out.value(node.player)), out.local(NONE)
     decision = Decision(out, node)
 
@@ -65,4 +68,10 @@ def _decide(out: Lowering, node: nodes.Decide, picks: Kept | None = None) -> Exp
         player = out.local(out.get("player"))
         decision.by_move(out.get("chosen"), make, skip if node.optional else None)
     decision.wipe_args()
+    _settle(out, node.after)
     return result
+
+
+def _settle(out: Lowering, statements: nodes.Body) -> None:
+    for statement in statements:
+        out.lower(statement)

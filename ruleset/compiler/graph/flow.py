@@ -110,6 +110,7 @@ class Flow:
             out.run(phase.turn or ())
             out.add(Goto(after))
         with self.writing(after), out.metered(phase.name.span, loops=False):
+            out.run(phase.after_turn)
             anyone = out.call(turns.finish_turn)
             self.stop_if_ended(number)
             if phase.until:

@@ -122,6 +122,8 @@ def _redraw(out: Lowering, seat: Local) -> None:
 def _any_value(out: Lowering, var: Field, index: Expr) -> Expr:
     """Writes a random value of the var's type, or its initial value if those cannot be listed."""
     type = var.type
+    if var.lasting:
+        return ir.NOTHING
     if type.kind == "enum":
         return out.table(sorted(type.values))[out.call(game_rng.draw, len(type.values))]
     if type.kind not in ("cell", "player", "bool", "int") or type.present == types.INT:

@@ -15,6 +15,8 @@ they need no memory.
 - `statements.py` lowers the statements, except for `let` and decisions, which are in `graph/`.
 - `reveals.py` lowers `reveal`.
 - `concealment.py` lowers the statements that could give away a secret pick.
+- `abilities.py` lowers the queue of triggers and the other ops of abilities, `holders.py` the
+  search for the items that have them, `lasting.py` the end of changes, and `creating.py` `create`.
 - `calls.py` lowers defines, effects and formulas, and the calls to them.
 - `routines.py` has the calling convention for the functions that can pause for a decision.
 """

@@ -12,6 +12,7 @@ from ruleset.compiler.core.lowering import BUFFERS, SCALARS, Buffer, Lowering, l
 from ruleset.compiler.lower import groups
 from ruleset.compiler.lower.collections import run_of, walk
 from ruleset.compiler.lower.scalars import by_chance, check_overflow
+from ruleset.language.analysis.purity import cannot_fault
 from ruleset.language.typed import nodes, types
 from ruleset.language.typed.nodes import Apply, Comprehension, Constants
 
@@ -142,6 +143,8 @@ def contains(out: Lowering, members: nodes.Expr, value: Expr) -> Expr:
             return contains(out, members.value, value)
         case Apply(op="items", args=(zone,)):
             return ir.select(value.eq(NONE), 0, out.layout["zone"][value].eq(out.held(zone)))
+        case Apply(op="join") if all(map(cannot_fault, members.args)):
+            return out.chain(False, [partial(contains, out, part, value) for part in members.args])
         case Apply(op="range", args=(low, high)):
             return ir.select(value >= out.held(low), value <= out.held(high), 0)
         case Apply(op="list", args=elements) if len(elements) <= LONGEST_CHAIN:

@@ -34,12 +34,14 @@ MOST_HOT_SCRIPTS = 32  # If an effect has more scripts, each runs too seldom to 
 
 TOO_DEEP = {
     "nesting": "this would make more than {} run one inside another; rule that out",
+    "events": "this would make more than {} happen one inside another; rule that out",
     "depth": "this would go more than {} deep; make the define stop sooner",
 }
 
 
-@lowers(SCALARS, Call)
+@lowers(SCALARS, Call, nodes.StatValue)
 def _call(out: Lowering, node: Call) -> Expr:
+    out.probes.called(node.function)
     result = _run(out, node)
     with out.when(result >= FAULT):
         out.fault(result - FAULT)
@@ -53,7 +55,8 @@ def _call_for_collection(out: Lowering, node: Call) -> Buffer:
 
 
 @lowers(STATEMENTS, Invoke)
-def _invoke(out: Lowering, node: Invoke) -> None:
+def invoke(out: Lowering, node: Invoke, words: str = "") -> None:
+    """Writes a call to a function that has statements. `words` label its edge in the graph."""
     function = node.function
     args = _pass(out, node)
     has_code: Expr = ir.TRUE
@@ -63,7 +66,7 @@ def _invoke(out: Lowering, node: Invoke) -> None:
     with out.when(has_code):
         if function.effects & DECIDES:
             counter = _check_depth(out, node)
-            routines.enter(out, _routine(out, function), args, node.span.words, counter)
+            routines.enter(out, _routine(out, function), args, words or node.span.words, counter)
         else:
             _run(out, node, args)
         if function.effects & ENDS_TURN:
@@ -111,7 +114,9 @@ def _check_depth(out: Lowering, node: Call | Invoke) -> Array | None:
     if not (limit := limit_of(node.function)):
         return None
     counter, most = out.counter(limit)
-    calls = counted(most, "effect" if limit == "nesting" else "recursive call")
+    if limit == "settling":
+        return counter  # A game that is settling does not begin to settle again.
+    calls = counted(most, {"nesting": "effect", "events": "event"}.get(limit, "recursive call"))
     message = f"{TOO_DEEP[limit].format(calls)}, or raise `limits.{limit}`"
     out.check(counter[0] >= most, node.span, Code.LIMIT, message)
     return counter
@@ -122,7 +127,7 @@ def _pass(out: Lowering, node: Call | Invoke) -> list[Expr]:
     function = node.function
     me = []
     if function.has_me:
-        player = out.value(node.me) if isinstance(node, Call) and node.me else out.me
+        player = out.value(node.me) if node.me else out.me
         me.append(out.hold(player))
     # An argument may itself call the function, so no inbox is filled until all are known.
     values = [out.held(arg) if arg.type.is_scalar else out.buffer(arg) for arg in node.args]
@@ -163,7 +168,9 @@ def _copy_to_frame(out: Lowering, source: Buffer, type: Type, span: Span) -> Buf
 def _frame(out: Lowering, function: Function) -> Frame:
     """Returns a new frame for a function. The scripts of one dispatcher share a pool."""
     field = (function.dispatcher or function).field
-    cold = bool(field and field.scripts and len(field.scripts.codes) > MOST_HOT_SCRIPTS)
+    cold = bool(
+        field and out.cached(("scripts", field), lambda: max(field.values)) >= MOST_HOT_SCRIPTS
+    )
     # A routine's arrays may be moved into the state, so the other scripts do not share them.
     key = "pool", function.dispatcher, function.effects & DECIDES
     pool: Pool | None = out.cached(key, dict) if function.dispatcher else None
@@ -186,14 +193,14 @@ def _write(out: Lowering, function: Function, *given: Local) -> None:
     out.in_function = True
     if function.dispatcher:
         out.owner = Owner("card", function.name, str(function.dispatcher.name))
-    elif not is_dispatcher:
+    elif function.kind == "define":
         out.owner = Owner("define", function.name)
     if function.value:
         out.on_fault = lambda site: out.add(ir.Return(site + FAULT))
     if is_dispatcher:
         out.end_turn = []  # A dispatcher returns anyway, so its caller does the unwinding.
     _receive(out, function, given)
-    with out.probes.inside(function, marked=not is_dispatcher):
+    with out.probes.inside(function, marked=function.kind in ("define", "script")):
         if is_dispatcher:
             _write_code(out, function)
         else:

@@ -11,7 +11,7 @@ from interpreter.ir.builder import LONGEST_CHAIN
 from interpreter.ir.program import Sentence
 from interpreter.runtime.memory import Signal
 from interpreter.runtime.rules import exchange, turns, zones
-from ruleset.compiler.core.lowering import STATEMENTS, Lowering, lowers, sort_of
+from ruleset.compiler.core.lowering import SCALARS, STATEMENTS, Lowering, lowers, sort_of
 from ruleset.compiler.lower.collections import each_as
 from ruleset.compiler.lower.scalars import slot_of
 from ruleset.diagnostics.codes import Code
@@ -30,6 +30,12 @@ def _run(out: Lowering, node: nodes.Run) -> None:
     out.run(node.body)
 
 
+@lowers(SCALARS, nodes.Computed)
+def _computed(out: Lowering, node: nodes.Computed) -> Expr:
+    out.run(node.body)
+    return out.value(node.value)
+
+
 @lowers(STATEMENTS, nodes.Assign)
 def _assign(out: Lowering, node: nodes.Assign) -> None:
     if isinstance(node.target, nodes.Read):
@@ -38,6 +44,8 @@ def _assign(out: Lowering, node: nodes.Assign) -> None:
         if node.old:
             out.bind(node.old, array[index])
         out.store(array, index, out.value(node.value))
+        if is_due := out.layout.expiring.get(node.target.field):
+            out.store(is_due, 0, 1)
         if node.target.field is out.world.flow["next_player"] and out.world.eliminates:
             out.put("redirected", 1)
         if node.target.holder and node.target.field.scope == "item":
@@ -67,7 +75,7 @@ def _note_change(out: Lowering, target: nodes.Read, item: Expr) -> None:
         out.store(unseen, 0, ir.binary("|", unseen[0], blind))
 
 
-@lowers(STATEMENTS, nodes.If)
+@lowers(STATEMENTS, nodes.If, nodes.Modify)
 def _if(out: Lowering, node: nodes.If) -> None:
     if len(node.arms) > LONGEST_CHAIN:
         with out.once() as chain:

@@ -7,7 +7,8 @@ from typing import Literal, NamedTuple
 from ruleset.language.typed import nodes
 from ruleset.language.typed.nodes import Action, Body, Expr, Function, Stmt
 
-Limit = Literal["nesting", "depth"]  # the key under `limits` that bounds a kind of recursion
+# What bounds a kind of recursion. All but the last are keys under `limits`.
+Limit = Literal["nesting", "depth", "events", "settling"]
 
 
 class ActionPart(NamedTuple):
@@ -22,7 +23,9 @@ Vertex = Function | ActionPart
 
 def limit_of(function: Function) -> Limit | None:
     """The limit that a call to this function counts toward."""
-    return "nesting" if function.kind == "effect" else "depth" if function.recursive else None
+    if function.kind == "effect":
+        return "nesting"
+    return "depth" if function.recursive else function.limit
 
 
 def reachable_code(*roots: Expr | Stmt, conditions: bool = True) -> Iterator[Expr | Stmt]:

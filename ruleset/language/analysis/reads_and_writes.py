@@ -45,6 +45,8 @@ class Changes:
         match node:
             case nodes.Can() | nodes.Decide():
                 yield "anything"
+            case nodes.Holders():
+                yield "zones"
             case nodes.Read() if node.field.changes:
                 yield node.field
             case nodes.Use() if node.variable.assignable or node.variable is nodes.ME:
@@ -59,5 +61,7 @@ class Changes:
                     yield field
                 case nodes.Assign(target=nodes.Use(variable=variable)):
                     yield variable
+                case nodes.Reset() | nodes.Expire():
+                    yield from (var for var in self._world.vars if var.scope != "game")
                 case nodes.Do():
                     yield from (self._fields.get(part, part) for part in node.record.writes)

@@ -127,7 +127,7 @@ class Tracer:
                 return value if node.value.span == node.span else _blamed_on(node, value)
             case nodes.Comprehension():
                 return self._comprehension(node)
-            case nodes.Call():
+            case nodes.Call() if not isinstance(node, nodes.StatValue):
                 return self._call(node)
             case nodes.Can():
                 return self._can(node)
@@ -236,7 +236,7 @@ def _own_reads(node: Expr, args: list[Value]) -> Iterator[Read]:
         yield Read(node.span, Hidden(node.field.name, node.field.visible, holder.who, "var"))
     elif place := holder.place:
         op = node.op if isinstance(node, Apply) else None
-        if op == "id":
+        if op == "id" or isinstance(node, nodes.StatValue):
             yield Read(node.span, place, holder.names)
         elif isinstance(node, nodes.Read) and node.field.scope == "item":
             if not node.field.on_back:

@@ -46,6 +46,7 @@ class Checker(StatementChecker):
         self._params: dict[str, tuple[Span, ...]] = {}
         self._scopes: dict[Action, Scope] = {}
         self._debits: dict[Action, list[nodes.Stmt]] = defaultdict(list)
+        self._attempted: set[Action] = set()  # by `check_remaining_actions`
         self._finished: set[Action] = set()
         self._open: list[tuple[Action, str]] = []  # the parts of actions that are half checked
         for signature, action in actions.items():
@@ -91,21 +92,22 @@ class Checker(StatementChecker):
         return Variable(name.words, coerce.widened(self.world, first.type))
 
     def check_remaining_actions(self) -> None:
-        """Checks the actions that no code has offered.
-
-        If such an action has params, nothing has given them types, so only its names are checked.
-        Those actions come last, since checking another may still offer them.
-        """
-        keys = sorted(self.actions, key=lambda key: bool(self._params[key]))
-        for key in keys:
-            action, written = self.actions[key], self.written[key]
-            with self.attempt():
-                if action.params or not self._params[key]:
+        # Those with params come last, since checking another may still offer them.
+        for key in sorted(self.actions, key=lambda key: bool(self._params[key])):
+            action = self.actions[key]
+            if (action.params or not self._params[key]) and action not in self._attempted:
+                self._attempted.add(action)
+                with self.attempt():
                     self._check(key, action.name.span, whole=True)
-                    continue
-                parts = (written.pick, written.when, written.ensure)
-                codes = (*(code for part in parts for code in part.values()), written.do)
-                for code in filter(None, codes):
+
+    def check_untyped_actions(self) -> None:
+        """Checks the names in each action that has params, which no offer has given types."""
+        for key, action in self.actions.items():
+            written = self.written[key]
+            parts = (written.pick, written.when, written.ensure)
+            codes = (*(code for part in parts for code in part.values()), written.do)
+            with self.attempt():
+                for code in filter(None, codes) if action not in self._attempted else ():
                     body = parse_definition(code, self.collector)
                     define = Define(action.name, self._params[key], body)
                     self.names.check_unused(define, self.collector, map(fold, written.pick))

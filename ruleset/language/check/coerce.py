@@ -150,6 +150,8 @@ def plain(world: World, node: Expr) -> Expr:
 def entry(table: Table, holder: Expr | None, place: Expr, span: Span) -> Expr:
     """The table's entry at the index `place`, which counts from 0."""
     of, effects = table.of, table.effects | place.effects
+    if not isinstance(of, Pile) and of.getter and holder:
+        return of.getter(holder, place, span)
     if not isinstance(of, Pile):
         return Read(of.type, span, effects, of, holder, place)
     if holder is None and isinstance(place, Const):

@@ -11,11 +11,13 @@ from collections.abc import Callable, Hashable, Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from typing import NamedTuple
 
+from interpreter.ir import LARGEST
 from ruleset.diagnostics.codes import Code
 from ruleset.language.analysis.effects import propagate_effects
 from ruleset.language.check.lookup import Names
 from ruleset.language.syntax.parser import Syntax, parse_expression
 from ruleset.language.typed import nodes
+from ruleset.language.typed.abilities import Abilities, Group, Stat
 from ruleset.language.typed.definitions import Define
 from ruleset.language.typed.nodes import Action, Body, Expr, Function
 from ruleset.language.typed.scope import Scope
@@ -51,6 +53,28 @@ class Instance(NamedTuple):
     arguments: tuple[Hashable, ...]
 
 
+class Stage(NamedTuple):
+    """How far the stats have been worked out, for the code that is being checked."""
+
+    modified: int = LARGEST  # the stats before this index are read with their modifiers
+    declared: int = LARGEST  # the stats from this index on cannot be read at all
+
+
+class Getter(NamedTuple):
+    """The function that works out a stat, and the expression that it starts from."""
+
+    function: Function
+    base: Expr
+
+
+class Modifying(NamedTuple):
+    """The stat whose modifier is being checked, its value so far, and whose stat is being read."""
+
+    stat: Stat
+    result: nodes.Variable
+    target: tuple[nodes.Variable, ...]
+
+
 class Context(ABC):
     def __init__(self, world: World, collector: ErrorCollector) -> None:
         self.world = world
@@ -72,6 +96,16 @@ class Context(ABC):
         self.size = 0  # how many nodes the current function has so far
         self.depth = 0  # how many nodes enclose the one that is being checked
         self.deepest = 0  # the greatest depth in the current function or action
+        # These are the state of the package `abilities`.
+        self.abilities = Abilities()
+        self.stage = Stage()
+        self.modifying: Modifying | None = None
+        self.getters: dict[tuple[Stat, int], Getter] = {}  # by stat and by `Stage.modified`
+        self.script_numbers: dict[Group, Field] = {}
+        self.searches: dict[Field, nodes.Search] = {}
+        self.trigger_tests: dict[Group, Function] = {}  # in the order of their numbers in the queue
+        self.replacement_count = 0
+        self.settlers: tuple[Function, Function] | None = None  # to settle, and to test if need be
         # The rest is the state of `unit`, which explains it.
         self.has_forward_calls = False
         self._open_units = 0
@@ -95,6 +129,14 @@ class Context(ABC):
         """Checks statements. One that has an error is reported and left out."""
 
     @abstractmethod
+    def program(self, code: Text | None, scope: Scope) -> Body:
+        """Parses and checks a section's statements. There are none if `code` is None."""
+
+    @abstractmethod
+    def sentence(self, span: Span, scope: Scope) -> nodes.Say:
+        """Checks the text of a `say`, with the expressions in its braces."""
+
+    @abstractmethod
     def let(self, syntax: Syntax, scope: Scope, assignable: bool = False) -> nodes.Let:
         """Checks a `let`, and binds its name in `scope`."""
 
@@ -104,6 +146,10 @@ class Context(ABC):
 
         Without `whole`, it checks only the parts that are needed to list the action's moves.
         """
+
+    @abstractmethod
+    def check_remaining_actions(self) -> None:
+        """Checks the actions that no code has offered, except those whose params have no types."""
 
     def expression_without_decision(
         self, syntax: Syntax, scope: Scope, like: Type | None = None, allow_nested: bool = False
@@ -195,6 +241,10 @@ class Context(ABC):
         """Puts off a check until no define or action is half checked. Call it inside a unit."""
         self.has_forward_calls = True
         self._queue.append(check)
+
+    @property
+    def has_queued_checks(self) -> bool:
+        return bool(self._queue)
 
     def final_check(self, check: Callable[[], None]) -> None:
         """Runs a check as soon as the effects of all the code so far are known."""

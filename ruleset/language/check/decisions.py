@@ -4,6 +4,7 @@ from functools import partial
 
 from ruleset.diagnostics.codes import Code
 from ruleset.language.check import coerce
+from ruleset.language.check.abilities import settling
 from ruleset.language.check.context import Context
 from ruleset.language.check.lookup import me
 from ruleset.language.syntax.parser import Syntax
@@ -64,7 +65,7 @@ def decision(checker: Context, syntax: Syntax, scope: Scope) -> Expr:
     actions, arguments = zip(*offered, strict=True)
     type = Type("action", optional=True, values=frozenset(action.index for action in actions))
     effects = effects_of([player], *arguments, *(action.do for action in actions))
-    return nodes.Decide(
+    node = nodes.Decide(
         type,
         syntax.span,
         nodes.DECIDES | nodes.WRITES | effects,
@@ -75,6 +76,7 @@ def decision(checker: Context, syntax: Syntax, scope: Scope) -> Expr:
         args=arguments,
         always="ALWAYS" in parts,
     )
+    return settling.around(checker, node, scope)
 
 
 def _refuse_ending_the_turn(action: Action, offer: Span) -> None:

@@ -139,7 +139,9 @@ def _function(
         args = [_widened(checker, *triple) for triple in triples]
     signatures = tuple(arg.signature for arg in args)
     passed = [pair for arg in args for pair in arg.passed]
-    key = id(define), signatures, scope.has_me, has_value, like, bool(outer)
+    settles = scope.as_one_line().settles
+    setting = scope.has_me, settles, checker.stage
+    key = id(define), signatures, setting, has_value, like, bool(outer)
     if key in checker.functions:
         function = checker.functions[key]
         if function.recursive:
@@ -150,7 +152,8 @@ def _function(
 
     def body_scope() -> Scope:
         """A scope for the body, which sees its params and `me` but not the caller's locals."""
-        inner = Scope.of(scope.section, scope.has_me)._replace(via=scope.via or name.span)
+        inner = Scope.of(scope.section, scope.has_me)
+        inner = inner._replace(via=scope.via or name.span, settles=settles)
         for param, arg in zip(define.params, args, strict=True):
             inner.bind(param, arg.meaning)
         return inner

@@ -20,6 +20,7 @@ from ruleset.spec.text.names import fold
 from ruleset.spec.text.source import Span, Text
 
 IN_PLAY = ("me", "others", "phase", "repetitions")
+OTHER_WORDS = ("can", "end", "prevent", "settle")  # built in, but not values
 # Words that authors bring from Python and YAML, with what to write instead.
 HABITS = {
     **dict.fromkeys(("yes", "on", "True"), "write `true`"),
@@ -124,12 +125,13 @@ class Names:
         scope, world = Scope.of("a define", has_me=True), self.world
         scope.locals.update({fold(param.words): None for param in define.params})
         scope.locals.update(dict.fromkeys(given))
-        binders = (part for part in parts if part.kind in ("let", "for_loop", "source"))
+        binders = [part for part in parts if part.kind in ("let", "for_loop", "source")]
+        binders += (part for part in parts if part.kind == "create" and part.parts[2:])
         scope.locals.update({binder.parts[0].word: None for binder in binders})
         others = (scope.locals, self.defines, world.actions, world.phases, builtins.FUNCTIONS)
         scope.locals.update({part.parts[0].word: None for part in parts if part.kind == "rotate"})
         for part in parts:
-            if part.kind == "NAME" and not any(part.word in n for n in (*others, ("can", "end"))):
+            if part.kind == "NAME" and not any(part.word in n for n in (*others, OTHER_WORDS)):
                 with collector.attempt():
                     self.resolve(part, scope, None)
 
@@ -146,8 +148,12 @@ def me(span: Span, scope: Scope, remedy: str = "use `for p in players`") -> Expr
 
 
 def _walk(syntax: Syntax) -> Iterator[Syntax]:
-    """Yields all the syntax under a node, except the names that follow a dot."""
+    """Yields all the syntax under a node, except the names of events and those after a dot."""
     yield syntax
+    if syntax.kind == "until":
+        return
+    if syntax.kind == "raise_event":
+        syntax = syntax._replace(parts=syntax.parts[0].parts[1:])
     is_dotted = syntax.kind in ("attribute", "attribute_call")
     for part in (syntax.parts[0], *syntax.parts[2:]) if is_dotted else syntax.parts:
         yield from _walk(part)

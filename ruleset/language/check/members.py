@@ -59,7 +59,7 @@ def attribute(world: World, holder: Expr, name: Syntax, span: Span) -> Expr:
     if isinstance(holder, Table) and word in holder.keys.names:
         hint = f"; write `{holder.span.words}[{word}]`"
     what = f"`{holder.span.words}` is {type.describe()}"
-    choices = [] if hint else [*fields, *others]
+    choices = [] if hint else [*(key for key in fields if not fields[key].lasting), *others]
     raise unknown_name(name.span, f"{what}, which has no `{word}`{hint}", choices, "it has")
 
 

@@ -13,9 +13,10 @@ from functools import partial
 from ruleset.diagnostics import Diagnostic, SpecError
 from ruleset.diagnostics.codes import Code
 from ruleset.language.check import coerce, defines, members, operators, recursion
+from ruleset.language.check.abilities import stats
 from ruleset.language.check.context import Context, Instance
 from ruleset.language.check.inlining import TINY
-from ruleset.language.syntax.parser import Syntax, parse_definition
+from ruleset.language.syntax.parser import Syntax, parse_abilities, parse_definition
 from ruleset.language.typed import nodes, types
 from ruleset.language.typed.definitions import Define, Script, Scripts
 from ruleset.language.typed.nodes import Const, Expr, Function, Read, Stmt, Use, Variable, apply
@@ -33,7 +34,8 @@ def add(checker: Context, scripts: Scripts, name: Text, code: Text, each: dict[s
     given = {key: value for key, value in each.items() if key in words}
     alike = str(code), tuple((key, value.type, value.value) for key, value in given.items())
     if alike not in scripts.numbers:
-        define = Define(name, scripts.params, parse_definition(code, checker.collector))
+        parse = parse_abilities if scripts.kind == "abilities" else parse_definition
+        define = Define(name, scripts.params, parse(code, checker.collector))
         if scripts.kind == "formula" and not define.has_value:
             raise code.error(Code.TYPE, "a formula gives a value; declare this attr as an `effect`")
         scripts.numbers[alike] = len(scripts.codes)
@@ -48,15 +50,18 @@ def attribute(checker: Context, syntax: Syntax, scope: Scope) -> Expr:
     A formula becomes a call to its dispatcher. An effect, used as a value, is a condition that says
     whether the holder has one.
     """
-    holder, name, *written = syntax.parts
-    node = members.attribute(checker.world, checker.expression(holder, scope), name, syntax.span)
+    _, name, *written = syntax.parts
+    holder = coerce.as_item(checker.world, checker.expression(syntax.parts[0], scope))
+    node = stats.read(checker, holder, name, syntax.span) or members.attribute(
+        checker.world, holder, name, syntax.span
+    )
     is_call = syntax.kind == "attribute_call"
     if not (isinstance(node, Read) and (scripts := node.field.scripts)):
         if is_call:
             message = f"`{name.span.words}` is not a formula, so it takes no brackets"
             raise syntax.span.error(Code.CALL, message)
         return node
-    if scripts.kind == "effect":
+    if scripts.kind != "formula":
         if is_call:
             message = f"`{name.span.words}` is an effect, which has no value; put `run` before it"
             raise syntax.span.error(Code.CALL, message)
@@ -90,7 +95,7 @@ def _dispatcher(
     assert scripts and holder
     args = _arguments(checker, node, written, scope)
     checker.used_scripts.add(field)
-    key = field, holder.type, scope.has_me
+    key = field, holder.type, scope.has_me, checker.stage
     if key not in checker.functions:
         params = (Variable("it", holder.type), *map(Variable, scripts.names, scripts.types))
         function = Function(scripts.name, scripts.kind, params, scope.has_me, field=field)

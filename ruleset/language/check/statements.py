@@ -15,7 +15,16 @@ from ruleset.language.check import (
     scripts,
     tables,
 )
+from ruleset.language.check.abilities import (
+    creating,
+    events,
+    lasting,
+    modifiers,
+    replacements,
+    settling,
+)
 from ruleset.language.check.keyed import KeyChecker
+from ruleset.language.check.lookup import me
 from ruleset.language.syntax.parser import Syntax, parse_statements, split_blanks
 from ruleset.language.typed import nodes, types
 from ruleset.language.typed.nodes import WRITES, Body, Expr, Read, Stmt, Use, Variable, effects_of
@@ -24,10 +33,16 @@ from ruleset.language.typed.types import Type
 from ruleset.spec.text.names import fold
 from ruleset.spec.text.source import Span, Text
 
+OF_ABILITIES = {
+    "raise_event": events.raise_event,
+    "create": creating.create,
+    "destroy": creating.destroy,
+    "reset": lasting.reset,
+}
+
 
 class StatementChecker(KeyChecker):
     def program(self, code: Text | None, scope: Scope) -> Body:
-        """Parses and checks a section's statements. There are none if `code` is None."""
         with self.attempt():
             return self.block(parse_statements(code, self.collector), scope) if code else ()
         return ()
@@ -43,6 +58,7 @@ class StatementChecker(KeyChecker):
                 else:
                     statement = self._statement(syntax, scope)
                     body.append(revealing.with_negative_clues(self.world, statement))
+                body += settling.after(self, body[-1], scope)
         return tuple(body)
 
     def let(self, syntax: Syntax, scope: Scope, assignable: bool = False) -> nodes.Let:
@@ -102,13 +118,15 @@ class StatementChecker(KeyChecker):
             case "repeat":
                 times = self.expression_without_decision(parts[0], scope)
                 source = operators.number_range(coerce.number(1, span), times, parts[0].span)
-                body = self.block(parts[1].parts, scope._replace(breaks=[]))
+                body = self.block(parts[1].parts, scope.as_one_line()._replace(breaks=[]))
                 counter = Variable("", types.INT)
                 return nodes.For(span, effects_of([source], body), counter, source, body)
             case "assign":
                 return self._assign(syntax, scope)
             case kind if kind in moving.STATEMENTS:
                 return moving.STATEMENTS[kind](self, syntax, scope)
+            case kind if kind in OF_ABILITIES:
+                return OF_ABILITIES[kind](self, syntax, scope)
             case "run":
                 return scripts.run(self, syntax, scope)
             case "eliminate":
@@ -143,7 +161,7 @@ class StatementChecker(KeyChecker):
             self.world, self.expression_without_decision(written, scope, allow_nested=True)
         )
         variable = Variable(name.word, source.type.each, False, nodes.by_position(source))
-        scope = scope.inner()._replace(breaks=[])
+        scope = scope.inner().as_one_line()._replace(breaks=[])
         scope.bind(name.span, variable)
         if tests:
             # Like the collection, the filter is evaluated before the loop begins.
@@ -156,7 +174,6 @@ class StatementChecker(KeyChecker):
         return nodes.For(syntax.span, effects_of([source], body), variable, source, body)
 
     def sentence(self, span: Span, scope: Scope) -> nodes.Say:
-        """Checks the text of a `say`, with the expressions in its braces."""
         texts, codes = split_blanks(span)
         scope = scope._replace(section="`say`")
         blanks = [self._blank(self.formula(code, scope)) for code in codes]
@@ -182,6 +199,12 @@ class StatementChecker(KeyChecker):
         name, *args = syntax.parts if syntax.kind == "call" else (syntax,)
         if name.kind == "NAME" and name.word in self.defines and name.word not in scope.locals:
             return defines.statement(self, name, tuple(args), scope, syntax.span)
+        # These two are not words of the grammar, since a spec's own names hide them.
+        if syntax.kind == "NAME" and name.word == "prevent":
+            return replacements.prevent(syntax.span, scope)
+        if syntax.kind == "NAME" and name.word == "settle":
+            call = settling.settle(self, syntax.span)
+            return call[0] if call else nodes.Run(syntax.span, 0, (), ())
         check = partial(decisions.decision, self) if syntax.kind == "decision" else self.expression
         value = check(syntax, scope)
         if not value.effects & nodes.DECIDES:
@@ -193,7 +216,7 @@ class StatementChecker(KeyChecker):
         return nodes.Let(syntax.span, value.effects, Variable("", value.type), value)
 
     def _assign(self, syntax: Syntax, scope: Scope) -> Stmt:
-        place, op, source = syntax.parts
+        place, op, source, *until = syntax.parts
         try:
             target = self.expression_without_decision(place, scope)
         except SpecError as error:
@@ -206,12 +229,10 @@ class StatementChecker(KeyChecker):
                 d._replace(message=d.message + remedy) for d in error.diagnostics
             ) from None
         self.require_assignable(target)
-        return self.assignment(
-            syntax.span,
-            target,
-            op.word,
-            self.expression_without_decision(source, scope, target.type),
-        )
+        if until and until[0].parts[0].parts[0].kind == "MY":
+            me(until[0].span, scope, "write `until turn ends`")
+        value = self.expression_without_decision(source, scope, target.type)
+        return self.assignment(syntax.span, target, op.word, value, *until)
 
     def require_assignable(self, target: Expr) -> None:
         """Raises an error unless the target can be assigned to.
@@ -221,6 +242,8 @@ class StatementChecker(KeyChecker):
         place = target.span
         if isinstance(target, nodes.Table):
             target = coerce.entry(target, target.holder, coerce.number(0, place), place)
+        if isinstance(target, nodes.StatValue):
+            return
         is_var = isinstance(target, Read) and target.field.changes and not target.field.read_only
         if not is_var and not (isinstance(target, Use) and target.variable.assignable):
             raise place.error(Code.ASSIGN, self._why_not_assignable(target))
@@ -229,7 +252,9 @@ class StatementChecker(KeyChecker):
         if isinstance(target, Read) and target.holder and target.field is self.world.owner:
             self.world.owned.add(target.holder.type.name)
 
-    def assignment(self, span: Span, target: Expr, op: str, value: Expr) -> Stmt:
+    def assignment(
+        self, span: Span, target: Expr, op: str, value: Expr, until: Syntax | None = None
+    ) -> Stmt:
         """Makes an assignment. One to a whole table becomes a loop over its keys."""
         if isinstance(target, nodes.Table):
             if value.effects & nodes.CHANCE and value.type.is_scalar:
@@ -238,9 +263,17 @@ class StatementChecker(KeyChecker):
                 raise value.span.error(Code.EFFECT, message)
             bindings, (key, keys), entry, part = tables.pairs(self.world, target, value)
             assert key
-            each = self.assignment(span, entry, op, part)
+            each = self.assignment(span, entry, op, part, until)
             loop = nodes.For(span, each.effects, key, keys, (each,))
             return nodes.Run(span, each.effects | effects_of([target, value]), bindings, (loop,))
+        if isinstance(target, nodes.StatValue) and self.modifying:
+            return modifiers.assignment(self, span, target, op, value)
+        if isinstance(target, nodes.StatValue):
+            return lasting.assignment(self, span, target, op, value, until)
+        if until or self.modifying:
+            what = "be changed for a while" if until else "have modifiers"
+            message = f"only a stat can {what}, and `{target.span.words}` is not one"
+            raise target.span.error(Code.ASSIGN, f"{message}; declare it under `stats`")
         old = None
         if op != "=":
             old = Variable("", target.type)

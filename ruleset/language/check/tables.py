@@ -22,6 +22,8 @@ def read(of: Field | Pile, holder: Expr | None, span: Span) -> Expr:
     effects = nodes.effects_of([holder])
     if of.keys:
         return Table(TABLE, span, effects, of, holder, of.keys)
+    if isinstance(of, Field) and of.getter and holder:
+        return of.getter(holder, None, span)
     if isinstance(of, Field):
         return Read(of.type, span, effects, of, holder)
     if holder is None:

@@ -24,7 +24,7 @@ from ruleset.spec.text.ids import id_from
 from ruleset.spec.text.names import fold
 from ruleset.spec.text.source import Span, Text
 
-CODE = ("effect", "formula")
+CODE = ("effect", "formula", "abilities")
 WITH_PARAMS = re.compile(r"(effect|formula) *\(")
 
 

@@ -94,6 +94,11 @@ def add_attrs(checker: ExpressionChecker, board: Board, spec: model.Board) -> No
             name, params = read_signature(signature, "an effect")
             attr = Attr.of_code(name, "effect", params)
             add_field(board.fields, name, _effects(checker, board, attr, codes))
+    if spec.abilities:
+        name = board.name.renamed("abilities")
+        attr = Attr.of_code(name, "abilities")
+        with checker.attempt():
+            add_field(board.fields, name, _effects(checker, board, attr, spec.abilities))
     for key, values in board.topology.coordinates().items():
         type = types.between(1, max(values))
         board.fields.setdefault(key, Field(key, "cell", type, board.cells.start, values))

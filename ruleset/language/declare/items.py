@@ -31,6 +31,7 @@ from ruleset.spec.text.ids import BLANK
 from ruleset.spec.text.names import fold
 from ruleset.spec.text.source import Span, Text
 
+BUILT_IN = {"abilities": "abilities", "spares": "int"}  # attrs that need no declaration
 KEYED = re.compile(r"(\w+)\[(.+)\]")
 Values = dict[str, tuple[int, ...]]  # The values of an item's attrs, by name.
 
@@ -44,7 +45,7 @@ class Face(NamedTuple):
 
 
 def add_items(checker: ExpressionChecker, kind: Kind, spec: model.Items) -> None:
-    world = checker.world
+    world, spec = checker.world, _with_built_in_attrs(spec)
     attrs: dict[str, Attr] = {}
     for name, written in spec.attrs.items():
         with checker.attempt([name]):
@@ -64,10 +65,9 @@ def add_items(checker: ExpressionChecker, kind: Kind, spec: model.Items) -> None
                     with checker.attempt():
                         start = entry.start or spec.start
                         zone = _start(checker, start, kind, owner, [*enum_values, symbol], scope)
-                    for _ in range(copies):
-                        world.copies[symbol].append(len(world.items))
-                        world.items.append(Item(symbol, kind, zone))
-                        world.owner.values.append(owner)
+                    _add_copies(world, Item(symbol, kind, zone), copies, owner)
+                if spares := _spares(checker, entry, spec, scope):
+                    _add_copies(world, Item(symbol, kind, world.spares_of(kind)), spares, NONE)
     kind.items = range(first, len(world.items))
     ids = [item.id for item in world.items[first:]]
     world.enums[f"ids of {kind.name}"] = list(faces)
@@ -101,6 +101,35 @@ def _link_references(checker: ExpressionChecker) -> None:
         for field in kind.fields.values():
             if isinstance(field, ReferenceField):
                 link(checker, field)
+
+
+def _with_built_in_attrs(spec: model.Items) -> model.Items:
+    """Declares `abilities` and `spares` as attrs, where an entry gives them undeclared."""
+    declared = {fold(name) for name in spec.attrs}
+    keys = (key for entry in spec.list or () for key in entry.attrs if fold(key) not in declared)
+    added = {key: key.renamed(BUILT_IN[fold(key)]) for key in keys if fold(key) in BUILT_IN}
+    if "spares" in map(fold, added) and spec.spares is None:
+        spec = spec.model_copy(update={"spares": next(iter(added)).renamed("0")})
+    once = {fold(key): (key, type) for key, type in reversed(added.items())}
+    return spec.model_copy(update={"attrs": spec.attrs | dict(once.values())})
+
+
+def _add_copies(world: World, item: Item, count: int, owner: int) -> None:
+    for _ in range(count):
+        world.copies[item.id].append(len(world.items))
+        world.items.append(item)
+        world.owner.values.append(owner)
+
+
+def _spares(checker: ExpressionChecker, entry: model.Entry, spec: model.Items, scope: Scope) -> int:
+    """How many of an entry's items wait outside the game, for `create`."""
+    if spec.spares is None:
+        return 0
+    code = next((read_code(v) for k, v in entry.attrs.items() if fold(k) == "spares"), spec.spares)
+    count = checker.count(code, "`spares`", 0, scope)
+    if len(checker.world.items) + count > MAX_ITEMS:
+        raise code.error(Code.LIMIT, f"the game would have more than {MAX_ITEMS:,} items")
+    return count
 
 
 def _faces(

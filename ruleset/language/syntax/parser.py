@@ -78,7 +78,7 @@ def _lark(name: str, **options: Any) -> Lark:
 
 @cache
 def _parser() -> Lark:
-    return _lark("grammar.lark", start=["program", "formula"], postlex=_Indenter())
+    return _lark("grammar.lark", start=["program", "formula", "abilities"], postlex=_Indenter())
 
 
 @cache
@@ -115,12 +115,20 @@ def parse_expression(span: Span) -> Syntax:
 
 
 def parse_statements(text: Text, collector: ErrorCollector) -> tuple[Syntax, ...]:
+    return _parse_lines(text, collector, "program")
+
+
+def parse_abilities(text: Text, collector: ErrorCollector) -> tuple[Syntax, ...]:
+    return _parse_lines(text, collector, "abilities")
+
+
+def _parse_lines(text: Text, collector: ErrorCollector, rule: str) -> tuple[Syntax, ...]:
     """A line that cannot be parsed goes to `collector`, and the other lines are still read."""
     _refuse_swallowed_lines(text.span)
     code = text + "\n"
     for _ in range(MOST_BROKEN_LINES):
         try:
-            return _parse(text.span, code, "program").parts
+            return _parse(text.span, code, rule).parts
         except Unparsed as error:
             at = error.mistake.start
             start, end = code.rfind("\n", 0, at) + 1, code.find("\n", at)
@@ -131,7 +139,7 @@ def parse_statements(text: Text, collector: ErrorCollector) -> tuple[Syntax, ...
                 error.diagnostics[0], re.findall(r"\b(?:let|for) +(\w+)", code[start:end])
             )
             code = code[:start] + mended + code[end:]
-    return _parse(text.span, code, "program").parts
+    return _parse(text.span, code, rule).parts
 
 
 def _placeholder(line: str) -> str | None:

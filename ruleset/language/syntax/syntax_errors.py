@@ -21,7 +21,9 @@ KEYWORDS = ("and", "or", "not", "in", "if", "else", "for", "to", "by")
 STATEMENTS = ("elif", "while", "repeat", "let", "say", "run", "eliminate")
 MOVES = ("move", "swap", "rotate", "shuffle", "reveal", "all", "bottom", "of", "at")
 DECISIONS = ("choose", "may", "able", "always", "together")
-WORDS = (*KEYWORDS, *STATEMENTS, *MOVES, *DECISIONS)
+ABILITIES = ("raise", "create", "destroy", "reset", "on", "before", "whenever", "until")
+HAPPENINGS = ("enters", "leaves", "begins", "ends")
+WORDS = (*KEYWORDS, *STATEMENTS, *MOVES, *DECISIONS, *ABILITIES, *HAPPENINGS)
 COMMENT_OR_STRING = re.compile(r"""#[^\n]*|"[^"\n]*"|'[^'\n]*'""")
 # What people write out of habit from other languages. Each pattern's group is the part at fault.
 HABITS = {
@@ -33,6 +35,8 @@ HABITS = {
     r"\b(end +turn)\b": "write `end_turn`",
     r"\b(else +if)\b": "write `elif`",
     r"\b(together *:)": "write it after the actions, as in `choose bid together`",
+    r"\b(until +(?:the )?end +of)\b": "write `until turn ends`, or `until phase ends`",
+    r"(?m)^ *((?:when|after) +\w+)": "a trigger begins with `on`, and a check with `whenever`",
     r"\bswap .*\b(with|and)\b": "write `swap first, second`",
 }
 HINTS = {

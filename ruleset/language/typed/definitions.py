@@ -36,7 +36,7 @@ class Scripts(NamedTuple):
     """All the scripts of one attr."""
 
     name: Text
-    kind: str  # `effect` or `formula`
+    kind: str  # `effect`, `formula` or `abilities`
     params: tuple[Span, ...]
     types: list[Type]  # of the params, once the first use has given them
     codes: list[Script]

@@ -2,13 +2,13 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
-from typing import Any, NamedTuple, TypeVar, cast
+from typing import Any, Literal, NamedTuple, TypeVar, cast
 
 from ruleset.language.typed.base import Const as Const
 from ruleset.language.typed.base import Expr as Expr
 from ruleset.language.typed.ops import OPS, Op
 from ruleset.language.typed.types import NONE, Type
-from ruleset.language.typed.world import Field, Keys, Pile, World
+from ruleset.language.typed.world import Field, Keys, Kind, Pile, World
 from ruleset.spec.text.source import Span, Text
 
 # Effects, as bits: what running a piece of code may do besides giving a value.
@@ -121,6 +121,36 @@ class Call(Expr):
 
 
 @dataclass(eq=False, repr=False)
+class StatValue(Call):
+    """The value of a stat. The arguments are its holder and, for a table, the index of the key."""
+
+    stat: int = 0  # its index among the game's stats
+
+
+@dataclass(eq=False, repr=False)
+class Computed(Expr):
+    """Runs statements that change only local names, and then gives a value."""
+
+    body: "Body"
+    value: Expr
+
+
+class Search(NamedTuple):
+    """Where to look for the items that have a script in one group of abilities."""
+
+    scripts: Field  # by item: the number of its script, or `none`
+    zones: tuple[int, ...]
+    with_hidden: bool  # whether every item in a hidden zone counts as found
+
+
+@dataclass(eq=False, repr=False)
+class Holders(Expr):
+    """The items that a search finds, in the order in which their abilities apply."""
+
+    search: Search
+
+
+@dataclass(eq=False, repr=False)
 class Decide(Expr):
     """A `choose` or a `may`. `offers` has the groups of actions that `else` separates."""
 
@@ -130,6 +160,8 @@ class Decide(Expr):
     required: bool  # whether it is a fault to have no legal move
     args: tuple[tuple[Expr, ...], ...]  # the arguments for each of `actions`
     always: bool  # whether the player is asked even if all that they can do is skip
+    before: "Body" = ()  # this and the next settle the game, where a phase asks for the decision
+    after: "Body" = ()
 
     @property
     def together(self) -> bool:
@@ -180,6 +212,13 @@ class Cases(If):
     """An `if` whose nth arm tests that `subject` is n, so it can be compiled as a switch."""
 
     subject: Expr
+
+
+@dataclass(eq=False, repr=False)
+class Modify(If):
+    """An assignment in a modifier, which applies if `holder`'s stat is the one being read."""
+
+    holder: Expr
 
 
 @dataclass(eq=False, repr=False)
@@ -248,6 +287,43 @@ class Invoke(Stmt):
 
     function: "Function"
     args: tuple[Expr, ...]
+    me: Expr | None = None  # who `me` is in the function, if not the same as in the caller
+
+
+@dataclass(eq=False, repr=False)
+class Settle(Invoke):
+    """Runs the standing checks and the waiting triggers, if `needed` says that there are any."""
+
+    needed: Expr | None = None
+
+
+@dataclass(eq=False, repr=False)
+class TakeEffect(Stmt):
+    """Begins an ability. It tells the players, and notes the holder in case a chain never ends."""
+
+    holder: Expr
+    label: str  # names the ability if its holder is the game or a player
+    in_chain: bool  # whether it counts toward `limits.chain`
+
+
+@dataclass(eq=False, repr=False)
+class Reset(Stmt):
+    """Takes away the lasting changes to one stat of a holder, or with no stat resets all its vars.
+
+    `args` are the holder and, for one entry of a table, the index of the key.
+    """
+
+    args: tuple[Expr, ...]
+    stat: int | None
+    timed_sets: bool = False  # whether to take away only the `=` changes that have a duration
+
+
+@dataclass(eq=False, repr=False)
+class Expire(Stmt):
+    """Takes away the changes that last until an event. For a turn, `args` has its player."""
+
+    event: Text
+    args: tuple[Expr, ...]
 
 
 @dataclass(eq=False, repr=False)
@@ -255,7 +331,9 @@ class Function:
     """Code that is checked once and can be called from many places. It has a `value` or a `body`.
 
     Its `kind` is "define" for one signature of a define, and "script" for one item's code. It is
-    "effect" or "formula" for a dispatcher, which takes an item or a cell and calls its script.
+    "effect" or "formula" for a dispatcher, which takes an item or a cell and calls its script,
+    and "abilities" for the dispatcher of a group of abilities. It is "engine" for any other
+    function that no designer wrote.
     """
 
     name: Text
@@ -267,6 +345,7 @@ class Function:
     body: Body = ()
     effects: int = 0
     recursive: bool = False  # whether a call to it counts toward `limits.depth`
+    limit: Literal["events", "settling"] | None = None  # another bound on the calls to it
     field: Field | None = None  # for a dispatcher: the attr
     dispatcher: "Function | None" = None  # for a script: the function that calls it
     by_position: bool = False  # whether `by_position` is true of its value
@@ -310,6 +389,28 @@ class Phase(NamedTuple):
     until: Expr | None
     exit: Body
     next: Expr | None
+    after_turn: Body = ()  # runs as each turn ends, even by `end_turn`
+
+
+class LastingVar(NamedTuple):
+    """A var that keeps a stat's lasting changes of one operator and one duration."""
+
+    var: Field
+    operator: str
+    until: Text | None  # the name of the event that ends them
+    seat: int | None  # whose turn that event must be about
+
+
+class Upkeep(NamedTuple):
+    """What the compiler must add to the state, and keep up to date, for a game's abilities."""
+
+    watchers: dict[Kind, Function]  # each takes an item, the zone it left and the one it entered
+    searches: tuple[Search, ...]
+    stats: tuple[tuple[LastingVar, ...], ...]
+    queued_items: int  # the most items, and other values, in one entry of the queue of triggers
+    queued_numbers: int
+    runs_abilities: bool  # whether there is any trigger, replacement or standing check
+    has_events: bool  # whether any rule raises a declared event
 
 
 class Rules(NamedTuple):
@@ -328,6 +429,7 @@ class Rules(NamedTuple):
     payoff: "Payoff | None"
     heuristic: Expr | None
     metrics: dict[Text, Expr]
+    upkeep: Upkeep
 
 
 class Payoff(NamedTuple):
@@ -437,7 +539,7 @@ def rewritten(part: T, change: Callable[[Expr], Expr]) -> T:
 
 
 def statements_in(phase: Phase) -> Body:
-    return (*phase.enter, *(phase.turn or ()), *phase.exit)
+    return (*phase.enter, *(phase.turn or ()), *phase.after_turn, *phase.exit)
 
 
 def statements_of(rules: Rules) -> Body:

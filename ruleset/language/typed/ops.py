@@ -58,6 +58,16 @@ OPS: dict[str, Op] = {
     **dict.fromkeys(("neighbors", "ray", "line"), Op(safe=True, distinct=True)),
     "region": Op(safe=False, distinct=True),
     **dict.fromkeys(("distances", "lookup"), UNSAFE),
+    # Abilities. `compiler/lower/abilities.py` says what each does.
+    **dict.fromkeys(("zone_of", "is_hidden"), Op(safe=True, reads=("zones",))),
+    "controller": Op(safe=True, reads=("zones", "owners")),
+    "in_turn_order": Op(safe=False, reads=("active",), distinct=True),
+    **dict.fromkeys(("whose_turn", "has_bit", "handed_back"), SAFE),
+    **dict.fromkeys(("waiting", "is_waiting", "is_replacing"), Op(False, reads=("anything",))),
+    **dict.fromkeys(("enqueue", "dequeue", "begin_chain"), UNSAFE),
+    **dict.fromkeys(("begin_replacing", "end_replacing", "hand_back"), UNSAFE),
+    "spare": Op(safe=False, reads=("zones",)),
+    "adopt": Op(safe=False, writes=("owners",)),
     # Statements.
     **dict.fromkeys(("move_one", "move_many", "move_copy"), MOVES_ITEMS),
     **dict.fromkeys(("swap_items", "swap_zones", "rotate", "shuffle"), MOVES_ITEMS),

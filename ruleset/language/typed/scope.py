@@ -2,6 +2,7 @@
 
 import re
 from collections import ChainMap
+from enum import Enum
 from typing import NamedTuple
 
 from ruleset.diagnostics.codes import Code
@@ -16,6 +17,14 @@ from ruleset.spec.text.source import Span, Text
 SIGNATURE = re.compile(r"([^()]*?) *(?:\(([^()]*)\))?")
 
 
+class Settles(Enum):
+    """Where some code lets the standing checks and the waiting triggers run."""
+
+    NEVER = 0  # as in an action, an effect or an ability
+    AT_DECISIONS = 1  # as in a `for` or a define of a phase
+    EACH_LINE = 2  # as in a phase's own lines
+
+
 class Scope(NamedTuple):
     """The local names at one point in the code, and what else that point allows.
 
@@ -28,6 +37,8 @@ class Scope(NamedTuple):
     has_me: bool
     breaks: list[Span] | None = None  # the innermost loop's `break`s; None outside a loop
     via: Span | None = None  # inside a define: the use in `section` that led here
+    settles: Settles = Settles.NEVER
+    prevented: Variable | None = None  # inside a replacement: the variable that `prevent` sets
 
     @classmethod
     def of(cls, section: str, has_me: bool = False) -> "Scope":
@@ -35,6 +46,11 @@ class Scope(NamedTuple):
 
     def inner(self) -> "Scope":
         return self._replace(locals=self.locals.new_child())
+
+    def as_one_line(self) -> "Scope":
+        """The scope for a block that settles as a whole, and inside only around its decisions."""
+        is_in_phase = self.settles is not Settles.NEVER
+        return self._replace(settles=Settles.AT_DECISIONS) if is_in_phase else self
 
     def bind(self, name: Span, meaning: Variable | Expr | None) -> None:
         word = names.fold(name.words)

@@ -3,6 +3,7 @@
 `declare` fills it in from the spec. Its dicts are keyed by names in the form that `fold` gives.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
@@ -13,7 +14,7 @@ from ruleset.language.typed.base import Expr
 from ruleset.language.typed.definitions import Scripts
 from ruleset.language.typed.types import Type
 from ruleset.spec.text.names import fold
-from ruleset.spec.text.source import Text
+from ruleset.spec.text.source import Span, Text
 
 MAX_ITEMS = 8192
 MAX_CELLS = 4096
@@ -69,6 +70,9 @@ class Field:
     keys: Keys | None = None  # for a table, in which each holder has a value for each key
     scripts: Scripts | None = None  # for an effect or a formula; `values` are indexes into it
     on_back: bool = False  # for an item's attr or var: whether it shows while the item is hidden
+    lasting: bool = False  # whether it is a var in which the engine keeps a change to a stat
+    # A stat has no values. This makes the node that reads it, from a holder and a key's index.
+    getter: Callable[[Expr, Expr | None, Span], Expr] | None = None
 
     @property
     def width(self) -> int:
@@ -86,6 +90,7 @@ class Kind:
     name: Text
     items: range = range(0)
     fields: Fields = field(default_factory=dict)
+    spares: int | None = None  # the zone for its items that are not in the game, if it needs one
 
     @property
     def type(self) -> Type:
@@ -225,6 +230,17 @@ class World:
         if type.is_place:
             return self.zones[value].name
         return f"P{value + 1}" if type.kind == "player" else str(value)
+
+    def spares_of(self, kind: Kind) -> int:
+        """Gives the zone for a kind's spare items, adding it if it is new.
+
+        It is hidden if any of the kind's zones is, so that an item can be created in secret.
+        """
+        if kind.spares is None:
+            kind.spares, name = len(self.zones), f"spare {kind.name}"
+            hidden = any(zone.kind is kind and zone.visible != "all" for zone in self.zones)
+            self.zones.append(Zone(name, name, name, kind, "none" if hidden else "all"))
+        return kind.spares
 
     def kind_of(self, item: Type) -> Kind:
         return self.kinds[fold(item.name)]

@@ -14,6 +14,9 @@ To add a key, declare it here. If its value holds code or names, also read it in
 
 from typing import Annotated
 
+from ruleset.spec.model.abilities import Event as Event
+from ruleset.spec.model.abilities import Events, LabelledAbilities, Stats
+from ruleset.spec.model.abilities import Stat as Stat
 from ruleset.spec.model.fields import (
     Codes,
     Conditions,
@@ -71,6 +74,9 @@ class Items(Section):
     start: Words | None = key("The zone or cell where they begin. The first listed is on top.")
     attrs: dict[Name, Words] = key("Fixed values that each item has, as `name: type`.", {})
     vars: dict[Name, Var] = key("Values on each item that change in play.", {})
+    stats: Stats = key("Values of each item that abilities can change: `power: it.attack`.", {})
+    active: SourceCode | None = key("When the abilities of an item, `it`, count.")
+    spares: SourceCode | None = key("How many more of each item `create` can bring into the game.")
     back: Codes = key("The attrs that show on an item's back, which everyone sees.", [])
     list: Entries | None = key(
         "The items, or the CSV files and workbooks that have a row for each."
@@ -92,6 +98,7 @@ class Components(Section):
     zones: dict[Name, Zone] = key("Ordered piles, such as a deck or a hand.", {})
     boards: dict[Name, Board] = key("Sets of cells, each of which is a zone.", {})
     vars: dict[Name, Var] = key("Values that change in play: `coins: 0`.", {})
+    stats: Stats = key("Values of each player that abilities can change: `hand_limit: 7`.", {})
 
 
 class Phase(Section):
@@ -142,6 +149,9 @@ class Limits(Section):
     moves: Count = key("How many legal moves one decision may have.", 65_536)
     nesting: Count = key("How many effects may be running, one inside another.", 2)
     depth: Count = key("How many recursive uses of defines may be running at once.", 100)
+    events: Count = key("How many events may be happening, one inside another.", 10)
+    waiting: Count = key("How many triggers may be waiting in the queue.", 200)
+    chain: Count = key("How many abilities may run in a row with no decision.", 1_000)
     remembered: Count = key("How many turns back `repetitions` looks.", 200)
 
 
@@ -163,6 +173,8 @@ class Spec(Section):
     define: dict[Words, SourceCode] = key(
         "Named expressions and procedures: `name(a, b): code`.", {}
     )
+    events: Events = key("What abilities can wait for: `name(a, b)`, and what it does.", {})
+    abilities: LabelledAbilities = key("The game's own triggers, checks and modifiers.", {})
     setup: SourceCode | None = key("Statements that run once, before the first phase.")
     phases: dict[Name, Phase] = required("The flow of the game, in order.")
     actions: dict[Words, Action] = key("The moves that `choose` and `may` can offer.", {})

@@ -2,6 +2,7 @@
 
 from typing import Annotated
 
+from ruleset.spec.model.abilities import Stats
 from ruleset.spec.model.fields import (
     Codes,
     Links,
@@ -59,3 +60,5 @@ class Board(Section):
         "Statements by cell, for `run cell.name`.", {}
     )
     vars: dict[Name, Var] = key("Values on each cell that change in play.", {})
+    stats: Stats = key("Values of each cell that abilities can change.", {})
+    abilities: dict[Name, SourceCode] = key("Triggers, checks and modifiers, by cell.", {})

@@ -1,0 +1,127 @@
+"""Completes the abilities of a game, once its phases and actions have been checked."""
+
+from collections.abc import Iterator, Sequence
+
+from ruleset.language.check import coerce
+from ruleset.language.check.abilities import events, settling, stats, trees, triggers
+from ruleset.language.check.context import Context
+from ruleset.language.syntax.parser import Syntax, parse_statements
+from ruleset.language.typed import nodes
+from ruleset.language.typed.abilities import Event
+from ruleset.language.typed.definitions import Define
+from ruleset.language.typed.nodes import Body, Expr, Function, Phase, Stmt, Variable
+from ruleset.language.typed.types import Type
+from ruleset.language.typed.world import Kind
+from ruleset.spec.text.names import fold
+from ruleset.spec.text.source import Span
+
+
+def finish(checker: Context, phases: Sequence[Phase]) -> tuple[tuple[Phase, ...], nodes.Upkeep]:
+    """Gives the phases with their built-in events, and what the compiler needs for abilities."""
+    abilities = checker.abilities
+    for event in [event for event in abilities.events.values() if not event.written]:
+        events.function_of(checker, event)
+    settling.finish(checker)
+    checker.check_remaining_actions()
+    stats.finish(checker)
+    # An ability may have named a new time in an `until`. No trigger waits for such a time.
+    for event in abilities.events.values():
+        if not event.written:
+            events.function_of(checker, event)
+        elif not event.function:
+            _check_names(checker, event)
+    abilities.closed = True
+    entries = [route.entry for route in triggers.routes(checker)]
+    kinds = checker.world.kinds.values()
+    upkeep = nodes.Upkeep(
+        watchers={kind: function for kind in kinds if (function := _watcher(checker, kind))},
+        searches=tuple(checker.searches.values()),
+        stats=tuple(_lasting_vars(checker)),
+        queued_items=max((sum(t.kind == "item" for t in entry) for entry in entries), default=0),
+        queued_numbers=max((sum(t.kind != "item" for t in entry) for entry in entries), default=0),
+        runs_abilities=bool(checker.settlers or checker.replacement_count),
+        has_events=any(event.function and event.written for event in abilities.events.values()),
+    )
+    return tuple(_with_events(checker, phase) for phase in phases), upkeep
+
+
+def _lasting_vars(checker: Context) -> Iterator[tuple[nodes.LastingVar, ...]]:
+    for stat in checker.abilities.stats:
+        yield tuple(
+            nodes.LastingVar(var, operator, until and until.event.name, until and until.seat)
+            for (operator, until), var in stat.lasting.items()
+        )
+
+
+def _check_names(checker: Context, event: Event) -> None:
+    """Checks the names in the code of an event that nothing raises, and so nothing has typed."""
+    assert event.written
+    params = [fold(param) for param in event.params]
+    for kind in ("trigger", "replacement"):
+        for group in checker.abilities.groups(kind, event):
+            for ability in group.abilities:
+                test = ability.condition
+                lines = (Syntax("bare", test.span, (test,)),) if test else ()
+                define = Define(ability.label, ability.names, (*lines, *ability.body))
+                checker.names.check_unused(define, checker.collector, [*ability.given, "it"])
+    if code := event.written.do:
+        with checker.attempt():
+            define = Define(event.name, (), parse_statements(code, checker.collector))
+            checker.names.check_unused(define, checker.collector, params)
+
+
+def _with_events(checker: Context, phase: Phase) -> Phase:
+    span, own = phase.name.span, fold(phase.name)
+    times = ["phase", *([] if own in ("phase", "turn") else [own])]
+    me = [trees.use(nodes.ME, span)]
+    return phase._replace(
+        enter=(*_happen(checker, times, "begins", [], span), *phase.enter),
+        turn=None
+        if phase.turn is None
+        else (*_happen(checker, ["turn"], "begins", me, span, True), *phase.turn),
+        after_turn=_happen(checker, ["turn"], "ends", me, span, True),
+        exit=(*phase.exit, *_happen(checker, times, "ends", [], span)),
+    )
+
+
+def _happen(
+    checker: Context,
+    times: list[str],
+    verb: str,
+    args: list[Expr],
+    span: Span,
+    always: bool = False,
+) -> Body:
+    """The statements for a beginning or an end. With `always`, they settle even with no event."""
+    known = (checker.abilities.events.get((time, verb)) for time in times)
+    found = [event for event in known if event and event.function]
+    me, statements = trees.whose_turn(span), list[Stmt]()
+    for event in found:
+        assert event.function
+        statements.append(trees.invoke(event.function, span, *args, me=me))
+    if found or always or verb == "begins":
+        statements += settling.settle(checker, span)
+    durations = {
+        until.event for stat in checker.abilities.stats for _, until in stat.lasting if until
+    }
+    if late := [event for event in found if event in durations and not events.ends_first(event)]:
+        statements += (nodes.Expire(span, nodes.WRITES, e.name, tuple(args)) for e in late)
+        statements += settling.settle(checker, span)
+    return tuple(statements)
+
+
+def _watcher(checker: Context, kind: Kind) -> Function | None:
+    """The function that is told of each item of a kind that has gone from one zone to another."""
+    span, zone = kind.name.span, Type("zone", element=kind.type)
+    item, *zones = params = Variable("", kind.type), Variable("", zone), Variable("", zone)
+    statements = []
+    for verb, place in zip(("leaves", "enters"), trees.uses(zones, span), strict=True):
+        for (_, its_verb), event in checker.abilities.events.items():
+            if its_verb == verb and event.function and event.function.params[0].type == kind.type:
+                args = trees.use(item, span), place
+                call = trees.invoke(event.function, span, *args, me=trees.whose_turn(span))
+                is_there = trees.test("in", place, coerce.constants(zone, event.zones, span))
+                statements.append(trees.when(is_there, [call]))
+    function = Function(kind.name, "engine", params, False)
+    trees.fill(function, statements)
+    return function if statements else None

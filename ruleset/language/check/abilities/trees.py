@@ -1,0 +1,88 @@
+"""Short ways to make the nodes of the functions that no designer writes."""
+
+from collections.abc import Iterable
+
+from ruleset.language.check import coerce
+from ruleset.language.typed import nodes, types
+from ruleset.language.typed.nodes import Body, Expr, Function, Stmt, Variable, apply, effects_of
+from ruleset.language.typed.types import Type
+from ruleset.spec.text.source import Span
+
+
+def use(variable: Variable, span: Span) -> Expr:
+    return nodes.Use(variable.type, span, 0, variable)
+
+
+def uses(variables: Iterable[Variable], span: Span) -> tuple[Expr, ...]:
+    return tuple(use(variable, span) for variable in variables)
+
+
+def let(variable: Variable, value: Expr) -> Stmt:
+    return nodes.Let(value.span, value.effects, variable, value)
+
+
+def assign(variable: Variable, value: Expr) -> Stmt:
+    """Gives a local another value. The state stays as it is, so this has no effect of its own."""
+    return nodes.Assign(value.span, value.effects, use(variable, value.span), value, None)
+
+
+def test(op: str, *args: Expr) -> Expr:
+    return apply(op, types.BOOL, args[0].span, *args)
+
+
+def every(tests: Iterable[Expr], span: Span) -> Expr:
+    parts = tuple(tests)
+    if len(parts) == 1:
+        return parts[0]
+    return apply("and", types.BOOL, span, *parts) if parts else coerce.truth(True, span)
+
+
+def either(condition: Expr, then: Expr, otherwise: Expr, type: Type) -> Expr:
+    return apply("if", type, condition.span, condition, then, otherwise)
+
+
+def when(
+    condition: Expr, then: Iterable[Stmt], otherwise: Body = (), at: Span | None = None
+) -> Stmt:
+    body = tuple(then)
+    effects = effects_of([condition], body, otherwise)
+    return nodes.If(at or condition.span, effects, ((condition, body),), otherwise)
+
+
+def each(variable: Variable, source: Expr, statements: Iterable[Stmt]) -> Stmt:
+    body = tuple(statements)
+    return nodes.For(source.span, effects_of([source], body), variable, source, body)
+
+
+def block(span: Span, statements: Iterable[Stmt]) -> Stmt:
+    body = tuple(statements)
+    return nodes.Run(span, effects_of(body), (), body)
+
+
+def call(function: Function, span: Span, *args: Expr, me: Expr | None = None) -> Expr:
+    return nodes.Call(function.type, span, function.effects | effects_of(args), function, args, me)
+
+
+def invoke(function: Function, span: Span, *args: Expr, me: Expr | None = None) -> Stmt:
+    return nodes.Invoke(span, function.effects | effects_of(args), function, args, me)
+
+
+def computed(result: Variable, statements: Iterable[Stmt], span: Span) -> Expr:
+    """An expression that runs statements which change only locals, and then gives `result`."""
+    return nodes.Computed(result.type, span, 0, tuple(statements), use(result, span))
+
+
+def give(function: Function, value: Expr) -> None:
+    """Makes `value` the function's code."""
+    function.value = nodes.Inline(function.type, value.span, value.effects, (), value)
+    function.effects = value.effects
+
+
+def fill(function: Function, statements: Iterable[Stmt]) -> None:
+    function.body = tuple(statements)
+    function.effects |= effects_of(function.body)
+
+
+def whose_turn(span: Span) -> Expr:
+    """The player whose turn it is or last was. Before any turn, it is `next_player`."""
+    return apply("whose_turn", types.PLAYER, span)
