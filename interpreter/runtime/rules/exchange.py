@@ -65,6 +65,7 @@ def move_into(
     for index in range(count):
         if m.tracking and not m.quiet:
             knowledge.follow(items[index], zone, followers, 0)
+        abilities.note_move(items[index])
         zones.take_out(items[index])
         zones.put_in(items[index], zone, 1)
     others = m.count[zone] - count
