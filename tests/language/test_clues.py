@@ -190,6 +190,7 @@ def test_a_move_that_is_only_tried_gives_no_clue(tmp_path):
     assert clues(game.start(1)) is None
 
 
+MANY = 'components: {items: {card: {list: [{id: "c{n}", each: {n: 1..991}}, {id: "{hue}{n}", each: {hue: colour, n: 1..4}}]}}}'
 BACKS = "components: {items: {card: {back: [tier]}}}"
 
 
@@ -306,6 +307,8 @@ def test_a_clue_a_back_and_a_public_var_are_in_the_tensor_and_the_information_st
         ("reveal top(deck).wear to me", "", "give it `visible: all`"),
         ("reveal deck.cost to me", "", "`cost` is not one"),
         ("reveal 2 < top(deck).rank to me", "", "with the attr on the left"),
+        ("reveal top(deck).wild or top(deck).tier == 1 to me", "", "only one comparison"),
+        ("reveal deck.id to me", MANY, "1,003 values"),
         ("reveal deck.rank == roll(4) to me", "", "cannot use chance"),
         ("reveal deck.colour == 3 to me", "", "3"),
         ("reveal deck.color to me", "", "colour"),
@@ -349,6 +352,7 @@ def test_the_terminal_writes_what_is_known_on_a_hidden_card_and_refuses_to_undo_
 
 
 RACK = '{of: card, per: [colour, player], holds: "it.colour == key1 and key2.brow >= 0"}'
+WHISPER = "pick: {p: others, hue: colour}\n    secret: true"
 RED = "any(c.colour == red for c in {}.hand)"
 
 
@@ -368,6 +372,8 @@ RED = "any(c.colour == red for c in {}.hand)"
         ("pick: {c: me.hand}", 'reveal c.colour to others\nsay "{c.colour}"', True),
         ("pick: {c: me.hand}", 'reveal c.colour to players\nsay "{c.wild}"', True),
         ("pick: {c: me.hand}", "c.tapped = c.wild", True),
+        (WHISPER, "reveal p.hand.colour == hue to p", False),
+        (WHISPER, "reveal p.hand.colour == hue to players", True),
         ("pick: {c: me.hand}", "reveal c.colour == top(deck).colour to me", True),
     ],
 )

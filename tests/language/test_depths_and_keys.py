@@ -150,6 +150,10 @@ def test_guesses_obey_a_holds_that_names_the_key(tmp_path, holds, per, name):
         (f"{TABLES}setup: n = P1.seen[clubs]", "name a key, as in `P1.seen[clubs][1]`"),
         (f"{TABLES}setup: n = P1.seen[1][1]", "a key of `P1.seen` (clubs, hearts, spades)"),
         (f"{TABLES}setup: P1.seen = price", "must have the same keys"),
+        (
+            "components: {zones: {deck: {per: [suit, 1..3]}}}",
+            "nothing can start there",
+        ),
         ("components: {zones: {pile: {holds: key == 1}}}", "`key` is not defined"),
     ],
 )

@@ -8,8 +8,9 @@ from itertools import accumulate
 
 from interpreter.ir import Array, table
 from interpreter.ir.program import ShownAttr
-from ruleset.compiler.core.layout import Layout
+from ruleset.compiler.core.layout import MAX_SLOTS, Layout
 from ruleset.compiler.core.lowering import sort_of
+from ruleset.diagnostics.codes import Code
 from ruleset.language.typed.world import Field, Kind, World
 
 
@@ -32,6 +33,15 @@ def lay_out_clues(layout: Layout) -> tuple[ShownAttr, ...]:
         firsts[attr] = widths[kind]
         widths[kind] += len(values[attr])
     rows = list(accumulate((widths[item.kind] for item in world.items), initial=0))
+    if rows[-1] > MAX_SLOTS:
+        kind, attr = max(
+            layout.revealed, key=lambda pair: len(pair[0].items) * len(values[pair[1]])
+        )
+        message = (
+            f"clues to `{attr.name}` would need a number for each of {len(values[attr]):,} values "
+            f"on each of {len(kind.items):,} items; reveal an attr that has fewer values"
+        )
+        raise kind.name.error(Code.LIMIT, message)
     ruled_out = memory["ruled_out"] = Array(rows[-1])
     layout.adopt(ruled_out, fill=0)
     columns = [0] * (len(layout.revealed) * len(world.items))

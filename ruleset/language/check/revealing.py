@@ -36,8 +36,8 @@ def reveal(checker: Context, syntax: Syntax, scope: Scope) -> Stmt:
     found = _attr_of_items(checker, subject, scope) if len(comparison) <= 2 else None
     if found is None:
         shown = checker.expression_without_decision(what, scope)
-        if shown.type.kind in PLAIN_TYPES and coerce.as_item(world, shown) is shown and comparison:
-            message = "only a comparison of an attr can be revealed, with the attr on the left"
+        if shown.type.kind == "bool":
+            message = "only one comparison of an attr can be revealed, with the attr on the left"
             raise what.span.error(Code.TYPE, f"{message}, as in `card.colour == red`")
         items = _several(world, shown, "item")
         players = _several(world, checker.expression_without_decision(whom, scope), "player")

@@ -68,6 +68,8 @@ class StatementChecker(KeyChecker):
             if isinstance(value, nodes.Table):
                 bindings, table = tables.pinned(value)
                 scope.bind(name.span, table)
+                for holder, _ in bindings:
+                    holder.name = name.word
                 nothing = Variable("", types.NONE), coerce.nothing(name.span)
                 return nodes.Let(
                     syntax.span, value.effects, *(bindings[0] if bindings else nothing)

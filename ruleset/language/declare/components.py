@@ -73,6 +73,8 @@ def add_components(checker: ExpressionChecker, spec: model.Components) -> None:
         with checker.attempt([name, "grid", *places, *board.attrs, *board.vars]):
             boards.add_board(checker, name, board, _kind(world, board.of) if board.of else None)
     for name, listed in spec.items.items():
+        for start in (listed.start, *(entry.start for entry in listed.list or ())):
+            _refuse_start_with_several_keys(world, start)
         items.add_items(checker, world.kinds[fold(name)], listed)
     for name, listed in spec.items.items():
         kind = world.kinds[fold(name)]
@@ -91,6 +93,14 @@ def add_components(checker: ExpressionChecker, spec: model.Components) -> None:
     for name, var in spec.vars.items():
         with checker.attempt([name]):
             _add_var(checker, name, var)
+
+
+def _refuse_start_with_several_keys(world: World, start: Text | None) -> None:
+    name = start.partition("[")[0] if start else ""
+    pile = world.piles.get(fold(name))
+    if start and pile and pile.keys and pile.keys.axes:
+        message = f"`{name}` takes several keys, so nothing can start there; move items in `setup`"
+        raise start.error(Code.SHAPE, message)
 
 
 def _put_on_back(kind: Kind, name: Text) -> None:

@@ -231,13 +231,16 @@ class Secrecy:
         elif place := self._tracer.value(items).place:
             self._peeked.add(place.name)
         for read in self._tracer.value(answers).reads:
-            if not (read.source.mine and self._is_only_me(players)):
+            # A secret question may be put to some of the players, who are then meant to hear it.
+            is_whisper = (
+                read.source.kind == "pick" and self._tracer.value(players).who != "everyone"
+            )
+            if not (is_whisper or read.source.mine and self._is_only_me(players)):
                 message = "and this clue gives it away; compare with something that is known"
                 self._told.append(Disclosure(read, message, branch))
 
     def _is_only_me(self, players: nodes.Expr) -> bool:
-        is_listed = isinstance(players, Apply) and players.op == "list"
-        parts = players.args if isinstance(players, Apply) and is_listed else (players,)
+        parts = players.args if isinstance(players, Apply) and players.op == "list" else (players,)
         return all(self._tracer.value(part).who == "me" for part in parts)
 
     def _show(
@@ -251,10 +254,9 @@ class Secrecy:
         if not moves:
             self._peeked.add(items.place.name)
             to_others = any(isinstance(n, Apply) and n.op == "others" for n in nodes.walk(target))
+            to_the_rest = to_others
             if items.place.visible == "others":
                 to_the_rest = items.place.whose == "me" and self._is_only_me(target)
-            else:
-                to_the_rest = to_others
             if to.who != "everyone" and not to_the_rest:
                 return
         whole = _is_zone(what) or each in items.names
