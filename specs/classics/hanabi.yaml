@@ -67,6 +67,7 @@ end:
   when: {explosion: fuses == 0, perfect: built == 25, out_of_cards: last_turns == count(players)}
   wins: fuses > 0
   payoff: 0..25
+heuristic: built + 4 * fuses
 look:
   stack: [firework]
   items:

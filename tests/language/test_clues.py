@@ -190,7 +190,12 @@ def test_a_move_that_is_only_tried_gives_no_clue(tmp_path):
     assert clues(game.start(1)) is None
 
 
-MANY = 'components: {items: {card: {list: [{id: "c{n}", each: {n: 1..991}}, {id: "{hue}{n}", each: {hue: colour, n: 1..4}}]}}}'
+MANY = """
+components:
+  items:
+    card:
+      list: [{id: "c{n}", each: {n: 1..991}}, {id: "{hue}{n}", each: {hue: colour, n: 1..4}}]
+"""
 BACKS = "components: {items: {card: {back: [tier]}}}"
 
 
