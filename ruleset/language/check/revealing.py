@@ -7,7 +7,7 @@ the answer for each value of the attr, so the runtime can rule out the values th
 
 from dataclasses import replace
 
-from ruleset.diagnostics import nearest, unknown_name
+from ruleset.diagnostics import SpecError, nearest, unknown_name
 from ruleset.diagnostics.codes import Code
 from ruleset.language.analysis.purity import mentions
 from ruleset.language.check import coerce, operators
@@ -16,7 +16,7 @@ from ruleset.language.syntax.parser import Syntax
 from ruleset.language.typed import nodes, types
 from ruleset.language.typed.nodes import Apply, Clause, Clue, Expr, Read, Stmt, Use, Variable
 from ruleset.language.typed.scope import Scope
-from ruleset.language.typed.world import Field, World
+from ruleset.language.typed.world import Field, Kind, World
 from ruleset.spec.text.source import Span
 
 PLAIN_TYPES = ("int", "bool", "enum", "player")
@@ -26,6 +26,12 @@ PLAIN_ATTR = "an attr that holds one number, named value, player, or true or fal
 def is_plain_attr(field: Field) -> bool:
     """Whether the field can be revealed by itself, or shown on an item's back."""
     return field.type.kind in PLAIN_TYPES and not (field.changes or field.keys or field.scripts)
+
+
+def no_plain_attr(kind: Kind, name: Span) -> SpecError:
+    plain = (key for key, field in kind.fields.items() if is_plain_attr(field))
+    message = f"`{name.words}` is not an attr that {kind.name} items can show by itself"
+    return unknown_name(name, message, plain, "they can show")
 
 
 def reveal(checker: Context, syntax: Syntax, scope: Scope) -> Stmt:
@@ -74,8 +80,7 @@ def _attr_of_items(checker: Context, syntax: Syntax, scope: Scope) -> tuple[Expr
     is_cells = items.type.kind == "cell" and name.word in world.board_of(items.type).fields
     attr = world.kind_of(each).fields.get(name.word) if each.kind == "item" else None
     if attr is None and each.kind == "item" and items.type.kind in ("zone", "list"):
-        message = f"{each.name} items have no `{name.span.words}`"
-        raise unknown_name(name.span, message, world.kind_of(each).fields, "they have")
+        raise no_plain_attr(world.kind_of(each), name.span)
     if attr is None or is_cells or _may_hold_items(attr):
         return None
     if not is_plain_attr(attr):

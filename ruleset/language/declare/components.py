@@ -105,10 +105,7 @@ def _refuse_start_with_several_keys(world: World, start: Text | None) -> None:
 
 def _put_on_back(kind: Kind, name: Text) -> None:
     if fold(name) not in kind.fields:
-        plain = (key for key, field in kind.fields.items() if revealing.is_plain_attr(field))
-        raise unknown_name(
-            name, f"`{name}` is not an attr of {kind.name} items", plain, "they have"
-        )
+        raise revealing.no_plain_attr(kind, name.span)
     field = kind.fields[fold(name)]
     if not revealing.is_plain_attr(field):
         is_var = field.changes and field.name != "owner"
