@@ -162,6 +162,12 @@ def test_a_layout(sheet, text, keys):
     assert (state.eval("deck"), state.eval("[c.cost for c in deck]")) == (["a", "b"], [1, 2])
 
 
+def test_a_quotation_between_tabs_needs_no_quoting(sheet):
+    spec = sheet('Name\tQuote\na\t"Run," she said.\nb\t"Two\nlines"\n', "attrs: {quote: text}")
+    cards = printed(ruleset.load(spec, engine="python")).values()
+    assert [card.texts["quote"] for card in cards] == ['"Run," she said.', "Two\nlines"]
+
+
 def test_rows_that_are_passed_over_get_a_note(sheet):
     text = "My game,\nName,Cost\na,1\n#b,2\n\nMore,\nName,Cost\nc,3\n# a remark\n"
     found = [(line, code, message.split(",")[0]) for line, code, message in reports(sheet(text))]

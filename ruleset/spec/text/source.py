@@ -12,12 +12,10 @@ from ruleset.diagnostics.codes import Code
 from ruleset.spec.text.names import fold
 
 CELL = "csv"  # the style of a quoted cell of a CSV file, whose place leaves out the quotes
-TAB_CELL = "tab"  # the same for a workbook's cell, in whose source a line break is `LINE_BREAK`
-LINE_BREAK = "␤"
+LINE_BREAK = "␤"  # stands for a line break in a cell, in the text of a workbook's tab
 # One character of a scalar's value, as each style writes it.
 UNITS = {
-    TAB_CELL: re.compile(rf'""|[^\s{LINE_BREAK}]'),
-    CELL: re.compile(r'""|\S'),
+    CELL: re.compile(rf'""|[^\s{LINE_BREAK}]'),
     '"': re.compile(r"\\(?:x..|u[dD][89abAB]..\\u....|u....|U........|.)|\S", re.DOTALL),
     "'": re.compile(r"''|\S"),
     "": re.compile(r"\S"),
@@ -100,7 +98,7 @@ class Placed:
 class Text(str, Placed):
     """A scalar exactly as typed. YAML's guesses at numbers, dates and booleans never apply."""
 
-    style = ""  # how it is written: plain, a quote, `|`, `>`, `CELL` or `TAB_CELL`
+    style = ""  # how it is written: plain, a quote, `|`, `>` or `CELL`
 
     @classmethod
     def at(cls, value: str, source: Source, start: int, end: int, style: str = "") -> "Text":
@@ -130,7 +128,7 @@ class Text(str, Placed):
         start = anchor.end() if anchor else self.start
         if self.style in ("|", ">"):
             start = text.find("\n", start) + 1 or self.end
-        elif self.style and self.style not in (CELL, TAB_CELL):
+        elif self.style and self.style != CELL:
             start += 1
         units = UNITS.get(self.style, UNITS[""]).finditer(text, start, self.end)
         spans = (unit.span() for unit in units if not ESCAPED_BLANK.fullmatch(unit[0]))

@@ -46,6 +46,13 @@ def whole_number(cell: str) -> str | None:
     return None
 
 
+def count_in(cell: str) -> str | None:
+    """Returns the digits of a number of copies, which may also be written `3x` or `x3`."""
+    found = re.fullmatch(r"[x×] ?(\d+)|(\d+) ?[x×]", cell, re.IGNORECASE)
+    digits = found[1] or found[2] if found else whole_number(cell)
+    return digits if digits and digits.isdecimal() and len(digits) < 10 else None
+
+
 def tick(cell: str) -> str | None:
     """Returns `true` or `false`, if the cell is one of the ways to tick a box or leave it."""
     return TICKS.get(fold(cell).casefold().rstrip("\ufe0f"))
@@ -74,6 +81,8 @@ def value_of(column: Column, cell: Text) -> Tree | None:
             return _set(column.values, cell)
         case "cost":
             return _cost(column, cell)
+        case "copies" if count := count_in(cell):
+            return cell.renamed(count)
         case "bool" if ticked := tick(cell):
             return cell.renamed(ticked)
     return _single(column, cell)

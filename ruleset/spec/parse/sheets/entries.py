@@ -66,11 +66,13 @@ class ListReader:
         self.sheet.put(place.source, place.start, place.end)
         self._headers = Headers(layout, self.sheet, collector)
         self._rows: list[SheetRow] = []
+        self._lone: set[Text] = set()  # the cells of this sheet that are alone in their rows
         self._references: list[tuple[Mapping, Text, Column]] = []
 
     def read(self, source: Source) -> None:
         grid, header = self._headers.find(source)
         rows = list(grid.rows())
+        self._lone = {row.first for row in rows if len(row.cells) == 1}
         passed: dict[str, list[Row]] = defaultdict(list)
         if not self.layout.header:
             passed[TITLE] = [row for row in rows if row.number < header.row.number]
@@ -120,7 +122,9 @@ class ListReader:
             labels = [row.cells[n] for n in naming if not cells.is_empty(row.cells.get(n, "-"))]
             if not labels and is_blank(row):
                 continue
-            if self._is_listed(row.first) and (not labels or any(map(self._is_listed, labels))):
+            listed = [cell for cell in labels or [row.first] if self._is_listed(cell)]
+            # A card may have the same name as a section, whose title is alone in its row.
+            if listed and not (labels and len(row.cells) > 1 and listed[0] in self._lone):
                 continue
             if self._is_remark(row, header, columns, labels):
                 remarks.append(row)
@@ -129,7 +133,7 @@ class ListReader:
                 raise row.first.error(Code.LIMIT, f"a list has at most {MAX_ROWS:,} rows")
             label = labels[0] if labels else row.first
             if is_totals(label, row, islice(body, index)):
-                remedy = f"delete it, or pass over it with `skip: [{row.first.words}]`"
+                remedy = f"delete it, or pass over it with `skip: [{label.words}]`"
                 error = label.diagnostic(Code.CSV, f"this looks like a row of totals; {remedy}")
                 self.collector.add(error._replace(cell=None))  # Each such row gets its own error.
                 continue

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from ruleset.diagnostics import Cell, Diagnostic
 from ruleset.diagnostics.codes import Code
-from ruleset.spec.text.source import CELL, LINE_BREAK, TAB_CELL, Source, Text
+from ruleset.spec.text.source import CELL, LINE_BREAK, Source, Text
 
 MAX_ROWS = 4096  # items in one list
 MAX_LINES = 20_000  # filled rows in one sheet, whether or not they are items
@@ -74,45 +74,57 @@ class Grid(Source):
 
     def rows(self) -> Iterator[Row]:
         """Yields the filled rows. The `csv` module gives no places, so each cell is found again."""
+        self._starts, self._places, filled = [], [], 0
+        for number, (values, line, has_quoting) in enumerate(self._records(), 1):
+            if any(values) and (row := self._row(number, values, line, has_quoting)).cells:
+                if (filled := filled + 1) > MAX_LINES or len(self._starts) > MAX_CELLS:
+                    most = f"{MAX_ROWS:,} rows and {MAX_CELLS:,} filled cells"
+                    raise row.first.error(Code.LIMIT, f"a list has at most {most}")
+                yield row
+
+    def _records(self) -> Iterator[tuple[list[str], int, bool]]:
+        """Yields each row's cells, the index of its first line, and whether it may use quotes."""
         lines = (found[0] for found in re.finditer(r".*\n|.+", self.text))
         reader = csv.reader(lines, delimiter=self.delimiter, skipinitialspace=True, strict=True)
-        self._starts, self._places = [], []
-        start_line, filled = 0, 0
-        try:
-            for number, values in enumerate(reader, 1):
-                if any(values) and (row := self._row(number, values, start_line)).cells:
-                    if (filled := filled + 1) > MAX_LINES or len(self._starts) > MAX_CELLS:
-                        most = f"{MAX_ROWS:,} rows and {MAX_CELLS:,} filled cells"
-                        raise row.first.error(Code.LIMIT, f"a list has at most {most}")
-                    yield row
-                start_line = reader.line_num
-        except csv.Error as error:
-            message = (
-                'a quote in this row is not closed, or text follows it; write `""` for a quote'
-            )
-            if "field limit" in str(error):
-                message = "a cell in this row is too long, or a quote is not closed"
-            raise self.error(self.line_starts[start_line], Code.CSV, message) from None
+        values: list[str] = []
+        while True:
+            line, width = reader.line_num, len(values)
+            try:
+                values, has_quoting = next(reader), True
+            except StopIteration:
+                return
+            except csv.Error as error:
+                # Some programs never quote between tabs, so a cell may begin with a quotation.
+                values = [cell.lstrip(" ") for cell in self.line(line + 1).split("\t")]
+                has_quoting, is_one_line = False, reader.line_num == line + 1
+                if not (self.delimiter == "\t" and is_one_line and len(values) == width):
+                    raise self.error(self.line_starts[line], Code.CSV, _cause(error)) from None
+            yield values, line, has_quoting
 
-    def _row(self, number: int, values: list[str], line: int) -> Row:
+    def _row(self, number: int, values: list[str], line: int, has_quoting: bool) -> Row:
         text, at, cells = self.text, self.line_starts[line], {}
         if any(values[MAX_COLUMNS:]):
             raise self.error(at, Code.LIMIT, f"a list has at most {MAX_COLUMNS} columns")
         for column, value in enumerate(values[:MAX_COLUMNS]):
             while text[at : at + 1] == " ":
                 at += 1
-            quoted = text[at : at + 1] == '"'
+            quoted = has_quoting and text[at : at + 1] == '"'
             length = len(value) + (2 + value.count('"')) * quoted
             value = value.replace(LINE_BREAK, "\n") if self.is_tab else value
             if words := value.strip():
                 start = at + quoted + len(value) - len(value.lstrip())
                 end = start + len(words) + value.count('"') * quoted
-                style = (TAB_CELL if self.is_tab else CELL) if quoted else ""
-                cells[column] = Text.at(words, self, start, end, style)
+                cells[column] = Text.at(words, self, start, end, CELL if quoted else "")
                 self._starts.append(at)
                 self._places.append((number, column))
             at += length + 1
         return Row(number, cells, min(len(values), MAX_COLUMNS))
+
+
+def _cause(error: csv.Error) -> str:
+    if "field limit" in str(error):
+        return "a cell in this row is too long, or a quote is not closed"
+    return 'a quote in this row is not closed, or text follows it; write `""` for a quote'
 
 
 def part(cell: Text, start: int, end: int) -> Text:

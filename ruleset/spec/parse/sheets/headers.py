@@ -208,7 +208,7 @@ class Headers:
                 return None
         missing = [key for key in self._missing(header) if key not in self._mapped]
         error = cell.diagnostic(Code.CSV, f"`{cell}` is not one of this kind's `attrs`")
-        if written in PERHAPS_COPIES and "copies" in missing and _are_counts(cells):
+        if written in PERHAPS_COPIES and "copies" in missing and are_counts(cells):
             remedy = f"; if it is the number of copies, write `columns: {{copies: {cell}}}`"
             self.collector.add(error.adding(f"{remedy}, and otherwise declare it"))
             return "copies"
@@ -281,7 +281,7 @@ class Headers:
         sheet.attr_headings.append((cell, column.attr if loose(cell) == loose(attr) else cell))
 
 
-def _are_counts(cells: list[Text]) -> bool:
+def are_counts(cells: list[Text]) -> bool:
     """Whether the cells are whole numbers, and not serial numbers that rise from row to row."""
     if not cells or not all(cell.isdecimal() and len(cell) < 4 for cell in cells):
         return False
