@@ -59,14 +59,17 @@ def add_items(checker: ExpressionChecker, kind: Kind, spec: model.Items) -> None
             for face, copies, scope in _faces(checker, entry, spec, attrs, len(owners)):
                 symbol = _identify(world, kind, faces, face)
                 enum_values = [v[0] for k, v in face.values.items() if attrs[k].is_single_enum]
+                spares = _spares(checker, entry, spec, scope)
                 for owner in owners:
                     # An item with a wrong `start` is still made, so that code can refer to it.
                     zone = 0
                     with checker.attempt():
                         start = entry.start or spec.start
-                        zone = _start(checker, start, kind, owner, [*enum_values, symbol], scope)
+                        if copies or not spares:
+                            keys = [*enum_values, symbol]
+                            zone = _start(checker, start, kind, owner, keys, scope)
                     _add_copies(world, Item(symbol, kind, zone), copies, owner)
-                if spares := _spares(checker, entry, spec, scope):
+                if spares:
                     _add_copies(world, Item(symbol, kind, world.spares_of(kind)), spares, NONE)
     kind.items = range(first, len(world.items))
     ids = [item.id for item in world.items[first:]]
@@ -88,7 +91,8 @@ def add_items(checker: ExpressionChecker, kind: Kind, spec: model.Items) -> None
             given = [faces[id].values.get(fold(name)) for id in ids]
             add_field(kind.fields, name, attr.field(name, "item", first, given))
     for symbol in faces if spec.per else ():
-        word, own = world.symbols[symbol], world.copies[symbol]
+        word = world.symbols[symbol]
+        own = [item for item in world.copies[symbol] if world.items[item].zone != kind.spares]
         if len(own) == world.players:
             world.own_items[fold(word)] = Field(word, "player", kind.type, 0, own)
     if all("id" in other.fields for other in world.kinds.values()):

@@ -19,10 +19,10 @@ together: they rename every symbol of every bundled game, and the game must play
 
 How it works
 ------------
-1. One walk over the spec declares every name (`components`, `rules`, `cases`, `presentation`). It
-   reads the YAML tree and not the model, because the model leaves out a whole declaration if any
-   part of it is misshapen. A name may be used above its declaration, so the walk only queues a
-   job for each use and each piece of code.
+1. One walk over the spec declares every name (`components`, `abilities`, `rules`, `cases`,
+   `presentation`). It reads the YAML tree and not the model, because the model leaves out a whole
+   declaration if any part of it is misshapen. A name may be used above its declaration, so the
+   walk only queues a job for each use and each piece of code.
 2. The `Resolver` runs the jobs. Each job has a `CodeWalker`, which follows the scopes of the code
    and notes the occurrences in it.
 3. Some text repeats other text: a translation repeats a `say`, a test quotes a `when`, and a
@@ -35,7 +35,7 @@ The order is the checker's: locals from the innermost scope outwards, then a pha
 one is due there (as after `phase ==`), then the spec's own names, and then the built-in ones. A
 `let` is visible from the next statement to the end of its block. A define sees only its own
 params, and an item's effect sees `it`, the effect's params and the entry's `each`. Phases,
-actions, kinds of item, endings and metrics each have a namespace of their own (`namespaces`).
+actions, events, kinds of item, endings and metrics each have their own namespace (`namespaces`).
 
 Looking up a name after a dot
 -----------------------------
@@ -72,7 +72,7 @@ symbols for the same if their definitions share a region. Numerals are not names
 of an enum, and nor are the labels of conditions.
 """
 
-from ruleset.language.resolve import cases, components, presentation, rules
+from ruleset.language.resolve import abilities, cases, components, presentation, rules
 from ruleset.language.resolve.index import Index
 from ruleset.language.resolve.resolver import Resolver
 from ruleset.language.resolve.sections import section
@@ -86,6 +86,6 @@ __all__ = ["Index", "Kind", "Occurrence", "Role", "Symbol", "resolve"]
 def resolve(document: Document) -> Index:
     """Indexes the names of a spec. This does not change the document or add to its errors."""
     resolver, spec = Resolver(document), section(document.tree, model.Spec)
-    for part in (components, rules, cases, presentation):
+    for part in (components, abilities, rules, cases, presentation):
         part.read(resolver, spec)
     return resolver.finish()

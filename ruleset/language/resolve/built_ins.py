@@ -41,5 +41,5 @@ FUNCTIONS = {
     "step": Gives.SAME,
     "subsets": Gives.SUBSETS,
 }
-TYPES = ("int", "bool", "direction", "effect", "formula")
+TYPES = ("int", "bool", "direction", "effect", "formula", "abilities")
 PLAYER_MEMBERS = ("score", "active", "seat")

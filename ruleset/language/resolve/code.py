@@ -32,7 +32,7 @@ from ruleset.spec.text.source import Span, Text
 
 Scope = ChainMap[str, Symbol]
 
-KEYWORDS = (*WORDS, "break", "end_turn")
+KEYWORDS = (*WORDS, "break", "end_turn", "each", "my", "prevent", "settle")
 BEFORE_AN_ACTION = ("choose", "may", "can")
 TOKEN = re.compile(rf"({COMMENT_OR_STRING.pattern})|((?<!\.)\.)?({NAME.pattern})")
 
@@ -107,6 +107,9 @@ class CodeWalker:
         due = self.flow.read((owner, "due"))
         self.flow.add(owner, self._block(recovery.definition(code), scope, due))
 
+    def abilities(self, code: Text, scope: Scope) -> None:
+        self._block(recovery.abilities(code), scope)
+
     def sentence(self, words: Span, scope: Scope) -> None:
         self.sentences.append(words)
         for blank in BLANKS.finditer(*words):
@@ -141,6 +144,26 @@ class CodeWalker:
                 value = self._value(parts[2], scope, self._value(parts[0], scope))
                 if parts[0].kind == "NAME" and parts[0].word in scope:
                     self.flow.add(scope[parts[0].word], value)
+                for until in parts[3:]:
+                    self._happening(until.parts[0], scope.new_child())
+            case "trigger" | "replacement":
+                self._happening(parts[0], scope := scope.new_child())
+                self._values(parts[1:], scope)
+            case "standing":
+                self._comprehension(parts[0], parts[1:-1], scope := scope.new_child())
+                self._value(parts[-1], scope)
+            case "zoned":
+                self._place(parts[0], scope)
+                self._value(parts[1], scope)
+            case "raise_event":
+                event, *args = parts[0].parts or parts
+                self._pass(found := found_in(event.word, self.names.events), args, scope)
+                self.note(event.span, found)
+            case "create":
+                self._value(parts[-2], scope)
+                made = self.entries(self._value(parts[-1], scope))
+                for new in parts[:-2]:
+                    self._bind(new.span, made, scope)
             case "rotate":
                 self.note(parts[0].span, found_in(parts[0].word, self.names.zones))
                 self._value(parts[1], scope)
@@ -152,6 +175,33 @@ class CodeWalker:
             case _:
                 self._value(syntax, scope)
         return UNKNOWN
+
+    def _happening(self, syntax: Syntax, scope: Scope) -> None:
+        """Walks what follows `on`, `before` or `until`, and binds the names that it gives."""
+        names = self.names
+        name, *given = (part for part in syntax.parts if part.kind == "NAME")
+        if syntax.kind == "moving":
+            given, shapes = [name], [self.entries(self._place(syntax.parts[-1], scope))]
+        elif syntax.kind == "timing":
+            tables = [names.words] if name.word in ("turn", "phase") else [names.phases]
+            self.note(name.span, found_in(name.word, *tables))
+            shapes = [one([names.player])]
+        else:
+            self.note(name.span, event := found_in(name.word, names.events))
+            shapes = [self.flow.read(param) for symbol in event.symbols for param in symbol.params]
+        for part, shape in zip(given, [*shapes, *[UNKNOWN] * len(given)], strict=False):
+            if part.word in ("it", "me"):
+                self._value(part, scope)
+            else:
+                self._bind(part.span, shape, scope)
+
+    def _place(self, syntax: Syntax, scope: Scope) -> Shapes:
+        """Walks a zone that an ability names. A bare name can stand for every player's zone."""
+        names = self.names
+        if syntax.kind == "NAME" and syntax.word in names.zones:
+            return self.note(syntax.span, found_in(syntax.word, names.zones))
+        shapes = self._value(syntax, scope)
+        return self.entries(shapes) if syntax.word in names.boards else shapes
 
     def _revealed(self, syntax: Syntax, scope: Scope) -> None:
         """Walks what a `reveal` shows. Only there can an attr follow a collection of items."""
@@ -209,7 +259,7 @@ class CodeWalker:
                 return self._values(parts, scope)
             case "offers":
                 return UNKNOWN.union(*(self._offer(offer, scope) for offer in parts))
-            case "block":
+            case "block" | "ability_block":
                 self._block(parts, scope)
             case "BROKEN":
                 self._values(parts, self._broken_line(syntax.span, scope))

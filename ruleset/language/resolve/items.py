@@ -95,7 +95,8 @@ def _is_printed(names: Namespaces, type: Tree | None) -> bool:
 
 def _headings(kind: Symbol, sheet: Sheet, walker: CodeWalker) -> None:
     for heading, attr in sheet.attr_headings:
-        walker.note(heading.span, found_in(fold(attr), kind.members), Role.MENTION)
+        if attr not in ("abilities", "spares") or attr in kind.members:
+            walker.note(heading.span, found_in(fold(attr), kind.members), Role.MENTION)
     for heading, key in sheet.key_headings:
         if NAME.fullmatch(key):
             walker.note(heading.span, found_in(fold(key), walker.names.globals), Role.MENTION)
@@ -122,6 +123,13 @@ def _entry(
     scope = each.new_child()
     for key, value in attrs:
         attr = kind.members.get(key.word)
+        if key.word == "abilities" and attr_types.get(key.word, "abilities") == "abilities":
+            with_it = each.new_child(dict(resolver.scope_with_it(kind)))
+            resolver.abilities(codes(value), kind, with_it)
+            continue
+        if key.word == "spares" and not attr:
+            resolver.expressions(codes(value), kind, scope)
+            continue
         if not is_row:
             resolver.refer(key, kind.members, Role.MENTION, kind)
         if attr and attr.kind in (Kind.EFFECT, Kind.FORMULA):
@@ -170,9 +178,9 @@ def _attr_value(
 
 
 def _placing(parts: Parts, scope: Scope, walker: CodeWalker) -> None:
-    """Walks `copies` and `start`."""
+    """Walks `copies`, `spares` and `start`."""
     names = walker.names
-    for code in codes(parts.get("copies")):
+    for code in (*codes(parts.get("copies")), *codes(parts.get("spares"))):
         walker.constant(code.span, scope)
     for start in words(parts.get("start")):
         keyed = KEYED_ZONE.fullmatch(start)

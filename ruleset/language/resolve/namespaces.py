@@ -38,6 +38,7 @@ class Namespaces:
         self.boards: Table = {}
         self.zones: Table = {}  # both the shared ones and the players' own
         self.actions: Table = {}
+        self.events: Table = {}
         self.phases: Table = {}
         self.endings: Table = {}
         self.metrics: Table = {}
@@ -58,7 +59,7 @@ class Namespaces:
         self.names = built_in(*built_ins.NAMES)
         self.functions = built_in(*built_ins.FUNCTIONS)
         self.types = built_in(*built_ins.TYPES) | {"player": self.player}
-        self.words = built_in("end", "skip", "last_phase")
+        self.words = built_in("end", "skip", "last_phase", "prevent", "settle", "turn", "phase")
         self._locals: dict[tuple[str, int, int], Symbol] = {}
         self._generated: dict[tuple[Symbol, str], Symbol] = {}
         self._values: dict[str, Found] = {}

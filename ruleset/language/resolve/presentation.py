@@ -15,7 +15,7 @@ from ruleset.spec.parse.yaml_tree import Tree
 from ruleset.spec.text.names import NAME
 from ruleset.spec.text.source import Span, Text
 
-HIDEABLE = (Kind.ZONE, Kind.VAR, Kind.ATTR, Kind.EFFECT, Kind.FORMULA)
+HIDEABLE = (Kind.ZONE, Kind.VAR, Kind.ATTR, Kind.STAT, Kind.EFFECT, Kind.FORMULA)
 # These have a section of their own in a translation, or are never shown to players.
 UNTRANSLATED = (Kind.ACTION, Kind.DEFINE, Kind.ENUM, Kind.METRIC, Kind.ARGUMENT, Kind.LOCAL)
 

@@ -22,7 +22,7 @@ from ruleset.spec.text.source import Span, Text
 DECLARING = (
     *("params", "define", "phases", "actions", "metrics", "end/when", "actions/*/pick"),
     *("components/*", "components/*/*/attrs", "components/*/*/vars", "components/*/*/effects"),
-    "components/boards/*/graph",
+    *("components/boards/*/graph", "components/*/*/stats", "events"),
 )
 
 # Given the sentences and the quotable code by their words, gives pairs of original and quotation.
@@ -98,6 +98,9 @@ class Resolver:
         """Queues the code of a define, an effect or a formula, with its params in scope."""
         own = scope.new_child(params_of(owner))
         self.for_each(codes(tree), lambda walker, code: walker.body(code, own, owner), owner)
+
+    def abilities(self, texts: list[Text], within: Symbol | None, scope: Scope) -> None:
+        self.for_each(texts, lambda walker, code: walker.abilities(code, scope), within)
 
     def scope_with_it(self, holder: Symbol | None) -> Scope:
         """Returns a scope in which `it` is an item of a kind, or a cell of a board."""

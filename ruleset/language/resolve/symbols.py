@@ -22,13 +22,15 @@ class Kind(StrEnum):
     CELL = "cell"
     VAR = "var"
     ATTR = "attr"
+    STAT = "stat"
+    EVENT = "event"
     EFFECT = "effect"
     FORMULA = "formula"
     DEFINE = "define"
     PHASE = "phase"
     ACTION = "action"
     PICK = "pick"
-    ARGUMENT = "argument"  # a param of a define, an action, an effect or a formula
+    ARGUMENT = "argument"  # a param of a define, an action, an event, an effect or a formula
     LOCAL = "local"  # made by `let`, `for` or `each`
     ENDING = "ending"
     METRIC = "metric"

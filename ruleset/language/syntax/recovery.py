@@ -18,7 +18,7 @@ from ruleset.spec.text.source import Span, Text
 LONGEST_STATEMENT = 40  # lines that a bracket can hold together before it counts as never closed
 # Each replacement is as long as what it replaces, so that no position changes.
 CONTINUATIONS = {re.compile(r"elif\b"): "if  ", re.compile(r"else(?= *:)"): "if 0"}
-OPENER = re.compile(r"(?:if|else|for|while|repeat)\b")
+OPENER = re.compile(r"(?:if|else|for|while|repeat|on|before|whenever)\b")
 
 
 class Line(NamedTuple):
@@ -42,6 +42,11 @@ def expression(span: Span) -> Syntax:
 def statements(text: Text) -> tuple[Syntax, ...]:
     program = try_parse(text.span, text + "\n", "program")
     return program.parts if program else _line_by_line(text)
+
+
+def abilities(text: Text) -> tuple[Syntax, ...]:
+    whole = try_parse(text.span, text + "\n", "abilities")
+    return whole.parts if whole else _line_by_line(text)
 
 
 def definition(text: Text) -> tuple[Syntax, ...]:
@@ -80,7 +85,7 @@ def _block(lines: list[Line], outer: int, depth: int) -> tuple[Syntax, ...]:
         for keyword, replacement in CONTINUATIONS.items():
             code = replacement + code[len(replacement) :] if keyword.match(code) else code
         is_head = code.endswith(":")
-        parsed = try_parse(line.span, code + (" 0\n" if is_head else "\n"), "program")
+        parsed = try_parse(line.span, code + (" 0\n" if is_head else "\n"), "abilities")
         if parsed and not is_head:
             parts += parsed.parts
             continue

@@ -401,6 +401,14 @@ class LastingVar(NamedTuple):
     seat: int | None  # whose turn that event must be about
 
 
+class HiddenAbility(NamedTuple):
+    """An ability that counts only in hidden zones. A modifier has no `body`."""
+
+    span: Span
+    it: Variable
+    body: Body | None
+
+
 class Upkeep(NamedTuple):
     """What the compiler must add to the state, and keep up to date, for a game's abilities."""
 
@@ -411,6 +419,7 @@ class Upkeep(NamedTuple):
     queued_numbers: int
     runs_abilities: bool  # whether there is any trigger, replacement or standing check
     has_events: bool  # whether any rule raises a declared event
+    hidden: tuple[HiddenAbility, ...]  # for `validate`, which checks that they keep their secret
 
 
 class Rules(NamedTuple):

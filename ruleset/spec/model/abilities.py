@@ -25,7 +25,7 @@ class Stat(Section):
     range: SourceCode | None = key("The least and the most that it can be, as in `0..99`.")
 
 
-def _by_signature(tree: Tree) -> Tree | dict[Text, Tree]:
+def by_signature(tree: Tree) -> Tree | dict[Text, Tree]:
     """Turns a list of events into a mapping.
 
     Inside `[…]`, YAML cuts `damage(target, amount)` at its comma, so the pieces are joined again.
@@ -52,7 +52,7 @@ def _labelled_code(tree: Tree) -> Tree | dict[Text, Tree]:
     return {tree.renamed(""): tree} if isinstance(tree, Text) else tree
 
 
-Events = Annotated[dict[Words, Event], BeforeValidator(_by_signature)]
+Events = Annotated[dict[Words, Event], BeforeValidator(by_signature)]
 Stats = dict[Name, Stat]
 LabelledAbilities = Annotated[
     dict[Words, SourceCode],

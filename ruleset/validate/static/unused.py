@@ -6,9 +6,10 @@ from ruleset.diagnostics import Diagnostic, suggest
 from ruleset.diagnostics.codes import Code
 from ruleset.language.resolve import Index, Kind, Role, Symbol, resolve
 from ruleset.language.typed import nodes
+from ruleset.language.typed.abilities import Abilities
 from ruleset.spec.load.document import Document
 
-MUST_BE_USED = (Kind.PARAM, Kind.ZONE, Kind.EFFECT, Kind.VAR, Kind.DEFINE)
+MUST_BE_USED = (Kind.PARAM, Kind.ZONE, Kind.EFFECT, Kind.VAR, Kind.DEFINE, Kind.STAT)
 
 
 def unused_names(document: Document) -> Iterator[Diagnostic]:
@@ -22,6 +23,13 @@ def unused_names(document: Document) -> Iterator[Diagnostic]:
             if name.text.source.name == document.name and not _is_used(index, symbol):
                 found = name.warning(Code.UNUSED, f"the {kind} `{name.words}` is never used")
                 yield suggest(found, name, inherited, otherwise="use it, or remove it")
+
+
+def never_raised(abilities: Abilities) -> Iterator[Diagnostic]:
+    for event in abilities.events.values():
+        if event.written and not event.function:
+            message = f"the event `{event.name}` is never raised, so no ability for it can run"
+            yield event.name.warning(Code.UNUSED, f"{message}; `raise` it, or remove it")
 
 
 def _is_used(index: Index, symbol: Symbol) -> bool:

@@ -40,6 +40,7 @@ def finish(checker: Context, phases: Sequence[Phase]) -> tuple[tuple[Phase, ...]
         queued_items=max((sum(t.kind == "item" for t in entry) for entry in entries), default=0),
         queued_numbers=max((sum(t.kind != "item" for t in entry) for entry in entries), default=0),
         runs_abilities=bool(checker.settlers or checker.replacement_count),
+        hidden=tuple(checker.hidden_abilities),
         has_events=any(event.function and event.written for event in abilities.events.values()),
     )
     return tuple(_with_events(checker, phase) for phase in phases), upkeep

@@ -100,12 +100,19 @@ class Script(NamedTuple):
         tests += [self.condition(ability.condition, scope)] if ability.condition else []
         return trees.every(tests, heading(ability))
 
+    def note_if_hidden(self, ability: Ability, span: Span, body: Body | None) -> None:
+        zones = [self.checker.world.zones[zone] for zone in ability.zones]
+        is_placed = ability.place or self.group.purpose.own is None
+        if is_placed and zones and all(zone.visible != "all" for zone in zones):
+            self.checker.hidden_abilities.append(nodes.HiddenAbility(span, self.it, body))
+
     def body(self, ability: Ability, scope: Scope) -> Body:
         """Checks an ability's statements, and puts before them the note that it is running."""
         checker, span = self.checker, heading(ability)
         body = checker.block(ability.body, scope)
         for statement in body:
             checker.final_check(partial(refuse_effects, statement, nodes.ENDS_TURN, "an ability"))
+        self.note_if_hidden(ability, span, body)
         line = span.diagnostic("", "").line if not ability.label else 0
         label = str(ability.label) or f"the ability on line {line}"
         kind = self.group.purpose.kind

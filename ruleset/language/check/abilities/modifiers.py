@@ -114,6 +114,8 @@ def _script(script: Script, stat: Stat) -> Expr:
             for node in parts:
                 refuse_effects(node, nodes.DECIDES | nodes.CHANCE, "a modifier")
                 refuse_can(node)
+            if script.group.purpose.own is None:
+                script.note_if_hidden(ability, span, None)
             # The test takes the place of the holder's name, so that it marks no line as covered.
             at = ability.label.span
             statements.append(trees.when(is_active, _inverted(body, target[0]), at=at))

@@ -93,11 +93,14 @@ def run_first(checker: Context, route: Route, span: Span) -> list[Stmt]:
     _, me, bits, holder, *args = trees.uses(entry, span)
     params = [Variable("", type) for type in (BITS, *route.entry[4:])]
     body = groups.statement_dispatcher(checker, route.group, params, _body)
-    tested_now = trees.assign(entry[2], trees.call(route.test, span, holder, *args, me=me))
+    found = trees.call(route.test, span, holder, *args, me=me)
+    if route.group.purpose.own is None and route.group.source.scope == "item":
+        # An item that has come into the open since the event was not there to see it.
+        found = trees.either(trees.test("is_hidden", holder), found, coerce.number(0, span), BITS)
     return [
         *(trees.let(entry[n], waiting(route.entry, n, span)) for n in range(1, len(entry))),
         nodes.do("dequeue", span),
-        trees.when(trees.test("==", bits, coerce.nothing(span)), [tested_now]),
+        trees.when(trees.test("==", bits, coerce.nothing(span)), [trees.assign(entry[2], found)]),
         trees.when(
             trees.test("!=", bits, coerce.number(0, span)),
             [trees.invoke(body, span, holder, bits, *args, me=me)],

@@ -219,12 +219,15 @@ class Headers:
             "copies": written[0] == "c",
             "start": any(one.partition("[")[0] in self.layout.zones for one in cells),
             "abilities": "abilities" in self.layout.attrs,
+            "spares": "spares" in self.layout.attrs,
         }
         if meant := nearest(written, (key for key in missing if possible.get(key, True))):
             self.collector.add(did_you_mean(error, cell, meant))
             return meant
         remedy = f"declare it, or head it `# {cell.words}`"
-        if not header.names_items:
+        if written in ("abilities", "spares"):
+            remedy += "; for it to be read as the items' own, give the kind an `active`"
+        elif not header.names_items:
             remedy += f"; if it has the names, write `columns: {{name: {cell.words}}}`"
         message = f"`{cell.words}` is not one of this kind's `attrs`, `copies` or `start`, so its "
         self.collector.warnings.append(

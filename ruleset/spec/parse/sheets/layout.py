@@ -62,7 +62,11 @@ class Layout:
             )
         own: tuple[Form, ...] = ("id", "name", "copies", "start")
         self.columns: dict[str, Column] = {key: Column(key, key) for key in own}
-        self.columns["abilities"] = Column("abilities", "code")
+        # In any other kind, a column with one of these headings is more likely to be prose.
+        asked = [*parts, *(child(parts, "columns") or ())]
+        if not {"active", "stats", "spares", "abilities"}.isdisjoint(map(str, asked)):
+            self.columns["abilities"] = Column("abilities", "code")
+            self.columns["spares"] = Column("spares")
         self.columns |= {key: one for key, one in self.attrs.items() if key not in ("id", *own[2:])}
         if self.columns["name"].form == "text":
             self.columns["name"] = Column("name", "name")
