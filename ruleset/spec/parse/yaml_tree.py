@@ -23,6 +23,8 @@ from ruleset.spec.text.source import Placed, Source, Text
 MAX_DEPTH = 64
 MAX_NODES = 100_000
 TOO_MANY = f"the file has more than {MAX_NODES:,} values, counting what aliases repeat"
+# A comma may cut an entry of this one list, since the model joins the pieces again.
+IN_LIST_OF_EVENTS = re.compile(r"^events: *\[[^][{}]*\Z", re.MULTILINE)
 
 
 class Mapping(dict[Text, "Tree"], Placed):
@@ -219,7 +221,9 @@ class _Composer:
             if found := re.search(r"\n *- ", self.source.text[start:end]):
                 message = "this entry is indented too far, so it joins the line above"
                 raise self.source.error(start + found.end() - 2, Code.YAML, message)
-            if in_flow and text.count("(") > text.count(")") and self.source.text[end:][:1] == ",":
+            is_cut = in_flow and text.count("(") > text.count(")")
+            is_cut = is_cut and self.source.text[end : end + 1] == ","
+            if is_cut and not IN_LIST_OF_EVENTS.search(self.source.text, 0, start):
                 remedy = quote_it(
                     self.source, end, (start, until_balanced(self.source.text, start))
                 )
