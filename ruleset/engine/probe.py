@@ -48,6 +48,8 @@ class Probe(CompiledGame):
         self._most_steps, self._drawing = most_steps, drawing
         super().__init__(document, players, params, engine)
         self.marks = self.compiler.probes.marks
+        # A modifier runs when its stat is read, which a test may do only in its `expect`.
+        self.fired_in_expressions: set[RuleKey] = set()
         self._given: dict[int, Backend] = {}  # compiled `given` code, by the `id` of its text
 
     def _compile(self, spec: model.Spec, collector: ErrorCollector) -> Compiler:
@@ -140,8 +142,9 @@ class Probe(CompiledGame):
         """Returns whether the expression is a single value, and its values as text."""
         deciding = self.program.read(slots, "player") != NONE
         type, functions = self.compiler.expression(code, deciding, "a game that is over")
-        words = self.machine.run_snippet(self.machine.load_snippet(functions), slots).events
-        return type.is_scalar, [spell(self.program, sort_of(type), word) for word in words]
+        after = self.machine.run_snippet(self.machine.load_snippet(functions), slots)
+        self.fired_in_expressions |= self.fired(after.slots)
+        return type.is_scalar, [spell(self.program, sort_of(type), word) for word in after.events]
 
     def why_false(self, code: Span, slots: Slots) -> str:
         """Returns the values of a false condition's parts, worded as the end of a message."""

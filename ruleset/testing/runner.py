@@ -102,7 +102,7 @@ def _run(game: Probe, case: Case, coverage: Coverage) -> list[Diagnostic]:
         if fault.code == Code.TEST and (trap := fault_in(error)) and trap.slots:
             place = waiting[-1 - game.dice_left(trap.slots)]
         return [place.diagnostic(Code.TEST, f"{fault.message} ({fault.place})")]
-    coverage.add(game, game.fired(state.slots))
+    coverage.add(game, game.fired(state.slots) | game.fired_in_expressions)
     left = _unrolled(game, state, waiting)
     return [left[0].diagnostic(Code.TEST, "this entry of `dice` was never rolled")] if left else []
 

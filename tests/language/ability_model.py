@@ -250,11 +250,15 @@ class Model:
         def read(other, stat):
             return self.stat(other, stat, earlier)
 
-        value = {"flying": card.attack == 0, "power": card.attack}.get(name, card.life - card.wounds)
+        value = {"flying": card.attack == 0, "power": card.attack}.get(
+            name, card.life - card.wounds
+        )
         for operator, combine in OPERATORS.items():
             for its_operator, amount, _ in card.lasting if name == "power" else ():
                 value = combine(value, amount) if its_operator == operator else value
-            for source, abilities in self.groups("modifier", name, card) if name in modified else ():
+            for source, abilities in (
+                self.groups("modifier", name, card) if name in modified else ()
+            ):
                 for one in abilities:
                     applies = one.operator == operator and self.counts(source, one)
                     if applies and one.test(self, source, card, read):

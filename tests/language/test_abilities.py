@@ -2,6 +2,7 @@
 
 import json
 from collections import Counter
+from pathlib import Path
 from textwrap import dedent, indent
 
 import pytest
@@ -99,7 +100,7 @@ def test_a_trigger_can_decide_while_others_wait(start, engine):
 @both_engines
 def test_a_replacement_can_decide(start, engine):
     more = """
-    events: {"damage(target, amount)": target.wounds += amount}
+    events: {"damage(target, amount)": target.wounds += amount, ping: {}, cast(card): {}}
     actions:
       block: {pick: {k: 1..2}}
     """
@@ -218,7 +219,10 @@ def test_a_change_lasts_until_its_players_turn_and_tells_copies_apart(start):
     state = start("move all plain to P1.field")
     assert legal(state, "buff") == {"buff plain"}
     assert sorted(play(state, "buff plain").eval("[u.power for u in P1.field]")) == [1, 3]
-    assert state.view(1)["details"]["P1.field"] == [{"power += until P1's turn begins": 2}, {}]
+    assert state.view(1)["details"]["P1.field"] == [
+        {"wounds": 0, "power += until P1's turn begins": 2},
+        {"wounds": 0},
+    ]
     assert play(state, "skip").eval("[u.power for u in P1.field]") == [1, 1]
     assert len(legal(start("move all plain to P1.field; top(P1.field).power += 1"), "hit")) == 2
 
@@ -247,7 +251,7 @@ def test_items_are_created_afresh_until_the_spares_run_out(start, engine):
 
 
 def test_an_item_that_is_created_in_secret_stays_secret(start):
-    more = "actions:\n  ping: {do: 'raise ping; destroy scroll; create random([wolf, scroll]) in me.hand'}"
+    more = "actions:\n  ping:\n    do: destroy scroll; create random([wolf, scroll]) in me.hand"
     state = play(start(more=more), "ping")
     guesses = Counter(zone(state.resample(1, seed), "P1.hand")[0] for seed in range(30))
     assert (state.view(1)["zones"]["P1.hand"], set(guesses)) == ([None], {"wolf", "scroll"})
@@ -285,7 +289,11 @@ def test_a_hidden_trigger_is_told_only_to_those_who_know_the_card(start):
 
 @both_engines
 def test_an_endless_chain_names_its_cards(start, engine):
-    cards = {"a": "on ping: raise cast(it)", "b": "on cast: raise ping", "c": "on ping if n < 1: n = 1"}
+    cards = {
+        "a": "on ping: raise cast(it)",
+        "b": "on cast: raise ping",
+        "c": "on ping if n < 1: n = 1",
+    }
     state = start("move [a, b, c] to P1.field", engine=engine, **cards)
     with pytest.raises(ruleset.PlayError, match="1,000 abilities .* the chain of `a`, `b` goes on"):
         state.play("ping")
@@ -298,7 +306,11 @@ def test_an_endless_chain_names_its_cards(start, engine):
         ("", "on ping: raise ping; raise ping", "200 triggers are waiting.* chain of `a`"),
         ("abilities: {spin: 'whenever turn > 1: n = 1'}", "", "the chain of spin goes on"),
         ("abilities: 'whenever turn > 1: n = 1'", "", "chain of the ability on line 1 goes"),
-        ("events: {ping: raise ping}", "", "more than 10 events happen one inside another"),
+        (
+            "events: [ping: raise ping, 'damage(a, b)', cast(card)]",
+            "",
+            "more than 10 events happen one inside another",
+        ),
     ],
 )
 def test_the_other_limits(start, more, ability, words):
@@ -312,7 +324,9 @@ def test_the_new_words_are_still_good_names(make):
     names = words.split()
     lines = [f"let {name} = 1" for name in names] + [f"{name} += {name}" for name in names]
     lines.append(f"n = {' + '.join(names)} if create in [2] else reset")
-    text = "define:\n  settle: n += 1\n  prevent: n += 1\nphases:\n  play: {enter: settle; prevent}\n"
+    text = (
+        "define:\n  settle: n += 1\n  prevent: n += 1\nphases:\n  play: {enter: settle; prevent}\n"
+    )
     state = make(text + "setup: |\n" + indent("\n".join(lines), "  ")).start(1)
     assert state.eval("n") == 2 * len(names) + 2
 
@@ -324,8 +338,8 @@ def test_an_attr_called_abilities_or_spares_keeps_its_meaning(make):
 
 
 def test_a_sheet_has_abilities_only_if_its_kind_is_ready_for_them(arena, tmp_path, make):
-    rows = 'Name,Attack,Price,Copies,Spares,Abilities\nDen,1,,1,,"on ping:\n  create Cub in me.field"\n'
-    write(tmp_path / "cards.csv", rows + "Cub,1,,0,3,\n")
+    rows = 'Den,1,,1,,"on ping:\n  create Cub in me.field"\nCub,1,,0,3,\n'
+    write(tmp_path / "cards.csv", "Name,Attack,Price,Copies,Spares,Abilities\n" + rows)
     game = ruleset.load(arena("components: {items: {card: {list: cards.csv}}}"))
     assert zone(play(game.start(1, given="move Den to P1.field"), "ping"), "P1.field")[0] == "Cub"
     write(tmp_path / "pawns.csv", "id,abilities\nrook,Flies over walls.\n")
@@ -402,10 +416,10 @@ DEAL = "setup: |\n  shuffle box\n  for p in players: move top(box, 3) to p.hand\
 
 
 def findings(cli, spec, *codes):
-    found = json.loads(cli("validate", spec, "--playouts", 40, "--format", "json")[1])
-    return sorted(
-        (one["code"], one["source"].strip()) for one in found["diagnostics"] if one["code"] in codes
-    )
+    report = json.loads(cli("validate", spec, "--playouts", 40, "--format", "json")[1])
+    found = [one for one in report["diagnostics"] if one["code"] in codes]
+    lines = {one["file"]: Path(one["file"]).read_text().split("\n") for one in found}
+    return sorted((one["code"], lines[one["file"]][one["line"] - 1].strip()) for one in found)
 
 
 def test_validate_finds_abilities_that_never_run_or_would_leak(cli, arena):
@@ -425,6 +439,14 @@ def test_validate_finds_abilities_that_never_run_or_would_leak(cli, arena):
     assert "on ping if n > 5: n = 0" in never
 
 
+def test_a_modifier_is_covered_by_a_test_that_reads_its_stat(cli, arena):
+    tests = "tests:\n  strong: {given: 'move [a, b] to P1.field', expect: 'a.price[ruby] == 1'}"
+    game = arena(a="it.price += 1", b="if n > 0: it.price += 5").with_name("arena.yaml")
+    game.write_text(game.read_text() + tests)
+    out = cli("test", game)[1]
+    assert ("it.price += 1" in out, "it.price += 5" in out) == (False, True)
+
+
 def test_validate_finds_an_endless_chain(cli, arena):
     status, out, _ = cli("validate", arena(DEAL, a="on cast: raise cast(it)"), "--playouts", 40)
     assert (status, "error[endless]" in out, "the chain of `a`" in out) == (1, True, True)
@@ -440,7 +462,9 @@ TRAPS = DEAL + "  for p in players: move top(p.hand) to p.traps\n"
 def test_both_engines_and_the_search_play_alike(arena):
     games = [ruleset.load(arena(TRAPS, **BUSY), engine=one) for one in ("python", "native")]
     for seed in range(6):
-        logs = [play_out(game.start(seed), "mcts:8" if seed < 2 else "random").log() for game in games]
+        logs = [
+            play_out(game.start(seed), "mcts:8" if seed < 2 else "random").log() for game in games
+        ]
         assert logs[0] == logs[1]
 
 
@@ -449,7 +473,10 @@ def test_a_guess_looks_the_same_to_its_seat(arena):
     for seed in range(8):
         for state in list(random_states(game, seed))[:-1]:
             guess = state.resample(state.player, seed)
-            assert (guess.view(state.player), legal(guess)) == (state.view(state.player), legal(state))
+            assert (guess.view(state.player), legal(guess)) == (
+                state.view(state.player),
+                legal(state),
+            )
             assert play_out(guess).over
 
 
@@ -459,6 +486,6 @@ def test_both_adapters(arena):
 
     from ruleset.adapters import openspiel, pettingzoo
 
-    game = ruleset.load(arena(TRAPS, **BUSY))
+    game = arena(TRAPS, **BUSY)
     api_test(pettingzoo.env(game), num_cycles=40)
     pyspiel.random_sim_test(openspiel.load(game), num_sims=4, serialize=False, verbose=False)

@@ -32,7 +32,8 @@ def _run(out: Lowering, node: nodes.Run) -> None:
 
 @lowers(SCALARS, nodes.Computed)
 def _computed(out: Lowering, node: nodes.Computed) -> Expr:
-    out.run(node.body)
+    for statement in node.body:
+        out.lower(statement)  # No designer wrote these, so only the lines inside them are marked.
     return out.value(node.value)
 
 

@@ -64,7 +64,8 @@ def _id(checker: Context, node: Expr, kind: Kind) -> Expr:
     if node.type.kind != "enum" or not node.type.values & ids.values:
         raise coerce.mismatch(node, f"the id of {kind.type.describe()}")
     if isinstance(node, Const) and not world.copies.get(node.value):
-        message = f"there is no `{node.span.words}` to create; give it `spares`, as in `spares: 6`"
+        id = world.symbols[node.value]
+        message = f"there is no `{id}` to create; give it `spares`, as in `spares: 6`"
         raise node.span.error(Code.SHAPE, message)
     return coerce.present(node)
 

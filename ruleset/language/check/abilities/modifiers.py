@@ -116,9 +116,7 @@ def _script(script: Script, stat: Stat) -> Expr:
                 refuse_can(node)
             if script.group.purpose.own is None:
                 script.note_if_hidden(ability, span, None)
-            # The test takes the place of the holder's name, so that it marks no line as covered.
-            at = ability.label.span
-            statements.append(trees.when(is_active, _inverted(body, target[0]), at=at))
+            statements.append(trees.when(is_active, _inverted(body, target[0])))
     finally:
         checker.modifying = None
     return trees.computed(result, statements, script.abilities[0].syntax.span)

@@ -41,12 +41,10 @@ def either(condition: Expr, then: Expr, otherwise: Expr, type: Type) -> Expr:
     return apply("if", type, condition.span, condition, then, otherwise)
 
 
-def when(
-    condition: Expr, then: Iterable[Stmt], otherwise: Body = (), at: Span | None = None
-) -> Stmt:
+def when(condition: Expr, then: Iterable[Stmt], otherwise: Body = ()) -> Stmt:
     body = tuple(then)
     effects = effects_of([condition], body, otherwise)
-    return nodes.If(at or condition.span, effects, ((condition, body),), otherwise)
+    return nodes.If(condition.span, effects, ((condition, body),), otherwise)
 
 
 def each(variable: Variable, source: Expr, statements: Iterable[Stmt]) -> Stmt:
