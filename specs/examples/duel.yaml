@@ -3,12 +3,10 @@ ruleset: 1
 name: Harbour Feud
 doc: Two guilds fight over a sinking port, with units, spells, replies and secrets.
 players: 2
-
 params:
-  deck1: {default: any_deck, options: [any_deck, foundry, fleet, marsh, circus], doc: The first player's deck}
-  deck2: {default: any_deck, options: [any_deck, foundry, fleet, marsh, circus], doc: The second player's deck}
-  start_life: {default: 20, range: 10..30}
-  flood_round: {default: 7, range: 1..12, doc: The round in which the flood begins}
+  deck1: {default: drawn, options: [drawn, foundry, fleet, marsh, circus], doc: The first player's deck}
+  deck2: {default: drawn, options: [drawn, foundry, fleet, marsh, circus], doc: The second player's deck}
+  flood: {default: 7, range: 1..12, doc: The round in which the flood begins}
 
 components:
   enums:
@@ -23,15 +21,10 @@ components:
       list: duel.csv
       spares: 0
       attrs: {deck: guild, type: type, cost: int, power: int, health: int, keywords: set of keyword, aim: aim, text: text, spares: int}
-      vars: {wounds: 0, fresh: true, tired: false, silenced: false, target: {type: card}}
+      vars: {wounds: 0, ready: false, tired: false, silenced: false, target: {type: card}}
       active: (it in me.field or it in me.secrets) and not it.silenced
-      stats:
-        cost: {base: it.cost, range: 0..20}
-        guard: has(it, guard)
-        swift: has(it, swift)
-        sly: has(it, sly)
-        power: {base: it.power, range: 0..99}
-        health: it.health
+      stats: {guard: "has(it, guard)", swift: "has(it, swift)", sly: "has(it, sly)", health: it.health,
+              power: {base: it.power, range: 0..99}, cost: {base: it.cost, range: 0..99}}
   zones:
     box: {of: card, per: player}
     deck: {of: card, per: player, visible: none}
@@ -40,10 +33,7 @@ components:
     field: {of: card, per: player}
     grave: {of: card, per: player}
     stack: {of: card}
-  vars:
-    side: {per: player, type: guild}
-    life: {per: player, start: start_life}
-    coin: {per: player, start: 1}
+  vars: {side: {per: player, type: guild}, life: {per: player, start: 20}, coin: {per: player, start: 1}}
 
 define:
   foe: after(me)
@@ -51,102 +41,80 @@ define:
   room: count(me.field) < 5
   has(card, word): word in card.keywords and not card.silenced
   guards(unit): "[u for u in foe.field if u.guard and not unit.sly]"
-  can_attack(unit): not unit.tired and (unit.swift or not unit.fresh) and unit.power > 0
-  targets(card): |
-    let mine = card.owner
-    [c for c in (stack if card.aim == stacked else (mine if card.aim == ally else after(mine)).field) if c != card]
+  can_attack(unit): not unit.tired and (unit.ready or unit.swift) and unit.power > 0
+  aimed_at(card): stack if card.aim == stacked else card.owner.field if card.aim == ally else after(card.owner).field
+  has_target(card): card.aim == none or any(c != card for c in aimed_at(card))
   draw(number): move top(me.deck, number) to me.hand
-  summon(what, number): |
-    repeat number:
-      if room: create what in me.field
+  summon(what, number): "repeat min(number, 5 - count(me.field)): create what in me.field"
   spring(card): reveal card to players; move card to me.grave; raise sprung(card)
   leave(card, zone): |
     if card.type == token: destroy card
     else: move card to zone
-  announce(card): |
-    move card to me.field if card.type == unit else stack
-    if card.aim: choose aim(card) if able
-    raise cast(card)
+  resolve(card): |
+    raise played(card); settle
+    if card in stack: move card to card.owner.grave
+    elif card in units: card.target = none
 
 events:
   cast(card): {doc: "A unit, a spell or a reply has been paid for."}
-  played(card):
-    doc: A card takes effect, unless its target has gone.
-    when: card.aim == none or card.target in targets(card)
+  played(card): {doc: A card takes effect if its target is there., when: not card.aim or card.target in aimed_at(card)}
   sprung(card): {doc: A secret is shown and used up., say: "{card} springs"}
-  attacks(unit): {doc: "A unit sets out to attack. If it leaves the field or is tired, the attack is off."}
-  hits(unit, other): {doc: A unit strikes another in a fight., when: unit.power > 0, do: "raise damage(other, unit.power)"}
-  damage(unit, amount): {doc: Wounds stay on a unit., when: amount > 0, say: "{unit} takes {amount}", do: unit.wounds += amount}
+  attacks(unit): {doc: A unit sets out to attack. The attack is off if it then leaves the field.}
+  hits(unit, other): {doc: A unit strikes in a fight., when: unit.power > 0, do: "raise damage(other, unit.power)"}
+  damage(unit, amount): {doc: A unit is wounded., when: amount > 0, say: "{unit} takes {amount}", do: unit.wounds += amount}
   hurt(p, amount): {doc: A player loses life., when: amount > 0, say: "{p} loses {amount} life", do: p.life -= amount}
   heal(p, amount): {doc: A player gains life., when: amount > 0, say: "{p} gains {amount} life", do: p.life += amount}
   dies(unit): {doc: A unit goes to the grave., when: unit in units, say: "{unit} dies", do: "leave(unit, unit.owner.grave)"}
-  recall(card): {doc: A card goes back to the hand., say: "{card} is recalled", do: "reset card; leave(card, card.owner.hand)"}
+  recall(card): {doc: A card returns to the hand., say: "{card} is recalled", do: "reset card; leave(card, card.owner.hand)"}
   cancel(card): {doc: A card leaves the stack unplayed., say: "{card} is cancelled", do: move card to card.owner.grave}
-  silence(unit):
-    doc: A unit loses its keywords, its abilities and the lasting changes to its power and health.
-    say: "{unit} is silenced"
-    do: unit.silenced = true; reset unit.power; reset unit.health
-
+  silence(unit): {doc: "A unit loses its keywords, its abilities and all lasting changes to its power and health.",
+                  say: "{unit} is silenced", do: unit.silenced = true; reset unit.power; reset unit.health}
 abilities:
-  A unit dies when its wounds reach its health: |
-    whenever unit.wounds >= unit.health for unit in units: raise dies(unit)
-    on card enters grave if card.type == unit: reset card
-  A unit with armour takes 1 less damage: |
-    before damage(unit, amount) if has(unit, armour): amount -= 1
-  When a unit with leech attacks, its player gains life equal to its power: |
-    on attacks(unit) if has(unit, leech): raise heal(me, unit.power)
-  A unit with venom kills any unit that it hits: |
-    on hits(unit, other) if has(unit, venom): raise dies(other)
+  Wounds add up until they kill: "whenever unit.wounds >= unit.health for unit in units: raise dies(unit)"
+  A card in the grave loses its wounds and changes: "on card enters grave: reset card"
+  Armour stops 1 of any damage: "before damage(unit, amount) if has(unit, armour): amount -= 1"
+  An attacker with leech gives its power as life: "on attacks(unit) if has(unit, leech): raise heal(me, unit.power)"
+  Venom kills any unit that it hits: "on hits(unit, other) if has(unit, venom): raise dies(other)"
 
 setup: |
-  P1.side = random(g for g in guild if g == deck1 or deck1 == any_deck and g != deck2)
-  P2.side = random(g for g in guild if g == deck2 or deck2 == any_deck and g != P1.side)
+  P1.side = random(g for g in guild if g == deck1 or deck1 == drawn and g != deck2)
+  P2.side = random(g for g in guild if g == deck2 or deck2 == drawn and g != P1.side)
   for p in players:
-    move [card for card in p.box if card.deck == p.side] to p.deck
-    shuffle p.deck
-    move top(p.deck, 4 + p.seat) to p.hand
-
+    move [card for card in p.box if card.deck == p.side] to p.deck; shuffle p.deck
+    move top(p.deck, 4 + p.seat) to p.hand; p.coin += p.seat
 phases:
   feud:
-    doc: >-
-      Play cards and attack, in any order. Then draw a card and fill your purse, which pays for your replies
-      and your next turn. From round {flood_round}, the flood takes more of your life after each turn.
+    doc: Play cards and attack, in any order. Then draw a card and refill your coin, which pays for your answers
+      and your next turn. Once the flood has begun, you then lose 1 life, and 1 more with each round.
     turn: |
-      for unit in me.field: unit.fresh = false
-      while P1.life > 0 and P2.life > 0 and (may play | hide | fight | raid always): settle
+      for unit in me.field: unit.ready = true
+      while P1.life > 0 and P2.life > 0 and (may play(false) | hide | fight | raid always):
+        let asked = foe
+        while not empty(stack):
+          if asked.coin > 0 and not empty(asked.hand) and (may play(true) by asked always): asked = after(asked)
+          else: asked = after(top(stack).owner); resolve(top(stack))
+        settle
       for unit in me.field: unit.tired = false
       draw(1); me.coin = min(round + 1, 8)
-      if foe.life > 0: raise hurt(me, round + 1 - flood_round)
+      if foe.life > 0: raise hurt(me, round + 1 - flood)
 
 actions:
-  play:
-    doc: Pay for a unit, a spell or a reply. A spell or a reply waits on the stack, and the last card there goes first.
+  play(answering):
+    doc: Pay for a card. A spell or a reply waits on the stack for answers, and the last card there takes effect first.
     pick: {card: me.hand}
     when:
+      only a reply can answer: card.type == reply or not answering
       a secret is played with hide: card.type != secret
-      the field holds five units: card.type != unit or room
-      it needs a target: card.type == unit or card.aim == none or not empty(targets(card))
+      a unit needs room, and any other card its target: room if card.type == unit else has_target(card)
     pay: {me.coin: card.cost}
     say: "{me} plays {card}"
     do: |
-      announce(card); settle
-      if card.type == unit: raise played(card)
-      let asked = foe
-      while not empty(stack):
-        if asked.coin > 0 and not empty(asked.hand) and (may answer by asked always): asked = after(asked)
-        else:
-          let last = top(stack)
-          move last to last.owner.grave
-          raise played(last); settle
-          asked = after(last.owner)
-  answer:
-    doc: Pay for a reply, and put it on top of the stack.
-    pick: {card: me.hand}
-    when: {only a reply can answer: card.type == reply, it needs a target: card.aim == none or not empty(targets(card))}
-    pay: {me.coin: card.cost}
-    say: "{me} answers with {card}"
-    do: announce(card); settle
-  aim(card): {doc: Choose the card's target., pick: {target: targets(card)}, say: "{card} aims at {target}", do: card.target = target}
+      move card to me.field if card.type == unit else stack
+      if card.aim: choose aim(card) if able
+      raise cast(card); settle
+      if card.type == unit: resolve(card)
+  aim(card): {doc: Choose the card's target., pick: {target: aimed_at(card)}, when: target != card,
+              say: "{card} aims at {target}", do: card.target = target}
   hide:
     doc: Pay for a secret, and lay it face down until it springs.
     pick: {card: me.hand}
@@ -157,36 +125,34 @@ actions:
   fight:
     doc: Attack a unit, and the two hit each other. Guards come first, unless the attacker is sly.
     pick: {unit: me.field, other: guards(unit) or foe.field}
-    when: {the unit must be ready: can_attack(unit)}
+    when: {the unit must be able to attack: can_attack(unit)}
     say: "{unit} attacks {other}"
     do: |
-      raise attacks(unit); settle
-      if unit in me.field and other in foe.field and not unit.tired: raise hits(unit, other); raise hits(other, unit)
-      if unit in me.field: unit.tired = true
+      unit.tired = true; raise attacks(unit); settle
+      if unit in me.field and other in foe.field: raise hits(unit, other); raise hits(other, unit)
   raid:
-    doc: Attack the other player, who loses life equal to the unit's power.
+    doc: Attack the other player, who loses the unit's power. A unit attacks once a turn, and on its first only if swift.
     pick: {unit: me.field}
-    when: {the unit must be ready: can_attack(unit), a guard is in the way: empty(guards(unit))}
+    when: {the unit must be able to attack: can_attack(unit), a guard is in the way: empty(guards(unit))}
     say: "{unit} raids {foe}"
     do: |
-      raise attacks(unit); settle
-      if unit in me.field and not unit.tired: unit.tired = true; raise hurt(foe, unit.power)
+      unit.tired = true; raise attacks(unit); settle
+      if unit in me.field: raise hurt(foe, unit.power)
 
 end:
   doc: The game ends when a player has no life left, and the one with more life wins.
   when: {sunk: P1.life <= 0 or P2.life <= 0}
   rank: me.life
-
 heuristic: me.life - foe.life + sum((u.power + u.health - u.wounds) * (1 if u.owner == me else -1) for u in units)
 metrics:
   life_left: max(P1.life, P2.life)
-  units_lost: count(card for p in players for card in p.grave if card.type == unit)
-  secrets_sprung: count(card for p in players for card in p.grave if card.type == secret)
+  units_lost: count(card for card in me.grave if card.type == unit)
+  secrets_used: count(card for card in me.grave if card.type == secret)
 
 look:
   table: {colour: "#1d3b4a #0d1c24"}
   stack: grave
-  hide: [box, deck, aim, fresh]
+  hide: [box, deck, aim, ready]
   items:
     card:
       back: "#27495c"
@@ -228,14 +194,14 @@ tests:
           move [Assembly_Line, Strongwoman] to P1.hand
         play: play Assembly_Line
         expect: count(P1.field) == 5
-        illegal: {play Strongwoman: five units}
+        illegal: {play Strongwoman: needs room}
       a token leaves the game when it dies:
         given: create Cog in P1.field
         play: fight Cog Bog_Ox
         expect: [Cog not in P1.field, empty(P1.grave)]
       the last card on the stack goes first:
         given: move [Hot_Rivet, Heckle] to P1.hand; move P2.Belay_That to P2.hand
-        play: [play Hot_Rivet, aim Bog_Ox, answer Belay_That, aim Hot_Rivet, answer Heckle, aim Belay_That]
+        play: [play Hot_Rivet, aim Bog_Ox, play Belay_That, aim Hot_Rivet, play Heckle, aim Belay_That]
         expect: [me == P2, count(stack) == 1, Belay_That in P2.hand]
         then: [{play: skip, expect: [P2.Bog_Ox.wounds == 3, empty(stack)]}]
       a player with no reply is asked all the same:
@@ -244,7 +210,7 @@ tests:
         expect: me == P2
         legal: skip
       the flood rises:
-        params: {flood_round: 1}
+        params: {flood: 1}
         play: [skip, skip, skip]
         expect: [P1.life == 17, P2.life == 19, P1.coin == 3]
       the last life ends the game:
@@ -335,11 +301,11 @@ tests:
         expect: [Pit_Pony in P1.grave, count(P1.hand) == 2]
       Quench saves a unit from a spell:
         given: move Hot_Rivet to P1.hand; move P2.Quench to P2.hand; P2.Bog_Ox.wounds = 2
-        play: [play Hot_Rivet, aim Bog_Ox, answer Quench, aim Bog_Ox]
+        play: [play Hot_Rivet, aim Bog_Ox, play Quench, aim Bog_Ox]
         expect: [P2.Bog_Ox.wounds == 5, Bog_Ox in P2.field]
       Spanner in the Works cancels a spell:
         given: move Hot_Rivet to P1.hand; move P2.Spanner_in_the_Works to P2.hand
-        play: [play Hot_Rivet, aim Bog_Ox, answer Spanner_in_the_Works, aim Hot_Rivet]
+        play: [play Hot_Rivet, aim Bog_Ox, play Spanner_in_the_Works, aim Hot_Rivet]
         expect: [P2.Bog_Ox.wounds == 0, Cog in P2.field]
       Safety Valve stops a heavy blow:
         given: move P2.Safety_Valve to P2.secrets; P1.Pit_Pony.power += 1
@@ -432,15 +398,15 @@ tests:
         expect: count(u for u in P1.field if u == Gull) == 2
       Belay That! cancels a spell:
         given: move Hot_Rivet to P1.hand; move P2.Belay_That to P2.hand
-        play: [play Hot_Rivet, aim Bog_Ox, answer Belay_That, aim Hot_Rivet]
+        play: [play Hot_Rivet, aim Bog_Ox, play Belay_That, aim Hot_Rivet]
         expect: [P2.Bog_Ox.wounds == 0, Hot_Rivet in P1.grave]
       Man Overboard takes a spell's target away:
         given: move Hot_Rivet to P1.hand; move P2.Man_Overboard to P2.hand
-        play: [play Hot_Rivet, aim Bog_Ox, answer Man_Overboard, aim Bog_Ox]
-        expect: [Bog_Ox in P2.hand, P2.Bog_Ox.wounds == 0, P2.Bog_Ox.cost == 2]
+        play: [play Hot_Rivet, aim Bog_Ox, play Man_Overboard, aim Bog_Ox]
+        expect: [Bog_Ox in P2.hand, P2.Bog_Ox.wounds == 0, count(P2.hand) == 2]
       Return Fire hits harder as an answer:
         given: move Hot_Rivet to P1.hand; move P2.Return_Fire to P2.hand
-        play: [play Hot_Rivet, aim Bog_Ox, answer Return_Fire]
+        play: [play Hot_Rivet, aim Bog_Ox, play Return_Fire]
         expect: [P1.life == 15, P2.Bog_Ox.wounds == 3]
       Hidden Reef sends an attacker home:
         given: move P2.Hidden_Reef to P2.secrets
@@ -531,11 +497,11 @@ tests:
         expect: [P1.life == 23, P2.life == 17]
       Last Gasp spends a doomed unit:
         given: move Hot_Rivet to P1.hand; move P2.Last_Gasp to P2.hand
-        play: [play Hot_Rivet, aim Bog_Ox, answer Last_Gasp, aim Bog_Ox]
+        play: [play Hot_Rivet, aim Bog_Ox, play Last_Gasp, aim Bog_Ox]
         expect: [P1.life == 16, Bog_Ox in P2.grave]
       Midge Swarm blunts the enemy for a while:
         given: move Hot_Rivet to P1.hand; move P2.Midge_Swarm to P2.hand
-        play: [play Hot_Rivet, aim Bog_Ox, answer Midge_Swarm, skip]
+        play: [play Hot_Rivet, aim Bog_Ox, play Midge_Swarm, skip]
         expect: P1.Pit_Pony.power == 0
         then: [{play: skip, expect: P1.Pit_Pony.power == 2}]
       Shallow Grave brings a unit back whole:
@@ -632,11 +598,11 @@ tests:
         expect: P2.Bog_Ox.wounds == 4
       Heckle sends a spell back:
         given: move Hot_Rivet to P1.hand; move P2.Heckle to P2.hand
-        play: [play Hot_Rivet, aim Bog_Ox, answer Heckle, aim Hot_Rivet]
+        play: [play Hot_Rivet, aim Bog_Ox, play Heckle, aim Hot_Rivet]
         expect: [Hot_Rivet in P1.hand, P2.Bog_Ox.wounds == 0]
       Custard Pie silences and deals 2:
         given: move Hot_Rivet to P1.hand; move P2.Custard_Pie to P2.hand
-        play: [play Hot_Rivet, aim Bog_Ox, answer Custard_Pie, aim Pit_Pony]
+        play: [play Hot_Rivet, aim Bog_Ox, play Custard_Pie, aim Pit_Pony]
         expect: [P1.Pit_Pony.silenced, P1.Pit_Pony.wounds == 2]
       Trapdoor waits for a strong attacker:
         given: move P2.Trapdoor to P2.secrets; move P1.Strongwoman to P1.field
