@@ -13,6 +13,7 @@ NAMES = (
     "scaling",
     "engines",
     "playouts",
+    "abilities",
     "reports",
     "search",
     "strength",

@@ -257,6 +257,26 @@ def test_an_item_that_is_created_in_secret_stays_secret(start):
     assert (state.view(1)["zones"]["P1.hand"], set(guesses)) == ([None], {"wolf", "scroll"})
 
 
+def test_a_lasting_change_is_followed_only_on_a_known_item(start):
+    more = "actions:\n  ping:\n    do: |\n      for card in me.hand: card.power += 3"
+    hide = "move [a, b] to P2.hand; shuffle P2.hand; move a to P1.hand; move plain to P1.hand"
+    state = play(start(hide, more, a="me.reach += 1", b="me.reach += 1"), "ping")
+    powers = "[card.power for card in P1.hand]"
+    assert (state.eval(powers), state.resample(1, 1).eval(powers)) == ([4, 4], [4, 4])
+    state = play(
+        start(f"{hide}; shuffle P1.hand", more, a="me.reach += 1", b="me.reach += 1"), "ping"
+    )
+    assert (state.resample(0, 1).eval(powers), state.resample(1, 1).eval(powers)) == (
+        [4, 4],
+        [1, 1],
+    )
+
+
+def test_an_ability_can_ask_whose_turn_it_is(start):
+    state = start("move a to P2.field", a="if turn_player != me: it.power += 1")
+    assert (state.eval("a.power"), play(state, "skip").eval("a.power")) == (2, 1)
+
+
 SECRETS = {
     "asker": "on ping: may hit",
     "trap": "in traps: on ping: reveal it to players; n += 1",

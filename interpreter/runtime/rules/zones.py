@@ -143,6 +143,11 @@ def alter(item: int) -> int:
     return blind
 
 
+def untracked(item: int) -> int:
+    """The seats that do not know where the item is, and so cannot follow a change to its stats."""
+    return m.everyone & ~m.known[item] if m.tracking and not m.quiet else 0
+
+
 def audience(item: int) -> int:
     """The seats to whom a sentence may name the item."""
     if not m.tracking or item == NONE:

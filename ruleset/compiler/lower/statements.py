@@ -72,7 +72,7 @@ def _note_change(out: Lowering, target: nodes.Read, item: Expr) -> None:
         kind = out.world.kind_of(target.holder.type)
     if unseen := out.layout.altered.get((kind, target.field)):
         out.charge(item_steps(out, kind.type), target.span)
-        blind = out.call(zones.alter, item)
+        blind = out.call(zones.untracked if target.field.lasting else zones.alter, item)
         out.store(unseen, 0, ir.binary("|", unseen[0], blind))
 
 

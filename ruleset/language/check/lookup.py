@@ -19,7 +19,7 @@ from ruleset.spec.parse.error_collector import ErrorCollector
 from ruleset.spec.text.names import fold
 from ruleset.spec.text.source import Span, Text
 
-IN_PLAY = ("me", "others", "phase", "repetitions")
+IN_PLAY = ("me", "others", "phase", "repetitions", "turn_player")
 OTHER_WORDS = ("can", "end", "prevent", "settle")  # built in, but not values
 # Words that authors bring from Python and YAML, with what to write instead.
 HABITS = {
@@ -49,6 +49,8 @@ class Names:
         if word == "others":
             type = types.list_of(types.PLAYER, world.players - 1)
             return nodes.apply("others", type, span, me(span, scope))
+        if word == "turn_player":
+            return nodes.apply("whose_turn", types.PLAYER, span)
         if word == "phase":
             type = Type("phase", optional=True, values=frozenset(world.phases.values()))
             return nodes.apply("phase", type, span)

@@ -25,7 +25,7 @@ NAMES = {
     **dict.fromkeys(("true", "false", "none", "turn", "round", "repetitions"), Gives.PLAIN),
     **dict.fromkeys((*DIRECTIONS, "compass", "orthogonal", "diagonal"), Gives.PLAIN),
     **dict.fromkeys(SEATS, Gives.PLAYER),
-    **dict.fromkeys(("me", "next_player"), Gives.PLAYER),
+    **dict.fromkeys(("me", "next_player", "turn_player"), Gives.PLAYER),
     **dict.fromkeys(("players", "others"), Gives.PLAYERS),
     "phase": Gives.PHASE,
 }

@@ -35,6 +35,7 @@ OPS: dict[str, Op] = {
     # Players and the flow.
     "phase": Op(safe=True, reads=("phase",)),
     "after": Op(safe=True, reads=("active",)),
+    "whose_turn": Op(safe=True, reads=("anything",)),
     "others": Op(safe=False, reads=("active",), distinct=True),
     "repetitions": Op(safe=False, reads=("anything",)),
     # Chance.
@@ -62,7 +63,7 @@ OPS: dict[str, Op] = {
     **dict.fromkeys(("zone_of", "is_hidden"), Op(safe=True, reads=("zones",))),
     "controller": Op(safe=True, reads=("zones", "owners")),
     "in_turn_order": Op(safe=False, reads=("active",), distinct=True),
-    **dict.fromkeys(("whose_turn", "has_bit", "handed_back"), SAFE),
+    **dict.fromkeys(("has_bit", "handed_back"), SAFE),
     **dict.fromkeys(("waiting", "is_waiting", "is_replacing"), Op(False, reads=("anything",))),
     **dict.fromkeys(("enqueue", "dequeue", "begin_chain"), UNSAFE),
     **dict.fromkeys(("begin_replacing", "end_replacing", "hand_back"), UNSAFE),
