@@ -179,7 +179,7 @@ def _guess_type(
         guess.form = "bool"
     elif all(cell.lower().endswith(IMAGES) for cell in texts):
         guess.form = "image" if all(map(is_image, texts)) else "text"
-        guess.remark = "`image`, once the files are in the project" * (guess.form == "text")
+        guess.remark = "make it `image` once the files are in the project" * (guess.form == "text")
     elif not words.isdisjoint(vocabulary.PROSE):
         return
     elif not is_category and _are_cards(texts, names, own_names):
@@ -189,7 +189,7 @@ def _guess_type(
     elif any(numbers):
         odd = next((cell for cell, n in zip(texts, numbers, strict=True) if not n), texts[0])
         if sum(map(bool, numbers)) >= len(texts) / 3:
-            guess.remark = f"not `int`, because of `{odd.words[:20]}` in {_address(odd)}"
+            guess.remark = f"`{odd.words[:20]}`, in {_address(odd)}, is not a plain whole number"
     elif members := _members(texts, is_category):
         guess.form, guess.values = "set", members
     elif values := _values(texts, is_category, MOST_VALUES):

@@ -118,6 +118,7 @@ def _remarks(draft: Draft, items: int, guessed_encoding: bool) -> Iterator[str]:
     yield f"Guessed: {', '.join(found)}."
     if columns.attrs:
         yield f"Attrs: {listing(f'{one.attr} ({one.type})' for one in columns.attrs)}."
+    yield from (f"`{one.attr}` is text: {one.remark}." for one in columns.attrs if one.remark)
     yield from (one.doubt for one in columns.attrs if one.doubt and not columns.copies)
     titles = (row.first for table in opened.tables for row in table.titles if row.first[0] != "#")
     if passed := [*titles, *outline.skip]:

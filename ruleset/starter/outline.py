@@ -20,7 +20,7 @@ from ruleset.spec.text.source import Source, Text
 from ruleset.starter import vocabulary
 
 NUMERIC = re.compile(r"[-+$€£(]?\d[\d.,/:%+) -]*")
-DECORATED = re.compile(r"[-=*_~\[]{2}.*|.*:")
+DECORATED = re.compile(r"[-=*_~`\[]{2}.*|.*:")
 SUMMARIES = ("average", "averages", "avg", "mean", "median")
 
 
@@ -88,7 +88,7 @@ class Outline:
 
 def table_of(source: Source) -> Table:
     grid = max(Grid.readings(source), key=_regularity)
-    rows = list(grid.rows())
+    rows = grid.all_rows()
     if not rows:
         raise grid.error(0, Code.CSV, "the sheet is empty")
     at = _header_index(rows)

@@ -55,7 +55,7 @@ def save_xlsx(path, tabs, merged=()):
 
 
 def save_ods(path, tabs):
-    """A cell that is a dict gives the attributes of its element."""
+    """A cell that is a dict gives the attributes of its element, and the text that is `shown`."""
     from odf.opendocument import OpenDocumentSpreadsheet
     from odf.table import Table, TableCell, TableRow
     from odf.text import P
@@ -65,7 +65,10 @@ def save_ods(path, tabs):
             case None:
                 return TableCell()
             case dict():
-                return TableCell(**value)
+                made = TableCell(**{key: one for key, one in value.items() if key != "shown"})
+                if "shown" in value:
+                    made.addElement(P(text=value["shown"]))
+                return made
             case bool():
                 return TableCell(valuetype="boolean", booleanvalue=str(value).lower())
             case int() | float():

@@ -130,6 +130,11 @@ def test_any_text_is_a_name(sheet, name, id):
     assert state.eval(f"{id} in P1.hand")
 
 
+def test_rows_with_one_id_are_copies_whatever_their_names(sheet):
+    game = ruleset.load(sheet("ID,Name,Cost\nrat,Grey Rat,1\nrat,Brown Rat,1\n"), engine="python")
+    assert game.start(1).eval("deck") == ["rat", "rat"]
+
+
 def test_no_id_is_a_word_of_the_language():
     assert set(RESERVED) <= KEYWORDS
     assert id_from("if", "card") == "if_"

@@ -96,8 +96,10 @@ def test_a_cell_with_no_usable_value(tmp_path, ending, cell, words):
 
 def test_a_formula_gives_its_saved_value(tmp_path):
     cell = {"formula": "of:=1+1", "valuetype": "float", "value": 2}
-    save(tmp_path / "cards.ods", [["Name", "Cost"], ["a", cell]])
-    assert load(tmp_path, "attrs: {cost: int}, list: cards.ods").start(1).eval("a.cost") == 2
+    empty = {"formula": 'of:=""', "shown": ""}
+    save(tmp_path / "cards.ods", [["Name", "Cost"], ["a", cell], ["b", empty]])
+    state = load(tmp_path, "attrs: {cost: int}, list: cards.ods").start(1)
+    assert state.eval("[c.cost for c in deck]") == [2, None]
 
 
 def test_a_cell_that_is_merged_downwards_counts_for_each_row(tmp_path):

@@ -273,7 +273,10 @@ def _identify(world: World, kind: Kind, faces: dict[int, Face], face: Face) -> i
 
 def _are_alike(first: Face, second: Face) -> bool:
     def name(face: Face) -> str:
-        return fold("_".join((face.printed.name or face.id).split()))
+        """Names count only if the id was made from them, since it may then be shared by chance."""
+        written = face.printed.name
+        is_made = written is not None and written.start == face.id.start
+        return fold("_".join((written if written and is_made else face.id).split()))
 
     same_print = first.printed[1:] == second.printed[1:] and name(first) == name(second)
     return first.values == second.values and same_print

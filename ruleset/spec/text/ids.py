@@ -7,7 +7,7 @@ from ruleset.spec.text.names import MARKS, NAME, fold
 
 LONGEST = 60  # characters in an id that is made from a sentence
 APOSTROPHES = re.compile("['’‘ʼ`´]")
-WORD = re.compile(rf"[\w{MARKS}]+")
+WORD = re.compile(rf"\w[\w{MARKS}]*")
 BLANK = re.compile(r"\{([^{}]*)\}")
 # An id that was one of these words would be refused, or would hide a name that every game needs.
 KEYWORDS = frozenset(

@@ -71,7 +71,7 @@ class ListReader:
 
     def read(self, source: Source) -> None:
         grid, header = self._headers.find(source)
-        rows = list(grid.rows())
+        rows = grid.all_rows()
         self._lone = {row.first for row in rows if len(row.cells) == 1}
         passed: dict[str, list[Row]] = defaultdict(list)
         if not self.layout.header:
@@ -151,7 +151,7 @@ class ListReader:
         """A `#` at the start of a row sets it aside, unless it begins a note beside an item."""
         if not is_remark(row.cells.get(0, "")):
             return False
-        has_notes_first = 0 not in columns or columns[0].form in ("text", "code")
+        has_notes_first = 0 not in columns or columns[0].form == "text"
         is_whole = self.layout.ragged or row.width > max(columns)
         is_item = any(column and column in row.cells for column in columns) and is_whole
         return not (has_notes_first and is_item and (labels or not header.names_items))

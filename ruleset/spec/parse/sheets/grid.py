@@ -1,9 +1,11 @@
 """Splits CSV text into rows of cells, each of which knows its place in the file and the sheet."""
 
 import csv
+import io
 import re
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator
+from itertools import count
 from typing import NamedTuple
 
 from ruleset.diagnostics import Cell, Diagnostic
@@ -13,7 +15,7 @@ from ruleset.spec.text.source import CELL, LINE_BREAK, Source, Text
 MAX_ROWS = 4096  # items in one list
 MAX_LINES = 20_000  # filled rows in one sheet, whether or not they are items
 MAX_COLUMNS = 256
-MAX_CELLS = 250_000  # filled cells in one sheet
+MAX_CELLS = 500_000  # filled cells in one sheet
 MAX_CHARACTERS = 2_000_000
 DELIMITERS = ",;\t"
 TAB_MARK = "␞"  # begins the last line of a tab's text, which holds the tab's name
@@ -74,20 +76,26 @@ class Grid(Source):
 
     def rows(self) -> Iterator[Row]:
         """Yields the filled rows. The `csv` module gives no places, so each cell is found again."""
-        self._starts, self._places, filled = [], [], 0
-        for number, (values, line, has_quoting) in enumerate(self._records(), 1):
-            if any(values) and (row := self._row(number, values, line, has_quoting)).cells:
-                if (filled := filled + 1) > MAX_LINES or len(self._starts) > MAX_CELLS:
-                    most = f"{MAX_ROWS:,} rows and {MAX_CELLS:,} filled cells"
-                    raise row.first.error(Code.LIMIT, f"a list has at most {most}")
+        self._starts, self._places = [], []
+        for record in self._records():
+            if (row := self._row(*record)).cells:
                 yield row
 
-    def _records(self) -> Iterator[tuple[list[str], int, bool]]:
-        """Yields each row's cells, the index of its first line, and whether it may use quotes."""
-        lines = (found[0] for found in re.finditer(r".*\n|.+", self.text))
+    def all_rows(self) -> list[Row]:
+        """Returns the filled rows, after a quick count that refuses a sheet which is too large."""
+        cells = 0
+        for rows, (_, values, line, _) in enumerate(self._records(), 1):
+            if rows > MAX_LINES or (cells := cells + sum(map(bool, values))) > MAX_CELLS:
+                message = f"a list has at most {MAX_ROWS:,} rows and {MAX_CELLS:,} filled cells"
+                raise self.error(self.line_starts[line], Code.LIMIT, message)
+        return list(self.rows())
+
+    def _records(self) -> Iterator[tuple[int, list[str], int, bool]]:
+        """Yields each filled row's number, cells and first line, and whether it may use quotes."""
+        lines = io.StringIO(self.text.rstrip("\n"), newline="\n")
         reader = csv.reader(lines, delimiter=self.delimiter, skipinitialspace=True, strict=True)
         values: list[str] = []
-        while True:
+        for number in count(1):
             line, width = reader.line_num, len(values)
             try:
                 values, has_quoting = next(reader), True
@@ -99,7 +107,8 @@ class Grid(Source):
                 has_quoting, is_one_line = False, reader.line_num == line + 1
                 if not (self.delimiter == "\t" and is_one_line and len(values) == width):
                     raise self.error(self.line_starts[line], Code.CSV, _cause(error)) from None
-            yield values, line, has_quoting
+            if any(values):
+                yield number, values, line, has_quoting
 
     def _row(self, number: int, values: list[str], line: int, has_quoting: bool) -> Row:
         text, at, cells = self.text, self.line_starts[line], {}
@@ -129,6 +138,8 @@ def _cause(error: csv.Error) -> str:
 
 def part(cell: Text, start: int, end: int) -> Text:
     """Returns a stretch of a cell, with its own place."""
+    if '"' not in cell and isinstance(cell.source, Grid):
+        return Text.at(cell[start:end], cell.source, cell.start + start, cell.start + end)
     return Text.at(cell[start:end], cell.source, *cell.locate(start, end))
 
 

@@ -24,12 +24,16 @@ class Values:
         self.all = values
         self._exact = {fold(value): value for value in values}
         self._loose = {loose(value): value for value in values}
+        self._found: dict[str, str | None] = {}  # since a column has the same few words many times
 
     def find(self, written: str) -> str | None:
         """Spreadsheets capitalise words unasked, so letter case counts only if it must."""
         if not self.all:
             return None
-        return self._exact.get(fold(written)) or self._loose.get(loose(written))
+        if written not in self._found:
+            found = self._exact.get(fold(written)) or self._loose.get(loose(written))
+            self._found[str(written)] = found
+        return self._found[written]
 
 
 NO_VALUES = Values([])

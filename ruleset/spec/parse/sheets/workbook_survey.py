@@ -19,7 +19,7 @@ from ruleset.spec.parse.sheets.grid import (
     column_number,
 )
 
-MAX_ELEMENTS = 600_000  # in all the parts that are read for one tab
+MAX_ELEMENTS = 500_000  # in all the parts that are read
 MAX_AREA = MAX_ROWS * MAX_COLUMNS  # cells up to the furthest filled one
 MAX_DEPTH = 100
 UNSAVED = "#UNSAVED!"  # stands for a formula that was saved with no value
@@ -191,10 +191,14 @@ class _OdsWalker:
         self.down = 1  # how many rows the current row stands for
         self.cell: Attributes = {}
         self.words = ""
+        self.has_text = False
 
     def start(self, name: str, attributes: Attributes) -> None:
         if name in self.CELLS:
             self.cell, self.length, self.words = attributes, 0, ""
+            self.has_text = False
+        elif name == "p":
+            self.has_text = True
         elif name == "s":
             self.length += _count(attributes, "text:c")
         elif name == "table-row":
@@ -223,7 +227,8 @@ class _OdsWalker:
         if cell.get("calcext:value-type") == "error":
             fault = self.words if self.words.startswith("#") else "#ERROR!"
         elif "table:formula" in cell and not any(key.startswith("office:") for key in cell):
-            fault = UNSAVED
+            # A formula that gives an empty text has no value either, but it has a paragraph.
+            fault = "" if self.has_text else UNSAVED
         for row in range(self.row, self.row + self.down) if fault else ():
             self.tab.faults.update({(row, column): fault for column in columns})
         if (height := _count(cell, "table:number-rows-spanned")) > 1:
