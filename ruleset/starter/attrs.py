@@ -156,6 +156,8 @@ def _attr_name(label: Label) -> str:
     name = name if len(name) <= LONGEST_ATTR else name[: LONGEST_ATTR + 1].rpartition("_")[0]
     if label.title.startswith("#"):
         name = f"number_{name}"
+    elif label.title.endswith("#"):
+        name = f"{name}_number"
     if not name:
         return loose(label.written) if label.written != label.title else "column"
     if name in OWN_KEYS or name in KEYWORDS - {"players"} or name in ("null", *WORDS):

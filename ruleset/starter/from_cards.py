@@ -123,6 +123,12 @@ def _remarks(draft: Draft, items: int, guessed_encoding: bool) -> Iterator[str]:
     titles = (row.first for table in opened.tables for row in table.titles if row.first[0] != "#")
     if passed := [*titles, *outline.skip]:
         yield f"Rows passed over: {listing(f'`{text[:40]}`' for text in passed)}."
+    for label in outline.labels:
+        if outline.name and label != outline.name and label.title == outline.name.title != "":
+            yield (
+                f"Each row is one card, but {label.written} is also headed `{label.title}`. If it "
+                "begins a second list, move that below the first."
+            )
     if opened.other_tabs:
         yield f"Tabs not read: {listing(opened.other_tabs)}. `--sheet` chooses others."
     if draft.numbered:

@@ -123,7 +123,9 @@ def _header_index(rows: list[Row]) -> int:
     """The header is the first row that is about as full as a card's, or a better one soon after."""
     usual, early = _usual_fill(rows), rows[:TITLE_ROWS]
     least = min(usual, max(2, 0.6 * usual))
+    # A row such as `Designer:,…` is part of the title, if any other row will do.
     full = [n for n, row in enumerate(early) if len(row.cells) >= least or _known(row) > 1]
+    full = [n for n in full if not _is_caption(early[n])] or full
     first = full[0] if full else 0
 
     def merit(index: int) -> tuple[bool, int]:
@@ -140,6 +142,11 @@ def _header_index(rows: list[Row]) -> int:
     if _known(early[first]) > 1 and len(early[first].cells) >= usual:
         return first
     return next((index for index in full if merit(index)[0]), first)
+
+
+def _is_caption(row: Row) -> bool:
+    first, *others = row.cells.values()
+    return first.endswith(":") and not any(cell.endswith(":") for cell in others)
 
 
 def _is_data(row: Row, below: list[Row]) -> bool:
@@ -199,7 +206,8 @@ def _sections(table: Table) -> list[tuple[Row, list[Row]]]:
     for row in table.rows:
         written = {heading(cell) for cell in row.cells.values() if len(cell) < 100}
         is_same = written == table.headings and len(written) == len(row.cells)
-        if is_same or written & names and (len(written & table.headings) > 1 or _known(row) > 1):
+        is_alike = written & names and (len(written & table.headings) > 1 or _known(row) > 1)
+        if is_same or is_alike and not any(map(str.isdecimal, written - table.headings)):
             sections.append((row, []))
         elif row.cells != table.header.cells:
             sections[-1][1].append(row)
@@ -260,7 +268,9 @@ def _sort_rows(outline: Outline, lines: list[Line]) -> None:
         label = name or row.first
         if is_remark(row.cells.get(0, "")) and (len(row.cells) == 1 or label is row.first):
             continue
-        is_summary = loose(label) in SUMMARIES and index >= len(lines) - 5
+        is_summary = loose(label) in SUMMARIES and all(
+            cell is label or NUMERIC.fullmatch(cell) for cell in line.cells.values()
+        )
         is_broken = name and name != UNSAVED and cells.fault_in(name)
         has_little = len(line.cells) <= usual / 2 or not any(map(_says_much, line.cells.values()))
         is_stray = outline.name and not name and (has_little or _is_after_gap(rows, index))

@@ -84,6 +84,16 @@ SHEETS = {
         ["Axe", "Axe", "Club", "Gold"],
         "cost=int power=int",
     ),
+    "captions above the header": (
+        "Game:|My Game\nName:|First draft\n\nTitle|Card #\nAxe|1\nBow|2\n",
+        ["Axe", "Bow"],
+        "card_number=int",
+    ),
+    "cards that read like headings and totals": (
+        "Name,Cost,Text\nAxe,1,\nName,2,Cost\nTotal War,6,\nMean,2,Be mean.\n",
+        ["Axe", "Name", "Total War", "Mean"],
+        "cost=int text=text",
+    ),
     "no header": ("Axe,1,red\nClub,2,red\nBow,2,blue\n", ["Axe", "Club", "Bow"], None),
     "only names": ("Axe\nOld Club\n", ["Axe", "Old Club"], ""),
     "short and long rows": (

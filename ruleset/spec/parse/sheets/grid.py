@@ -17,7 +17,7 @@ MAX_LINES = 20_000  # filled rows in one sheet, whether or not they are items
 MAX_COLUMNS = 256
 MAX_CELLS = 500_000  # filled cells in one sheet
 MAX_CHARACTERS = 2_000_000
-DELIMITERS = ",;\t"
+DELIMITERS = ",;\t|"
 TAB_MARK = "␞"  # begins the last line of a tab's text, which holds the tab's name
 
 

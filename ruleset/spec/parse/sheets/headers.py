@@ -153,6 +153,10 @@ class Headers:
         if {column: heading(cell) for column, cell in row.cells.items()} == old:
             return current._replace(row=row)
         header = self.match(row)
+        if any(
+            row.cells.get(column, "").isdecimal() for column in {*current.keys} - {*header.keys}
+        ):
+            return None  # This is an item whose cells happen to read like headings.
         naming = (c for c, key in header.keys.items() if key in ("id", "name") and c in row.cells)
         is_named = any(heading(row.cells[column]) in known for column in naming)
         return header if is_named and self._score(header) >= 2 else None

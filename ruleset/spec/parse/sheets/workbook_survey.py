@@ -64,11 +64,8 @@ class Survey:
         def opened(name: str, attributes: Attributes) -> None:
             nonlocal depth
             depth += 1
-            self.elements += 1
-            if self.elements > MAX_ELEMENTS or depth > MAX_DEPTH:
-                raise TooLarge(
-                    f"it has more than {MAX_ELEMENTS:,} XML elements, or nests them deeply"
-                )
+            if depth > MAX_DEPTH:
+                raise TooLarge(f"its XML is nested more than {MAX_DEPTH} levels deep")
             start(name.rpartition(":")[2], attributes)
 
         def closed(name: str) -> None:
@@ -79,6 +76,11 @@ class Survey:
         def doctype(*_: object) -> None:
             raise ValueError("a workbook has no DOCTYPE")
 
+        # Each element has one start tag, and at most one end tag.
+        ends = xml.count(b"</")
+        self.elements += max(xml.count(b"<") - ends, ends)
+        if self.elements > MAX_ELEMENTS:
+            raise TooLarge(f"it has more than {MAX_ELEMENTS:,} XML elements")
         if xml.count(b"=") > 4 * MAX_ELEMENTS or re.search(rb"<[^<>]{100000}", xml):
             raise TooLarge("its XML has too many attributes")
         parser = expat.ParserCreate()
