@@ -16,6 +16,8 @@ class UndoRule:
         self.words, self.program = words, words.program
         rules = words.game.compiled.rules
         self._hidden = {n for n, zone in enumerate(rules.world.zones) if zone.visible != "all"}
+        searches = (search for search in rules.upkeep.searches if search.with_hidden)
+        self._lurking = {zone for search in searches for zone in search.zones} & self._hidden
         self._dependence = SecretDependence(rules)
 
     def refusal(self, states: list[State], seat: int) -> str | None:
@@ -37,6 +39,11 @@ class UndoRule:
         program, dependence = self.program, self._dependence
         if program.read(before.slots, "phase") in dependence.phases:
             return True
+        # That a hidden card did not spring says something about it.
+        for zone in self._lurking:
+            is_seen = (program.array("viewers").data or ())[zone] >> seat & 1
+            if not is_seen and program.read(before.slots, "count", zone):
+                return True
         sealed = False
         for signal, words, _ in records(program, iter(after.last_events)):
             match signal:

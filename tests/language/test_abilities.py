@@ -10,6 +10,8 @@ from helpers import legal, play, play_out, random_states, said, write, zone
 from test_errors import check
 
 import ruleset
+from ruleset.play.undo import UndoRule
+from ruleset.show.words import Words
 
 both_engines = pytest.mark.parametrize("engine", ["python", "native"])
 
@@ -300,6 +302,34 @@ def test_a_waiting_trigger_does_not_give_its_hidden_card_away(arena, engine):
     assert outcomes == [{("trap", 1), ("dud", 0)}] * 2
 
 
+def test_a_move_that_a_hidden_card_could_have_met_cannot_be_taken_back(start):
+    def refusal(given):
+        state = start(given, trap=SECRETS["dud"].replace("cast", "ping if n > 0"))
+        rule = UndoRule(Words(state.game))
+        return rule.refusal([state.copy(), play(state, "ping")], 0)
+
+    assert refusal("move trap to P1.traps") is None
+    assert "hidden" in refusal("move scroll to P2.traps")
+
+
+def test_a_secret_action_can_raise_an_event(start):
+    more = """
+    actions:
+      cast: {secret: true, pay: null, do: "move card to me.traps; raise cast(card); settle"}
+    """
+    states = [
+        start(
+            "move [a, scroll] to P1.hand; shuffle P1.hand",
+            more,
+            a="in traps: on cast(it): it.power += 1",
+        )
+        for _ in range(2)
+    ]
+    play(states[0], "cast a"), play(states[1], "cast scroll")
+    assert states[0].eval("a.power") == 2
+    assert (states[0].view(1), states[0].log(1)) == (states[1].view(1), states[1].log(1))
+
+
 def test_a_hidden_trigger_is_told_only_to_those_who_know_the_card(start):
     given = "move [a, scroll] to P2.traps; shuffle P2.traps"
     state = play(start(given, a="in traps: on ping: n += 1"), "ping")
@@ -415,6 +445,7 @@ def test_a_mistake_in_an_ability(arena, line, code, words):
         ("components: {stats: {»gems: 1}}", "duplicate", "already a `gems`"),
         ("components: {stats: {a: »box}}", "type", "a number, a condition"),
         ("components: {stats: {a: {base: true, range: »1..2}}}", "type", "goes with a number"),
+        ("components: {stats: {a: {base: 1, range: »0..n}}}", "constant", "`0..10`"),
         ("events: ['boom(»it)']", "name", "choose another name"),
         ("setup: P1.reach += 1 »until my turn ends", "no-player", "`until turn ends`"),
     ],

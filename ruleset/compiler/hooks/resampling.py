@@ -48,7 +48,7 @@ def _needs_only_the_item(world: World, test: nodes.Expr) -> bool:
             # The size of a zone is public, so a guess keeps it.
             case Apply(op="count" | "empty", args=(Apply(op="items", args=(zone,)),)):
                 return all(map(is_fixed, nodes.children(zone)))
-            case nodes.Can():
+            case nodes.Can() | nodes.StatValue():
                 return False
             case nodes.Read(field=var) if var.visible != "all" or var.type.kind == "item":
                 return False

@@ -8,6 +8,7 @@ from ruleset.diagnostics.codes import Code
 from ruleset.language.typed import types
 from ruleset.language.typed.cards import ReferenceField, SetField
 from ruleset.language.typed.nodes import (
+    Apply,
     Clause,
     Comprehension,
     Const,
@@ -271,3 +272,12 @@ def stored(world: World, node: Expr, target: Type, name: str) -> Expr:
             raise node.span.error(Code.TYPE, message)
         return apply("within", target, node.span, node)
     return node
+
+
+def fixed_range(numbers: Expr) -> Type:
+    """Requires a range that is known before play, and gives the type of a number in it."""
+    ends = numbers.args if isinstance(numbers, Apply) and numbers.op == "range" else ()
+    fixed = ends and all(isinstance(end, Const) for end in ends)
+    if not (fixed or isinstance(numbers, Constants)) or numbers.type.each.kind != "int":
+        raise numbers.span.error(Code.CONSTANT, "a range such as `0..10` is due here")
+    return numbers.type.each

@@ -109,9 +109,9 @@ def _add_scripts(checker: Context, source: Source, field: Field) -> None:
     if field.scripts.kind != "abilities":
         return
     checker.used_scripts.add(field)
-    source.scripts = field.values
+    source.scripts, in_use = field.values, set(field.values)
     for number, (define, given) in enumerate(field.scripts.codes):
-        for line in define.body if number in field.values else ():
+        for line in define.body if number in in_use else ():
             _add(checker, source, number, Ability(line, define.name, given, None, source.zones))
 
 

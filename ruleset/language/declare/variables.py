@@ -95,12 +95,7 @@ def refuse_too_many(name: Text, holders: int, keys: Keys | None) -> None:
 
 def number_range(checker: ExpressionChecker, code: Text) -> Type:
     """Reads a constant `range` such as `0..10`, and returns the type of a number in it."""
-    numbers = checker.formula(code, Scope.of("`range`"))
-    ends = numbers.args if isinstance(numbers, nodes.Apply) and numbers.op == "range" else ()
-    fixed = ends and all(isinstance(end, nodes.Const) for end in ends)
-    if not (fixed or isinstance(numbers, nodes.Constants)) or numbers.type.each.kind != "int":
-        raise numbers.span.error(Code.CONSTANT, "a range such as `0..10` is due here")
-    return numbers.type.each
+    return coerce.fixed_range(checker.formula(code, Scope.of("`range`")))
 
 
 def add_field(fields: Fields, name: Text, field: Field) -> None:

@@ -52,7 +52,9 @@ def _labelled_code(tree: Tree) -> Tree | dict[Text, Tree]:
     return {tree.renamed(""): tree} if isinstance(tree, Text) else tree
 
 
-Events = Annotated[dict[Words, Event], BeforeValidator(by_signature)]
+Events = Annotated[
+    dict[Words, Event], BeforeValidator(by_signature), WithJsonSchema({"type": ["array", "object"]})
+]
 Stats = dict[Name, Stat]
 LabelledAbilities = Annotated[
     dict[Words, SourceCode],

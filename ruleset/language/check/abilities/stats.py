@@ -65,10 +65,11 @@ def declare(checker: Context, stat: Stat) -> None:
         raise coerce.mismatch(base, "a number, a condition, a named value or a player")
     type = coerce.widened(checker.world, type)._replace(optional=type.optional)
     if code := stat.written.range:
-        bounds = checker.formula(code, Scope.of("`range`"))
-        if type.kind != "int" or bounds.type.kind != "list" or bounds.type.each.kind != "int":
+        if type.kind != "int":
             raise code.error(Code.TYPE, "a `range` such as `0..10` goes with a number")
-        type = bounds.type.each._replace(optional=type.optional)
+        type = coerce.fixed_range(checker.formula(code, Scope.of("`range`")))._replace(
+            optional=type.optional
+        )
     source = stat.source
     stat.shape = Field(str(stat.name), source.scope, type, source.holders.start, [], keys=keys)
     stat.shape.getter = partial(_reading, checker, stat)
