@@ -9,7 +9,7 @@ from array import array
 from collections.abc import Iterator, Sequence
 from functools import partial
 from itertools import compress, islice, takewhile
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from interpreter.decode.moves import joined, order_of
 from interpreter.decode.phrasing import Wording
@@ -34,6 +34,25 @@ class Event(NamedTuple):
     player: int | None = None
     move: str | None = None
     view: dict[str, Any] | None = None
+
+
+Verb = Literal["moved", "created", "destroyed", "acted", "shown"]
+
+
+class Mention(str):
+    """An event's text that also says what happened to what, so that a story can choose its lines.
+
+    `subject` is an item's id or a cell's name. It is empty for an item that the seat cannot see.
+    """
+
+    verb: Verb
+    subject: str
+
+
+def _mention(text: str, verb: Verb, subject: str) -> Mention:
+    made = Mention(text)
+    made.verb, made.subject = verb, subject
+    return made
 
 
 class _Record(NamedTuple):
@@ -134,26 +153,37 @@ class _Log:
                 yield Event("say", self.sentence(record))
             case Signal.TOOK_EFFECT, [audience, holder] if self.in_audience(audience):
                 zone = holder - len(program.items)
-                what = wording.value("item", holder) if zone < 0 else wording.value("zone", zone)
-                yield Event("ability", say("{what} takes effect", what=what.replace("_", " ")))
-            case Signal.MOVED, [item, audience, source, target] if program.zones[source].is_outside:
-                place = program.zones[target].name
-                yield Event("item", f"{self.name('item', audience, item)} is created in {place}")
-            case Signal.MOVED, [item, audience, _, target] if program.zones[target].is_outside:
-                yield Event("item", f"{self.name('item', audience, item)} is destroyed")
+                sort: Sort = "item" if zone < 0 else "zone"
+                value = holder if zone < 0 else zone
+                text = say("{what} takes effect", what=wording.spoken_value(sort, value))
+                yield Event("ability", _mention(text, "acted", spell(program, sort, value)))
             case Signal.MOVED, [item, audience, source, target]:
-                route = f"from {program.zones[source].name} to {program.zones[target].name}"
-                back = "" if self.in_audience(audience) else self.back(item)
-                yield Event("item", f"{self.name('item', audience, item)}{back} goes {route}")
+                yield Event("item", self.moved(item, audience, source, target))
             case Signal.SHUFFLED, [zone]:
                 yield Event("shuffle", f"{program.zones[zone].name} is shuffled")
             case Signal.REVEALED, [item, audience] if self.in_audience(audience):
                 what, who = wording.value("item", item), self.seats(audience)
-                yield Event("reveal", say("{what} is shown to {who}", what=what, who=who))
+                text = say("{what} is shown to {who}", what=what, who=who)
+                yield Event("reveal", _mention(text, "shown", program.items[item].id))
             case Signal.CLUE, _:
                 yield from self.clues()
             case Signal.ELIMINATED, [player]:
                 yield Event("eliminated", say("{who} is out", who=wording.seat(player)), player)
+
+    def moved(self, item: int, audience: int, source: int, target: int) -> Mention:
+        zones, say, seen = self.program.zones, self.wording.say, self.in_audience(audience)
+        id = self.program.items[item].id if seen else ""
+        if zones[source].is_outside:
+            what, place = self.name("item", audience, item), self.wording.place(target)
+            text = say("{what} is created in {place}", what=what, place=place)
+            return _mention(text, "created", id)
+        if zones[target].is_outside:
+            text = say("{what} is destroyed", what=self.name("item", audience, item))
+            return _mention(text, "destroyed", id)
+        what = self.wording.value("item", item) if seen else self.hidden(item) + self.back(item)
+        return _mention(
+            f"{what} goes from {zones[source].name} to {zones[target].name}", "moved", id
+        )
 
     def back(self, item: int) -> str:
         """Returns what the item's back shows, in brackets, or nothing if its back is blank."""
@@ -243,12 +273,16 @@ class _Log:
             for audience, value in blank:
                 if sort == "item" and record.signal == Signal.CAPTION:
                     audience |= self.later_audience(value)
-                names.append(self.name(sort, audience, value).replace("_", " "))
+                names.append(self.name(sort, audience, value))
             blanks.append(self.wording.listing(names) or self.wording.say("nothing"))
         return self.wording.sentence(sentence, blanks)
 
     def name(self, sort: Sort, audience: int, value: int) -> str:
+        """Words a value for a sentence. An item is named only to the seats in the audience."""
         if sort == "item" and value != NONE and not self.in_audience(audience):
-            kind = self.wording.name(self.program.items[value].kind)
-            return self.wording.say("a hidden {kind}", kind=kind)
-        return self.wording.value(sort, value)
+            return self.hidden(value).replace("_", " ")
+        return self.wording.spoken_value(sort, value)
+
+    def hidden(self, item: int) -> str:
+        kind = self.wording.name(self.program.items[item].kind)
+        return self.wording.say("a hidden {kind}", kind=kind)

@@ -63,7 +63,7 @@ def why_illegal(
     ]
     for pick, word, values in zip(action.picks, picks, meanings, strict=True):
         if not values:
-            given = {"word": wording.name(word), "pick": wording.name(pick.name)}
+            given = {"word": wording.pick(word), "pick": wording.name(pick.name)}
             cause = say("`{word}` is not among the choices for `{pick}`", **given)
             return Refusal(cause + examples)
     tries = islice(product(*meanings), MOST_TRIES)

@@ -41,6 +41,17 @@ class Wording:
     def value(self, sort: Sort, value: int) -> str:
         return spell(self.program, sort, value)
 
+    def spoken_value(self, sort: Sort, value: int) -> str:
+        """Returns a value as it is written in a sentence, with spaces for its underscores."""
+        return self.value(sort, value).replace("_", " ")
+
+    def pick(self, word: str) -> str:
+        """Returns one pick of a move, given as the spec spells it."""
+        return self.name(word)
+
+    def place(self, zone: int) -> str:
+        return self.program.zones[zone].name
+
     def seat(self, seat: int) -> str:
         return self.value("player", seat)
 
@@ -60,7 +71,7 @@ class Wording:
         if attr.sort == "bool" and len(possible) == 1:
             return name if possible[0] == 1 else self.say("not {attr}", attr=name)
         negative, values = briefest(attr, possible)
-        *some, last = (self.value(attr.sort, value).replace("_", " ") for value in values)
+        *some, last = (self.spoken_value(attr.sort, value) for value in values)
         words = self.say("{some} or {last}", some=self.listing(some), last=last) if some else last
         if negative:
             return self.say("{attr} not {values}", attr=name, values=words)

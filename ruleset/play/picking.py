@@ -32,7 +32,8 @@ class Option(NamedTuple):
     """One thing that the player can choose next.
 
     `word` is how it is typed. `lights` has the keys of the things on the table that the browser
-    highlights for it, and `about` is an action's `doc` line.
+    highlights for it, and `about` is an action's `doc` line. `named` is what a menu shows in place
+    of `word`, if the option has an item with a name.
     """
 
     key: str
@@ -41,6 +42,7 @@ class Option(NamedTuple):
     word: str
     lights: tuple[str, ...] = ()
     about: str = ""
+    named: str = ""
 
 
 class Question(NamedTuple):
@@ -104,7 +106,8 @@ class Picker:
         for option, place in items:
             if uses[option.word] > 1:
                 where = place if uses_in_zone[option.word, place.zone] > 1 else place.zone
-                self.options[option.key] = option._replace(word=f"{option.word}@{where}")
+                word, named = f"{option.word}@{where}", option.named and f"{option.named}@{where}"
+                self.options[option.key] = option._replace(word=word, named=named)
                 self.spellings[option.key] += f"@{where}"
 
     def _key(self, pick: Pick, value: int) -> str:
@@ -123,12 +126,16 @@ class Picker:
         elif pick.sort == "zone":
             self.zones.add(written)
         if key not in self.options:
-            name = words.name(written) if unseen else words.value(pick.sort, value)
-            label, word = name.replace("_", " "), "_".join(name.split())
+            named = "" if unseen else words.card_name(pick.sort, written) or ""
+            name = words.name(written) if unseen or named else words.value(pick.sort, value)
+            label, word = named or name.replace("_", " "), "_".join(name.split())
+            if named and written not in words.name_reader.distinct:
+                named = f"{named} ({word})"
             on_table = pick.sort in ("item", "zone", "player")
             lights = (key,) if on_table else tuple(self._cells_with(pick, value))
             self.spellings[key] = written
-            self.options[key], self.order[key] = Option(key, "pick", label, word, lights), order
+            self.options[key] = Option(key, "pick", label, word, lights, named=named)
+            self.order[key] = order
         return key
 
     def _cells_with(self, pick: Pick, value: int) -> Iterator[str]:
@@ -198,9 +205,8 @@ class Picker:
             option = self._action(candidate.action.name, f"m:{candidate.move}", "finish")
             self.spellings[option.key] = str(candidate.move)
             if sum(other.action is candidate.action for other in ready) > 1:
-                option = option._replace(
-                    label=words.move(candidate.move), word=words.move(candidate.move)
-                )
+                label, word = words.move(candidate.move), words.move_in_words(candidate.move)
+                option = option._replace(label=label, word=word, named=label)
             options.append(option)
         if len(actions) != 1:
             return Question(words.say("Choose a move"), tuple(options))

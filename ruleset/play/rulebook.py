@@ -3,14 +3,17 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from ruleset.show.look import Look
 from ruleset.show.narration import capital
+from ruleset.show.templates import blanks_of, fill
 from ruleset.show.words import ENGLISH, Words
 from ruleset.spec import model
+from ruleset.spec.text.names import fold
 from ruleset.spec.text.source import Text
 
 
 class Paragraph(NamedTuple):
-    """One phase, action, ending or param. `code` stands in for `prose` if there is no `doc`."""
+    """One phase, action, ending, param or card. With no `doc`, a rule has `code` for `prose`."""
 
     title: str
     prose: str
@@ -18,14 +21,16 @@ class Paragraph(NamedTuple):
     code: str = ""
 
 
-def rulebook(words: Words) -> list[tuple[str, list[Paragraph]]]:
+def rulebook(look: Look) -> list[tuple[str, list[Paragraph]]]:
     """Returns the rulebook's sections, each as a heading and its paragraphs."""
+    words = look.words
     spec, say = words.game.compiled.document.spec, words.say
     sections = [
         (say("Phases"), [_phase(words, *pair) for pair in spec.phases.items()]),
         (say("Moves"), [_action(words, *pair) for pair in spec.actions.items()]),
         (say("The end"), [_end(words, spec.end or model.End.model_construct())]),
         (say("Settings"), list(_params(words, spec))),
+        (say("Cards"), list(_cards(look))),
     ]
     return [(heading, entries) for heading, entries in sections if entries]
 
@@ -34,7 +39,9 @@ def _paragraph(
     words: Words, title: str, doc: Text | None, code: dict[str, Text | None]
 ) -> Paragraph:
     if doc:
-        return Paragraph(title, words.line(doc))
+        line = words.line(doc)
+        has_params = not words.params.keys().isdisjoint(blanks_of(line))
+        return Paragraph(title, fill(line, words.params) if has_params else line)
     parts = ((f"{key}:" if key else "", text.strip()) for key, text in code.items() if text)
     lines = (
         f"{key}\n  " + text.replace("\n", "\n  ")
@@ -72,6 +79,17 @@ def _end(words: Words, end: model.End) -> Paragraph:
 
 def _params(words: Words, spec: model.Spec) -> Iterator[Paragraph]:
     for name, param in spec.params.items():
-        value = words.game.params[name]
-        shown = words.spoken(str(value).lower() if isinstance(value, bool) else str(value))
-        yield Paragraph(f"{words.spoken(name)}: {shown}", words.line(param.doc or ""))
+        title = f"{words.spoken(name)}: {words.params[fold(name)]}"
+        yield Paragraph(title, words.line(param.doc or ""))
+
+
+def _cards(look: Look) -> Iterator[Paragraph]:
+    """Yields each different item of the kinds that have names or texts, and never its code."""
+    words = look.words
+    for stylist in look.items.values():
+        if stylist.printer and stylist.printer.is_printed:
+            items = {words.program.items[item].id: item for item in stylist.printer.kind.items}
+            for item in items.values():
+                face = stylist.as_printed(item)
+                points = [*filter(None, [words.listing(face.values)]), *face.remarks]
+                yield Paragraph(words.spoken_value("item", item), face.text, points)

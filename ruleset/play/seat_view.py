@@ -8,6 +8,7 @@ from interpreter.ir import NONE
 from interpreter.ir.program import Slots, Var
 from ruleset.play.loaded_game import LoadedGame
 from ruleset.show.faces import Face
+from ruleset.show.stats import ShownStat
 
 
 class ItemGroup(NamedTuple):
@@ -104,25 +105,31 @@ class SeatView:
         return tuple(found)
 
     def _grouped(self, zone: int) -> list[ItemGroup]:
-        """Groups a zone's items by id, owner and vars. Each unseen item stays by itself."""
+        """Groups a zone's items by id, owner, vars and stats. Each unseen item stays by itself."""
         if zone in self._alike:
             return self._alike[zone]
         viewer, slots, items = self.viewer, self.viewer.slots, self.program.items
         found: dict[object, list[int]] = {}  # for each look: its depth, its count and one item
-        for depth, item in enumerate(pile(self.program, slots, zone), 1):
+        contents = pile(self.program, slots, zone)
+        stylist = self.look.items[self.program.zones[zone].kind or ""] if contents else None
+        faces: dict[int, Face] = {}
+        if stylist and stylist.stats:  # A modifier can tell copies apart, so each needs its face.
+            known = list(filter(viewer.knows, contents))
+            faces = dict(zip(known, stylist.faces(viewer, known), strict=True))
+        for depth, item in enumerate(contents, 1):
             key: object = depth
             if viewer.knows(item):
                 values = (
                     v for var in self._vars if item in var.holders for v in viewer.values(var, item)
                 )
                 place = depth if self.is_outward(zone) else 0
-                key = items[item].id, place, slots[self._owners + item], *values
+                key = items[item].id, place, slots[self._owners + item], faces.get(item), *values
             group = found.setdefault(key, [depth, 0, item])
             group[1] += 1
             self._depths[item] = group[0]
         seen = [item for *_, item in found.values() if viewer.knows(item)]
-        stylist = self.look.items[self.program.zones[zone].kind or ""] if seen else None
-        faces = dict(zip(seen, stylist.faces(viewer, seen) if stylist else (), strict=True))
+        if stylist and seen and not faces:
+            faces = dict(zip(seen, stylist.faces(viewer, seen), strict=True))
         self._alike[zone] = [
             ItemGroup(depth, size, item, self._owner(item), faces[item], self._clues(item))
             if item in faces
@@ -152,8 +159,13 @@ class SeatView:
         """
         scope = "game" if owner is None else "player"
         for var in self.program.vars:
-            if var.scope == scope and not self.look.hides(var.name):
+            if var.scope == scope and not (var.lasting or self.look.hides(var.name)):
                 yield from self._fact(var, owner or 0)
+
+    def stats(self, seat: int) -> list[ShownStat]:
+        """Returns a player's present stats."""
+        stats = self.look.stats.of_player(self.viewer, seat)
+        return [stat for stat in stats if not self.look.hides(stat.key)]
 
     def _fact(self, var: Var, holder: int) -> Iterator[tuple[str, str]]:
         words, viewer = self.words, self.viewer
@@ -164,7 +176,8 @@ class SeatView:
         entries = []
         for key, value in zip(var.keys or [""], values, strict=True):
             if value is not None and value is not False:
-                word = words.spoken(f"P{int(value) + 1}" if var.sort == "player" else str(value))
+                written = f"P{int(value) + 1}" if var.sort == "player" else str(value)
+                word = words.card_name(var.sort, written) or words.spoken(written)
                 shows_key = value is True or not key.isdecimal() or None in values
                 label = words.spoken(key) if shows_key else ""
                 entries.append((label if value is True else f"{label} {word}").strip())

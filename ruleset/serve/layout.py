@@ -13,6 +13,7 @@ from ruleset.show import paint, placing
 from ruleset.show.faces import Stylist
 from ruleset.show.styles import Layer
 from ruleset.show.words import Words, phrases
+from ruleset.spec.text.source import Text
 
 Json = dict[str, Any]
 
@@ -70,15 +71,33 @@ def _describe(loaded: LoadedGame) -> Json:
                 "shape": look.shapes[kind],
                 "back": look.backs.get(kind, ()),
                 "pictures": _pictures(stylist),
+                "isFull": stylist.is_full,
+                "images": _image_keys(kind, stylist),
             }
             for kind, stylist in look.items.items()
         },
         "boards": [_board(loaded, board) for board in look.world.boards.values()],
         "rules": [
             {"heading": heading, "entries": [entry._asdict() for entry in entries]}
-            for heading, entries in rulebook(words)
+            for heading, entries in rulebook(look)
         ],
     }
+
+
+def images_of(loaded: LoadedGame) -> dict[str, Text]:
+    """Returns the items' images, by the key with which a browser asks for each."""
+    return {
+        key: image
+        for kind, stylist in loaded.look.items.items()
+        if stylist.printer
+        for key, image in zip(_image_keys(kind, stylist), stylist.printer.images, strict=True)
+    }
+
+
+def _image_keys(kind: str, stylist: Stylist) -> list[str]:
+    """A key changes with the image's path, so that a page does not keep one from before an edit."""
+    images = enumerate(stylist.printer.images if stylist.printer else ())
+    return [pack({"image": [kind, number, ascii(str(image))]}).stamp for number, image in images]
 
 
 def _pictures(stylist: Stylist) -> list[list[paint.Shape]]:

@@ -15,10 +15,11 @@ from starlette.routing import Route
 
 from ruleset.diagnostics import PlayError, RulesetError
 from ruleset.play.match import Match, Refused, secret_seed
-from ruleset.serve.layout import Packed, layout_of, page_words
+from ruleset.serve.layout import Packed, images_of, layout_of, page_words
 from ruleset.serve.room import Room
 from ruleset.serve.scene import question_json
 from ruleset.serve.table import GameTable, report
+from ruleset.spec.load.files import find_image
 
 STATIC = Path(__file__).with_name("static")
 # Python would ask the Windows registry, which can call a script `text/plain`. No browser runs that.
@@ -27,6 +28,19 @@ MEDIA_TYPES = {
     ".html": "text/html",
     ".js": "text/javascript",
     ".svg": "image/svg+xml",
+}
+IMAGE_TYPES = {
+    ".gif": "image/gif",
+    ".jpeg": "image/jpeg",
+    ".jpg": "image/jpeg",
+    ".png": "image/png",
+    ".svg": "image/svg+xml",
+    ".webp": "image/webp",
+}
+# An SVG file can hold a script, which must not run if someone opens the image by itself.
+IMAGE_HEADERS = {
+    "content-security-policy": "default-src 'none'; style-src 'unsafe-inline'; sandbox",
+    "cache-control": "private, max-age=60",
 }
 MAX_BODY = 64_000
 POLL_SECONDS = 25
@@ -167,6 +181,15 @@ def application(room: Room) -> Starlette:
 
         return Route("/seat/{token}" + path, endpoint, methods=[method])
 
+    async def image(request: Request, table: GameTable, seat: int) -> Response:
+        written = images_of(table.match.loaded).get(request.query_params.get("key", ""))
+        # A saved game can claim to lie anywhere, so its project is that of the working folder.
+        path = written and find_image(room.spec or Path("saved-game"), written)
+        if not (path and os.access(path, os.R_OK)):
+            raise HTTPException(404, "There is no such image in the project.")
+        media_type = IMAGE_TYPES[path.suffix.lower()]
+        return FileResponse(path, media_type=media_type, headers=IMAGE_HEADERS)
+
     def require_host(request: Request) -> None:
         given = request.path_params["token"].encode("utf-8", "replace")
         if not secrets.compare_digest(given, room.links.host.encode()):
@@ -212,7 +235,7 @@ def application(room: Room) -> Starlette:
         routes=[
             Route("/ping", ping),
             *(seat_route(f"/{one.__name__}", one, "POST") for one in (move, pick, undo, again)),
-            *(seat_route(f"/{one.__name__}", one, "GET") for one in (view, layout, review)),
+            *(seat_route(f"/{one.__name__}", one, "GET") for one in (view, layout, review, image)),
             seat_route("", seat_page, "GET"),
             Route("/host/{token}", host_page),
             Route("/host/{token}/tables", tables, methods=["GET", "POST"]),

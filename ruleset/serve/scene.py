@@ -1,6 +1,7 @@
 """Builds the view that one browser is sent, from only the seat's `SeatView` and its log."""
 
 import re
+from collections.abc import Iterable
 from functools import cached_property, lru_cache
 from typing import Literal, NamedTuple
 
@@ -12,6 +13,7 @@ from ruleset.play.seat_view import ItemGroup, SeatView
 from ruleset.serve.layout import Json, Packed, layout_of, pack
 from ruleset.show.faces import Face
 from ruleset.show.narration import capital, verdict
+from ruleset.show.stats import ShownStat
 
 NUMBERED = re.compile(r"(?<=[a-z]{2})(?=\d+$)")  # `clubs10` may break before its number
 MOST_LINES = 400  # of the log; stepping through the finished game shows the earlier ones
@@ -25,12 +27,19 @@ class Notice(NamedTuple):
 
 @lru_cache(20_000)
 def _face(face: Face) -> Json:
-    return {key: value for key, value in face._asdict().items() if value and key != "brief_facts"}
+    found = {key: value for key, value in face._asdict().items() if value and key != "brief_facts"}
+    found |= {key: _stats(found[key]) for key in ("costs", "stats") if key in found}
+    return found if face.image is None else {**found, "image": face.image}
+
+
+def _stats(stats: Iterable[ShownStat]) -> list[Json]:
+    return [{"name": stat.name, "value": stat.marked, "change": stat.change} for stat in stats]
 
 
 def question_json(question: Question) -> Json:
     options = [
-        {k: v for k, v in one._asdict().items() if v and k != "word"} for one in question.options
+        {k: v for k, v in one._asdict().items() if v and k not in ("word", "named")}
+        for one in question.options
     ]
     return {
         "prompt": question.prompt,
@@ -140,7 +149,8 @@ class Scene:
                     "things": self._things(number),
                 }
             )
-        return {"piles": piles, "facts": list(seat_view.facts(owner))}
+        stats = _stats(() if owner is None else seat_view.stats(owner))
+        return {"piles": piles, "facts": list(seat_view.facts(owner)), "stats": stats}
 
     def _things(self, zone: int) -> list[Json]:
         groups = self.seat_view.groups(zone, self.picker.options if self.picker else ())
@@ -154,8 +164,10 @@ class Scene:
             return thing
         program = self.words.program
         item = program.items[group.item]
-        thing["name"] = self.words.spoken(item.id)
+        thing["name"] = self.words.card_names.get(item.id) or self.words.spoken(item.id)
         thing["order"] = order_of(program, "item", group.item)
-        if group.face.label is None and item.id != item.kind:
+        if group.face.label is None and item.id in self.words.card_names:
+            thing["label"] = thing["name"]
+        elif group.face.label is None and item.id != item.kind:
             thing["label"] = NUMBERED.sub(" ", thing["name"])
         return {**thing, **_face(group.face), "owner": group.owner}

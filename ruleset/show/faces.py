@@ -12,11 +12,15 @@ from interpreter.ir import NONE
 from interpreter.ir.program import Sort
 from ruleset.compiler.core.lowering import sort_of
 from ruleset.language.typed import nodes as tree
-from ruleset.language.typed.world import Field
+from ruleset.language.typed.cards import SetField
+from ruleset.language.typed.world import Field, Kind
 from ruleset.show import paint
-from ruleset.show.styles import Caption, Layer, StyleChecker
+from ruleset.show.printing import Print, Printer
+from ruleset.show.stats import ShownStat, StatReader, keeper
+from ruleset.show.styles import Caption, Layer, StyleChecker, nodes_outside_stats
 from ruleset.show.templates import blanks_of, fill
 from ruleset.show.words import Words
+from ruleset.spec.text.names import fold
 
 BUILT_IN = ("id", "owner", "row", "column", "position")
 ID_PART = re.compile(r"\d+|[^\W\d_]+")
@@ -26,7 +30,9 @@ REMEMBERED = 20_000
 class Face(NamedTuple):
     """How one thing looks now.
 
-    `facts` are the attrs and vars that the style does not show. `title` says everything in words.
+    `facts` are the attrs and vars that the style does not show. `title` says those, the style's
+    captions and the stats in words. Only an item of a kind that is laid out in full has `costs`,
+    which are then left out of its facts and its stats.
     """
 
     title: str = ""
@@ -40,6 +46,16 @@ class Face(NamedTuple):
     symbol: str = ""
     label: str | None = None
     note: str = ""
+    costs: tuple[ShownStat, ...] = ()
+    stats: tuple[ShownStat, ...] = ()
+    text: str = ""
+    remarks: tuple[str, ...] = ()
+    image: int | None = None
+
+    @property
+    def values(self) -> list[str]:
+        """The costs, facts and stats in words."""
+        return [*map(str, self.costs), *self.facts, *map(str, self.stats)]
 
 
 class _Fact(NamedTuple):
@@ -56,9 +72,18 @@ class Stylist:
     """
 
     def __init__(
-        self, words: Words, checked: StyleChecker, layers: list[Layer], hidden: set[str]
+        self,
+        words: Words,
+        checked: StyleChecker,
+        layers: list[Layer],
+        hidden: set[str],
+        stats: StatReader | None,
     ) -> None:
-        self.words, self.layers = words, layers
+        self.words, self.layers, self.stats, self._hidden = words, layers, stats, hidden
+        kind = checked.subject if isinstance(checked.subject, Kind) else None
+        self.printer = Printer(words, kind, hidden) if kind else None
+        # Such an item is laid out as a printed card is, with a place for its cost and its text.
+        self.is_full = bool(self.printer and (self.printer.is_printed or stats))
         game = words.game
         self._formulas = [node for layer in layers for node in layer.formulas]
         self._private = [node in checked.for_holder_only for node in self._formulas]
@@ -69,9 +94,17 @@ class Stylist:
             variables = checked.it, tree.ME, checked.holder
             functions = game.compiled.compiler.formulas(variables, self._formulas)
             self._snippet = self._machine.load_snippet(functions)
-        fields = {key: f for key, f in checked.fields.items() if key not in (*BUILT_IN, *hidden)}
-        self.fields = list(fields.values())
-        self._shown = self._shown_fields()
+        left_out = {*BUILT_IN, *hidden, *(["spares"] if kind and kind.spares is not None else ())}
+        fields = (f for key, f in checked.fields.items() if key not in left_out and not f.lasting)
+        self.fields = list(fields)
+        signs = (node for layer in layers if layer.is_sign for node in layer.formulas)
+        used = list(nodes_outside_stats(*signs))
+        # What a picture or a caption shows is not repeated. A colour alone does not count.
+        self._shown = {node.field for node in used if isinstance(node, tree.Read)}
+        all_stats = checked.checker.abilities.stats
+        self._shown_stats = {
+            fold(all_stats[node.stat].name) for node in used if isinstance(node, tree.StatValue)
+        }
         self._in_name = {field for field in self.fields if self._is_in_every_id(field)}
         stored = dict(zip(game.compiled.rules.world.vars, game.program.vars, strict=True))
         self._vars = [
@@ -80,23 +113,21 @@ class Stylist:
             if f.changes
         ]
         # Most styles read only the holder's own values. A face can then be cached by those values.
-        self._local = all(self._is_local(n, checked.it) for n in tree.walk(*self._formulas))
+        self._local = not stats and all(
+            self._is_local(node, checked.it) for node in tree.walk(*self._formulas)
+        )
         self._known: dict[tuple[int, tuple[int, ...]], Face] = {}
         self._made = lru_cache(REMEMBERED)(self._make)
-
-    def _shown_fields(self) -> set[Field]:
-        """Returns the fields that a picture or a caption shows. A colour alone does not count."""
-        signs = (layer.formulas for layer in self.layers if layer.is_sign)
-        nodes = tree.walk(*(node for formulas in signs for node in formulas))
-        return {node.field for node in nodes if isinstance(node, tree.Read)}
 
     def _is_in_every_id(self, field: Field) -> bool:
         """Whether each item's id already has the value, as `clubs10` has its suit and rank."""
         if field.scope != "item" or field.changes or field.keys or field.scripts:
             return False
-        program, sort = self.words.program, sort_of(field.type)
+        program, sort, names = self.words.program, sort_of(field.type), self.words.card_names
         return all(
-            value == NONE or spell(program, sort, value) in ID_PART.findall(program.items[item].id)
+            value == NONE
+            or spell(program, sort, value)
+            in ID_PART.findall(names.get(id := program.items[item].id, id))
             for item, value in enumerate(field.values, field.first)
         )
 
@@ -118,10 +149,21 @@ class Stylist:
         if self._local and all(key in self._known for key in keys):
             return [self._known[key] for key in keys]
         results = self._results(viewer, holders)
-        faces = [self._made(*key, result) for key, result in zip(keys, results, strict=True)]
+        stats = self.stats.read(viewer, holders) if self.stats else [()] * len(holders)
+        faces = [self._made(*key, *now) for key, *now in zip(keys, results, stats, strict=True)]
         if self._local and len(self._known) < REMEMBERED:
             self._known.update(zip(keys, faces, strict=True))
         return faces
+
+    def as_printed(self, item: int) -> Face:
+        """Returns an item's attrs and texts, which are the same in every position."""
+        assert self.printer
+        fixed = (field for field in self.fields if not field.changes)
+        facts = dict(self._facts((field, _fixed_values(field, item)) for field in fixed))
+        text, remarks, _, image = printed = self.printer.print(item, {})
+        costs = self._take_costs(facts, [], printed)
+        shown = tuple(fact.text for fact in facts.values())
+        return Face(facts=shown, costs=costs, text=text, remarks=remarks, image=image)
 
     def _var_values(self, viewer: Viewer, holder: int) -> tuple[int, ...]:
         values: list[int] = []
@@ -150,15 +192,17 @@ class Stylist:
 
     def _player_with(self, viewer: Viewer, it: int) -> int:
         """Returns whose zone an item is in, or else its owner, or else the viewer's seat."""
-        if self._of_items:
-            program = viewer.program
-            keeper = program.zones[program.read(viewer.slots, "zone", it)].owner
-            player = program.read(viewer.slots, "owner", it) if keeper is None else keeper
-            if player != NONE:
-                return player
+        if self._of_items and (player := keeper(viewer, it)) != NONE:
+            return player
         return viewer.seat or 0
 
-    def _make(self, holder: int, values: tuple[int, ...], results: tuple[int, ...]) -> Face:
+    def _make(
+        self,
+        holder: int,
+        values: tuple[int, ...],
+        results: tuple[int, ...],
+        present: tuple[ShownStat, ...],
+    ) -> Face:
         found = self._default_paint(holder, iter(values))
         stream, pictures, cases = iter(results), [], []
         for number, layer in enumerate(self.layers):
@@ -170,20 +214,63 @@ class Stylist:
                     pictures.append(number)
                 if layer.name and layer.is_sign:
                     cases.append(self.words.spoken(layer.name))
-        facts = dict(self._facts(holder, iter(values)))
+        # A stat takes the place of an attr that has its name.
+        replaced = self.stats.source.stats if self.stats else ()
+        own = self._values(holder, iter(values))
+        facts = dict(self._facts(pair for pair in own if fold(pair[0].name) not in replaced))
+        stats = [stat for stat in present if stat.key not in self._hidden]
         said = (found.get("label"), found.get("note"), *(fact.text for fact in facts.values()))
+        said += tuple(map(str, stats))
         said += tuple(case for case in cases if not any(case in (one or "") for one in said))
         shown = self._shown if "label" in found else self._shown | self._in_name
         if "colour" in found:
             found["ink"] = paint.ink(found["colour"])
-        unshown = [fact for field, fact in facts.items() if field not in shown]
+        stats = [stat for stat in stats if stat.change or not self._repeats(stat, facts, holder)]
+        facts = {field: fact for field, fact in facts.items() if field not in shown}
+        if self.printer and self.is_full:
+            single = {stat.key: stat.value for stat in present if self._is_single(stat)}
+            printed = self.printer.print(holder, single)
+            found |= {"text": printed.text, "remarks": printed.remarks, "image": printed.image}
+            found["costs"] = self._take_costs(facts, stats, printed)
+        unshown = facts.values()
         return Face(
             self.words.listing(dict.fromkeys(filter(None, said))),
             tuple(fact.text for fact in unshown),
             tuple(fact.brief for fact in unshown if fact.brief),
             tuple(pictures),
+            stats=tuple(stats),
             **found,
         )
+
+    def _is_single(self, stat: ShownStat) -> bool:
+        """Whether the stat is one value that can fill a blank, and not a table or a condition."""
+        shape = self.stats and self.stats.source.stats[stat.key].shape
+        return bool(stat.value and shape and not shape.keys)
+
+    def _repeats(self, stat: ShownStat, facts: dict[Field, _Fact], holder: int) -> bool:
+        """Whether a caption shows the stat, or it is a keyword that one of the sets lists."""
+        sets = (field for field in facts if isinstance(field, SetField))
+        return stat.key in self._shown_stats or any(
+            has and not stat.value and fold(name) == stat.key
+            for field in sets
+            if field.keys
+            for name, has in zip(field.keys.names, _fixed_values(field, holder), strict=True)
+        )
+
+    def _take_costs(
+        self, facts: dict[Field, _Fact], stats: list[ShownStat], printed: Print
+    ) -> tuple[ShownStat, ...]:
+        """Removes the costs from the facts and the stats, and returns them."""
+        assert self.printer
+        keys, words = self.printer.costs, self.words
+        costs = [stat for stat in stats if stat.key in keys]
+        stats[:] = [stat for stat in stats if stat.key not in keys]
+        for field in [field for field in facts if fold(field.name) in keys]:
+            name, text = words.spoken(field.name), facts.pop(field).text
+            costs.append(ShownStat(fold(field.name), name, text.removeprefix(name).lstrip(": ")))
+        if printed.cost:
+            costs.append(ShownStat(printed.cost[0], words.spoken(printed.cost[0]), printed.cost[1]))
+        return tuple(costs)
 
     def _default_paint(self, holder: int, changing: Iterator[int]) -> dict[str, Any]:
         """Colours a thing that has no style: a cell by a true flag, and an item by its suit."""
@@ -200,8 +287,7 @@ class Stylist:
 
     def _values(self, holder: int, changing: Iterator[int]) -> Iterator[tuple[Field, list[int]]]:
         for field in self.fields:
-            start = (holder - field.first) * field.width
-            fixed = field.values[start : start + field.width]
+            fixed = _fixed_values(field, holder)
             yield field, list(islice(changing, field.width)) if field.changes else fixed
 
     def _caption(self, caption: Caption, stream: Iterator[int]) -> str:
@@ -219,17 +305,14 @@ class Stylist:
         return " ".join(line.split())
 
     def _value_text(self, sort: Sort, value: int) -> str:
-        return "" if value == NONE else self.words.value(sort, value).replace("_", " ")
+        return "" if value == NONE else self.words.spoken_value(sort, value)
 
-    def _facts(self, holder: int, changing: Iterator[int]) -> Iterator[tuple[Field, _Fact]]:
+    def _facts(self, values: Iterator[tuple[Field, list[int]]]) -> Iterator[tuple[Field, _Fact]]:
+        """Words attrs and vars. An effect or a formula is code, which players never see."""
         words = self.words
-        for field, own in self._values(holder, changing):
+        for field, own in (pair for pair in values if not pair[0].scripts):
             name, sort = words.spoken(field.name), sort_of(field.type)
-            if field.scripts and own[0] != NONE:
-                body = field.scripts.codes[own[0]].define.body
-                code = "; ".join(statement.span.whole.strip() for statement in body)
-                yield field, _Fact(text := f"{name}: {code}", text)
-            elif field.keys:
+            if field.keys:
                 pairs = zip(map(words.spoken, field.keys.names), own, strict=True)
                 entries = [self._fact(key, sort, v).text for key, v in pairs if v not in (NONE, 0)]
                 if entries:
@@ -244,3 +327,8 @@ class Stylist:
             return _Fact(name, "")
         text = self._value_text(sort, value)
         return _Fact(f"{name} {text}", text)
+
+
+def _fixed_values(field: Field, holder: int) -> list[int]:
+    start = (holder - field.first) * field.width
+    return field.values[start : start + field.width]

@@ -7,9 +7,11 @@ from interpreter.ir.topology import Box
 from ruleset.diagnostics import SpecError, suggest
 from ruleset.diagnostics.codes import Code
 from ruleset.language.check.actions import Checker
+from ruleset.language.typed.cards import id_field
 from ruleset.language.typed.world import Board, Kind
 from ruleset.show import paint, placing
 from ruleset.show.faces import Stylist
+from ruleset.show.stats import Stats
 from ruleset.show.styles import StyleChecker
 from ruleset.show.words import Words
 from ruleset.spec.model import look
@@ -36,6 +38,7 @@ class Look:
         self.shapes: dict[str, str] = {}
         self.maps: dict[str, list[Box]] = {}
         self.seats = list(paint.SEAT_COLOURS)
+        self.stats = Stats(words)
         with game.compiled.compiler.checking() as checker:
             self.written = look.written_look(game.compiled.document.spec, checker.collector)
             self._read(checker, self.written)
@@ -46,7 +49,10 @@ class Look:
     def _read(self, checker: Checker, written: look.Look) -> None:
         world, collector = self.world, checker.collector
         holders: list[Kind | Board] = [*world.kinds.values(), *world.boards.values()]
-        values = [*(var.name for var in world.vars), *(key for h in holders for key in h.fields)]
+        values = [var.name for var in world.vars if not var.lasting]
+        values += (key for h in holders for key, field in h.fields.items() if not field.lasting)
+        values += (stat.name for stat in checker.abilities.stats)
+        values += (attr for kind in world.kinds.values() for attr in id_field(kind).printed_attrs)
         self.hidden = _known(
             written.hide, [*world.piles, *values], "a zone, var or attr", collector
         )
@@ -62,6 +68,7 @@ class Look:
             self.items[kind.name] = stylist = self._stylist(checker, kind, item)
             on_board = any(zone.board and zone.kind is kind for zone in world.zones)
             plain = len(kind.fields["id"].type.values) == 1 and not stylist.fields
+            plain = plain and not stylist.is_full
             self.shapes[kind.name] = str(
                 item and item.shape or ("token" if on_board or plain else "card")
             )
@@ -78,7 +85,10 @@ class Look:
         self, checker: Checker, subject: Kind | Board | None, style: look.Style | None
     ) -> Stylist:
         checked = StyleChecker(checker, subject)
-        return Stylist(self.words, checked, checked.layers(style) if style else [], self.hidden)
+        scope = "item" if isinstance(subject, Kind) else "cell"
+        stats = self.stats.reader(scope, subject.name) if subject else None
+        layers = checked.layers(style) if style else []
+        return Stylist(self.words, checked, layers, self.hidden, stats)
 
     def hides(self, name: str) -> bool:
         """Whether `look.hide` lists the zone or var that is declared under this name."""

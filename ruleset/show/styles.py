@@ -1,7 +1,8 @@
 """Checks the style of a kind of item, a board's cells or the table."""
 
+from collections.abc import Iterator
 from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from ruleset.diagnostics import unknown_name
 from ruleset.diagnostics.codes import Code
@@ -19,6 +20,22 @@ from ruleset.spec.text.names import fold
 from ruleset.spec.text.source import Span, Text
 
 LONGEST_SYMBOL = 8  # code points, of which one emoji can have several
+
+Audience = Literal["all", "holder", "nobody"]  # the holder is the player whose item it is
+
+
+def nodes_outside_stats(*roots: Expr) -> Iterator[Expr | nodes.Stmt]:
+    """Yields the nodes of some code and of its calls, but not those that work out a stat."""
+    pending: list[Expr | nodes.Stmt] = [*roots]
+    entered: set[nodes.Function] = set()
+    while pending:
+        for node in nodes.walk(pending.pop(), calls=False):
+            yield node
+            if isinstance(node, nodes.StatValue):
+                continue
+            if isinstance(node, nodes.Call | nodes.Invoke) and node.function not in entered:
+                entered.add(node.function)
+                pending += node.function.code
 
 
 class Caption(NamedTuple):
@@ -104,12 +121,16 @@ class StyleChecker:
     def _implied(self, name: Text) -> Text:
         """Returns the condition of a case that has no `when`, from the case's name."""
         world, meanings = self.world, {}
-        for key, field in self.fields.items():
+        for key, field in ((key, f) for key, f in self.fields.items() if not f.lasting):
             if field.type.kind == "bool" and not field.keys:
                 meanings[key] = f"it.{key}"
             for value in sorted(field.type.values) if not field.keys else ():
                 word = world.symbols[value]
                 meanings.setdefault(fold(word), f"it.{key} == {word}")
+        source = self.subject and self.checker.abilities.source_of(self.subject.type)
+        for key, stat in source.stats.items() if source else ():
+            if stat.shape and stat.shape.type.kind == "bool" and not stat.shape.keys:
+                meanings[key] = f"it.{key}"
         if isinstance(self.subject, Board):
             meanings |= {cell: f"it == {self.subject.name}.{cell}" for cell in self.subject.names}
         if self.subject and (self.fields.get("owner") or self.subject.type.element):
@@ -126,7 +147,7 @@ class StyleChecker:
         value = self.tracer.value(node)
         for read in (read for read in value.reads if not read.source.mine):
             raise read.span.error(Code.LEAK, f"{read}, and a look is shown to everyone")
-        if value.place and node.type.kind == "item" or any(map(self._is_unsafe, nodes.walk(node))):
+        if value.place and node.type.kind == "item" or self._has_unsafe_part(node):
             message = f"`{node.span.words}` may depend on what a player cannot see"
             raise node.span.error(Code.LEAK, f"{message}, and a look is shown to everyone")
         own = [part for part in nodes.walk(node) if self._is_own_formula(part)]
@@ -135,6 +156,17 @@ class StyleChecker:
         if any(isinstance(part, Expr) and self.tracer.value(part).reads for part in own):
             self.for_holder_only.add(node)
         return node
+
+    def audience(self, node: Expr, it: Variable) -> Audience:
+        """Returns who may be shown the value of some code, in which `me` is the holder."""
+        self.tracer.bind(it, self.tracer.value(nodes.Use(self.it.type, node.span, 0, self.it)))
+        reads = self.tracer.value(node).reads
+        if self._has_unsafe_part(node) or not all(read.source.mine for read in reads):
+            return "nobody"
+        return "holder" if reads else "all"
+
+    def _has_unsafe_part(self, node: Expr) -> bool:
+        return any(map(self._is_unsafe, nodes_outside_stats(node)))
 
     def _is_own_formula(self, node: Expr | nodes.Stmt) -> bool:
         match node:

@@ -15,6 +15,7 @@ from ruleset.api import Game
 from ruleset.compiler.core.lowering import sort_of
 from ruleset.diagnostics import listing
 from ruleset.output import note
+from ruleset.show.card_names import NameReader, typed_names
 from ruleset.show.templates import blanks_of, check_blanks, fill, plainly
 from ruleset.spec.model.translations import written_translations
 from ruleset.spec.parse.error_collector import ErrorCollector
@@ -66,6 +67,8 @@ class Words(Wording):
         self.names: dict[str, str] = {}
         self.actions: dict[str, str] = {}
         self.lines: dict[str, str] = {}
+        # By id, the name that was typed for each item that has one and no translation.
+        self.card_names: dict[str, str] = {}
         self._digits = DIGITS.get(language, {})
         own = game.compiled.document.spec.text
         self.translated = isinstance(own, Mapping) and language in own
@@ -73,6 +76,8 @@ class Words(Wording):
             self._read(found := collector or ErrorCollector())
             if collector is None:
                 found.stop_on_errors()
+        typed = typed_names(game.compiled.rules.world).items()
+        self.card_names = {id: name for id, name in typed if fold(id) not in self.names}
 
     def _read(self, collector: ErrorCollector) -> None:
         written = written_translations(self.game.compiled.document.spec, collector).get(
@@ -174,9 +179,67 @@ class Words(Wording):
         written = spell(self.program, sort, value)
         if sort == "action" and value != NONE:
             return self.actions.get(fold(written), written)
-        return self.name(written)
+        return self.card_name(sort, written) or self.name(written)
+
+    def spoken_value(self, sort: Sort, value: int) -> str:
+        name = self.card_name(sort, spell(self.program, sort, value))
+        return name or super().spoken_value(sort, value)
+
+    def card_name(self, sort: Sort, written: str) -> str | None:
+        """Returns the name of an item, or of an id unless that is also a value of an enum."""
+        is_id = sort == "item" or sort == "enum" and written not in self._enum_values
+        return self.card_names.get(written) if is_id else None
+
+    @cached_property
+    def _enum_values(self) -> set[str]:
+        parts = self.game.compiled.document.spec.components
+        return {
+            str(value) for values in (parts.enums.values() if parts else ()) for value in values
+        }
+
+    def card(self, id: str) -> str:
+        """Returns what an item is called: its translation, or else its name, or else its id."""
+        return self.card_names.get(id) or self.name(id)
+
+    def place(self, zone: int) -> str:
+        found = self.program.zones[zone]
+        name = self.spoken(found.short_name)
+        if found.owner is None:
+            return name
+        return self.say("{who}'s {zone}", who=self.seat(found.owner), zone=name)
+
+    @cached_property
+    def params(self) -> dict[str, str]:
+        """The value of each param in words, by its folded name."""
+        values = self.game.params.items()
+        return {
+            fold(name): self.spoken(str(value).lower() if isinstance(value, bool) else str(value))
+            for name, value in values
+        }
+
+    @cached_property
+    def name_reader(self) -> NameReader:
+        words = [*self.program.symbols, *(zone.name for zone in self.program.zones), "none"]
+        words += (f"P{seat + 1}" for seat in range(self.program.players))
+        return NameReader(self.card_names, words)
+
+    def pick(self, word: str) -> str:
+        names = self.name_reader.distinct
+        parts = (part.partition("@") for part in word.split(JOIN))
+        return JOIN.join(
+            names[id] + _one_word(self.name(at + zone))
+            if id in names
+            else _one_word(self.name(id + at + zone))
+            for id, at, zone in parts
+        )
 
     def move(self, move: object) -> str:
+        """Returns a move as people read it, with its items called by their names."""
+        action, *picks = str(move).split()
+        return " ".join([_one_word(self.action(action)), *map(self.pick, picks)])
+
+    def move_in_words(self, move: object) -> str:
+        """Returns a move with one word for each pick, so that Tab can complete it."""
         action, *picks = str(move).split()
         return " ".join(map(_one_word, (self.action(action), *map(self.name, picks))))
 

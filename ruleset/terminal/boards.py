@@ -1,17 +1,20 @@
 """Renders the boards and the piles of a view as text."""
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from rich.text import Text
 
-from interpreter.ir.program import Board, Zone
+from interpreter.decode.views import Viewer, pile, spell
+from interpreter.ir.program import Board, Var, Zone
 from interpreter.ir.topology import column_letters
 from ruleset.show.words import Words
+from ruleset.spec.text.names import fold
 from ruleset.terminal.screen import seat_style, text
 
 if TYPE_CHECKING:
     from ruleset.show.faces import Face
+    from ruleset.show.stats import StatReader, Stats
 
 View = dict[str, Any]
 
@@ -19,6 +22,7 @@ VAR_STYLES = ("white on red", "white on blue", "white on magenta")
 ATTR_STYLES = ("black on green", "black on yellow", "black on cyan")
 LONGEST_LABEL = 12
 LONGEST_PILE = 48
+MOST_NAMED = 8  # items in a pile, if they have names or stats
 LINE_WIDTH = 96
 SIGNS = "*+#%@&=~"
 KEEP_ORDER = "\u200e"  # so that a terminal does not mirror a board in a right-to-left text
@@ -33,6 +37,37 @@ class CellFlag(NamedTuple):
     cells: set[str]
 
 
+def with_stats(
+    view: View,
+    stats: "Stats",
+    viewer: Viewer,
+    hidden: Container[str] = (),
+    boards_only: bool = False,
+) -> View:
+    """Returns the view with the present stats in words.
+
+    `stats` has those of each player and cell by its name, and `item_stats` those of each zone's
+    items, top first.
+    """
+    program, own, of_items = viewer.program, dict[str, list[str]](), {}
+
+    def worded(reader: "StatReader", holders: Sequence[int]) -> list[list[str]]:
+        found = reader.read(viewer, holders)
+        return [[str(stat) for stat in each if stat.key not in hidden] for each in found]
+
+    for reader in stats.readers:
+        scope, holders = reader.source.scope, reader.source.holders
+        if scope != "item":
+            names = (spell(program, "player" if scope == "player" else "zone", n) for n in holders)
+            own |= dict(zip(names, worded(reader, holders), strict=True))
+            continue
+        for number, zone in enumerate(program.zones):
+            is_drawn = zone.board or not (boards_only or zone.is_outside)
+            if is_drawn and fold(zone.kind or "") == fold(reader.source.name):
+                of_items[zone.name] = worded(reader, pile(program, viewer.slots, number))
+    return {**view, "stats": own, "item_stats": of_items}
+
+
 def _flags(words: Words, board: Board, view: View) -> list[CellFlag]:
     program = words.program
     names = [program.zones[cell].name for cell in board.cells]
@@ -40,6 +75,7 @@ def _flags(words: Words, board: Board, view: View) -> list[CellFlag]:
         v
         for v in program.vars
         if (v.scope, v.sort, v.holders, v.keys) == ("cell", "bool", board.cells, ())
+        and not v.lasting
     )
     groups = [
         (
@@ -72,13 +108,14 @@ def _cell(words: Words, name: str, view: View, flags: list[CellFlag], varied: bo
     if not items:
         return text(flag.letter, flag.style) if flag else text(".", "dim")
     owner = (details[0] or {}).get("owner") if details else None
-    face = words.name(items[0] or "?")[:LONGEST_LABEL]
+    face = words.card(items[0] or "?")[:LONGEST_LABEL]
     label = face
     if owner is not None:
         label = f"{_owner(words, owner)} {face}" if varied else _owner(words, owner)
     if len(items) > 1:
         label += f" x{len(items)}" if label[-1].isalpha() else f"x{len(items)}"
-    label += _item_vars(words, details[0] if details else None)
+    if name not in view["item_stats"]:  # Otherwise the vars are listed below, with the stats.
+        label += _item_vars(words, details[0] if details else None)
     for attr, values in ({} if items[0] else view.get("clues", {}).get(name, [{}])[0]).items():
         label += _item_vars(words, {attr: values[0]}) if len(values) == 1 else ""
     style = "bold" if owner is None else seat_style(owner)
@@ -92,8 +129,28 @@ def _owner(words: Words, seat: int) -> str:
 def _item_vars(words: Words, detail: dict[str, Any] | None) -> str:
     """Words an item's vars that are not 0, false or `none`, as in `(king)`."""
     shown = {name: value for name, value in (detail or {}).items() if value and name != "owner"}
-    names = [words.name(name if value is True else str(value)) for name, value in shown.items()]
+    names = [words.card(name if value is True else str(value)) for name, value in shown.items()]
     return f"({' '.join(names)[:LONGEST_LABEL]})" if names else ""
+
+
+def _item(words: Words, view: View, zone: str, depth: int) -> str:
+    """Words an item with its vars. If its kind has stats, each stat and var is given by name."""
+    id, details = view["zones"][zone][depth], view["details"].get(zone)
+    name, detail = words.card(id or "?"), details and details[depth]
+    if zone not in view["item_stats"]:
+        return name + _item_vars(words, detail)
+    item_vars = (var for var in words.program.vars if var.scope == "item")
+    facts = [*view["item_stats"][zone][depth], *_set_vars(words, item_vars, detail or {}, "")]
+    return f"{name} ({words.listing(facts)})" if facts else name
+
+
+def _stats_on(words: Words, names: list[str], view: View, of_cells: bool) -> Iterator[Text]:
+    """Yields the stats that a board's cells have no room for: their items', and their own."""
+    for name in names:
+        depths = range(len(view["item_stats"].get(name, ())))
+        parts = [_item(words, view, name, n) for n in depths if view["zones"][name][n]]
+        if parts := [*(view["stats"].get(name, ()) if of_cells else ()), *parts]:
+            yield Text.assemble(text(f"{words.name(name)}: ", "dim"), text(words.listing(parts)))
 
 
 def render_board(
@@ -122,6 +179,7 @@ def render_board(
             label = text(f"{words.name(name)} ", "dim")
             pairs.append(Text.assemble(label, cell, text(values and f" ({values})")))
         yield from wrapped(pairs)
+    yield from wrapped(list(_stats_on(words, names, view, of_cells=board.topology.tiled)))
     keys = (Text.assemble(text(m.letter, m.style), text(f" {words.name(m.name)}")) for m in flags)
     yield from wrapped(list(keys))
 
@@ -159,27 +217,34 @@ def wrapped(entries: list[Text], gap: str = "   ", indent: str = "  ") -> Iterat
 
 
 def _values(words: Words, view: View, scope: str, holder: str = "") -> Iterator[str]:
-    """Words the vars of the game, a player or a cell that are not 0, false or `none`."""
-    for var in (var for var in words.program.vars if var.scope == scope):
+    """Words the vars and the stats of the game, a player or a cell."""
+    own = (var for var in words.program.vars if var.scope == scope)
+    yield from _set_vars(words, own, view["vars"], holder and f"{holder}.")
+    yield from view["stats"].get(holder, ())
+
+
+def _set_vars(words: Words, own: Iterator[Var], values: View, prefix: str) -> Iterator[str]:
+    """Words the vars that are not 0, false or `none`. Their keys in `values` have the prefix."""
+    for var in (var for var in own if not var.lasting):
         for name in var.names:
-            value = view["vars"].get(f"{holder}.{name}" if holder else name)
+            value = values.get(prefix + name)
             if var.sort == "player" and value is not None:
                 value = f"P{value + 1}"
             if value is True:
                 yield words.name(name)
             elif value:
-                yield f"{words.name(name)} {words.name(str(value))}"
+                word = words.card_name(var.sort, str(value)) or words.name(str(value))
+                yield f"{words.name(name)} {word}"
 
 
 def _pile(words: Words, zone: Zone, view: View) -> str:
     """Words a zone's size. It lists the items too, if they are few and have ids of their own."""
-    items, details = view["zones"][zone.name], view["details"].get(zone.name)
-    faces = [
-        words.name(id or "?") + _item_vars(words, details and details[n])
-        for n, id in enumerate(items)
-    ]
+    items = view["zones"][zone.name]
+    faces = [_item(words, view, zone.name, depth) for depth in range(len(items))]
     listed = words.listing(faces) if any(" " in face for face in faces) else " ".join(faces)
-    named = len(listed) <= LONGEST_PILE and set(faces) - {words.name(zone.kind or ""), "?"}
+    is_wordy = zone.name in view["item_stats"] or any(id in words.card_names for id in items)
+    fits = len(listed) <= LONGEST_PILE or is_wordy and len(items) <= MOST_NAMED
+    named = fits and set(faces) - {words.name(zone.kind or ""), "?"}
     name = words.name(zone.short_name)
     return f"{name} {words.number(len(items))}" + (f" [{listed}]" if named else "")
 

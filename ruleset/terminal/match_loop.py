@@ -20,7 +20,13 @@ from ruleset.play.session import MatchOptions, open_session
 from ruleset.shell import command_line
 from ruleset.spec.text.names import fold
 from ruleset.terminal.keyboard import Keyboard
-from ruleset.terminal.position import menu_keys, render_menu, render_position, render_rules
+from ruleset.terminal.position import (
+    menu_keys,
+    render_card,
+    render_menu,
+    render_position,
+    render_rules,
+)
 from ruleset.terminal.screen import console, text
 from ruleset.terminal.story import Story, head_count, print_lines, render_line, sentence
 from ruleset.usage import OptionError
@@ -68,6 +74,7 @@ class Terminal:
             "rules": (say("rules"), say("how the game is played"), self.rules),
             "moves": (say("moves"), say("every legal move"), self.list_moves),
             "look": (say("look"), say("the table again"), self.look),
+            "card": (say("card"), say("the card that you name, in full"), self.card),
             "back": (say("back"), say("take the last pick back"), self.back),
             "help": (say("help"), say("this list"), self.help),
             "quit": (say("quit"), say("stop, to go on later"), self.quit),
@@ -133,7 +140,7 @@ class Terminal:
         self.picker = Picker(match.loaded, self.seat_view, match.state)
         self.look("")
         typeable = {word: about for word, about, _ in self.commands.values()}
-        typeable |= dict.fromkeys(map(words.move, match.state.moves()), "")
+        typeable |= dict.fromkeys(map(words.move_in_words, match.state.moves()), "")
         self.asked: Question | None = None
         while self.match is match:
             question = self.picker.ask(self.path, action_first=True)
@@ -142,7 +149,7 @@ class Terminal:
                     [Text(), text(question.prompt, "bold"), *render_menu(words, question.options)]
                 )
             self.asked = question
-            offered = {option.word: option.about for option in question.options}
+            offered = {option.word: option.about or option.named for option in question.options}
             line = self.keyboard.read(
                 f"{words.seat(seat)}> ", seat, {**offered, **typeable, **offered}
             )
@@ -156,21 +163,37 @@ class Terminal:
                 self.tell(str(error), "red")
 
     def join_names(self, line: str, known: list[str]) -> str:
-        """Puts underscores in the names that were typed with spaces, as the log writes them.
+        """Makes one word of each name that was typed as the log writes it.
 
-        A line that already means something is left as it is.
+        An item's name becomes its id, and any other gets underscores for its spaces. A line that
+        already means something is left as it is.
         """
-        if (
-            self.match.state.find_legal(self.words.read_move(line))
-            or self.extend_path(line) is not None
-        ):
+        if self.is_playable(line):
             return line
+        if self.words.card_names:
+            first, _, rest = line.partition(" ")
+            with_ids = self.words.name_reader.with_ids
+            picks, move = with_ids(line), f"{first} {with_ids(rest)}".strip()
+            if playable := next(filter(self.is_playable, (move, picks)), None):
+                return playable
+            if self.names_an_action(first):
+                line = move
+            elif not (self.command(first) or line.startswith("#")):
+                line = picks
         names, words = {fold(name) for one in known for name in one.split()}, line.split()
         for size in range(MOST_WORDS, 1, -1):
             for at in reversed(range(len(words))):
                 if fold(name := "_".join(words[at : at + size])) in names:
                     words[at : at + size] = [name]
         return line if words == line.split() else " ".join(words)
+
+    def is_playable(self, line: str) -> bool:
+        is_move = self.match.state.find_legal(self.words.read_move(line))
+        return bool(is_move) or self.extend_path(line) is not None
+
+    def names_an_action(self, word: str) -> bool:
+        actions = self.words.program.actions
+        return fold(self.words.read_move(word)) in (fold(action.name) for action in actions)
 
     def handle(self, line: str) -> None:
         """Carries out a line: a whole move, some choices, or a command.
@@ -191,7 +214,7 @@ class Terminal:
                 self.path = path
         elif command := self.command(first):
             command(rest.strip())
-        elif fold(words.read_move(first)) in (fold(a.name) for a in words.program.actions):
+        elif self.names_an_action(first):
             self.change(self.match.played(typed))
         else:
             self.change(self.match.played(self.complete_move(line)))
@@ -250,6 +273,13 @@ class Terminal:
         self.show(render_position(self.match, self.seat_view, self.picker.zones))
         self.asked = None
 
+    def card(self, name: str) -> None:
+        if not (lines := list(render_card(self.seat_view, name))):
+            if name:
+                raise Refused(self.words.say("No card is called `{name}`.", name=name[:200]))
+            raise Refused(self.words.say("Type a card's name after `card`."))
+        self.show(lines)
+
     def hint(self, _: str) -> None:
         game, state = self.words.game, self.match.state
         # The game's own seed would make the hint depend on what the player cannot see.
@@ -272,7 +302,7 @@ class Terminal:
         self.tell(self.words.say("The game is saved in {file}", file=str(path)))
 
     def rules(self, _: str) -> None:
-        self.show(render_rules(self.words))
+        self.show(render_rules(self.match.loaded.look))
 
     def list_moves(self, _: str) -> None:
         moves = map(self.words.move, self.match.state.moves())

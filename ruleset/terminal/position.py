@@ -1,7 +1,8 @@
 """Renders what one seat sees, and what it can choose, as text."""
 
 import re
-from collections.abc import Container, Iterator
+from collections.abc import Container, Iterable, Iterator
+from textwrap import wrap
 
 from rich.text import Text
 
@@ -9,8 +10,12 @@ from ruleset.play.match import Match
 from ruleset.play.picking import Option
 from ruleset.play.rulebook import rulebook
 from ruleset.play.seat_view import ItemGroup, SeatView
+from ruleset.show.card_names import loosely
+from ruleset.show.faces import Face
+from ruleset.show.look import Look
 from ruleset.show.words import Words
-from ruleset.terminal.boards import render_board, wrapped
+from ruleset.spec.text.names import fold
+from ruleset.terminal.boards import LINE_WIDTH, render_board, with_stats, wrapped
 from ruleset.terminal.screen import seat_style, text
 
 MOST_LISTED = 24  # different items; of a larger pile, the top few are named
@@ -25,6 +30,7 @@ def render_position(
     The zones in `picked` are shown even if the look hides them.
     """
     words, look, view = seat_view.words, seat_view.look, seat_view.viewer.view()
+    view = with_stats(view, look.stats, seat_view.viewer, look.hidden, boards_only=True)
     for board in words.program.boards:
         yield Text()
         yield from render_board(
@@ -50,7 +56,8 @@ def _holdings(seat_view: SeatView, owner: int | None, picked: Container[str]) ->
         groups, zone = seat_view.groups(number), seat_view.program.zones[number]
         head = f"{words.name(zone.short_name)} {words.number(sum(g.size for g in groups))}"
         seen = [seat_view.program.items[g.item].id for g in groups if g.item is not None]
-        if set(seen) <= {zone.kind} and not any(group.clues for group in groups):
+        is_full = bool(seen) and seat_view.look.items[zone.kind or ""].is_full
+        if set(seen) <= {zone.kind} and not (is_full or any(group.clues for group in groups)):
             short.append(text(head))
             continue
         few = len(groups) > MOST_LISTED or seat_view.look.stacks(zone.declared_name)
@@ -58,8 +65,15 @@ def _holdings(seat_view: SeatView, owner: int | None, picked: Container[str]) ->
         items = [_item(seat_view, g, owner, numbered) for g in groups[: TOP_FEW if few else None]]
         if len(items) < len(groups):
             items.append(text("…"))
-        long += wrapped([text(f"{head}:"), *items], "  ", " " * 6)
+        is_hand = zone.visible == "owner" and owner == seat_view.viewer.seat
+        if is_hand and not few and any(group.face.text for group in groups):
+            long.append(text(f"  {head}:"))
+            for item, group in zip(items, groups, strict=True):
+                long += [Text.assemble(" " * 4, item), *_prose([group.face.text], 8)]
+        else:
+            long += wrapped([text(f"{head}:"), *items], "  ", " " * 6)
     short += (text(f"{name} {value}".strip()) for name, value in seat_view.facts(owner))
+    short += map(text, () if owner is None else seat_view.stats(owner))
     yield from wrapped(short)
     yield from long
 
@@ -70,9 +84,10 @@ def _item(seat_view: SeatView, group: ItemGroup, owner: int | None, numbered: bo
     If it is `numbered`, its place comes first, as moves and clues write it.
     """
     words, face = seat_view.words, group.face
-    name = "?" if group.item is None else words.name(seat_view.program.items[group.item].id)
+    id = "?" if group.item is None else seat_view.program.items[group.item].id
+    name = words.card_names.get(id) or "_".join(words.name(id).split())
     note_repeats_name = {*face.note.split()} <= {*re.split("[ _]", name)}
-    facts = [*face.facts] if note_repeats_name else [*face.facts, face.note]
+    facts = face.values if note_repeats_name else [*face.values, face.note]
     facts += [] if group.owner in (None, owner) else [words.seat(group.owner or 0)]
     facts += group.clues if group.item is None else ()
     if group.clues and group.item is not None:
@@ -80,8 +95,44 @@ def _item(seat_view: SeatView, group: ItemGroup, owner: int | None, numbered: bo
     place = f"#{words.number(group.depth)} " if numbered else ""
     times = f" x{words.number(group.size)}" if group.size > 1 else ""
     about = f" ({words.listing(facts)})" if facts else ""
-    parts = text("_".join(name.split()), "bold"), text(times), text(about, "dim")
+    parts = text(name, "bold"), text(times), text(about, "dim")
     return Text.assemble(text(place, "dim"), *parts)
+
+
+def _prose(paragraphs: Iterable[str], indent: int) -> Iterator[Text]:
+    for line in (line for paragraph in paragraphs for line in paragraph.splitlines()):
+        yield from (text(" " * indent + part) for part in wrap(line, LINE_WIDTH - indent))
+
+
+def render_card(seat_view: SeatView, typed: str) -> Iterator[Text]:
+    """Yields in full each item that has this name or id, wherever the seat can see one.
+
+    If it sees none, the item is shown as the rules list it. With no name, this yields every item
+    that the seat can see in its own hidden zones.
+    """
+    words, program, wanted = seat_view.words, seat_view.program, loosely(typed.replace("_", " "))
+    items = {
+        item.id: number
+        for number, item in enumerate(program.items)
+        if wanted in (loosely(name.replace("_", " ")) for name in (item.id, words.card(item.id)))
+    }
+    unseen = dict(items)
+    for number, zone in enumerate(program.zones):
+        is_hand = zone.visible == "owner" and zone.owner == seat_view.viewer.seat
+        is_drawn = not (zone.is_outside or seat_view.look.hides(zone.declared_name))
+        for group in seat_view.groups(number) if is_drawn and (typed or is_hand) else ():
+            if group.item is not None and (program.items[group.item].id in items or not typed):
+                unseen.pop(program.items[group.item].id, None)
+                yield from _in_full(words, group.item, group.face, words.place(number))
+    for item in unseen.values():
+        stylist = seat_view.look.items[fold(program.items[item].kind)]
+        yield from _in_full(words, item, stylist.as_printed(item), "")
+
+
+def _in_full(words: Words, item: int, face: Face, place: str) -> Iterator[Text]:
+    name = text(words.spoken_value("item", item), "bold")
+    yield Text.assemble(name, text(place and f" ({place})", "dim"))
+    yield from _prose([words.listing(face.values), face.note, face.text, *face.remarks], 4)
 
 
 def menu_keys(words: Words, options: tuple[Option, ...]) -> list[str]:
@@ -98,18 +149,19 @@ def menu_keys(words: Words, options: tuple[Option, ...]) -> list[str]:
 def render_menu(words: Words, options: tuple[Option, ...]) -> Iterator[Text]:
     entries = (
         text(key, "bold")
-        if key == option.word
-        else Text.assemble(text(f"{key})", "bold"), text(f" {option.word}"))
+        if key == option.word and not option.named
+        else Text.assemble(text(f"{key})", "bold"), text(f" {option.named or option.word}"))
         for key, option in zip(menu_keys(words, options), options, strict=True)
     )
     return wrapped(list(entries))
 
 
-def render_rules(words: Words) -> Iterator[Text]:
+def render_rules(look: Look) -> Iterator[Text]:
+    words = look.words
     spec = words.game.compiled.document.spec
     yield text(words.line(spec.name), "bold")
     yield from [text(words.line(spec.doc))] if spec.doc else []
-    for heading, entries in rulebook(words):
+    for heading, entries in rulebook(look):
         yield from (Text(), text(heading, "bold underline"))
         for entry in entries:
             yield from [text(f"  {entry.title}", "bold")] if entry.title else []

@@ -1,18 +1,25 @@
 """Prints a game's log as sentences, and its result as a table."""
 
 import re
+from array import array
 from collections import Counter
 from collections.abc import Container, Mapping
+from functools import cached_property
 from typing import Any
 
 from rich.console import Console
 from rich.text import Text
 
+from interpreter.decode.events import records
+from interpreter.decode.views import Viewer
+from interpreter.ir.program import Slots
+from interpreter.runtime.memory import Signal
 from ruleset.api import State
 from ruleset.diagnostics import LISTED, PlayError
 from ruleset.show.narration import Line, Narrator, capital, events_of, tie_break, verdict
+from ruleset.show.stats import Stats
 from ruleset.show.words import Words
-from ruleset.terminal.boards import render_board, render_piles
+from ruleset.terminal.boards import render_board, render_piles, with_stats
 from ruleset.terminal.screen import console, print_table, seat_style, text
 
 
@@ -58,6 +65,10 @@ class Story:
         self.lines: list[Text] = []
         self.last_boards: list[Text] = []  # the boards, as they were last shown
 
+    @cached_property
+    def stats(self) -> Stats:
+        return Stats(self.words)
+
     def flush(self) -> None:
         print_lines(self.screen, self.lines)
         self.lines = []
@@ -69,11 +80,14 @@ class Story:
         facts += (f"{words.name(name)}={words.name(str(value))}" for name, value in changed.items())
         self.lines += [text(words.line(state.game.name), "bold"), text(words.listing(facts))]
         for step in state.events_by_move():
+            # Stats are worked out from the state, which each view's record has.
+            all_records = records(words.program, iter(step))
+            states = (r.words for r in all_records if r.signal == Signal.PHASE_END and r.words)
             for event in events_of(words, step, None):
                 if line := narrator.line(event):
                     self.lines += render_line(words, line)
                 elif event.view:
-                    self.add_view(event.view)
+                    self.add_view(event.view, array("i", next(states)))
         self.flush()
 
     def tell_replay(self, set_params: Container[str], problem: Exception | None) -> None:
@@ -86,9 +100,10 @@ class Story:
             unplayed = problem.moves[len(state.history) :] if isinstance(problem, PlayError) else []
             self.position(unplayed[0] if unplayed else None)
 
-    def add_view(self, view: dict[str, Any]) -> None:
+    def add_view(self, view: dict[str, Any], slots: Slots) -> None:
         """Adds a view's piles, and its boards if they have changed since they were last shown."""
         words = self.words
+        view = with_stats(view, self.stats, Viewer(words.program, slots, None))
         boards = [t for b in words.program.boards for t in (Text(), *render_board(words, b, view))]
         self.lines += boards if boards != self.last_boards else []
         self.last_boards = [line.copy() for line in boards]
@@ -100,18 +115,19 @@ class Story:
         words, view = self.words, self.state.snapshot()
         self.lines += heading(words.say("Position"))
         self.last_boards = []
-        self.add_view(view)
+        self.add_view(view, self.state.slots)
         for zone in words.program.zones:
             if (items := view["zones"][zone.name]) and not (zone.board or zone.is_outside):
                 counts = [
-                    words.name(id) + (f" x{n}" if n > 1 else "") for id, n in Counter(items).items()
+                    words.card(id) + (f" x{n}" if n > 1 else "") for id, n in Counter(items).items()
                 ]
                 shown = words.listing(counts, LISTED)
                 self.lines.append(text(f"  {words.name(zone.name)}: {shown}"))
         who = words.seat(self.state.player or 0)
         next_up = words.say("{who} is to move.", who=who)
         if move is not None:
-            next_up = words.say("{who} is to play `{move}`, which fails.", who=who, move=move)
+            named = words.move(move) if words.card_names and move.strip() else move
+            next_up = words.say("{who} is to play `{move}`, which fails.", who=who, move=named)
         self.lines += [Text(), sentence(words, next_up), Text()]
         self.flush()
 

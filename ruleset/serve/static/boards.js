@@ -1,7 +1,7 @@
 // Draws a board. Its cells keep their places in every language.
 
 import { el, say, svg } from "./page.js";
-import { drawThing, paint, part, picture } from "./pieces.js";
+import { drawThing, paint, part, picture, statWords } from "./pieces.js";
 
 export const sizeOf = ({ cells }) => [Math.max(...cells.map((c) => c.x + c.width)), Math.max(...cells.map((c) => c.y + c.height))];
 
@@ -31,7 +31,7 @@ function drawCell(layout, board, cell, face, tiled) {
   const title = [cell.name, face.title, ...drawn.map((node) => node.title)].filter(Boolean).join(say(", "));
   const box = { "--x": cell.x, "--y": cell.y, "--w": cell.width, "--h": cell.height };
   const heading = tiled ? face.label : (face.label ?? cell.name);
-  const note = [face.note, ...(face.facts ?? [])].filter(Boolean).join(tiled ? say(", ") : "\n");
+  const note = [face.note, ...(face.facts ?? []), ...(face.stats ?? []).map(statWords)].filter(Boolean).join(tiled ? say(", ") : "\n");
   return el(
     `div.cell${things.length ? ".filled" : ""}${face.frame ? ".framed" : ""}${note.length > 2 ? ".wordy" : ""}`,
     { "data-key": `z:${cell.zone}`, role: "group", "aria-label": title, title, ...box, ...paint(face) },

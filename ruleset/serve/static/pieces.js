@@ -3,6 +3,7 @@
 import { digits, el, put, say, svg } from "./page.js";
 
 const MOST_SPREAD = 18; // different items; a larger pile is stacked until it is opened
+const LONG_TEXT = 170; // characters; a card with more is drawn twice as wide
 
 export const fade = (colours) => colours?.length && `linear-gradient(${colours[0]}, ${colours.at(-1)})`;
 
@@ -25,6 +26,18 @@ export function picture(face, library, width = 100, fit = "xMidYMid slice") {
 
 export const part = (name, words) => words && el(`span.${name}`, { dir: "auto" }, words);
 
+export const statWords = ({ name, value }) => `${name} ${value}`.trim();
+
+// A stat's value ends in a mark if it has changed, so the change does not depend on its colour.
+export const drawStat = (tag, { name, value, change }) =>
+  el(`${tag}.stat${change ? `.${change}` : ""}`, {}, el("bdi", {}, name), value && el("b", { dir: "auto" }, value));
+
+function image(thing, kind) {
+  if (!("image" in thing)) return null;
+  const src = `${location.pathname}/image?key=${kind.images[thing.image]}`;
+  return el("img.picture", { src, alt: "", draggable: "false", onerror: (event) => event.target.remove() });
+}
+
 export function seatBadge(layout, seat) {
   const { colour, ink } = layout.seats[seat];
   return el("span.badge", { "--seat": colour, "--seat-ink": ink, "aria-hidden": "true" }, digits(seat + 1));
@@ -36,7 +49,7 @@ export function drawThing(layout, thing, where) {
   const seen = "name" in thing;
   const owner = layout.seats[thing.owner];
   const asToken = kind.shape === "token" || where.onBoard;
-  const about = [seen ? thing.name : say("a hidden {kind}", { kind: kind.name }), owner?.name, thing.title, ...(thing.clues ?? [])];
+  const about = [seen ? thing.name : say("a hidden {kind}", { kind: kind.name }), owner?.name, thing.title, thing.text, ...(thing.remarks ?? []), ...(thing.clues ?? [])];
   const title = [...new Set(about.filter(Boolean))].join(say(", ")) + (thing.size > 1 ? ` ×${digits(thing.size)}` : "");
   const node = el(`div.thing.${asToken ? "token" : "card"}`, {
     "data-key": `i:${where.zone}#${thing.depth}`,
@@ -52,8 +65,11 @@ export function drawThing(layout, thing, where) {
   node.classList.toggle("pictured", Boolean(thing.pictures));
   node.classList.toggle("framed", Boolean(thing.frame));
   node.classList.toggle("square", asToken && kind.shape === "card");
-  const art = picture(thing, kind.pictures, 100, asToken ? "xMidYMid meet" : undefined);
-  const parts = asToken ? tokenFace(layout, thing, art) : cardFace(layout, thing, art, where);
+  const isFull = kind.isFull && seen && !asToken;
+  node.classList.toggle("full", isFull);
+  node.classList.toggle("long", isFull && [thing.text, thing.remarks].join().length > LONG_TEXT);
+  const art = image(thing, kind) ?? picture(thing, kind.pictures, 100, asToken ? "xMidYMid meet" : undefined);
+  const parts = asToken ? tokenFace(layout, thing, art) : cardFace(layout, thing, art, where, isFull);
   // A blank token, such as a seed, has room for its count.
   const blank = asToken && !parts.some(Boolean);
   const count = blank ? part("count", digits(thing.size)) : part("size", `×${digits(thing.size)}`);
@@ -63,19 +79,35 @@ export function drawThing(layout, thing, where) {
 function tokenFace(layout, thing, art) {
   const owned = Number.isInteger(thing.owner);
   const main = part("symbol", thing.symbol) || (!art && part("label", thing.label));
-  const small = [thing.note, ...(thing.facts ?? []), ...(thing.clues ?? [])].filter(Boolean).join(" ");
+  const stats = thing.stats?.map((stat) => (/\p{L}|\d/u.test(stat.value) ? stat.value : statWords(stat))).join("/");
+  const small = [stats, thing.note, ...(thing.facts ?? []), ...(thing.costs ?? []).map(statWords), ...(thing.clues ?? [])].filter(Boolean).join(" ");
   const number = owned && (main || art ? seatBadge(layout, thing.owner) : part("number", digits(thing.owner + 1)));
   return [art, main, number, part("note", small), !("name" in thing) && part("number", "?")];
 }
 
-function cardFace(layout, thing, art, where) {
+function cardFace(layout, thing, art, where, isFull) {
   const facts = (thing.facts ?? []).map((fact) => part("fact", fact));
+  const drawing = (art || thing.symbol) && el("div.art", {}, art, part("symbol", thing.symbol));
   const foreign = Number.isInteger(thing.owner) && thing.owner !== where.owner;
   return [
-    (art || thing.symbol) && el("div.art", {}, art, part("symbol", thing.symbol)),
-    "name" in thing && el("div.words", {}, part("label", thing.label), part("note", thing.note), facts),
+    isFull
+      ? fullFace(thing, drawing, facts)
+      : [drawing, "name" in thing && el("div.words", {}, part("label", thing.label), part("note", thing.note), facts)],
     thing.clues && el("div.clues", {}, thing.clues.map((clue) => part("clue", clue))),
     foreign && seatBadge(layout, thing.owner),
+  ];
+}
+
+// From the top, as on a printed card: name and cost, art, attrs, text, and stats.
+function fullFace(thing, drawing, facts) {
+  const costs = (thing.costs ?? []).map((cost) => drawStat("span", cost));
+  const remarks = (thing.remarks ?? []).map((remark) => part("remark", remark));
+  return [
+    el("div.head", {}, part("label", thing.label), costs.length && el("div.costs", {}, costs)),
+    drawing,
+    facts.length && el("div.attrs", {}, facts),
+    el("div.body", {}, part("note", thing.note), part("text", thing.text), remarks),
+    thing.stats && el("div.stats", {}, thing.stats.map((stat) => drawStat("span", stat))),
   ];
 }
 

@@ -2,7 +2,7 @@
 
 import { drawBoard, sizeOf } from "./boards.js";
 import { $, digits, el, put, say } from "./page.js";
-import { drawPile, fade, part, picture, seatBadge } from "./pieces.js";
+import { drawPile, drawStat, fade, part, picture, seatBadge } from "./pieces.js";
 
 export function drawScene(layout, view, shelf) {
   const page = document.documentElement.style;
@@ -36,8 +36,9 @@ function drawBanner(layout, face) {
   return parts.some(Boolean) && el("div.banner", { dir: "ltr", role: "img", "aria-label": face.title ?? layout.name }, parts);
 }
 
-function drawHoldings(layout, { piles, facts }, owner, shelf) {
+function drawHoldings(layout, { piles, facts, stats }, owner, shelf) {
   const chips = facts.map(([name, value]) => el("li", {}, el("bdi", {}, name), value && el("b", { dir: "auto" }, value)));
+  chips.push(...stats.map((stat) => drawStat("li", stat)));
   const parts = [...piles.map((pile) => drawPile(layout, pile, owner, shelf)), chips.length && el("ul.facts", {}, chips)];
   return parts.some(Boolean) && el("div.piles", {}, parts);
 }
@@ -69,7 +70,7 @@ function drawLog(layout, view) {
 export function drawRules(layout) {
   const entry = ({ title, prose, points, code }) => [
     title && el("h3", { dir: "auto" }, title),
-    prose && el("p", {}, prose),
+    prose && el("p.prose", {}, prose),
     points.length && el("ul", {}, points.map((point) => el("li", { dir: "auto" }, point))),
     code && el("pre", { dir: "ltr" }, code),
   ];
