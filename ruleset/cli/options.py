@@ -36,7 +36,11 @@ Seed = Annotated[
 ]
 Settings = Annotated[
     list[str] | None,
-    typer.Option("--set", metavar="NAME=VALUE", help="Changes a param. Repeatable."),
+    typer.Option(
+        "--set",
+        metavar="NAME=VALUE",
+        help="Changes a param, or with `ID.ATTR` an item. Repeatable.",
+    ),
 ]
 BOTS = (
     "`random`, `greedy`, `mcts`, `mcts:N` or `package.module:Class`: one for all seats, "

@@ -9,6 +9,7 @@ class Code(StrEnum):
     YAML = "yaml"
     CSV = "csv"
     EXTENDS = "extends"
+    INCLUDE = "include"
     SHAPE = "shape"
     UNKNOWN_KEY = "unknown-key"
     DUPLICATE = "duplicate"
@@ -73,6 +74,7 @@ CODES: dict[str, str] = {
     Code.YAML: "YAML cannot read the line, or would read something other than was meant.",
     Code.CSV: "A CSV file or a workbook cannot be found or read.",
     Code.EXTENDS: "A variant's base cannot be found or changed in this way.",
+    Code.INCLUDE: "A file cannot be included.",
     Code.SHAPE: "A value has the wrong form, or a key is missing.",
     Code.UNKNOWN_KEY: "A key does not belong here.",
     Code.DUPLICATE: "A key or a name is given twice.",

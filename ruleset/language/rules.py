@@ -17,7 +17,7 @@ from ruleset.language.typed import nodes
 from ruleset.language.typed.nodes import Body, Expr, Rules, Variable
 from ruleset.language.typed.scope import Scope, Settles, read_define
 from ruleset.language.typed.types import Type
-from ruleset.language.typed.world import Board, Kind, World
+from ruleset.language.typed.world import Board, Kind, Pile, World
 from ruleset.spec import model
 from ruleset.spec.model import params
 from ruleset.spec.parse.error_collector import ErrorCollector
@@ -54,7 +54,7 @@ def survey(
         for code in spec.require:
             if not _meets(checker, code):
                 raise _unmet(code, players, values)
-        _declare(checker, spec)
+        _declare(checker, spec, values)
         return _rules(checker, spec), checker
     except SpecError as error:
         raise SpecError([*collector.errors, *error.diagnostics]) from None
@@ -94,12 +94,19 @@ def _begin(
     return checker
 
 
-def _declare(checker: Checker, spec: model.Spec) -> None:
+def _declare(checker: Checker, spec: model.Spec, values: Mapping[str, params.Value]) -> None:
     """Adds the components and the names of the phases to the world."""
     if spec.limits and spec.limits.remembered > MAX_REMEMBERED:
         raise spec.limits.at.error(Code.LIMIT, f"`remembered` can be {MAX_REMEMBERED:,} at most")
-    if spec.components:
-        components.add_components(checker, spec.components)
+    known = len(checker.collector.errors)
+    components.add_components(
+        checker, spec.components or model.Components.model_construct(), values
+    )
+    # A mistake in `--set ID.ATTR=VALUE` is one of the command line, not of the spec.
+    checker.collector.errors[known:] = (
+        error._replace(code=Code.BAD_OPTION) if error.file.startswith(("--", "<params>")) else error
+        for error in checker.collector.errors[known:]
+    )
     if not spec.phases and not checker.collector.errors:
         raise spec.at.error(Code.SHAPE, "a game needs at least one phase under `phases`")
     for name in spec.phases:
@@ -141,7 +148,7 @@ def _rules(checker: Checker, spec: model.Spec) -> Rules:
     holds = {}
     for key, pile in world.piles.items():
         scope, it = Scope.of("`holds`", pile.per_player), Variable("it", pile.type.each)
-        scope.locals["it"] = it
+        scope.locals.update(_keys_in_holds(world, pile), it=it)
         if test := _expression(checker, pile.holds, scope, coerce.condition):
             holds[key] = it, test
     setup = _between_turns(checker, spec.setup, "`setup`")
@@ -186,6 +193,19 @@ def _rules(checker: Checker, spec: model.Spec) -> Rules:
     actions = tuple(checker.actions.values())
     parts = endings, ranks, wins, invariants, position, payoff, heuristic, metrics, upkeep
     return Rules(world, setup, phases, actions, holds, *parts)
+
+
+def _keys_in_holds(world: World, pile: Pile) -> dict[str, Expr]:
+    """The names for the keys of an item's zone, in the `holds` of a table of zones."""
+    if not (pile.keys and pile.holds):
+        return {}
+    names = ["key1", "key2", "key3"] if pile.keys.axes else ["key"]
+    keys = zip(names, pile.keys.axes or (pile.keys,), nodes.KEYS, strict=False)
+    return {
+        name: nodes.Use(axis.type, pile.holds.span, 0, key)
+        for name, axis, key in keys
+        if name not in world.declared
+    }
 
 
 def _check_unused(checker: Checker) -> None:

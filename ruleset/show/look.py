@@ -43,7 +43,7 @@ class Look:
             self.written = look.written_look(game.compiled.document.spec, checker.collector)
             self._read(checker, self.written)
             errors, checker.collector = checker.collector.errors, ErrorCollector()
-        if own := [error for error in errors if error.file == game.compiled.document.name]:
+        if own := [error for error in errors if error.file in game.compiled.document.own_files]:
             raise SpecError(own)
 
     def _read(self, checker: Checker, written: look.Look) -> None:

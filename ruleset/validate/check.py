@@ -113,7 +113,7 @@ class _Validator:
             self.add(blame_declarations(document, [*errors, *self.test_errors(None)]))
             return Report(in_order(self.found.values()))
         self.secrecy = Secrecy(first.rules)
-        self.add([*self.secrecy.warnings, *never_offered(first.rules, document.name)])
+        self.add([*self.secrecy.warnings, *never_offered(first.rules, document)])
         self.add(blame_declarations(document, self.test_errors(first)))
         self.add([*unused_names(document), *never_raised(first.compiler.checker.abilities)])
         self.add(betrayals(first.rules))

@@ -93,7 +93,8 @@ def test_files_and_commands(page, cli, tmp_path):
             name = first.removeprefix("# ")
             (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
             (tmp_path / name).write_text(body, "utf-8")
-            if page.name in REFERENCE and language == "yaml":
+            is_spec = re.search("(?m)^(ruleset|extends):", body)
+            if page.name in REFERENCE and language == "yaml" and is_spec:
                 assert cli("validate", name, "--playouts", 20)[0] == 0
                 assert cli("simulate", name, "--games", 50, "--bots", "random")[0] == 0
             for line in re.findall(r"run: ruleset (.*)", body):

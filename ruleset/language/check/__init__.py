@@ -67,11 +67,13 @@ The checker is one object, built in layers: `Context`, `ExpressionChecker`, `Sta
     operators.py    arithmetic, comparisons, logic and lists
     builtins.py     the built-in functions
     tables.py       the entries of tables
-    moving.py       `move`, `swap`, `rotate`, `shuffle` and `reveal`
+    moving.py       `move`, `swap`, `rotate` and `shuffle`
+    revealing.py    `reveal`, of items or of one of their attrs
     decisions.py    `choose`, `may` and `can`
     prices.py       an action's `pay`
     defines.py      the uses of defines, with `inlining.py` and `recursion.py`
     scripts.py      effects and formulas, and their dispatchers
+    abilities/      events, triggers, replacements, stats and modifiers
 
 `docs/architecture.md` lists the steps for adding a built-in function or a statement.
 """

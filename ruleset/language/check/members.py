@@ -101,6 +101,8 @@ def _fields(world: World, type: Type) -> Fields:
 
 
 def index(world: World, holder: Expr, key: Expr, span: Span) -> Expr:
+    if isinstance(holder, Table) and holder.keys.axes:
+        return tables.row(world, holder, key, span)
     if isinstance(holder, Table):
         return coerce.entry(holder, holder.holder, tables.place_of(world, holder, key), span)
     if holder.type.kind == "map":

@@ -23,7 +23,7 @@ from ruleset.language.check.abilities import (
     replacements,
     settling,
 )
-from ruleset.language.check.keyed import KeyChecker
+from ruleset.language.check.expressions import ExpressionChecker
 from ruleset.language.check.lookup import me
 from ruleset.language.syntax.parser import Syntax, parse_statements, split_blanks
 from ruleset.language.typed import nodes, types
@@ -41,7 +41,7 @@ OF_ABILITIES = {
 }
 
 
-class StatementChecker(KeyChecker):
+class StatementChecker(ExpressionChecker):
     def program(self, code: Text | None, scope: Scope) -> Body:
         with self.attempt():
             return self.block(parse_statements(code, self.collector), scope) if code else ()

@@ -8,6 +8,7 @@ from ruleset.diagnostics.codes import Code
 from ruleset.language.check import coerce, revealing, tables
 from ruleset.language.check.expressions import ExpressionChecker
 from ruleset.language.declare import boards, items
+from ruleset.language.declare.changes import Changes
 from ruleset.language.declare.variables import add_field, read_per, read_var
 from ruleset.language.typed import types
 from ruleset.language.typed.nodes import Const
@@ -61,9 +62,12 @@ def _add_enum(world: World, name: Text, values: list[Text]) -> None:
     world.values[key] = coerce.constants(types.enum_of(order), order, name.span)
 
 
-def add_components(checker: ExpressionChecker, spec: model.Components) -> None:
+def add_components(
+    checker: ExpressionChecker, spec: model.Components, values: Mapping[str, Value]
+) -> None:
     """Declares zones and boards, then the items that start in them, and then the vars."""
     world = checker.world
+    changes, known_errors = Changes(spec, values), len(checker.collector.errors)
     world.kinds = {fold(name): Kind(name) for name in spec.items}
     for name, zone in spec.zones.items():
         with checker.attempt([name]):
@@ -75,7 +79,9 @@ def add_components(checker: ExpressionChecker, spec: model.Components) -> None:
     for name, listed in spec.items.items():
         for start in (listed.start, *(entry.start for entry in listed.list or ())):
             _refuse_start_with_several_keys(world, start)
-        items.add_items(checker, world.kinds[fold(name)], listed)
+        items.add_items(checker, world.kinds[fold(name)], listed, changes)
+    if len(checker.collector.errors) == known_errors:  # An item with a mistake may be missing.
+        changes.report_unknown_items(world, checker.collector)
     for name, listed in spec.items.items():
         kind = world.kinds[fold(name)]
         for key, var in listed.vars.items():

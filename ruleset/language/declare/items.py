@@ -8,7 +8,8 @@ values, where a face is an id with its attrs. Each face then has a number of `co
 import itertools
 import math
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 from typing import NamedTuple
 
 from interpreter.ir import NONE
@@ -17,6 +18,7 @@ from ruleset.diagnostics.codes import Code
 from ruleset.language.check import coerce, scripts
 from ruleset.language.check.expressions import ExpressionChecker
 from ruleset.language.declare.attrs import Attr, link
+from ruleset.language.declare.changes import Change, Changes, changed
 from ruleset.language.declare.variables import add_field, refuse_too_many
 from ruleset.language.syntax.parser import split_blanks
 from ruleset.language.typed import types
@@ -32,6 +34,7 @@ from ruleset.spec.text.names import fold
 from ruleset.spec.text.source import Span, Text
 
 BUILT_IN = {"abilities": "abilities", "spares": "int"}  # attrs that need no declaration
+TOO_MANY = f"the game would have more than {MAX_ITEMS:,} items"
 KEYED = re.compile(r"(\w+)\[(.+)\]")
 Values = dict[str, tuple[int, ...]]  # The values of an item's attrs, by name.
 
@@ -44,8 +47,8 @@ class Face(NamedTuple):
     printed: Printed
 
 
-def add_items(checker: ExpressionChecker, kind: Kind, spec: model.Items) -> None:
-    world, spec = checker.world, _with_built_in_attrs(spec)
+def add_items(checker: ExpressionChecker, kind: Kind, spec: model.Items, changes: Changes) -> None:
+    world, spec = checker.world, _with_built_in_attrs(spec, changes.attrs(kind.name))
     attrs: dict[str, Attr] = {}
     for name, written in spec.attrs.items():
         with checker.attempt([name]):
@@ -54,9 +57,11 @@ def add_items(checker: ExpressionChecker, kind: Kind, spec: model.Items) -> None
     faces: dict[int, Face] = {}
     only = model.Entry.model_construct(id=kind.name, at=kind.name)
     owners = range(world.players) if spec.per else [NONE]
-    for entry in [only] if spec.list is None else spec.list:
-        with checker.attempt([entry.id]):
-            for face, copies, scope in _faces(checker, entry, spec, attrs, len(owners)):
+    changes_of = partial(changes.of, kind.name)
+    for listed in [only] if spec.list is None else spec.list:
+        with checker.attempt([listed.id]):
+            for entry, face, scope in _faces(checker, listed, spec, attrs, changes_of):
+                copies = _copies(checker, entry, spec, scope, len(owners))
                 symbol = _identify(world, kind, faces, face)
                 enum_values = [v[0] for k, v in face.values.items() if attrs[k].is_single_enum]
                 spares = _spares(checker, entry, spec, scope)
@@ -107,10 +112,11 @@ def _link_references(checker: ExpressionChecker) -> None:
                 link(checker, field)
 
 
-def _with_built_in_attrs(spec: model.Items) -> model.Items:
+def _with_built_in_attrs(spec: model.Items, changed: list[Text]) -> model.Items:
     """Declares `abilities` and `spares` as attrs, where an entry gives them undeclared."""
     declared = {fold(name) for name in spec.attrs}
-    keys = (key for entry in spec.list or () for key in entry.attrs if fold(key) not in declared)
+    given = itertools.chain(*(entry.attrs for entry in spec.list or ()), changed)
+    keys = (key for key in given if fold(key) not in declared)
     added = {key: key.renamed(BUILT_IN[fold(key)]) for key in keys if fold(key) in BUILT_IN}
     if "spares" in map(fold, added) and spec.spares is None:
         spec = spec.model_copy(update={"spares": next(iter(added)).renamed("0")})
@@ -132,8 +138,18 @@ def _spares(checker: ExpressionChecker, entry: model.Entry, spec: model.Items, s
     code = next((read_code(v) for k, v in entry.attrs.items() if fold(k) == "spares"), spec.spares)
     count = checker.count(code, "`spares`", 0, scope)
     if len(checker.world.items) + count > MAX_ITEMS:
-        raise code.error(Code.LIMIT, f"the game would have more than {MAX_ITEMS:,} items")
+        raise code.error(Code.LIMIT, TOO_MANY)
     return count
+
+
+def _copies(
+    checker: ExpressionChecker, entry: model.Entry, spec: model.Items, scope: Scope, owners: int
+) -> int:
+    number = entry.copies or spec.copies
+    copies = checker.count(number, "`copies`", 0, scope) if number else 1
+    if len(checker.world.items) + copies * owners > MAX_ITEMS:
+        raise (number or entry.id).error(Code.LIMIT, TOO_MANY)
+    return copies
 
 
 def _faces(
@@ -141,19 +157,14 @@ def _faces(
     entry: model.Entry,
     spec: model.Items,
     attrs: dict[str, Attr],
-    owners: int,
-) -> Iterator[tuple[Face, int, Scope]]:
-    """Yields each face of an entry, with its number of copies and the scope of its code."""
-    world = checker.world
-    texts, blanks = split_blanks(entry.id.span)
-    in_id = [fold(blank.words) for blank in blanks]
+    changes_of: Callable[[str], list[Change]],
+) -> Iterator[tuple[model.Entry, Face, Scope]]:
+    """Yields each face of an entry, with the entry as changed for it, and the scope of its code."""
     # `name` is what people see, unless the kind has an attr of that name which rules can read.
     has_name = "name" not in spec.attrs or "name" in attrs and attrs["name"].printed == "text"
-    for_people = {k for k, attr in attrs.items() if attr.printed} | (
-        {"name"} if has_name else set()
-    )
-    for_rules = {key: value for key, value in entry.attrs.items() if fold(key) not in for_people}
-    for key in (*for_rules, *(key for key in entry.each if fold(key) not in in_id)):
+    in_id = [fold(blank.words) for blank in split_blanks(entry.id.span)[1]]
+    given = (key for key in entry.attrs if not (has_name and fold(key) == "name"))
+    for key in (*given, *(key for key in entry.each if fold(key) not in in_id)):
         if fold(key) not in attrs:
             if fold(key) in map(fold, spec.attrs):
                 raise SpecError([])  # The attr's type is wrong, and that has been reported.
@@ -163,44 +174,58 @@ def _faces(
             checker.collector.add(found, [] if found.edit else [key])
             raise SpecError([])
     choices = [_each(checker, code) for code in entry.each.values()]
-    too_many = f"the game would have more than {MAX_ITEMS:,} items"
-    if len(world.copies) + math.prod(map(len, choices)) > MAX_ITEMS:
-        raise entry.id.error(Code.LIMIT, too_many)
+    if len(checker.world.copies) + math.prod(map(len, choices)) > MAX_ITEMS:
+        raise entry.id.error(Code.LIMIT, TOO_MANY)
     for combination in itertools.product(*choices):
-        scope = Scope.of("an item list")
-        given = dict(zip(entry.each, combination, strict=True))
-        face: Values = {}
-        for key, value in given.items():
-            scope.bind(key.span, value)
-        each, code = {fold(key): value for key, value in given.items()}, []
-        for key, written in for_rules.items():
-            attr = attrs[fold(key)]
-            with checker.attempt([key]):
-                if attr.scripts:
-                    code.append((key, attr.scripts, read_code(written)))
-                elif attr.target:
-                    named = _filled(checker, entry, read_code(written), scope)
-                    face[fold(key)] = (attr.refer(world, named),)
-                elif attr.keys:
-                    face[fold(key)] = attr.read(checker, key, written, scope)
-                else:
-                    given[key] = attr.constant(checker, read_code(written), scope)
-        for key, value in given.items():
-            if fold(key) in attrs:
-                with checker.attempt():
-                    face[fold(key)] = (attrs[fold(key)].fitted(world, key, value),)
-            scope.bind(key.span, value)
-        words = [_spell(world, checker.constant(blank, scope)) for blank in blanks]
-        id = "".join(itertools.chain(*zip(texts, [*words, ""], strict=True)))
-        for key, stored, text in code:
+        each, own = dict(zip(entry.each, combination, strict=True)), entry
+        id, values, scope = _values(checker, entry, attrs, each, has_name)
+        if changes := changes_of(id):
+            # The item keeps its id, even if that was made from an attr which has now changed.
             with checker.attempt():
-                face[fold(key)] = (scripts.add(checker, stored, entry.id.renamed(id), text, each),)
-        number = entry.copies or spec.copies
-        copies = checker.count(number, "`copies`", 0, scope) if number else 1
-        if len(world.items) + copies * owners > MAX_ITEMS:
-            raise (number or entry.id).error(Code.LIMIT, too_many)
-        printed = _printed(checker, entry, attrs, has_name, scope)
-        yield Face(entry.id.renamed(id), face, printed), copies, scope
+                own = changed(entry, changes, attrs)
+            _, values, scope = _values(checker, own, attrs, each, has_name)
+        named = {fold(key): value for key, value in each.items()}
+        for key, written in own.attrs.items():
+            if (attr := attrs.get(fold(key))) and attr.scripts:
+                with checker.attempt([key]):
+                    name, code = entry.id.renamed(id), read_code(written)
+                    values[fold(key)] = (scripts.add(checker, attr.scripts, name, code, named),)
+        printed = _printed(checker, own, attrs, has_name, scope)
+        yield own, Face(entry.id.renamed(id), values, printed), scope
+
+
+def _values(
+    checker: ExpressionChecker,
+    entry: model.Entry,
+    attrs: dict[str, Attr],
+    each: dict[Text, Const],
+    has_name: bool,
+) -> tuple[str, Values, Scope]:
+    """Works out one item's id and its attrs, apart from those that are code or only for people."""
+    world, scope, given = checker.world, Scope.of("an item list"), dict(each)
+    values: Values = {}
+    for key, value in given.items():
+        scope.bind(key.span, value)
+    for key, written in entry.attrs.items():
+        attr = attrs.get(fold(key))
+        if not attr or attr.printed or attr.scripts or has_name and fold(key) == "name":
+            continue
+        with checker.attempt([key]):
+            if attr.target:
+                named = _filled(checker, entry, read_code(written), scope)
+                values[fold(key)] = (attr.refer(world, named),)
+            elif attr.keys:
+                values[fold(key)] = attr.read(checker, key, written, scope)
+            else:
+                given[key] = attr.constant(checker, read_code(written), scope)
+    for key, value in given.items():
+        if fold(key) in attrs:
+            with checker.attempt():
+                values[fold(key)] = (attrs[fold(key)].fitted(world, key, value),)
+        scope.bind(key.span, value)
+    texts, blanks = split_blanks(entry.id.span)
+    words = [_spell(world, checker.constant(blank, scope)) for blank in blanks]
+    return "".join(itertools.chain(*zip(texts, [*words, ""], strict=True))), values, scope
 
 
 def _printed(

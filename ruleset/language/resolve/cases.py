@@ -22,6 +22,7 @@ from ruleset.language.resolve.sections import (
 from ruleset.language.resolve.shapes import UNKNOWN
 from ruleset.language.resolve.symbols import Kind, Role, Symbol
 from ruleset.spec.model import cases, goals
+from ruleset.spec.model.params import ITEM_SETTING
 from ruleset.spec.parse.yaml_tree import Mapping, Tree
 from ruleset.spec.text.names import NAME
 from ruleset.spec.text.source import Span, Text
@@ -41,6 +42,9 @@ def _tests(resolver: Resolver, tests: Tree | None) -> None:
     for _, test in pairs(tests):
         parts = section(test, cases.Test)
         for key, value in pairs(parts.get("params")):
+            if ITEM_SETTING.fullmatch(key):
+                resolver.later(partial(CodeWalker.path, words=key.span, due=UNKNOWN))
+                continue
             param = names.globals.get(key.word)
             param = param if param and param.kind is Kind.PARAM else None
             resolver.refer(key, {key.word: param} if param else {}, Role.MENTION)

@@ -8,7 +8,7 @@ from interpreter.ir.topology import DIRECTIONS
 from ruleset.language.resolve import patterns, variables
 from ruleset.language.resolve.built_ins import SEATS
 from ruleset.language.resolve.code import CodeWalker, Scope
-from ruleset.language.resolve.namespaces import Namespaces, Table, found_in
+from ruleset.language.resolve.namespaces import Found, Namespaces, Table, found_in
 from ruleset.language.resolve.resolver import Resolver
 from ruleset.language.resolve.sections import Parts, codes, entries, names_in, pairs, section, words
 from ruleset.language.resolve.shapes import collection_of, one
@@ -42,9 +42,18 @@ def read(resolver: Resolver, kind: Symbol, parts: Parts) -> None:
     attr_types = {name.word: type for name, type in pairs(parts.get("attrs"))}
     for entry in entries(listed):
         _entry(resolver, kind, entry, shared, attr_types)
+    for item, change in pairs(parts.get("changes")):
+        resolver.refer(item, partial(item_named, names, kind.name), Role.MENTION, kind)
+        if isinstance(change, Mapping):
+            _entry(resolver, kind, change, shared, attr_types)
     resolver.later(partial(_placing, parts, ChainMap(shared)), kind)
     if isinstance(listed, Sheet):
         resolver.later(partial(_headings, kind, listed), kind)
+
+
+def item_named(names: Namespaces, kind: str, name: Span) -> Found:
+    """Looks up an item that is written as its id or as its name."""
+    return names.item(id_from(name.whole, kind))
 
 
 def _built_in_members(resolver: Resolver, kind: Symbol) -> None:

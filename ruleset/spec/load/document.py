@@ -1,4 +1,4 @@
-"""Merges a spec with the files that it extends, and reads in its sheets."""
+"""Merges a spec with the files that it includes and extends, and reads in its sheets."""
 
 from collections.abc import Callable, Iterator
 from contextlib import nullcontext
@@ -8,7 +8,7 @@ from typing import Any, Literal
 from ruleset.diagnostics import SpecError, suggest
 from ruleset.diagnostics.codes import Code
 from ruleset.spec import model
-from ruleset.spec.load import lists
+from ruleset.spec.load import includes, lists
 from ruleset.spec.model import fields
 from ruleset.spec.parse.error_collector import ErrorCollector
 from ruleset.spec.parse.recovery import parse_leniently
@@ -18,11 +18,13 @@ from ruleset.spec.text.names import fold
 from ruleset.spec.text.source import Source, Text
 
 MAX_EXTENDS = 8
+MAX_INCLUDES = 100
 MAX_CHARACTERS = 4_000_000
 
 # Gives the file that a spec names, and decodes any bytes that it reads with the decoder. Files are
 # always asked for in the same order, and a workbook once for each tab.
-Fetch = Callable[[Text, Literal["extends", "csv"], lists.Decoder], Source]
+Link = Literal["extends", "include", "csv"]  # the way in which one file names another
+Fetch = Callable[[Text, Link, lists.Decoder], Source]
 
 
 class Document:
@@ -34,7 +36,8 @@ class Document:
 
     def __init__(self, first: Source, fetch: Fetch, recover: bool = False) -> None:
         self.sources = [first]
-        self.own_files = {first.name}  # the spec and the lists that it names, but not its bases
+        self.own_files = {first.name}  # the spec, its parts and their lists, but not its bases
+        self.parts: set[str] = set()  # the files that are included, by the spec or by a base
         self.collector = ErrorCollector()
         # The merged tree has no trace of these, but they are names all the same.
         self.links: list[tuple[Text, Source]] = []  # each file's name as written, and the file
@@ -85,9 +88,7 @@ class Document:
                 for attr in (attr for attr, type in attrs.items() if type == "image"):
                     yield from (path for entry in listed for path in scalars(child(entry, attr)))
 
-    def _fetch(
-        self, fetch: Fetch, name: Text, code: Literal["extends", "csv"], decoder: lists.Decoder
-    ) -> Source:
+    def _fetch(self, fetch: Fetch, name: Text, code: Link, decoder: lists.Decoder) -> Source:
         self.sources.append(fetch(name, code, decoder))
         if sum(len(source.text) for source in self.sources) > MAX_CHARACTERS:
             self.sources.pop()
@@ -99,18 +100,36 @@ class Document:
     def _merge(self, fetch: Fetch) -> Mapping:
         layers: list[Mapping] = []
         with self.collector.attempt() if self._recover else nullcontext():
-            layers.append(self._layer(self.sources[0]))
+            layers.append(self._whole(fetch, self.sources[0]))
             while (base := self._base(layers[-1])) is not None:
                 if len(layers) > MAX_EXTENDS:
                     message = f"`extends` goes more than {MAX_EXTENDS} files deep"
                     raise base.error(Code.LIMIT, message)
-                layers.append(self._layer(self._fetch(fetch, base, "extends", decode)))
+                layers.append(self._whole(fetch, self._fetch(fetch, base, "extends", decode)))
                 # A base's tests describe the rules that the variant is there to change.
                 layers[-1][base.renamed("tests")] = placed([], base)
         merged = layers.pop() if layers else placed([], Text.at("", self.sources[0], 0, 0))
         while layers:
             merged = self._overlay(merged, layers.pop())
         return merged
+
+    def _whole(self, fetch: Fetch, source: Source) -> Mapping:
+        """Reads a file together with those that it includes."""
+        layer = self._layer(source)
+        for name in includes.names_in(layer):
+            with self.collector.attempt() if self._recover else nullcontext():
+                if len(self.parts) == MAX_INCLUDES:
+                    raise name.error(Code.LIMIT, f"a spec includes {MAX_INCLUDES} files at most")
+                file = self._fetch(fetch, name, "include", decode)
+                self.parts.add(file.name)
+                if source.name in self.own_files:
+                    self.own_files.add(file.name)
+                part = self._whole(fetch, file)
+                if base := self._base(part):
+                    message = "an included file cannot have `extends`; put that in the main file"
+                    raise base.error(Code.INCLUDE, message)
+                layer = includes.joined(layer, part, self.collector)
+        return layer
 
     def _layer(self, source: Source) -> Mapping:
         if self._recover:
@@ -132,7 +151,8 @@ class Document:
         """Lays a variant over its base: mappings merge, `null` removes, and the rest replaces."""
 
         def name(key: Text) -> str:
-            called = path in (("define",), ("actions",)) or path[1::2] == ("boards", "effects")
+            called = path in (("define",), ("actions",), ("events",))
+            called = called or path[1::2] == ("boards", "effects")
             return fold(key.partition("(")[0].strip() if called else key)
 
         pairs = {name(key): (key, value) for key, value in base.items()}
@@ -161,7 +181,7 @@ class Document:
     def _read_lists(self, fetch: Fetch) -> None:
         def fetch_sheet(name: Text, decoder: lists.Decoder) -> Source:
             source = self._fetch(fetch, name, "csv", decoder)
-            if name.source.name == self.name:
+            if name.source.name in self.own_files:
                 self.own_files.add(source.name)
             return source
 

@@ -2,6 +2,7 @@
 
 import os
 import re
+from contextlib import suppress
 from pathlib import Path
 
 from ruleset.diagnostics import SpecError, did_you_mean, nearest, printable, suggestion
@@ -17,7 +18,7 @@ MAX_SHEET_BYTES = 2_000_000
 MAX_WORKBOOK_BYTES = 40_000_000  # A workbook may hold pictures, which are never unpacked.
 YAML = (".yaml", ".yml")
 IMAGES = (".png", ".jpg", ".jpeg", ".gif", ".webp", ".svg")
-SUFFIXES = {"extends": (*YAML, ".json"), "csv": (*SHEETS, ".txt")}
+SUFFIXES = {"extends": (*YAML, ".json"), "include": (*YAML, ".json"), "csv": (*SHEETS, ".txt")}
 TOP_KEY = re.compile(
     rb"""(?:^|\r)[\x80-\xff{"']*(\w+)["']?[ \t]*:[ \t"']*([\w./-]*)""", re.MULTILINE
 )
@@ -92,6 +93,8 @@ def read(path: Path, folder: Path | None = None, recover: bool = False) -> Docum
         found = _find(name, code, root)
         if code == "extends" and found.resolve() in seen:
             raise name.error(Code.EXTENDS, f"`{name}` leads back to a spec that extends it")
+        if code == "include" and found.resolve() in seen:
+            raise name.error(Code.INCLUDE, f"`{name}` is already a part of this spec")
         seen.append(found.resolve())
         return read_source(found, most_bytes(found), decoder)
 
@@ -102,6 +105,14 @@ def read(path: Path, folder: Path | None = None, recover: bool = False) -> Docum
                 missing = image.warning(Code.IMAGE, f"there is no file `{image.words}`")
                 document.collector.warn(missing)
     return document
+
+
+def parts_of(path: Path, folder: Path | None) -> set[str]:
+    """Returns the files that a spec includes, which are not specs by themselves."""
+    with suppress(SpecError):
+        if b"include" in read_bytes(path, MAX_BYTES).replace(b"\0", b""):
+            return set(map(os.path.abspath, read(path, folder, recover=True).parts))
+    return set()
 
 
 def find_image(spec: Path, image: Text) -> Path | None:
@@ -190,7 +201,7 @@ def _inside(name: Text, code: str, root: Path) -> Path:
 
 
 def _find(name: Text, code: str, root: Path) -> Path:
-    """Returns the file that `extends` or `list` names. `code` says which of the two it is."""
+    """Returns the file that `extends`, `include` or `list` names. `code` says which it is."""
     games = bundled() if code == "extends" else {}
     path = _beside(name)
     if name in games and not os.path.isfile(path):
@@ -199,11 +210,11 @@ def _find(name: Text, code: str, root: Path) -> Path:
     if not os.path.isfile(real):
         beside = next(os.walk(real.parent), ("", [], []))[2]
         files = (other for other in sorted(beside) if other.lower().endswith(SUFFIXES[code]))
-        what = (
-            "neither a file nor a bundled game"
-            if games
-            else "not a list, nor a CSV file or a workbook"
-        )
+        what = {
+            "extends": "neither a file nor a bundled game",
+            "include": "not a file",
+            "csv": "not a list, nor a CSV file or a workbook",
+        }[code]
         found = name.diagnostic(code, f"`{name}` is {what}")
         if file := nearest(real.name, files):
             found = did_you_mean(found, real.name, file)

@@ -77,6 +77,9 @@ class Items(Section):
     stats: Stats = key("Values of each item that abilities can change: `power: it.attack`.", {})
     active: SourceCode | None = key("When the abilities of an item, `it`, count.")
     spares: SourceCode | None = key("How many more of each item `create` can bring into the game.")
+    changes: dict[Words, dict[Words, Raw]] = key(
+        "New values for single items: `Giant: {cost: 2}`.", {}
+    )
     back: Codes = key("The attrs that show on an item's back, which everyone sees.", [])
     list: Entries | None = key(
         "The items, or the CSV files and workbooks that have a row for each."
@@ -162,8 +165,9 @@ class Spec(Section):
     }
 
     ruleset: Annotated[Text, OneOf("1")] = required("The version of the format.")
-    # Resolved before validation. It is here so that a typo gets a hint.
+    # These two are resolved before validation. They are here so that a typo gets a hint.
     extends: Words | None = key("A file or a bundled game that this spec changes.")
+    include: Several = key("Other files that are parts of this spec.", [])
     name: Words = required("The game's title.")
     doc: Words | None = key("A line about the game.")
     players: Words = required("How many play: a number, or a range such as `2..4`.")

@@ -14,6 +14,9 @@ from ruleset.spec.text.source import Text
 
 MAX_PLAYERS = 16
 
+# A setting of one item, such as `Giant.cost` or `Hut.cost[wood]`, where a param's name could be.
+ITEM_SETTING = re.compile(r"(?P<item>.+)\.(?P<attr>\w+)(?:\[(?P<key>\w+)\])?")
+
 Value = int | bool | str
 
 
@@ -51,13 +54,17 @@ def settle(
     """Returns the value of each param. One that has a mistake is left out.
 
     `given` overrides the defaults. It holds Python values, or `Text` from `--set` or a test.
+    Its settings of items are passed on too, for the checker to apply.
     """
     declared = {names.fold(name): name for name in spec.params}
-    values = {}
+    values: dict[str, Value] = {}
     for name, param in spec.params.items():
         with collector.attempt([name, *param.options]):
             values[str(name)] = _default(spec, name, param, players)
     for key, value in given.items():
+        if ITEM_SETTING.fullmatch(str(key)):
+            values[key] = _plain(value)
+            continue
         with collector.attempt():
             found = declared.get(names.fold(str(key)))
             if found is None and not collector.hides(key):
@@ -77,6 +84,18 @@ def extremes(param: model.Param, value: Value) -> list[Value]:
         return [numbers.start, numbers[-1], *([1] if value == 0 and 1 in numbers else [])]
     options = (_convert(param, option)[0] for option in param.options)
     return [False, True] if isinstance(value, bool) else [o for o in options if o is not None]
+
+
+def _plain(value: object) -> Value:
+    """Returns the value of an item's setting as JSON can hold it. A list is a set's members."""
+    if isinstance(value, list | tuple | set | frozenset):
+        value = ", ".join(sorted(map(str, value))) or None
+    if isinstance(value, Mapping):
+        value = " + ".join(f"{amount} {key}" for key, amount in value.items()) or None
+    text = "none" if value is None else str(value).strip()
+    if text.lower() in ("true", "false"):
+        return text.lower() == "true"
+    return text if (number := names.number(text)) is None else number
 
 
 def _given(name: Text, param: model.Param, value: object) -> Value:

@@ -34,7 +34,7 @@ def check_presentation(game: Probe) -> list[Diagnostic]:
     if collector.errors:
         return collector.errors
     # A variant gets notes only for the languages that its own file has.
-    own = [language for language in written if language.source.name == document.name]
+    own = [language for language in written if language.source.name in document.own_files]
     return [n for one in own for n in _notes(game, styles, languages[one], written[one])]
 
 
@@ -57,7 +57,7 @@ def _notes(game: Probe, styles: look.Look, words: Words, own: Translation) -> It
                 noted.add(span)
                 message = f"`{text[:100]}` is not in `text.{words.language}.{section}`"
                 yield span.diagnostic(Code.TRANSLATION, message)._replace(severity="note")
-        for key in (key for key in spare if key.source.name == document.name):
+        for key in (key for key in spare if key.source.name in document.own_files):
             message = f"this translates none of the game's {section}"
             found = key.diagnostic(Code.TRANSLATION, message)._replace(severity="note")
             yield suggest(found, key, (text for text in needs if text not in known))

@@ -13,14 +13,14 @@ MUST_BE_USED = (Kind.PARAM, Kind.ZONE, Kind.EFFECT, Kind.VAR, Kind.DEFINE, Kind.
 
 
 def unused_names(document: Document) -> Iterator[Diagnostic]:
-    """Looks only at the spec's own file, since a variant need not tidy the one that it extends."""
-    index = resolve(document)
+    """Looks only at the spec's own files, since a variant need not tidy the one that it extends."""
+    index, own = resolve(document), document.own_files
     for kind in MUST_BE_USED:
         symbols = (symbol for symbol in index.symbols if symbol.kind is kind)
         names = {symbol: index.definitions(symbol)[-1].span for symbol in symbols}
-        inherited = [n.words for n in names.values() if n.text.source.name != document.name]
+        inherited = [n.words for n in names.values() if n.text.source.name not in own]
         for symbol, name in names.items():
-            if name.text.source.name == document.name and not _is_used(index, symbol):
+            if name.text.source.name in own and not _is_used(index, symbol):
                 found = name.warning(Code.UNUSED, f"the {kind} `{name.words}` is never used")
                 yield suggest(found, name, inherited, otherwise="use it, or remove it")
 
@@ -41,7 +41,9 @@ def _is_used(index: Index, symbol: Symbol) -> bool:
 def never_reached(document: Document, reached: set[str]) -> Iterator[Diagnostic]:
     """`reached` has the phases that the phase graph reaches in any setting."""
     phases = document.spec.phases
-    is_variant = any(text.source.name != document.name for text in (document.spec.ruleset, *phases))
+    is_variant = any(
+        text.source.name not in document.own_files for text in (document.spec.ruleset, *phases)
+    )
     for name in (name for name in phases if name not in reached):
         found = name.warning(Code.UNREACHABLE, f"the phase `{name}` is never reached")
         others = (other for other in phases if other in reached and is_variant)
@@ -49,9 +51,10 @@ def never_reached(document: Document, reached: set[str]) -> Iterator[Diagnostic]
         yield suggest(found, name, others, otherwise=advice)
 
 
-def never_offered(rules: nodes.Rules, file: str) -> Iterator[Diagnostic]:
+def never_offered(rules: nodes.Rules, document: Document) -> Iterator[Diagnostic]:
     """An action that only `can` asks about is a condition with a name, and so is in use."""
     used: set[int] = set()
+    own, file = document.own_files, document.name
     pending: list[nodes.Expr | nodes.Stmt | None] = [*rules.setup, *rules.endings.values()]
     pending += [*rules.ranks.values(), rules.wins, *rules.invariants.values(), *rules.position]
     pending += [rules.heuristic, *rules.metrics.values()]
@@ -74,10 +77,10 @@ def never_offered(rules: nodes.Rules, file: str) -> Iterator[Diagnostic]:
     }
     for action in (action for action in unused if action not in follow):
         remedy = "add it to a `choose` or a `may`, or remove it"
-        if action.name.source.name != file:
+        if action.name.source.name not in own:
             remedy += f" in {file}, with `{action.name}: null`"
         inherited = (
-            a.name for a in rules.actions if a.name.source.name != file and a not in unused
+            a.name for a in rules.actions if a.name.source.name not in own and a not in unused
         )
         message = f"the action `{action.name}` is never offered"
         warning = action.name.warning(Code.NEVER_OFFERED, message)

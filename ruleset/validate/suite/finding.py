@@ -30,6 +30,10 @@ def find_specs(names: list[str]) -> Specs:
                         files.refuse_link_out(path, Path(name))
                         folders.setdefault(os.path.abspath(path), Path(name))
                     paths.setdefault(os.path.abspath(path), path)
-    return Specs(
-        {path: folders.get(key) for key, path in paths.items()}, passed_over, collector.errors
-    )
+    parts = {key: files.parts_of(path, folders.get(key)) for key, path in paths.items()}
+    # Files that include each other are kept, so that the cycle is reported.
+    included = {
+        part for key, some in parts.items() for part in some if key not in parts.get(part, ())
+    }
+    specs = {path: folders.get(key) for key, path in paths.items() if key not in included}
+    return Specs(specs, passed_over, collector.errors)
