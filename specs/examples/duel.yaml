@@ -19,8 +19,7 @@ components:
       per: player
       start: box
       list: duel.csv
-      spares: 0
-      attrs: {deck: guild, type: type, cost: int, power: int, health: int, keywords: set of keyword, aim: aim, text: text, spares: int}
+      attrs: {deck: guild, type: type, cost: int, power: int, health: int, keywords: set of keyword, aim: aim, text: text}
       vars: {wounds: 0, ready: false, tired: false, silenced: false, target: {type: card}}
       active: (it in me.field or it in me.secrets) and not it.silenced
       stats: {guard: "has(it, guard)", swift: "has(it, swift)", sly: "has(it, sly)", health: it.health,
