@@ -402,7 +402,7 @@ tests:
       Man Overboard takes a spell's target away:
         given: move Hot_Rivet to P1.hand; move P2.Man_Overboard to P2.hand
         play: [play Hot_Rivet, aim Bog_Ox, play Man_Overboard, aim Bog_Ox]
-        expect: [Bog_Ox in P2.hand, P2.Bog_Ox.wounds == 0, count(P2.hand) == 2]
+        expect: [Bog_Ox in P2.hand, P2.Bog_Ox.wounds == 0, P2.Bog_Ox.cost == 2]
       Return Fire hits harder as an answer:
         given: move Hot_Rivet to P1.hand; move P2.Return_Fire to P2.hand
         play: [play Hot_Rivet, aim Bog_Ox, play Return_Fire]

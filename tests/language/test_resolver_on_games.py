@@ -15,6 +15,7 @@ from ruleset.spec.load.document import Document
 from ruleset.spec.load.files import bundled, read
 from ruleset.spec.model import params
 from ruleset.spec.parse.error_collector import ErrorCollector
+from ruleset.spec.text.ids import id_from
 from ruleset.spec.text.names import fold
 from ruleset.spec.text.source import Source
 from ruleset.validate.check import Options, validate
@@ -36,8 +37,8 @@ def test_every_name_is_resolved_at_its_exact_place(name):
     for one in index.occurrences:
         assert not one.guessed
         for symbol in (symbol for symbol in one.symbols if symbol.kind is not Kind.FILE):
-            written = text_at(document, one.region)
-            assert fold(written).lower().replace(" ", "_") == fold(symbol.name).lower()
+            written = id_from(text_at(document, one.region), "card")
+            assert fold(written).lower() == fold(id_from(symbol.name, "card")).lower()
             assert one.role is Role.EMBEDDED or index.at(*one.region[:3]) is one
             assert index.definitions(symbol) or symbol.kind is Kind.BUILT_IN
 
@@ -81,7 +82,8 @@ def renamed(name, folder, by_name):
         lines = source.text.split("\n")
         for number, line in enumerate(lines):
             for end, symbol in sorted(edits[source.name, number + 1], key=lambda edit: -edit[0]):
-                line = line[: end - 1] + suffixes[symbol] + line[end - 1 :]
+                cut = len(line[: end - 1].rstrip("!"))  # a card's name may end so
+                line = line[:cut] + suffixes[symbol] + line[cut:]
             lines[number] = line
         (folder / Path(source.name).name).write_text("\n".join(lines), "utf-8")
     return folder / Path(document.name).name
