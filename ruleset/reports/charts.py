@@ -105,7 +105,7 @@ def of_simulation(report: Report) -> Charts:
         yield "actions", plots.ranges("Taken when offered", {"": points}, "share")
     for heading, keys in tables.card_groups(report).items():
         shown = tables.extremes(report, keys, MOST_ROWS // 2)
-        points = {tables.card_name(key): _point(report, key) for key in shown}
+        points = {tables.card_name(report, key): _point(report, key) for key in shown}
         title = f"{heading}: wins"
         if shown != keys:
             title += f", best and worst of {len(keys):,}"

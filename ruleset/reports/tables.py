@@ -238,8 +238,10 @@ def card_groups(report: Report) -> dict[str, list[Key]]:
     }
 
 
-def card_name(key: Key) -> str:
-    return f"{key[1]} {key[2]}" if key[0] == "played" else str(key[2])
+def card_name(report: Report, key: Key) -> str:
+    """Returns a card's name if the report has one for it, and otherwise its id."""
+    name = str(report.get("card_names", {}).get(key[2], key[2]))
+    return f"{key[1]} {name}" if key[0] == "played" else name
 
 
 def extremes(report: Report, keys: list[Key], most: int) -> list[Key]:
@@ -258,7 +260,8 @@ def extremes(report: Report, keys: list[Key], most: int) -> list[Key]:
 
 def card_rows(report: Report, keys: list[Key]) -> list[list[str]]:
     return [
-        [card_name(k), figure_text(report, *k), f"{figure(report['samples'], k):,}"] for k in keys
+        [card_name(report, k), figure_text(report, *k), f"{figure(report['samples'], k):,}"]
+        for k in keys
     ]
 
 

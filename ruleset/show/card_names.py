@@ -44,12 +44,16 @@ class NameReader:
         return max(map(len, self._ids), default=0)
 
     def with_ids(self, line: str) -> str:
-        """Replaces each name by its id. Where several names begin at a word, the longest wins."""
-        parts, read = re.split(r"([ +@])", " ".join(line.split())), []
+        """Replaces each name by its id. Where several names begin at a word, the longest wins.
+
+        A comma between two picks is dropped.
+        """
+        # Words and the gaps between them alternate.
+        parts, read = re.split(r"(,? |[+@])", " ".join(line.split())), []
         while parts:
             sizes = range(min(len(parts), 2 * self._longest + 1), 0, -2)
             ids = ((size, self._ids.get(loosely("".join(parts[:size])))) for size in sizes)
             size, word = next(((size, id) for size, id in ids if id), (1, parts[0]))
-            read += [word, *parts[size : size + 1]]
+            read += [word, *(gap.lstrip(",") for gap in parts[size : size + 1])]
             parts = parts[size + 1 :]
         return "".join(read)

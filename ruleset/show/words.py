@@ -234,9 +234,14 @@ class Words(Wording):
         )
 
     def move(self, move: object) -> str:
-        """Returns a move as people read it, with its items called by their names."""
-        action, *picks = str(move).split()
-        return " ".join([_one_word(self.action(action)), *map(self.pick, picks)])
+        """Returns a move as people read it, with its items called by their names.
+
+        If a name has several words, commas show where each pick ends.
+        """
+        action, *written = str(move).split()
+        picks = list(map(self.pick, written))
+        gap = ", " if any(" " in pick for pick in picks) else " "
+        return f"{_one_word(self.action(action))} {gap.join(picks)}".rstrip()
 
     def move_in_words(self, move: object) -> str:
         """Returns a move with one word for each pick, so that Tab can complete it."""

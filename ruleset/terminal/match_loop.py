@@ -1,7 +1,7 @@
 """Runs a match at one keyboard."""
 
 from collections.abc import Callable, Iterable
-from itertools import chain
+from itertools import chain, islice
 from pathlib import Path
 
 from rich.console import Console
@@ -306,7 +306,11 @@ class Terminal:
 
     def list_moves(self, _: str) -> None:
         moves = map(self.words.move, self.match.state.moves())
-        self.tell(self.words.listing(moves, MOST_MOVES_LISTED))
+        if self.words.card_names:  # A name can have commas, so each move gets a line.
+            more = ["…"] if len(self.match.state.moves()) > MOST_MOVES_LISTED else []
+            self.show(map(text, [*islice(moves, MOST_MOVES_LISTED), *more]))
+        else:
+            self.tell(self.words.listing(moves, MOST_MOVES_LISTED))
 
     def back(self, _: str) -> None:
         self.path, self.asked = self.path[:-1], None

@@ -18,7 +18,8 @@ ODD_NAMES = [
 ]
 SHOWN_NAMES = [name.replace("\x1b", "\\u001b") for name in ODD_NAMES]
 ART = (
-    '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 16 9"><script>alert(1)</script>'
+    '<svg xmlns="http://www.w3.org/2000/svg" width="160" height="90" viewBox="0 0 16 9">'
+    "<script>alert(1)</script>"
     '<path d="M0 0h16v9H0z" fill="skyblue"/><path d="M1 9l7-7 7 7z" fill="seagreen"/></svg>'
 )
 LONG = " ".join(["Whenever the tide turns, each boat in the harbour drifts one berth."] * 5)
@@ -34,7 +35,7 @@ components:
     hand: {of: card, per: player, visible: owner}
     town: {of: card, per: player}
 phases:
-  main: {turn: choose play, until: empty(me.hand)}
+  main: {turn: choose play, until: empty(P2.hand)}
 actions:
   play:
     pick: {card: me.hand}
@@ -116,12 +117,13 @@ actions:
 
 
 def odd(folder):
-    """A sheet cannot hold an escape character, so that one card is written in YAML."""
+    """The names that a sheet cannot hold are written in YAML."""
     alert = r'{name: "Red \e[31malert", cost: 5, text: "Text of \e[2J"}'
+    alert += ', {id: marks, name: "{x} marks {cost}", cost: 3, text: "{x} costs {cost}"}'
     with (folder / "odd.csv").open("w", encoding="utf-8", newline="") as file:
         rows = ([name, cost, f"Text of {name}"] for cost, name in enumerate(ODD_NAMES))
         csv.writer(file).writerows(
-            [["name", "cost", "text"], *(r for r in rows if "\x1b" not in r[0])]
+            [["name", "cost", "text"], *(r for r in rows if r[1] not in (3, 5))]
         )
     return write(folder / "odd.yaml", ODD.replace("ALERT", alert))
 
