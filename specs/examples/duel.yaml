@@ -22,8 +22,8 @@ components:
       attrs: {deck: guild, type: type, cost: int, power: int, health: int, keywords: set of keyword, aim: aim, text: text}
       vars: {wounds: 0, ready: false, tired: false, silenced: false, target: {type: card}}
       active: (it in me.field or it in me.secrets) and not it.silenced
-      stats: {guard: "has(it, guard)", swift: "has(it, swift)", sly: "has(it, sly)", health: it.health,
-              power: {base: it.power, range: 0..99}, cost: {base: it.cost, range: 0..99}}
+      stats: {guard: "has(it, guard)", swift: "has(it, swift)", sly: "has(it, sly)",
+              power: {base: it.power, range: 0..99}, health: it.health, cost: {base: it.cost, range: 0..99}}
   zones:
     box: {of: card, per: player}
     deck: {of: card, per: player, visible: none}
