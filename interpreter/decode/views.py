@@ -152,12 +152,17 @@ class Viewer:
 
     def _details(self, piles: dict[str, list[int]]) -> dict[str, Any]:
         item_vars = [var for var in self.program.vars if var.scope == "item"]
+        item_vars = [var for var in item_vars if not (var.lasting and self._is_unset(var))]
         details = {}
         for name, items in piles.items():
             found = [self._item(item, item_vars) for item in items]
             if any(found):
                 details[name] = found
         return details
+
+    def _is_unset(self, var: Var) -> bool:
+        start, size = var.values.base or 0, var.values.size
+        return self.slots[start : start + size].count(NONE) == size
 
     def _item(self, item: int, item_vars: list[Var]) -> dict[str, Plain] | None:
         if not self.knows(item):

@@ -130,6 +130,8 @@ class CodeWalker:
     def _statement(self, syntax: Syntax, scope: Scope, due: Shapes) -> Shapes:
         parts = syntax.parts
         match syntax.kind:
+            case "bare" if self._is_built_in_statement(parts[0], scope):
+                self.note(parts[0].span, found_in(parts[0].word, self.names.words))
             case "bare":
                 return self._value(parts[0], scope, due)
             case "let":
@@ -175,6 +177,10 @@ class CodeWalker:
             case _:
                 self._value(syntax, scope)
         return UNKNOWN
+
+    def _is_built_in_statement(self, syntax: Syntax, scope: Scope) -> bool:
+        is_own = syntax.word in scope or syntax.word in self.names.globals
+        return syntax.kind == "NAME" and syntax.word in ("prevent", "settle") and not is_own
 
     def _happening(self, syntax: Syntax, scope: Scope) -> None:
         """Walks what follows `on`, `before` or `until`, and binds the names that it gives."""
