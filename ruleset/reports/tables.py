@@ -1,6 +1,7 @@
 """Lays a report out as plain words and tables, which each format then writes in its own way."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from operator import countOf
 from typing import Any, NamedTuple
 
 from ruleset.diagnostics import counted
@@ -239,8 +240,9 @@ def card_groups(report: Report) -> dict[str, list[Key]]:
 
 
 def card_name(report: Report, key: Key) -> str:
-    """Returns a card's name if the report has one for it, and otherwise its id."""
-    name = str(report.get("card_names", {}).get(key[2], key[2]))
+    """Returns a card's name if the report has one that no other card shares, or else its id."""
+    names = report.get("card_names", {})
+    name = names[key[2]] if countOf(names.values(), names.get(key[2])) == 1 else str(key[2])
     return f"{key[1]} {name}" if key[0] == "played" else name
 
 

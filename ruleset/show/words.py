@@ -186,7 +186,7 @@ class Words(Wording):
         return name or super().spoken_value(sort, value)
 
     def card_name(self, sort: Sort, written: str) -> str | None:
-        """Returns the name of an item, or of an id unless that is also a value of an enum."""
+        """Returns the typed name of an item, or of an id unless that is also a value of an enum."""
         is_id = sort == "item" or sort == "enum" and written not in self._enum_values
         return self.card_names.get(written) if is_id else None
 

@@ -195,3 +195,25 @@ def test_a_move_is_read_back_as_it_is_shown(make, move, shown):
     """
     words = Words(make(spec))
     assert (words.move(move), words.name_reader.with_ids(shown)) == (shown, move)
+
+
+def test_stats_that_are_tables_values_or_players(make):
+    match = begin(
+        make("""
+        components:
+          enums: {goods: [wood, stone], mood: [calm, wild]}
+          items:
+            mill:
+              start: yard
+              attrs: {cost: int per goods, mood: mood}
+              stats: {cost: it.cost, mood: it.mood, boss: P1}
+              list: [{name: Old Mill, cost: {wood: 2, stone: 0}, mood: calm}]
+          zones:
+            yard: {of: mill}
+        abilities: |
+          for one in yard:
+            one.cost[wood] -= 2
+            one.mood = wild
+    """)
+    )
+    assert faces(match, 0, "yard")["Old_Mill"].values == ["cost wood 0▼", "mood wild◆", "boss P1"]
