@@ -5,7 +5,7 @@ written only if it holds under a Bonferroni correction, which is stricter than t
 is printed with it.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 from ruleset.diagnostics import listing
 from ruleset.lab.measure import stats, titles
@@ -36,7 +36,8 @@ def dealt_cards(tally: Tally) -> list[Key]:
 
 
 class Findings:
-    def __init__(self, tally: Tally, players: int) -> None:
+    def __init__(self, tally: Tally, players: int, card_names: Mapping[str, str] = {}) -> None:
+        self.card_names = card_names
         self.tally, self.figures, self.players = tally, tally.figures, players
         self.seats = list(tally.under("win_share")) if has_rivals(tally) else []
         self.places = list(tally.under("win_share_by_turn_order")) if starter_varies(tally) else []
@@ -121,8 +122,9 @@ class Findings:
     def _cards(self) -> Iterator[str]:
         even = self.figures["even_share",].value or 0
         for key, side in self._uneven(self.cards, even)[:MOST_CARDS]:
+            name = self.card_names.get(str(key[-1]), key[-1])
             yield (
-                f"A player who starts with {key[-1]} wins {'more' if side > 0 else 'less'} "
+                f"A player who starts with {name} wins {'more' if side > 0 else 'less'} "
                 f"than the usual {even:.1%}: {self._estimate(key)}."
             )
 

@@ -9,6 +9,7 @@ from typing import Any
 from ruleset.api import Game
 from ruleset.lab.measure.tally import Key, Tally, nested
 from ruleset.language.rules import LAST_PHASE
+from ruleset.show.card_names import typed_names
 
 Report = dict[str, Any]
 
@@ -35,6 +36,7 @@ def about(game: Game, bots: Sequence[str]) -> Report:
         "set": game.compiled.given_params,
         "bots": list(bots),
         "lead_in": program.merit,
+        "card_names": typed_names(game.compiled.rules.world),
         "shares": [metric.name for metric in program.metrics if metric.is_share],
         "boards": {
             board.name: {
@@ -82,7 +84,8 @@ def full_report(game: Report, tally: Tally) -> Report:
 
     figures = {key: sums for key, sums in tally.figures.items() if is_kept(key)}
     judged = {key: sums for key, sums in figures.items() if key[0] not in PICTURES}
-    report |= {"findings": Findings(tally, game["players"]).sentences()}
+    report |= {"findings": Findings(tally, game["players"], game["card_names"]).sentences()}
+    report |= {"card_names": game["card_names"]} if game["card_names"] else {}
     report |= nested({key: sums.value for key, sums in figures.items()})
     report["intervals"] = nested({k: finite(stats.interval(sums)) for k, sums in judged.items()})
     report["samples"] = nested({key: sums.games for key, sums in judged.items()})

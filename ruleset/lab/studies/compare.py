@@ -81,6 +81,9 @@ def comparison(batch: Batch) -> Report:
     pairs = _pairs(batch)
     alphas = stats.bonferroni_alphas(pairs)
     rows = {key: _row(key, pair, alphas[key], report["games"]) for key, pair in pairs.items()}
+    for key in (key for key in rows if key[0] == "started_with"):
+        name = a.get("card_names", {}).get(key[-1], key[-1])
+        rows[key]["title"] = titles.title((*key[:-1], name))
     same = all(stats.Difference(p).never for p in batch.results.pairs.values() if p.a.y and p.b.y)
     findings = [*_findings(rows, same, any(map(has_rivals, tallies))), *_one_sided(*tallies)]
     return report | {"findings": findings, "differences": list(rows.values())}

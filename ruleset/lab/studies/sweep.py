@@ -199,6 +199,7 @@ class Sweep:
         for part in (report, report.get("intervals", {}), report.get("samples", {})):
             for name in DETAIL:
                 part.pop(name, None)
+        report.pop("card_names", None)
         report["failed"] = sum(tally.failed for tally in tallies.values())
         goals = [
             judge.judge(tally)

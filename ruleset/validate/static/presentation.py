@@ -9,6 +9,7 @@ from ruleset.diagnostics.codes import Code
 from ruleset.engine.probe import Probe
 from ruleset.language.syntax.parser import BLANKS
 from ruleset.language.typed import nodes
+from ruleset.language.typed.cards import printed_cards
 from ruleset.show.look import Look
 from ruleset.show.templates import plainly
 from ruleset.show.words import DOTTED, ENGLISH, Words, all_phrases
@@ -111,9 +112,10 @@ def _names(game: Probe, styles: look.Look) -> Iterator[tuple[str, Span]]:
     names += [*(value for values in parts.enums.values() for value in values), *parts.items]
     names += [*parts.zones, *parts.boards, *parts.vars, *spec.phases, *game.rules.endings]
     for kind in parts.items.values():
-        names += [*kind.attrs, *kind.vars]
+        names += [*kind.attrs, *kind.vars, *kind.stats]
     for board in parts.boards.values():
-        names += [*(board.graph or ()), *board.attrs, *board.vars, *board.effects]
+        names += [*(board.graph or ()), *board.attrs, *board.vars, *board.effects, *board.stats]
+    names += parts.stats
     names += (pick for action in spec.actions.values() for pick in action.pick)
     names += (name for name, _ in _paints(styles) if name and not re.fullmatch(r"P\d+", name))
     yield from ((name, name.span) for name in names)
@@ -134,6 +136,7 @@ def _lines(game: Probe, styles: look.Look) -> Iterator[tuple[str, Span]]:
     parts = spec, *spec.params.values(), *spec.phases.values(), *spec.actions.values(), spec.end
     lines = [spec.name, *(part.doc for part in parts if part)]
     lines += (line for _, paint in _paints(styles) for line in (paint.label, paint.note))
+    lines += (text for card in printed_cards(rules.world).values() for text in card.texts.values())
     for written in spec.actions.values():
         lines += [*written.when, *written.ensure]
     labels = (spec.end.rank or ()) if spec.end else ()
