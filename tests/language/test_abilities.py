@@ -141,6 +141,45 @@ def test_a_phase_settles_after_each_line_and_takes_a_for_as_one(start):
     assert said(start(more=more)) == ["pong", "line", "loop", "loop", "pong", "pong"]
 
 
+def test_a_value_in_an_arguments_place_must_match(start):
+    more = """
+    events: [ping, 'damage(a, b)', cast(card), 'gain(who, what)']
+    abilities: |
+      on gain(P2, ruby): say "ruby"
+      on gain(p, what): say "{p} {what}"
+      on cast(scroll): say "scroll"
+    setup: |
+      raise gain(P2, opal); raise gain(P1, ruby); raise gain(P2, ruby)
+      for card in box: raise cast(card)
+    """
+    assert said(start(more=more)) == ["P2 opal", "P1 ruby", "ruby", "P2 ruby", "scroll"]
+
+
+@pytest.mark.parametrize(("until", "turns"), [("round > 2", 4), ("turn == 3", 3)])
+def test_rounds_are_events_and_durations(start, until, turns):
+    more = f"""
+    abilities: |
+      on round begins: say "begin {{round}} {{P1.reach}}"
+      on round ends: say "end {{round}} {{P1.reach}}"
+    phases: {{play: {{until: {until}}}}}
+    actions:
+      ping: {{do: raise ping; P1.reach += 1 until round ends}}
+    """
+    state = play(start(more=more), *["ping"] * turns)
+    assert said(state) == ["begin 1 2", "end 1 4", "begin 2 2", f"end 2 {turns}"]
+    assert (state.over, state.eval("P1.reach")) == (True, 2)
+
+
+def test_a_stat_can_have_keys_of_its_own(start):
+    more = "components: {stats: {discount: {base: 0, per: gem}}}"
+    state = start("move a to P1.field; P1.discount += 2", more, a="me.discount[opal] += 1")
+    assert state.eval("[k for p in players for k in p.discount]") == [2, 3, 0, 0]
+
+
+def test_a_number_that_may_be_none_can_be_given_0(start):
+    assert start().eval("[(card.attack or 0) + 1 for card in box]") == [2, 2, 1]
+
+
 def test_turns_and_phases_are_events(start):
     more = """
     abilities: |
@@ -168,6 +207,7 @@ def test_turns_and_phases_are_events(start):
         ("shuffle P2.field", []),
         ("create wolf in P1.field", ["wolf in P1"]),
         ("destroy a", ["a out"]),
+        ("destroy [c for c in P2.field if c.price[ruby] == 0]", ["a out"]),
     ],
 )
 def test_every_way_of_moving_is_an_event(start, statement, told):
@@ -408,8 +448,12 @@ def test_a_game_with_no_abilities_has_nothing_for_them_in_its_state(make):
         ("on »turn: n = 1", "unknown-name", "write `turn begins`"),
         ("on »palay ends: n = 1", "unknown-name", "did you mean `play`?"),
         ("on »damage(x): n = 1", "call", "`damage(target, amount)`"),
-        ("on damage(x, »me): n = 1", "type", "a number, for `amount`"),
-        ("on cast(»scroll): n = 1", "name", "add `if card == scroll`"),
+        ("on damage(x, »me): n = 1", "type", "never match"),
+        ("on damage(x, size): »size += 1", "assign", "write `before` in place of `on`"),
+        ("on ping: »cast(scroll)", "call", "`cast` is an event; `raise`"),
+        ("on my turn »starts: n = 1", "syntax", "write `begins` or `ends`"),
+        ("on »game ends: n = 1", "unknown-name", "a last phase"),
+        ("on ping: create wolf»", "syntax", "`in` and a zone"),
         ("on x enters »feild: n = 1", "unknown-name", "did you mean `field`?"),
         ("on ping if »roll(2) == 1: n = 1", "effect", "condition cannot use chance"),
         ("on ping: »end_turn", "effect", "an ability cannot end the turn"),
@@ -479,11 +523,14 @@ def test_validate_finds_abilities_that_never_run_or_would_leak(cli, arena):
         "nosy": "in traps: on ping: may hit",
         "tidy": "in traps: on ping: reveal it to players; may buff",
         "aura": "in hand: me.reach += 1",
+        "spy": "me.reach += count(c for c in me.hand if c.attack == 1)",
+        "fair": "for c in me.hand if c.attack == 1: c.power += count(me.hand)",
     }
     spec = arena(DEAL + "events: [ping, 'damage(a, b)', cast(c), idle]", **cards)
     assert findings(cli, spec, "leak") == [
         ("leak", "in hand: me.reach += 1"),
         ("leak", "in traps: on ping: may hit"),
+        ("leak", cards["spy"]),
     ]
     assert "the event `idle` is never raised" in cli("validate", spec, "--playouts", 0)[1]
     never = [line for _, line in findings(cli, spec, "never-fired")]

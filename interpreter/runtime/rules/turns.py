@@ -61,6 +61,16 @@ def finish_turn() -> int:
     return m.active[m.next_player]
 
 
+def will_end_round() -> int:
+    """Whether `finish_turn` would count a new round now. It changes nothing."""
+    named = m.next_player
+    if not m.active[named]:
+        m.next_player = after(named)
+    ends = ends_round()
+    m.next_player = named
+    return ends
+
+
 def ends_round() -> int:
     """Whether the turn that is finishing is the last of its round."""
     if m.next_player == m.current:

@@ -211,6 +211,11 @@ def _phase(out: Lowering, node: Apply) -> Expr:
     return out.get("phase")
 
 
+@lowers(SCALARS, "ends_round")
+def _ends_round(out: Lowering, node: Apply) -> Expr:
+    return out.call(turns.will_end_round)
+
+
 @lowers(SCALARS, "after")
 def _after(out: Lowering, node: Apply) -> Expr:
     return out.call(turns.count_on if node.args[1:] else turns.after, *map(out.value, node.args))

@@ -105,6 +105,7 @@ class Context(ABC):
         self.searches: dict[Field, nodes.Search] = {}
         self.trigger_tests: dict[Group, Function] = {}  # in the order of their numbers in the queue
         self.hidden_abilities: list[nodes.HiddenAbility] = []
+        self.modifiers: list[nodes.Stmt] = []
         self.replacement_count = 0
         self.settlers: tuple[Function, Function] | None = None  # to settle, and to test if need be
         # The rest is the state of `unit`, which explains it.

@@ -188,6 +188,9 @@ class ExpressionChecker(Context):
         if name.word == "can":
             return decisions.can(self, syntax, scope)
         builtin = builtins.FUNCTIONS.get(name.word)
+        if builtin is None and (name.word, "") in self.abilities.events:
+            remedy = "`raise` makes it happen, and `on` or `before` waits for it"
+            raise name.span.error(Code.CALL, f"`{name.span.words}` is an event; {remedy}")
         if builtin is None:
             raise self.names.no_such_function(name)
         if len(args) not in builtin.arity:

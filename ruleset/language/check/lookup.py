@@ -141,6 +141,8 @@ class Names:
 def me(span: Span, scope: Scope, remedy: str = "use `for p in players`") -> Expr:
     """Makes a use of `me`, or raises an error if the code runs when it is nobody's turn."""
     if not scope.has_me:
+        if "it" in scope.locals and scope.section != "`holds`":
+            remedy = "give the attr an argument for the player, as in `formula(p)`"
         message = f"there is no `me` in {scope.section}: it is nobody's turn; {remedy}"
         if scope.via:
             line = span.diagnostic("", "").line

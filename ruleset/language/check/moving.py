@@ -54,7 +54,9 @@ def _move_to(
         words = items.span.words
         raise items.span.error(Code.TYPE, f"write `move all {words}` or `move top({words})`")
     elif items.type.element is None:
-        raise coerce.mismatch(items, "an item, or a collection of items,")
+        is_id = items.type.kind == "enum" and not items.type.values.isdisjoint(world.copies)
+        hint = f"; find a copy with `first(x for x in ZONE if x == {items.span.words})`" * is_id
+        raise coerce.mismatch(items, "an item, or a collection of items,", hint)
     elif items.type.kind == "list" and items.type.each.is_place:
         hint = f"; write `for place in {items.span.words}: move all place to …`"
         raise coerce.mismatch(items, "an item, or a collection of items,", hint)

@@ -18,6 +18,7 @@ from ruleset.language.typed.nodes import (
     Variable,
     apply,
     effects_of,
+    with_bindings,
 )
 from ruleset.language.typed.types import BOOL, Type
 from ruleset.language.typed.world import World
@@ -108,7 +109,18 @@ def negation(node: Expr, span: Span) -> Expr:
 
 
 def either(world: World, operands: list[Expr], span: Span) -> Expr:
-    """Checks `or`. Between collections it gives the first that is not empty, as in Python."""
+    """Checks `or`. Between collections it gives the first that is not empty, as in Python.
+
+    A number that may be `none` can be followed by `or 0`, which means what it would in Python.
+    """
+    number, last = operands[0], operands[-1]
+    is_zero = isinstance(last, Const) and last.type.kind == "int" and last.value == 0
+    if len(operands) == 2 and is_zero and number.type.kind in ("int", "none"):
+        kept = Variable("", number.type)
+        there, present = (Use(t, span, 0, kept) for t in (kept.type, kept.type.present))
+        type = common_type([number, last]).present
+        value = apply("if", type, span, apply("there", types.BOOL, span, there), present, last)
+        return with_bindings(((kept, number),), value, span)
     if not _are_collections(operands) or any(node.type.kind == "cell" for node in operands):
         return logic("or", operands, span)
     sides = [coerce.collection(world, operand) for operand in operands]

@@ -23,6 +23,7 @@ from ruleset.language.check.abilities import (
     replacements,
     settling,
 )
+from ruleset.language.check.abilities.triggers import IN_TRIGGER
 from ruleset.language.check.expressions import ExpressionChecker
 from ruleset.language.check.lookup import me
 from ruleset.language.syntax.parser import Syntax, parse_statements, split_blanks
@@ -293,6 +294,8 @@ class StatementChecker(ExpressionChecker):
             cause = "it is the owner of the top item, so move that or change its `owner`"
         elif isinstance(target, Read):
             cause = "the engine keeps it" if target.field.changes else "it is an attr, not a var"
+        elif isinstance(target, Use) and target.variable.name == IN_TRIGGER:
+            cause = "the event has already happened; to change it, write `before` in place of `on`"
         elif fold(name) in self.world.declared:
             cause = f"it is {self.world.declared[fold(name)][1]}, not a var"
         return f"`{name}` cannot be changed: {cause}"

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from ruleset.diagnostics import SpecError, unknown_name
 from ruleset.diagnostics.codes import Code
 from ruleset.language.check.abilities import happenings, modifiers
-from ruleset.language.check.context import Context
+from ruleset.language.check.expressions import ExpressionChecker
+from ruleset.language.declare.variables import read_keys
 from ruleset.language.syntax.parser import Syntax, parse_abilities, parse_expression
 from ruleset.language.typed import types
 from ruleset.language.typed.abilities import Ability, Event, Group, Purpose, Source, Stat
@@ -19,7 +20,7 @@ from ruleset.spec.text.source import Text
 MOST_IN_A_GROUP = 30  # for one holder; a trigger in the queue has a bit for each
 
 
-def add_abilities(checker: Context, spec: model.Spec) -> None:
+def add_abilities(checker: ExpressionChecker, spec: model.Spec) -> None:
     world, components = checker.world, spec.components or model.Components.model_construct()
     for signature, written in spec.events.items():
         with checker.attempt([signature]):
@@ -51,7 +52,7 @@ def add_abilities(checker: Context, spec: model.Spec) -> None:
             _add_scripts(checker, source, field)
 
 
-def _add_event(checker: Context, signature: Text, written: model.Event) -> None:
+def _add_event(checker: ExpressionChecker, signature: Text, written: model.Event) -> None:
     name, params = read_signature(signature, "an event")
     events, key = checker.abilities.events, (fold(name), "")
     if key in events:
@@ -61,7 +62,7 @@ def _add_event(checker: Context, signature: Text, written: model.Event) -> None:
     events[key] = Event(name, tuple(param.words for param in params), written)
 
 
-def _add_stats(checker: Context, source: Source, stats: Stats) -> None:
+def _add_stats(checker: ExpressionChecker, source: Source, stats: Stats) -> None:
     for name, written in stats.items():
         with checker.attempt([name]):
             # A stat may have the name of the attr that is its base, but of nothing that changes.
@@ -70,11 +71,13 @@ def _add_stats(checker: Context, source: Source, stats: Stats) -> None:
             if is_pile or other and (other.changes or other.name in ("id", "seat")):
                 message = f"there is already a `{name}` here; choose another name"
                 raise name.error(Code.DUPLICATE, message)
-            source.stats[fold(name)] = Stat(name, source, written, len(checker.abilities.stats))
-            checker.abilities.stats.append(source.stats[fold(name)])
+            keys = read_keys(checker, written.per.span) if written.per else None
+            stat = Stat(name, source, written, len(checker.abilities.stats), keys)
+            source.stats[fold(name)] = stat
+            checker.abilities.stats.append(stat)
 
 
-def _read_active(checker: Context, source: Source, kind: Kind, code: Text | None) -> None:
+def _read_active(checker: ExpressionChecker, source: Source, kind: Kind, code: Text | None) -> None:
     """Finds the zones that `active` names, since only those need be searched for abilities."""
     if code is None:
         return
@@ -93,7 +96,7 @@ def _ungrouped(syntax: Syntax) -> Syntax:
     return _ungrouped(syntax.parts[0]) if syntax.kind == "group" else syntax
 
 
-def _zones_allowed(checker: Context, test: Syntax) -> set[int] | None:
+def _zones_allowed(checker: ExpressionChecker, test: Syntax) -> set[int] | None:
     """The zones that a test such as `it in me.field` allows, or None for any other test."""
     test = _ungrouped(test)
     if test.kind == "either":
@@ -104,7 +107,7 @@ def _zones_allowed(checker: Context, test: Syntax) -> set[int] | None:
     return None
 
 
-def _add_scripts(checker: Context, source: Source, field: Field) -> None:
+def _add_scripts(checker: ExpressionChecker, source: Source, field: Field) -> None:
     assert field.scripts
     if field.scripts.kind != "abilities":
         return
@@ -115,7 +118,7 @@ def _add_scripts(checker: Context, source: Source, field: Field) -> None:
             _add(checker, source, number, Ability(line, define.name, given, None, source.zones))
 
 
-def _add(checker: Context, source: Source, script: int, ability: Ability) -> None:
+def _add(checker: ExpressionChecker, source: Source, script: int, ability: Ability) -> None:
     """Adds one line of abilities, with any block under it, to the groups that it belongs in."""
     syntax = ability.syntax
     with checker.attempt():
@@ -135,7 +138,7 @@ def _add(checker: Context, source: Source, script: int, ability: Ability) -> Non
                 _join(source, script, purpose, part)
 
 
-def _zones_of(checker: Context, source: Source, place: Syntax) -> frozenset[int]:
+def _zones_of(checker: ExpressionChecker, source: Source, place: Syntax) -> frozenset[int]:
     """The zones that an `in …:` names, which must be ones that the item can be in."""
     world = checker.world
     if source.scope != "item":
@@ -151,7 +154,7 @@ def _zones_of(checker: Context, source: Source, place: Syntax) -> frozenset[int]
 
 
 def _purposes(
-    checker: Context, source: Source, ability: Ability
+    checker: ExpressionChecker, source: Source, ability: Ability
 ) -> Iterator[tuple[Purpose, Ability]]:
     syntax, can_be_own = ability.syntax, source.scope in ("item", "cell")
     if syntax.kind == "BROKEN" or syntax.kind == "bare" and syntax.parts[0].kind == "BROKEN":

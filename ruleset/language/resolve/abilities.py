@@ -8,6 +8,7 @@ from ruleset.language.resolve.components import cell_of
 from ruleset.language.resolve.resolver import Resolver, params_of
 from ruleset.language.resolve.sections import Parts, codes, listed_codes, names_in, pairs, section
 from ruleset.language.resolve.symbols import Kind, Role, Symbol
+from ruleset.language.resolve.variables import table_keys
 from ruleset.spec import model
 from ruleset.spec.model.abilities import by_signature
 from ruleset.spec.parse.yaml_tree import Tree
@@ -53,6 +54,7 @@ def _stats(resolver: Resolver, holder: Symbol, stats: Tree | None, scope: Scope)
         parts = section(written, model.Stat)
         resolver.for_each(codes(parts.get("base")), partial(_base, stat, scope), stat)
         resolver.expressions(codes(parts.get("range")), stat)
+        resolver.for_each(codes(parts.get("per")), lambda w, code: table_keys(w, code.span), stat)
 
 
 def _base(stat: Symbol, scope: Scope, walker: CodeWalker, code: Text) -> None:

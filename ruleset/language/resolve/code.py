@@ -27,7 +27,7 @@ from ruleset.language.resolve.symbols import Kind, Occurrence, Role, Symbol
 from ruleset.language.syntax import recovery
 from ruleset.language.syntax.parser import BLANKS, MAX_LENGTH, Syntax
 from ruleset.language.syntax.syntax_errors import COMMENT_OR_STRING, WORDS
-from ruleset.spec.text.names import BOOLEANS, NAME
+from ruleset.spec.text.names import BOOLEANS, NAME, fold
 from ruleset.spec.text.source import Span, Text
 
 Scope = ChainMap[str, Symbol]
@@ -186,20 +186,36 @@ class CodeWalker:
         """Walks what follows `on`, `before` or `until`, and binds the names that it gives."""
         names = self.names
         name, *given = (part for part in syntax.parts if part.kind == "NAME")
+        params: list[Symbol] = []
         if syntax.kind == "moving":
             given, shapes = [name], [self.entries(self._place(syntax.parts[-1], scope))]
         elif syntax.kind == "timing":
-            tables = [names.words] if name.word in ("turn", "phase") else [names.phases]
+            tables = (
+                [names.words]
+                if name.word in ("turn", "phase", "round") and name.word not in names.phases
+                else [names.phases]
+            )
             self.note(name.span, found_in(name.word, *tables))
             shapes = [one([names.player])]
         else:
             self.note(name.span, event := found_in(name.word, names.events))
-            shapes = [self.flow.read(param) for symbol in event.symbols for param in symbol.params]
+            params = [param for symbol in event.symbols for param in symbol.params]
+            shapes = [self.flow.read(param) for param in params]
         for part, shape in zip(given, [*shapes, *[UNKNOWN] * len(given)], strict=False):
-            if part.word in ("it", "me"):
+            if self._is_value(part, shape, params):
                 self._value(part, scope)
             else:
                 self._bind(part.span, shape, scope)
+
+    def _is_value(self, name: Syntax, shapes: Shapes, params: list[Symbol]) -> bool:
+        """Whether a name in an event's brackets is a value to match, as the checker decides it."""
+        word = name.word
+        if word in ("it", "me", *built_ins.SEATS):
+            return True
+        if word in self.names.kinds or any(fold(param.name) == word for param in params):
+            return False
+        kinds = {symbol.kind for symbol in self.names.value(word).symbols}
+        return Kind.ITEM in kinds and bool(shapes) or Kind.VALUE in kinds and not shapes
 
     def _place(self, syntax: Syntax, scope: Scope) -> Shapes:
         """Walks a zone that an ability names. A bare name can stand for every player's zone."""

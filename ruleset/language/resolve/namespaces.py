@@ -59,7 +59,9 @@ class Namespaces:
         self.names = built_in(*built_ins.NAMES)
         self.functions = built_in(*built_ins.FUNCTIONS)
         self.types = built_in(*built_ins.TYPES) | {"player": self.player}
-        self.words = built_in("end", "skip", "last_phase", "prevent", "settle", "turn", "phase")
+        self.words = built_in(
+            "end", "skip", "last_phase", "prevent", "settle", "turn", "round", "phase"
+        )
         self._locals: dict[tuple[str, int, int], Symbol] = {}
         self._generated: dict[tuple[Symbol, str], Symbol] = {}
         self._values: dict[str, Found] = {}

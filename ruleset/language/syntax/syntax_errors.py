@@ -37,6 +37,7 @@ HABITS = {
     r"\b(together *:)": "write it after the actions, as in `choose bid together`",
     r"\b(until +(?:the )?end +of)\b": "write `until turn ends`, or `until phase ends`",
     r"(?m)^ *((?:when|after) +\w+)": "a trigger begins with `on`, and a check with `whenever`",
+    r"\b(?:turn|round|phase) +(starts?|begin|end|finishes)\b": "write `begins` or `ends`",
     r"\bswap .*\b(with|and)\b": "write `swap first, second`",
 }
 HINTS = {
@@ -141,6 +142,8 @@ def _unexpected(error: UnexpectedToken, code: str) -> Mistake:
             missing = "`:`" if "COLON" in error.expected and ":" not in "".join(line) else missing
         if "move" in line and "to" not in line and "TO" in error.expected:
             missing = "`to` and a zone"
+        if "create" in line and "in" not in line[line.index("create") :]:
+            missing = "`in` and a zone"
         return Mistake(at, at, f"the line ends too soon: {missing} should follow")
     message = f"`{token}` is not expected here"
     if (opener := _unclosed(code[:start])) is not None and _unclosed(code) is not None:

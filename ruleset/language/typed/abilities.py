@@ -10,7 +10,7 @@ from ruleset.language.syntax.parser import Syntax
 from ruleset.language.typed.base import Const
 from ruleset.language.typed.nodes import Function
 from ruleset.language.typed.types import Type
-from ruleset.language.typed.world import Field, Fields, FieldScope
+from ruleset.language.typed.world import Field, Fields, FieldScope, Keys
 from ruleset.spec.model import abilities as model
 from ruleset.spec.text.source import Span, Text
 
@@ -70,6 +70,7 @@ class Stat:
     source: Source
     written: model.Stat
     index: int
+    keys: Keys | None = None  # from its `per`
     shape: Field | None = None  # has its type and keys, once its `base` has been checked
     # The vars that keep its lasting changes, by operator and by duration.
     lasting: dict[tuple[str, Duration | None], Field] = field(default_factory=dict)

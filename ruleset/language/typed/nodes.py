@@ -420,6 +420,7 @@ class Upkeep(NamedTuple):
     runs_abilities: bool  # whether there is any trigger, replacement or standing check
     has_events: bool  # whether any rule raises a declared event
     hidden: tuple[HiddenAbility, ...]  # for `validate`, which checks that they keep their secret
+    modifiers: tuple[Stmt, ...]  # likewise, since the stats that they change are shown
 
 
 class Rules(NamedTuple):

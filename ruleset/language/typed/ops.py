@@ -36,6 +36,7 @@ OPS: dict[str, Op] = {
     "phase": Op(safe=True, reads=("phase",)),
     "after": Op(safe=True, reads=("active",)),
     "whose_turn": Op(safe=True, reads=("anything",)),
+    "ends_round": Op(safe=True, reads=("anything",)),
     "others": Op(safe=False, reads=("active",), distinct=True),
     "repetitions": Op(safe=False, reads=("anything",)),
     # Chance.

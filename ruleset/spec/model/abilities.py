@@ -23,6 +23,7 @@ class Stat(Section):
 
     base: SourceCode = required("Its value before any change. `it` is the item or the cell.")
     range: SourceCode | None = key("The least and the most that it can be, as in `0..99`.")
+    per: SourceCode | None = key("An enum or a range: there is one for each, all with this base.")
 
 
 def by_signature(tree: Tree) -> Tree | dict[Text, Tree]:

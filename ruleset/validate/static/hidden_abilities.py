@@ -1,9 +1,10 @@
-"""Finds the abilities that would give away a card which lies in a hidden zone."""
+"""Finds the abilities that would give away their own hidden card, or something else hidden."""
 
 from collections.abc import Iterator
 
 from ruleset.diagnostics import Diagnostic
 from ruleset.diagnostics.codes import Code
+from ruleset.language.analysis.tracing import Read, Tracer
 from ruleset.language.typed import nodes
 from ruleset.language.typed.nodes import HiddenAbility, Stmt, Variable
 
@@ -11,6 +12,12 @@ SHOWS = ("reveal", "move_one")
 
 
 def betrayals(rules: nodes.Rules) -> Iterator[Diagnostic]:
+    for modifier in rules.upkeep.modifiers:
+        if read := next(_secrets_read(Tracer(rules.world), modifier), None):
+            message = (
+                "and the stat that this changes is shown; use a count of cards, which is public"
+            )
+            yield read.span.warning(Code.LEAK, f"{read}, {message}")
     for ability in rules.upkeep.hidden:
         if ability.body is None:
             message = (
@@ -23,6 +30,19 @@ def betrayals(rules: nodes.Rules) -> Iterator[Diagnostic]:
                 "the item away; put `reveal it to players` first"
             )
             yield decision.span.warning(Code.LEAK, message)
+
+
+def _secrets_read(tracer: Tracer, modifier: Stmt) -> Iterator[Read]:
+    """What a modifier reads that is hidden, apart from the item whose own stat it changes."""
+    for node in nodes.walk(modifier, calls=False):
+        if isinstance(node, nodes.Let):
+            tracer.bind(node.variable, tracer.value(node.value))
+        elif isinstance(node, Stmt):
+            parts = (part for part in nodes.children(node) if isinstance(part, nodes.Expr))
+            values = [tracer.value(part) for part in parts]
+            if isinstance(node, nodes.For):
+                tracer.bind(node.variable, values[0]._replace(reads=()))
+            yield from (read for value in values for read in value.reads)
 
 
 def _first_decision(ability: HiddenAbility) -> Stmt | None:

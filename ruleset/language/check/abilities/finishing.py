@@ -6,14 +6,16 @@ from ruleset.language.check import coerce
 from ruleset.language.check.abilities import events, settling, stats, trees, triggers
 from ruleset.language.check.context import Context
 from ruleset.language.syntax.parser import Syntax, parse_statements
-from ruleset.language.typed import nodes
+from ruleset.language.typed import nodes, types
 from ruleset.language.typed.abilities import Event
 from ruleset.language.typed.definitions import Define
 from ruleset.language.typed.nodes import Body, Expr, Function, Phase, Stmt, Variable
 from ruleset.language.typed.types import Type
-from ruleset.language.typed.world import Kind
+from ruleset.language.typed.world import Field, Kind
 from ruleset.spec.text.names import fold
 from ruleset.spec.text.source import Span
+
+ROUND_EVENTS = {("round", "begins"), ("round", "ends")}
 
 
 def finish(checker: Context, phases: Sequence[Phase]) -> tuple[tuple[Phase, ...], nodes.Upkeep]:
@@ -41,9 +43,11 @@ def finish(checker: Context, phases: Sequence[Phase]) -> tuple[tuple[Phase, ...]
         queued_numbers=max((sum(t.kind != "item" for t in entry) for entry in entries), default=0),
         runs_abilities=bool(checker.settlers or checker.replacement_count),
         hidden=tuple(checker.hidden_abilities),
+        modifiers=tuple(checker.modifiers),
         has_events=any(event.function and event.written for event in abilities.events.values()),
     )
-    return tuple(_with_events(checker, phase) for phase in phases), upkeep
+    in_round = Field("in a round", "game", types.BOOL, 0, [0], changes=True)
+    return tuple(_with_events(checker, phase, in_round) for phase in phases), upkeep
 
 
 def _lasting_vars(checker: Context) -> Iterator[tuple[nodes.LastingVar, ...]]:
@@ -71,17 +75,39 @@ def _check_names(checker: Context, event: Event) -> None:
             checker.names.check_unused(define, checker.collector, params)
 
 
-def _with_events(checker: Context, phase: Phase) -> Phase:
+def _with_events(checker: Context, phase: Phase, in_round: Field) -> Phase:
     span, own = phase.name.span, fold(phase.name)
     times = ["phase", *([] if own in ("phase", "turn") else [own])]
     me = [trees.use(nodes.ME, span)]
+    turn = (*_happen(checker, ["turn"], "begins", me, span, True), *(phase.turn or ()))
+    after_turn, exit = _happen(checker, ["turn"], "ends", me, span, True), phase.exit
+    events = checker.abilities.events
+    if "round" not in checker.world.phases and events.keys() & ROUND_EVENTS:
+        begin, end = (_turn_of_round(checker, in_round, verb, span) for verb in ("begins", "ends"))
+        is_last = nodes.apply("ends_round", types.BOOL, span)
+        # A phase that stops in the middle of a round ends that round too.
+        turn, after_turn, exit = (
+            (begin, *turn),
+            (*after_turn, trees.when(is_last, [end])),
+            (end, *exit),
+        )
     return phase._replace(
         enter=(*_happen(checker, times, "begins", [], span), *phase.enter),
-        turn=None
-        if phase.turn is None
-        else (*_happen(checker, ["turn"], "begins", me, span, True), *phase.turn),
-        after_turn=_happen(checker, ["turn"], "ends", me, span, True),
-        exit=(*phase.exit, *_happen(checker, times, "ends", [], span)),
+        turn=None if phase.turn is None else turn,
+        after_turn=after_turn,
+        exit=(*exit, *_happen(checker, times, "ends", [], span)),
+    )
+
+
+def _turn_of_round(checker: Context, in_round: Field, verb: str, span: Span) -> Stmt:
+    """Makes a round begin or end, unless it has already. `in_round` is the var that tells."""
+    flag, after = (
+        nodes.Read(types.BOOL, span, 0, in_round, None),
+        coerce.truth(verb == "begins", span),
+    )
+    mark = nodes.Assign(span, nodes.WRITES, flag, after, None)
+    return trees.when(
+        trees.test("!=", flag, after), [mark, *_happen(checker, ["round"], verb, [], span)]
     )
 
 

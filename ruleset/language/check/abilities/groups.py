@@ -1,12 +1,12 @@
 """Makes the dispatcher of a group of abilities, and the loop over the holders that have them."""
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import NamedTuple
 
 from interpreter.ir import NONE
-from ruleset.diagnostics.codes import Code
-from ruleset.language.check import coerce
+from ruleset.language.check import coerce, operators
 from ruleset.language.check.abilities import happenings, trees
 from ruleset.language.check.context import Context, refuse_effects
 from ruleset.language.syntax.parser import Syntax
@@ -67,31 +67,38 @@ class Script(NamedTuple):
     def bind(self, ability: Ability, args: Sequence[Variable]) -> tuple[Scope, list[Expr]]:
         """Names an event's arguments as a trigger or a replacement does.
 
-        `it` and `me` bind nothing. For each, this gives a test that the argument is that value.
+        A value such as `it` or `me` binds nothing, and gives a test that the argument matches it.
         """
         scope, tests, event = self.scope(ability), [], self.group.purpose.subject
         assert isinstance(event, Event)
         names = ability.names[:1] if event.zones else ability.names
         for name, param, arg in zip(names, event.params, args, strict=False):
-            given = trees.use(arg, name)
-            if name.word in ("it", "me"):
+            if self._is_value(name, param, arg):
                 wanted = self.checker.expression(Syntax("NAME", name), scope)
-                if (wanted.type.kind, wanted.type.name) != (arg.type.kind, arg.type.name):
-                    raise coerce.mismatch(wanted, f"{arg.type.describe()}, for `{param}`,")
-                tests.append(trees.test("==", given, wanted))
-                continue
-            is_id = self.checker.world.symbol_ids.get(name.word) in self.checker.world.copies
-            if is_id and name.word not in (fold(param), fold(arg.type.name)):
-                message = (
-                    f"a new name is due here; to mean this item, add `if {param} == {name.words}`"
-                )
-                raise name.error(Code.NAME, message)
-            scope.bind(name, arg)
+                given = nodes.Use(arg.type, name.text.renamed(param).span, 0, arg)
+                tests.append(operators.comparison(self.checker.world, "==", given, wanted, name))
+            else:
+                scope.bind(name, arg)
         if event.zones:
             place = ability.syntax.parts[0].parts[-1]
             zone = trees.use(args[1], place.span)
             tests.append(self.is_at(zone, place, frozenset(event.zones), scope))
         return scope, tests
+
+    def _is_value(self, name: Span, param: str, arg: Variable) -> bool:
+        """Whether a name in an argument's place is a value to match, and not a new name.
+
+        An enum's value may also be a good name for an item or a player, as `unit` is.
+        """
+        world = self.checker.world
+        if name.word in ("it", "me") or re.fullmatch(r"P\d+", name.word):
+            return True
+        if name.word in (fold(param), fold(arg.type.name)) or name.word not in world.values:
+            return False
+        symbol = world.symbol_ids.get(name.word)
+        if arg.type.kind == "item":
+            return symbol in world.copies
+        return symbol is not None and arg.type.kind in ("enum", "int", "bool")
 
     def applies(self, ability: Ability, args: Sequence[Variable]) -> Expr:
         """The whole test of a trigger or a replacement."""

@@ -13,6 +13,8 @@ from ruleset.language.typed.types import Type
 from ruleset.spec.text.names import fold
 from ruleset.spec.text.source import Span
 
+TIMES = ("turn", "round", "phase")  # These begin and end, as does each phase by its own name.
+
 
 def read(
     checker: Context, syntax: Syntax, source: Source | None = None
@@ -37,14 +39,19 @@ def declared(checker: Context, name: Syntax) -> Event:
     if (name.word, "") not in events:
         known = [word for word, verb in events if not verb]
         message, hint = f"`{name.span.words}` is not an event", "declare it under `events`"
-        if name.word in ("turn", "phase", *checker.world.phases):
+        if name.word in (*TIMES, *checker.world.phases):
             known, hint = [], f"write `{name.word} begins` or `{name.word} ends`"
         raise unknown_name(name.span, message, known, otherwise=hint)
     return events[name.word, ""]
 
 
 def _timing(checker: Context, syntax: Syntax, name: Syntax) -> Event:
-    verb, times = syntax.parts[-1].word, ("turn", "phase", *checker.world.phases)
+    verb, times = syntax.parts[-1].word, (*TIMES, *checker.world.phases)
+    if name.word == "game" and name.word not in times:
+        remedy = "use `setup`, or a last phase that scores"
+        raise name.span.error(
+            Code.UNKNOWN_NAME, f"the game's beginning and end are no events; {remedy}"
+        )
     if name.word not in times:
         raise unknown_name(name.span, f"`{name.span.words}` is not a phase", times, "write one of")
     title = name.span.text.renamed(f"{name.span.words} {verb}")

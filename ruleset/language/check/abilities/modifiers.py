@@ -59,7 +59,7 @@ def _change(checker: Context, assignment: Syntax, has_it: bool) -> Change:
         raise assignment.span.error(Code.SHAPE, NOT_A_MODIFIER)
     holder, name = target.parts
     if name.word not in (stats := [fold(stat.name) for stat in checker.abilities.stats]):
-        hint = "declare it under `stats`, or put this line under `on …:`"
+        hint = "put this line under `on …:`, or declare it under `stats`"
         raise unknown_name(name.span, f"`{name.span.words}` is not a stat", stats, otherwise=hint)
     return name.word, lasting.layer_of(operator.word), has_it and holder.word == "it"
 
@@ -119,6 +119,7 @@ def _script(script: Script, stat: Stat) -> Expr:
             statements.append(trees.when(is_active, _inverted(body, target[0])))
     finally:
         checker.modifying = None
+    checker.modifiers += statements
     return trees.computed(result, statements, script.abilities[0].syntax.span)
 
 

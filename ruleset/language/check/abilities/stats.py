@@ -59,7 +59,10 @@ def read(checker: Context, holder: Expr, name: Syntax, span: Span) -> Expr | Non
 def declare(checker: Context, stat: Stat) -> None:
     """Checks a stat's base, which gives the stat its type."""
     base = _base(checker, stat, Variable("it", stat.source.type), LARGEST)
-    keys = base.keys if isinstance(base, nodes.Table) else None
+    if stat.written.per and isinstance(base, nodes.Table):
+        message = "this stat's base is a table already, so it needs no `per`"
+        raise stat.written.per.error(Code.SHAPE, message)
+    keys = base.keys if isinstance(base, nodes.Table) else stat.keys
     type = base.of.type if isinstance(base, nodes.Table) else base.type
     if type.kind not in KINDS:
         raise coerce.mismatch(base, "a number, a condition, a named value or a player")

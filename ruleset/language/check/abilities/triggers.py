@@ -23,6 +23,7 @@ from ruleset.language.typed.types import Type
 from ruleset.spec.text.source import Span
 
 BITS = types.COUNTER
+IN_TRIGGER = "an argument of the event"  # names those variables, so that a message can explain them
 
 
 class Route(NamedTuple):
@@ -91,7 +92,7 @@ def run_first(checker: Context, route: Route, span: Span) -> list[Stmt]:
     entry = [Variable("", type) for type in route.entry]
     entry[2].assignable = True
     _, me, bits, holder, *args = trees.uses(entry, span)
-    params = [Variable("", type) for type in (BITS, *route.entry[4:])]
+    params = [Variable("", BITS), *(Variable(IN_TRIGGER, type) for type in route.entry[4:])]
     body = groups.statement_dispatcher(checker, route.group, params, _body)
     found = trees.call(route.test, span, holder, *args, me=me)
     if route.group.purpose.own is None and route.group.source.scope == "item":
