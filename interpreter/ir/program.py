@@ -15,6 +15,7 @@ Sort = Literal["int", "bool", "enum", "player", "item", "zone", "phase", "action
 
 SKIP = 0  # the action that declines a `may`, and the code of its only move
 CAN_MOVE = "the player can move"  # the guard on a decision that may be passed over
+ABILITY_IS_DUE = "an ability is due"  # the guard on each call that settles the game
 
 
 def is_seen(visible: str, owner: int | None, seat: int | None) -> bool:

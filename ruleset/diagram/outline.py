@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import accumulate
 from typing import Literal, NamedTuple
 
-from interpreter.ir.program import CAN_MOVE, Edge, Node, Program
+from interpreter.ir.program import ABILITY_IS_DUE, CAN_MOVE, Edge, Node, Program
 from ruleset.compiler.graph.reachability import reachable
 from ruleset.language.typed.nodes import Rules
 
@@ -42,6 +42,8 @@ def outline(program: Program, rules: Rules) -> Outline:
     """Returns a box for each node that the designer would recognise, and the arrows between."""
     nodes = tuple(node._replace(edges=tuple(_without_passing_over(node))) for node in program.graph)
     reached = sorted(reachable(nodes))
+    nodes, merged = _without_settling(nodes)
+    reached = [number for number in reached if number not in merged]
     among = set(reached)
     # A routine may also have callers that play never reaches.
     nodes = tuple(n._replace(edges=tuple(e for e in n.edges if e.target in among)) for n in nodes)
@@ -56,7 +58,7 @@ def outline(program: Program, rules: Rules) -> Outline:
     def shown(number: int) -> bool:
         node = nodes[number]
         plain = node.kind == "step" and len(edges[number]) == 1 and number != 0
-        return not plain or node.label == "loop" or (node.phase, node.label) in written
+        return not plain or node.label in ("loop", "settle") or (node.phase, node.label) in written
 
     def landing(number: int) -> int:
         """Returns the first shown node at or after this one."""
@@ -85,6 +87,33 @@ def _without_passing_over(node: Node) -> Iterator[Edge]:
     for target, guard in node.edges:
         if f"not ({CAN_MOVE})" not in guard:
             yield Edge(target, guard.removesuffix(CAN_MOVE).removesuffix(" and "))
+
+
+def _without_settling(nodes: tuple[Node, ...]) -> tuple[tuple[Node, ...], set[int]]:
+    """Removes the calls that settle the game, and makes one node of the steps that settle it.
+
+    The game settles after almost every line, so those arrows would hide all the others. The one
+    node leads to whatever abilities can ask. This also returns the steps that it stands for.
+    """
+
+    def is_call(edge: Edge) -> bool:
+        return ABILITY_IS_DUE in edge.guard.split(" and ")
+
+    entry = next((edge.target for node in nodes for edge in node.edges if is_call(edge)), None)
+    if entry is None:
+        return nodes, set()
+    own = (n for n, node in enumerate(nodes) if node.routine == nodes[entry].routine)
+    steps = {n for n in own if nodes[n].kind == "step"}
+
+    def plain(edge: Edge) -> Edge:
+        parts = (part for part in edge.guard.split(" and ") if _negated(part) != ABILITY_IS_DUE)
+        return Edge(entry if edge.target in steps else edge.target, " and ".join(parts))
+
+    found = [n._replace(edges=tuple(plain(e) for e in n.edges if not is_call(e))) for n in nodes]
+    onward = {e.target for n in steps if nodes[n].label != "return" for e in nodes[n].edges}
+    edges = tuple(Edge(target, "") for target in sorted(onward - steps))
+    found[entry] = nodes[entry]._replace(label="settle", edges=edges)
+    return tuple(found), steps - {entry}
 
 
 def _idles(arrow: Arrow, arrows: list[Arrow]) -> bool:
@@ -118,6 +147,8 @@ def _without_repeated_endings(
 def _caption(edge: Edge, siblings: list[Edge]) -> str:
     """Returns the label of an edge. `siblings` are all the edges that leave its node."""
     others = [other.guard for other in siblings if other is not edge]
+    if not any(other.guard for other in siblings):
+        return ""
     # In a two-way branch on `not (x)`, label one edge with the designer's `x`, not its negation.
     two_ways = len(others) == 1 and not (edge.guard and others[0])
     if two_ways and (inner := _negated(edge.guard or others[0])):
@@ -142,7 +173,12 @@ def _box(number: int, node: Node) -> Box:
         return Box(number, "decision", node.label, node.phase)
     if node.label in WORDS:
         return Box(number, "step" if node.phase else "terminal", WORDS[node.label], node.phase)
-    texts = {"after": "turn ends", "loop": "repeat", "call": node.routine}
+    texts = {
+        "after": "turn ends",
+        "loop": "repeat",
+        "settle": "an ability runs",
+        "call": node.routine,
+    }
     text = f"{node.routine} returns" if node.label == "return" else texts.get(node.label, "")
     return Box(number, "step" if text else "fork", text, node.phase)
 

@@ -50,6 +50,23 @@ def test_a_graph_has_what_the_designer_wrote(cli, overlay):
     assert "never reached" in names.values()
 
 
+def test_a_graph_leaves_out_the_settling_between_lines(cli, overlay):
+    spec = overlay("""
+        abilities: |
+          on turn ends: may wait by after(me)
+        phases:
+          play:
+            turn: |
+              n += 1
+              repeat n: choose wait
+            until: round > 2
+    """)
+    out = cli("graph", spec)[1]
+    assert "may wait by after(me)" in out and "ability is due" not in out
+    ways = re.findall(r'(n\d+) (?:-- "(.*)" )?--> n', out)
+    assert len(ways) == len(set(ways)) and "settle" not in out
+
+
 def test_the_three_files(cli):
     assert [cli("graph", "pompeii", "-o", f"g.{kind}") for kind in ("svg", "dot", "mmd")] == [
         (0, "", "")

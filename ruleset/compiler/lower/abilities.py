@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from interpreter import ir
 from interpreter.ir import NONE, Array, Expr
+from interpreter.ir.program import ABILITY_IS_DUE
 from interpreter.runtime.memory import Signal
 from interpreter.runtime.rules import abilities, zones
 from ruleset.compiler.core.lowering import FORMS, SCALARS, STATEMENTS, Lowering, lowers
@@ -103,7 +104,7 @@ def _is_waiting(out: Lowering, node: Apply) -> Expr:
 def _settle(out: Lowering, node: nodes.Settle) -> None:
     assert node.needed
     is_due = out.either(out.get("settling"), lambda: ir.FALSE, partial(out.value, node.needed))
-    with out.when(is_due, "an ability is due"):
+    with out.when(is_due, ABILITY_IS_DUE):
         calls.invoke(out, node, "settle")
 
 

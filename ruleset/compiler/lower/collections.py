@@ -70,7 +70,7 @@ def _each_number(out: Lowering, node: Apply, consume: Consumer) -> None:
     low, high = (out.local(out.value(end)) for end in node.args)
     counter = out.local(low)
     # The counter may be kept in the state, so it never goes past `high`.
-    with out.when(low <= high), out.loop() as loop, out.metered(node.span):
+    with out.when(low <= high, "there are any"), out.loop() as loop, out.metered(node.span):
         consume(counter)
         with out.when(counter.eq(high), loop.guard and "all are done"):
             out.add(ir.Break(loop))
