@@ -33,7 +33,8 @@ class Option(NamedTuple):
 
     `word` is how it is typed. `lights` has the keys of the things on the table that the browser
     highlights for it, and `about` is an action's `doc` line. `named` is what a menu shows in place
-    of `word`, if the option has an item with a name.
+    of `word`, if the option has an item with a name, and `card_text` is the text of an item that
+    is not in the player's hand.
     """
 
     key: str
@@ -43,6 +44,7 @@ class Option(NamedTuple):
     lights: tuple[str, ...] = ()
     about: str = ""
     named: str = ""
+    card_text: str = ""
 
 
 class Question(NamedTuple):
@@ -134,7 +136,8 @@ class Picker:
             on_table = pick.sort in ("item", "zone", "player")
             lights = (key,) if on_table else tuple(self._cells_with(pick, value))
             self.spellings[key] = written
-            self.options[key] = Option(key, "pick", label, word, lights, named=named)
+            card_text = self.seat_view.text_outside_hand(value) if pick.sort == "item" else ""
+            self.options[key] = Option(key, "pick", label, word, lights, "", named, card_text)
             self.order[key] = order
         return key
 

@@ -90,6 +90,17 @@ class SeatView:
                 groups[unseen_at] = groups[unseen_at]._replace(size=groups[unseen_at].size + 1)
         return groups
 
+    def is_hand(self, zone: int) -> bool:
+        """Whether the zone is one that only this seat can see."""
+        found = self.program.zones[zone]
+        return found.visible == "owner" and found.owner == self.viewer.seat
+
+    def text_outside_hand(self, item: int) -> str:
+        """Returns an item's text, or nothing if the seat holds the item or cannot see it."""
+        zone, depth = self.position(item)
+        groups = () if self.is_hand(zone) else self._grouped(zone)
+        return next((group.face.text for group in groups if group.depth == depth), "")
+
     def is_outward(self, zone: int) -> bool:
         """Whether all but its owner see the zone. Its items are then told apart by their places."""
         return self.program.zones[zone].visible == "others"

@@ -65,8 +65,7 @@ def _holdings(seat_view: SeatView, owner: int | None, picked: Container[str]) ->
         items = [_item(seat_view, g, owner, numbered) for g in groups[: TOP_FEW if few else None]]
         if len(items) < len(groups):
             items.append(text("…"))
-        is_hand = zone.visible == "owner" and owner == seat_view.viewer.seat
-        if is_hand and not few and any(group.face.text for group in groups):
+        if seat_view.is_hand(number) and not few and any(group.face.text for group in groups):
             long.append(text(f"  {head}:"))
             for item, group in zip(items, groups, strict=True):
                 long += [Text.assemble(" " * 4, item), *_prose([group.face.text], 8)]
@@ -118,7 +117,7 @@ def render_card(seat_view: SeatView, typed: str) -> Iterator[Text]:
     }
     unseen = dict(items)
     for number, zone in enumerate(program.zones):
-        is_hand = zone.visible == "owner" and zone.owner == seat_view.viewer.seat
+        is_hand = seat_view.is_hand(number)
         is_drawn = not (zone.is_outside or seat_view.look.hides(zone.declared_name))
         for group in seat_view.groups(number) if is_drawn and (typed or is_hand) else ():
             if group.item is not None and (program.items[group.item].id in items or not typed):
@@ -147,13 +146,18 @@ def menu_keys(words: Words, options: tuple[Option, ...]) -> list[str]:
 
 
 def render_menu(words: Words, options: tuple[Option, ...]) -> Iterator[Text]:
-    entries = (
+    """Yields the options side by side, or one under another if they come with cards' texts."""
+    entries = [
         text(key, "bold")
         if key == option.word and not option.named
         else Text.assemble(text(f"{key})", "bold"), text(f" {option.named or option.word}"))
         for key, option in zip(menu_keys(words, options), options, strict=True)
-    )
-    return wrapped(list(entries))
+    ]
+    if len(options) > MOST_LISTED or not any(option.card_text for option in options):
+        yield from wrapped(entries)
+        return
+    for entry, option in zip(entries, options, strict=True):
+        yield from (Text.assemble("  ", entry), *_prose([option.card_text], 8))
 
 
 def render_rules(look: Look) -> Iterator[Text]:

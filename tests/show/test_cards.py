@@ -217,3 +217,24 @@ def test_stats_that_are_tables_values_or_players(make):
     """)
     )
     assert faces(match, 0, "yard")["Old_Mill"].values == ["cost wood 0▼", "mood wild◆", "boss P1"]
+
+
+def test_a_menu_has_the_text_of_a_card_that_is_not_in_the_hand(cli, tmp_path):
+    (tmp_path / "stall.yaml").write_text("""
+ruleset: 1
+name: Stall
+players: 1
+components:
+  items:
+    card:
+      attrs: {text: text}
+      start: stall
+      list: [{name: Rope, text: It ties.}, {name: Lamp, text: It shines.}]
+  zones: {stall: {of: card}, bag: {of: card}}
+phases:
+  buying: {turn: choose buy, until: empty(stall)}
+actions:
+  buy: {pick: {card: stall}, do: move card to bag}
+""")
+    out = cli("play", "stall.yaml", "--bots=human", typed="")[1]
+    assert ") Rope\n        It ties.\n" in out and ") Lamp\n        It shines.\n" in out
