@@ -92,6 +92,6 @@ def cli(monkeypatch, capsys, tmp_path):
         monkeypatch.delenv(name, raising=False)
     # These suit a process that is about to end, not the test run.
     monkeypatch.setattr("gc.freeze", lambda: None)
-    monkeypatch.setattr("gc.set_threshold", lambda _: None)
+    monkeypatch.setattr("gc.set_threshold", lambda *_: None)
     monkeypatch.setattr("logging.disable", lambda _: None)
     return run

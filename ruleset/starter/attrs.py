@@ -108,6 +108,8 @@ def guess_columns(outline: Outline, is_image: Callable[[Text], bool]) -> Columns
         _guess_type(guess, known, own, is_image)
         if len(guess.values) * sum(counts) > MAX_ENTRIES and guess.form != "enum":
             guess.make_text("it has too many different values")
+        if guess.form == "text" and loose(guess.label.title) == "abilities":
+            guess.remark = "if this is code, remove this attr and its column, and add `active`"
     return Columns(attrs, id, copies, ids, counts)
 
 

@@ -86,6 +86,8 @@ def test_a_variant_changes_one_card_and_a_setting_wins_over_it(shop, tmp_path):
     ("setting", "words"),
     [
         ("Tinkers_Crat.points=1", "there is no item `Tinkers_Crat`; did you mean `Tinkers_Cart`?"),
+        ("Mr. Foxx.points=1", "there is no item `Mr. Foxx`; did you mean `Mr_Fox`?"),
+        ("Mr_Fox.cost.wood=1", "for a key of a table, write `Mr_Fox.cost[wood]`"),
         ("Mr_Fox.pionts=1", "has no attr `pionts`; did you mean `points`?"),
         ("Mr_Fox.points=lots", "`lots` is not a value of this attr"),
         ("Mr_Fox.points=1.5", "there are no fractions"),

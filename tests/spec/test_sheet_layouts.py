@@ -160,11 +160,33 @@ def test_a_clash_names_both_rows_and_numbering_settles_it(sheet):
         ("Name,Cost\nTools,\na,1\nb,2", "skip: Tools"),
         ("Name,Cost\na,1\n\nCost,Name\n2,b", "ragged: false"),
         ("Name,Cost,Copies\na,1\nb,2,1", "ragged: true"),
+        ("Name,Cost,Costs,Qty\na,1,x,5\nb,2,y,5", "skip_columns: [costs, Qty]"),
     ],
 )
 def test_a_layout(sheet, text, keys):
     state = ruleset.load(sheet(text, f"{COST}, {keys}"), engine="python").start(1)
     assert (state.eval("deck"), state.eval("[c.cost for c in deck]")) == (["a", "b"], [1, 2])
+
+
+def test_a_skipped_column_gets_no_warning(sheet):
+    def warned(keys):
+        spec = sheet("Name,Cost,Artist's Name\na,1,x\nb,2,y", f"{COST}{keys}")
+        return [code for _, code, _ in reports(spec)]
+
+    assert (warned(""), warned(", skip_columns: artists name")) == (["unused-column"], [])
+
+
+def test_braces_in_a_column_that_is_given_as_the_names_are_text(sheet):
+    spec = sheet("Name,Cost\n{cost} marks,1", f"{COST}, columns: {{name: Name}}")
+    game = ruleset.load(spec, engine="python")
+    assert (game.start(1).eval("deck"), names(game)) == (["cost_marks"], ["{cost} marks"])
+
+
+def test_two_mistakes_in_one_cell_are_not_a_repeat(sheet):
+    rows = "Name,Effect\na,me.score += x; me.score -= x\nb,me.score *= x; me.score += x"
+    with pytest.raises(ruleset.SpecError) as caught:
+        ruleset.load(sheet(rows, "attrs: {effect: effect}"))
+    assert "[also in this column: B3]" in str(caught.value)
 
 
 def test_a_quotation_between_tabs_needs_no_quoting(sheet):

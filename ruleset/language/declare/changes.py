@@ -54,10 +54,17 @@ class Changes:
     def report_unknown_items(self, world: World, collector: ErrorCollector) -> None:
         for change in (change for n, change in enumerate(self.all) if n not in self._used):
             kinds = [kind for key, kind in world.kinds.items() if change.kind in (None, key)]
-            ids = (world.symbols[id] for kind in kinds for id in kind.fields["id"].type.values)
+            ids = sorted(world.symbols[id] for k in kinds for id in k.fields["id"].type.values)
             what = kinds[0].name if change.kind else "item"
             found = change.item.diagnostic(Code.UNKNOWN_NAME, f"there is no {what} `{change.item}`")
-            collector.add(suggest(found, change.item, sorted(ids)))
+            item, dot, attr = change.item.rpartition(".")
+            if dot and change.kind is None and fold(id_from(item, "")) in map(fold, ids):
+                found = found.adding(
+                    f"; for a key of a table, write `{item}.{attr}[{change.attr}]`"
+                )
+            else:
+                found = suggest(found, change.item.renamed(id_from(change.item, what)), ids)
+            collector.add(found)
 
 
 def _settings(values: Mapping[str, Value]) -> Iterator[Change]:

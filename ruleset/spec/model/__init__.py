@@ -90,6 +90,7 @@ class Items(Section):
     )
     header: Words | None = key("The number of the row that has the headings, or `none`.")
     skip: Several = key("Rows of a sheet that are not items, by name or by first cell.", [])
+    skip_columns: Several = key("The headings of a sheet's columns that are not read.", [])
     numbered: Flag = key("With `true`, rows that share a name or lack one get numbered ids.", False)
     ragged: Flag = key("With `true`, a row of a CSV file may leave out its last cells.", False)
     encoding: Words | None = key("The code page of a CSV file that is not UTF-8: `windows-1252`.")

@@ -39,9 +39,12 @@ class _Column(NamedTuple):
     place: int  # where the report is in its list
     listed: tuple[str, ...] = ()
     repeats: int = 0
+    last: object = None  # the cell that joined last
 
     def joined_by(self, found: Diagnostic) -> "_Column":
         assert found.cell
+        if found.cell == self.last:
+            return self
         listed, repeats, report = self.listed, self.repeats + 1, self.report
         if len(listed) < MAX_CELLS_LISTED:
             differs = found.culprit != self.first.culprit and len(found.culprit) < 30
@@ -49,7 +52,8 @@ class _Column(NamedTuple):
             report = report.relating(found.region, "this cell is wrong too")
         more = f" and {repeats - len(listed):,} more" if repeats > len(listed) else ""
         message = f"{self.first.message} [also in this column: {', '.join(listed)}{more}]"
-        return _Column(self.first, report._replace(message=message), self.place, listed, repeats)
+        report = report._replace(message=message)
+        return _Column(self.first, report, self.place, listed, repeats, found.cell)
 
 
 class ErrorCollector:
@@ -95,7 +99,9 @@ class ErrorCollector:
         mistake = found.message.removeprefix(f"{cell}: ") if cell.holds_code else ""
         key = found.file, cell.column, found.code, found.severity, mistake
         known = self._columns.get(key)
-        if known is None or known.report not in reports[known.place : known.place + 1]:
+        if known and known.first.cell == cell:  # This is a second mistake in the same cell.
+            reports.append(found)
+        elif known is None or known.report not in reports[known.place : known.place + 1]:
             self._columns[key] = _Column(found, found, len(reports))
             reports.append(found)
         else:

@@ -209,12 +209,15 @@ class ListReader:
             entry[row.first.renamed("id")] = row.first.renamed(f"{kind}_{len(self._rows) + 1}")
             return
         usable = (c for c in given if NAME.fullmatch("_".join(c.split())) or self._has_blanks(c))
-        cell = given[0] if "id" in self.layout.headings else next(usable, given[-1])
-        made = "_".join(cell.split()) if self._has_blanks(cell) else id_from(cell, kind)
+        headings = self.layout.headings
+        cell = given[0] if "id" in headings else next(usable, given[-1])
+        # A column that `columns` gives as the names holds only text, whatever its braces.
+        is_template = self._has_blanks(cell) and not (cell is name and "name" in headings)
+        made = "_".join(cell.split()) if is_template else id_from(cell, kind)
         entry[cell.renamed("id")] = cell.renamed(made)
-        if self._has_blanks(cell) and cell is name:
+        if is_template and cell is name:
             del entry[Text("name")]
-        elif has_names and name is None and made != cell and not self._has_blanks(cell):
+        elif has_names and name is None and made != cell and not is_template:
             entry[cell.renamed("name")] = cell
 
     def _has_blanks(self, cell: str) -> bool:

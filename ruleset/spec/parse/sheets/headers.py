@@ -96,7 +96,7 @@ class Headers:
         keys = dict(self._lettered)
         left: dict[str, list[int]] = {}
         for column, cell in row.cells.items():
-            if column not in keys and len(cell) <= 1000:
+            if column not in keys and len(cell) <= 1000 and not self._is_skipped(cell):
                 left.setdefault(heading(cell), []).append(column)
         for pairs in self._passes:
             for written, key in pairs:
@@ -108,6 +108,9 @@ class Headers:
             if columns and written[0] != "#" and (meant := plain.pop(loose(written), None)):
                 keys[columns[0]] = meant
         return Header(row, dict(sorted(keys.items())))
+
+    def _is_skipped(self, cell: Text) -> bool:
+        return bool(self.layout.skip_columns) and loose(cell) in self.layout.skip_columns
 
     def _score(self, header: Header) -> int:
         return len(header.keys) - len(self._lettered)
@@ -190,7 +193,7 @@ class Headers:
         self._first = self._first or (row.first if row.cells else None)
         self._seen += map(str, row.cells.values())
         for column, cell in row.cells.items():
-            if column not in keys and not cell.startswith("#"):
+            if column not in keys and not (cell.startswith("#") or self._is_skipped(cell)):
                 cells = [one.cells[column] for one in below if column in one.cells]
                 if key := self._unread(cell, cells, Header(row, keys)):
                     keys[column] = key
@@ -228,7 +231,7 @@ class Headers:
         if meant := nearest(written, (key for key in missing if possible.get(key, True))):
             self.collector.add(did_you_mean(error, cell, meant))
             return meant
-        remedy = f"declare it, or head it `# {cell.words}`"
+        remedy = f"declare it, or write `skip_columns: [{cell.words}]`"
         if written in ("abilities", "spares"):
             remedy += "; for it to be read as the items' own, give the kind an `active`"
         elif not header.names_items:

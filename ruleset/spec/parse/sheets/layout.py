@@ -80,6 +80,7 @@ class Layout:
         header = child(parts, "header")
         self.header = header if isinstance(header, Text) else None
         self.skip = {" ".join(text.split()) for text in scalars(child(parts, "skip"))}
+        self.skip_columns = set(map(loose, scalars(child(parts, "skip_columns"))))
         self.numbered, self.ragged = (_flag(child(parts, key)) for key in ("numbered", "ragged"))
         zones = child(components, "zones")
         self.zones = set(zones) if isinstance(zones, Mapping) else set()
