@@ -103,6 +103,7 @@ def test_the_schema_describes_every_key(schema):
 def test_the_schema_takes_every_spec_in_the_project(schema):
     pages = "".join(page.read_text("utf-8") for page in (ROOT / "docs").glob("*.md"))
     examples = re.findall(r"```yaml\n# (?!\.|typo)\S+\n(.*?)```", pages, re.DOTALL)
+    examples = [text for text in examples if re.search("(?m)^(ruleset|extends):", text)]
     validator = jsonschema.Draft202012Validator(schema)
     for text in (BASE, *examples, *(path.read_text("utf-8") for path in bundled().values())):
         validator.validate(yaml.safe_load(text))

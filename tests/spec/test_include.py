@@ -102,3 +102,4 @@ def test_a_mistake_in_a_part(cli, main, text, place, words):
     status, out, _ = cli("validate", "main.yaml")
     (error,) = [line for line in out.split("\n") if "error[" in line]
     assert (status, place in error, words in error) == (1, True, True), out
+    assert ("error[include]" in error) or "already a part" not in words

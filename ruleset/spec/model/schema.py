@@ -28,13 +28,11 @@ def json_schema() -> Schema:
     parts = {name: _section(part, sections[name]) for name, part in parts.items()}
     about = "What people see the item called. It can be any text, and gives the `id` if none is."
     parts["Entry"]["properties"]["name"] = {"description": about}
-    is_a_game = [{"required": [key]} for key in ("ruleset", "name", "players")]
     return {
         "$schema": GenerateJsonSchema.schema_dialect,
         "title": "A Ruleset game",
         **parts.pop("Spec"),
-        # A variant needs none of the keys, and nor does a file that is only for `include`.
-        "if": {"anyOf": [{"required": ["extends"]}, {"not": {"anyOf": is_a_game}}]},
+        "if": {"required": ["extends"]},
         "else": {"required": needed},
         "$defs": parts,
     }
