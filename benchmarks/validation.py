@@ -1,6 +1,7 @@
 """`ruleset validate`: beside `ruleset run`, on a spec that grows, and on input past the limits."""
 
 from collections.abc import Iterator
+from multiprocessing import Process
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
@@ -34,13 +35,20 @@ def _growth(folder: Path) -> Iterator[Result]:
         yield Result(f"validate 5 and 10 Pompeiis / 1, {what}", measured, "at most 5x, 10x", met)
 
 
+def _write_workbook(name: str, path: Path) -> None:
+    path.write_bytes(workbooks_past_limits()[name][1]())
+
+
 def _refusals(folder: Path) -> Iterator[Result]:
     project = folder / "project"
     (project / ".git").mkdir(parents=True)
     (project / "link.yaml").symlink_to(folder / "large.yaml")
     specs = past_limits()
-    for number, (name, (file, make)) in enumerate(workbooks_past_limits().items()):
-        (project / f"{number}-{file}").write_bytes(make())
+    for number, (name, (file, _)) in enumerate(workbooks_past_limits().items()):
+        # A command reports its parent's peak memory if that is larger, so a child makes the file.
+        writer = Process(target=_write_workbook, args=(name, project / f"{number}-{file}"))
+        writer.start()
+        writer.join()
         listed = f"list: {number}-{file}"
         specs[name] = "extends: starter\ncomponents: {items: {card: {" + listed + "}}}"
     for name, text in specs.items():
