@@ -25,7 +25,9 @@ QUICK = "--playouts", 0
 def test_a_bundled_game_is_clean(cli, name):
     status, out, _ = cli("validate", "--strict", name)
     # With no notes, every rule fired: even castling, and shooting the moon.
-    assert (status, bool(re.search(r"1 spec checked, .*: no errors\n", out))) == (0, True)
+    # The exception is that random players never finish a firework, which two rules need.
+    notes = ", 2 notes" if name == "hanabi" else ""
+    assert (status, bool(re.search(rf"1 spec checked, .*: no errors{notes}\n", out))) == (0, True)
 
 
 def test_a_folder(cli):
