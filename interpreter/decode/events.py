@@ -19,11 +19,8 @@ from interpreter.ir.program import SKIP, Pick, Program, Sort, is_seen
 from interpreter.runtime.memory import Signal
 
 END_OF_BLANK = -1
-SIZES = {
-    Signal.MOVED: 4,
-    Signal.REVEALED: 2,
-    Signal.TOOK_EFFECT: 2,
-}  # numbers after the signal; the default is 1
+# How many numbers follow each signal. The default is 1.
+SIZES = {Signal.MOVED: 4, Signal.REVEALED: 2, Signal.TOOK_EFFECT: 2}
 
 
 class Event(NamedTuple):

@@ -184,7 +184,8 @@ class Viewer:
                 names, start = var.names, var.values.base or 0
                 every = not (sparse and var.sort in ("int", "bool"))
                 for place, value in enumerate(self.slots[start : start + var.values.size]):
-                    if value != NONE if var.lasting else value or every:
+                    is_listed = (value != NONE) if var.lasting else (value != 0 or every)
+                    if is_listed:
                         holder, name = var.first + place // len(names), names[place % len(names)]
                         whose = spell(self.program, sort, holder)
                         values[f"{whose}.{name}"] = self._value(var, holder, value)

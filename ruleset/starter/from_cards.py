@@ -46,7 +46,7 @@ def write_from_cards(name: str, cards: Path, tabs: list[str], encoding: str | No
 
     file = Path(os.path.relpath(home.parent.resolve() / home.name, path.parent.resolve()))
     draft = Draft(title, file.as_posix(), opened, outline, guess_columns(outline, is_image))
-    text, warnings, items = _settled(draft, path, cards, data)
+    text, warnings, items = _revised_until_it_loads(draft, path, cards, data)
     remarks = list(_remarks(draft, items, guessed_encoding=not encoding))
     if home != cards:
         if not home.exists():
@@ -66,10 +66,10 @@ def _home(cards: Path, spec: Path, data: bytes) -> Path:
     return free_name(copy, "copy") if os.path.lexists(copy) and not is_same else copy
 
 
-def _settled(
+def _revised_until_it_loads(
     draft: Draft, path: Path, cards: Path, data: bytes
 ) -> tuple[str, list[Diagnostic], int]:
-    """Loads the draft and retreats from each guess that fails, until it loads.
+    """Loads the draft, and replaces each guess that fails with a safer one, until it loads.
 
     Returns its text, its warnings and the number of cards in the game.
     """
@@ -85,13 +85,13 @@ def _settled(
             values = {str(name): int(str(param.default)) for name, param in spec.params.items()}
             rules, _ = check(spec, params.player_counts(spec)[0], values, document.collector)
         except SpecError as error:
-            if not _retreat(draft, error.diagnostics):
+            if not _revise(draft, error.diagnostics):
                 raise
         else:
             return text, document.collector.warnings, len(rules.world.items)
 
 
-def _retreat(draft: Draft, errors: list[Diagnostic]) -> bool:
+def _revise(draft: Draft, errors: list[Diagnostic]) -> bool:
     """Changes the guesses that the errors are about. Returns whether there were any."""
     name, cards = draft.outline.name, draft.outline.cards
     is_nameless = name and any(name not in card.cells for card in cards)

@@ -2,13 +2,12 @@
 
 import re
 from collections import Counter
-from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import islice
 from statistics import median_high
 from typing import NamedTuple
 
-from ruleset.diagnostics import Cell, SpecError
+from ruleset.diagnostics import Cell
 from ruleset.diagnostics.codes import Code
 from ruleset.spec.parse.sheets import cells
 from ruleset.spec.parse.sheets.entries import is_blank, is_remark, is_totals
@@ -102,9 +101,7 @@ def table_of(source: Source) -> Table:
 
 def _regularity(grid: Grid) -> tuple[bool, int, int]:
     """The right delimiter gives headings that are known, and many rows of one width."""
-    rows: list[Row] = []
-    with suppress(SpecError):
-        rows.extend(islice(grid.rows(), TITLE_ROWS))
+    rows = grid.first_rows(TITLE_ROWS)
     widths = Counter(row.width for row in rows if row.width > 1)
     count, width = max(((count, width) for width, count in widths.items()), default=(0, 0))
     return any(map(_known, rows[:10])), count, width
@@ -113,6 +110,11 @@ def _regularity(grid: Grid) -> tuple[bool, int, int]:
 def _known(row: Row) -> int:
     """Counts the cells that are usual headings."""
     return sum(len(cell) < 30 and loose(cell) in vocabulary.KNOWN for cell in row.cells.values())
+
+
+def _heads_names(cell: str) -> bool:
+    """Whether a cell is a usual heading for the cards' names or ids."""
+    return loose(cell) in (*vocabulary.NAMES, "id")
 
 
 def _usual_fill(rows: list[Row]) -> int:
@@ -131,7 +133,7 @@ def _header_index(rows: list[Row]) -> int:
     def merit(index: int) -> tuple[bool, int]:
         row = early[index]
         words = all(not NUMERIC.fullmatch(cell) for cell in row.cells.values())
-        named = any(loose(cell) in (*vocabulary.NAMES, "id") for cell in row.cells.values())
+        named = any(map(_heads_names, row.cells.values()))
         is_header = named and words and (_known(row) > 1 or len(row.cells) >= usual)
         return is_header, len(row.cells) if is_header else 0
 
@@ -151,7 +153,7 @@ def _is_caption(row: Row) -> bool:
 
 def _is_data(row: Row, below: list[Row]) -> bool:
     """Whether the likeliest header is really a card, since it is like the rows below it."""
-    if any(loose(cell) in (*vocabulary.NAMES, "id") for cell in row.cells.values()):
+    if any(map(_heads_names, row.cells.values())):
         return False
     alike, unlike = 0, 0
     for column, cell in row.cells.items():
@@ -202,7 +204,7 @@ def _line(row: Row, labels: dict[int, Label]) -> Line:
 def _sections(table: Table) -> list[tuple[Row, list[Row]]]:
     """Splits the rows wherever the header comes again, perhaps with other columns."""
     sections: list[tuple[Row, list[Row]]] = [(table.header, [])]
-    names = {one for one in table.headings if loose(one) in (*vocabulary.NAMES, "id")}
+    names = set(filter(_heads_names, table.headings))
     for row in table.rows:
         written = {heading(cell) for cell in row.cells.values() if len(cell) < 100}
         is_same = written == table.headings and len(written) == len(row.cells)

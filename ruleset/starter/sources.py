@@ -91,11 +91,10 @@ def _open_workbook(book: Workbook, wanted: list[str]) -> Opened:
 
 
 def _tab_named(book: Workbook, name: str) -> str:
-    alike = [name] if name in book.tabs else [t for t in book.tabs if loose(t) == loose(name)]
-    if not alike:
+    if (tab := book.tab_named(name)) is None:
         hint = suggestion(name, book.tabs) or f"; its tabs are {listing(book.tabs)}"
         raise OptionError(f"{book.name} has no tab `{name}`{hint}", "--sheet")
-    return alike[0]
+    return tab
 
 
 def read_file(path: Path) -> bytes:

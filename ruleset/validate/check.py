@@ -33,7 +33,7 @@ from ruleset.validate.dynamic.leaks import LeakCheck
 from ruleset.validate.dynamic.sampling import Sample
 from ruleset.validate.output.silence import is_silenced, useless_comments
 from ruleset.validate.settings import Setting, blame_options, extremes
-from ruleset.validate.static.hidden_abilities import betrayals
+from ruleset.validate.static.hidden_abilities import ability_leaks
 from ruleset.validate.static.renames import blame_declarations
 from ruleset.validate.static.secrecy import Secrecy
 from ruleset.validate.static.unused import never_offered, never_raised, never_reached, unused_names
@@ -116,7 +116,7 @@ class _Validator:
         self.add([*self.secrecy.warnings, *never_offered(first.rules, document)])
         self.add(blame_declarations(document, self.test_errors(first)))
         self.add([*unused_names(document), *never_raised(first.compiler.checker.abilities)])
-        self.add(betrayals(first.rules))
+        self.add(ability_leaks(first.rules))
         if document.spec.look is not None or document.spec.text is not None:
             from ruleset.validate.static.presentation import check_presentation
 

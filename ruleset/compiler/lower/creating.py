@@ -1,12 +1,13 @@
 """Lowers the two steps of `create` that are not an ordinary move."""
 
-from itertools import accumulate
+from itertools import accumulate, chain
 
 from interpreter import ir
 from interpreter.ir import NONE, Expr
 from interpreter.runtime.rules import abilities
 from ruleset.compiler.core.lowering import SCALARS, STATEMENTS, Lowering, lowers
 from ruleset.compiler.lower.abilities import queue
+from ruleset.compiler.lower.holders import zone_owners
 from ruleset.diagnostics.codes import Code
 from ruleset.language.typed.nodes import Apply, Do
 
@@ -20,7 +21,7 @@ def _spare(out: Lowering, node: Apply) -> Expr:
         [item for item in world.copies.get(symbol, ()) if item in kind.items]
         for symbol in range(len(world.symbols))
     ]
-    starts, items = out.table(accumulate(map(len, copies), initial=0)), out.table(sum(copies, []))
+    starts, items = out.table(accumulate(map(len, copies), initial=0)), out.table(chain(*copies))
     found, stop = out.local(NONE, holds_items=True), out.local(starts[id + 1])
     out.charge(stop - starts[id], node.span)
     with (
@@ -42,5 +43,5 @@ def _spare(out: Lowering, node: Apply) -> Expr:
 def _adopt(out: Lowering, node: Do) -> None:
     """Gives a new item its owner: the player whose zone it is made in, or else the one named."""
     item, zone, player = map(out.held, node.args)
-    owners = out.table(NONE if one.owner is None else one.owner for one in out.world.zones)
+    owners = zone_owners(out)
     out.store(out.layout["owner"], item, ir.select(owners[zone].eq(NONE), player, owners[zone]))

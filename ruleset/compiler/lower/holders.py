@@ -108,12 +108,15 @@ def _whose_turn(out: Lowering, node: nodes.Expr) -> Expr:
     return ir.select(out.get("current").eq(NONE), out.get("next_player"), out.get("current"))
 
 
+def zone_owners(out: Lowering) -> Array:
+    return out.table(NONE if zone.owner is None else zone.owner for zone in out.world.zones)
+
+
 @lowers(SCALARS, "controller")
 def _controller(out: Lowering, node: Apply) -> Expr:
     """The player whose zone an item is in, or else its owner, or else whoever's turn it is."""
     item = out.held(node.args[0])
-    owners = out.table(NONE if zone.owner is None else zone.owner for zone in out.world.zones)
-    player = out.local(owners[out.layout["zone"][item]])
+    player = out.local(zone_owners(out)[out.layout["zone"][item]])
     with out.when(player.eq(NONE)):
         owner = out.local(out.layout["owner"][item])
         out.set(player, ir.select(owner.eq(NONE), _whose_turn(out, node), owner))

@@ -10,7 +10,7 @@ from ruleset.diagnostics.codes import Code
 from ruleset.spec.parse.error_collector import ErrorCollector
 from ruleset.spec.parse.yaml_tree import Mapping, Sequence, Tree, child, placed, scalars
 from ruleset.spec.text.decode import decode_sheet
-from ruleset.spec.text.ids import id_from, loose, template_from
+from ruleset.spec.text.ids import id_from, template_from
 from ruleset.spec.text.source import Source, Text
 
 WORKBOOKS = (".xlsx", ".xlsm", ".ods")
@@ -119,8 +119,7 @@ def _decode_tab(file: Text, tab: Text | None, name: str, data: bytes) -> Source:
             message = f"`{file}` has the tabs {listing(filled)}; say which to read, "
             raise file.error(Code.CSV, f"{message}as in `sheet: {filled[0]}`, or give a list")
         return book.source((filled or book.tabs)[0])
-    alike = [one for one in book.tabs if one == tab]
-    if alike := alike or [one for one in book.tabs if loose(one) == loose(tab)]:
-        return book.source(alike[0])
+    if (named := book.tab_named(tab)) is not None:
+        return book.source(named)
     found = tab.diagnostic(Code.CSV, f"`{file}` has no tab `{tab}`")
     raise SpecError([suggest(found, tab, book.tabs, "its tabs are")])

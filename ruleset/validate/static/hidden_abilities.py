@@ -11,7 +11,7 @@ from ruleset.language.typed.nodes import HiddenAbility, Stmt, Variable
 SHOWS = ("reveal", "move_one")
 
 
-def betrayals(rules: nodes.Rules) -> Iterator[Diagnostic]:
+def ability_leaks(rules: nodes.Rules) -> Iterator[Diagnostic]:
     for modifier in rules.upkeep.modifiers:
         if read := next(_secrets_read(Tracer(rules.world), modifier), None):
             message = (

@@ -77,7 +77,7 @@ def _check(checker: Context, event: Event, function: Function) -> None:
 
     before = list(replacements.run_all(checker, event, function.params, happens, holds))
     steps = [nodes.Expire(span, nodes.WRITES, event.name, args[:1])]
-    does = [trees.invoke(_deed(checker, event, function), span, *args)] if written else []
+    does = [trees.invoke(_body_function(checker, event, function), span, *args)] if written else []
     after = triggers.queue_all(checker, event, args, span)
     happening = trees.when(trees.use(happens, span), [*does, *steps * ends_first(event), *after])
     trees.fill(function, [trees.let(happens, holds(function.params)), *before, happening])
@@ -88,7 +88,7 @@ def ends_first(event: Event) -> bool:
     return bool(event.written or event.zones) or event.name.endswith("begins")
 
 
-def _deed(checker: Context, event: Event, raising: Function) -> Function:
+def _body_function(checker: Context, event: Event, raising: Function) -> Function:
     """The function that has a declared event's own `say` and `do`."""
     assert event.written
     params = tuple(Variable(param.name, param.type) for param in raising.params)

@@ -83,7 +83,9 @@ def _with_events(checker: Context, phase: Phase, in_round: Field) -> Phase:
     after_turn, exit = _happen(checker, ["turn"], "ends", me, span, True), phase.exit
     events = checker.abilities.events
     if "round" not in checker.world.phases and events.keys() & ROUND_EVENTS:
-        begin, end = (_turn_of_round(checker, in_round, verb, span) for verb in ("begins", "ends"))
+        begin, end = (
+            _begin_or_end_round(checker, in_round, verb, span) for verb in ("begins", "ends")
+        )
         is_last = nodes.apply("ends_round", types.BOOL, span)
         # A phase that stops in the middle of a round ends that round too.
         turn, after_turn, exit = (
@@ -99,7 +101,7 @@ def _with_events(checker: Context, phase: Phase, in_round: Field) -> Phase:
     )
 
 
-def _turn_of_round(checker: Context, in_round: Field, verb: str, span: Span) -> Stmt:
+def _begin_or_end_round(checker: Context, in_round: Field, verb: str, span: Span) -> Stmt:
     """Makes a round begin or end, unless it has already. `in_round` is the var that tells."""
     flag, after = (
         nodes.Read(types.BOOL, span, 0, in_round, None),

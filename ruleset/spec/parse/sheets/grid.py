@@ -5,10 +5,11 @@ import io
 import re
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator
-from itertools import count
+from contextlib import suppress
+from itertools import count, islice
 from typing import NamedTuple
 
-from ruleset.diagnostics import Cell, Diagnostic
+from ruleset.diagnostics import Cell, Diagnostic, SpecError
 from ruleset.diagnostics.codes import Code
 from ruleset.spec.text.source import CELL, LINE_BREAK, Source, Text
 
@@ -80,6 +81,16 @@ class Grid(Source):
         for record in self._records():
             if (row := self._row(*record)).cells:
                 yield row
+
+    def first_rows(self, most: int) -> list[Row]:
+        """Returns the first filled rows, as far as they can be read with this delimiter.
+
+        With the wrong delimiter, good quotes look misplaced, so that is no error here.
+        """
+        rows: list[Row] = []
+        with suppress(SpecError):
+            rows.extend(islice(self.rows(), most))
+        return rows
 
     def all_rows(self) -> list[Row]:
         """Returns the filled rows, after a quick count that refuses a sheet which is too large."""

@@ -2,7 +2,6 @@
 
 import re
 from collections import Counter
-from contextlib import suppress
 from itertools import islice, pairwise
 from typing import NamedTuple
 
@@ -119,10 +118,7 @@ class Headers:
         """Returns the sheet with its delimiter, and its first header."""
         readings, wanted = [], self.layout.header_row
         for grid in Grid.readings(source):
-            rows: list[Row] = []
-            # With the wrong delimiter, good quotes look misplaced.
-            with suppress(SpecError):
-                rows.extend(islice(grid.rows(), max(TITLE_ROWS, min(wanted or 0, 1000))))
+            rows = grid.first_rows(max(TITLE_ROWS, min(wanted or 0, 1000)))
             given = (row for row in rows if wanted in (None, row.number))
             header = self._first_header(list(map(self.match, given)))
             widths = Counter(row.width for row in rows if row.width > 1)

@@ -17,6 +17,7 @@ from ruleset.diagnostics.codes import Code
 from ruleset.spec.parse.sheets.grid import MAX_CHARACTERS, tab_text
 from ruleset.spec.parse.sheets.workbook_survey import Attributes, Survey, Tab, TooLarge
 from ruleset.spec.text.decode import FORBIDDEN
+from ruleset.spec.text.ids import loose
 from ruleset.spec.text.source import Source
 
 MAX_UNPACKED = 30_000_000
@@ -52,6 +53,11 @@ class Workbook:
     def filled(self) -> list[str]:
         with self._reading():
             return [tab for tab in self.tabs if tab not in self._hidden and self._is_filled(tab)]
+
+    def tab_named(self, name: str) -> str | None:
+        """Finds a tab by its exact name or, failing that, without letter case and punctuation."""
+        alike = (tab for tab in self.tabs if loose(tab) == loose(name))
+        return str(name) if name in self.tabs else next(alike, None)
 
     def source(self, tab: str) -> Source:
         """Returns a tab as CSV. If there are other tabs, the source's name includes this one's."""
