@@ -11,8 +11,9 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from enum import Enum
-from typing import Any, Protocol, TypeAlias
+from typing import Any, Literal, Protocol, TypeAlias
 
+from interpreter.ir import Array
 from interpreter.ir.program import Slots
 
 # A position's slots, move codes and events, and the moves' names, or None if any is not yet known.
@@ -50,4 +51,15 @@ class Backend(Protocol):
         """Sets the first values of one of the unit's shared arrays."""
 
     def dump(self, name: str, count: int) -> bytes:
-        """Like `read`, but returns the values packed as 64-bit integers."""
+        """Like `read`, but returns the values packed, with as many bits as the array has."""
+
+    def load(self, name: str, start: int, data: bytes | memoryview) -> None:
+        """Does the reverse of `dump`, from the array's value number `start` on."""
+
+    def clone(self) -> Backend:
+        """Returns a back end with the same code and blank memory, for another thread to use."""
+
+
+def format_of(array: Array) -> Literal["i", "q"]:
+    """Returns the type code of an array's values, as the modules `array` and `struct` write it."""
+    return "i" if array.bits == 32 else "q"

@@ -7,16 +7,16 @@ spec is ever run as Python.
 from __future__ import annotations
 
 from array import array as packed
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import partial
-from itertools import islice
+from itertools import chain, islice
 from typing import Any
 
 from interpreter import ir
-from interpreter.backends import Shortcut
+from interpreter.backends import Shortcut, format_of
 from interpreter.errors import Trapped
-from interpreter.ir import bits
+from interpreter.ir import bits, vectors
 from interpreter.ir.program import Slots
 from interpreter.linker.link import Key, Unit
 from interpreter.recursion_limit import RUNNING, deep_recursion
@@ -40,12 +40,15 @@ class PythonBackend:
         self._arrays = {array: f"a{n}" for n, array in enumerate(unit.shared.values())}
         self._allocated = len(self._arrays)
         self._shared = {name: [0] * array.size for name, array in unit.shared.items()}
+        self._formats = {name: format_of(array) for name, array in unit.shared.items()}
+        self._unit = unit
         self._scope: dict[str, Any] = {
             "s": self._state,
             "emit": self._events.extend,
             "Trapped": Trapped,
             "split": bits.split,
             **{f"set_{name}": function for name, function in bits.MEANINGS.items()},
+            **{f"vector_{name}": function for name, function in vectors.MEANINGS.items()},
             **{name: partial(self._first_call, key) for key, name in self._names.items()},
             **{self._arrays[unit.shared[name]]: values for name, values in self._shared.items()},
         }
@@ -88,7 +91,22 @@ class PythonBackend:
         self._shared[name][: len(values)] = values
 
     def dump(self, name: str, count: int) -> bytes:
-        return packed("q", self.read(name, count)).tobytes()
+        return packed(self._formats[name], self.read(name, count)).tobytes()
+
+    def load(self, name: str, start: int, data: bytes | memoryview) -> None:
+        values = packed(self._formats[name], bytes(data))
+        self._shared[name][start : start + len(values)] = values
+
+    def clone(self) -> PythonBackend:
+        return PythonBackend(self._unit)
+
+
+@deep_recursion()
+def listing(unit: Unit) -> Iterator[str]:
+    """Returns the source of each function, and then each table. Together they say what it does."""
+    names, arrays = {key: f"f{n}" for n, key in enumerate(unit.functions)}, dict[ir.Array, str]()
+    lines = [_Writer(names, arrays).function(names[k], one) for k, one in unit.functions.items()]
+    return chain(lines, (f"{name} = {array.data}" for array, name in arrays.items()))
 
 
 @dataclass(eq=False, repr=False)
@@ -193,6 +211,9 @@ class _Writer:
             case ir.Call():
                 call = f"{self.names[node.name, node.arrays]}({self.values(node.args)})"
                 self.line(indent, f"{self.value(node.result)} = {call}")
+            case ir.VectorOp():
+                args = ", ".join([*map(self.memory, node.arrays), self.values(node.args)])
+                self.line(indent, f"{self.value(node.result)} = vector_{node.op}({args})")
             case ir.Loop():
                 self.line(indent, f"while {self.value(node.test)}:")
                 self.levels.append(_Level(node, "break"))

@@ -29,7 +29,7 @@ class PlayoutTotals(NamedTuple):
 
 
 class Playouts(Runner):
-    entries = (BEGIN, PLAY)
+    entries: tuple[str, ...] = (BEGIN, PLAY)
     flags = Flags(drawing=True)
     shared: tuple[str, ...] = ("game", *PlayoutTotals._fields)
 
@@ -50,7 +50,7 @@ class Playouts(Runner):
             args = seeds.signed(seed), first, games.stop
             self._run(backend, BEGIN, *args, on=self.program.initial)
             try:
-                while not self._run(backend, PLAY):
+                while not self._run(backend, self.entries[1]):
                     pass
                 return faults
             except Fault as fault:

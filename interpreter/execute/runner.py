@@ -47,6 +47,7 @@ class Runner:
     shared: tuple[str, ...] = ()
     frequent: tuple[str, ...] = ()  # the entries that are worth a `Shortcut`
     opt_level = OptLevel.FULL
+    spent = 0  # the steps of all its searches so far, if it is a bot's
 
     def __init__(self, program: Program, engine: Engine = "auto") -> None:
         self.program = program

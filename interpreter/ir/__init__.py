@@ -11,6 +11,7 @@ computes the same thing. A value with a `width` is a set of that many bits.
 - This file defines the arrays, expressions and statements.
 - `builder.py` helps to write IR one statement at a time.
 - `bits.py` defines the operations on sets of bits.
+- `vectors.py` defines the operations on whole arrays.
 - `program.py` defines the `Program`, which is a game's IR together with its layout and names.
 - `topology.py` defines the shapes of boards.
 """
@@ -260,6 +261,16 @@ class Copy(Stmt):
 
     target: Array
     source: Array
+
+
+@dataclass(eq=False, repr=False)
+class VectorOp(Stmt):
+    """Applies one of `vectors.MEANINGS` to two narrow work arrays and some numbers."""
+
+    result: Local
+    op: str
+    arrays: tuple[Array, Array]
+    args: tuple[Expr, ...]
 
 
 @dataclass(eq=False, repr=False)

@@ -234,6 +234,8 @@ class Program(NamedTuple):
     # The names of the abilities that belong to no item or cell. An endless chain lists its holders
     # by number: first the items, then the zones, and then these.
     ability_names: Sequence[str] = ()
+    # The slots that say which pass each `repeat` is on, while a decision inside it waits.
+    pass_counters: tuple[int, ...] = ()
 
     def array(self, name: str) -> Array:
         found = self.memory[name]

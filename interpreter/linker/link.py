@@ -19,6 +19,7 @@ class Flags(NamedTuple):
     drawing: bool = False  # a decision draws one random move, in place of listing them all
     searching: bool = False  # despite `drawing`, moves are listed while `m.listing` is set
     observing: bool = False  # a batch takes notes on each game
+    silent: bool = False  # despite `tracking`, no events are emitted
 
 
 class Unit(NamedTuple):
@@ -60,6 +61,7 @@ class _Linker:
     def __init__(self, program: Program, flags: Flags, extra: Mapping[str, ir.Function]) -> None:
         self.written = {**program.functions, **extra}
         self.flags = flags._asdict()
+        self.emits = flags.tracking and not flags.silent
         self.memory = {**program.memory, **{name: int(on) for name, on in self.flags.items()}}
         self.functions: dict[Key, ir.Function] = {}
         self.loops: dict[ir.Loop, ir.Loop] = {}
@@ -90,7 +92,7 @@ class _Linker:
                 loop.body = self.specialise(node.body)
             elif isinstance(node, ir.Break):
                 kept.append(ir.Break(self.loops[node.loop]))
-            elif self.flags["tracking"] or not isinstance(node, ir.Emit):
+            elif self.emits or not isinstance(node, ir.Emit):
                 kept.append(node)
                 if isinstance(node, ir.Call):
                     self.add((node.name, node.arrays))

@@ -9,7 +9,7 @@ from functools import cache, partial
 from types import ModuleType
 
 from interpreter import ir
-from interpreter.ir import Array, Const, Expr, Local
+from interpreter.ir import Array, Const, Expr, Local, vectors
 from interpreter.ir.builder import Builder, runtime_name
 
 SYMBOLS: dict[type[ast.AST], str] = {
@@ -224,6 +224,10 @@ class _Translator(Builder):
         assert callable(callee)
         if callee in WRAPPING:
             return ir.binary(WRAPPING[callee], self.value(args[0]), self.value(args[1]))
+        if name := next((n for n, one in vectors.MEANINGS.items() if one is callee), None):
+            result, arrays = Local(), (self.array(args[0]), self.array(args[1]))
+            self.add(ir.VectorOp(result, name, arrays, (*map(self.value, args[2:]),)))
+            return result
         params = _find(runtime_name(callee))[1].args.args
         pairs = zip(params, args, strict=True)
         return self.call(

@@ -8,6 +8,7 @@ the game's IR.
   seat knows.
 - `resampling/` deals again everything that one seat cannot see.
 - `mcts/` has the search behind the `greedy` and `mcts` bots.
+- `network/` runs a trained bot, and plays the games that train it.
 - `batch/` plays many random games in one call, and takes notes on games for a report.
 - `memory.py` declares `m`, through which all of them reach the state, the game's tables, work
   space, and the functions that the compiler writes.
@@ -21,6 +22,7 @@ therefore keep to a subset of Python:
   `break` and `return`. The test of a `while` cannot call a function.
 - An assignment has one target, and Python's built-in functions cannot be called.
 - There is no unary minus, so write `0 - x`. `and`, `or` and `not` give 0 or 1.
+- The functions of `interpreter.ir.vectors` can be called, and work on whole arrays.
 - There is no recursion, and nothing is allocated. Work arrays are declared in `memory.py`.
 
 Module constants, and the constants in `m`, are folded during translation. So `if m.tracking:` costs

@@ -176,7 +176,148 @@ class Notebook:
     own_seats: Ints
 
 
-class Memory(Work, Notebook):
+class FeatureTables:
+    """The constants of `network/features.py`, which `ruleset.learning.features` works out.
+
+    A block is given as its first row, and an offset is counted from there.
+    """
+
+    zone_count: int
+    most_facts: int  # that one position can note
+    most_move_facts: int
+    codec_form: Ints  # by codec, as are the next two
+    codec_low: Ints  # the value that has the offset 0
+    codec_size: Ints
+    first_reading: Ints  # by seat; a reading is a slot of the state that the seat can see
+    reading_slot: Ints
+    reading_codec: Ints
+    reading_block: Ints
+    seat_block: int
+    several: Ints  # by row: the row for two copies of it, which those for more follow, or NONE
+    zone_as_seen: Ints  # by seat and zone: the same number for each seat's own hand, and so on
+    zone_block: Ints  # by seat and zone; NONE for spare items
+    zone_owner: Ints
+    ends_from: Ints  # by zone: the size from which its top and bottom items are features
+    look_count: Ints  # by zone: the size of the blocks for those two
+    vague_block: (
+        Ints  # by kind, and then for nobody and for each seat counted from the deciding one
+    )
+    item_look: Ints  # by item: the offset for its face, with no owner
+    look_in_kind: Ints  # by item: the same, counted from its kind's first face
+    back_offset: Ints  # by item
+    clue_offset: Ints  # by kind
+    first_item_var: Ints  # by kind, with one more entry at the end, into the tables of vars
+    first_cell_var: Ints  # by zone, as is the next
+    last_cell_var: Ints
+    var_slot: Ints  # add the holder's number times `var_stride`
+    var_stride: Ints
+    var_offset: Ints
+    var_codec: Ints
+    rayed_count: int
+    rayed: Ints  # the cells of the boards that have directions
+    window_count: int
+    window_cells: Ints  # four for each window
+    window_block: Ints  # by window and seat
+    directions: Ints  # by zone: how many it has
+    next_cell: Ints  # by zone and direction
+    first_pick: Ints  # by action, into the next five, which list a code's digits from the lowest
+    pick_radix: Ints
+    pick_blank: Ints  # 1 if the digit 0 stands for no member of a subset
+    pick_low: Ints
+    pick_codec: Ints
+    pick_block: Ints
+    place_offset: int  # this and the next three are within the block for a pick
+    ray_offset: int
+    depth_offset: int
+    count_offset: int
+    count_codec: int
+
+
+class Thinking:
+    """The memory of `network/`, which `interpreter.execute.network` binds."""
+
+    has_network: int  # a constant, as are the next seven
+    inner_layer: int  # where each layer begins in a network's weights
+    output_layer: int
+    move_layer: int
+    output_count: int
+    fact_room: int  # the size of `kept_facts` and `kept_move_facts`
+    thought_steps: int  # about what one use of the network costs
+    gumbel_table: Ints
+    exp_table: Ints
+
+    weights: Ints
+    network: int  # where the network that is in use begins in `weights`
+    networks: Ints  # the two of a match
+    per_point: int  # see `layers.in_units`
+    shaping: int  # what a unit of lead is worth beside a win
+    noise: int  # see `policy.FULL_NOISE`
+    cutoff: int  # see `policy.draw`
+    move_starts: Ints  # each action's first move code, and then a number above every code
+    noted: Ints
+    noted_count: int
+    tally: Ints  # by feature; it is all 0 between positions
+    facts: Ints
+    fact_times: Ints
+    fact_count: int
+    content: Ints  # by zone
+    hidden_sums: Ints
+    hidden_units: Ints
+    inner_sums: Ints
+    inner_units: Ints
+    outputs: Ints
+    query: Ints
+    move_sums: Ints
+    move_units: Ints
+    move_scores: Ints
+    noisy_scores: Ints
+    move_facts_seen: int  # a measure of the work done
+
+    # For `network/self_play.py`.
+    made: Ints  # the index of each move of this game among the legal ones
+    made_count: int
+    match_totals: Ints
+    trace: int
+    has_rivals: int  # whether the game can end better for one seat than for another
+    careless: int  # the seat that moves at random in this game, or NONE
+    opening: int  # how many of this game's first moves are made at random
+    records: Ints
+    record_count: int
+    later: Ints  # by seat: the record that the next target leans on
+    kept_facts: Ints
+    kept_times: Ints
+    kept_fact_count: int
+    kept_move_facts: Ints
+    kept_move_fact_count: int
+    kept_move_sizes: Ints
+    kept_scores: Ints
+    kept_move_count: int
+
+    # For `network/puct.py`. The first three are in sixteenths.
+    exploration: int
+    sharpness: int  # what the scores are multiplied by, to make the priors
+    evenness: int  # the part of the priors that all the moves share evenly
+    least_spread: int
+    deviation_total: int
+    change_total: int  # the sum of the sizes of the heuristic's changes, over `judged` leaves
+    judged: int
+    node_keys: Ints  # a hash table, with the next
+    node_numbers: Ints
+    node_total: int
+    node_first: Ints  # by node, as are the next four: its first edge
+    node_moves: Ints
+    node_player: Ints
+    node_visits: Ints
+    node_earned: Ints
+    edge_total: int
+    edge_prior: Ints
+    edge_visits: Ints
+    edge_earned: Ints
+    node_path: Ints
+    edge_path: Ints
+
+
+class Memory(Work, Notebook, FeatureTables, Thinking):
     """The type of `m`. A set of seats is a bit mask. An absent player, item or zone is NONE."""
 
     # Constants.
@@ -282,6 +423,7 @@ class Memory(Work, Notebook):
     merit: Callable[[int], int]  # a seat's score, or what the game ranks by in its place
     tier: Callable[[int], int]  # see `Program.tiers`; higher is better
     heuristic: Callable[[int], int]
+    preference: Callable[[int], int]  # takes a move's code; see `mcts/preferences.py`
     metric: Callable[[int, int], int]  # takes the metric's number and a seat
     holds: Callable[[int, int], int]  # takes a zone and an item
     admits: Callable[[int, int], int]  # the part of `holds` that can be tested before a deal

@@ -11,7 +11,7 @@ from collections import defaultdict
 from typing import NamedTuple
 
 from interpreter import ir
-from interpreter.backends.llvm import prelude
+from interpreter.backends.llvm import prelude, vectors
 from interpreter.linker.link import Key, Unit
 from interpreter.recursion_limit import deep_recursion
 
@@ -72,6 +72,7 @@ def assemble(unit: Unit) -> Assembly:
     for array in unit.shared.values():
         module.offset(array)
     parts += [*module.globals, *map(prelude.for_sets, module.widths)]
+    parts += map(vectors.for_vectors, module.lengths)
     return Assembly("\n".join(parts), module.size, module.offsets)
 
 
@@ -93,6 +94,7 @@ class _Module:
         self.size = 4 * unit.state_size
         self.offsets: dict[ir.Array, int] = {}
         self.widths: dict[int, None] = {}
+        self.lengths: dict[int, None] = {}  # of the vectors
         self.globals: list[str] = []
         self._tables: dict[ir.Array, str] = {}
         self._tags: dict[ir.Array, str] = {}
@@ -265,6 +267,8 @@ class _Writer:
                     fine = self.compute(f"icmp ne i64 {result}, {TRAPPED}")
                     self.require(fine, "trapped", or_trap=True)
                 self.assign(node.result, result)
+            case ir.VectorOp():
+                self.assign(node.result, self.vector_op(node))
             case ir.Break():
                 self.end_block(f"br label %{self.exits[node.loop]}")
             case ir.Return():
@@ -284,6 +288,18 @@ class _Writer:
                 args = f"ptr {self.row_start(target)}, ptr {self.row_start(source)}"
                 size = target.size * target.bits // 8
                 self.lines.append(f"call void @llvm.memcpy.p0.p0.i64({args}, i64 {size}, i1 0)")
+
+    def vector_op(self, node: ir.VectorOp) -> str:
+        first, second = node.arrays
+        assert first.bits == second.bits == 32 and second.size >= first.size
+        self.module.lengths[first.size] = None
+        numbers, target, source = [*map(self.value, node.args)], *map(self.start, node.arrays)
+        if node.op in vectors.ON_A_ROW:
+            inside = self.compute(f"icmp ule i64 {numbers[0]}, {second.size - first.size}")
+            self.require(inside, "outside", or_trap=True)
+            source = self.compute(f"getelementptr inbounds i32, ptr {source}, i64 {numbers[0]}")
+        args = ", ".join([f"ptr {target}", f"ptr {source}", *(f"i64 {n}" for n in numbers)])
+        return self.compute(f"call i64 @{node.op}{first.size}({args})")
 
     def start(self, array: ir.Array) -> str:
         if array.data:

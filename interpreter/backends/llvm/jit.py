@@ -13,15 +13,12 @@ HUGE = 25_000
 _compiling = threading.Lock()
 
 
-def compile_assembly(source: str, opt_level: OptLevel) -> Any:
+def compile_assembly(source: str, opt_level: OptLevel) -> bytes:
+    """Returns the machine code, as an object file."""
     quick = opt_level is OptLevel.QUICK
     with _compiling:
-        llvm.initialize_native_target()
-        llvm.initialize_native_asmprinter()
         codegen_level = int(source.count("\n") < HUGE) if quick else 2
-        target = llvm.Target.from_default_triple().create_target_machine(
-            llvm.get_host_cpu_name(), _features(), opt=codegen_level, jit=True
-        )
+        target = _target(codegen_level)
         module = llvm.parse_assembly(source)
         module.triple = target.triple
         module.data_layout = str(target.target_data)
@@ -31,9 +28,26 @@ def compile_assembly(source: str, opt_level: OptLevel) -> Any:
         tuning.loop_unrolling = tuning.loop_vectorization = tuning.slp_vectorization = False
         builder = llvm.create_pass_builder(target, tuning)
         (_few_passes() if quick else builder.getModulePassManager()).run(module, builder)
+        return bytes(target.emit_object(module))
+
+
+def load_object(code: bytes) -> Any:
+    """Makes machine code ready to call. Each copy that is loaded has its own global variables."""
+    with _compiling:
+        target, module = _target(0), llvm.parse_assembly("")
+        module.triple = target.triple
         engine = llvm.create_mcjit_compiler(module, target)
+        engine.add_object_file(llvm.ObjectFileRef.from_data(code))
         engine.finalize_object()
         return engine
+
+
+def _target(codegen_level: int) -> Any:
+    llvm.initialize_native_target()
+    llvm.initialize_native_asmprinter()
+    return llvm.Target.from_default_triple().create_target_machine(
+        llvm.get_host_cpu_name(), _features(), opt=codegen_level, jit=True
+    )
 
 
 def _few_passes() -> Any:

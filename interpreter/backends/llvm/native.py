@@ -5,12 +5,13 @@ from __future__ import annotations
 import ctypes
 from array import array as packed
 from collections.abc import Sequence
+from copy import copy
 from typing import Literal
 
-from interpreter.backends import OptLevel, Shortcut
+from interpreter.backends import OptLevel, Shortcut, format_of
 from interpreter.backends.llvm import cpython_fastcall
 from interpreter.backends.llvm.assembly import OUT_OF_BOUNDS, TRAPPED, assemble
-from interpreter.backends.llvm.jit import compile_assembly
+from interpreter.backends.llvm.jit import compile_assembly, load_object
 from interpreter.errors import Trapped
 from interpreter.ir.program import Slots
 from interpreter.linker.link import Unit
@@ -33,7 +34,19 @@ class NativeBackend:
             text += cpython_fastcall.assemble_shortcut(
                 number, unit.state_size, offsets[moves], moves.size
             )
-        self._engine = compile_assembly(text, opt_level)
+        self._code = compile_assembly(text, opt_level)
+        self._unit, self._size, self._offsets, self._numbers = unit, size, offsets, numbers
+        self._set_up()
+
+    def clone(self) -> NativeBackend:
+        other = copy(self)
+        other._set_up()  # noqa: SLF001
+        return other
+
+    def _set_up(self) -> None:
+        """Loads the code, and gives it new memory."""
+        unit, size, offsets, numbers = self._unit, self._size, self._offsets, self._numbers
+        self._engine = load_object(self._code)
         address = self._engine.get_function_address
         self._entries = {}
         for number, name in enumerate(unit.entries):
@@ -47,7 +60,9 @@ class NativeBackend:
         self._global("memory", "Q")[0] = self._block.buffer_info()[0]
         self._memory = memoryview(self._block).cast("B")  # while this lives, the block cannot move
         self._arrays = {
-            name: self._memory[offsets[array] :][: 8 * array.size].cast("q")
+            name: self._memory[offsets[array] :][: array.size * array.bits // 8].cast(
+                format_of(array)
+            )
             for name, array in unit.shared.items()
         }
         self._site, self._event_count = self._global("site", "q"), self._global("event_count", "q")
@@ -96,7 +111,11 @@ class NativeBackend:
         return self._arrays[name][:count].tolist()
 
     def write(self, name: str, values: Sequence[int]) -> None:
-        self._arrays[name][: len(values)] = packed("q", values)
+        self._arrays[name][: len(values)] = packed(self._arrays[name].format, values)
 
     def dump(self, name: str, count: int) -> bytes:
         return self._arrays[name][:count].tobytes()
+
+    def load(self, name: str, start: int, data: bytes | memoryview) -> None:
+        target = self._arrays[name][start:].cast("B")
+        target[: len(data)] = data

@@ -38,12 +38,7 @@ def play_games() -> int:
         play.advance(m.node)
         spent += play.work_done()
         if m.player == NONE:
-            if m.observing:
-                observe.end_game()
-            else:
-                count_game()
-            m.game += 1
-            m.under_way = 0
+            end_game()
     return m.game > m.last_game
 
 
@@ -55,6 +50,15 @@ def begin_game() -> None:
     m.under_way = 1
     if m.observing:
         observe.begin_game()
+
+
+def end_game() -> None:
+    if m.observing:
+        observe.end_game()
+    else:
+        count_game()
+    m.game += 1
+    m.under_way = 0
 
 
 def see_drawn_move() -> int:

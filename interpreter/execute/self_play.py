@@ -1,0 +1,112 @@
+"""Plays the games that a bot learns from, and the matches that measure what it has learnt."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from interpreter.backends import Backend
+from interpreter.errors import Fault
+from interpreter.execute import network, seeds
+from interpreter.execute.network import Shape, Weights
+from interpreter.execute.runner import Engine, Runner
+from interpreter.ir.builder import runtime_name
+from interpreter.ir.program import Program
+from interpreter.runtime.network import self_play
+
+BEGIN_GAMES = runtime_name(self_play.begin_games)
+RECORD = runtime_name(self_play.play_and_record)
+MATCH = runtime_name(self_play.play_match)
+
+
+class Recording(NamedTuple):
+    """What `self_play.play_and_record` has kept. Each array is packed, in 32 bits."""
+
+    records: bytes
+    kept_facts: bytes
+    kept_times: bytes
+    kept_move_facts: bytes
+    kept_move_sizes: bytes
+    kept_scores: bytes
+    spent: int
+    move_facts_seen: int
+
+
+class MatchTotals(NamedTuple):
+    games: int
+    wins: int  # where one whole win is `self_play.WHOLE_WIN`
+    merits: int
+    squared_wins: int
+    squared_merits: int
+
+
+class FaultyGame(Exception):
+    """A game of self-play has met a fault. `moves` are indexes among the legal ones."""
+
+    def __init__(self, seed: int, moves: Sequence[int], fault: Fault) -> None:
+        super().__init__(seed, moves, fault)
+        self.seed, self.moves, self.fault = seed, moves, fault
+
+
+class SelfPlay(Runner):
+    """Compiles the games of training once. Each table then plays them on a thread of its own."""
+
+    flags = network.FLAGS
+    entries = (BEGIN_GAMES, RECORD, MATCH)
+    counts = ("kept_fact_count", "kept_move_fact_count", "kept_move_count", "made_count", "game")
+    shared = (
+        *network.SHARED,
+        *Recording._fields,
+        *counts,
+        *("trace", "has_rivals", "networks", "match_totals", "made"),
+    )
+
+    def __init__(self, program: Program, shape: Shape, records: int, engine: Engine) -> None:
+        super().__init__(network.bound(program, shape, 2, records), engine)
+
+    def table(self, seed: int) -> Backend:
+        """Returns a back end of its own, which will play the games of this seed's batch."""
+        backend = self._backend().clone()
+        self._run(backend, BEGIN_GAMES, seeds.signed(seed), 0, on=self.program.initial)
+        return backend
+
+    def record(
+        self, table: Backend, seed: int, weights: Weights, records: int, trace: int, rivals: bool
+    ) -> Recording:
+        """Plays on at a table that has this seed, until it has about that many records.
+
+        `trace` and `rivals` are `trace` and `has_rivals` in `runtime.memory.Thinking`.
+        """
+        network.install(table, self.program, weights)
+        table.write("trace", [trace])
+        table.write("has_rivals", [int(rivals)])
+        count = self._play(table, seed, RECORD, records)
+        facts, move_facts, moves, spent, seen = (
+            table.read(name, 1)[0] for name in (*self.counts[:3], *Recording._fields[-2:])
+        )
+        width = self_play.FIXED + self_play.GROUPS * self.program.players
+        sizes = count * width, facts, facts, move_facts, moves, moves
+        records_, *kept = map(table.dump, Recording._fields, sizes)
+        return Recording(records_, kept[0], kept[1], kept[2], kept[3], kept[4], spent, seen)
+
+    def match(
+        self, seed: int, own: Weights, rival: Weights | None, games: int, steps: int
+    ) -> MatchTotals:
+        """Plays one network against another in all the other seats, or against random moves."""
+        table = self._backend()
+        self._run(table, BEGIN_GAMES, seeds.signed(seed), 0, on=self.program.initial)
+        network.install(table, self.program, own)
+        if rival:
+            network.install(table, self.program, rival, 1)
+        table.write("networks", [0, len(own.packed) // 4 if rival else self_play.RANDOM])
+        table.write("match_totals", [0] * 4)
+        played = self._play(table, seed, MATCH, games, steps)
+        return MatchTotals(played, *table.read("match_totals", 4))
+
+    def _play(self, table: Backend, seed: int, entry: str, *args: int) -> int:
+        try:
+            return self._run(table, entry, *args)
+        except Fault as fault:
+            (game,), (made,) = table.read("game", 1), table.read("made_count", 1)
+            moves = table.read("made", made)
+            raise FaultyGame(seeds.batch_seed(seed, game), moves, fault) from None
