@@ -25,6 +25,7 @@ from ruleset.compiler.graph.flow import Flow
 from ruleset.compiler.hooks.audit import write_audit
 from ruleset.compiler.hooks.evaluation import merit_key, tiers_of, write_merits, write_metrics
 from ruleset.compiler.hooks.resampling import write_secrets
+from ruleset.compiler.hooks.strategies import write_strategies
 from ruleset.compiler.lower import abilities, holders, lasting
 from ruleset.compiler.moves import move_codes
 from ruleset.compiler.moves.actions import catching_faults, why_function
@@ -101,6 +102,7 @@ class Compiler:
         out.layout.memory["has_secrets"] = int(_has_secrets(out))
         write_merits(out)
         write_metrics(out)
+        write_strategies(out)
         out.finish_functions()
         if drawing:
             _write_drawers(out)
@@ -302,4 +304,5 @@ def _describe(out: Lowering, name: str, nodes: list[Draft], entries: list[Draft]
         most_decisions=out.limits.decisions,
         most_outcomes=out.most_outcomes,
         ability_names=out.ability_names,
+        pass_counters=tuple(slot.base or 0 for slot in layout.pass_counters.values() if slot),
     )

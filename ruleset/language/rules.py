@@ -10,6 +10,7 @@ from ruleset.language.check import coerce
 from ruleset.language.check.abilities import finishing, settling, stats
 from ruleset.language.check.actions import Checker
 from ruleset.language.check.context import MAX_NODES, refuse_effects
+from ruleset.language.check.strategies import check_strategies
 from ruleset.language.declare import abilities, components
 from ruleset.language.declare.variables import number_range
 from ruleset.language.syntax.parser import parse_expression
@@ -184,6 +185,7 @@ def _rules(checker: Checker, spec: model.Spec) -> Rules:
         if (metric := _expression(checker, code, Scope.of("a metric", has_me=True), _measurable))
     }
     checker.check_remaining_actions()
+    strategies = check_strategies(checker, spec.strategies)
     position, payoff = _position(checker, spec.position), None
     with checker.attempt():
         payoff = _payoff(checker, end.payoff) if end.payoff else None
@@ -192,7 +194,7 @@ def _rules(checker: Checker, spec: model.Spec) -> Rules:
     _check_unused(checker)
     actions = tuple(checker.actions.values())
     parts = endings, ranks, wins, invariants, position, payoff, heuristic, metrics, upkeep
-    return Rules(world, setup, phases, actions, holds, *parts)
+    return Rules(world, setup, phases, actions, holds, *parts, strategies)
 
 
 def _keys_in_holds(world: World, pile: Pile) -> dict[str, Expr]:

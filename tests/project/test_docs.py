@@ -148,7 +148,7 @@ def test_links(page):
 def test_the_language_page_has_every_key_and_function():
     text = reference()
     sections = [value for value in vars(model).values() if hasattr(value, "model_fields")]
-    keys = {key for section in sections for key in section.model_fields} - {"at"}
+    keys = {key for section in sections for key in section.written_keys()}
     assert [word for word in sorted(keys) if not re.search(f"`{word}[`:]", text)] == []
     assert [word for word in FUNCTIONS if f"`{word}(" not in text] == []
 

@@ -4,7 +4,7 @@ from array import array
 from collections.abc import Iterable
 from itertools import accumulate, pairwise
 
-from interpreter.ir import NONE, Array, bits, table
+from interpreter.ir import NONE, Array, Local, bits, table
 from interpreter.ir.program import is_seen
 from interpreter.runtime.mcts import ucb_tree
 from interpreter.runtime.memory import Work
@@ -45,6 +45,8 @@ class Layout:
         # This and the next are for abilities; see `lower/lasting.py` and `lower/holders.py`.
         self.expiring: dict[Field, Array] = {}
         self.presence: Array | None = None
+        # The counter of each `repeat` that decides, with the slot that `graph/cut.py` gives it.
+        self.pass_counters: dict[Local, Array | None] = {}
         self.finished = False
         self._blame = blame
         self._fields: dict[Field, Array] = {}

@@ -175,6 +175,8 @@ class _Connector:
             self.slots[kept] = frame.set_slot(kept.width)
         elif isinstance(kept, Local):
             self.slots[kept] = frame.slots(1, kept.holds_items)
+            if kept in self.layout.pass_counters and not (frame.is_pooled or frame.counters):
+                self.layout.pass_counters[kept] = self.slots[kept]
         elif self.waits_survived[kept] and kept.base is None:
             self.layout.adopt(kept)
 

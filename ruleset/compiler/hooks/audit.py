@@ -1,6 +1,7 @@
 """Writes the function that tests a position against each `holds` and invariant."""
 
 from interpreter import ir
+from interpreter.execute.choosers import heuristic_of, preference_of
 from interpreter.execute.machine import AUDIT
 from interpreter.ir import NONE, Const, Local
 from ruleset.compiler.core.lowering import Lowering
@@ -13,8 +14,8 @@ def write_audit(out: Lowering) -> None:
     The tests are each `holds`, and then each invariant. The function returns NONE if all pass.
     Otherwise it returns the failed test's number times `MAX_ITEMS`, plus the item at fault, if any.
 
-    It also evaluates the `heuristic`, and the `metrics` once the game is over, so that a fault in
-    those is found too.
+    It also evaluates the `heuristic`, the strategies, and the `metrics` once the game is over, so
+    that a fault in those is found too.
     """
 
     def write(first: Local) -> None:
@@ -34,6 +35,15 @@ def write_audit(out: Lowering) -> None:
         if out.rules.heuristic:
             with out.counting(0, out.world.players) as (seat, _):
                 out.call("heuristic", seat)
+        for name, strategy in out.rules.strategies.items():
+            if strategy.heuristic:
+                with out.counting(0, out.world.players) as (seat, _):
+                    out.call(heuristic_of(name), seat)
+            if strategy.prefer:
+                out.put("steps", out.limits.steps)
+                with out.counting(0, out.call("list_moves")) as (move, _):
+                    out.put("steps", out.limits.steps)
+                    out.call(preference_of(name), layout["moves"][move])
         if out.rules.metrics:
             with (
                 out.when(out.get("player").eq(NONE)),

@@ -132,6 +132,8 @@ def _for(out: Lowering, node: nodes.For) -> None:
         out.run(node.body)
 
     def consume(value: Expr) -> None:
+        if is_repeat and isinstance(value, ir.Local):
+            out.layout.pass_counters[value] = None
         out.bind(node.variable, value)
         body()
 
@@ -143,8 +145,11 @@ def _for(out: Lowering, node: nodes.For) -> None:
         source = nodes.Use(source.type, source.span, 0, kept)
     counts = isinstance(source, nodes.Apply) and source.op == "range"
     is_fixed = counts or isinstance(source, nodes.Constants) or nodes.is_nested(source)
+    is_repeat = is_fixed and node.variable.type.kind == "int" and not node.variable.name
     with out.once() as loop, _breakable(out, loop):
-        if is_fixed or not node.effects & nodes.WRITES:
+        if is_repeat:
+            out.each(source, consume)
+        elif is_fixed or not node.effects & nodes.WRITES:
             each_as(out, node.variable, source, body)
         else:
             out.each_of(out.buffer(source), source.span, consume)

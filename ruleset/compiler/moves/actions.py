@@ -226,7 +226,12 @@ def _enter(out: Lowering, action: Action, given: Sequence[Expr]) -> Digits:
     out.env[ME], count = given[0], 1 + len(action.params)
     for param, value in zip(action.params, given[1:count], strict=True):
         out.bind(param, value)
-    digits = by_pick(action, given[count:])
+    return bind_picks(out, action, given[count:])
+
+
+def bind_picks(out: Lowering, action: Action, given: Sequence[Expr]) -> Digits:
+    """Binds each pick to its part of a move's digits, and returns those parts."""
+    digits = by_pick(action, given)
     for own, (pick, source) in zip(digits, action.picks, strict=True):
         if pick.type.is_scalar:
             own[0] = out.bind(pick, own[0])

@@ -4,6 +4,7 @@ from collections import ChainMap
 from functools import partial
 
 from ruleset.language.resolve.code import CodeWalker, Scope
+from ruleset.language.resolve.namespaces import found_in
 from ruleset.language.resolve.resolver import Resolver, params_of
 from ruleset.language.resolve.sections import (
     Parts,
@@ -12,9 +13,11 @@ from ruleset.language.resolve.sections import (
     names_in,
     pairs,
     section,
+    words,
 )
 from ruleset.language.resolve.shapes import one
-from ruleset.language.resolve.symbols import Kind, Symbol
+from ruleset.language.resolve.symbols import Kind, Role, Symbol
+from ruleset.language.syntax.preferences import ANY, split_preference
 from ruleset.spec import model
 from ruleset.spec.parse.yaml_tree import Mapping
 from ruleset.spec.text.source import Text
@@ -36,6 +39,10 @@ def read(resolver: Resolver, spec: Parts) -> None:
     for name, code in pairs(spec.get("metrics")):
         resolver.expressions(codes(code), names.declare(names.metrics, name.span, Kind.METRIC))
     resolver.expressions(codes(spec.get("heuristic")))
+    for _, strategy in pairs(spec.get("strategies")):
+        parts = section(strategy, model.Strategy)
+        resolver.expressions(codes(parts.get("heuristic")))
+        resolver.for_each(words(parts.get("prefer")), _preference)
     for part in ("require", "position", "invariants"):
         resolver.expressions(listed_codes(spec.get(part)))
 
@@ -77,6 +84,20 @@ def _action(resolver: Resolver, action: Symbol, parts: Parts) -> None:
 def _pick(pick: Symbol, sources: list[Text], scope: Scope, walker: CodeWalker) -> None:
     for source in sources:
         walker.flow.add(pick, walker.entries(walker.expression(source.span, scope)))
+
+
+def _preference(walker: CodeWalker, line: Text) -> None:
+    written, test, order = split_preference(line)
+    if not written:
+        return
+    found = found_in(written[0].word, walker.names.actions, walker.names.words)
+    walker.note(written[0], found, Role.MENTION)
+    picks = {word: pick for action in found.symbols for word, pick in action.members.items()}
+    for value, pick in zip(written[1:], picks.values(), strict=False):
+        if value.word != ANY:
+            walker.expression(value, ChainMap(), walker.flow.read(pick))
+    for code in filter(None, (test, order)):
+        walker.expression(code, ChainMap(picks))
 
 
 def _end(resolver: Resolver, parts: Parts) -> None:

@@ -16,7 +16,7 @@ def section(tree: Tree | None, model: type[Section]) -> Parts:
     """Returns a section's values by key. A misspelt key counts as the one that was meant."""
     if not isinstance(tree, Mapping):
         return {model.shorthand: tree} if model.shorthand and tree is not None else {}
-    keys = [key for key in model.model_fields if key not in ("at", model.open_keys)]
+    keys = model.written_keys()
     parts: Parts = {str(key): value for key, value in tree.items() if key in keys}
     for key, value in tree.items():
         is_stray = key not in keys and not model.open_keys

@@ -423,6 +423,22 @@ class Upkeep(NamedTuple):
     modifiers: tuple[Stmt, ...]  # likewise, since the stats that they change are shown
 
 
+class Preference(NamedTuple):
+    """One line of a strategy's `prefer`. Its `action` is None for `skip`."""
+
+    span: Span
+    action: Action | None
+    tests: tuple[Expr, ...]
+    order: Expr | None  # among the moves that pass the tests, the highest is wanted
+
+
+class Strategy(NamedTuple):
+    name: Text
+    prefer: tuple[Preference, ...]
+    heuristic: Expr | None
+    fallback: str  # the bot that chooses when no line of `prefer` has a legal move
+
+
 class Rules(NamedTuple):
     """The whole of a checked game, which is what the compiler takes."""
 
@@ -440,6 +456,7 @@ class Rules(NamedTuple):
     heuristic: Expr | None
     metrics: dict[Text, Expr]
     upkeep: Upkeep
+    strategies: dict[str, Strategy]  # by folded name
 
 
 class Payoff(NamedTuple):

@@ -14,6 +14,8 @@ To add a key, declare it here. If its value holds code or names, also read it in
 
 from typing import Annotated
 
+from pydantic import Field
+
 from ruleset.spec.model.abilities import Event as Event
 from ruleset.spec.model.abilities import Events, LabelledAbilities, Stats
 from ruleset.spec.model.abilities import Stat as Stat
@@ -159,6 +161,16 @@ class Limits(Section):
     remembered: Count = key("How many turns back `repetitions` looks.", 200)
 
 
+class Strategy(Section):
+    shorthand = "prefer"
+
+    prefer: Several = key("Moves, best first, each perhaps with `if` and `by`.", [])
+    heuristic: SourceCode | None = key("How good a position is for `me`, for `greedy` in `else`.")
+    otherwise: Words | None = Field(
+        None, alias="else", description="The bot that chooses when no preferred move is legal."
+    )
+
+
 class Spec(Section):
     nested_keys = {
         **dict.fromkeys(("enums", "items", "zones", "boards", "vars"), "components"),
@@ -188,6 +200,7 @@ class Spec(Section):
     heuristic: SourceCode | None = key(
         "How good a position is for `me`, as a number, for the greedy bot."
     )
+    strategies: dict[Name, Strategy] = key("Plans that bots can follow, for `--bots`.", {})
     invariants: Labelled = key("Conditions that hold at every decision and at the end.", {})
     metrics: dict[Name, SourceCode] = key("Numbers or conditions to measure as each game ends.", {})
     limits: Limits | None = key("Larger budgets, for a long game.")

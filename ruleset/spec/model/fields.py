@@ -15,6 +15,7 @@ from pydantic import (
     WithJsonSchema,
     model_validator,
 )
+from pydantic.fields import FieldInfo
 from pydantic_core import core_schema
 
 from ruleset.diagnostics import Diagnostic, SpecError, did_you_mean, nearest, suggest
@@ -206,12 +207,18 @@ class Section(BaseModel):
     # The place of the section. No spec can write this alias, so `at` cannot clash with a key.
     at: Annotated[Placed, _shown()] = Field(validation_alias="\0")
 
+    @classmethod
+    def written_keys(cls) -> dict[str, FieldInfo]:
+        """Returns the fields by the keys that a spec writes. A key such as `else` is an alias."""
+        fields = cls.model_fields.items()
+        return {one.alias or key: one for key, one in fields if key not in ("at", cls.open_keys)}
+
     @model_validator(mode="before")
     @classmethod
     def _check_keys(cls, tree: Tree, info: ValidationInfo) -> dict[str, Any]:
         if cls.shorthand and not isinstance(tree, Mapping):
             return {"\0": tree, cls.shorthand: tree}
-        keys = [key for key in cls.model_fields if key not in ("at", cls.open_keys)]
+        keys = cls.written_keys()
         if not isinstance(tree, Mapping):
             hint = _unspaced(tree) or f", with the keys {', '.join(keys)}"
             raise Misshapen(tree, f"`key: value` pairs are due here{hint}")
@@ -224,9 +231,7 @@ class Section(BaseModel):
                 continue
             # Of keys that are equally near, one that is absent and takes such a value is meant.
             pairs = isinstance(value, Mapping)
-            likely = sorted(
-                keys, key=lambda k: (k in data, (cls.model_fields[k].default == {}) != pairs)
-            )
+            likely = sorted(keys, key=lambda k: (k in data, (keys[k].default == {}) != pairs))
             meant = None if key in cls.nested_keys else nearest(key, likely)
             if cls.open_keys and meant != ("each" if isinstance(value, Mapping) else "id"):
                 continue
