@@ -28,3 +28,11 @@ class Money:
         wish = next((move for move, now in wanted.items() if now and move in moves), None)
         self.scribes += wish == "buy scribe"
         return moves[wish] if wish else decision.moves[0]
+
+
+class HoldAt20:
+    """Plays `pig`. It rolls until the pot has 20 points."""
+
+    def choose(self, decision: Decision) -> str:
+        can_roll = "roll" in map(str, decision.moves)
+        return "roll" if can_roll and decision.view["vars"]["pot"] < 20 else "stop"

@@ -131,3 +131,23 @@ def apply_diff(text, diff):
 def play_out(state, bots="random"):
     Bots(state.game, bots).play_out(state)
     return state
+
+
+def untrained(game, path, seed=0):
+    """Writes a bot with random weights, which every feature sways. Returns `@` and the path."""
+    import numpy as np
+
+    from interpreter.runtime.network.layers import HIDDEN, INNER, QUERY
+    from ruleset.learning import files
+    from ruleset.learning.model import Layers, Model, Scales
+    from ruleset.learning.network import network_of
+
+    network, rng = network_of(game), np.random.default_rng(seed)
+    facts, moves = network.features.facts.names, network.features.moves.names
+    shapes = (len(facts), HIDDEN), (HIDDEN + 1, INNER), (INNER + 1, network.features.shape.outputs)
+    layers = Layers(
+        *(rng.integers(-3, 4, s, np.int16) << 8 for s in (*shapes, (len(moves), QUERY)))
+    )
+    about = game.name, game.players, network.actions, network.rules, 0, 0.0, True, False
+    Path(path).write_bytes(files.packed(Model(*about, Scales(), [*facts], [*moves], layers)))
+    return f"@{path}"

@@ -26,6 +26,7 @@ class OneGame(NamedTuple):
 
 def play_one_game(bots: Bots, seed: int | None, watch: bool) -> OneGame:
     """Plays to the end or to the first error. `seed` and `watch` are as for `Game.start`."""
+    bots.train()
     bots.prepare_for_one_game()
     seed, state = given_or_fresh(seed), None
     try:

@@ -13,6 +13,7 @@ COMMANDS = (
     "new",
     *("run", "play", "serve", "replay"),
     *("validate", "test", "graph"),
+    "train",
     *("simulate", "compare", "sweep", "perft"),
     "schema",
     "list",

@@ -14,13 +14,14 @@ import typer
 from ruleset.cli import options
 from ruleset.diagnostics import printable
 from ruleset.output import check_output, write_atomically
+from ruleset.progress import progress_bar
 
 if TYPE_CHECKING:
     from ruleset.api import Game
     from ruleset.bots import Bots as Lineup
     from ruleset.lab.measure.report import Report
     from ruleset.lab.measure.sheet import Sheet
-    from ruleset.lab.run.batch import Lab, Progress
+    from ruleset.lab.run.batch import Lab
     from ruleset.lab.studies.outcome import Outcome
     from ruleset.reports.tables import Layout
     from ruleset.spec.load.document import Document
@@ -139,8 +140,9 @@ def _write_page(path: Path, kind: str, report: "Report", layout: "Layout") -> No
 @contextmanager
 def open_lab(jobs: int | None, scheduler: str | None) -> Iterator["Lab"]:
     """Opens a lab on local processes or on a Dask cluster, with a progress bar in a terminal."""
+    from ruleset.engine.policy import all_cores
     from ruleset.lab.run.batch import Lab
-    from ruleset.lab.run.workers import Processes, Workers, all_cores
+    from ruleset.lab.run.workers import Processes, Workers
 
     if jobs and scheduler is not None:
         raise typer.BadParameter("a cluster's workers are its jobs", param_hint="--jobs")
@@ -153,42 +155,4 @@ def open_lab(jobs: int | None, scheduler: str | None) -> Iterator["Lab"]:
             from ruleset.lab.run.cluster import connected
 
             workers = stack.enter_context(connected(scheduler))
-        yield Lab(workers, stack.enter_context(_progress()))
-
-
-@contextmanager
-def _progress() -> Iterator["Progress | None"]:
-    if not sys.stderr.isatty():
-        yield None
-        return
-    from rich import progress
-    from rich.console import Console
-
-    columns = (
-        progress.TextColumn("{task.description}", markup=False),
-        progress.BarColumn(),
-        progress.MofNCompleteColumn(),
-        progress.TimeRemainingColumn(),
-        progress.TextColumn("left"),
-    )
-    # The bar has no refresh thread, because forking workers beside a running thread is unsafe.
-    bar = progress.Progress(
-        *columns,
-        console=Console(stderr=True),
-        transient=True,
-        auto_refresh=False,
-        redirect_stdout=False,
-    )
-    task = bar.add_task("", visible=False)
-
-    def show(doing: str, done: int, total: int) -> None:
-        if not done:
-            bar.reset(task, total=total, description=printable(doing), visible=True)
-            bar.start()
-        bar.update(task, completed=done, refresh=True)
-
-    try:
-        yield show
-    finally:
-        if bar.live.is_started:
-            bar.stop()
+        yield Lab(workers, stack.enter_context(progress_bar()))

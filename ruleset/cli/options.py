@@ -43,8 +43,8 @@ Settings = Annotated[
     ),
 ]
 BOTS = (
-    "`random`, `greedy`, `mcts`, `mcts:N` or `package.module:Class`: one for all seats, "
-    "or one a seat with commas between."
+    "`random`, `greedy`, `mcts`, `mcts:N`, `trained`, `trained:N`, a strategy of the spec or "
+    "`package.module:Class`: one for all seats, or one a seat with commas between."
 )
 Bots = Annotated[str, typer.Option(metavar="LIST", help=BOTS)]
 Engine = Annotated[EngineName, typer.Option(help="`auto` compiles natively when that pays.")]

@@ -8,10 +8,12 @@ An engine that the user asked for is always kept: only `auto` is settled here. A
 on `auto` starts in Python, and goes native by itself after `runner.PATIENCE_SECONDS` of work.
 """
 
+import os
 import warnings
+from collections.abc import Sequence
 
 from interpreter.backends import OptLevel
-from interpreter.execute.choosers import RandomChooser, Searcher
+from interpreter.execute.choosers import Preferrer, RandomChooser, Searcher
 from interpreter.execute.machine import Machine
 from interpreter.execute.runner import ENGINES, Engine, Runner, native_missing
 from ruleset.diagnostics import RulesetError
@@ -26,6 +28,10 @@ NATIVE_FROM_STEPS = 3_000_000
 
 # A single game repays full optimisation only if each search has more simulations than this.
 LONG_SEARCH = 1000
+
+
+def all_cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def check_engine(engine: Engine) -> None:
@@ -71,23 +77,30 @@ def for_random_batch(playouts: Runner, games: int) -> Engine:
     return playouts.engine
 
 
-def for_bot_batch(
-    machine: Machine, random_chooser: RandomChooser | None, searcher: Searcher | None, games: int
-) -> Engine:
+def for_network_batch(playouts: Runner) -> Engine:
+    """Compiles the runner of a trained bot's games, which are too slow in Python at any number."""
+    playouts.go_native()
+    playouts.prepare()
+    return playouts.engine
+
+
+def for_bot_batch(machine: Machine, choosers: Sequence[Runner], games: int) -> Engine:
     """Compiles the runners that a batch's bots use, and returns the engine of the busiest.
 
     A search takes nearly all the time of a game, so beside one the others are compiled quickly.
     """
-    if searcher:
+    light = [runner for runner in choosers if isinstance(runner, RandomChooser | Preferrer)]
+    searchers = [runner for runner in choosers if runner not in light]
+    for searcher in searchers:
         searcher.opt_level = OptLevel.FULL
         searcher.go_native()
         searcher.prepare()
-    for runner in filter(None, (machine, random_chooser)):
-        runner.opt_level = OptLevel.QUICK if searcher else OptLevel.FULL
+    for runner in (machine, *light):
+        runner.opt_level = OptLevel.QUICK if searchers else OptLevel.FULL
         if games >= NATIVE_FROM_BOT_GAMES:
             runner.go_native()
         runner.prepare()
-    return (searcher or machine).engine
+    return [*searchers, machine][0].engine
 
 
 def for_observing_bots(observer: Runner, bots_engine: Engine) -> None:

@@ -65,7 +65,8 @@ def saved_bots(saved: SavedGame, source: Source) -> str | None:
         return None
     names = ",".join(saved.table.bots)
     try:
-        seats = read_names([n.replace(HUMAN, "random") for n in saved.table.bots], saved.players)
+        bots = ["random" if name == HUMAN else name for name in saved.table.bots]
+        seats = read_names(bots, saved.players, None)
     except BotError:
         raise place_of(source, "table").error(Code.BAD_SAVE, "`table` is damaged") from None
     if any(seat.kind == "own" for seat in seats):

@@ -21,7 +21,10 @@ def bots_for(game: Game, seats: Sequence[str]) -> Bots:
 
 
 def read_seats(game: Game, names: Sequence[str]) -> list[str]:
-    """Returns a name for each seat, given one name for all or one for each. Raises `BotError`."""
+    """Returns a name for each seat, given one name for all or one for each. Raises `BotError`.
+
+    A bot that needs training gets it now, so that the game does not stall at its first move.
+    """
     seats = [name.strip() for name in names]
-    bots_for(game, seats)
+    bots_for(game, seats).train()
     return seats * (game.players // len(seats))

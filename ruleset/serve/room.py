@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import Sequence
 from pathlib import Path
 
+from ruleset.bots.lineup import strategies_of
 from ruleset.bots.names import BUILT_IN, HUMAN
 from ruleset.diagnostics import PlayError, RulesetError, printable
 from ruleset.play.autosave import Autosave, save_new_match
@@ -17,6 +18,7 @@ from ruleset.spec.load import files
 from ruleset.spec.load.document import Document
 
 SHOWN_ERRORS = 2000  # characters
+TRAINED = "trained:100"
 
 
 class Room:
@@ -42,7 +44,8 @@ class Room:
     def bot_names(self) -> list[str]:
         """The names that a request may seat. Any other name could run arbitrary Python."""
         given = (name for table in self.tables.values() for name in table.match.seats)
-        return list(dict.fromkeys([HUMAN, *BUILT_IN[::-1], *given]))
+        built_in = [*BUILT_IN[::-1], TRAINED, *strategies_of(self.loaded.game)]
+        return list(dict.fromkeys([HUMAN, *built_in, *given]))
 
     def add(self, number: int, match: Match, autosave: Autosave | None) -> None:
         layout_of(match.loaded)

@@ -43,7 +43,7 @@ class TableBots:
         kind = bots.by_seat[state.player or 0].kind
         if kind == "own":
             return self._own.choose(state)
-        if kind == "random":
+        if kind in ("random", "trained"):
             return bots.choose(state)
         # A searcher does one search at a time, so a bot borrows one that is idle.
         try:

@@ -10,6 +10,7 @@ from rich.text import Text
 from interpreter.decode.moves import JOIN
 from interpreter.ir.program import Slots
 from ruleset.api import State
+from ruleset.bots import BotError
 from ruleset.diagnostics import PlayError, RulesetError
 from ruleset.play.autosave import Autosave, begin_saving, check_autosave_path
 from ruleset.play.match import Match, Refused
@@ -280,10 +281,13 @@ class Terminal:
             raise Refused(self.words.say("Type a card's name after `card`."))
         self.show(lines)
 
-    def hint(self, _: str) -> None:
+    def hint(self, bot: str) -> None:
         game, state = self.words.game, self.match.state
-        # The game's own seed would make the hint depend on what the player cannot see.
-        move = bots_for(game, ["mcts"]).choose(State(game, 0, state.position))
+        try:
+            # The game's own seed would make the hint depend on what the player cannot see.
+            move = bots_for(game, [bot or "mcts"]).choose(State(game, 0, state.position))
+        except BotError as error:
+            raise Refused(str(error)) from None
         self.tell(self.words.say("A bot would play `{move}`.", move=self.words.move(move)))
 
     def undo(self, _: str) -> None:

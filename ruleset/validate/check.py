@@ -16,8 +16,8 @@ from ruleset.api import Game
 from ruleset.diagnostics import Diagnostic, SpecError, counted, in_order
 from ruleset.diagnostics.codes import Code
 from ruleset.engine import policy
+from ruleset.engine.policy import all_cores
 from ruleset.engine.probe import Probe
-from ruleset.lab.run.workers import all_cores
 from ruleset.language import rules
 from ruleset.saves.format import SavedGame, record
 from ruleset.spec.load import files

@@ -12,9 +12,11 @@ from contextlib import ExitStack
 from functools import partial
 
 import pytest
-from helpers import ROOT, write
+from helpers import ROOT, untrained, write
 from labs import as_json, rows_in, timeless
 from sweeps import size
+
+import ruleset
 
 # It plays at random. The first worker to reach its tenth game is killed, and leaves a note.
 MORTAL = """
@@ -105,7 +107,9 @@ def test_a_cluster_gives_the_same_with_a_worker_killed_midway(cli, cluster, mort
     workers = [cluster.add_worker() for _ in range(3)]
     assert mortal("--scheduler", cluster.address) == mortal("--jobs", 1)
     assert [worker.poll() for worker in workers].count(-signal.SIGKILL) in (1, 2)
+    untrained(ruleset.load(duel_file), "here.bot")  # the workers have no such file
     for args in (
+        ("simulate", duel_file, "--games", 3000, "--bots", "trained:3@here.bot,random"),
         ("simulate", size("tic-tac-toe", "pompeii"), "--games", 50_000),
         ("compare", duel_file, "--set", "edge=1", "--games", 300, "--engine", "python"),
         ("sweep", duel_file, "--vary", "edge=0..2", "--games", 100),

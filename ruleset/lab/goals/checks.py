@@ -35,7 +35,7 @@ def goal_mistakes(document: Document, game: Game) -> list[Diagnostic]:
     for goal in read_goals(document, collector):
         if game.players in _counts(goal, document):
             with collector.attempt():
-                collector.warnings += Judge(goal, game, goal.lineup(game.players)).warnings
+                collector.warnings += Judge(goal, game, goal.lineup(game)).warnings
     return [*collector.errors, *collector.warnings]
 
 
@@ -63,7 +63,7 @@ def check_goals(
         with collector.attempt():
             if count not in loaded:
                 loaded[count] = Game(document, count, given, engine)
-            judge = Judge(goal, loaded[count], goal.lineup(count))
+            judge = Judge(goal, loaded[count], goal.lineup(loaded[count]))
             batches.setdefault((judge.bots, games or goal.games), []).append(judge)
     collector.stop_on_errors()
     warnings = (found for judges in batches.values() for one in judges for found in one.warnings)

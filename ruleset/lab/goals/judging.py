@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from interpreter.execute.observer import Legend
 from ruleset.api import Game
+from ruleset.bots.lineup import Bots, strategies_of
 from ruleset.bots.names import BotError, read_names
 from ruleset.diagnostics.codes import Code
 from ruleset.lab.goals.bounds import Bounds, Evaluator, Truth
@@ -29,18 +30,18 @@ class Goal(NamedTuple):
     games: int | None = None
     players: range | None = None
 
-    def lineup(self, players: int) -> tuple[str, ...]:
+    def lineup(self, game: Game) -> tuple[str, ...]:
         """Returns the goal's bots, by seat. Raises `SpecError`."""
         if self.bots is None:
-            return (USUAL_BOTS,) * players
+            return (USUAL_BOTS,) * game.players
         try:
-            names = read_names(self.bots, players)
+            names = read_names(self.bots, game.players, strategies_of(game))
+            if any(name.kind == "own" for name in names):
+                raise BotError("a spec cannot run Python, so a goal cannot use your own bot")
+            if any(name.file for name in names):
+                Bots(game, self.bots)  # it reads the files
         except BotError as error:
             raise self.bots.error(Code.GOAL, str(error)) from None
-        if any(name.kind == "own" for name in names):
-            raise self.bots.error(
-                Code.GOAL, "a spec cannot run Python, so a goal cannot use your own bot"
-            )
         return tuple(name.text for name in names)
 
 

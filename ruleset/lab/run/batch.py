@@ -8,13 +8,14 @@ from functools import lru_cache
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from interpreter.execute.observer import Legend
-from ruleset.bots.lineup import QUICK_SIMULATIONS
+from ruleset.bots.built_in import QUICK_SIMULATIONS
 from ruleset.bots.names import read_names
 from ruleset.diagnostics import RulesetError
 from ruleset.lab.measure.tally import KEPT_FAILURES, Results, Tally
 from ruleset.lab.run.plan import Plan, Task, keep
 from ruleset.lab.run.sides import Side
 from ruleset.lab.run.workers import Processes, Workers
+from ruleset.progress import Progress
 
 if TYPE_CHECKING:
     from ruleset.lab.measure.sheet import Sheet
@@ -30,8 +31,6 @@ MOVE_STEPS, OWN_MOVE_STEPS = 30_000, 500_000  # Python's overhead for a move, in
 TRIAL_SECONDS, RUN_SECONDS = 0.01, 0.2
 # The size of a run in `play_all`: in random games, and in games times simulations for a search.
 RANDOM_RUN, SEARCHING_RUN = 50_000, 10_000
-
-Progress = Callable[[str, int, int], None]  # what is being done, how much of it, and of how much
 
 
 class Batch(NamedTuple):
@@ -60,15 +59,15 @@ def usual_games(side: Side) -> int:
     """
     if side.at_random:
         return MOST_GAMES
-    searcher, played = side.game.compiled.searcher, 0
-    side.bots.prepare_for_batch(MOST_GAMES)
-    has_own_bot = any(name.kind == "own" for name in side.bots.by_seat)
-    spent, move = -searcher.spent, OWN_MOVE_STEPS if has_own_bot else MOVE_STEPS
+    bots, played = side.bots, 0
+    bots.prepare_for_batch(MOST_GAMES)
+    has_own_bot = any(name.kind == "own" for name in bots.by_seat)
+    spent, move = -bots.spent, OWN_MOVE_STEPS if has_own_bot else MOVE_STEPS
     for steps in side.played(0, range(SIZING_GAMES), {}):
         spent, played = spent + move * max(1, len(steps)), played + 1
-        if spent + searcher.spent > USUAL_STEPS // (10 * SIZING_GAMES):
+        if spent + bots.spent > USUAL_STEPS // (10 * SIZING_GAMES):
             break
-    games = min(max(USUAL_STEPS * played // (spent + searcher.spent), FEWEST_GAMES), MOST_GAMES)
+    games = min(max(USUAL_STEPS * played // (spent + bots.spent), FEWEST_GAMES), MOST_GAMES)
     # One significant digit, or two if the first is 1 or 2.
     return round(games, 1 - len(str(games)) + (str(games)[0] in "12"))
 
@@ -107,6 +106,9 @@ class Lab:
         began = ready = time.perf_counter()
         with self.stoppable():
             if not self.stop:
+                for side in sides:
+                    side.bots.train(self.progress)
+                began = time.perf_counter()
                 self.progress("Compiling", 0, games or 0)
                 plan = plan._replace(games=games or min(map(usual_games, sides)))
                 engine, ready = plan.compile(), time.perf_counter()
@@ -176,10 +178,10 @@ class Lab:
 
 def _long_run(bots: Sequence[str]) -> int:
     """Returns how many games take a few seconds: enough to repay a compile, and little to lose."""
-    names = read_names(bots, len(bots))
+    names = read_names(bots, len(bots), None)
     if all(name.kind == "random" for name in names):
         return RANDOM_RUN
-    searches = (name.simulations or QUICK_SIMULATIONS for name in names if name.kind == "mcts")
+    searches = (name.simulations or QUICK_SIMULATIONS * (name.kind == "mcts") for name in names)
     return max(1, SEARCHING_RUN // max([USUAL_SEARCH, *searches]))
 
 

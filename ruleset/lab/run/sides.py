@@ -49,6 +49,7 @@ class Side:
         self.bots, self.game, self.label = bots, bots.game, label
         self.command = command or _run_command(self.game)  # passed to workers, which lack the files
         self.at_random = set(bots.names) == {"random"}
+        self._observers: dict[bool, ObservedPlayouts] = {}  # those that have this side's weights
 
     def __reduce__(self) -> tuple[object, ...]:
         return Side, (self.bots, self.label, self.command)
@@ -58,25 +59,45 @@ class Side:
 
         `hands` also records the cards that each seat starts with, for the CSV.
         """
-        runner: Runner = self.game.compiled.playouts if bare else self.observer(hands)
+        runner: Runner = self._playouts if bare else self.observer(hands)
         if self.at_random:
             return policy.for_random_batch(runner, games)
+        if self.bots.is_one_network:
+            return policy.for_network_batch(runner)
         engine = self.bots.prepare_for_batch(games)
         if not bare:
             policy.for_observing_bots(runner, engine)
         return engine
 
     def observer(self, hands: bool) -> Observer | ObservedPlayouts:
+        if self.bots.is_one_network:
+            return self._network_observer(hands)
         made = _observers.setdefault(self.game, {})
         if (self.at_random, hands) not in made:
             kind = ObservedPlayouts if self.at_random else Observer
             made[self.at_random, hands] = kind(Legend(self.game.program, hands), self.game.engine)
         return made[self.at_random, hands]
 
+    def _network_observer(self, hands: bool) -> ObservedPlayouts:
+        from interpreter.execute.network_playouts import ObservedNetworkPlayouts
+
+        if hands not in self._observers:
+            legend, engine = Legend(self.game.program, hands), self.game.engine
+            self._observers[hands] = ObservedNetworkPlayouts(legend, engine, *self.bots.network)
+        return self._observers[hands]
+
+    @cached_property
+    def _playouts(self) -> Playouts:
+        if not self.bots.is_one_network:
+            return self.game.compiled.playouts
+        from interpreter.execute.network_playouts import NetworkPlayouts
+
+        return NetworkPlayouts(self.game.program, self.game.engine, *self.bots.network)
+
     def count(self, seed: int, run: range) -> Tally:
         """Plays a run, and collects only wins, scores and length."""
-        if self.at_random:
-            totals, faults = self.game.compiled.playouts.play(seed, run)
+        if self.at_random or self.bots.is_one_network:
+            totals, faults = self._playouts.play(seed, run)
         else:
             faults = {}
             ends: Iterator[Slots] = (s[-1][0].slots for s in self.played(seed, run, faults) if s)

@@ -4,7 +4,6 @@ Each worker has a pipe of its own. The standard pool shares one, so a worker tha
 middle of an answer can leave it waiting for ever.
 """
 
-import os
 import pickle
 import signal
 from collections import Counter, deque
@@ -32,10 +31,6 @@ class Workers(Protocol):
 
     def map(self, tasks: Iterable[Task]) -> Generator[Results, None, None]:
         """Yields each task's results in order. If a worker dies, another takes over its task."""
-
-
-def all_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def keeps_dying(run: range) -> RulesetError:

@@ -21,6 +21,9 @@ def measure_skill(lab: Lab, main: Batch) -> tuple[list[Report], list[str], list[
     game = side.game
     search = max(name.simulations for name in side.bots.by_seat) or USUAL_SEARCH
     ladder = ["random", *(f"mcts:{min(n, MOST_SIMULATIONS)}" for n in (search, STEP * search))]
+    if trained := next((name for name in side.bots.by_seat if name.kind == "trained"), None):
+        file = f"@{trained.file}" if trained.file else ""
+        ladder = ["random", f"trained{file}", f"trained:{search}{file}"]
     rungs = [
         (weak, strong) for weak, strong in zip(ladder, ladder[1:], strict=False) if weak != strong
     ]

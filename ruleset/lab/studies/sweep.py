@@ -143,7 +143,7 @@ class Sweep:
         for goal in (
             goal for goal in self.goals if game.players in (goal.players or [game.players])
         ):
-            own = goal.lineup(game.players)
+            own = goal.lineup(game)
             # A goal that pits one bot against another would mean nothing with others.
             judges.append(Judge(goal, game, chosen if chosen and len(set(own)) == 1 else own))
         first = chosen or (judges[0].bots if judges else (USUAL_BOTS,) * game.players)
@@ -188,7 +188,9 @@ class Sweep:
         return min(usual_games(self._side(cell, lineup)) for cell in (first, *others[-1:]))
 
     def _side(self, cell: Cell, lineup: Lineup) -> Side:
-        return Side(Bots(self.load(cell.given), lineup), _label(cell.values))
+        bots = Bots(self.load(cell.given), lineup)
+        bots.train(self.lab.progress)
+        return Side(bots, _label(cell.values))
 
     def _plan(self, cell: Cell, lineup: Lineup, seed: int, games: int) -> Plan:
         header = self.sheet.header if self.sheet else ()

@@ -1,0 +1,343 @@
+"""Works out a game's features from its types, with nothing written for the game.
+
+The result is the tables that `interpreter.runtime.network.features` reads as it plays, and the
+factors of every row of the network's two sparse layers. docs/bots.md lists the features for users.
+"""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import accumulate
+from operator import sub
+
+from interpreter.execute.network import Shape
+from interpreter.ir import LARGEST, NONE, Array, table
+from interpreter.ir.program import Pick, Program, Var, Zone, is_seen
+from interpreter.runtime.network import features
+from ruleset.diagnostics import RulesetError
+from ruleset.language.typed.world import World
+from ruleset.learning import patterns
+from ruleset.learning.codecs import NARROW, WIDE, Codecs, is_telling, whose
+from ruleset.learning.factors import HALF, Rows, Terms, label, within
+
+MOST_ROWS = 250_000  # for a position, which take 512 bytes each in every copy of the network
+MOST_MOVE_ROWS = 1_000_000
+MOST_FOR_A_GROUP = 60_000  # past this many rows, a board's cells or a table's zones share a block
+ANY_NUMBER, ANY_COUNT = range(-LARGEST, LARGEST), range(LARGEST)
+FEW = 20  # the most values that a var can have, for its entries to be counted by value
+
+
+class Features:
+    """`facts` has the rows for a position, and `moves` those for a move."""
+
+    def __init__(self, program: Program, world: World) -> None:
+        self.program, self.world = program, world
+        self.codecs = Codecs(program, world)
+        self.facts, self.moves = Rows(), Rows()
+        self._tables: dict[str, Sequence[int] | int] = {"zone_count": len(program.zones)}
+        self._vars: list[tuple[int, int, int, int]] = []  # see `var_slot` and the tables after it
+        self._item_rows: dict[str, list[Terms]] = {}  # by kind
+        self._first_row: dict[str, int] = {}  # where each kind begins among all those rows
+        self._cell_rows: list[Terms] = []
+        self._copied: dict[str, list[int]] = {}  # by kind: the faces that several items have
+        self._cell_attrs = {
+            str(board.name): [*filter(is_telling, board.fields.values())]
+            for board in world.boards.values()
+        }
+        self.facts.add(["always"], [label("true")])
+        self._items()
+        self._cells()
+        self._windows()
+        self._readings()
+        self._zones()
+        self._picks()
+        self._tables["several"] = [self.facts.several.get(n, NONE) for n in range(self.facts.count)]
+        self._by_column("var", ("slot", "stride", "offset", "codec"), self._vars)
+        codecs = [(codec.form, codec.low, len(codec.rows)) for codec in self.codecs.all]
+        self._by_column("codec", ("form", "low", "size"), codecs)
+        tables: dict[str, Array | int] = {
+            name: value if isinstance(value, int) else table(value)
+            for name, value in self._tables.items()
+        }
+        self.shape = Shape(program.players, self.facts.count, self.moves.count, tables)
+
+    def _by_column(self, prefix: str, names: Sequence[str], rows: Sequence[Sequence[int]]) -> None:
+        for column, name in enumerate(names):
+            self._tables[f"{prefix}_{name}"] = [row[column] for row in rows]
+
+    def _add(self, rows: Rows, contexts: Sequence[str], block: Sequence[Terms]) -> int:
+        most = MOST_ROWS if rows is self.facts else MOST_MOVE_ROWS
+        if rows.count + len(block) > most:
+            raise RulesetError(
+                f"error: {self.program.name} is too large to train a bot for: it would have over "
+                f"{most:,} features, and ran out at `{contexts[0]}`"
+            )
+        return rows.add(contexts, block)
+
+    def _holders_var(self, var: Var, first_offset: int) -> list[Terms]:
+        """Lists a var of items or cells for the runtime, and returns its rows."""
+        codec, rows = self.codecs.of(var.sort, var.domain, NARROW), list[Terms]()
+        for key, name in enumerate(var.names):
+            slot = (var.values.base or 0) + key - var.first * len(var.names)
+            self._vars.append((slot, len(var.names), first_offset + len(rows), codec))
+            rows += (within(name, terms) for terms in self.codecs.all[codec].rows)
+        return rows
+
+    def _items(self) -> None:
+        """Lays out what can be said of an item: its face and owner, its vars, clues and back.
+
+        The kinds follow one another, so that a block for a pick can describe an item of any kind.
+        """
+        program, start = self.program, 0
+        first_vars, clue_offsets, backs = [], [], [NONE] * len(program.items)
+        for kind in self.world.kinds.values():
+            name, items = str(kind.name), kind.items
+            rows = self._item_rows[name] = [*self.codecs.looks[name]]
+            self._first_row[name] = start
+            faces = Counter(self.codecs.look_in_kind[item] for item in items)
+            self._copied[name] = [n for n in faces if faces[n] > 1 and name not in program.owned]
+            first_vars.append(len(self._vars))
+            for var in program.vars:
+                if var.scope == "item" and items and var.holders == items and var.visible == "all":
+                    rows += self._holders_var(var, start + len(rows))
+            clue_offsets.append(start + len(rows))
+            shown = [attr for attr in program.shown_attrs if attr.items == items]
+            for attr in (attr for attr in shown if attr.slots):
+                rows += (label(f"not {attr.name} #{n}") for n in range(len(attr.values)))
+            offsets: dict[str, int] = {}
+            for item in items:
+                back = " ".join(f"{a.name}={a.value_of(item)}" for a in shown if a.on_back)
+                if back and back not in offsets:
+                    offsets[back] = start + len(rows)
+                    rows.append(label(f"back {back}"))
+                backs[item] = offsets.get(back, NONE)
+            start += len(rows)
+        looks = zip(program.items, self.codecs.look_in_kind, strict=True)
+        self._tables |= {
+            "item_look": [self._first_row[item.kind] + look for item, look in looks],
+            "look_in_kind": self.codecs.look_in_kind,
+            "first_item_var": [*first_vars, len(self._vars)],
+            "clue_offset": clue_offsets,
+            "back_offset": backs,
+        }
+
+    def _cells(self) -> None:
+        """Lays out what can be said of a picked cell: its vars, and the rays that leave it."""
+        program, start = self.program, sum(map(len, self._item_rows.values()))
+        first, last, directions = ([0] * len(program.zones) for _ in range(3))
+        next_cell = [NONE] * (features.DIRECTIONS * len(program.zones))
+        for board in program.boards:
+            first_var, steps = len(self._vars), board.topology.steps.values()
+            for var in program.vars:
+                if var.scope == "cell" and var.holders == board.cells and var.visible == "all":
+                    self._cell_rows += self._holders_var(var, start + len(self._cell_rows))
+            for index, cell in enumerate(board.cells):
+                first[cell], last[cell], directions[cell] = first_var, len(self._vars), len(steps)
+                for direction, to in enumerate(steps):
+                    next_cell[cell * features.DIRECTIONS + direction] = to[index]
+        rayed = [zone for zone, count in enumerate(directions) if count]
+        self._tables |= {"first_cell_var": first, "last_cell_var": last, "next_cell": next_cell}
+        self._tables |= {"directions": directions, "rayed": rayed, "rayed_count": len(rayed)}
+
+    def _windows(self) -> None:
+        """Lists the windows of each board whose pieces differ only in their owner."""
+        program, blocks, cells, found = self.program, dict[str, int](), list[int](), list[int]()
+        rows = patterns.window_rows()
+        for board in program.boards:
+            kind = program.zones[board.cells[0]].kind or ""
+            is_plain = kind in program.owned and len(self.codecs.looks[kind]) == 1 + program.players
+            for window in patterns.windows(board) if is_plain and not program.has_secrets else ():
+                cells += window.cells
+                for seat in range(program.players):
+                    contexts = [f"{window.contexts[0]} for P{seat + 1}", *window.contexts]
+                    if contexts[0] not in blocks:
+                        blocks[contexts[0]] = self._add(self.facts, contexts, rows)
+                    found.append(blocks[contexts[0]])
+        self._window_count = self._tables["window_count"] = len(cells) // features.WINDOW
+        self._tables |= {"window_cells": cells, "window_block": found}
+
+    def _readings(self) -> None:
+        """Lists the single numbers that each seat can see, such as its score."""
+        program, codecs, seats = self.program, self.codecs, range(self.program.players)
+        by_seat: list[list[tuple[int, int, int]]] = [[] for _ in seats]
+        blocks: dict[str, int] = {}
+
+        def read(seat: int, slot: int, codec: int, *contexts: str, counted: bool = False) -> None:
+            if contexts[0] not in blocks:
+                rows = codecs.all[codec].rows
+                blocks[contexts[0]] = self._add(self.facts, contexts, rows)
+                for row, terms in enumerate(rows if counted else (), blocks[contexts[0]]):
+                    self.facts.add_multiples(row, contexts, terms)
+            by_seat[seat].append((slot, codec, blocks[contexts[0]]))
+
+        decisions = codecs.named(_decision_names(program))
+        phases = codecs.named([*program.phases, "end"])
+        player, count = codecs.of("player", seats), codecs.of("int", ANY_COUNT)
+        passes = codecs.of("int", ANY_COUNT, NARROW)
+        for seat in seats:
+            read(seat, program.base("node"), decisions, "decision")
+            read(seat, program.base("phase"), phases, "phase")
+            for name in ("current", "leader"):
+                read(seat, program.base(name), player, f"the {name} player")
+            for name in ("turn", "round"):
+                read(seat, program.base(name), count, name)
+            for number, slot in enumerate(program.pass_counters):
+                read(seat, slot, passes, f"repeat {number}")
+            for other in seats:
+                who = whose((other - seat) % program.players)
+                score = codecs.of("int", ANY_NUMBER)
+                read(seat, program.base("score") + other, score, f"{who} score")
+                if program.memory["eliminates"]:
+                    active = codecs.of("bool", range(2))
+                    read(seat, program.base("active") + other, active, f"{who} active")
+            for number, zone in enumerate(program.zones):
+                if not (zone.board or zone.is_outside):
+                    size = codecs.of("int", range(len(program.items) + 1))
+                    slot = program.base("count") + number
+                    read(seat, slot, size, f"size of {codecs.seen_as(zone, seat)}")
+            for var in (var for var in program.vars if var.scope != "item"):
+                for slot, contexts in self._seen_entries(var, seat):
+                    limits = WIDE if var.values.size <= 8 * program.players else NARROW
+                    codec = codecs.of(var.sort, var.domain, limits)
+                    # The entries of a var with few values, such as dice, are also counted by value.
+                    if var.keys and var.scope != "cell" and 2 < len(codecs.all[codec].rows) <= FEW:
+                        read(seat, slot, codec, contexts.pop(), counted=True)
+                    read(seat, slot, codec, *contexts)
+        names = [label(f"P{seat + 1}") for seat in seats]
+        self._tables["seat_block"] = self._add(self.facts, ["seat"], names)
+        self._tables["first_reading"] = [*accumulate(map(len, by_seat), initial=0)]
+        readings = [reading for own in by_seat for reading in own]
+        self._by_column("reading", ("slot", "codec", "block"), readings)
+        rows = program.array("clue_row").data or (0,)
+        most_of_an_item = 3 + len(self._vars) + max(map(sub, rows[1:], rows), default=0)
+        self._tables["most_facts"] = (
+            2 + len(readings) + self._window_count + len(program.items) * most_of_an_item
+        )
+        most_of_a_pick = most_of_an_item + features.DIRECTIONS + 3
+        digits = max(sum(pick.digits for pick in action.picks) for action in program.actions)
+        self._tables["most_move_facts"] = 1 + digits * most_of_a_pick
+
+    def _seen_entries(self, var: Var, seat: int) -> Iterator[tuple[int, list[str]]]:
+        """Yields the slot of each entry of a var that the seat can see, and its contexts."""
+        for holder in (holder for holder in var.holders if is_seen(var.visible, holder, seat)):
+            start = (var.values.base or 0) + (holder - var.first) * len(var.names)
+            for slot, entry in enumerate(var.names, start):
+                names = [entry, f"any {var.name}"] if var.keys else [entry]
+                if var.scope == "player":
+                    names = [f"{whose((holder - seat) % self.program.players)} {n}" for n in names]
+                elif var.scope == "cell":
+                    zone = self.program.zones[holder]
+                    names = [f"{zone.name}.{entry}", f"{zone.board}.{entry}"]
+                yield slot, [f"var {name}" for name in names]
+
+    def _zones(self) -> None:
+        """Gives each zone, as each seat sees it, a block for the items known to be there."""
+        program, blocks = self.program, dict[str, int]()
+        sizes = Counter((zone.declared_name, zone.kind) for zone in program.zones)
+
+        def block(kind: str, contexts: list[str], has_ends: bool, counted: bool = False) -> int:
+            if (key := f"{kind} {contexts[0]}") not in blocks:
+                for end in ("bottom", "top") if has_ends else ():
+                    self._add(self.facts, [f"{end} of {contexts[0]}"], self.codecs.looks[kind])
+                first = self._add(self.facts, contexts, self._item_rows[kind])
+                blocks[key] = first - self._first_row[kind]
+                for look in self._copied[kind] if counted else ():
+                    self.facts.add_multiples(first + look, contexts, self._item_rows[kind][look])
+            return blocks[key]
+
+        def block_of(number: int, zone: Zone, seat: int) -> int:
+            if zone.kind is None or zone.is_outside:
+                return NONE
+            contexts = self._contexts(number, seat)
+            rows = 3 * len(self._item_rows[zone.kind]) * sizes[zone.declared_name, zone.kind]
+            if rows * (program.players if zone.board else 1) > MOST_FOR_A_GROUP:
+                contexts = contexts[-1:] if len(contexts) > 1 else contexts
+            return block(zone.kind, contexts, zone.visible != "owner", zone.owner is not None)
+
+        seats, zones = range(program.players), program.zones
+        holders = ["somewhere unseen", *(f"{whose(seat)} holdings" for seat in seats)]
+        hidden = {zone.kind for zone in zones if zone.visible != "all"}
+        self._tables |= {
+            "zone_block": [
+                block_of(n, zone, seat) for seat in seats for n, zone in enumerate(zones)
+            ],
+            "vague_block": [
+                block(kind, [holder], False) if kind in hidden else NONE
+                for kind in self._item_rows
+                for holder in holders
+            ],
+            "zone_as_seen": self.codecs.zone_as_seen,
+            "zone_owner": [NONE if zone.owner is None else zone.owner for zone in zones],
+            "ends_from": [
+                len(program.items) + 1 if zone.visible == "owner" else 2 if zone.board else 1
+                for zone in zones
+            ],
+            "look_count": [len(self.codecs.looks.get(zone.kind or "", ())) for zone in zones],
+        }
+
+    def _contexts(self, number: int, seat: int) -> list[str]:
+        """Returns a zone's name for a seat, and then the names of the groups that it is in."""
+        zone = self.program.zones[number]
+        own = self.codecs.seen_as(zone, seat)
+        if zone.board:
+            attrs = self.codecs.attr_terms(self._cell_attrs[zone.board], number)
+            alike = (f"{zone.board} {name} for P{seat + 1}" for name, _ in attrs if "=" in name)
+            return [own, zone.name, *alike, zone.board]
+        if zone.owner is not None:
+            return [own, f"{whose((zone.owner - seat) % self.program.players)} holdings"]
+        return [own] if zone.name == zone.declared_name else [own, zone.declared_name]
+
+    def _picks(self) -> None:
+        """Gives each action a row, and each of its picks a block."""
+        program, codecs = self.program, self.codecs
+        self.moves.add(["action"], [label(action.name) for action in program.actions])
+        self._count_codec = self._tables["count_codec"] = codecs.of("int", ANY_COUNT, NARROW, True)
+        offset = sum(map(len, self._item_rows.values())) + len(self._cell_rows)
+        counts = len(codecs.all[self._count_codec].rows)
+        sizes = {"depth": features.DEEPEST, "count": counts, "place": len(codecs.places), "ray": 0}
+        for name, size in sizes.items():
+            self._tables[f"{name}_offset"], offset = offset, offset + size
+        digits, firsts = [], [0]
+        for action in program.actions:
+            for pick in reversed(action.picks):
+                codec = codecs.of(pick.sort, range(pick.low, pick.low + pick.size), WIDE, True)
+                is_placed = pick.sort in ("item", "zone")
+                rows = self._placed_rows(pick) if is_placed else codecs.all[codec].rows
+                if pick.most and not is_placed:
+                    copies = range(2, features.MOST_COPIES + 1)
+                    rows = [*rows, *(within(f"copy {n} of", t[:1]) for n in copies for t in rows)]
+                block = self._add(self.moves, [f"{action.name} {pick.name}"], rows)
+                digits += [(pick.radix, int(bool(pick.most)), pick.low, codec, block)] * pick.digits
+            firsts.append(len(digits))
+        self._tables["first_pick"] = firsts
+        self._by_column("pick", ("radix", "blank", "low", "codec", "block"), digits)
+
+    def _placed_rows(self, pick: Pick) -> list[Terms]:
+        """Returns the block for a pick of an item or a zone. What cannot apply has no terms."""
+        program, codecs, values = self.program, self.codecs, slice(pick.low, pick.low + pick.size)
+        zones = range(len(program.zones))[values]
+        kinds = {program.zones[zone].kind for zone in zones}
+        if pick.sort == "item":
+            kinds = {item.kind for item in program.items[values]}
+        near = [n for n, zone in enumerate(program.zones) if zone.kind in kinds or n in zones]
+        rows = [t if kind in kinds else () for kind, own in self._item_rows.items() for t in own]
+        rows += self._cell_rows
+        rows += (label(f"unseen at depth {depth}") for depth in range(features.DEEPEST))
+        rows += (within("size", terms) for terms in codecs.all[self._count_codec].rows)
+        places: list[Terms] = [()] * len(codecs.places)
+        for seat in range(program.players):
+            for zone in near:
+                place = codecs.zone_as_seen[seat * len(program.zones) + zone]
+                places[place] = [(f"at {name}", HALF) for name in self._contexts(zone, seat)]
+        boards = {program.zones[zone].board for zone in near}
+        has_rays = any(board.topology.steps for board in program.boards if board.name in boards)
+        return rows + places + (patterns.ray_rows(program.players) if has_rays else [])
+
+
+def _decision_names(program: Program) -> list[str]:
+    """Names each decision by its words, so that the name survives most changes to the rules."""
+    names, seen = [], Counter[str]()
+    for node in program.graph:
+        words = f"{node.routine or node.phase} {node.label}"
+        seen[words] += 1
+        names.append(f"{words} #{seen[words]}" if node.kind == "decision" else "")
+    return names
