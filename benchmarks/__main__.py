@@ -11,6 +11,7 @@ NAMES = (
     "faults",
     "cards",
     "scaling",
+    "learning",
     "engines",
     "playouts",
     "abilities",
