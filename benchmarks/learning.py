@@ -14,6 +14,7 @@ from typing import Any
 from benchmarks.measure import ROOT, RULESET, Cost, Result, cost
 from ruleset import State, load
 from ruleset.bots import Bots
+from ruleset.lab.measure import titles
 from ruleset.spec.load.files import bundled
 
 BOT, SEARCH = "trained:100", "mcts:1000"
@@ -27,7 +28,13 @@ MATCHES = (
     ("co-op", None, 1000, "win_share", 0.6),
     (HEAVY_DUEL, "greedy", 400, "win_share", 0.65),
 )
-GAMES_AGAINST_SEARCH = {"chess": 6, "kuhn-poker": 10_000, "leduc-poker": 5000, "pig": 400, "hearts": 120}
+GAMES_AGAINST_SEARCH = {
+    "chess": 6,
+    "kuhn-poker": 10_000,
+    "leduc-poker": 5000,
+    "pig": 400,
+    "hearts": 120,
+}
 GAMES_AGAINST_SEARCH |= dict.fromkeys(("tic-tac-toe", "connect-four", "goofspiel", "dice"), 200)
 GAMES_AGAINST_SEARCH |= dict.fromkeys(("deck-builder", "duel"), 20)
 USUAL_GAMES = 60
@@ -68,9 +75,8 @@ class Bench:
         report = self.simulate(
             game, [bot, *[rival or bot] * (players_of(game) - 1)], games, *options
         )
-        value, (low, high) = (one[f"{name}_by_bot"][bot] for one in (report, report["intervals"]))
-        form = ".1%" if name == "win_share" else ".2f"
-        return value, f"{value:{form}} ({low:{form}} to {high:{form}}), {games:,} games"
+        value, span = (one[f"{name}_by_bot"][bot] for one in (report, report["intervals"]))
+        return value, f"{titles.estimate(value, span, name == 'win_share')}, {games:,} games"
 
     def matches(self) -> Iterator[Result]:
         for game, rival, games, name, target in MATCHES:

@@ -144,6 +144,6 @@ def test_a_bad_file(cli, monkeypatch, harm, words):
 def test_a_bot_of_version_1_makes_the_moves_that_it_made_when_it_was_written():
     stored = ROOT / "tests/learning/version-1"
     for name, moves in json.loads((stored / "moves.json").read_text()).items():
-        loaded = game(name)
+        loaded = game(name, None)
         bots = Bots(loaded, f"trained@{stored / name}.bot")
         assert [str(bots.choose(state)) for state in some_states(loaded, 1, 8)] == moves
