@@ -44,7 +44,10 @@ def _section(schema: Schema, section: type[model.Spec]) -> Schema:
     others: Schema | bool = False
     if section.open_keys:
         others = {"description": keys.pop(section.open_keys)["description"]}
-    types = ["object", *SCALAR["type"]] if section.shorthand else "object"
+    types: str | list[str] = "object"
+    if section.shorthand:
+        takes_a_list = section.model_fields[section.shorthand].default == []
+        types = ["object", *SCALAR["type"], *["array"] * takes_a_list]
     return {"type": types, "properties": keys, "additionalProperties": others}
 
 
