@@ -9,12 +9,12 @@ from interpreter.backends import Backend
 from interpreter.errors import Fault
 from interpreter.execute import network, seeds
 from interpreter.execute.network import Shape, Weights
+from interpreter.execute.playouts import BEGIN
 from interpreter.execute.runner import Engine, Runner
 from interpreter.ir.builder import runtime_name
 from interpreter.ir.program import Program
 from interpreter.runtime.network import self_play
 
-BEGIN_GAMES = runtime_name(self_play.begin_games)
 RECORD = runtime_name(self_play.play_and_record)
 MATCH = runtime_name(self_play.play_match)
 
@@ -49,10 +49,10 @@ class FaultyGame(Exception):
 
 
 class SelfPlay(Runner):
-    """Compiles the games of training once. Each table then plays them on a thread of its own."""
+    """Compiles the games of training once. Each `table` is a copy that one thread plays on."""
 
     flags = network.FLAGS
-    entries = (BEGIN_GAMES, RECORD, MATCH)
+    entries = (BEGIN, RECORD, MATCH)
     counts = ("kept_fact_count", "kept_move_fact_count", "kept_move_count", "made_count", "game")
     shared = (
         *network.SHARED,
@@ -67,7 +67,7 @@ class SelfPlay(Runner):
     def table(self, seed: int) -> Backend:
         """Returns a back end of its own, which will play the games of this seed's batch."""
         backend = self._backend().clone()
-        self._run(backend, BEGIN_GAMES, seeds.signed(seed), 0, on=self.program.initial)
+        self._begin(backend, seed)
         return backend
 
     def record(
@@ -94,7 +94,7 @@ class SelfPlay(Runner):
     ) -> MatchTotals:
         """Plays one network against another in all the other seats, or against random moves."""
         table = self._backend()
-        self._run(table, BEGIN_GAMES, seeds.signed(seed), 0, on=self.program.initial)
+        self._begin(table, seed)
         network.install(table, self.program, own)
         if rival:
             network.install(table, self.program, rival, 1)
@@ -102,6 +102,10 @@ class SelfPlay(Runner):
         table.write("match_totals", [0] * 4)
         played = self._play(table, seed, MATCH, games, steps)
         return MatchTotals(played, *table.read("match_totals", 4))
+
+    def _begin(self, table: Backend, seed: int) -> None:
+        """Begins the seed's batch at game 0. Self-play never reads where the batch ends."""
+        self._run(table, BEGIN, seeds.signed(seed), 0, 0, on=self.program.initial)
 
     def _play(self, table: Backend, seed: int, entry: str, *args: int) -> int:
         try:

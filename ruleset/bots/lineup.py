@@ -70,8 +70,10 @@ class Bots:
             if seat not in self._own or not self._own[seat].is_playing(state):
                 self._own[seat] = own.OwnBot(name.text, self._classes[name.text])
             return self._own[seat].choose(state, seat)
+        if len(moves) == 1:
+            return moves[0]
         try:
-            return moves[len(moves) > 1 and self._bot(name).index_of_move(state, self.searcher)]
+            return moves[self._bot(name).index_of_move(state, self.searcher)]
         except Fault as fault:
             raise state.error_for(fault) from None
 

@@ -59,7 +59,7 @@ class Checkpoints:
             result = against_best or with_itself
             gain = result.value - before.with_itself.value
             is_kept = gain >= -DOUBT * math.sqrt(result.variance + before.with_itself.variance)
-            strength = before.strength * bool(before.against_random) + gain
+            strength = gain + (before.strength if before.against_random else 0)
         strength = strength if has_rivals else with_itself.value
         point = Point(games, with_itself, against_random, against_best, strength, is_kept)
         self.curve.append(point)

@@ -35,8 +35,8 @@ class Step(NamedTuple):
     """The settings for one batch."""
 
     rate: float
-    entropy: float
-    barrier: float
+    entropy: float  # the weight of the bonus for entropy
+    barrier: float  # the weight of the logarithmic barrier
     win_weight: float  # 0 in a game that is played only for the score
     scales: Scales
 

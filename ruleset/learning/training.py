@@ -27,7 +27,7 @@ from ruleset.learning.ppo import Learner
 from ruleset.learning.schedule import Schedule, Settings
 from ruleset.progress import Progress
 
-MOST_TABLES = 8  # more would only wait for the learner, which has one core
+MOST_TABLES = 8  # threads of self-play; more would only wait for the learner, which has one core
 TABLE_BYTES = 60 << 20  # of weights, summed over the tables, since each has a copy
 CHECKPOINTS = 10
 REFRESH = 32  # after this many batches, self-play gets the weights of every row
@@ -68,7 +68,7 @@ class Training:
         self._rng = np.random.default_rng(seed)
         self._learner = Learner(network.features, self._rng, start, settings.softening)
         self._checkpoints = Checkpoints(self._match, self.for_score)
-        self._has_rivals = False  # until some game ends differently for two seats
+        self._has_rivals = False  # it becomes true once a game ends differently for two seats
         self._match_games = min(MATCH_GAMES, 50 + (games or schedule.GAMES) // 50)
         fitting = max(2, TABLE_BYTES // (4 * sum(network.features.shape.layer_sizes)))
         count = min(all_cores(), MOST_TABLES, fitting)
@@ -86,7 +86,8 @@ class Training:
                     self._train(progress or (lambda *_: None))
             except KeyboardInterrupt:
                 is_stopped = True
-            if plan.batches > is_stopped:  # the first batch may have been stopped half way
+            # Ctrl-C may have come before anything was learnt from the first batch.
+            if plan.batches > 1 or not is_stopped:
                 self._measure(self._learner.mean_layers(), plan.scales)
         except FaultyGame as faulty:
             raise self._explained(faulty) from None

@@ -6,7 +6,8 @@ features go into arrays of their own, in the order of the records. Once the reco
 the next call, so a run can be shorter than a game.
 """
 
-from interpreter.ir import NONE
+from interpreter.ir import LARGEST, NONE
+from interpreter.runtime.batch import observe, random_games
 from interpreter.runtime.mcts import evaluation
 from interpreter.runtime.memory import m
 from interpreter.runtime.network import features, layers, policy
@@ -20,26 +21,13 @@ LEAD, WIN_FORECAST, LEAD_FORECAST, WIN_TARGET, LEAD_TARGET, GROUPS = range(6)
 MOST_MOVES = 12  # that a record keeps; the first is the one that was made
 WHOLE_WIN = 1 << layers.OUTPUT_BITS
 TRACE_BITS = 8  # of `m.trace`, which is the λ of TD(λ)
-LARGEST = (1 << 31) - 1
 LONGEST_REPLAY = 1 << 20
 UNEVEN_EVERY, CAREFUL_MOVES = 32, 8  # see `begin_training_game`
 RANDOM = -1  # in `m.networks`, stands for a player who moves at random
 
 
-def begin_games(seed: int, first: int) -> None:
-    """Prepares to play from game `first` on. The state must be the program's initial one."""
-    m.copy(m.backup, m.state)
-    m.batch_seed = seed
-    m.game = first
-    m.under_way = 0
-
-
 def begin_game() -> None:
-    m.copy(m.state, m.backup)
-    seed = bot_rng.batch_seed(m.batch_seed, m.game)
-    bot_rng.seed_game(seed)
-    bot_rng.seed_bots(seed)
-    m.under_way = 1
+    random_games.begin_game()
     m.made_count = 0
     play.advance(0)
     m.spent += play.work_done() + (m.state_size >> 3)
@@ -70,9 +58,7 @@ def make_move(index: int) -> None:
 
 
 def share_of_win(seat: int) -> int:
-    winners = 0
-    for other in range(m.players):
-        winners += m.winners >> other & 1
+    winners = observe.seats_in(m.winners)
     won = WHOLE_WIN * (m.winners >> seat & 1)
     return won // winners if m.rank_keys and winners else won
 
