@@ -171,8 +171,7 @@ class Thinker(Runner):
         self.go_native()
         with self._lock:
             backend = self._backend().clone()
-        is_uncertain = self.program.has_secrets or self.program.most_outcomes
-        for name, value in (UNCERTAIN if is_uncertain else CERTAIN)._asdict().items():
+        for name, value in (UNCERTAIN if self.program.is_uncertain else CERTAIN)._asdict().items():
             backend.write(name, [value])
         if weights:
             install(backend, self.program, weights)

@@ -17,6 +17,7 @@ from interpreter.runtime.network import self_play
 
 RECORD = runtime_name(self_play.play_and_record)
 MATCH = runtime_name(self_play.play_match)
+COUNTS = ("kept_fact_count", "kept_move_fact_count", "kept_move_count", "spent", "move_facts_seen")
 
 
 class Recording(NamedTuple):
@@ -49,68 +50,70 @@ class FaultyGame(Exception):
 
 
 class SelfPlay(Runner):
-    """Compiles the games of training once. Each `table` is a copy that one thread plays on."""
+    """Compiles the games of training once. Each `actor` is a copy that one thread plays on."""
 
     flags = network.FLAGS
     entries = (BEGIN, RECORD, MATCH)
-    counts = ("kept_fact_count", "kept_move_fact_count", "kept_move_count", "made_count", "game")
     shared = (
-        *network.SHARED,
-        *Recording._fields,
-        *counts,
-        *("trace", "has_rivals", "networks", "match_totals", "made"),
+        *dict.fromkeys((*network.SHARED, *Recording._fields, *COUNTS)),
+        *("trace", "has_rivals", "networks", "match_totals", "made", "made_count", "game"),
     )
 
     def __init__(self, program: Program, shape: Shape, records: int, engine: Engine) -> None:
         super().__init__(network.bound(program, shape, 2, records), engine)
 
-    def table(self, seed: int) -> Backend:
+    def actor(self, seed: int) -> Backend:
         """Returns a back end of its own, which will play the games of this seed's batch."""
         backend = self._backend().clone()
         self._begin(backend, seed)
         return backend
 
     def record(
-        self, table: Backend, seed: int, weights: Weights, records: int, trace: int, rivals: bool
+        self, actor: Backend, seed: int, weights: Weights, records: int, trace: int, rivals: bool
     ) -> Recording:
-        """Plays on at a table that has this seed, until it has about that many records.
+        """Plays on with an actor that has this seed, until it has about that many records.
 
         `trace` and `rivals` are `trace` and `has_rivals` in `runtime.memory.Thinking`.
         """
-        network.install(table, self.program, weights)
-        table.write("trace", [trace])
-        table.write("has_rivals", [int(rivals)])
-        count = self._play(table, seed, RECORD, records)
-        facts, move_facts, moves, spent, seen = (
-            table.read(name, 1)[0] for name in (*self.counts[:3], *Recording._fields[-2:])
-        )
+        network.install(actor, self.program, weights)
+        actor.write("trace", [trace])
+        actor.write("has_rivals", [int(rivals)])
+        count = self._play(actor, seed, RECORD, records)
+        facts, move_facts, moves, spent, seen = (actor.read(name, 1)[0] for name in COUNTS)
         width = self_play.FIXED + self_play.GROUPS * self.program.players
-        sizes = count * width, facts, facts, move_facts, moves, moves
-        records_, *kept = map(table.dump, Recording._fields, sizes)
-        return Recording(records_, kept[0], kept[1], kept[2], kept[3], kept[4], spent, seen)
+        return Recording(
+            actor.dump("records", count * width),
+            actor.dump("kept_facts", facts),
+            actor.dump("kept_times", facts),
+            actor.dump("kept_move_facts", move_facts),
+            actor.dump("kept_move_sizes", moves),
+            actor.dump("kept_scores", moves),
+            spent,
+            seen,
+        )
 
     def match(
         self, seed: int, own: Weights, rival: Weights | None, games: int, steps: int
     ) -> MatchTotals:
         """Plays one network against another in all the other seats, or against random moves."""
-        table = self._backend()
-        self._begin(table, seed)
-        network.install(table, self.program, own)
+        actor = self._backend()
+        self._begin(actor, seed)
+        network.install(actor, self.program, own)
         if rival:
-            network.install(table, self.program, rival, 1)
-        table.write("networks", [0, len(own.packed) // 4 if rival else self_play.RANDOM])
-        table.write("match_totals", [0] * 4)
-        played = self._play(table, seed, MATCH, games, steps)
-        return MatchTotals(played, *table.read("match_totals", 4))
+            network.install(actor, self.program, rival, 1)
+        actor.write("networks", [0, len(own.packed) // 4 if rival else self_play.RANDOM])
+        actor.write("match_totals", [0] * 4)
+        played = self._play(actor, seed, MATCH, games, steps)
+        return MatchTotals(played, *actor.read("match_totals", 4))
 
-    def _begin(self, table: Backend, seed: int) -> None:
+    def _begin(self, actor: Backend, seed: int) -> None:
         """Begins the seed's batch at game 0. Self-play never reads where the batch ends."""
-        self._run(table, BEGIN, seeds.signed(seed), 0, 0, on=self.program.initial)
+        self._run(actor, BEGIN, seeds.signed(seed), 0, 0, on=self.program.initial)
 
-    def _play(self, table: Backend, seed: int, entry: str, *args: int) -> int:
+    def _play(self, actor: Backend, seed: int, entry: str, *args: int) -> int:
         try:
-            return self._run(table, entry, *args)
+            return self._run(actor, entry, *args)
         except Fault as fault:
-            (game,), (made,) = table.read("game", 1), table.read("made_count", 1)
-            moves = table.read("made", made)
+            (game,), (made,) = actor.read("game", 1), actor.read("made_count", 1)
+            moves = actor.read("made", made)
             raise FaultyGame(seeds.batch_seed(seed, game), moves, fault) from None

@@ -237,6 +237,11 @@ class Program(NamedTuple):
     # The slots that say which pass each `repeat` is on, while a decision inside it waits.
     pass_counters: tuple[int, ...] = ()
 
+    @property
+    def is_uncertain(self) -> bool:
+        """Whether the game has chance or secrets, so that a move's result cannot be foreseen."""
+        return self.has_secrets or bool(self.most_outcomes)
+
     def array(self, name: str) -> Array:
         found = self.memory[name]
         assert isinstance(found, Array)

@@ -77,7 +77,7 @@ class Greedy(BuiltInBot):
 
     def __init__(self, game: Game, judge: str) -> None:
         self.game, self._judge, program = game, judge, game.program
-        self._samples = GREEDY_SAMPLES if program.has_secrets or program.most_outcomes else 1
+        self._samples = GREEDY_SAMPLES if program.is_uncertain else 1
         self._searcher = game.compiled.searcher
         if judge:
             searcher = Searcher(judged_by(program, judge), game.engine)

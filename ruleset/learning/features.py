@@ -14,7 +14,8 @@ from interpreter.ir import LARGEST, NONE, Array, table
 from interpreter.ir.program import Pick, Program, Var, Zone, is_seen
 from interpreter.runtime.network import features
 from ruleset.diagnostics import RulesetError
-from ruleset.language.typed.world import World
+from ruleset.language.analysis.places import named_in_play
+from ruleset.language.typed.nodes import Rules
 from ruleset.learning import patterns
 from ruleset.learning.codecs import NARROW, WIDE, Codecs, is_telling, whose
 from ruleset.learning.factors import HALF, Rows, Terms, label, within
@@ -29,8 +30,12 @@ FEW = 20  # the most values that a var can have, for its entries to be counted b
 class Features:
     """`facts` has the rows for a position, and `moves` those for a move."""
 
-    def __init__(self, program: Program, world: World) -> None:
-        self.program, self.world = program, world
+    def __init__(self, program: Program, rules: Rules) -> None:
+        self.program, self.world = program, (world := rules.world)
+        # These zones hold the items that the setup has left over. What is there follows from what
+        # is everywhere else, and listing it could take most of the time.
+        starts = {item.zone for item in world.items} - named_in_play(rules)
+        self._idle = {n for n in starts if world.zones[n].visible == "all"}
         self.codecs = Codecs(program, world)
         self.facts, self.moves = Rows(), Rows()
         self._tables: dict[str, Sequence[int] | int] = {"zone_count": len(program.zones)}
@@ -245,7 +250,7 @@ class Features:
             return blocks[key]
 
         def block_of(number: int, zone: Zone, seat: int) -> int:
-            if zone.kind is None or zone.is_outside:
+            if zone.kind is None or zone.is_outside or number in self._idle and not zone.board:
                 return NONE
             contexts = self._contexts(number, seat)
             rows = 3 * len(self._item_rows[zone.kind]) * sizes[zone.declared_name, zone.kind]

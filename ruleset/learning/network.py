@@ -37,7 +37,7 @@ class Network:
     def __init__(self, game: Game) -> None:
         self.name, self.program = game.name, game.program
         self.actions = [action.name for action in game.program.actions]
-        self.features = Features(game.program, game.compiled.rules.world)
+        self.features = Features(game.program, game.compiled.rules)
         self.shares = self.features.facts.matrix(), self.features.moves.matrix()
         self.thinker = Thinker(game.program, self.features.shape, game.engine)
         self.training = threading.Lock()  # so that a server's tables do not each train a bot

@@ -1,7 +1,8 @@
 """Trains a bot: it plays a batch of games against itself, learns from them, and repeats.
 
 The engine plays the next batch on all the cores while numpy learns from the last one. So each batch
-comes from weights that are one step old, which PPO allows for.
+comes from weights that are one step old, which PPO allows for. The matches that measure the bot
+run beside both.
 """
 
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -27,8 +28,8 @@ from ruleset.learning.ppo import Learner
 from ruleset.learning.schedule import Schedule, Settings
 from ruleset.progress import Progress
 
-MOST_TABLES = 8  # threads of self-play; more would only wait for the learner, which has one core
-TABLE_BYTES = 60 << 20  # of weights, summed over the tables, since each has a copy
+MOST_ACTORS = 8  # threads of self-play; more would only wait for the learner, which has one core
+ACTOR_BYTES = 60 << 20  # of weights, summed over the actors, since each has a copy
 CHECKPOINTS = 10
 REFRESH = 32  # after this many batches, self-play gets the weights of every row
 MATCH_GAMES, MATCH_STEPS = 2000, 150_000_000  # a match of the default training stops at either
@@ -68,10 +69,11 @@ class Training:
         self._rng = np.random.default_rng(seed)
         self._learner = Learner(network.features, self._rng, start, settings.softening)
         self._checkpoints = Checkpoints(self._match, self.for_score)
+        self._measuring: Future[None] | None = None
         self._has_rivals = False  # it becomes true once a game ends differently for two seats
         self._match_games = min(MATCH_GAMES, 50 + (games or schedule.GAMES) // 50)
-        fitting = max(2, TABLE_BYTES // (4 * sum(network.features.shape.layer_sizes)))
-        count = min(all_cores(), MOST_TABLES, fitting)
+        fitting = max(2, ACTOR_BYTES // (4 * sum(network.features.shape.layer_sizes)))
+        count = min(all_cores(), MOST_ACTORS, fitting)
         records = schedule.LARGEST_BATCH // count + 1
         self._runner = SelfPlay(game.program, network.features.shape, records, "native")
         self._seeds = [seeds.batch_seed(seed, number) for number in range(count + 1)]
@@ -82,13 +84,14 @@ class Training:
         is_stopped = False
         try:
             try:
-                with ThreadPoolExecutor(len(self._seeds)) as self._pool, threadpool_limits(1):
+                with ThreadPoolExecutor(len(self._seeds) + 1) as self._pool, threadpool_limits(1):
                     self._train(progress or (lambda *_: None))
             except KeyboardInterrupt:
                 is_stopped = True
+            self._finish_measuring()
             # Ctrl-C may have come before anything was learnt from the first batch.
             if plan.batches > 1 or not is_stopped:
-                self._measure(self._learner.mean_layers(), plan.scales)
+                self._measure(self._learner.mean_layers(), plan.scales, plan.games)
         except FaultyGame as faulty:
             raise self._explained(faulty) from None
         return Trained(self._model(), curve, plan.games, plan.decisions, is_stopped)
@@ -96,7 +99,7 @@ class Training:
     def _train(self, progress: Progress) -> None:
         plan, learner, marks = self.schedule, self._learner, 1
         progress("Training", 0, PERCENT)
-        self._tables = [*map(self._runner.table, self._seeds[:-1])]
+        self._actors = [*map(self._runner.actor, self._seeds[:-1])]
         live, has_learnt = self._live_weights(), False
         playing = self._play(live)
         while plan.done < 1:
@@ -109,15 +112,15 @@ class Training:
             if plan.done < 1:
                 playing = self._play(live)
             self._notice_rivals(experience)
-            if self.start and not self._checkpoints.curve:
-                self._measure(self.network.ordered(self.start), self.start.scales, 0)
+            if self.start and not self._measuring:
+                self._begin_measuring(self.network.ordered(self.start), self.start.scales, 0)
             if has_learnt := bool(experience.minibatches):
                 learner.learn(experience, step)
             if plan.done > 1 - plan.settings.averaged:
                 learner.remember(plan.settings.pull * self._bluffs)
             if marks <= plan.done * CHECKPOINTS < CHECKPOINTS:
                 marks = int(plan.done * CHECKPOINTS) + 1
-                self._measure(learner.layers(), plan.scales)
+                self._begin_measuring(learner.layers(), plan.scales, plan.games)
             progress("Training", max(1, int(plan.done * PERCENT)), PERCENT)
 
     def _live_weights(self) -> LiveWeights:
@@ -129,14 +132,14 @@ class Training:
         plan, shares, rng = self.schedule, self.network.shares, self._rng.spawn(1)[0]
         unit, (batch, size) = self._learner.unit, plan.sizes
         weights, trace = live.weights(plan.scales._replace(unit=unit)), plan.trace
-        records, has_rivals = batch // len(self._tables), self._has_rivals
+        records, has_rivals = batch // len(self._actors), self._has_rivals
 
         def record(number: int) -> Recording:
-            table, seed = self._tables[number], self._seeds[number]
-            return self._runner.record(table, seed, weights, records, trace, has_rivals)
+            actor, seed = self._actors[number], self._seeds[number]
+            return self._runner.record(actor, seed, weights, records, trace, has_rivals)
 
         def play() -> tuple[list[Recording], Experience]:
-            recordings = [*self._pool.map(record, range(len(self._tables)))]
+            recordings = [*self._pool.map(record, range(len(self._actors)))]
             return recordings, gather(recordings, shares, self.game.players, unit, size, rng)
 
         return self._pool.submit(play)
@@ -149,9 +152,16 @@ class Training:
     def _bluffs(self) -> bool:
         return self._has_rivals and bool(self.game.program.has_secrets)
 
-    def _measure(self, layers: Layers, scales: Scales, games: int | None = None) -> None:
+    def _begin_measuring(self, layers: Layers, scales: Scales, games: int) -> None:
+        self._finish_measuring()
+        self._measuring = self._pool.submit(self._measure, layers, scales, games)
+
+    def _finish_measuring(self) -> None:
+        if self._measuring:
+            self._measuring.result()
+
+    def _measure(self, layers: Layers, scales: Scales, games: int) -> None:
         weights = engine_weights(*self.network.shares, layers, scales, self._bluffs)
-        games = self.schedule.games if games is None else games
         bot = Checkpoint(layers, scales, weights)
         self._checkpoints.measure(bot, games, self._has_rivals)
 

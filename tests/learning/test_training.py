@@ -78,7 +78,7 @@ def test_it_learns_the_best_policy_and_unlearns_it_after_a_tweak(cli, nim):
     tweaked = ruleset.load(nim, params={"most": 4})
     with pytest.warns(UserWarning, match="nim.bot was trained under other rules"):
         assert len(mistakes(tweaked, "trained@nim.bot", 4)) >= 2
-    assert train(cli, nim, "--games", 12_000, "--set", "most=4")["earlier_games"] >= 12_000
+    assert train(cli, nim, "--games", 20_000, "--set", "most=4")["earlier_games"] >= 12_000
     assert mistakes(tweaked, "trained", 4) == []
 
 

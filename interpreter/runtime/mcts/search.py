@@ -47,6 +47,19 @@ def begin_search(seed: int, simulations: int, effort: int, greedy: int) -> None:
     `effort` is the steps to spend in a whole game, or 0 for no limit. A `greedy` search tries each
     move `simulations` times, and looks no further.
     """
+    keep_root(seed)
+    m.began_blind = m.blind[m.node]
+    m.greedy = greedy
+    m.simulations = simulations * m.choices if greedy else simulations
+    m.horizon = 1 if greedy else HORIZON
+    m.effort = effort
+    m.lengths = 0
+    m.under_way = 0
+    ucb_tree.reset(2 * m.simulations)
+
+
+def keep_root(seed: int) -> None:
+    """Keeps the position that a search begins from and its moves, and starts the counts at 0."""
     m.steps = m.step_limit
     m.quiet = 0
     m.choices = m.list_moves()
@@ -54,19 +67,11 @@ def begin_search(seed: int, simulations: int, effort: int, greedy: int) -> None:
     m.copy(m.backup, m.state)
     m.seat = m.player
     m.began = m.decisions
-    m.began_blind = m.blind[m.node]
-    m.greedy = greedy
-    m.simulations = simulations * m.choices if greedy else simulations
-    m.horizon = 1 if greedy else HORIZON
-    m.effort = effort
     m.simulated = 0
     m.spent = 0
-    m.lengths = 0
     m.judging = 0
-    m.under_way = 0
     bot_rng.seed_bots(seed)
     m.search_seed = bot_rng.output(m.bot_seed, m.decisions)
-    ucb_tree.reset(2 * m.simulations)
 
 
 def search() -> int:

@@ -36,17 +36,8 @@ NO_KEY = 0
 
 
 def begin_search(seed: int, simulations: int) -> None:
-    m.steps = m.step_limit
-    m.quiet = 0
-    m.choices = m.list_moves()
-    ismcts.keep_moves(m.choices)
-    m.copy(m.backup, m.state)
-    m.seat = m.player
-    m.began = m.decisions
+    ismcts.keep_root(seed)
     m.simulations = simulations
-    m.simulated = 0
-    m.spent = 0
-    m.judging = 0
     m.deviation_total = 0
     m.node_total = 0
     m.edge_total = 0
@@ -56,8 +47,6 @@ def begin_search(seed: int, simulations: int) -> None:
     m.index_mask = size - 1
     for slot in range(size):
         m.node_keys[slot] = NO_KEY
-    bot_rng.seed_bots(seed)
-    m.search_seed = bot_rng.output(m.bot_seed, m.decisions)
     if m.has_network:
         policy.think()
         judge()

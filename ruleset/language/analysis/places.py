@@ -7,8 +7,9 @@ may be in. The answer can include too many zones, but never too few.
 from collections import defaultdict
 from collections.abc import Iterable
 from itertools import chain
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
+from ruleset.language.analysis.call_graph import reachable_code
 from ruleset.language.typed import nodes
 from ruleset.language.typed.nodes import Apply, Const, Expr, Variable
 from ruleset.language.typed.world import World
@@ -131,3 +132,19 @@ def _bindings(node: Expr | nodes.Stmt) -> Iterable[tuple[Variable | None, Expr]]
         case nodes.Comprehension():
             return [clause for clause in node.clauses if clause.variable]
     return ()
+
+
+def named_in_play(rules: nodes.Rules) -> set[int]:
+    """The zones that some rule names, outside the setup or in a decision that it asks for."""
+    setup = (node for node in nodes.walk(*rules.setup) if isinstance(node, nodes.Decide))
+    code: list[Expr | nodes.Stmt | None] = [*setup, *rules.endings.values(), *rules.ranks.values()]
+    for phase in rules.phases:
+        code += (*nodes.statements_in(phase), phase.first, phase.until, phase.next)
+    found = [*reachable_code(*filter(None, [*code, rules.wins]))]
+    places = Places(rules.world, ())
+    names = (n for n in found if isinstance(n, Const | nodes.Constants) or _is_pile(n))
+    return places.zones(place for node in names for place in places.of(cast(Expr, node)))
+
+
+def _is_pile(node: Expr | nodes.Stmt) -> bool:
+    return isinstance(node, Apply) and node.op == "pile_of"
