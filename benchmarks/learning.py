@@ -34,9 +34,10 @@ GAMES_AGAINST_SEARCH = {
     "leduc-poker": 5000,
     "pig": 400,
     "hearts": 120,
+    "duel": 80,
+    "deck-builder": 20,
 }
 GAMES_AGAINST_SEARCH |= dict.fromkeys(("tic-tac-toe", "connect-four", "goofspiel", "dice"), 200)
-GAMES_AGAINST_SEARCH |= dict.fromkeys(("deck-builder", "duel"), 20)
 USUAL_GAMES = 60
 TIMED = ("tic-tac-toe", "pig", "pompeii", "deck-builder")
 TWEAK = ("deck-builder", "crown.cost=5")

@@ -32,7 +32,7 @@ MOST_ACTORS = 8  # threads of self-play; more would only wait for the learner, w
 ACTOR_BYTES = 60 << 20  # of weights, summed over the actors, since each has a copy
 CHECKPOINTS = 10
 REFRESH = 32  # after this many batches, self-play gets the weights of every row
-MATCH_GAMES, MATCH_STEPS = 2000, 150_000_000  # a match of the default training stops at either
+MATCH_GAMES, MATCH_STEPS = 2000, 75_000_000  # a match of the default training stops at either
 PERCENT = 100
 
 

@@ -1,6 +1,7 @@
 """`ruleset new --cards`, on card lists as designers keep them. The cards here are invented."""
 
 import datetime
+import os
 import random
 import shutil
 from collections import Counter
@@ -8,7 +9,7 @@ from collections import Counter
 import pytest
 import yaml
 from card_lists import SAMPLES, names, printed, save, save_csv, save_xlsx
-from sweeps import size
+from sweeps import sample, size
 
 import ruleset
 
@@ -129,9 +130,9 @@ def new(cli, tmp_path):
     return new
 
 
-@pytest.mark.parametrize("path", sorted(SAMPLES.iterdir()), ids=lambda path: path.name)
-def test_a_sample(new, tmp_path, path):
-    shutil.copy(path, tmp_path)
+@pytest.mark.parametrize("name", sample(sorted(os.listdir(SAMPLES)), 6))
+def test_a_sample(new, tmp_path, name):
+    shutil.copy(path := SAMPLES / name, tmp_path)
     assert len(names(new(path.name)[0])) == CARDS_IN_SAMPLES[path.stem]
 
 

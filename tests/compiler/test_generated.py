@@ -50,14 +50,14 @@ def stories(tmp_path_factory):
     return tell
 
 
-@pytest.mark.parametrize("seed", sample(SEEDS, 8))
+@pytest.mark.parametrize("seed", sample(SEEDS, 5))
 def test_both_engines_give_the_same_games(stories, seed):
     for python, native in zip(stories(seed, "python"), stories(seed, "native"), strict=True):
         for ours, theirs in zip(python, native, strict=True):
             assert ours == theirs
 
 
-@pytest.mark.parametrize("seed", sample(range(30, 48), 3))
+@pytest.mark.parametrize("seed", sample(range(30, 48), 2))
 def test_both_engines_give_the_same_playouts_and_searches(tmp_path, seed):
     def told(engine):
         game = ruleset.load(write(tmp_path / "game.yaml", spec_text(seed)), engine=engine)

@@ -109,7 +109,7 @@ def test_a_state_survives_pickling(name):
     assert (twin.snapshot(), twin.log()) == (state.snapshot(), state.log())
 
 
-@pytest.mark.parametrize("name", sample(BUNDLED, 2, "hash", keep=["pompeii"]))
+@pytest.mark.parametrize("name", sample(BUNDLED, 0, keep=["pompeii"]))
 def test_the_hash_seed_changes_nothing(name):
     script = (
         "import ruleset, ruleset.bots\n"

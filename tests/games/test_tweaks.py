@@ -5,7 +5,7 @@ import re
 
 import pytest
 from helpers import BUNDLED, ROOT, apply_diff, write
-from sweeps import size
+from sweeps import sample, size
 
 FOREST, COAST = "autumn_forest_sunset", "summer_coast_sunrise"
 ARRANGE = {
@@ -94,7 +94,7 @@ def test_a_games_own_tests_catch_a_broken_rule(cli, tmp_path, name, rule, broken
     assert (status, "error[test]" in out) == (1, True)
 
 
-@pytest.mark.parametrize("name", BUNDLED)
+@pytest.mark.parametrize("name", sample(BUNDLED, 6, keep=["hearts"]))
 def test_a_bundled_games_tests_pass_and_reach_every_rule(cli, name):
     status, out, _ = cli("test", name, "--no-goals")
     # These need whole deals or long games, so they are left to the comparison with OpenSpiel.

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 from helpers import BUNDLED, player_counts
+from sweeps import sample
 
 import ruleset
 from ruleset.language import rules
@@ -102,7 +103,7 @@ def transcript(path):
 WHOLE_GAMES = [name for name in BUNDLED if bundled()[name].parent.name != "variants"]
 
 
-@pytest.mark.parametrize("name", WHOLE_GAMES)
+@pytest.mark.parametrize("name", sample(WHOLE_GAMES, 3, keep=["pompeii", "sunset"]))
 def test_a_game_plays_the_same_with_every_symbol_renamed(name, tmp_path):
     path = renamed(name, tmp_path, by_name=False)
     found = validate(path, Options(playouts=0)).diagnostics

@@ -4,6 +4,7 @@ import json
 import pickle
 import zipfile
 from pathlib import Path
+from textwrap import dedent
 
 import pytest
 from helpers import BUNDLED, ROOT, crowded, game, random_states, untrained
@@ -147,3 +148,24 @@ def test_a_bot_of_version_1_makes_the_moves_that_it_made_when_it_was_written():
         loaded = game(name, None)
         bots = Bots(loaded, f"trained@{stored / name}.bot")
         assert [str(bots.choose(state)) for state in some_states(loaded, 1, 8)] == moves
+
+
+def test_only_a_public_zone_that_no_rule_uses_is_left_out_of_the_features(tmp_path):
+    def places(turn, setup="move top(box) to shelf"):
+        spec = f"""
+            ruleset: 1
+            name: Leftovers
+            players: 1
+            components:
+              items: {{card: {{start: box, list: [ace, king, queen]}}}}
+              zones: {{box: {{of: card}}, shelf: {{of: card}}}}
+            setup: {setup}
+            phases: {{play: {{enter: "{turn}"}}}}
+            actions: {{take: {{pick: {{card: box}}}}, rest: {{pick: {{card: shelf}}}}}}
+        """
+        game = ruleset.load(write(tmp_path / "game.yaml", dedent(spec)))
+        return {name.split(":")[0] for name in network_of(game).features.facts.names}
+
+    assert {"box", "shelf"} & places("choose rest by P1") == {"shelf"}
+    assert "box" in places("choose take by P1")
+    assert "box" in places("may rest by P1", setup="choose take by P1")

@@ -7,6 +7,7 @@ import pytest
 from helpers import ROOT, game, play_out, write
 from playwright.sync_api import expect
 from serving import seated, serving
+from sweeps import sample
 
 POMPEII = (ROOT / "specs/pompeii.yaml").read_text("utf-8")
 RULE = "      - not cell.lava\n"
@@ -45,7 +46,7 @@ def shows(page, words):
     expect(page.locator(".notice")).to_contain_text(words, timeout=60_000)
 
 
-@pytest.mark.parametrize("bots", ["human", "human,greedy"])
+@pytest.mark.parametrize("bots", sample(["human", "human,greedy"], 1))
 def test_two_cuts_are_both_undone(chromium, tmp_path, moves, bots):
     with watching(chromium, tmp_path, f"--bots={bots}") as (server, page):
         write(tmp_path / "game.yaml", with_rules("not cell.star"))

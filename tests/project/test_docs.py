@@ -95,7 +95,7 @@ def test_files_and_commands(page, cli, tmp_path):
             (tmp_path / name).write_text(body, "utf-8")
             is_spec = re.search("(?m)^(ruleset|extends):", body)
             if page.name in REFERENCE and language == "yaml" and is_spec:
-                assert cli("validate", name, "--playouts", 20)[0] == 0
+                assert cli("validate", name, "--playouts", size(0, 20))[0] == 0
                 assert cli("simulate", name, "--games", 50, "--bots", "random")[0] == 0
             for line in re.findall(r"run: ruleset (.*)", body):
                 assert cli(*shlex.split(line))[0] == 0

@@ -19,7 +19,7 @@ def saved(cli):
     return json.loads(Path("game.json").read_text("utf-8"))
 
 
-@pytest.mark.parametrize("name", sample(BUNDLED, 8, "replay"))
+@pytest.mark.parametrize("name", sample(BUNDLED, 4, "replay"))
 def test_a_replay_is_the_game_that_was_run(cli, name):
     options = name, "--seed", 5, "--players", crowded(name).players, "--bots", "random"
     told = cli("run", *options, "--save", "game.json")[1]

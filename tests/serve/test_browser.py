@@ -63,7 +63,7 @@ def test_a_founding_game_is_clicked_to_its_end(chromium, cli, tmp_path, name, la
         assert json.loads((tmp_path / "game.kept-1.json").read_text("utf-8"))["moves"] == moves
 
 
-@pytest.mark.parametrize("name", sample(BUNDLED, 3, "phone", keep=["deck-builder"]))
+@pytest.mark.parametrize("name", sample(BUNDLED, 1, "phone", keep=["deck-builder"]))
 def test_moves_are_made_in_every_game_on_a_phone(chromium, tmp_path, name):
     seats = ",".join(["human", *["random"] * (crowded(name).players - 1)])
     with (

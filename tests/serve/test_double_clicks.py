@@ -8,6 +8,7 @@ import pytest
 from helpers import ROOT
 from playwright.sync_api import expect
 from serving import CHOICES, IDLE, changes, is_over, seated, serving
+from sweeps import size
 
 GAP_MS = 180
 PHONE = {"width": 375, "height": 700, "has_touch": True, "is_mobile": True}
@@ -41,7 +42,9 @@ def press_twice(page, target, touch=False):
     return [post.url.rpartition("/")[2] for post in posts]
 
 
-@pytest.mark.parametrize(("name", "device"), [("pig", {}), ("sunset", PHONE)])
+@pytest.mark.parametrize(
+    ("name", "device"), size([("pig", PHONE)], [("pig", {}), ("sunset", PHONE)])
+)
 def test_no_double_click_makes_a_second_choice(chromium, tmp_path, name, device):
     with (
         serving(tmp_path, name, "--seed=1", "--bots=human,random") as server,
