@@ -7,13 +7,14 @@ from pathlib import Path
 from textwrap import dedent
 
 import pytest
-from helpers import BUNDLED, ROOT, crowded, game, random_states, untrained
+from helpers import BUNDLED, ROOT, crowded, game, random_states, untrained, write
 from sweeps import sample, size
 
 import ruleset
 from interpreter.execute import seeds
 from ruleset.bots import BotError, Bots
 from ruleset.learning import files
+from ruleset.learning.network import network_of
 
 
 def some_states(loaded, seed, count):
