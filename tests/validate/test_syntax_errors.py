@@ -68,7 +68,7 @@ def misspellings(text, seed):
 def test_a_misspelt_name_is_reported_on_its_line(tmp_path, name, half):
     spec, suggested = tmp_path / "game.yaml", []
     slips = list(misspellings((ROOT / f"specs/{name}.yaml").read_text("utf-8"), 1))
-    for line, word, text in slips[half :: size(120, 12)]:
+    for line, word, text in slips[half :: size(60, 12)]:
         spec.write_text(text, "utf-8")
         found = validate(spec, one_setting(name, 0)).diagnostics
         assert [(d.line, d.severity) for d in found] == [(line, "error")], (word, found)
