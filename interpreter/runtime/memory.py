@@ -195,7 +195,7 @@ class FeatureTables:
     seat_block: int
     several: Ints  # by row: the row for two copies of it, which those for more follow, or NONE
     zone_as_seen: Ints  # by seat and zone: the same number for each seat's own hand, and so on
-    zone_block: Ints  # by seat and zone; NONE for spare items
+    zone_block: Ints  # by seat and zone; NONE for spare and leftover items
     zone_owner: Ints
     ends_from: Ints  # by zone: the size from which its top and bottom items are features
     look_count: Ints  # by zone: the size of the blocks for those two

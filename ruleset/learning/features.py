@@ -14,7 +14,7 @@ from interpreter.ir import LARGEST, NONE, Array, table
 from interpreter.ir.program import Pick, Program, Var, Zone, is_seen
 from interpreter.runtime.network import features
 from ruleset.diagnostics import RulesetError
-from ruleset.language.analysis.places import named_in_play
+from ruleset.language.analysis.places import leftover_zones
 from ruleset.language.typed.nodes import Rules
 from ruleset.learning import patterns
 from ruleset.learning.codecs import NARROW, WIDE, Codecs, is_telling, whose
@@ -31,12 +31,11 @@ class Features:
     """`facts` has the rows for a position, and `moves` those for a move."""
 
     def __init__(self, program: Program, rules: Rules) -> None:
-        self.program, self.world = program, (world := rules.world)
-        # These zones hold the items that the setup has left over. What is there follows from what
-        # is everywhere else, and listing it could take most of the time.
-        starts = {item.zone for item in world.items} - named_in_play(rules)
-        self._idle = {n for n in starts if world.zones[n].visible == "all"}
-        self.codecs = Codecs(program, world)
+        self.program, self.world = program, rules.world
+        # These zones get no features. What is there follows from what is everywhere else, and
+        # listing it could take most of the time.
+        self._leftovers = leftover_zones(rules)
+        self.codecs = Codecs(program, self.world)
         self.facts, self.moves = Rows(), Rows()
         self._tables: dict[str, Sequence[int] | int] = {"zone_count": len(program.zones)}
         self._vars: list[tuple[int, int, int, int]] = []  # see `var_slot` and the tables after it
@@ -46,7 +45,7 @@ class Features:
         self._copied: dict[str, list[int]] = {}  # by kind: the faces that several items have
         self._cell_attrs = {
             str(board.name): [*filter(is_telling, board.fields.values())]
-            for board in world.boards.values()
+            for board in self.world.boards.values()
         }
         self.facts.add(["always"], [label("true")])
         self._items()
@@ -250,7 +249,7 @@ class Features:
             return blocks[key]
 
         def block_of(number: int, zone: Zone, seat: int) -> int:
-            if zone.kind is None or zone.is_outside or number in self._idle and not zone.board:
+            if zone.kind is None or zone.is_outside or number in self._leftovers:
                 return NONE
             contexts = self._contexts(number, seat)
             rows = 3 * len(self._item_rows[zone.kind]) * sizes[zone.declared_name, zone.kind]

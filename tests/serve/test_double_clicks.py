@@ -42,9 +42,7 @@ def press_twice(page, target, touch=False):
     return [post.url.rpartition("/")[2] for post in posts]
 
 
-@pytest.mark.parametrize(
-    ("name", "device"), size([("pig", PHONE)], [("pig", {}), ("sunset", PHONE)])
-)
+@pytest.mark.parametrize(("name", "device"), [("pig", {}), (size("pig", "sunset"), PHONE)])
 def test_no_double_click_makes_a_second_choice(chromium, tmp_path, name, device):
     with (
         serving(tmp_path, name, "--seed=1", "--bots=human,random") as server,

@@ -7,7 +7,7 @@ may be in. The answer can include too many zones, but never too few.
 from collections import defaultdict
 from collections.abc import Iterable
 from itertools import chain
-from typing import NamedTuple, cast
+from typing import NamedTuple
 
 from ruleset.language.analysis.call_graph import reachable_code
 from ruleset.language.typed import nodes
@@ -134,17 +134,19 @@ def _bindings(node: Expr | nodes.Stmt) -> Iterable[tuple[Variable | None, Expr]]
     return ()
 
 
-def named_in_play(rules: nodes.Rules) -> set[int]:
-    """The zones that some rule names, outside the setup or in a decision that it asks for."""
-    setup = (node for node in nodes.walk(*rules.setup) if isinstance(node, nodes.Decide))
-    code: list[Expr | nodes.Stmt | None] = [*setup, *rules.endings.values(), *rules.ranks.values()]
+def leftover_zones(rules: nodes.Rules) -> set[int]:
+    """The public zones, other than cells, that items start in and that only the setup names.
+
+    A decision that the setup asks for counts as play, so the zones that it names are not included.
+    """
+    world, places = rules.world, Places(rules.world, ())
+    asked = (node for node in nodes.walk(*rules.setup) if isinstance(node, nodes.Decide))
+    code: list[Expr | nodes.Stmt | None] = [*asked, *rules.endings.values(), *rules.ranks.values()]
     for phase in rules.phases:
         code += (*nodes.statements_in(phase), phase.first, phase.until, phase.next)
-    found = [*reachable_code(*filter(None, [*code, rules.wins]))]
-    places = Places(rules.world, ())
-    names = (n for n in found if isinstance(n, Const | nodes.Constants) or _is_pile(n))
-    return places.zones(place for node in names for place in places.of(cast(Expr, node)))
-
-
-def _is_pile(node: Expr | nodes.Stmt) -> bool:
-    return isinstance(node, Apply) and node.op == "pile_of"
+    unnamed = {item.zone for item in world.items}
+    for node in reachable_code(*filter(None, [*code, rules.wins])):
+        match node:
+            case Const() | nodes.Constants() | Apply(op="pile_of"):
+                unnamed -= places.zones(places.of(node))
+    return {n for n in unnamed if world.zones[n].visible == "all" and not world.zones[n].board}
