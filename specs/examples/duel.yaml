@@ -194,6 +194,12 @@ tests:
         play: play Assembly_Line
         expect: count(P1.field) == 5
         illegal: {play Strongwoman: needs room}
+      both fields can be full of one token:
+        given: |
+          move P1.field + P2.field to P1.grave
+          for p in players:
+            repeat 5: create Cog in p.field
+        expect: count(units) == 10
       a token leaves the game when it dies:
         given: create Cog in P1.field
         play: fight Cog Bog_Ox
