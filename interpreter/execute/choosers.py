@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 
 from interpreter.backends import Backend
@@ -23,6 +23,7 @@ PREFER = runtime_name(preferences.prefer)
 
 MOST_SIMULATIONS = 1_000_000
 MOST_GUESSES = 50
+ALLOWING = ("allowed", "allowed_count")  # what `allow` writes
 
 
 def preference_of(strategy: str) -> str:
@@ -38,6 +39,16 @@ def judged_by(program: Program, strategy: str) -> Program:
     """Returns the program, with a strategy's `heuristic` in place of the spec's."""
     functions = {**program.functions, "heuristic": program.functions[heuristic_of(strategy)]}
     return program._replace(functions=functions, memory={**program.memory, "has_heuristic": 1})
+
+
+def allow(backend: Backend, allowed: Sequence[int]) -> None:
+    """Limits a bot to the legal moves with these indices, or with none, lifts the limit.
+
+    The bot's choice is then an index into `allowed`.
+    """
+    backend.write("allowed_count", [len(allowed)])
+    if allowed:
+        backend.write("allowed", allowed)
 
 
 def finish_search(run: Callable[[str], int], backend: Backend, search: str, recover: str) -> int:
@@ -68,18 +79,25 @@ class Searcher(Runner):
 
     entries = (BEGIN, SEARCH, RECOVER)
     flags = Flags(drawing=True, searching=True)
-    shared = ("judging", "spent")
+    shared = ("judging", "spent", *ALLOWING)
 
     def search(
-        self, slots: Slots, seed: int, simulations: int, effort: int = 0, greedy: bool = False
+        self,
+        slots: Slots,
+        seed: int,
+        simulations: int,
+        effort: int = 0,
+        greedy: bool = False,
+        allowed: Sequence[int] = (),
     ) -> int:
-        """Returns the index of the chosen move among the legal ones.
+        """Returns the index of the chosen move among the legal ones, or those `allowed`.
 
         `search.begin_search` describes the arguments. A fault in a simulated game does not stop the
         search, because that game was only a guess at the hidden items.
         """
         with self._lock:
             backend = self._backend()
+            allow(backend, allowed)
             self._run(backend, BEGIN, seeds.signed(seed), simulations, effort, greedy, on=slots)
             choice = finish_search(partial(self._run, backend), backend, SEARCH, RECOVER)
             self.spent += backend.read("spent", 1)[0]
@@ -90,16 +108,17 @@ class Preferrer(Runner):
     """Runs the `prefer` of one strategy."""
 
     entries = (PREFER,)
-    shared = ("judging",)
+    shared = ("judging", *ALLOWING)
 
     def __init__(self, program: Program, strategy: str, engine: Engine = "auto") -> None:
         functions = {**program.functions, "preference": program.functions[preference_of(strategy)]}
         super().__init__(program._replace(functions=functions), engine)
 
-    def prefer(self, slots: Slots, seed: int) -> int | None:
-        """Returns the index of the move among the legal ones, or None if no line has any."""
+    def prefer(self, slots: Slots, seed: int, allowed: Sequence[int] = ()) -> int | None:
+        """Returns the index of the move, as `Searcher.search` does, or None if no line has any."""
         with self._lock:
             backend = self._backend()
+            allow(backend, allowed)
             for attempt in range(MOST_GUESSES):
                 try:
                     choice = self._run(backend, PREFER, seeds.signed(seed), attempt, on=slots)

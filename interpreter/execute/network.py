@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from copy import copy
 from functools import cache, partial
 from typing import NamedTuple
 
 from interpreter.backends import Backend
 from interpreter.execute import seeds
-from interpreter.execute.choosers import finish_search
+from interpreter.execute.choosers import ALLOWING, allow, finish_search
 from interpreter.execute.runner import Engine, Runner
 from interpreter.ir import Array, table
 from interpreter.ir.builder import runtime_name
@@ -164,7 +164,7 @@ class Thinker(Runner):
         super().__init__(bound(program, shape), engine)
         self.entries = (BEGIN_SEARCH, SEARCH, RECOVER, *([CHOOSE] if shape else []))
         numbers = SHARED if shape else ("least_spread",)
-        self.shared = (*numbers, "spent", "judging", *SearchSettings._fields)
+        self.shared = (*numbers, "spent", "judging", *ALLOWING, *SearchSettings._fields)
 
     def seated(self, weights: Weights | None) -> Thinker:
         """Returns a thinker with these weights. It has its own memory, and shares the code."""
@@ -181,14 +181,15 @@ class Thinker(Runner):
         vars(own).update(_backends={(): backend})  # a copy of a runner has a new lock
         return own
 
-    def choose(self, slots: Slots, seed: int, simulations: int) -> int:
-        """Returns the index of the chosen move among the legal ones.
+    def choose(self, slots: Slots, seed: int, simulations: int, allowed: Sequence[int] = ()) -> int:
+        """Returns the index of the chosen move among the legal ones, or those `allowed`.
 
         With no simulations, the network chooses alone. A fault in a simulated game does not stop
         the search, because that game was only a guess at the hidden items.
         """
         with self._lock:
             backend = self._backend()
+            allow(backend, allowed)
             if not simulations:
                 self.spent += THOUGHT_STEPS
                 return self._run(backend, CHOOSE, seeds.signed(seed), on=slots)

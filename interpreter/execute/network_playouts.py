@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+from copy import copy
+from typing import Self
+
 from interpreter.backends import Backend
 from interpreter.execute import network
 from interpreter.execute.network import Shape, Weights
@@ -26,6 +29,16 @@ class _ByNetwork(Playouts):
         backend = super()._load(unit)
         network.install(backend, self.program, self._weights)
         return backend
+
+    def seated(self, weights: Weights) -> Self:
+        """Returns a runner with other weights. It has its own memory, and shares the code."""
+        self.go_native()
+        with self._lock:
+            backend = self._backend().clone()
+        network.install(backend, self.program, weights)
+        own = copy(self)
+        vars(own).update(_backends={(): backend}, _weights=weights)
+        return own
 
 
 class NetworkPlayouts(_ByNetwork):

@@ -7,7 +7,7 @@ snapshots. This module lays out the arrays for them, runs that code, and reads t
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from itertools import accumulate
 from typing import NamedTuple
 
@@ -33,9 +33,10 @@ SUMS = ("mark_sums", "stage_sums")
 class Notes(NamedTuple):
     """The notes on some games, as packed arrays of 64-bit numbers.
 
-    `mark_sums` has six sums for each mark. For a card's mark, let y be the number of players who
+    `mark_sums` has seven sums for each mark. For a card's mark, let y be the number of players who
     have the mark in a game, and x their wins. The sums are of 1, x, y, x·x, x·y and y·y, over the
-    games in which the mark occurs. A cell's mark uses only the sum of x.
+    games in which the mark occurs. The last is a checksum of who had it in which game, so it is the
+    same for cards that are always dealt together. A cell's mark uses only the sum of x.
     """
 
     rows: bytes
@@ -51,10 +52,11 @@ def _question(phase: str | None, node: Node) -> str:
 class Legend:
     """The layout of one program's notes: what each column and each mark stands for.
 
-    With `hands`, each row also records the cards that each player started with.
+    With `hands`, each row also records the cards that each player started with. Cards in the
+    `leftover` zones are not in play, and so are not counted among those.
     """
 
-    def __init__(self, program: Program, hands: bool) -> None:
+    def __init__(self, program: Program, hands: bool, leftover: Collection[int] = ()) -> None:
         self.program = program
         self.whole_win = math.lcm(*range(1, program.players + 1))
         seats = range(program.players)
@@ -66,6 +68,7 @@ class Legend:
             for number, metric in enumerate(program.metrics)
             for seat in (seats if metric.each_player else [0])
         ]
+        self._measured += [(len(program.metrics), seat) for seat in seats if program.groups]
         self.cells = [cell for board in program.boards for cell in board.cells]
         # A kind counts as cards if it has several ids. Identical pieces get no marks.
         ids: dict[str, dict[str, None]] = {}
@@ -73,7 +76,9 @@ class Legend:
             ids.setdefault(item.kind, {})[item.id] = None
         cards = {kind: list(faces) for kind, faces in ids.items() if len(faces) > 1}
         self._own = [
-            n for n, z in enumerate(program.zones) if z.owner is not None and z.kind in cards
+            n
+            for n, z in enumerate(program.zones)
+            if z.owner is not None and z.kind in cards and n not in leftover
         ]
         held = {program.zones[zone].kind for zone in self._own}
         self.hands = [id for kind in cards if kind in held for id in cards[kind]]
@@ -107,6 +112,7 @@ class Legend:
         for metric in program.metrics:
             width = program.players if metric.each_player else 1
             self.metrics[metric], start = slice(start, start + width), start + width
+        self.groups = slice(start, self.columns["metric"].stop)  # each seat's, if the game has any
         self._marks = len(self.cards) + 2 * len(self.cells)
         self._sums = self._marks * observe.MOMENTS, (observe.STAGES + 1) * (program.players + 1)
 

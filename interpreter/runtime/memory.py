@@ -54,6 +54,8 @@ class Work:
     moves: Ints  # the codes of the legal moves
     tried: Ints  # a copy of `moves`
     tried_count: int
+    allowed: Ints  # the indices in `moves` that a bot may choose from, in rising order
+    allowed_count: int  # 0 if it may choose any move
     backup: Ints  # a copy of the state
     stamp: int  # changing this empties the hash table of `move_list.offer_once`
     bucket_stamps: Ints

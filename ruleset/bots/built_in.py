@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, TypeVar, cast
 from weakref import WeakKeyDictionary
 
+from interpreter.execute import seeds
 from interpreter.execute.choosers import Preferrer, Searcher, judged_by
 from interpreter.execute.runner import Runner
 from ruleset.api import Game, State
@@ -20,6 +22,7 @@ QUICK_EFFORT = 250_000_000
 QUICK_SIMULATIONS = 1000
 GREEDY_SAMPLES = 16  # tries of each move, in a game that has chance or secrets
 
+Allowed = Sequence[int]  # the indices of some legal moves, in rising order; empty for all
 R = TypeVar("R", bound=Runner)
 
 _runners: WeakKeyDictionary[Game, dict[tuple[str, str], Runner]] = WeakKeyDictionary()
@@ -42,8 +45,8 @@ class BuiltInBot(ABC):
         """What it has to compile."""
 
     @abstractmethod
-    def index_of_move(self, state: State, spare: Searcher | None) -> int:
-        """Returns its choice among the legal moves. `spare` stands in for the game's searcher."""
+    def index_of_move(self, state: State, spare: Searcher | None, allowed: Allowed) -> int:
+        """Returns its choice among the allowed moves. `spare` stands in for the game's searcher."""
 
 
 class Random(BuiltInBot):
@@ -51,8 +54,11 @@ class Random(BuiltInBot):
     def runners(self) -> list[Runner]:
         return [self.game.compiled.random_chooser]
 
-    def index_of_move(self, state: State, spare: Searcher | None) -> int:
+    def index_of_move(self, state: State, spare: Searcher | None, allowed: Allowed) -> int:
         slots, codes, _ = state.position
+        if allowed:
+            decisions = self.game.program.read(slots, "decisions")
+            return seeds.decision_seed(state.seed, decisions) % len(allowed)
         return codes.index(self.game.compiled.random_chooser.draw(slots, state.seed))
 
 
@@ -64,12 +70,12 @@ class Mcts(BuiltInBot):
     def runners(self) -> list[Runner]:
         return [self.game.compiled.searcher]
 
-    def index_of_move(self, state: State, spare: Searcher | None) -> int:
+    def index_of_move(self, state: State, spare: Searcher | None, allowed: Allowed) -> int:
         searcher, slots = spare or self.game.compiled.searcher, state.position.slots
         policy.for_tree_search(searcher)
         if self._simulations:
-            return searcher.search(slots, state.seed, self._simulations)
-        return searcher.search(slots, state.seed, QUICK_SIMULATIONS, QUICK_EFFORT)
+            return searcher.search(slots, state.seed, self._simulations, allowed=allowed)
+        return searcher.search(slots, state.seed, QUICK_SIMULATIONS, QUICK_EFFORT, allowed=allowed)
 
 
 class Greedy(BuiltInBot):
@@ -87,9 +93,11 @@ class Greedy(BuiltInBot):
     def runners(self) -> list[Runner]:
         return [self._searcher]
 
-    def index_of_move(self, state: State, spare: Searcher | None) -> int:
+    def index_of_move(self, state: State, spare: Searcher | None, allowed: Allowed) -> int:
         searcher = spare if spare and not self._judge else self._searcher
-        return searcher.search(state.position.slots, state.seed, self._samples, greedy=True)
+        return searcher.search(
+            state.position.slots, state.seed, self._samples, greedy=True, allowed=allowed
+        )
 
 
 class Thinking(BuiltInBot):
@@ -108,8 +116,8 @@ class Thinking(BuiltInBot):
     def runners(self) -> list[Runner]:
         return [self.thinker]
 
-    def index_of_move(self, state: State, spare: Searcher | None) -> int:
-        return self.thinker.choose(state.position.slots, state.seed, self.simulations)
+    def index_of_move(self, state: State, spare: Searcher | None, allowed: Allowed) -> int:
+        return self.thinker.choose(state.position.slots, state.seed, self.simulations, allowed)
 
 
 class GreedySearch(Thinking):
@@ -138,6 +146,6 @@ class Follower(BuiltInBot):
     def runners(self) -> list[Runner]:
         return [self._preferrer, *self._fallback.runners]
 
-    def index_of_move(self, state: State, spare: Searcher | None) -> int:
-        index = self._preferrer.prefer(state.position.slots, state.seed)
-        return self._fallback.index_of_move(state, spare) if index is None else index
+    def index_of_move(self, state: State, spare: Searcher | None, allowed: Allowed) -> int:
+        index = self._preferrer.prefer(state.position.slots, state.seed, allowed)
+        return self._fallback.index_of_move(state, spare, allowed) if index is None else index

@@ -9,7 +9,7 @@ from interpreter.execute.choosers import Searcher
 from interpreter.execute.runner import Engine, Runner
 from ruleset.api import Game, Move, State
 from ruleset.bots import own
-from ruleset.bots.built_in import BuiltInBot, Follower, Greedy, GreedySearch, Mcts, Random
+from ruleset.bots.built_in import Allowed, BuiltInBot, Follower, Greedy, GreedySearch, Mcts, Random
 from ruleset.bots.names import BotError, BotName, read_name, read_names
 from ruleset.engine import policy
 from ruleset.progress import Progress
@@ -19,6 +19,7 @@ from ruleset.usage import OptionError
 if TYPE_CHECKING:
     from interpreter.execute.network import Shape, Weights
     from ruleset.bots.trained import Learnt
+    from ruleset.learning.model import Model
 
 T = TypeVar("T")
 
@@ -59,21 +60,26 @@ class Bots:
         """The bots' names, by seat."""
         return [name.text for name in self.by_seat]
 
-    def choose(self, state: State) -> Move:
-        """Returns the move of the bot whose seat must decide. Raises `BotError` or `PlayError`."""
+    def choose(self, state: State, allowed: Allowed = ()) -> Move:
+        """Returns the move of the bot whose seat must decide. Raises `BotError` or `PlayError`.
+
+        `allowed` limits the bot to the legal moves with these indices, which must be rising.
+        """
         if state.game is not self.game:
             raise ValueError("this state is of another game than the bots")
         if (seat := state.player) is None:
             raise ValueError("the game is over")
         name, moves = self.by_seat[seat], state.moves()
+        if allowed:
+            moves = [moves[index] for index in allowed]
         if name.kind == "own":
             if seat not in self._own or not self._own[seat].is_playing(state):
                 self._own[seat] = own.OwnBot(name.text, self._classes[name.text])
-            return self._own[seat].choose(state, seat)
+            return self._own[seat].choose(state, seat, moves)
         if len(moves) == 1:
             return moves[0]
         try:
-            return moves[self._bot(name).index_of_move(state, self.searcher)]
+            return moves[self._bot(name).index_of_move(state, self.searcher, allowed)]
         except Fault as fault:
             raise state.error_for(fault) from None
 
@@ -92,6 +98,26 @@ class Bots:
         """Trains `trained` now if it is seated and has no bot yet, and not at its first move."""
         for learnt in self._learnt.values():
             learnt.weights(progress)
+
+    @property
+    def needs_training(self) -> bool:
+        """Whether a seat has `trained` with no file, and has not been given a bot for it."""
+        return "" in self._learnt and not self._learnt[""].is_given
+
+    def with_model(self, model: "Model") -> "Bots":
+        """Returns the same bots, with this model as the one that `trained` stands for."""
+        given = copy(self)
+        vars(given).update(_learnt={**self._learnt, "": self._learnt[""].replaced_by(model)})
+        return given
+
+    def reseated(self, names: Sequence[str]) -> "Bots":
+        """Returns other bots for the same game, which share the trained ones that these have."""
+        others = Bots(self.game, names)
+        learnt = {
+            file: self._learnt.get(file, own) for file, own in vars(others)["_learnt"].items()
+        }
+        vars(others).update(_learnt=learnt)
+        return others
 
     @property
     def is_one_network(self) -> bool:

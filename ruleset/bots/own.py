@@ -27,9 +27,9 @@ RULESET_FOLDERS = tuple(
 class Decision:
     """What a user's bot is given to choose by. Nothing in it shows what the seat cannot see."""
 
-    def __init__(self, state: State, seat: int, seed: int) -> None:
+    def __init__(self, state: State, seat: int, seed: int, moves: list[Move] | None = None) -> None:
         self.seat = seat
-        self.moves = state.moves()
+        self.moves = moves or state.moves()
         self.__state, self.__seed, self.__samples = state.copy(), seed, 0
 
     @cached_property
@@ -96,11 +96,12 @@ class OwnBot:
         """Whether the state is the one that it last chose in, or comes later in that game."""
         return self._last is None or state.continues(self._last)
 
-    def choose(self, state: State, seat: int) -> Move:
+    def choose(self, state: State, seat: int, moves: list[Move]) -> Move:
+        """Asks the bot for its move. `moves` are those that it is offered."""
         self._last = state.copy()
         decisions = state.game.program.read(state.slots, "decisions")
         when = f"as P{seat + 1} at move {decisions + 1} of seed {state.seed}"
-        decision = Decision(state, seat, seeds.decision_seed(state.seed, decisions))
+        decision = Decision(state, seat, seeds.decision_seed(state.seed, decisions), moves)
         with _user_code(self._name, f"failed {when}"):
             answer = self._bot.choose(decision)
         if not isinstance(answer, Move | str):

@@ -22,6 +22,12 @@ class Learnt:
         self.game = game
         self._model = _read(game, file) if file else None
         self._weights: Weights | None = None
+        self.is_given = bool(file)  # whether the model is not just the one that is kept
+
+    def replaced_by(self, model: Model) -> "Learnt":
+        given = Learnt(self.game, "")
+        given._model, given.is_given = model, True
+        return given
 
     def __getstate__(self) -> tuple[Game, bytes | None]:
         # A worker gets the bot itself, since it may have neither the file nor the same floats.
@@ -30,6 +36,7 @@ class Learnt:
     def __setstate__(self, state: tuple[Game, bytes | None]) -> None:
         (self.game, packed), self._weights = state, None
         self._model = files.unpacked(packed, "the bot that was sent") if packed else None
+        self.is_given = bool(packed)
 
     @property
     def shape(self) -> Shape:

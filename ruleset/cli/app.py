@@ -14,7 +14,7 @@ COMMANDS = (
     *("run", "play", "serve", "replay"),
     *("validate", "test", "graph"),
     "train",
-    *("simulate", "compare", "sweep", "perft"),
+    *("simulate", "compare", "sweep", "cards", "tournament", "tune", "perft"),
     "schema",
     "list",
 )

@@ -58,6 +58,30 @@ Csv = Annotated[Path | None, typer.Option(metavar="FILE", help="Write a row for 
 Markdown = Annotated[bool, typer.Option("--markdown", help="Print Markdown, for a pull request.")]
 
 
+Trainings = Annotated[
+    int | None,
+    typer.Option(
+        metavar="N",
+        min=1,
+        max=32,
+        help="How many bots share the games of `trained`, to count the luck of training. "
+        "The default is 4.",
+    ),
+]
+NoCheck = Annotated[
+    bool, typer.Option("--no-check", help="Do not pit the bots against rivals, to check them.")
+]
+
+
+def command(*arguments: str | None, **options: object) -> list[object]:
+    """Returns the words of a command. An option may be None, or a list if it is repeated."""
+    words: list[object] = [word for word in arguments if word is not None]
+    for name, value in options.items():
+        for one in value if isinstance(value, list) else [value]:
+            words += [] if one is None else [f"--{name.replace('_', '-')}", one]
+    return words
+
+
 class Outputs(NamedTuple):
     """Where a study's report is to go."""
 
@@ -96,11 +120,17 @@ class Outputs(NamedTuple):
         return Sheet(self.csv)
 
     def show(
-        self, kind: str, outcome: "Outcome", layout: "Layout | None", sheet: "Sheet | None"
+        self,
+        kind: str,
+        outcome: "Outcome",
+        layout: "Layout | None",
+        sheet: "Sheet | None" = None,
+        rows: str = "",
     ) -> None:
         """Prints and writes the report, then raises what stopped the games or the first fault.
 
-        `layout` is None if no game was finished. Each output is tried even if another fails.
+        `layout` is None if no game was finished. The CSV comes from `sheet` or from `rows`. Each
+        output is tried even if another fails.
         """
         report = outcome.report
         with ExitStack() as outputs:
@@ -108,6 +138,8 @@ class Outputs(NamedTuple):
                 outputs.callback(_write_page, self.html, kind, report, layout)
             if sheet and sheet.size:
                 outputs.callback(sheet.save)
+            if self.csv and rows:
+                outputs.callback(write_atomically, self.csv, rows, or_beside=True)
             if self.as_json:
                 print(json.dumps(report), flush=True)
             elif layout and self.as_markdown:
@@ -138,10 +170,12 @@ def _write_page(path: Path, kind: str, report: "Report", layout: "Layout") -> No
 
 
 @contextmanager
-def open_lab(jobs: int | None, scheduler: str | None) -> Iterator["Lab"]:
+def open_lab(
+    jobs: int | None, scheduler: str | None, trainings: int | None = None
+) -> Iterator["Lab"]:
     """Opens a lab on local processes or on a Dask cluster, with a progress bar in a terminal."""
     from ruleset.engine.policy import all_cores
-    from ruleset.lab.run.batch import Lab
+    from ruleset.lab.run.batch import TRAININGS, Lab
     from ruleset.lab.run.workers import Processes, Workers
 
     if jobs and scheduler is not None:
@@ -155,4 +189,4 @@ def open_lab(jobs: int | None, scheduler: str | None) -> Iterator["Lab"]:
             from ruleset.lab.run.cluster import connected
 
             workers = stack.enter_context(connected(scheduler))
-        yield Lab(workers, stack.enter_context(progress_bar()))
+        yield Lab(workers, stack.enter_context(progress_bar()), trainings or TRAININGS)

@@ -296,6 +296,7 @@ def _describe(out: Lowering, name: str, nodes: list[Draft], entries: list[Draft]
             program.Metric(str(name), node.type.kind == "bool", mentions(node, [tree.ME]))
             for name, node in out.rules.metrics.items()
         ),
+        groups=out.rules.match_ups.names if out.rules.match_ups else {},
         sentences=out.sentences,
         sites=out.sites,
         payoff=program.Payoff(*out.rules.payoff[1:]) if out.rules.payoff else None,

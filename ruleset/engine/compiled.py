@@ -34,7 +34,8 @@ class CompiledGame:
 
     The stages are `document` (the files and their model), `rules` (the typed tree) and `program`
     (the IR). `compiler` is kept for code that arrives later, such as a test or a look. `params` has
-    the value of every param, and `given_params` only those that the caller set.
+    the value of every param, and `given_params` only those that the caller set. `match_ups` takes
+    the place of the spec's.
     """
 
     def __init__(
@@ -43,9 +44,13 @@ class CompiledGame:
         players: int | Text | None,
         params: Mapping[str, object],
         engine: Engine,
+        match_ups: Text | None = None,
     ) -> None:
         policy.check_engine(engine)
         spec, collector = document.spec, document.collector.copy()
+        self._match_ups = match_ups
+        if match_ups is not None:
+            spec = spec.model_copy(update={"match_ups": match_ups})
         self.document, self.name, self.engine = document, str(spec.name), engine
         try:
             self.player_counts = settings.player_counts(spec)
@@ -67,7 +72,8 @@ class CompiledGame:
 
     def __reduce__(self) -> tuple[Any, ...]:
         # Machine code cannot be pickled, so the copy compiles the spec again.
-        return CompiledGame, (self.document, self.players, self.given_params, self.engine)
+        settings = self.players, self.given_params, self.engine, self._match_ups
+        return CompiledGame, (self.document, *settings)
 
     def opening(
         self, seed: int, given: str | None, phase: str | None, watch: bool

@@ -102,7 +102,7 @@ class Probe(CompiledGame):
         Raises `Fault` if one cannot be tested.
         """
         rules, program, number = self.rules, self.program, 0
-        others = bool(rules.heuristic or rules.metrics or rules.strategies)
+        others = bool(rules.heuristic or rules.metrics or rules.strategies or rules.match_ups)
         while number < len(rules.holds) + len(rules.invariants) + others:
             if (found := (machine or self.machine).audit(slots, number)) == NONE:
                 return

@@ -6,6 +6,7 @@ from interpreter.ir import LARGEST
 from interpreter.recursion_limit import deep_recursion
 from ruleset.diagnostics import SpecError
 from ruleset.diagnostics.codes import Code
+from ruleset.language.analysis.purity import mentions
 from ruleset.language.check import coerce
 from ruleset.language.check.abilities import finishing, settling, stats
 from ruleset.language.check.actions import Checker
@@ -27,6 +28,7 @@ from ruleset.spec.text.source import Text
 
 LAST_PHASE = "last_phase"  # the ending of a game that runs out of phases
 MAX_REMEMBERED = 10_000
+MOST_GROUPS = 32  # in `match_ups`
 
 
 def check(
@@ -184,6 +186,9 @@ def _rules(checker: Checker, spec: model.Spec) -> Rules:
         for name, code in spec.metrics.items()
         if (metric := _expression(checker, code, Scope.of("a metric", has_me=True), _measurable))
     }
+    match_ups = None
+    with checker.attempt():
+        match_ups = _grouping(checker, spec.match_ups) if spec.match_ups is not None else None
     checker.check_remaining_actions()
     strategies = check_strategies(checker, spec.strategies)
     position, payoff = _position(checker, spec.position), None
@@ -194,7 +199,7 @@ def _rules(checker: Checker, spec: model.Spec) -> Rules:
     _check_unused(checker)
     actions = tuple(checker.actions.values())
     parts = endings, ranks, wins, invariants, position, payoff, heuristic, metrics, upkeep
-    return Rules(world, setup, phases, actions, holds, *parts, strategies)
+    return Rules(world, setup, phases, actions, holds, *parts, strategies, match_ups)
 
 
 def _keys_in_holds(world: World, pile: Pile) -> dict[str, Expr]:
@@ -295,6 +300,30 @@ def _measurable(node: Expr) -> Expr:
         hint = f"; try `count({node.span.words})`" if many else "; compare it with `==`"
         raise coerce.mismatch(node, "a number or a condition", hint)
     return node
+
+
+def _grouping(checker: Checker, code: Text) -> nodes.Grouping:
+    """Checks `match_ups`, whose values must be few, and known before play."""
+    world, node = checker.world, checker.formula(code, Scope.of("`match_ups`", has_me=True))
+    type = node.type
+    if type.kind not in ("enum", "item", "player", "bool", "int"):
+        hint = f"; try `top({node.span.words})`" if type.is_place else ""
+        raise coerce.mismatch(node, "a named value, an item, a condition or a small number", hint)
+    if not mentions(node, [nodes.ME]):
+        message = "this is the same for every player; use `me`, as in `me.faction`"
+        raise code.span.error(Code.TYPE, message)
+    domain = world.domain(type)
+    if type.kind == "item":
+        names = {item: world.symbols[world.items[item].id] for item in domain}
+    elif type.kind == "bool":
+        names = {1: "true", 0: "false"}
+    else:
+        values = sorted(type.values) if type.kind == "enum" else domain[: MOST_GROUPS + 1]
+        names = {value: world.spell(type, value) for value in values}
+    if len({*names.values()}) > MOST_GROUPS:
+        message = f"this can have over {MOST_GROUPS} values, which is too many for a table"
+        raise code.span.error(Code.LIMIT, f"{message}; use a named value or a comparison")
+    return nodes.Grouping(node, names)
 
 
 def _a_phase(node: Expr) -> Expr:

@@ -13,28 +13,33 @@ from ruleset.learning.network import Network, network_of
 from ruleset.output import WORK, WriteError, note, work_folder, write_atomically
 from ruleset.progress import Progress
 
-FOLDER = "bots"
+FOLDER, LAB_FOLDER = "bots", "lab"
 KEPT = 200  # bots of one game; a sweep makes one for each of its cells
 LOOKED_AT = 10  # how many of the newest bots are tried as the start of a new one
 
 
-def trained(game: Game, progress: Progress | None) -> Model:
+def trained(game: Game, progress: Progress | None, effort: float = 1) -> Model:
     """Returns the bot for these rules, and trains it first if there is none.
 
-    It raises `PlayError` if a game of the training meets a fault.
+    With an `effort` below 1, that share of the default training is enough, and the next full use
+    does the rest. It raises `PlayError` if a game of the training meets a fault.
     """
     network = network_of(game)
     with network.training:
         start = latest(network)
-        if start and start.rules == network.rules and start.is_finished:
+        is_enough = start and (start.is_finished or effort < 1 and start.effort >= effort)
+        if start and start.rules == network.rules and is_enough:
             return start
+        from ruleset.learning.schedule import LEAST_SHARE
         from ruleset.learning.training import Training
 
         whence = ", from its last one" if start else "; this takes a minute or two, once"
         note(f"training a bot for these rules of {game.name}{whence}")
-        result = Training(game, start=start).run(progress)
+        had = start.effort * network.fit(start) ** 2 if start else 0
+        share = None if effort == 1 or had >= effort else max(LEAST_SHARE, effort - had)
+        result = Training(game, start=start, share=share).run(progress)
         if result.model:
-            keep(network, result.model._replace(is_finished=not result.is_stopped))
+            keep(network, result.model._replace(is_finished=not (result.is_stopped or share)))
         if result.is_stopped or not result.model:
             raise KeyboardInterrupt
         return result.model
@@ -53,24 +58,29 @@ def latest(network: Network) -> Model | None:
     return None
 
 
-def keep(network: Network, model: Model) -> Path | None:
-    """Keeps a bot, and returns where. If it cannot be kept, it warns and returns None."""
+def keep(network: Network, model: Model, variety: str = "") -> Path | None:
+    """Keeps a bot, and returns where. If it cannot be kept, it warns and returns None.
+
+    `path_of` explains `variety`.
+    """
+    path = path_of(network, variety)
     try:
-        work_folder(FOLDER)
-        write_atomically(path_of(network), files.packed(model))
+        work_folder(path.parent.name)
+        write_atomically(path, files.packed(model))
     except (OSError, WriteError) as error:
         cause = error.cause if isinstance(error, WriteError) else error.strerror
-        warnings.warn(
-            printable(f"the bot cannot be kept in {WORK / FOLDER}: {cause}"), stacklevel=1
-        )
+        warnings.warn(printable(f"the bot cannot be kept in {path.parent}: {cause}"), stacklevel=1)
         return None
-    for old in _newest(f"{_prefix(network)}-*")[KEPT:]:
+    for old in _newest(f"{_prefix(network)}-*", path.parent.name)[KEPT:]:
         with suppress(OSError):
             old.unlink()
-    return path_of(network)
+    return path
 
 
-def path_of(network: Network) -> Path:
+def path_of(network: Network, variety: str = "") -> Path:
+    """`variety` names one of the lab's own bots. Those are kept apart, so `latest` skips them."""
+    if variety:
+        return WORK / LAB_FOLDER / f"{_prefix(network)}-{network.rules}-{variety}.bot"
     return WORK / FOLDER / f"{_prefix(network)}-{network.rules}.bot"
 
 
@@ -79,9 +89,9 @@ def _prefix(network: Network) -> str:
     return f"{network.program.players}p-{name[:8]}"
 
 
-def _newest(pattern: str) -> list[Path]:
+def _newest(pattern: str, folder: str = FOLDER) -> list[Path]:
     times = {}
-    for path in (WORK / FOLDER).glob(f"{pattern}.bot"):
+    for path in (WORK / folder).glob(f"{pattern}.bot"):
         with suppress(OSError):  # another command may have just removed it
             times[path] = path.stat().st_mtime_ns
     return sorted(times, key=times.__getitem__, reverse=True)

@@ -11,6 +11,7 @@ import numpy as np
 from interpreter.backends.python import listing
 from interpreter.execute import network
 from interpreter.execute.network import Thinker, Weights
+from interpreter.execute.self_play import SelfPlay
 from interpreter.ir.builder import runtime_name
 from interpreter.linker.link import link
 from interpreter.runtime.rules import play
@@ -41,6 +42,15 @@ class Network:
         self.shares = self.features.facts.matrix(), self.features.moves.matrix()
         self.thinker = Thinker(game.program, self.features.shape, game.engine)
         self.training = threading.Lock()  # so that a server's tables do not each train a bot
+        self._self_play: dict[int, SelfPlay] = {}
+
+    def self_play(self, records: int) -> SelfPlay:
+        """Returns the runner of a training's games, so that several trainings compile it once."""
+        if records not in self._self_play:
+            self._self_play[records] = SelfPlay(
+                self.program, self.features.shape, records, "native"
+            )
+        return self._self_play[records]
 
     @cached_property
     def rules(self) -> str:

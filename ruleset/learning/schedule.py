@@ -46,15 +46,22 @@ class Settings(NamedTuple):
 class Schedule:
     """Follows one training. `games` is its length, or None for the default.
 
-    `effort` is how much of the default training the starting bot has had.
+    `effort` is how much of the default training the starting bot has had. `share` is how much of it
+    this one is to be, and by default is all the rest.
     """
 
     def __init__(
-        self, settings: Settings, games: int | None, effort: float, scales: Scales, for_score: bool
+        self,
+        settings: Settings,
+        games: int | None,
+        effort: float,
+        scales: Scales,
+        for_score: bool,
+        share: float | None = None,
     ) -> None:
         self.settings, self.scales, self._for_score = settings, scales, for_score
         self._wanted, self._effort = games, effort
-        self.share = max(LEAST_SHARE, 1 - effort)
+        self.share = share or max(LEAST_SHARE, 1 - effort)
         self.batches = self.games = self.decisions = 0
         self._least_minibatch = SMALLEST_MINIBATCH
         self.work = 0.0

@@ -14,7 +14,7 @@ from threadpoolctl import threadpool_limits
 from interpreter.execute import seeds
 from interpreter.execute.network import Weights
 from interpreter.execute.runner import native_missing
-from interpreter.execute.self_play import FaultyGame, MatchTotals, Recording, SelfPlay
+from interpreter.execute.self_play import FaultyGame, MatchTotals, Recording
 from ruleset.api import Game
 from ruleset.diagnostics import PlayError, RulesetError
 from ruleset.engine.faults import play_error
@@ -47,7 +47,10 @@ class Trained(NamedTuple):
 
 
 class Training:
-    """One training of one game. `games` is its length, and `start` is a bot to begin from."""
+    """One training of one game. `start` is a bot to begin from.
+
+    Its length is `games`, or `share` of the default training, or else what `start` lacks of that.
+    """
 
     def __init__(
         self,
@@ -56,6 +59,7 @@ class Training:
         games: int | None = None,
         start: Model | None = None,
         settings: Settings | None = None,
+        share: float | None = None,
     ) -> None:
         if cause := native_missing():
             message = "train the bot on another machine, and name its file as `trained@FILE`"
@@ -65,7 +69,7 @@ class Training:
         self.for_score = bool(game.program.memory["for_score"])
         effort = start.effort * network.fit(start) ** 2 if start else 0
         scales = start.scales if start else Scales()
-        self.schedule = Schedule(settings, games, effort, scales, self.for_score)
+        self.schedule = Schedule(settings, games, effort, scales, self.for_score, share)
         self._rng = np.random.default_rng(seed)
         self._learner = Learner(network.features, self._rng, start, settings.softening)
         self._checkpoints = Checkpoints(self._match, self.for_score)
@@ -75,7 +79,7 @@ class Training:
         fitting = max(2, ACTOR_BYTES // (4 * sum(network.features.shape.layer_sizes)))
         count = min(all_cores(), MOST_ACTORS, fitting)
         records = schedule.LARGEST_BATCH // count + 1
-        self._runner = SelfPlay(game.program, network.features.shape, records, "native")
+        self._runner = network.self_play(records)
         self._seeds = [seeds.batch_seed(seed, number) for number in range(count + 1)]
 
     def run(self, progress: Progress | None = None) -> Trained:

@@ -83,12 +83,43 @@ def _boards(report: Report, side: str = "") -> Iterator[Chart]:
             )
 
 
+def _match_ups(report: Report, title: str) -> Charts:
+    if len(groups := list(report.get("win_share_by", ()))) > 2 and "match_ups" in report:
+        yield "match_ups", plots.matrix(title, report["match_ups"], groups, 0.5)
+
+
+def _edited_cards(measured: Report) -> Charts:
+    series = {
+        side.upper(): {
+            card["name"]: Point(card[side]["worth"], *card[side]["interval"])
+            for card in measured["cards"]
+            if card[side]
+        }
+        for side in "ab"
+    }
+    unit, under = (
+        ("points", "points of win share") if measured["unit"] == "wins" else ("number", "score")
+    )
+    if all(series.values()):
+        yield (
+            "edits",
+            plots.ranges("Worth of each edited card", series, unit, 0, f"{under} for each copy"),
+        )
+
+
 def of_simulation(report: Report) -> Charts:
     wins, even = _wins(report, tables.order_matters(report)), sum(report["win_share"])
     yield "wins", plots.ranges("Wins", {"": wins}, "share", even / report["players"])
     if tables.has_scores(report):
         scores = {f"P{n + 1}": one for n, one in enumerate(report["distributions"]["scores"])}
         yield "wins", plots.histogram("Final scores", scores)
+    if groups := list(report.get("win_share_by", ())):
+        points = {name: _point(report, ("win_share_by", name)) for name in groups}
+        yield (
+            "match_ups",
+            plots.ranges("Wins of a player with", {"": points}, "share", report["even_share"]),
+        )
+    yield from _match_ups(report, "Wins of each row against each column")
     yield from _distributions({"": report})
     gains = {
         f"{rung['bot']} among {rung['rival']}": Point(wins["gain"], *wins["interval"])
@@ -115,6 +146,9 @@ def of_simulation(report: Report) -> Charts:
 
 def of_comparison(report: Report) -> Charts:
     sides = {"A": report["a"], "B": report["b"]}
+    yield from _edited_cards(report["edited_cards"]) if report["edited_cards"] else ()
+    for name, side in sides.items():
+        yield from _match_ups(side, f"{name}: wins of each row against each column")
     by_order = any(map(tables.order_matters, sides.values()))
     wins = {name: _wins(side, by_order) for name, side in sides.items()}
     even = sum(report["a"]["win_share"]) / report["a"]["players"]

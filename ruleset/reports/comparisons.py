@@ -1,19 +1,22 @@
 """Lays out what `compare` and `sweep` found."""
 
 from collections import Counter
+from collections.abc import Iterator
 
 from ruleset.diagnostics import counted
 from ruleset.lab.measure import titles
 from ruleset.lab.measure.report import Report
+from ruleset.lab.studies import edits
 from ruleset.reports.tables import (
-    RANGES,
     SHOWN_CARDS,
     Layout,
     ReportTable,
     caveats,
+    check_note,
     figure_text,
     footer,
     played,
+    ranges_note,
 )
 
 STRICT_NOTE = "A verdict allows for the number of figures, so it is stricter than its interval."
@@ -64,8 +67,41 @@ def lay_out_comparison(report: Report) -> Layout:
     if same := sum(row["verdict"] == "same" for row in report["differences"]):
         table = table._replace(note=f"Left out: {counted(same, 'figure')} that no game changed.")
     title = " and ".join(dict.fromkeys([a["name"], b["name"]]))
-    notes = [f"{RANGES} {STRICT_NOTE}", footer(report)]
-    return Layout(title, lines, report["findings"], [table] if rows else [], notes)
+    notes = [*check_note(report), f"{ranges_note(a)} {STRICT_NOTE}", footer(report)]
+    warning = int(report["bot_check"]["verdict"] == "beaten")
+    findings = report["findings"]
+    findings = [*findings[:warning], *report["edit_findings"], *findings[warning:]]
+    return Layout(
+        title, lines, findings, [*_edit_tables(report), *([table] if rows else [])], notes
+    )
+
+
+def _edit_tables(report: Report) -> Iterator[ReportTable]:
+    """Yields the edits and the edited cards, if there are more than the sentences name."""
+    values = [edit for edit in report["edits"] if edit["what"] != "rule"]
+    if len(values) > edits.MOST_SENTENCES:
+        rows = [
+            [edit["name"], edit.get("attr", ""), edits.written(edit["a"]), edits.written(edit["b"])]
+            for edit in values
+        ]
+        yield ReportTable("edits", ["Edited", "", "A", "B"], rows, range(0))
+    measured = report["edited_cards"] or {"cards": []}
+    if len(measured["cards"]) > 1:
+        in_wins = measured["unit"] == "wins"
+        rows = [
+            [
+                card["name"],
+                *(titles.signed(card[s]["worth"], in_wins) if card[s] else "-" for s in "ab"),
+                "-"
+                if card["difference"] is None
+                else titles.change(card["difference"], card["interval"], in_wins),
+            ]
+            for card in measured["cards"]
+        ]
+        note = f"From {measured['games']:,} more games of {titles.lineup(measured['bots'])} a side."
+        yield ReportTable(
+            "edits", ["Edited card", "Worth in A", "In B", "B less A"], rows, note=note
+        )
 
 
 def lay_out_sweep(report: Report) -> Layout:
@@ -86,7 +122,7 @@ def lay_out_sweep(report: Report) -> Layout:
 
     def verdicts(cell: Report) -> list[str]:
         own = {goal["goal"]: goal for goal in cell["goals"]}
-        return [_verdict(own[name]) if name in own else "-" for name in goals]
+        return [goal_verdict(own[name]) if name in own else "-" for name in goals]
 
     headings = ["Rank", *report["varied"]] if report["ranked"] else report["varied"]
     ranking = ReportTable(
@@ -98,13 +134,14 @@ def lay_out_sweep(report: Report) -> Layout:
         place(c) + [own.get(n, "-") for n in names] for c, own in zip(cells, columns, strict=True)
     ]
     figures = ReportTable("figures", headings + names, rows, range(len(headings), 999))
-    notes = [f"{RANGES} {LUCK_NOTE}" if report["ranked"] else RANGES, footer(report)]
+    ranges = ranges_note(cells[0]) + (f" {LUCK_NOTE}" if report["ranked"] else "")
+    notes = [*check_note(report), ranges, footer(report)]
     return Layout(
         report["name"], lines, report["findings"], [ranking, figures] if goals else [figures], notes
     )
 
 
-def _verdict(goal: Report) -> str:
+def goal_verdict(goal: Report) -> str:
     needed = f"; about {goal['games_needed']:,} would do" if goal["games_needed"] else ""
     figures = (titles.estimate(m["value"], m["interval"], m["share"]) for m in goal["measured"])
     return f"{VERDICTS[goal['verdict']]}: {', '.join(figures)}{needed}"

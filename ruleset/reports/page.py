@@ -11,10 +11,20 @@ from ruleset.reports import tables
 from ruleset.reports.tables import Layout, ReportTable
 
 HEADINGS = {
+    "edits": "What was edited",
     "differences": "What differs",
+    "worth": "What each card is worth",
+    "usage": "How the cards are used",
+    "matrix": "Each against each",
+    "mix": "The stable mix",
+    "habits": "Habits",
+    "changes": "The change",
+    "verdicts": "The goals",
+    "trials": "The search",
     "goals": "Ranked by the goals",
     "figures": "Figures",
     "wins": "Who wins",
+    "match_ups": "Match-ups",
     "skill": "Skill",
     "results": "How games end",
     "metrics": "Metrics",
@@ -28,10 +38,17 @@ HEADINGS = {
 def page(kind: str, report: Report, layout: Layout) -> str:
     """Returns the page's HTML. `kind` is the name of the command that made the report."""
     logging.getLogger("matplotlib").setLevel(logging.ERROR)  # or it logs building its font cache
-    from ruleset.reports import charts
+    from ruleset.reports import card_worth, charts, tournaments, tuning
 
-    draw = {"simulate": charts.of_simulation, "compare": charts.of_comparison}
-    drawn = list(draw.get(kind, charts.of_sweep)(report))
+    draw = {
+        "simulate": charts.of_simulation,
+        "compare": charts.of_comparison,
+        "sweep": charts.of_sweep,
+        "cards": card_worth.card_charts,
+        "tournament": tournaments.tournament_charts,
+        "tune": tuning.tuning_charts,
+    }
+    drawn = list(draw[kind](report))
     full_card_lists = [
         ReportTable("cards", [heading, "Wins", "Games"], tables.card_rows(report, keys))
         for heading, keys in tables.card_groups(report).items()

@@ -3,14 +3,16 @@
 import io
 import math
 import warnings
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from functools import wraps
 from typing import Any, Concatenate, NamedTuple, ParamSpec
 
 import matplotlib
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.axis import Axis
 from matplotlib.collections import PolyCollection
+from matplotlib.colors import TwoSlopeNorm
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
@@ -20,6 +22,7 @@ P = ParamSpec("P")
 
 # Okabe and Ito's colours, which the colour-blind can tell apart. Shapes and dashes differ too.
 COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#444444")
+MARKED = "#fdeedd"  # behind a row that stands out
 MARKERS, DASHES = "osD^vPX*", ("-", "--", "-.", ":")
 STYLE: dict[Any, Any] = {
     "svg.fonttype": "none",  # the browser sets the text, in any script
@@ -33,7 +36,7 @@ STYLE: dict[Any, Any] = {
     "legend.frameon": False,
 }
 WIDTH, HEIGHT = 5.2, 2.8
-LONGEST_LABEL, MOST_BARS, MOST_TICKS, MOST_LABELLED = 34, 60, 12, 170
+LONGEST_LABEL, MOST_BARS, MOST_TICKS, MOST_LABELLED, MOST_NAMED = 34, 60, 12, 170, 12
 
 
 class Chart(NamedTuple):
@@ -48,6 +51,7 @@ class Point(NamedTuple):
 
 
 Series = Mapping[str, Mapping[str, Point]]  # by the name of the series, and then of the point
+Scale = tuple[float, float]
 
 
 def label(words: object) -> str:
@@ -88,6 +92,20 @@ def _legend(axes: Axes, handles: Sequence[Any], names: Sequence[str]) -> None:
         axes.figure.legend(handles, words, loc="outside upper center", ncols=columns)
 
 
+def _write_as(axis: Axis, unit: str) -> None:
+    if unit == "whole":
+        axis.set_major_locator(MaxNLocator(10, integer=True, min_n_ticks=1))
+    elif unit != "number":
+        axis.set_major_formatter(PercentFormatter(1, symbol="%" if unit == "share" else ""))
+
+
+def scale_of(values: Iterable[float | None]) -> Scale:
+    """Returns the ends of an axis that shows all the values, for charts that are to share it."""
+    known = [value for value in values if value is not None] or [0]
+    margin = (max(known) - min(known)) / 20 or 0.5
+    return min(known) - margin, max(known) + margin
+
+
 def _resize(axes: Axes, height: float) -> None:
     assert isinstance(axes.figure, Figure)
     axes.figure.set_size_inches(WIDTH, height)
@@ -123,11 +141,18 @@ def _error_bars(
 
 @_chart
 def ranges(
-    axes: Axes, series: Series, unit: str, even: float | None = None, under: str = ""
+    axes: Axes,
+    series: Series,
+    unit: str,
+    even: float | None = None,
+    under: str = "",
+    scale: Scale | None = None,
+    marks: Collection[str] = (),
 ) -> None:
     """Draws a row for each point, with its interval, and a dashed line at `even`.
 
-    `unit` is `share`, `points` (percentage points) or `number`. `under` is the label of the x axis.
+    `unit` is `share`, `points` (percentage points), `whole` or `number`. `under` is the label of
+    the x axis, and `scale` has its ends. The rows that `marks` names stand out.
     """
     names = list(dict.fromkeys(name for points in series.values() for name in points))
     _resize(axes, 0.75 + len(names) * (0.12 + 0.13 * len(series)) + 0.3 * (len(series) > 1))
@@ -135,12 +160,57 @@ def ranges(
     axes.set_yticks(range(len(names)), list(map(label, names)))
     axes.set_ylim(len(names) - 0.5, -0.5)
     axes.set_xlabel(under)
+    if scale:
+        axes.set_xlim(scale)
+    for row in (row for row, name in enumerate(names) if name in marks):
+        axes.axhspan(row - 0.45, row + 0.45, color=MARKED, zorder=0, linewidth=0)
     axes.grid(axis="x")
     axes.locator_params(axis="x", nbins=6)
     if even is not None:
         axes.axvline(even, color="#555555", linewidth=1, linestyle="--")
-    if unit != "number":
-        axes.xaxis.set_major_formatter(PercentFormatter(1, symbol="%" if unit == "share" else ""))
+    _write_as(axes.xaxis, unit)
+
+
+@_chart
+def scatter(
+    axes: Axes,
+    points: Mapping[str, Point],
+    places: Mapping[str, int],
+    marks: Mapping[str, str],
+    line: Mapping[int, float],
+    sides: tuple[str, str],
+    unit: str,
+    scale: Scale,
+    rest: str,
+) -> None:
+    """Draws each named point at its place along the x axis, and a dashed `line` through them.
+
+    `marks` puts some points into series of their own, and the first few of those are labelled. The
+    others are in the series `rest`. Points at one place are fanned out, so as not to overlap.
+    """
+    at: dict[str, float] = {}
+    gap = min(np.diff(sorted({*places.values()})), default=1)
+    for place in {*places.values()}:
+        names = [name for name in places if places[name] == place]
+        step = gap * min(0.09, 0.6 / len(names))
+        at |= {name: place + step * (n - (len(names) - 1) / 2) for n, name in enumerate(names)}
+    series: dict[str, dict[str, Point]] = {rest: {}}
+    for name in places:
+        series.setdefault(marks.get(name, rest), {})[name] = points[name]
+    _resize(axes, HEIGHT + 1)
+    _error_bars(axes, at, {name: own for name, own in series.items() if own}, 0, False, False)
+    axes.plot(sorted(line), [line[x] for x in sorted(line)], "--", color="#555555", linewidth=1)
+    axes.set(ylim=scale, xlabel=label(sides[0]), ylabel=sides[1])
+    middle, written = np.mean(axes.get_xlim()), list[float]()
+    for name in [name for name in places if name in marks][:MOST_NAMED]:
+        height, is_left = points[name].value, at[name] > middle
+        if all(abs(height - other) > (scale[1] - scale[0]) / 20 for other in written):
+            written.append(height)
+            where = {"xytext": (-7 if is_left else 7, 3), "ha": "right" if is_left else "left"}
+            axes.annotate(label(name), (at[name], height), textcoords="offset points", **where)  # type: ignore[arg-type]
+    axes.grid(axis="y")
+    _write_as(axes.xaxis, "whole")
+    _write_as(axes.yaxis, unit)
 
 
 @_chart
@@ -259,3 +329,36 @@ def heat_map(
             size = min(8, 75 / across)
             x, y = centres[place]
             axes.text(x, y, words, ha="center", va="center", color=colour, size=size)
+
+
+@_chart
+def matrix(
+    axes: Axes, values: Mapping[str, Mapping[str, float]], names: Sequence[str], even: float | None
+) -> None:
+    """Draws a cell for each pair of names, in blue if its row does well and in red if badly.
+
+    Shares, which have an `even` value, are always on the scale from 0 to 1. For other numbers the
+    middle of the scale is their mean.
+    """
+    grid = np.array([[values.get(a, {}).get(b, np.nan) for b in names] for a in names], float)
+    middle = float(np.nanmean(grid)) if even is None else even
+    reach = float(np.nanmax(abs(grid - middle))) or 1
+    norm = TwoSlopeNorm(middle, *((middle - reach, middle + reach) if even is None else (0, 1)))
+    axes.pcolormesh(np.ma.masked_invalid(grid), cmap="RdBu", norm=norm, edgecolors="white")
+    words, middles = [*map(label, names)], np.arange(len(names)) + 0.5
+    is_crowded = max(map(len, words)) * len(names) > 48
+    _resize(axes, min(5.2, 0.7 + 0.45 * len(names) + 0.6 * is_crowded))
+    axes.set_xticks(middles, words, rotation=40 * is_crowded, ha="left" if is_crowded else "center")
+    axes.set_yticks(middles, words)
+    axes.invert_yaxis()
+    axes.xaxis.tick_top()
+    axes.spines[:].set_visible(False)
+    axes.tick_params(length=0)
+    for (row, column), value in np.ndenumerate(grid if grid.size <= MOST_LABELLED else []):
+        if not np.isnan(value):
+            colour = "white" if abs(float(norm(value)) - 0.5) > 0.3 else "black"
+            text = f"{value:.2f}" if even is None else f"{value:.0%}"
+            size = min(10, 90 / len(names))
+            axes.text(
+                column + 0.5, row + 0.5, text, ha="center", va="center", color=colour, size=size
+            )

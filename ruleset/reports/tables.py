@@ -11,6 +11,8 @@ from ruleset.lab.measure.tally import Key
 
 RANGES = "In brackets are 95% intervals."
 SHOWN_CARDS = 8  # a longer list shows only its best and worst
+DECKS = "Starts with deck"
+ASK_CARDS = "`ruleset cards` measures what each card is worth."
 RESULTS = ("ties", "tie_breaks", "shared_wins", "no_winner", "mean_margin", "ended_by")
 COURSE = ("mean_decisions", "mean_turns", "lead_changes", "comebacks", "mean_choices", "forced")
 MEAN_PREFIXES = ("mean_", "lead_changes", "choices_at", "action_count")
@@ -86,17 +88,42 @@ def footer(report: Report) -> str:
     return f"Played in {timing['seconds']:.1f} s{engine}."
 
 
-def lay_out(report: Report) -> Layout:
+def ranges_note(report: Report) -> str:
+    if (count := report.get("trainings", 0)) > 1:
+        return f"{RANGES[:-1]}, which count the differences between {count} trainings."
+    return RANGES
+
+
+def check_note(report: Report) -> list[str]:
+    """Says how the bots were checked. If they were beaten, the findings say that instead."""
+    check = report.get("bot_check")
+    return (
+        [check["sentence"]] if check and check["verdict"] != "beaten" and check["sentence"] else []
+    )
+
+
+def opening(report: Report, what: str = "") -> list[str]:
+    """Returns the lines that say what was played. `what` takes the place of `played`."""
     changed = [f"With {titles.settings(report['set'])}"] if report["set"] else []
-    lines = [
-        f"{played(report)}, seed {report['seed']}",
+    return [
+        f"{what or played(report)}, seed {report['seed']}",
         *changed,
         *caveats(report, {"": report["failed"]}),
     ]
+
+
+def lay_out(report: Report) -> Layout:
+    lines = opening(report)
     tables = [*_wins(report), _results(report)]
     if "intervals" not in report:
         return Layout(report["name"], lines, [], tables, [footer(report)])
-    tables += [*_skill(report), _course(report), *_decisions(report), *_cards(report)]
+    tables += [
+        *_match_ups(report),
+        *_skill(report),
+        _course(report),
+        *_decisions(report),
+        *_cards(report),
+    ]
     if metrics := report.get("metrics"):
         tables.append(
             ReportTable(
@@ -105,7 +132,13 @@ def lay_out(report: Report) -> Layout:
                 [[m, figure_text(report, "metrics", m)] for m in metrics],
             )
         )
-    return Layout(report["name"], lines, report["findings"], tables, [f"{RANGES} {footer(report)}"])
+    return Layout(
+        report["name"],
+        lines,
+        report["findings"],
+        tables,
+        [*check_note(report), f"{ranges_note(report)} {footer(report)}"],
+    )
 
 
 def has_scores(report: Report) -> bool:
@@ -172,6 +205,23 @@ def _results(report: Report) -> ReportTable:
     return ReportTable("results", ["Result", ""], _titled(report, keys))
 
 
+def _match_ups(report: Report) -> Iterator[ReportTable]:
+    names, pairs = list(report.get("win_share_by", ())), report.get("match_ups", {})
+    rivals = names if len(names) > 2 or report["players"] > 2 else []
+
+    def against(a: str, b: str) -> str:
+        return figure_text(report, "match_ups", a, b) if b in pairs.get(a, ()) else "-"
+
+    rows = [
+        [name, figure_text(report, "win_share_by", name), *(against(name, b) for b in rivals)]
+        for name in names
+    ]
+    note = "Against another, a share is of the wins that either of the two had."
+    if rows:
+        heads = ["Player with", "Wins", *(f"Against {name}" for name in rivals)]
+        yield ReportTable("match_ups", heads, rows, note=note if report["players"] > 2 else "")
+
+
 def _skill(report: Report) -> Iterator[ReportTable]:
     rows = [
         [
@@ -226,11 +276,16 @@ def card_groups(report: Report) -> dict[str, list[Key]]:
     """Returns the cards' figures by heading, each list with the highest win rate first."""
     if report.get("even_share") in (0, 1):
         return {}  # everyone won, or nobody did
+    # Cards that come in decks would only show their decks' results.
+    decks, dealt = report.get("decks", ()), report.get("started_with", {})
+    in_decks = {card for deck in decks for card in dealt[deck["kind"]]}
     groups: dict[str, list[Key]] = {
-        f"Starts with {kind}": [("started_with", kind, card) for card in cards]
-        for kind, cards in report.get("started_with", {}).items()
+        f"Starts with {kind}": [("started_with", kind, c) for c in cards if c not in in_decks]
+        for kind, cards in dealt.items()
     }
-    moves = report.get("played", {})
+    if "win_share_by" not in report:
+        groups[DECKS] = [("started_with", deck["kind"], deck["cards"][0]) for deck in decks]
+    moves = {} if decks else report.get("played", {})
     groups["Plays"] = [("played", action, card) for action in moves for card in moves[action]]
     return {
         heading: sorted(keys, key=lambda key: -figure(report, key))
@@ -241,6 +296,9 @@ def card_groups(report: Report) -> dict[str, list[Key]]:
 
 def card_name(report: Report, key: Key) -> str:
     """Returns a card's name if the report has one that no other card shares, or else its id."""
+    for deck in report.get("decks", ()):
+        if key == ("started_with", deck["kind"], deck["cards"][0]):
+            return str(deck["name"])
     names = report.get("card_names", {})
     name = names[key[2]] if countOf(names.values(), names.get(key[2])) == 1 else str(key[2])
     return f"{key[1]} {name}" if key[0] == "played" else name
@@ -274,7 +332,11 @@ def _cards(report: Report) -> Iterator[ReportTable]:
         if shown != keys:
             notes.append(f"The best and worst of {len(keys):,}, some of them by chance.")
         if keys[0][0] == "played":
-            notes.append("A card may be played because its player is winning.")
+            notes.append(f"A card may be played because its player is winning. {ASK_CARDS}")
+        if heading == DECKS:
+            notes.append(
+                f"A deck's cards come together, so these games cannot tell them apart. {ASK_CARDS}"
+            )
         yield ReportTable(
             "cards", [heading, "Wins", "Games"], card_rows(report, shown), note=" ".join(notes)
         )

@@ -24,7 +24,7 @@ LOOKS = 10  # the number of decisions whose moves were listed
 FORCED = 11  # how many of those had only one move
 FIXED = 12  # the number of columns above
 
-MOMENTS = 6  # the sums kept for each mark: see `interpreter.execute.observer.Notes`
+MOMENTS = 7  # the sums kept for each mark: see `interpreter.execute.observer.Notes`
 STAGES = 20  # the parts into which a game's length is cut
 SNAPSHOTS = 256  # in a longer game, every second snapshot is kept, then every fourth, and so on
 
@@ -214,6 +214,12 @@ def seats_in(seats: int) -> int:
     return count
 
 
+def game_tag(game: int) -> int:
+    """Hashes a game's number to 20 bits, so that a sum of tags tells which games are in it."""
+    mixed = (game & 0xFFFFF) * 648_391 + 7919 & 0xFFFFF
+    return mixed * mixed >> 10 & 0xFFFFF
+
+
 def add_marks() -> None:
     """Adds this game's marks to the sums. For a card, y counts its holders and x their wins."""
     share = m.whole_win // seats_in(m.winners) if m.rank_keys else m.whole_win
@@ -229,6 +235,7 @@ def add_marks() -> None:
             m.mark_sums[at + 3] += x * x
             m.mark_sums[at + 4] += x * y
             m.mark_sums[at + 5] += y * y
+            m.mark_sums[at + 6] += m.marks[slot] * game_tag(m.game)
             if slot < m.kept_hands:
                 m.rows[m.row + m.hands_column + slot] = m.marks[slot]
         else:

@@ -3,7 +3,7 @@
 from interpreter.ir import NONE
 from interpreter.runtime.memory import m
 from interpreter.runtime.resampling import resample
-from interpreter.runtime.rules import bot_rng
+from interpreter.runtime.rules import bot_rng, move_list
 
 
 def prefer(seed: int, attempt: int) -> int:
@@ -21,6 +21,7 @@ def prefer(seed: int, attempt: int) -> int:
     if m.has_secrets:
         guessed = resample.guess(m.player, bot_rng.output(m.search_seed, attempt))
         count = guessed if guessed < count else count
+    count = move_list.restrict(count)
     bot_rng.begin_decision()
     m.judging = 1
     choice = NONE

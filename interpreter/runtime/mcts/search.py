@@ -26,7 +26,7 @@ from interpreter.ir import NONE
 from interpreter.runtime.mcts import evaluation, ucb_tree
 from interpreter.runtime.memory import m
 from interpreter.runtime.resampling import resample
-from interpreter.runtime.rules import bot_rng, play
+from interpreter.runtime.rules import bot_rng, move_list, play
 
 HORIZON = 1000  # the number of moves after which a simulation is evaluated as it stands
 UNSEEN = -1  # in the tree, stands for any move that the other players are not told
@@ -62,7 +62,7 @@ def keep_root(seed: int) -> None:
     """Keeps the position that a search begins from and its moves, and starts the counts at 0."""
     m.steps = m.step_limit
     m.quiet = 0
-    m.choices = m.list_moves()
+    m.choices = move_list.restrict(m.list_moves())
     keep_moves(m.choices)
     m.copy(m.backup, m.state)
     m.seat = m.player
@@ -166,7 +166,7 @@ def imagine() -> int:
     if m.has_secrets:
         m.spent += resample.STEPS_PER_ITEM * m.items
         m.tried_count = 0  # in case the guess meets a fault
-        keep_moves(resample.resample(m.seat))
+        keep_moves(move_list.restrict(resample.resample(m.seat)))
     if m.greedy:
         # Keep this guess: the other first moves start from it, and so does the next guess.
         m.copy(m.backup, m.state)

@@ -6,7 +6,7 @@ the scores without working out any probability.
 
 from interpreter.runtime.memory import m
 from interpreter.runtime.network import features, layers
-from interpreter.runtime.rules import bot_rng
+from interpreter.runtime.rules import bot_rng, move_list
 
 FULL_NOISE = 16  # the value of `m.noise` that draws from the softmax; less favours the best move
 QUANTILE_BITS = 12  # `m.gumbel_table` has 2 to the power of this many quantiles of the noise
@@ -16,7 +16,7 @@ def choose(seed: int) -> int:
     """Returns the index of the move that the network makes here."""
     m.steps = m.step_limit
     m.quiet = 0
-    m.list_moves()
+    move_list.restrict(m.list_moves())
     bot_rng.seed_bots(seed)
     return think()
 

@@ -24,7 +24,7 @@ from interpreter.runtime.memory import m
 from interpreter.runtime.network import features, layers, policy, self_play
 from interpreter.runtime.network.self_play import WHOLE_WIN
 from interpreter.runtime.resampling import resample
-from interpreter.runtime.rules import bot_rng, play
+from interpreter.runtime.rules import bot_rng, move_list, play
 
 MOST_NODES, MOST_EDGES, DEEPEST = 1 << 15, 1 << 18, 256
 LONGEST = 1000  # the number of moves after which a simulation is judged as it stands
@@ -95,7 +95,7 @@ def simulate() -> None:
     bot_rng.seed_game(seed)
     if m.has_secrets:
         m.spent += resample.STEPS_PER_ITEM * m.items
-        ismcts.keep_moves(resample.resample(m.seat))
+        ismcts.keep_moves(move_list.restrict(resample.resample(m.seat)))
     if index >= m.tried_count:
         recover()
         return

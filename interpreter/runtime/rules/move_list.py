@@ -25,3 +25,18 @@ def offer_once(code: int, key: int, site: int) -> None:
     m.bucket_stamps[bucket] = m.stamp
     m.bucket_keys[bucket] = key
     offer(code, site)
+
+
+def restrict(count: int) -> int:
+    """Keeps only the moves that a bot is allowed, of the `count` that are listed.
+
+    It returns how many are left. The lab bars moves in order to measure what they are worth.
+    """
+    if not m.allowed_count:
+        return count
+    kept = 0
+    while kept < m.allowed_count and m.allowed[kept] < count:
+        m.moves[kept] = m.moves[m.allowed[kept]]
+        kept += 1
+    m.move_count = kept
+    return kept

@@ -42,6 +42,8 @@ def compare(
     players: options.Players = None,
     seed: options.Seed = None,
     bots: shared.Bots = None,
+    trainings: shared.Trainings = None,
+    no_check: shared.NoCheck = False,
     html: shared.Html = None,
     csv: shared.Csv = None,
     as_markdown: shared.Markdown = False,
@@ -76,8 +78,10 @@ def compare(
         versions.append(study.Version(name, shared.load_bots(game, bots)))
     outputs = shared.Outputs(html, csv, as_json, as_markdown).checked(documents)
     sheet = outputs.sheet()
-    with shared.open_lab(jobs, scheduler) as lab:
-        outcome = study.compare(lab, versions, seed, games, sheet)
+    tweaks = {"set": settings, "set_a": only_a, "set_b": only_b}
+    again = shared.command("compare", first, second, against=against, players=players, **tweaks)
+    with shared.open_lab(jobs, scheduler, trainings) as lab:
+        outcome = study.compare(lab, versions, seed, games, sheet, () if no_check else again)
     layout = lay_out_comparison(outcome.report) if outcome.report["differences"] else None
     outputs.show("compare", outcome, layout, sheet)
 

@@ -23,6 +23,8 @@ def sweep(
     seed: options.Seed = None,
     settings: options.Settings = None,
     bots: shared.Bots = None,
+    trainings: shared.Trainings = None,
+    no_check: shared.NoCheck = False,
     html: shared.Html = None,
     csv: shared.Csv = None,
     as_markdown: shared.Markdown = False,
@@ -43,7 +45,8 @@ def sweep(
     base = study.Base(document, options.read_players(players), fixed, engine.value)
     outputs = shared.Outputs(html, csv, as_json, as_markdown).checked([document])
     sheet = outputs.sheet()
-    with shared.open_lab(jobs, scheduler) as lab:
-        outcome = study.sweep(lab, base, grid, bots, seed, games, sheet)
+    again = shared.command("sweep", spec, vary=vary, players=players, set=settings)
+    with shared.open_lab(jobs, scheduler, trainings) as lab:
+        outcome = study.sweep(lab, base, grid, bots, seed, games, sheet, () if no_check else again)
     layout = lay_out_sweep(outcome.report) if outcome.report["cells"] else None
     outputs.show("sweep", outcome, layout, sheet)

@@ -211,6 +211,7 @@ class Layout:
             memory[name] = Array(len(world.zones))
         memory["script"], memory["wanted"] = Array(MAX_DRAWS), Array(2)
         memory["move_limit"], memory["moves"] = limits.moves, Array(limits.moves)
+        memory["allowed"] = Array(limits.moves)
         memory["tried"], memory["backup"] = Array(limits.moves), Array(0, narrow=True)
         self.copies.append(self["backup"])
         buckets = 1 << (2 * limits.moves - 1).bit_length()

@@ -5,6 +5,7 @@ from interpreter.execute.choosers import heuristic_of, preference_of
 from interpreter.execute.machine import AUDIT
 from interpreter.ir import NONE, Const, Local
 from ruleset.compiler.core.lowering import Lowering
+from ruleset.compiler.hooks.evaluation import measured
 from ruleset.language.typed.world import MAX_ITEMS
 
 
@@ -44,10 +45,10 @@ def write_audit(out: Lowering) -> None:
                 with out.counting(0, out.call("list_moves")) as (move, _):
                     out.put("steps", out.limits.steps)
                     out.call(preference_of(name), layout["moves"][move])
-        if out.rules.metrics:
+        if measured(out.rules):
             with (
                 out.when(out.get("player").eq(NONE)),
-                out.counting(0, len(out.rules.metrics)) as (metric, _),
+                out.counting(0, len(measured(out.rules))) as (metric, _),
                 out.counting(0, out.world.players) as (seat, _),
             ):
                 out.put("steps", out.limits.steps)

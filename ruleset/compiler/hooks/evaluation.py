@@ -28,6 +28,11 @@ def tiers_of(rules: Rules) -> list[Expr]:
     return list(takewhile(lambda key: key.type.kind == "bool", rules.ranks.values()))[:MOST_TIERS]
 
 
+def measured(rules: Rules) -> list[Expr]:
+    """Returns what is worked out as a game ends: the metrics, and then any `match_ups`."""
+    return [*rules.metrics.values(), *([rules.match_ups.value] if rules.match_ups else [])]
+
+
 def write_metrics(out: Lowering) -> None:
     """Writes `metric(number, seat)` and `tier(seat)`."""
 
@@ -43,9 +48,7 @@ def write_metrics(out: Lowering) -> None:
             out.add(ir.Return(out.value(node)))
 
         out.env[ME] = seat
-        out.switch(
-            number, [(n, partial(give, m)) for n, m in enumerate(out.rules.metrics.values())]
-        )
+        out.switch(number, [(n, partial(give, m)) for n, m in enumerate(measured(out.rules))])
 
     out.function("metric", 2, metric)
     out.function("tier", 1, tier)

@@ -30,14 +30,18 @@ class Truth(NamedTuple):
     """A condition's result. `holds` is None if the intervals allow both answers.
 
     `room` is the margin by which the measured values meet the condition, and is negative if they do
-    not. A sweep ranks its cells by it.
+    not. A sweep ranks its cells by it. `slack` is the same for the worst ends of the intervals, so
+    it is above 0 only if the condition is shown to hold. `best_case` is that for their best ends.
     """
 
     holds: bool | None
-    room: float  # from -1 to 1
+    room: float  # from -1 to 1, as are the next two
+    slack: float = 0
+    best_case: float = 0
 
     def __invert__(self) -> "Truth":
-        return Truth(None if self.holds is None else not self.holds, -self.room)
+        holds = None if self.holds is None else not self.holds
+        return Truth(holds, -self.room, -self.best_case, -self.slack)
 
 
 def exactly(value: float, share: bool = False) -> Bounds:
@@ -234,7 +238,7 @@ def _is_spread(syntax: Syntax) -> bool:
 def _all(truths: list[Truth]) -> Truth:
     verdicts = {truth.holds for truth in truths}
     holds = False if False in verdicts else None if None in verdicts else True
-    return Truth(holds, min(truth.room for truth in truths))
+    return Truth(holds, *map(min, zip(*(truth[1:] for truth in truths), strict=True)))
 
 
 def _compared(a: Bounds, sign: Syntax, b: Bounds) -> Truth:
@@ -244,5 +248,10 @@ def _compared(a: Bounds, sign: Syntax, b: Bounds) -> Truth:
     less, more = (a, b) if "<" in sign.word else (b, a)
     test = operator.le if "=" in sign.word else operator.lt
     holds = True if test(less.high, more.low) else None if test(less.low, more.high) else False
-    room = (more.value - less.value) / (abs(more.value) + abs(less.value) or 1)
-    return Truth(holds, 0 if math.isnan(room) else room)
+    ends = (less.value, more.value), (less.high, more.low), (less.low, more.high)
+    return Truth(holds, *(_room(*pair) for pair in ends))
+
+
+def _room(less: float, more: float) -> float:
+    room = (more - less) / (abs(more) + abs(less) or 1)
+    return (more > less) - (more < less) if math.isnan(room) else room

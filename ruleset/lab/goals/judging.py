@@ -1,15 +1,15 @@
 """Reads a spec's goals, and judges them by a batch."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
-from interpreter.execute.observer import Legend
 from ruleset.api import Game
 from ruleset.bots.lineup import Bots, strategies_of
 from ruleset.bots.names import BotError, read_names
 from ruleset.diagnostics.codes import Code
 from ruleset.lab.goals.bounds import Bounds, Evaluator, Truth
+from ruleset.lab.measure.catalogue import legend_of
 from ruleset.lab.measure.report import PICTURES, Report, finite
 from ruleset.lab.measure.tally import Key, Sums, Tally, nested
 from ruleset.lab.run.batch import USUAL_BOTS
@@ -64,7 +64,7 @@ class Judge:
         from ruleset.lab.measure.figures import blank_figures
 
         self.goal, self.bots = goal, bots
-        figures = blank_figures(Legend(game.program, False), bots)
+        figures = blank_figures(legend_of(game, False), bots)
         names = nested({key: key for key in figures if key[0] not in PICTURES})
         numbers = {name: value for name, value in game.params.items() if isinstance(value, int)}
         names["players"] = list(range(game.players))
@@ -81,7 +81,7 @@ class Judge:
             raise goal.condition.span.error(
                 Code.GOAL, "this reads no figure, so no game can change it"
             )
-        self._used, self._limits = list(checker.used), checker.limits
+        self.used, self._limits = list(checker.used), checker.limits
         self.warnings = checker.warnings
 
     def judge(self, tally: Tally) -> Report:
@@ -95,7 +95,7 @@ class Judge:
         truth, measured = self._evaluate(tally.figures)
         needed, times = None, 2
         while truth.holds is None and not needed and times <= MOST_TIMES:
-            more = {key: tally.figures[key].times(times) for key in self._used}
+            more = {key: tally.figures[key].times(times) for key in self.used}
             if self._evaluate(more)[0].holds is not None:
                 needed = stats.roughly(2 * times * tally.games)  # doubled, for a margin
             times *= 2
@@ -120,12 +120,17 @@ class Judge:
             ],
         }
 
+    def slack(self, figure: Callable[[Key], Bounds], params: Mapping[str, object]) -> float:
+        """Returns `Truth.slack` for figures that are only forecast, with some params changed."""
+        numbers = {n: v for n, v in params.items() if isinstance(self._names.get(n), int)}
+        return Evaluator(self._names | numbers, figure).truth(self.goal.condition).slack
+
     def _evaluate(self, figures: Mapping[Key, Sums]) -> tuple[Truth, dict[str, Bounds]]:
         from ruleset.lab.measure import stats
 
         def figure(key: Key) -> Bounds:
             sums = figures[key]
-            low, high = stats.interval(sums, stats.ALPHA / len(self._used))
+            low, high = stats.interval(sums, stats.ALPHA / len(self.used))
             return Bounds(low, math.nan if sums.value is None else sums.value, high, sums.share)
 
         evaluator = Evaluator(self._names, figure)

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import permutations
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -10,7 +11,7 @@ from numpy.typing import NDArray
 from interpreter.execute.observer import Legend, Notes
 from interpreter.ir import NONE
 from interpreter.runtime.batch import observe
-from ruleset.lab.measure.tally import Key, Pair, Sums
+from ruleset.lab.measure.tally import CHECKSUMS, Key, Pair, Sums
 
 Numbers = NDArray[Any]
 
@@ -50,7 +51,7 @@ class GameColumns:
         return self.notes[columns.start : columns.stop]
 
     def figures(self) -> dict[Key, Sums]:
-        figures = {key: _summed(self.exact(column)) for key, column in self.columns.items()}
+        figures = {key: summed(self.exact(column)) for key, column in self.columns.items()}
         return figures | dict((*self._marks(figures), *self._stages()))
 
     def spreads(self) -> dict[Key, Counter[int]]:
@@ -75,8 +76,7 @@ class GameColumns:
         kinds = {key: column.share for key, column in other.columns.items()}
         for key in (key for key, column in self.columns.items() if kinds.get(key) == column.share):
             a, b = self.exact(self.columns[key], ours), other.exact(other.columns[key], theirs)
-            cross = tuple(_dot(u, v, len(ours)) for u in a[1:] for v in b[1:])
-            pairs[key] = Pair(_summed(a), _summed(b), cross)
+            pairs[key] = paired(a, b)
         return pairs
 
     def exact(self, column: Column, games: Numbers | slice = slice(None)) -> Column:
@@ -107,6 +107,7 @@ class GameColumns:
             sits, count = places[(seats - self.numbers) % len(seats)], int(places.sum())
             yield ("win_share_by_bot", bot), Column(True, (wins * sits).sum(0), whole * count)
             yield ("mean_scores_by_bot", bot), Column(False, (scores * sits).sum(0), count)
+        yield from self._match_ups(wins)
         if not program.ranks:
             yield ("no_winner",), Column(True, winners == 0)
         elif program.players > 1:
@@ -123,6 +124,29 @@ class GameColumns:
             led = self.known[observe.HALFWAY]
             held = notes[observe.WINNERS] >> notes[observe.HALFWAY] & 1
             yield ("comebacks",), Column(True, led & (held == 0), led)
+
+    def groups(self) -> dict[str, Numbers]:
+        """Returns, for each deck or faction, whether each seat had it in each game."""
+        values, known = self.notes[self.legend.groups], self.known[self.legend.groups]
+        meanings = self.legend.program.groups
+        return {
+            name: np.isin(values, [value for value in meanings if meanings[value] == name]) & known
+            for name in dict.fromkeys(meanings.values())
+        }
+
+    def _match_ups(self, wins: Numbers) -> Iterator[tuple[Key, Column]]:
+        """Yields each group's wins, and its share of those that it or one other group had."""
+        groups = self.groups()
+        seats = {name: has.sum(0) for name, has in groups.items()}
+        won = {name: (wins * has).sum(0) for name, has in groups.items()}
+        for name in groups:
+            yield (
+                ("win_share_by", name),
+                Column(True, won[name], seats[name] * self.legend.whole_win),
+            )
+        for a, b in permutations(groups if len(wins) > 1 else (), 2):
+            ahead, behind = won[a] * seats[b], won[b] * seats[a]
+            yield ("match_ups", a, b), Column(True, ahead, ahead + behind)
 
     def _course(self) -> Iterator[tuple[Key, Column]]:
         """Yields the figures about how a game goes: its length, its ending and its choices."""
@@ -157,7 +181,13 @@ class GameColumns:
         kinds = {item.id: item.kind for item in legend.program.items}
         for action, card in legend.cards:
             key = ("played", action, card) if action else ("started_with", kinds[card], card)
-            yield key, Sums(True, *next(sums))
+            count, x, y, xx, xy, yy, checksum = next(sums)
+            yield key, Sums(True, count, x, y, xx, xy, yy)
+            if not action:
+                yield (CHECKSUMS, kinds[card], card), Sums(False, count, checksum, 0)
+        if legend.hands:
+            tags = int(observe.game_tag(self.numbers).sum())  # type: ignore[arg-type, attr-defined]
+            yield (CHECKSUMS,), Sums(False, games, tags, 0)  # that of a card which P1 always has
         for what, total in (("picked", games), ("filled", looks)):
             for board in legend.program.boards:
                 for place in range(len(board.cells)):
@@ -188,7 +218,8 @@ Table = GameColumns  # its name in the first release, which programs may still i
 
 def blank_figures(legend: Legend, bots: Sequence[str]) -> dict[Key, Sums]:
     """Returns every figure that a game has, with sums of 0."""
-    return GameColumns(legend, legend.blank(), 0, bots).figures()
+    figures = GameColumns(legend, legend.blank(), 0, bots).figures()
+    return {key: sums for key, sums in figures.items() if key[0] != CHECKSUMS}
 
 
 def _by_seat(name: str, share: bool, x: Numbers, y: int = 1) -> Iterator[tuple[Key, Column]]:
@@ -201,9 +232,15 @@ def _dot(u: Numbers | int, v: Numbers | int, games: int) -> int:
     return v * int(u.sum()) if isinstance(v, int) else int(u @ v)
 
 
-def _summed(column: Column) -> Sums:
+def summed(column: Column) -> Sums:
     share, x, y = column
     games = len(x) if isinstance(y, int) else int(np.count_nonzero(y))
-    return Sums(
-        share, games, *(_dot(u, v, len(x)) for u, v in ((x, 1), (y, 1), (x, x), (x, y), (y, y)))
-    )
+    count = len(x)
+    squares = _dot(x, x, count), _dot(x, y, count), _dot(y, y, count)
+    return Sums(share, games, _dot(x, 1, count), _dot(y, 1, count), *squares)
+
+
+def paired(a: Column, b: Column) -> Pair:
+    """Sums two columns that have the same games."""
+    cross = tuple(_dot(u, v, len(a.x)) for u in a[1:] for v in b[1:])
+    return Pair(summed(a), summed(b), cross)

@@ -5,10 +5,11 @@ written only if it holds under a Bonferroni correction, which is stricter than t
 is printed with it.
 """
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 
 from ruleset.diagnostics import listing
 from ruleset.lab.measure import stats, titles
+from ruleset.lab.measure.decks import Deck
 from ruleset.lab.measure.tally import Key, Tally
 
 MANY_TIES, FEW_COMEBACKS, MOSTLY = 0.1, 0.15, 0.5
@@ -36,21 +37,42 @@ def dealt_cards(tally: Tally) -> list[Key]:
 
 
 class Findings:
-    def __init__(self, tally: Tally, players: int, card_names: Mapping[str, str] = {}) -> None:
+    def __init__(
+        self,
+        tally: Tally,
+        players: int,
+        card_names: Mapping[str, str] = {},
+        decks: Sequence[Deck] = (),
+    ) -> None:
         self.card_names = card_names
         self.tally, self.figures, self.players = tally, tally.figures, players
         self.seats = list(tally.under("win_share")) if has_rivals(tally) else []
         self.places = list(tally.under("win_share_by_turn_order")) if starter_varies(tally) else []
         bots = list(tally.under("win_share_by_bot"))
         self.bots = bots if len(bots) > 1 else []
-        self.cards = dealt_cards(tally)
+        self.groups = list(tally.under("win_share_by"))
+        self.match_ups = [key for key in tally.under("match_ups") if str(key[1]) < str(key[2])]
+        # Where the spec or `--by` names the decks, they need no second set of sentences.
+        self.decks = {deck.key: deck for deck in decks if not self.groups}
+        kinds = {deck.kind for deck in decks}
+        loose = (key for key in dealt_cards(tally) if key[1] not in kinds)
+        self.cards = [*(k for k in loose if ("win_share_by", k[2]) not in self.groups), *self.decks]
         alone = [k for name in ("ties", "comebacks", "forced") for k in tally.under(name)]
         self.alphas = stats.bonferroni_alphas(
-            [*self.seats, *self.places, *self.bots, *self.cards, *alone]
+            [
+                *self.seats,
+                *self.places,
+                *self.bots,
+                *self.groups,
+                *self.match_ups,
+                *self.cards,
+                *alone,
+            ]
         )
 
     def sentences(self) -> list[str]:
-        return [*self._seats(), *self._bots(), *self._cards(), *self._results(), *self._play()]
+        parts = self._seats, self._bots, self._groups, self._cards, self._results, self._play
+        return [sentence for part in parts for sentence in part()]
 
     def _strict_interval(self, key: Key) -> stats.Interval:
         """Returns a figure's interval after the Bonferroni correction."""
@@ -119,10 +141,30 @@ class Findings:
             caveat = self._interval_caveat(self.bots, even)
             yield f"No bot is shown to win more than an even share.{caveat}"
 
+    def _groups(self) -> Iterator[str]:
+        even = self.figures["even_share",].value or 0
+        uneven = self._uneven(self.groups, even)
+        if len(self.groups) == 2:  # the one's gain is the other's loss
+            uneven = sorted(uneven, key=lambda one: -one[1])[:1]
+        for key, side in uneven[:MOST_CARDS]:
+            yield (
+                f"A player with {key[-1]} wins {'more' if side > 0 else 'less'} than the usual "
+                f"{even:.1%}: {self._estimate(key)}."
+            )
+        lopsided = self._uneven(self.match_ups, 0.5) if len(self.groups) > 2 else []
+        for (topic, a, b), side in lopsided[:1]:
+            key = (topic, a, b) if side > 0 else (topic, b, a)
+            share = self._estimate(key)
+            yield f"In the most lopsided match-up, {titles.title(key)} {share} of the time."
+        if self.groups and not (uneven or lopsided):
+            yield f"No match-up is shown to be uneven.{self._interval_caveat(self.groups, even)}"
+
     def _cards(self) -> Iterator[str]:
         even = self.figures["even_share",].value or 0
         for key, side in self._uneven(self.cards, even)[:MOST_CARDS]:
             name = self.card_names.get(str(key[-1]), key[-1])
+            if deck := self.decks.get(key):
+                name = f"the deck {deck.name}" if len(deck.ids) > 1 else name
             yield (
                 f"A player who starts with {name} wins {'more' if side > 0 else 'less'} "
                 f"than the usual {even:.1%}: {self._estimate(key)}."

@@ -7,7 +7,8 @@ from operator import getitem
 from typing import Any
 
 from ruleset.api import Game
-from ruleset.lab.measure.tally import Key, Tally, nested
+from ruleset.lab.measure.catalogue import Card
+from ruleset.lab.measure.tally import CHECKSUMS, Key, Tally, nested
 from ruleset.language.rules import LAST_PHASE
 from ruleset.show.card_names import typed_names
 
@@ -49,6 +50,20 @@ def about(game: Game, bots: Sequence[str]) -> Report:
     }
 
 
+def heading(game: Game, bots: Sequence[str], tally: Tally) -> Report:
+    """Returns the keys that say what was played, for a study that has figures of its own."""
+    return {
+        "name": game.name,
+        "players": game.players,
+        "params": game.params,
+        "set": game.compiled.given_params,
+        "bots": list(bots),
+        "games": tally.games,
+        "failed": tally.failed,
+        "failed_seeds": [failure.seed for failure in tally.failures],
+    }
+
+
 def bare_report(game: Report, tally: Tally) -> Report:
     """Returns the report of wins, scores and length. `game` is the result of `about`."""
 
@@ -65,9 +80,13 @@ def bare_report(game: Report, tally: Tally) -> Report:
     }
 
 
-def full_report(game: Report, tally: Tally) -> Report:
-    """Returns the report with every figure, its interval, and the findings."""
+def full_report(game: Report, tally: Tally, cards: Sequence[Card] = ()) -> Report:
+    """Returns the report with every figure, its interval, and the findings.
+
+    The attrs of the `cards` give names to any decks.
+    """
     from ruleset.lab.measure import stats
+    from ruleset.lab.measure.decks import decks_in
     from ruleset.lab.measure.findings import Findings, dealt_cards
 
     report = bare_report(game, tally)
@@ -78,13 +97,18 @@ def full_report(game: Report, tally: Tally) -> Report:
     def is_kept(key: Key) -> bool:
         if key[0] == "started_with":
             return key in dealt
-        if key[0] == "played":
-            return tally.figures[key].games > 0
+        if key[0] in ("played", "win_share_by", "match_ups", CHECKSUMS):
+            return tally.figures[key].games > 0 and key[0] != CHECKSUMS
         return key != ("ended_by", LAST_PHASE) or tally.figures[key].x > 0
 
     figures = {key: sums for key, sums in tally.figures.items() if is_kept(key)}
     judged = {key: sums for key, sums in figures.items() if key[0] not in PICTURES}
-    report |= {"findings": Findings(tally, game["players"], game["card_names"]).sentences()}
+    decks = decks_in(tally, dealt_cards(tally), cards)
+    report |= {"findings": Findings(tally, game["players"], game["card_names"], decks).sentences()}
+    if decks:
+        report["decks"] = [{"name": name, "kind": kind, "cards": ids} for name, kind, ids in decks]
+    if trainings := len(tally.figures["even_share",].parts):
+        report["trainings"] = trainings
     report |= {"card_names": game["card_names"]} if game["card_names"] else {}
     report |= nested({key: sums.value for key, sums in figures.items()})
     report["intervals"] = nested({k: finite(stats.interval(sums)) for k, sums in judged.items()})

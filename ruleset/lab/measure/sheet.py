@@ -38,40 +38,42 @@ def rows_of(
     label: Mapping[str, object],
     command: str,
     header: Sequence[str],
+    bots: Sequence[str] = (),
 ) -> dict[int, str]:
     """Returns each game's line of CSV, by the game's number.
 
     `label` has the columns that say which side of a comparison, or which cell of a sweep, this is.
+    `bots` has the names that play the games again, if those differ from the report's.
     """
 
     # Excel keeps only 15 digits of a number, which spoils a seed. Inside a command it is safe.
     def replay(seed: object, bots: object) -> str:
         return f"{command} --seed {seed} --bots {quoted(bots)}"
 
-    fields, quoted = _fields(games, seed), cache(command_line)
+    fields, quoted = _fields(games, seed, bots or games.bots), cache(command_line)
     fields["replay"] = list(map(replay, fields["seed"], fields["bots"]))
     rows: dict[int, Iterable[object]] = {}
     cells = [fields.get(name) or repeat(label.get(name, "")) for name in header]
     rows.update(zip(games.numbers.tolist(), zip(*cells, strict=False), strict=False))
-    for number, (own, bots, found) in failures.items():
+    for number, (own, seated, found) in failures.items():
         fault = f"{found.place}: {found.message}"
-        known = {**label, "game": number, "seed": own, "bots": ",".join(bots), "fault": fault}
+        known = {**label, "game": number, "seed": own, "bots": ",".join(seated), "fault": fault}
         known["replay"] = replay(own, known["bots"])
         rows[number] = [known.get(name, "") for name in header]
-    return {number: _line(row) for number, row in rows.items()}
+    return {number: csv_line(row) for number, row in rows.items()}
 
 
-def _line(cells: Iterable[object]) -> str:
+def csv_line(cells: Iterable[object]) -> str:
     line = io.StringIO()
     csv.writer(line).writerow(as_text(cell) if isinstance(cell, str) else cell for cell in cells)
     return line.getvalue()
 
 
-def _fields(games: GameColumns, seed: int) -> dict[str, Sequence[object]]:
+def _fields(games: GameColumns, seed: int, bots: Sequence[str]) -> dict[str, Sequence[object]]:
     legend, notes, numbers = games.legend, games.notes, games.numbers.tolist()
     program = legend.program
     seats = [f"P{seat + 1}" for seat in range(program.players)]
-    lineups = [",".join(rotated(games.bots, turn)) for turn in range(len(seats))]
+    lineups = [",".join(rotated(bots, turn)) for turn in range(len(seats))]
     fields: dict[str, Sequence[object]] = {
         "game": numbers,
         "seed": [seeds.batch_seed(seed, number) for number in numbers],
@@ -95,6 +97,10 @@ def _fields(games: GameColumns, seed: int) -> dict[str, Sequence[object]]:
     hands, cards = games.part("hands").T, np.array(legend.hands)
     for seat, name in enumerate(seats if legend.hands else ()):
         fields[f"cards_{name}"] = [" ".join(cards[own]) for own in hands >> seat & 1 > 0]
+    groups = games.groups()
+    for seat, name in enumerate(seats if groups else ()):
+        has = [group[seat] for group in groups.values()]
+        fields[f"group_{name}"] = np.select(has, [*groups], "").tolist()
     for metric, columns in legend.metrics.items():
         for name, column in zip(seats, range(columns.start, columns.stop), strict=False):
             title = f"metrics.{metric.name}" + (f"_{name}" if metric.each_player else "")
@@ -121,7 +127,7 @@ class Sheet:
 
     def expect(self, legend: Legend, label: Mapping[str, object]) -> None:
         """Adds one side's columns to the header. Call it for all sides before play begins."""
-        columns = [*label, *_fields(GameColumns(legend, legend.blank(), 0, []), 0)]
+        columns = [*label, *_fields(GameColumns(legend, legend.blank(), 0, []), 0, [])]
         self.header = [
             *dict.fromkeys([*self.header[: -len(LAST_COLUMNS)], *columns]),
             *LAST_COLUMNS,
@@ -143,5 +149,5 @@ class Sheet:
 
         with self._rows:
             self._rows.seek(0)
-            header = _line(self.header)
+            header = csv_line(self.header)
             write_atomically(self.path, chain([header], pieces()), or_beside=True)

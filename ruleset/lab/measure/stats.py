@@ -2,14 +2,18 @@
 
 The unit of sampling is the game, because what happens within one game is not independent. Each
 figure is a ratio of two sums over the games, and its variance comes from the delta method.
-docs/balance.md explains the methods.
+If the bots come from several trainings, the variance between those is added. docs/methods.md
+explains the methods.
 
 This module uses `scipy.special`, because `scipy.stats` is slow to import.
 """
 
 import math
+from bisect import bisect_left
+from collections import Counter
 from collections.abc import Iterable
 from fractions import Fraction
+from itertools import accumulate
 from typing import NamedTuple
 
 from scipy.special import betaincinv, ndtri, stdtrit
@@ -40,8 +44,50 @@ def interval(sums: Sums, alpha: float = ALPHA) -> Interval:
     """Returns a figure's confidence interval.
 
     A share gets a Jeffreys interval at its effective sample size, and a mean gets Student's t
-    interval.
+    interval. Either is then widened for the luck of training.
     """
+    low, high = _sampling_interval(sums, alpha)
+    luck = Luck.of(sums)
+    if not luck.variance or sums.value is None:
+        return Interval(low, high)
+    below, above = (luck.widened(abs(end - sums.value), alpha) for end in (low, high))
+    low, high = sums.value - below, sums.value + above
+    return Interval(max(low, 0.0), min(high, 1.0)) if sums.share else Interval(low, high)
+
+
+class Luck(NamedTuple):
+    """The variance that a figure has because its bots came from a few trainings, and not others.
+
+    `doubt` is the variance's square over its degrees of freedom, which can be added up.
+    """
+
+    variance: float = 0
+    doubt: float = 0
+
+    @classmethod
+    def of(cls, *figures: Sums) -> "Luck":
+        """Estimates it for one figure, or for a difference, from the spread between trainings.
+
+        That spread includes some luck of the games, which is thus counted twice. It is left in,
+        because a few trainings would otherwise often seem to have no luck at all.
+        """
+        variance = doubt = 0.0
+        for sums in figures:
+            if (count := sum(y > 0 for _, y in sums.parts)) > 1:
+                squares = sum((x * sums.y - y * sums.x) ** 2 for x, y in sums.parts)
+                own = squares * count / (sums.y**4 * (count - 1))
+                variance, doubt = variance + own, doubt + own**2 / (count - 1)
+        return cls(variance, doubt)
+
+    def widened(self, half_width: float, alpha: float) -> float:
+        """Adds this luck to the half width of an interval, by Satterthwaite's approximation."""
+        if not self.variance or math.isinf(half_width):
+            return half_width
+        total = (half_width / float(ndtri(1 - alpha / 2))) ** 2 + self.variance
+        return float(stdtrit(total**2 / self.doubt, 1 - alpha / 2)) * math.sqrt(total)
+
+
+def _sampling_interval(sums: Sums, alpha: float) -> Interval:
     games, value = sums.games, sums.value
     if value is None:
         return Interval(0, 1) if sums.share else UNBOUNDED
@@ -80,18 +126,28 @@ class Difference:
         self._variance = float(variance) + sum(
             1 / (s.games if s.share else s.y) ** 2 for s in (a, b)
         )
+        self._luck = Luck() if self.never else Luck.of(a, b)
+
+    @property
+    def variance(self) -> float:
+        return self._variance + self._luck.variance
 
     def interval(self, alpha: float = ALPHA) -> Interval:
-        low, high = _t_interval(self.value, self._variance, self._games, alpha)
+        half_width = _t_interval(0, self._variance, self._games, alpha).high
+        half_width = self._luck.widened(half_width, alpha)
+        low, high = self.value - half_width, self.value + half_width
         return Interval(max(low, -1.0), min(high, 1.0)) if self._share else Interval(low, high)
 
     def times_needed(self, alpha: float) -> float | None:
         """Returns by what factor the games must be multiplied to detect this difference.
 
-        It assumes that the true difference is as large as the measured one.
+        It assumes that the true difference is as large as the measured one. It returns None if the
+        luck of training would hide that in any number of games.
         """
         z = float(ndtri(1 - alpha / 2) + ndtri(POWER))
-        return max(2, self._variance * (z / self.value) ** 2) if self.value else None
+        lasting = max(0, self._luck.variance - self._variance)
+        room = (self.value / z) ** 2 - lasting
+        return max(2, (self.variance - lasting) / room) if room > 0 else None
 
 
 def bonferroni_alphas(keys: Iterable[Key]) -> dict[Key, float]:
@@ -111,6 +167,13 @@ def bonferroni_alphas(keys: Iterable[Key]) -> dict[Key, float]:
         for kind in kinds.values()
         for key in kind
     }
+
+
+def quantiles(counts: Counter[int], parts: int) -> list[int]:
+    """Returns the values that cut some counted values into that many equal parts."""
+    values = sorted(counts)
+    running = [*accumulate(counts[value] for value in values)]
+    return [values[bisect_left(running, running[-1] * n / parts)] for n in range(1, parts)]
 
 
 def roughly(games: float) -> int:

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping
+from itertools import zip_longest
 from operator import add
 from typing import Any, NamedTuple, Protocol, Self, TypeVar
 
@@ -11,6 +12,7 @@ KEPT_FAILURES = 10
 
 # A figure's path in the JSON, such as ("win_share", 0).
 Key = tuple[str | int, ...]
+CHECKSUMS = "checksums"  # the topic of the sums that show which cards are dealt together
 
 
 class Sums(NamedTuple):
@@ -19,6 +21,8 @@ class Sums(NamedTuple):
     Each game gives an x and a y, and the figure is Σx / Σy. For a plain mean, y is 1. `xx`, `xy`
     and `yy` are the sums of the products, which give the variance. `games` counts the games whose y
     is not 0. A figure that is a `share` lies between 0 and 1.
+
+    If the bots of several trainings shared the games, `parts` has the Σx and Σy of each training.
     """
 
     share: bool
@@ -28,17 +32,27 @@ class Sums(NamedTuple):
     xx: int = 0
     xy: int = 0
     yy: int = 0
+    parts: tuple[tuple[int, int], ...] = ()
 
     @property
     def value(self) -> float | None:
         return self.x / self.y if self.y else None
 
     def plus(self, other: "Sums") -> "Sums":
-        return Sums(self.share, *map(add, self[1:], other[1:]))
+        games, x, y, xx, xy, yy = map(add, self[1:-1], other[1:-1])
+        both = zip_longest(self.parts, other.parts, fillvalue=(0, 0))
+        parts = tuple((a[0] + b[0], a[1] + b[1]) for a, b in both)
+        return Sums(self.share, games, x, y, xx, xy, yy, parts)
+
+    def of_training(self, number: int) -> "Sums":
+        """Returns the same sums, marked as coming from the bot of one training."""
+        return self._replace(parts=((0, 0),) * number + ((self.x, self.y),))
 
     def times(self, factor: int) -> "Sums":
         """Returns the sums that `factor` copies of these games would give."""
-        return Sums(self.share, *(factor * total for total in self[1:]))
+        games, x, y, xx, xy, yy = (factor * total for total in self[1:-1])
+        parts = tuple((factor * x, factor * y) for x, y in self.parts)
+        return Sums(self.share, games, x, y, xx, xy, yy, parts)
 
 
 class Pair(NamedTuple):
@@ -101,6 +115,20 @@ class Results(NamedTuple):
         tallies = tuple(a.plus(b) for a, b in zip(self.tallies, other.tallies, strict=True))
         pairs = _merged(self.pairs, other.pairs)
         return Results(self.seeds + other.seeds, tallies, pairs, self.sheet + other.sheet)
+
+    def of_training(self, number: int) -> "Results":
+        """Returns the same results, marked as coming from the bots of one training."""
+        tallies = tuple(
+            tally._replace(
+                figures={k: sums.of_training(number) for k, sums in tally.figures.items()}
+            )
+            for tally in self.tallies
+        )
+        pairs = {
+            key: Pair(a.of_training(number), b.of_training(number), cross)
+            for key, (a, b, cross) in self.pairs.items()
+        }
+        return self._replace(tallies=tallies, pairs=pairs)
 
 
 class _Addable(Protocol):

@@ -13,6 +13,8 @@ TITLES = {
     "win_share": "{seat} wins",
     "win_share_by_turn_order": "The {place} to play wins",
     "win_share_by_bot": "{name} wins",
+    "win_share_by": "{name} wins",
+    "match_ups": "{first} beats {name}",
     "mean_scores": "{seat}'s score",
     "mean_scores_by_bot": "{name}'s score",
     "ties": "Level at the top",
@@ -35,7 +37,8 @@ TITLES = {
 
 def title(key: Key) -> str:
     number = key[-1] + 1 if isinstance(key[-1], int) else 0
-    return TITLES[str(key[0])].format(seat=f"P{number}", place=ordinal(number), name=key[-1])
+    words = {"seat": f"P{number}", "place": ordinal(number), "name": key[-1], "first": key[-2:][0]}
+    return TITLES[str(key[0])].format_map(words)
 
 
 def path(key: Key) -> str:
@@ -72,11 +75,12 @@ def estimate(value: float | None, span: Span, share: bool) -> str:
 
 def change(value: float, span: Span, share: bool) -> str:
     """Writes a signed difference with its interval. That of a share is in percentage points."""
-    numbers = (value, *span)
-    size, low, high = (
-        "?" if n is None else f"{100 * n:+z.1f}" if share else f"{n:+z,.2f}" for n in numbers
-    )
+    size, low, high = (signed(number, share) for number in (value, *span))
     return f"{size}{' points' if share else ''} ({low} to {high})"
+
+
+def signed(value: float | None, share: bool) -> str:
+    return "?" if value is None else f"{100 * value:+z.1f}" if share else f"{value:+z,.2f}"
 
 
 def value(param: object) -> str:

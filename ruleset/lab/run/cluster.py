@@ -16,7 +16,7 @@ import interpreter
 import ruleset
 from ruleset.diagnostics import RulesetError, printable
 from ruleset.lab.measure.tally import Results
-from ruleset.lab.run.plan import Plan, Task, perform
+from ruleset.lab.run.plan import Job, Task, perform
 from ruleset.lab.run.workers import AHEAD, keeps_dying
 
 CONNECT_SECONDS = 4
@@ -88,7 +88,7 @@ class Cluster:
             if version != fingerprint():
                 raise _other_version(f"the worker {worker}", version, fingerprint())
 
-    def pack(self, plan: Plan) -> bytes:
+    def pack(self, plan: Job) -> bytes:
         """Pickles a plan, with the code of the user's bots and of the local modules they import."""
         import cloudpickle
 

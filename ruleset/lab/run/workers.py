@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any, Protocol
 
 from ruleset.diagnostics import RulesetError
 from ruleset.lab.measure.tally import Results
-from ruleset.lab.run.plan import Job, Plan, Task, perform
+from ruleset.lab.run.plan import Job, Task, perform
 
 if TYPE_CHECKING:
     from multiprocessing.connection import Connection
@@ -27,7 +27,7 @@ POLL_SECONDS = 0.005
 class Workers(Protocol):
     size: int
 
-    def pack(self, plan: Plan) -> bytes: ...
+    def pack(self, plan: Job) -> bytes: ...
 
     def map(self, tasks: Iterable[Task]) -> Generator[Results, None, None]:
         """Yields each task's results in order. If a worker dies, another takes over its task."""

@@ -1,18 +1,21 @@
 """Reports what differs between two versions of a game that were played on the same seeds."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from ruleset.bots import Bots
 from ruleset.diagnostics import SpecError, listing
 from ruleset.engine.seeds import given_or_fresh
 from ruleset.lab.measure import stats, titles
+from ruleset.lab.measure.catalogue import cards_of
 from ruleset.lab.measure.findings import dealt_cards, has_rivals, starter_varies
 from ruleset.lab.measure.report import Report, about, finite, full_report
 from ruleset.lab.measure.stats import SEATS
 from ruleset.lab.measure.tally import Key, Pair, Tally
-from ruleset.lab.run.batch import Batch, Lab
+from ruleset.lab.run.batch import Batch, Lab, usual_games
 from ruleset.lab.run.sides import Side
+from ruleset.lab.studies import edits
+from ruleset.lab.studies.bot_check import FEWEST_GAMES, check_bots, checked
 from ruleset.lab.studies.outcome import Outcome, PlayedBatch
 from ruleset.spec.load.document import Document
 from ruleset.spec.model.params import player_counts
@@ -23,6 +26,11 @@ if TYPE_CHECKING:
 
 MOST_SENTENCES = 6
 MOST_OF_A_TOPIC = 4
+# The edited cards get half as many games as the comparison, within these limits.
+FEW_GAMES, MOST_GAMES = 200, 20_000
+GREEDY_LENGTH = (
+    0.15  # of a usual batch, if `greedy` measures them in place of the bots that it beat
+)
 
 
 class Version(NamedTuple):
@@ -52,12 +60,18 @@ def compare(
     seed: int | None,
     games: int | None,
     sheet: "Sheet | None" = None,
+    command: Sequence[object] = (),
 ) -> Outcome:
-    """Plays versions A and B on the same seeds, and reports which figures differ."""
+    """Plays versions A and B on the same seeds, and reports which figures differ.
+
+    If `command` has the words that ran this study, the bots are checked against rivals on side A.
+    """
     (a, b), seed = versions, given_or_fresh(seed)
     sides = Side(a.bots, {"side": "A"}), Side(b.bots, {"side": "B"})
     batch = lab.play(sides, seed, games, sheet=sheet)
-    report = {"seed": seed, **comparison(batch), "partial": bool(lab.stop), "timing": batch.timing}
+    check = check_bots(lab, sides[0], batch.tally, seed, command)
+    report = checked(comparison(batch), check) | _edits(lab, batch, check)
+    report = {"seed": seed, **report, "partial": bool(lab.stop), "timing": batch.timing}
     for letter, name in (("a", a.name), ("b", b.name)):
         changed = titles.settings(report[letter]["set"])
         report[letter]["source"] = f"{name} with {changed}" if changed else name
@@ -68,38 +82,65 @@ def compare(
     return Outcome(report, batches, lab.stop)
 
 
+def _edits(lab: Lab, batch: Batch, check: Report) -> Report:
+    """Returns what was edited. The edited cards are measured with the best bots that are known."""
+    sides, measured = batch.plan.sides, Report()
+    found = edits.edits_between(*(side.game for side in sides))
+    ids = edits.edited_cards(found, *(side.game for side in sides))
+    played = min(tally.games for tally in batch.results.tallies)
+    with lab.stoppable():
+        if ids and played >= FEWEST_GAMES and not lab.stop:
+            games = min(played, max(played // 2, FEW_GAMES), MOST_GAMES)
+            if check["verdict"] == "beaten" and check["rival"] == "greedy":
+                sides = tuple(side.reseated(["greedy"] * side.game.players) for side in sides)
+                games = usual_games(sides[0], GREEDY_LENGTH)
+            measured = edits.measure_cards(lab, sides, ids, batch.plan.seed, games)
+    sentences = [*edits.describe_edits(found), *edits.describe_cards(measured)]
+    return {"edits": found, "edited_cards": measured or None, "edit_findings": sentences}
+
+
 def comparison(batch: Batch) -> Report:
     """Returns the report of each side, with the differences between them."""
     sides, tallies = batch.plan.sides, batch.results.tallies
     a, b = (
-        {**side.label, **full_report(about(side.game, side.bots.names), tally)}
+        {**side.label, **full_report(about(side.game, side.bots.names), tally, cards_of(side.game))}
         for side, tally in zip(sides, tallies, strict=True)
     )
     report: Report = {"games": batch.results.seeds, "a": a, "b": b}
     if not all(tally.games for tally in tallies):
         return report | {"findings": [], "differences": []}
-    pairs = _pairs(batch)
+    decks: dict[Key, Report] = {
+        ("started_with", d["kind"], d["cards"][0]): d for s in (b, a) for d in s.get("decks", ())
+    }
+    pairs = _pairs(batch, decks)
     alphas = stats.bonferroni_alphas(pairs)
     rows = {key: _row(key, pair, alphas[key], report["games"]) for key, pair in pairs.items()}
     for key in (key for key in rows if key[0] == "started_with"):
         name = a.get("card_names", {}).get(key[-1], key[-1])
+        if key in decks and len(decks[key]["cards"]) > 1:
+            name = f"the deck {decks[key]['name']}"
         rows[key]["title"] = titles.title((*key[:-1], name))
     same = all(stats.Difference(p).never for p in batch.results.pairs.values() if p.a.y and p.b.y)
     findings = [*_findings(rows, same, any(map(has_rivals, tallies))), *_one_sided(*tallies)]
     return report | {"findings": findings, "differences": list(rows.values())}
 
 
-def _pairs(batch: Batch) -> dict[Key, Pair]:
-    """Returns the figures that are worth reporting, in the order of their titles."""
+def _pairs(batch: Batch, decks: Collection[Key]) -> dict[Key, Pair]:
+    """Returns the figures that are worth reporting, in the order of their titles.
+
+    `decks` has the key of one card of each deck, which stands for all of its cards.
+    """
     a, b = batch.results.tallies
     side = batch.plan.sides[0]
-    cards = set(dealt_cards(b))
+    kinds, groups = {key[1] for key in decks}, len(a.under("win_share_by"))
+    cards = {key for key in dealt_cards(b) if key[1] not in kinds or key in decks and not groups}
     # The engine keeps only totals for cards, so they cannot be paired, and have wider intervals.
     dealt = (key for key in dealt_cards(a) if key in cards)
     pairs = {**batch.results.pairs, **{key: Pair(a.figures[key], b.figures[key]) for key in dealt}}
     mixed = len(set(side.bots.names)) > 1
     wanted = dict.fromkeys(titles.TITLES, True) | {
         "win_share_by_turn_order": starter_varies(a) or starter_varies(b),
+        "match_ups": groups > 2,
         "win_share_by_bot": mixed,
         "mean_scores_by_bot": mixed,
         "ties": bool(a.under("tie_breaks") or b.under("tie_breaks")),  # else they are shared wins
@@ -110,6 +151,7 @@ def _pairs(batch: Batch) -> dict[Key, Pair]:
         for key, pair in pairs.items()
         if key[0] == topic and wanted[topic] and pair.a.y and pair.b.y
         if topic == "win_share" or pair.a.xx or pair.b.xx
+        if topic != "match_ups" or str(key[1]) < str(key[2])
     }
 
 

@@ -17,14 +17,20 @@ def _refusal(message: str) -> OptionError:
 
 
 def read_grid(varied: Iterable[tuple[str, Text]], fixed: list[str]) -> dict[str, list[Text]]:
+    """Does what `read_values` does, and refuses a grid that is too large to play whole."""
+    grid = read_values(varied, fixed)
+    if (cells := math.prod(map(len, grid.values()))) > MOST_CELLS:
+        raise _refusal(f"that is {cells:,} cells, and a sweep has {MOST_CELLS:,} at most")
+    return grid
+
+
+def read_values(varied: Iterable[tuple[str, Text]], fixed: list[str]) -> dict[str, list[Text]]:
     """Returns the values of each varied name. A name in `fixed` is set by another option."""
     grid: dict[str, list[Text]] = {}
     for name, values in varied:
         if fold(name) in map(fold, [*grid, *fixed]):
             raise _refusal(f"`{name}` is given twice")
         grid[name] = list(dict.fromkeys(_values(values)))
-    if (cells := math.prod(map(len, grid.values()))) > MOST_CELLS:
-        raise _refusal(f"that is {cells:,} cells, and a sweep has {MOST_CELLS:,} at most")
     return grid
 
 

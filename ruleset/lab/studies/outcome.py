@@ -14,12 +14,14 @@ from ruleset.shell import command_line
 class PlayedBatch(NamedTuple):
     """One batch of a study. `which` follows the word "games" in a message, as " of A" does.
 
-    `load` gives the batch's game again, since a sweep cannot keep all of its games in memory.
+    `load` gives the batch's game again, since a sweep cannot keep all of its games in memory. A
+    game of restricted play cannot be played again by `run`, which bars no card.
     """
 
     load: Callable[[], Game]
     which: str
     tally: Tally
+    is_restricted: bool = False
 
 
 class Outcome(NamedTuple):
@@ -49,6 +51,9 @@ class Outcome(NamedTuple):
             names = ",".join(bots if len(set(bots)) > 1 else bots[:1])
             head += f" The first, with {command_line('--seed', seed, '--bots', names)}:"
             return RulesetError(f"{printable(head)}\n{error}")
+        if batch.is_restricted:
+            head += f" The first, seed {seed}, has this fault while some cards are barred:"
+            return RulesetError(f"{printable(head)}\n{fault}")
         # The fault is in a metric, or in picking a random move, which can take more steps than
         # listing the moves does.
         head += f" The first, seed {seed}, has a fault that only a batch meets:"

@@ -7,7 +7,6 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import cache, partial
 from typing import TYPE_CHECKING, NamedTuple
 
-from interpreter.execute.observer import Legend
 from interpreter.execute.runner import Engine
 from ruleset.api import Game
 from ruleset.bots import Bots
@@ -17,12 +16,14 @@ from ruleset.diagnostics.codes import Code
 from ruleset.engine.seeds import given_or_fresh
 from ruleset.lab.goals.judging import Goal, Judge, read_goals
 from ruleset.lab.measure import titles
+from ruleset.lab.measure.catalogue import legend_of
 from ruleset.lab.measure.findings import has_rivals
 from ruleset.lab.measure.report import Report, about, full_report
 from ruleset.lab.measure.tally import Tally
 from ruleset.lab.run.batch import USUAL_BOTS, Lab, Waiting, usual_games
 from ruleset.lab.run.plan import Plan
 from ruleset.lab.run.sides import Side
+from ruleset.lab.studies.bot_check import check_bots, checked, not_checked
 from ruleset.lab.studies.grid import PLAYERS
 from ruleset.lab.studies.outcome import Outcome, PlayedBatch
 from ruleset.language.syntax.parser import parse_goal
@@ -67,14 +68,19 @@ def sweep(
     seed: int | None,
     games: int | None,
     sheet: "Sheet | None" = None,
+    command: Sequence[object] = (),
 ) -> Outcome:
-    """Plays every cell of the grid on the same seeds. Raises `SpecError` if a cell is unsound."""
+    """Plays every cell of the grid on the same seeds. Raises `SpecError` if a cell is unsound.
+
+    If `command` has the words that ran this study, the first cell's bots are checked.
+    """
     goals = read_goals(base.document, collector := ErrorCollector())
     collector.stop_on_errors()
     seed = given_or_fresh(seed)
     seat = None if bots is None else partial(bots_from_option, names=bots)
     work = Sweep(lab, base.load, grid, goals, seat, games, sheet)
-    report = {"seed": seed, "set": base.params, **work.play(seed), "partial": bool(lab.stop)}
+    report = checked(work.play(seed), work.check(seed, command))
+    report = {"seed": seed, "set": base.params, **report, "partial": bool(lab.stop)}
     cells = (cell for cell in work.cells for _ in cell.batches)
     batches = [
         PlayedBatch(partial(base.load, cell.given), f" with {titles.settings(cell.values)}", tally)
@@ -117,6 +123,7 @@ class Sweep:
         self.cells: list[Cell] = []
         self.left_out: list[str] = []
         self.tallies: list[Tally] = []
+        self._trained: dict[int, Side] = {}  # the first side that trained, by its players
         points = list(itertools.product(*grid.values()))
         for done, point in enumerate(points):
             lab.progress("Checking", done, len(points))
@@ -154,7 +161,7 @@ class Sweep:
             for lineup in (first, *(judge.bots for judge in judges))
         }
         if self.sheet:
-            self.sheet.expect(Legend(game.program, True), _label(values))
+            self.sheet.expect(legend_of(game, True), _label(values))
         return Cell(given, values, about(game, first), batches, judges)
 
     def play(self, seed: int) -> Report:
@@ -182,15 +189,25 @@ class Sweep:
             "timing": {"seconds": time.perf_counter() - began},
         }
 
+    def check(self, seed: int, command: Sequence[object]) -> Report:
+        """Checks the bots of the first cell against rivals, once the cells have been played."""
+        lineup = next(iter(self.cells[0].batches))
+        if self.lab.stop or not command or {*lineup} == {"random"}:
+            return not_checked()
+        side = self._side(self.cells[0], lineup)
+        return check_bots(self.lab, side, self.tallies[0], seed, command)
+
     def _usual_games(self, lineup: Lineup) -> int:
         """Returns the default batch size. It tries the grid's ends, where games run longest."""
         first, *others = (cell for cell in self.cells if lineup in cell.batches)
         return min(usual_games(self._side(cell, lineup)) for cell in (first, *others[-1:]))
 
     def _side(self, cell: Cell, lineup: Lineup) -> Side:
-        bots = Bots(self.load(cell.given), lineup)
-        bots.train(self.lab.progress)
-        return Side(bots, _label(cell.values))
+        side = Side(Bots(self.load(cell.given), lineup), _label(cell.values))
+        side.train(self.lab.trainings, self.lab.progress, self._trained.get(len(lineup)))
+        if side.ancestor:
+            self._trained.setdefault(len(lineup), side)
+        return side
 
     def _plan(self, cell: Cell, lineup: Lineup, seed: int, games: int) -> Plan:
         header = self.sheet.header if self.sheet else ()

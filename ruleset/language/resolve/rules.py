@@ -38,7 +38,7 @@ def read(resolver: Resolver, spec: Parts) -> None:
     _end(resolver, section(spec.get("end"), model.End))
     for name, code in pairs(spec.get("metrics")):
         resolver.expressions(codes(code), names.declare(names.metrics, name.span, Kind.METRIC))
-    resolver.expressions(codes(spec.get("heuristic")))
+    resolver.expressions([*codes(spec.get("heuristic")), *codes(spec.get("match_ups"))])
     for _, strategy in pairs(spec.get("strategies")):
         parts = section(strategy, model.Strategy)
         resolver.expressions(codes(parts.get("heuristic")))

@@ -439,6 +439,13 @@ class Strategy(NamedTuple):
     fallback: str  # the bot that chooses when no line of `prefer` has a legal move
 
 
+class Grouping(NamedTuple):
+    """An expression that says which deck or faction `me` has, and the name of each value."""
+
+    value: Expr
+    names: dict[int, str]
+
+
 class Rules(NamedTuple):
     """The whole of a checked game, which is what the compiler takes."""
 
@@ -457,6 +464,7 @@ class Rules(NamedTuple):
     metrics: dict[Text, Expr]
     upkeep: Upkeep
     strategies: dict[str, Strategy]  # by folded name
+    match_ups: Grouping | None = None
 
 
 class Payoff(NamedTuple):

@@ -203,6 +203,9 @@ class Spec(Section):
     strategies: dict[Name, Strategy] = key("Plans that bots can follow, for `--bots`.", {})
     invariants: Labelled = key("Conditions that hold at every decision and at the end.", {})
     metrics: dict[Name, SourceCode] = key("Numbers or conditions to measure as each game ends.", {})
+    match_ups: SourceCode | None = key(
+        "Which deck or faction `me` has, for the table of match-ups."
+    )
     limits: Limits | None = key("Larger budgets, for a long game.")
     # These are read when they are needed, so that play does not wait for them.
     tests: Raw | None = key("Positions and moves, with what must follow, for `ruleset test`.")

@@ -58,6 +58,7 @@ def never_offered(rules: nodes.Rules, document: Document) -> Iterator[Diagnostic
     pending: list[nodes.Expr | nodes.Stmt | None] = [*rules.setup, *rules.endings.values()]
     pending += [*rules.ranks.values(), rules.wins, *rules.invariants.values(), *rules.position]
     pending += [rules.heuristic, *rules.metrics.values()]
+    pending += [rules.match_ups.value] if rules.match_ups else []
     for strategy in rules.strategies.values():
         pending += [strategy.heuristic, *(test for line in strategy.prefer for test in line.tests)]
     for phase in rules.phases:
