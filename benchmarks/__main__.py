@@ -12,6 +12,7 @@ NAMES = (
     "cards",
     "scaling",
     "learning",
+    "lab",
     "engines",
     "playouts",
     "abilities",

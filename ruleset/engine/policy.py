@@ -103,6 +103,11 @@ def for_bot_batch(machine: Machine, choosers: Sequence[Runner], games: int) -> E
     return [*searchers, machine][0].engine
 
 
+def for_brief_training(runner: Runner) -> None:
+    """Prefers a quick compile, for a bot that trains and plays for only a few seconds."""
+    runner.opt_level = OptLevel.QUICK
+
+
 def for_observing_bots(observer: Runner, bots_engine: Engine) -> None:
     """Compiles the runner that measures the bots' games. It does far less work than they do."""
     observer.opt_level = OptLevel.QUICK

@@ -79,7 +79,7 @@ class Training:
         fitting = max(2, ACTOR_BYTES // (4 * sum(network.features.shape.layer_sizes)))
         count = min(all_cores(), MOST_ACTORS, fitting)
         records = schedule.LARGEST_BATCH // count + 1
-        self._runner = network.self_play(records)
+        self.runner = network.self_play(records)
         self._seeds = [seeds.batch_seed(seed, number) for number in range(count + 1)]
 
     def run(self, progress: Progress | None = None) -> Trained:
@@ -103,7 +103,7 @@ class Training:
     def _train(self, progress: Progress) -> None:
         plan, learner, marks = self.schedule, self._learner, 1
         progress("Training", 0, PERCENT)
-        self._actors = [*map(self._runner.actor, self._seeds[:-1])]
+        self._actors = [*map(self.runner.actor, self._seeds[:-1])]
         live, has_learnt = self._live_weights(), False
         playing = self._play(live)
         while plan.done < 1:
@@ -140,7 +140,7 @@ class Training:
 
         def record(number: int) -> Recording:
             actor, seed = self._actors[number], self._seeds[number]
-            return self._runner.record(actor, seed, weights, records, trace, has_rivals)
+            return self.runner.record(actor, seed, weights, records, trace, has_rivals)
 
         def play() -> tuple[list[Recording], Experience]:
             recordings = [*self._pool.map(record, range(len(self._actors)))]
@@ -171,7 +171,7 @@ class Training:
 
     def _match(self, own: Weights, rivals: Weights | None) -> MatchTotals:
         seed, steps = self._seeds[-1], int(MATCH_STEPS * self.schedule.share)
-        return self._runner.match(seed, own, rivals, self._match_games, steps)
+        return self.runner.match(seed, own, rivals, self._match_games, steps)
 
     def _model(self) -> Model | None:
         if not self._checkpoints.best:

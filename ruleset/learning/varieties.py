@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ruleset.api import Game
+from ruleset.engine import policy
 from ruleset.learning import cache, files
 from ruleset.learning.model import Model
 from ruleset.learning.network import network_of
@@ -18,7 +19,7 @@ from ruleset.output import note
 from ruleset.progress import Progress
 
 # As shares of the default training.
-SIBLING_SHARE, BRIEF_SHARE, LEAST_SHARE = 0.1, 0.025, 0.001
+SIBLING_SHARE, BRIEF_SHARE, LEAST_SHARE = 0.1, 0.015, 0.001
 CLOSE_FIT = 0.8  # how well a bot of other rules must fit, to be the ancestor of these
 
 
@@ -53,11 +54,13 @@ def at_hand(game: Game, progress: Progress) -> Model:
     """Returns the game's own bot or, if it has none, one that is trained for a few seconds."""
     network = network_of(game)
     start = cache.latest(network)
+    policy.for_brief_training(network.thinker)
     if start and start.rules == network.rules:
         return start
     if kept := _kept(game, "brief"):
         return kept.model
     training = Training(game, start=start, share=BRIEF_SHARE)
+    policy.for_brief_training(training.runner)
     return _trained(training, "brief", progress, "Training a rival").model
 
 

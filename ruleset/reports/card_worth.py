@@ -47,6 +47,8 @@ def lay_out_cards(report: Report) -> Layout:
             "who could use the card did so in that game. Half of its uses fall in the "
             f"{report['clock']}s shown."
         )
+    if any(card["measured_as"] != card["id"] for card in report["cards"]):
+        notes.append("Cards that no rule tells apart are taken, and so measured, as one card.")
     for reason in dict.fromkeys(card["reason"] for card in report["not_measured"]):
         names = [card["name"] for card in report["not_measured"] if card["reason"] == reason]
         more = [f"{len(names) - NAMED:,} more"] if len(names) > NAMED else []

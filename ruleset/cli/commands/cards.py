@@ -55,6 +55,7 @@ def cards(
     scheduler: shared.Scheduler = None,
 ) -> None:
     """Measures what each card does to the chance of winning, and names those out of line."""
+    from ruleset.lab.run.sides import Side
     from ruleset.lab.studies import cards as study
     from ruleset.reports.card_worth import card_sheet, lay_out_cards
 
@@ -63,6 +64,6 @@ def cards(
     lineup = shared.load_bots(game, study.USUAL_BOTS if bots is None else bots)
     outputs = shared.Outputs(html, csv, as_json, as_markdown).checked([game.compiled.document])
     with shared.open_lab(jobs, scheduler, trainings) as lab:
-        outcome = study.cards(lab, lineup, question, seed, games)
+        outcome = study.cards(lab, Side(lineup), question, seed, games)
     layout = lay_out_cards(outcome.report) if outcome.games else None
     outputs.show("cards", outcome, layout, rows=card_sheet(outcome.report) if layout else "")

@@ -15,9 +15,10 @@ from ruleset.language.analysis.places import leftover_zones
 from ruleset.language.typed.cards import SetField
 from ruleset.language.typed.world import Field, Kind, World
 from ruleset.show.card_names import typed_names
-from ruleset.spec.parse.yaml_tree import texts
+from ruleset.spec.parse.yaml_tree import Tree, texts
 from ruleset.spec.text.names import fold
 
+NOT_RULES = ("name", "doc", "look", "text", "tests", "goals", "strategies", "metrics")
 USUAL_COSTS = ("cost", "price")  # the names that are tried if no action's `pay` reads an attr
 
 Value = int | bool | str | None | list[str] | dict[str, "Value"]
@@ -53,6 +54,29 @@ def items_of(game: Game) -> list[Card]:
         for kind in world.kinds.values()
         for id, items in _ids(world, kind).items()
     ]
+
+
+def twins_among(game: Game, cards: list[Card]) -> list[list[Card]]:
+    """Groups the cards that no rule can tell apart, as they have equal attrs and are not named."""
+    world, tree = game.compiled.rules.world, game.compiled.document.tree
+    code = (text for key in tree if key not in NOT_RULES for text in _code_in(tree[key]))
+    attrs = (str(card.attrs) for card in items_of(game))
+    named = {*re.findall(r"\w+", fold(" ".join([*code, *attrs])))}
+    groups: dict[object, list[Card]] = {}
+    for card in cards:
+        alike = card.kind, str(card.attrs), world.items[card.items[0]].zone
+        groups.setdefault(card.id if fold(card.id) in named else alike, []).append(card)
+    return [*groups.values()]
+
+
+def _code_in(tree: Tree) -> Iterator[str]:
+    """Yields the texts of a part of a spec, except those that declare the items."""
+    if not isinstance(tree, dict):
+        yield from texts(tree)
+        return
+    for key in (key for key in tree if key not in ("list", "changes", "doc")):
+        yield key
+        yield from _code_in(tree[key])
 
 
 def cost_attrs(game: Game, cards: list[Card]) -> list[str]:

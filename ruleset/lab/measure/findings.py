@@ -161,7 +161,10 @@ class Findings:
 
     def _cards(self) -> Iterator[str]:
         even = self.figures["even_share",].value or 0
-        for key, side in self._uneven(self.cards, even)[:MOST_CARDS]:
+        uneven = self._uneven(self.cards, even)
+        if len(self.cards) == len(self.decks) == 2:  # the one's gain is the other's loss
+            uneven = sorted(uneven, key=lambda one: -one[1])[:1]
+        for key, side in uneven[:MOST_CARDS]:
             name = self.card_names.get(str(key[-1]), key[-1])
             if deck := self.decks.get(key):
                 name = f"the deck {deck.name}" if len(deck.ids) > 1 else name

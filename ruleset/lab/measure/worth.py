@@ -25,7 +25,7 @@ NO_BITE = 0.8  # a bar does nothing if barred players use the card this nearly a
 FENCE = 2  # how many robust standard deviations from the line make an outlier
 LEAST_GAP = 0.5  # from the line, for an outlier, as a share of the usual worth
 LEAST_GAP_IN_WINS = 0.01
-LITTLE = 0.25  # of the usual worth, below which a card is useless
+LITTLE = 0.25  # of a useful card's worth, below which a card is useless
 
 Method = Literal["played", "taken", "dealt"]
 Verdict = Literal["too strong", "too weak", "useless", "unused", "in line"]
@@ -135,16 +135,19 @@ class Appraisal:
         )
         # The line is measured too. A median has π/2 times the variance of a mean.
         line_variance = math.pi / 2 * float(np.median(noise)) / len(peers)
+        helpful = [effect.interval().low for effect in effects if effect.interval(alpha).low > 0]
+        # In a market most cards may add nothing, so a useless one is held against those that help.
+        useful = max(usual, float(np.median(helpful))) if helpful else 0
         for worth, effect, expected in zip(peers, effects, line.tolist(), strict=True):
+            value = effect.value
             stretch = math.sqrt(1 + line_variance / effect.variance)
-            strict = effect.interval(alpha)
-            low, high = (effect.value + (end - effect.value) * stretch for end in strict)
+            low, high = (value + (end - value) * stretch for end in effect.interval(alpha))
             worth.expected, is_dealt = expected, worth.method == "dealt"
-            if low > expected + fence and low > 0:
+            if low > max(0, expected) and value > expected + fence:
                 worth.verdict = "too strong"
-            elif not is_dealt and usual > 0 and high < usual and effect.value < LITTLE * usual:
+            elif not is_dealt and helpful and value < LITTLE * useful and high < useful:
                 worth.verdict = "useless"
-            elif high < expected - fence and (high < 0 or not is_dealt):
+            elif high < (min(0, expected) if is_dealt else expected) and value < expected - fence:
                 worth.verdict = "too weak"
 
 

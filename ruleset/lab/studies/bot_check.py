@@ -6,7 +6,8 @@ is shown to be better, or is unlikely to be, or has had its share of the games.
 """
 
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from functools import cache
+from typing import TYPE_CHECKING, NamedTuple
 
 from interpreter.execute import seeds
 from interpreter.execute.runner import native_missing
@@ -22,10 +23,14 @@ from ruleset.lab.run.sides import Side
 from ruleset.shell import command_line
 from ruleset.spec.text.names import fold
 
+if TYPE_CHECKING:
+    from ruleset.lab.measure.stats import Interval
+
 TRAINED = f"trained:{USUAL_SEARCH}"
 FEWEST_GAMES = 10  # a report on fewer games claims too little to need a check
-FIRST_ROUND, ENOUGH = 8, 32  # games; a rival that looks better gets `ENOUGH`, even in a short run
-SHARE = 8  # a rival plays at most one game for every this many of the report's
+SHARE = 8  # a rival plays one game for every this many of the report's
+# In a short report, it may still play `ENOUGH` games, or `PROMISING` ones while it is ahead.
+FIRST_ROUND, ENOUGH, PROMISING = 8, 32, 128
 LOOKS = 3  # about how many rounds could end in a false verdict, which the test allows for
 HOPE, LEAST_LEAD = 0.2, 0.05  # a rival stops if its 80% interval rules out a lead of 5 points
 
@@ -108,7 +113,7 @@ class _Check:
         self.even = 1 / game.players if game.program.ranks and self.unit == "wins" else None
         self.is_brief = False
         if self.is_contest and not self.even and len({*side.bots.names}) > 1:
-            equals = self._play(side.reseated([self.bot] * game.players), 0, ENOUGH)
+            equals = self._play(side.reseated([self.bot] * game.players), Tally(), ENOUGH)
             self.usual = equals.figures.get((self.topic, self.bot), self.usual)
 
     def challenges(self) -> Iterator[Challenge]:
@@ -141,36 +146,42 @@ class _Check:
     def _challenge(self, side: Side, rival: str, rivals: int) -> Challenge | None:
         from ruleset.lab.measure import stats
 
-        tally, most, size = Tally(), FIRST_ROUND, FIRST_ROUND
-        while not self.lab.stop:
-            tally = tally.plus(self._play(side, tally.games + tally.failed, size))
-            if not tally.games:
-                break
-            own = tally.figures[self.topic, rival]
-            gain = stats.Difference(Pair(self.usual, own))
-            plain, strict, hopeful = (
-                stats.Interval(*(end - self.even for end in stats.interval(own, alpha)))
-                if self.even
-                else gain.interval(alpha)
+        tally, size = Tally(), FIRST_ROUND
+        share = cache(lambda: min(self.games, usual_games(side)) // SHARE)
+        while (tally := tally.plus(self._play(side, tally, size))).games and not self.lab.stop:
+            own, played = tally.figures[self.topic, rival], tally.games + tally.failed
+            plain, strict, likely = (
+                self._gain(own, alpha)
                 for alpha in (stats.ALPHA, stats.ALPHA / rivals / LOOKS, HOPE)
             )
-            played, is_better = tally.games + tally.failed, strict.low > 0
-            is_hopeless = gain.never or hopeful.high < LEAST_LEAD * (self.unit == "wins")
-            if most == FIRST_ROUND and not is_hopeless:
-                usual = min(self.games, usual_games(side)) if self.games > SHARE * ENOUGH else 0
-                most = max(usual // SHARE, min(self.games, ENOUGH))
-            if is_hopeless or played >= (min(most, ENOUGH) if is_better else most):
-                lead = (own.value or 0) - self.even if self.even else gain.value
-                share = tally.figures["win_share_by_bot", rival]
-                return Challenge(rival, tally.games, share, lead, plain, is_better)
+            if strict.low > 0:
+                most = min(self.games, ENOUGH // 2)  # so that its share is not too rough
+            elif likely.high < LEAST_LEAD * (self.unit == "wins"):
+                most = 0
+            else:
+                most = min(self.games, PROMISING if likely.low > 0 else ENOUGH)
+                if most <= played < self.games // SHARE:
+                    most = share()
+            if played >= most:
+                lead = (own.value or 0) - (self.even or self.usual.value or 0)
+                wins = tally.figures["win_share_by_bot", rival]
+                return Challenge(rival, tally.games, wins, lead, plain, strict.low > 0)
             size = min(played, most - played)
         return None
 
-    def _play(self, side: Side, played: int, games: int) -> Tally:
+    def _gain(self, own: Sums, alpha: float) -> "Interval":
+        """Returns the interval of a rival's lead over the report's bot."""
+        from ruleset.lab.measure import stats
+
+        if self.even:
+            return stats.Interval(*(end - self.even for end in stats.interval(own, alpha)))
+        return stats.Difference(Pair(self.usual, own)).interval(alpha)
+
+    def _play(self, side: Side, so_far: Tally, games: int) -> Tally:
         from ruleset.lab.run.tracking import TrackedPlan
 
         games += -games % self.game.players  # so that the rival has each seat equally often
-        plan = TrackedPlan(side, seeds.batch_seed(self.seed, played), games)
+        plan = TrackedPlan(side, seeds.batch_seed(self.seed, so_far.games + so_far.failed), games)
         doing = f"Checking the bots: {titles.lineup(side.bots.names)}"
         return self.lab.run(plan, doing)[0].tallies[0]
 
@@ -180,15 +191,15 @@ class _Check:
         games = counted(best.games, "game")
         if self.unit == "score":
             gain = titles.change(best.gain, finite(best.interval), False)
-            result = f"in its place it scores {gain} more, over {games}"
+            result = f"scores {gain} more in its place, over {games}"
         else:
             share = titles.estimate(best.share.value, stats.interval(best.share), True)
             usual = titles.amount(self.even or self.usual.value, True)
-            how = f"against it, where {usual} is even" if self.is_contest else f"to its {usual}"
-            result = f"it wins {share} of {games} {how}"
+            how = f"where {usual} is even" if self.is_contest else f"against its {usual}"
+            result = f"wins {share} of {games} {how}"
         return (
-            f"Do not trust these figures: {self._called(best.rival)} beats {self.bot}, as "
-            f"{result}. For figures from better play, run: {command}"
+            f"Do not trust these figures: {self.bot} is beaten by {self._called(best.rival)}, "
+            f"which {result}. For figures from better play, run: {command}"
         )
 
     def assurance(self, met: Sequence[Challenge]) -> str:
@@ -196,4 +207,4 @@ class _Check:
         return f"The bot {self.bot} held against {rivals}. A better player may still beat it."
 
     def _called(self, rival: str) -> str:
-        return f"a briefly trained {rival}" if rival == TRAINED and self.is_brief else rival
+        return f"{rival} after a brief training" if rival == TRAINED and self.is_brief else rival

@@ -4,7 +4,6 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from ruleset.api import Game
-from ruleset.bots import Bots
 from ruleset.diagnostics import RulesetError, listing, printable, suggestion
 from ruleset.engine.seeds import given_or_fresh
 from ruleset.lab.measure import catalogue, titles
@@ -51,9 +50,9 @@ def question_for(game: Game, cost: str | None, actions: Collection[str]) -> Ques
     return Question(cards, costs, named_actions(game, cards, actions))
 
 
-def cards(lab: Lab, bots: Bots, question: Question, seed: int | None, games: int | None) -> Outcome:
+def cards(lab: Lab, side: Side, question: Question, seed: int | None, games: int | None) -> Outcome:
     """Plays one batch in which every seat is barred from a few cards, and reports on them all."""
-    game, seed, side = bots.game, given_or_fresh(seed), Side(bots)
+    game, seed = side.game, given_or_fresh(seed)
     uses: list[Use] = []
     with lab.stoppable():
         side.train(lab.trainings, lab.progress, effort=EFFORT)
@@ -61,9 +60,9 @@ def cards(lab: Lab, bots: Bots, question: Question, seed: int | None, games: int
         side.prepare_bots(games or MOST_GAMES)
         uses = find_uses(game, question.cards, question.actions)
         games = games or usual_games(side, most=MOST_GAMES)
-    tracking = Tracking(question.cards, uses, BAR)
+    tracking = Tracking(tracked(game, question.cards, uses), uses, BAR)
     results, timing = lab.run(TrackedPlan(side, seed, games or 0, tracking))
-    report = {"seed": seed, **heading(side.game, bots.names, tally := results.tallies[0])}
+    report = {"seed": seed, **heading(game, side.bots.names, tally := results.tallies[0])}
     report |= {"trainings": len(side.trainings), "findings": [], "cards": [], "not_measured": []}
     if tally.games:
         report |= appraised(game, question, uses, results)
@@ -80,6 +79,25 @@ def unit_of(game: Game, tally: Tally) -> str:
     return "score" if game.program.memory["for_score"] or is_constant and has_scores else "wins"
 
 
+def _stand_ins(game: Game, cards: list[Card], uses: Sequence[Use]) -> dict[str, Card]:
+    """Returns the card as which each id is measured.
+
+    A player who may not take one card takes its twin, so each would seem to be worth nothing. Twins
+    that are taken are therefore barred together, as copies of the first of them.
+    """
+    kinds = {use.kind for use in uses if use.takes}
+    found = {card.id: card for card in cards}
+    for twins in catalogue.twins_among(game, [card for card in cards if card.kind in kinds]):
+        merged = twins[0]._replace(items=[item for twin in twins for item in twin.items])
+        found |= {twin.id: merged for twin in twins}
+    return found
+
+
+def tracked(game: Game, cards: list[Card], uses: Sequence[Use]) -> list[Card]:
+    """Returns the cards that a batch is to take notes on."""
+    return [card for id, card in _stand_ins(game, cards, uses).items() if card.id == id]
+
+
 def appraised(game: Game, question: Question, uses: Sequence[Use], results: Results) -> Report:
     """Returns the part of a report that is about the cards."""
     tally, world = results.tallies[0], game.compiled.rules.world
@@ -92,20 +110,26 @@ def appraised(game: Game, question: Question, uses: Sequence[Use], results: Resu
         if any(use.takes and world.items[card.items[0]].zone in use.sources for use in own):
             on_sale.add(card.id)
     appraisal = Appraisal(results, unit_of(game, tally), methods, on_sale)
-    measured, others = list[Worth](), list[Report]()
+    measured, others = dict[str, Worth](), list[Report]()
+    stand_ins = _stand_ins(game, question.cards, uses)
     for card in question.cards:
         cost = catalogue.amount_of(card.attrs.get(question.costs.get(card.kind, "")))
-        if isinstance(found := appraisal.measure(card, cost), Worth):
-            measured.append(found)
+        if isinstance(found := appraisal.measure(stand_ins[card.id], cost), Worth):
+            measured[card.id] = found
         else:
             others.append(_about(card, cost) | {"reason": found})
-    appraisal.judge(measured)
+    appraisal.judge([worth for id, worth in measured.items() if id == worth.card.id])
+    rows = [
+        _about(card, worth.cost) | _figures(measured[worth.card.id], tally)
+        for card in question.cards
+        if (worth := measured.get(card.id))
+    ]
     return {
         "unit": appraisal.unit,
         "clock": clock_of(game),
         "cost_attrs": dict(question.costs),
         "actions": [*dict.fromkeys(game.program.actions[use.action].name for use in uses)],
-        "cards": [_row(worth, tally) for worth in sorted(measured, key=lambda one: -one.value)],
+        "cards": sorted(rows, key=lambda row: -row["worth"]),
         "not_measured": others,
     }
 
@@ -114,15 +138,16 @@ def _about(card: Card, cost: int | None) -> Report:
     return {"id": card.id, "name": card.name, "kind": card.kind, "cost": cost}
 
 
-def _row(worth: Worth, tally: Tally) -> Report:
+def _figures(worth: Worth, tally: Tally) -> Report:
     id, is_dealt = worth.card.id, worth.method == "dealt"
     offered = tally.figures["offered", id]
-    return _about(worth.card, worth.cost) | {
+    return {
         "worth": worth.value,
         "interval": finite(worth.effect.interval()) if worth.effect else [0, 0],
         "verdict": worth.verdict,
         "usual": worth.expected,
         "method": worth.method,
+        "measured_as": id,
         "uses": None
         if is_dealt
         else offered.x / tally.games * (tally.figures["uses", id].value or 0),

@@ -28,9 +28,7 @@ MOST_SENTENCES = 6
 MOST_OF_A_TOPIC = 4
 # The edited cards get half as many games as the comparison, within these limits.
 FEW_GAMES, MOST_GAMES = 200, 20_000
-GREEDY_LENGTH = (
-    0.15  # of a usual batch, if `greedy` measures them in place of the bots that it beat
-)
+GREEDY_LENGTH = 0.15  # of a usual batch, if `greedy` measures them in place of slower bots
 
 
 class Version(NamedTuple):
@@ -83,7 +81,7 @@ def compare(
 
 
 def _edits(lab: Lab, batch: Batch, check: Report) -> Report:
-    """Returns what was edited. The edited cards are measured with the best bots that are known."""
+    """Returns what was edited. `greedy` measures the edited cards, if it did well in the check."""
     sides, measured = batch.plan.sides, Report()
     found = edits.edits_between(*(side.game for side in sides))
     ids = edits.edited_cards(found, *(side.game for side in sides))
@@ -91,7 +89,7 @@ def _edits(lab: Lab, batch: Batch, check: Report) -> Report:
     with lab.stoppable():
         if ids and played >= FEWEST_GAMES and not lab.stop:
             games = min(played, max(played // 2, FEW_GAMES), MOST_GAMES)
-            if check["verdict"] == "beaten" and check["rival"] == "greedy":
+            if any(one["rival"] == "greedy" and one["gain"] > 0 for one in check["rivals"]):
                 sides = tuple(side.reseated(["greedy"] * side.game.players) for side in sides)
                 games = usual_games(sides[0], GREEDY_LENGTH)
             measured = edits.measure_cards(lab, sides, ids, batch.plan.seed, games)

@@ -106,7 +106,7 @@ def measure_cards(lab: Lab, sides: Sequence[Side], ids: list[str], seed: int, ga
     """Measures the edited cards on both sides, in batches that bar only those cards."""
     from ruleset.lab.run.tracking import TrackedPlan, Tracking
     from ruleset.lab.run.uses import find_uses
-    from ruleset.lab.studies.cards import appraised, question_for
+    from ruleset.lab.studies.cards import appraised, question_for, tracked
 
     reports: list[Report] = []
     for letter, side in zip("AB", sides, strict=True):
@@ -115,7 +115,10 @@ def measure_cards(lab: Lab, sides: Sequence[Side], ids: list[str], seed: int, ga
         side.prepare_bots(games)
         question = question_for(side.game, None, ())
         uses = find_uses(side.game, question.cards)
-        tracking = Tracking(question.cards, uses, BARS[len(ids) > FEW_CARDS], ids)
+        cards = tracked(side.game, question.cards, uses)
+        items = {item for card in question.cards if card.id in ids for item in card.items}
+        barred = [card.id for card in cards if not items.isdisjoint(card.items)] or ids
+        tracking = Tracking(cards, uses, BARS[len(ids) > FEW_CARDS], barred)
         plan = TrackedPlan(side, seed, games, tracking)
         results, _ = lab.run(plan, f"Measuring the edited cards of {letter}")
         if lab.stop or not results.tallies[0].games:
@@ -147,7 +150,7 @@ def describe_cards(measured: Report) -> Iterator[str]:
     in_wins, cards = measured.get("unit") == "wins", measured.get("cards", ())
 
     def use(card: Report) -> str:
-        when = f", around {measured['clock']} {card['when'][1]}" if card["when"] else ""
+        when = f" (around {measured['clock']} {card['when'][1]})" if card["when"] else ""
         return f"{card['uses']:.2f} times a game{when}"
 
     for card in sorted(cards, key=lambda one: -abs(one["difference"] or 0))[: MOST_SENTENCES // 2]:
@@ -162,5 +165,5 @@ def describe_cards(measured: Report) -> Iterator[str]:
         else:
             change = titles.change(card["difference"], card["interval"], in_wins)
             text += f"{' and '.join(worths)}, a change of {change}."
-        uses = [f"in {side} {use(own)}" for side, own in sides.items() if own["uses"] is not None]
-        yield f"{text} It is used {'; '.join(uses)}." if uses else text
+        uses = [f"{use(own)} in {side}" for side, own in sides.items() if own["uses"] is not None]
+        yield f"{text} It is used {', and '.join(uses)}." if uses else text
