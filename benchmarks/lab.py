@@ -26,7 +26,7 @@ PLANTED = ROOT / "benchmarks/planted"
 # Each game's strong card and useless card, and the games of a trial, which are fewer than usual.
 PLANTS = {
     "duel": ("Pit_Pony", "Peat_Cutter", 10_000),
-    "deck-builder": ("scribe", "inn", 4000),
+    "deck-builder": ("scribe", "inn", 8000),
     "draft": ("feast", "gruel", 6000),
 }
 ALIKE, ALIKE_GAMES = ("duel-alike", "draft-alike"), 2000

@@ -25,7 +25,9 @@ NO_BITE = 0.8  # a bar does nothing if barred players use the card this nearly a
 FENCE = 2  # how many robust standard deviations from the line make an outlier
 LEAST_GAP = 0.5  # from the line, for an outlier, as a share of the usual worth
 LEAST_GAP_IN_WINS = 0.01
-LITTLE = 0.25  # of a useful card's worth, below which a card is useless
+# A useless card has less than this share of a useful one's worth, or if it is not shown to help at
+# all, less than the second.
+LITTLE, LITTLE_IF_UNPROVEN = 0.25, 0.5
 
 Method = Literal["played", "taken", "dealt"]
 Verdict = Literal["too strong", "too weak", "useless", "unused", "in line"]
@@ -138,17 +140,31 @@ class Appraisal:
         helpful = [effect.interval().low for effect in effects if effect.interval(alpha).low > 0]
         # In a market most cards may add nothing, so a useless one is held against those that help.
         useful = max(usual, float(np.median(helpful))) if helpful else 0
+        below = _shown_below(effects, useful, alpha) if helpful else []
         for worth, effect, expected in zip(peers, effects, line.tolist(), strict=True):
             value = effect.value
             stretch = math.sqrt(1 + line_variance / effect.variance)
             low, high = (value + (end - value) * stretch for end in effect.interval(alpha))
+            little = LITTLE if effect.interval().low > 0 else LITTLE_IF_UNPROVEN
             worth.expected, is_dealt = expected, worth.method == "dealt"
             if low > max(0, expected) and value > expected + fence:
                 worth.verdict = "too strong"
-            elif not is_dealt and helpful and value < LITTLE * useful and high < useful:
+            elif not is_dealt and effect in below and value < little * useful:
                 worth.verdict = "useless"
             elif high < (min(0, expected) if is_dealt else expected) and value < expected - fence:
                 worth.verdict = "too weak"
+
+
+def _shown_below(effects: list[Effect], limit: float, alpha: float) -> list[Effect]:
+    """Returns the effects that are shown to be below a limit, by Benjamini and Hochberg's rule.
+
+    `alpha` is the level for a lone finding. Each further finding makes the test milder, since many
+    cards are then known to fall short.
+    """
+    found, count = effects, 0
+    while count != (count := len(found)) and count:
+        found = [effect for effect in found if effect.interval(2 * alpha * count).high < limit]
+    return found
 
 
 def _line(costs: list[int | None], values: "np.ndarray") -> "np.ndarray":
