@@ -23,11 +23,11 @@ from ruleset.lab.studies import cards
 from ruleset.lab.studies.compare import comparison
 
 PLANTED = ROOT / "benchmarks/planted"
-# Each game's strong card and useless card, and the games of a trial, which are fewer than usual.
+# Each game's strong card and useless card, and the games of a trial. None is the default number.
 PLANTS = {
-    "duel": ("Pit_Pony", "Peat_Cutter", 10_000),
-    "deck-builder": ("scribe", "inn", 8000),
-    "draft": ("feast", "gruel", 6000),
+    "duel": ("Slag_Hound", "Fat_Leech", None),
+    "deck-builder": ("scribe", "inn", 10_000),
+    "draft": ("feast", "gruel", 10_000),
 }
 ALIKE, ALIKE_GAMES = ("duel-alike", "draft-alike"), 2000
 TRIALS, NULL_TRIALS = 10, 20
@@ -41,7 +41,7 @@ def pool(spec: str, count: int) -> Side:
     return side
 
 
-def trials(name: str, count: int, games: int) -> Iterator[Report]:
+def trials(name: str, count: int, games: int | None) -> Iterator[Report]:
     everyone = pool(str(PLANTED / f"{name}.yaml"), 2 * TRAININGS)
     question = cards.question_for(everyone.game, None, ())
     for seed in range(count):

@@ -1,8 +1,8 @@
-# Pit Pony is too strong, and Peat Cutter is useless.
+# Slag Hound is too strong, and Fat Leech is useless.
 extends: duel
 components:
   items:
     card:
       changes:
-        Pit_Pony: {power: 6, health: 6}
-        Peat_Cutter: {cost: 5, power: 0, health: 1}
+        Slag_Hound: {power: 6, health: 5}
+        Fat_Leech: {cost: 5, power: 0, health: 1}

@@ -60,26 +60,30 @@ class Bots:
         """The bots' names, by seat."""
         return [name.text for name in self.by_seat]
 
-    def choose(self, state: State, allowed: Allowed = ()) -> Move:
-        """Returns the move of the bot whose seat must decide. Raises `BotError` or `PlayError`.
+    def choose(self, state: State) -> Move:
+        """Returns the move of the bot whose seat must decide. Raises `BotError` or `PlayError`."""
+        index = self.index_of_move(state)
+        return state.moves()[index]
 
-        `allowed` limits the bot to the legal moves with these indices, which must be rising.
+    def index_of_move(self, state: State, allowed: Allowed = ()) -> int:
+        """Does what `choose` does, and returns the move's index among the legal ones.
+
+        `allowed` limits the bot to the moves with these indices, which must be rising.
         """
         if state.game is not self.game:
             raise ValueError("this state is of another game than the bots")
         if (seat := state.player) is None:
             raise ValueError("the game is over")
-        name, moves = self.by_seat[seat], state.moves()
-        if allowed:
-            moves = [moves[index] for index in allowed]
+        name, indices = self.by_seat[seat], allowed or range(len(state.position.codes))
         if name.kind == "own":
             if seat not in self._own or not self._own[seat].is_playing(state):
                 self._own[seat] = own.OwnBot(name.text, self._classes[name.text])
-            return self._own[seat].choose(state, seat, moves)
-        if len(moves) == 1:
-            return moves[0]
+            moves = state.moves()
+            return moves.index(self._own[seat].choose(state, seat, [moves[n] for n in indices]))
+        if len(indices) == 1:
+            return indices[0]
         try:
-            return moves[self._bot(name).index_of_move(state, self.searcher, allowed)]
+            return indices[self._bot(name).index_of_move(state, self.searcher, allowed)]
         except Fault as fault:
             raise state.error_for(fault) from None
 

@@ -124,6 +124,21 @@ class Playthrough:
         self._now, self._moves = now, now[3] if namer.always_plain else None
         self.past = self.past, move, now[2]
 
+    def play_index(self, index: int) -> None:
+        """Makes the legal move that has this index. It is quicker, as it names no other move.
+
+        The history gets the move's plain name, which may not tell it from another that is legal.
+        """
+        compiled, code = self.compiled, self._now[1][index]
+        try:
+            now = compiled.machine.follow(
+                APPLY, self._now[0], code, self.watch, compiled.namer.plain
+            )
+        except Fault as fault:
+            raise self.error_for(fault, self.moves()[index]) from None
+        self._now, self._moves = now, None
+        self.past = self.past, compiled.namer.decode(code).move, now[2]
+
     def find_legal(self, move: Move | str) -> Move | None:
         """Returns the legal move that `move` is a spelling of, or None if there is none."""
         if not isinstance(move, Move):

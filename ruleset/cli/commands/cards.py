@@ -15,7 +15,7 @@ Games = Annotated[
         metavar="N",
         min=1,
         max=10**12,
-        help="How many games. The default takes about 40 s on two cores, and is 30,000 at most.",
+        help="How many games. The default takes about 30 s on two cores, and is 50,000 at most.",
     ),
 ]
 Bots = Annotated[

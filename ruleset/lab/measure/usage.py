@@ -5,9 +5,10 @@ In the notes, a card is an index into the list of cards. In the figures' keys, i
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import accumulate
 from typing import NamedTuple
 
 import numpy as np
@@ -21,16 +22,20 @@ from ruleset.lab.measure.tally import CHECKSUMS, Key, Pair, Sums
 NO_CARD = -1
 
 
-@dataclass
+@dataclass(slots=True)
 class SeatNotes:
-    """What happened to one player in one game. `dealt` and `offered` pair a card with an item."""
+    """What happened to one player in one game.
+
+    The sets are bit masks. `dealt` and `offered` have a bit for each copy of each card, in order,
+    and the others have one for each card.
+    """
 
     bot: str
-    barred: set[int]
-    dealt: list[tuple[int, int]] = field(default_factory=list)
-    offered: set[tuple[int, int]] = field(default_factory=set)  # whether or not it was barred
-    avoidable: set[int] = field(default_factory=set)  # offered beside a move that did not use it
-    chosen: set[int] = field(default_factory=set)  # used at such a decision
+    barred: int
+    dealt: int = 0
+    offered: int = 0  # whether or not it was barred
+    avoidable: int = 0  # offered beside a move that did not use it
+    chosen: int = 0  # used at such a decision
     used: list[tuple[int, int]] = field(default_factory=list)  # each use of a card, and when
     moves: list[tuple[str, int, int]] = field(default_factory=list)  # action, card, when
     decisions: int = 0
@@ -48,6 +53,7 @@ class UsageColumns:
 
     def __init__(self, program: Program, cards: Sequence[Card], games: Sequence[GameNotes]) -> None:
         self.games, self.ids = games, [card.id for card in cards]
+        self._sizes = [len(card.items) for card in cards]
         self.seats = [seat for game in games for seat in game.seats]
         self.whole_win = whole = math.lcm(*range(1, program.players + 1))
         wins = np.zeros((len(games), program.players, 1), np.int64)
@@ -90,12 +96,12 @@ class UsageColumns:
     def of_cards(self) -> dict[Key, Sums]:
         """Returns how often each card is offered and used, and who is dealt it."""
         free, barred, everyone = ~self._barred, self._barred, np.ones_like(self._barred)
-        offered, uses = self._offered, self._counts(lambda seat: (card for card, _ in seat.used))
-        had = self._counts(lambda seat: (card for card, _ in seat.offered.union(seat.dealt)))
-        avoidable = self._counts(lambda seat: seat.avoidable) * free
+        offered, uses = self._offered, self._uses()
+        had = self._copies(seat.offered | seat.dealt for seat in self.seats)
+        avoidable, chosen = (free & (part > 0) for part in self._choices)
         ratios = {
             "offered": (True, offered, everyone),
-            "chosen": (True, self._counts(lambda seat: seat.chosen) * free, avoidable),
+            "chosen": (True, chosen, avoidable),
             "uses": (False, uses * free, offered & free),
             "barred_uses": (False, uses * barred, offered & barred),
             "copies": (False, had * free, offered & free),
@@ -135,7 +141,9 @@ class UsageColumns:
     def times(self) -> dict[Key, Counter[int]]:
         """Returns when each card is used, by the players who are free to."""
         found = defaultdict[Key, Counter[int]](Counter)
-        uses = Counter(use for seat in self.seats for use in seat.used if use[0] not in seat.barred)
+        uses = Counter(
+            use for seat in self.seats for use in seat.used if not seat.barred >> use[0] & 1
+        )
         for (card, when), count in uses.items():
             found["when", self.ids[card]][when] = count
         return dict(found)
@@ -152,27 +160,46 @@ class UsageColumns:
                 found["habit_when", seat.bot, action, id][when] += 1
             for (action, id), times in Counter(move[:2] for move in moves).items():
                 found["habit_times", seat.bot, action, id][times] += 1
-            for card in seat.avoidable:
-                found["habit_chosen", seat.bot, self.ids[card]][card in seat.chosen] += 1
+        for bot in bots if self.ids else ():
+            own = [seat.bot == bot for seat in self.seats]
+            counts = (part.reshape(len(own), -1)[own].sum(0).tolist() for part in self._choices)
+            for id, offers, chosen in zip(self.ids, *counts, strict=True):
+                found["habit_chosen", bot, id].update({True: chosen, False: offers - chosen})
         return dict(found)
 
     @cached_property
     def _barred(self) -> Numbers:
-        return self._counts(lambda seat: seat.barred) > 0
+        return self._bits((seat.barred for seat in self.seats), len(self.ids)) > 0
 
     @cached_property
     def _offered(self) -> Numbers:
-        return self._counts(lambda seat: (card for card, _ in seat.offered)) > 0
+        return self._copies(seat.offered for seat in self.seats) > 0
 
     @cached_property
     def _dealt(self) -> Numbers:
-        return self._counts(lambda seat: (card for card, _ in seat.dealt))
+        return self._copies(seat.dealt for seat in self.seats)
 
-    def _counts(self, cards_of: Callable[[SeatNotes], Iterable[int]]) -> Numbers:
+    @cached_property
+    def _choices(self) -> tuple[Numbers, Numbers]:
+        """Whether each card could be avoided, and whether it was chosen all the same."""
+        avoidable = self._bits((seat.avoidable for seat in self.seats), len(self.ids))
+        return avoidable, self._bits((seat.chosen for seat in self.seats), len(self.ids))
+
+    def _uses(self) -> Numbers:
         width = len(self.ids)
-        places = [n * width + card for n, seat in enumerate(self.seats) for card in cards_of(seat)]
+        places = [n * width + card for n, seat in enumerate(self.seats) for card, _ in seat.used]
         counts = np.bincount(np.array(places, np.int64), minlength=len(self.seats) * width)
         return counts.reshape(len(self.games), -1, width)
+
+    def _copies(self, masks: Iterable[int]) -> Numbers:
+        """Counts the copies of each card, in a mask of copies for each seat."""
+        *starts, width = accumulate(self._sizes, initial=0)
+        return np.asarray(np.add.reduceat(self._bits(masks, width), starts, 2, np.int64))
+
+    def _bits(self, masks: Iterable[int], width: int) -> Numbers:
+        size = -(-width // 8)
+        packed = np.frombuffer(b"".join(mask.to_bytes(size, "little") for mask in masks), np.uint8)
+        return np.unpackbits(packed.reshape(len(self.games), -1, size), 2, width, "little")
 
     def _result(self, unit: str, seats: Numbers) -> tuple[Numbers, Numbers]:
         """Returns the x and y of each game, for the mean result of each group of its seats."""

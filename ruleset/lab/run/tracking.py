@@ -6,8 +6,11 @@ using some cards. A bar is lifted at a decision where it would leave no move.
 
 import random
 from collections.abc import Sequence
+from functools import lru_cache, reduce
+from operator import and_, or_
 from typing import NamedTuple
 
+from interpreter.decode.moves import CACHE_SIZE
 from interpreter.decode.views import pile
 from interpreter.execute import seeds
 from interpreter.ir.program import Site, Slots
@@ -25,7 +28,7 @@ from ruleset.language.analysis.places import leftover_zones
 
 MOST_AT_ONCE = 2000  # games whose notes are in memory
 
-Picked = tuple[tuple[int, int], ...]  # each card that a move uses, by its index, with the item
+Picked = list[tuple[int, int]]  # each card that a move uses, by its index, with the item
 
 
 class Tracking(NamedTuple):
@@ -54,10 +57,9 @@ class TrackedPlan:
         self.tracking = tracking = tracking or Tracking()
         self.nothing = Results(0, (Tally(),))
         game, program = side.game, side.game.program
-        self._card_of = {item: n for n, card in enumerate(tracking.cards) for item in card.items}
+        self._moves, self._turn_slot = _MoveCards(game, tracking), program.base("turn")
         ids = {*(tracking.only or (card.id for card in tracking.cards))}
-        self._barrable = [n for n, card in enumerate(tracking.cards) if card.id in ids]
-        self._picked: dict[int, Picked] = {}  # by move code
+        self._barrable = [1 << n for n, card in enumerate(tracking.cards) if card.id in ids]
         leftover = leftover_zones(game.compiled.rules) if tracking.bar else ()
         self._own_zones = [
             (number, zone.owner)
@@ -105,59 +107,80 @@ class TrackedPlan:
 
     def _game(self, bots: Bots, number: int) -> GameNotes:
         seed = seeds.batch_seed(self.seed, number)
-        state = self.side.game.start(seed)
-        dice, cards, bar = random.Random(seed), self._barrable, self.tracking.bar
-        seats = [SeatNotes(name, {n for n in cards if dice.random() < bar}) for name in bots.names]
+        state, dice, bar = self.side.game.start(seed), random.Random(seed), self.tracking.bar
+        seats = [
+            SeatNotes(name, sum(card for card in self._barrable if dice.random() < bar))
+            for name in bots.names
+        ]
         for zone, seat in self._own_zones:
-            items = pile(self.side.game.program, state.slots, zone)
-            seats[seat].dealt += [(self._card_of[n], n) for n in items if n in self._card_of]
-        if bar or self.tracking.habits:
+            for item in pile(self.side.game.program, state.slots, zone):
+                seats[seat].dealt |= self._moves.copy_of.get(item, 0)
+        if self.tracking.bar or self.tracking.habits:
             while (player := state.player) is not None:
-                self._decide(state, bots, player, seats[player])
+                self._decide(state, bots, seats[player])
         else:
             bots.play_out(state)
         return GameNotes(number, seats, state.winners, state.scores)
 
-    def _decide(self, state: State, bots: Bots, seat: int, notes: SeatNotes) -> None:
+    def _decide(self, state: State, bots: Bots, notes: SeatNotes) -> None:
+        """Makes one move. This is the hot loop of `cards`, so it never names the moves."""
         slots, codes, _ = state.position
-        known = self._picked
-        picked = [known[code] if code in known else self._learn(code) for code in codes]
-        allowed, avoidable = list[int](), set[int]()
-        if any(picked):
-            picked = self._seen(slots, seat, picked)
-            used = [{card for card, _ in one} for one in picked]
-            allowed = [n for n, cards in enumerate(used) if notes.barred.isdisjoint(cards)]
-            notes.offered.update(*picked)
-            avoidable = set[int]().union(*used)
-            avoidable -= set.intersection(*(used[n] for n in allowed or range(len(used))))
+        cards, copies = self._moves.used_by(codes, slots)
+        allowed, avoidable = list[int](), reduce(or_, cards)
+        if avoidable:
+            notes.offered |= copies
+            if barred := notes.barred & avoidable:
+                allowed = [index for index, own in enumerate(cards) if not own & barred]
+            avoidable &= ~reduce(and_, [cards[index] for index in allowed] or cards)
             notes.avoidable |= avoidable
-        move = bots.choose(state, allowed if len(allowed) < len(codes) else ())
-        index, game = state.moves().index(move), self.side.game
+        index = bots.index_of_move(state, allowed)
         notes.decisions += 1
-        when = notes.decisions
-        if self._has_rounds:
-            when = -(-game.program.read(slots, "turn") // game.players)
-        cards = [card for card, _ in picked[index]]
-        notes.chosen.update(avoidable.intersection(cards))
-        notes.used += [(card, when) for card in cards]
-        if self.tracking.habits and len(codes) > 1:
-            notes.moves += [(move.action, card, when) for card in cards or [NO_CARD]]
-        state.play(move)
+        if cards[index] or self.tracking.habits:
+            turn, game = slots[self._turn_slot], self.side.game
+            when = -(-turn // game.players) if self._has_rounds else notes.decisions
+            used = [
+                card for card, _ in self._moves.picked(codes[index]) if cards[index] >> card & 1
+            ]
+            notes.chosen |= cards[index] & avoidable
+            notes.used += [(card, when) for card in used]
+            if self.tracking.habits and len(codes) > 1:
+                action = game.compiled.namer.decode(codes[index]).move.action
+                notes.moves += [(action, card, when) for card in used or [NO_CARD]]
+        state.play_index(index)
 
-    def _seen(self, slots: Slots, seat: int, picked: list[Picked]) -> list[Picked]:
-        """Leaves out the cards that are picked unseen, since a bar would show what they are."""
-        known = self.side.game.program.base("known")
-        if all(slots[known + item] >> seat & 1 for one in picked for _, item in one):
-            return picked
-        return [tuple(p for p in one if slots[known + p[1]] >> seat & 1) for one in picked]
 
-    def _learn(self, code: int) -> Picked:
-        move, cards = self.side.game.compiled.namer.decode(code), self.tracking.cards
-        self._picked[code] = tuple(
+class _MoveCards:
+    """Says which cards each move uses. Sets of cards and of copies are bit masks."""
+
+    def __init__(self, game: Game, tracking: Tracking) -> None:
+        self._namer, self._tracking = game.compiled.namer, tracking
+        self._card_of = {item: n for n, card in enumerate(tracking.cards) for item in card.items}
+        self.copy_of = {item: 1 << n for n, item in enumerate(self._card_of)}
+        self._is_blind = any(use.is_blind for use in tracking.uses)
+        self.picked = lru_cache(CACHE_SIZE)(self._picked)
+        self._cards = lru_cache(CACHE_SIZE)(lambda code: self._masks(self.picked(code))[0])
+        self._copies = lru_cache(CACHE_SIZE)(lambda code: self._masks(self.picked(code))[1])
+
+    def used_by(self, codes: list[int], slots: Slots) -> tuple[list[int], int]:
+        """Returns the cards that each move uses, and the copies that any of them does.
+
+        A card that is picked unseen is left out, since a bar on it would show what it is.
+        """
+        if not self._is_blind:
+            return [*map(self._cards, codes)], reduce(or_, map(self._copies, codes))
+        unseen = self._namer.unseen(slots, {item for c in codes for _, item in self.picked(c)})
+        masks = [self._masks([p for p in self.picked(c) if p[1] not in unseen]) for c in codes]
+        return [cards for cards, _ in masks], reduce(or_, (copies for _, copies in masks))
+
+    def _picked(self, code: int) -> Picked:
+        move, cards = self._namer.decode(code), self._tracking.cards
+        return [
             (self._card_of[item], item)
-            for use in self.tracking.uses
+            for use in self._tracking.uses
             if use.action == move.action
             for item in move.values[use.pick]
             if item in self._card_of and cards[self._card_of[item]].id not in use.exempt
-        )
-        return self._picked[code]
+        ]
+
+    def _masks(self, picked: Picked) -> tuple[int, int]:
+        return sum({1 << card for card, _ in picked}), sum({self.copy_of[n] for _, n in picked})

@@ -40,6 +40,7 @@ class Use(NamedTuple):
     takes: bool
     exempt: frozenset[str]  # the cards that are used in another way
     sources: frozenset[int]  # the zones that it was seen to pick from
+    is_blind: bool  # whether it was seen to offer a card that the player cannot see
 
 
 @dataclass
@@ -53,6 +54,7 @@ class _Seen:
     left: int = 0
     gained: int = 0
     contested: int = 0
+    is_blind: bool = False
     cards: set[str] = field(default_factory=set)
     zones: set[int] = field(default_factory=set)
 
@@ -86,7 +88,9 @@ def find_uses(game: Game, cards: Sequence[Card], actions: Collection[int] = ()) 
 
     def use(pick: Pick, exempt: Collection[str] = ()) -> Use:
         one = seen[pick]
-        return Use(*pick, kinds[pick], one.takes, frozenset(exempt), frozenset(one.zones))
+        return Use(
+            *pick, kinds[pick], one.takes, frozenset(exempt), frozenset(one.zones), one.is_blind
+        )
 
     if actions:
         return [use(min(pick for pick in kinds if pick[0] == action)) for action in actions]
@@ -164,7 +168,7 @@ class _Pilot:
             for one, item in self._picked(slots, codes[index]):
                 one.contested += len(offered_to[item]) > 1
                 pending[seat].append((one, item, self.program.read(slots, "zone", item)))
-            state.play(state.moves()[index])
+            state.play_index(index)
         for seat, picked in pending.items():
             self._judge(state.slots, seat, picked)
 
@@ -184,6 +188,7 @@ class _Pilot:
         for index, items in enumerate(move.values):
             if one := self.seen.get((move.action, index)):
                 unseen = namer.unseen(slots, {*items})
+                one.is_blind |= bool(unseen)
                 yield from ((one, item) for item in items if item not in unseen)
 
     def _holder(self, slots: Slots, item: int) -> int | None:

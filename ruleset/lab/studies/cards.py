@@ -23,7 +23,7 @@ from ruleset.usage import OptionError
 USUAL_BOTS = "trained"
 BAR = 0.15  # the chance that a seat may not use a card, in a game
 EFFORT = 0.5  # the share of the default training that is enough, if the game has no bot yet
-MOST_GAMES = 30_000  # in the default batch
+LENGTH, MOST_GAMES = 1.5, 50_000  # of the default batch; its length is in batches of `simulate`
 NAMED = 8  # cards in a sentence
 
 
@@ -59,7 +59,7 @@ def cards(lab: Lab, side: Side, question: Question, seed: int | None, games: int
         lab.progress("Compiling", 0, games or 0)
         side.prepare_bots(games or MOST_GAMES)
         uses = find_uses(game, question.cards, question.actions)
-        games = games or usual_games(side, most=MOST_GAMES)
+        games = games or usual_games(side, LENGTH, MOST_GAMES)
     tracking = Tracking(tracked(game, question.cards, uses), uses, BAR)
     results, timing = lab.run(TrackedPlan(side, seed, games or 0, tracking))
     report = {"seed": seed, **heading(game, side.bots.names, tally := results.tallies[0])}
