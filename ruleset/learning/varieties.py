@@ -30,7 +30,7 @@ class Sibling(NamedTuple):
 
 def siblings(game: Game, ancestor: Model, count: int, progress: Progress) -> list[Sibling]:
     """Returns `count` bots that have each trained on from the ancestor. Raises `PlayError`."""
-    lineage = hashlib.sha256(files.packed(ancestor._replace(is_finished=True))).hexdigest()[:8]
+    lineage = hashlib.sha256(b"".join(rows.tobytes() for rows in ancestor.layers)).hexdigest()[:8]
     share = min(SIBLING_SHARE, max(LEAST_SHARE, ancestor.effort))
     found, is_announced = [], False
     for seed in range(1, count + 1):

@@ -11,9 +11,10 @@ This module uses `scipy.special`, because `scipy.stats` is slow to import.
 import math
 from bisect import bisect_left
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from itertools import accumulate
+from statistics import fmean
 from typing import NamedTuple
 
 from scipy.special import betaincinv, ndtri, stdtrit
@@ -25,6 +26,7 @@ POWER = 0.8  # the chance of detecting a difference that `times_needed` aims for
 SEATS = ("win_share", "win_share_by_turn_order")
 # The variance of three imagined coin tosses. With it, a few games that end alike prove nothing.
 PRIOR_VARIANCE = 0.75
+MOST_BORROWED = 12  # degrees of freedom that `moderate` takes from other figures
 MIN_CONSTANT_GAMES = 100  # needed to put any bounds on a mean that has never varied
 
 
@@ -112,7 +114,10 @@ def _sampling_interval(sums: Sums, alpha: float) -> Interval:
 
 
 class Difference:
-    """A figure on side B minus the same figure on side A. Both sides must have a value."""
+    """A figure on side B minus the same figure on side A. Both sides must have a value.
+
+    `sampling` is the variance that comes from the games, and `luck` has that from the training.
+    """
 
     def __init__(self, pair: Pair) -> None:
         a, b, cross = pair
@@ -123,18 +128,18 @@ class Difference:
         self._games, self._share = min(a.games, b.games), a.share
         # Add the variance of one more game that differed in each direction, by a whole win for a
         # share or by 1 for a mean, so that a rare difference does not look certain.
-        self._variance = float(variance) + sum(
+        self.sampling = float(variance) + sum(
             1 / (s.games if s.share else s.y) ** 2 for s in (a, b)
         )
-        self._luck = Luck() if self.never else Luck.of(a, b)
+        self.luck = Luck() if self.never else Luck.of(a, b)
 
     @property
     def variance(self) -> float:
-        return self._variance + self._luck.variance
+        return self.sampling + self.luck.variance
 
     def interval(self, alpha: float = ALPHA) -> Interval:
-        half_width = _t_interval(0, self._variance, self._games, alpha).high
-        half_width = self._luck.widened(half_width, alpha)
+        half_width = _t_interval(0, self.sampling, self._games, alpha).high
+        half_width = self.luck.widened(half_width, alpha)
         low, high = self.value - half_width, self.value + half_width
         return Interval(max(low, -1.0), min(high, 1.0)) if self._share else Interval(low, high)
 
@@ -145,9 +150,26 @@ class Difference:
         luck of training would hide that in any number of games.
         """
         z = float(ndtri(1 - alpha / 2) + ndtri(POWER))
-        lasting = max(0, self._luck.variance - self._variance)
+        lasting = max(0, self.luck.variance - self.sampling)
         room = (self.value / z) ** 2 - lasting
         return max(2, (self.variance - lasting) / room) if room > 0 else None
+
+
+def moderate(differences: Sequence[Difference]) -> None:
+    """Pulls each difference's luck of training toward what is usual among them all.
+
+    A few trainings give only a rough variance, which makes an interval very wide. Many figures of
+    one kind give a better one together, as in Smyth's moderated t-statistic.
+    """
+    lucky = [one for one in differences if one.luck.variance]
+    if len(lucky) < 2:
+        return
+    usual = fmean(one.luck.variance / one.sampling for one in lucky)
+    borrowed = min(len(lucky) - 1, MOST_BORROWED)
+    for one in lucky:
+        own = one.luck.variance**2 / one.luck.doubt  # its degrees of freedom
+        variance = (own * one.luck.variance + borrowed * usual * one.sampling) / (own + borrowed)
+        one.luck = Luck(variance, variance**2 / (own + borrowed))
 
 
 def bonferroni_alphas(keys: Iterable[Key]) -> dict[Key, float]:

@@ -114,6 +114,7 @@ class Appraisal:
     def judge(self, cards: Sequence[Worth]) -> None:
         """Gives each card its verdict. The chance of naming any by luck is at most `ALPHA`."""
         alpha = stats.ALPHA / max(1, len(cards))
+        stats.moderate([worth.effect.difference for worth in cards if worth.effect])
         for worth in cards:
             chosen = self.figures["chosen", worth.card.id]
             if worth.method != "dealt" and stats.interval(chosen, alpha).high < RARELY:
