@@ -125,12 +125,19 @@ class Judge:
         numbers = {n: v for n, v in params.items() if isinstance(self._names.get(n), int)}
         return Evaluator(self._names | numbers, figure).truth(self.goal.condition).slack
 
-    def _evaluate(self, figures: Mapping[Key, Sums]) -> tuple[Truth, dict[str, Bounds]]:
+    def intervals(self, figures: Mapping[Key, Sums]) -> Mapping[Key, tuple[float, float]]:
+        """Returns the interval of each figure that the goal reads."""
         from ruleset.lab.measure import stats
 
+        return stats.intervals(
+            {key: figures[key] for key in self.used}, stats.ALPHA / len(self.used)
+        )
+
+    def _evaluate(self, figures: Mapping[Key, Sums]) -> tuple[Truth, dict[str, Bounds]]:
+        spans = self.intervals(figures)
+
         def figure(key: Key) -> Bounds:
-            sums = figures[key]
-            low, high = stats.interval(sums, stats.ALPHA / len(self.used))
+            sums, (low, high) = figures[key], spans[key]
             return Bounds(low, math.nan if sums.value is None else sums.value, high, sums.share)
 
         evaluator = Evaluator(self._names, figure)

@@ -11,7 +11,7 @@ This module uses `scipy.special`, because `scipy.stats` is slow to import.
 import math
 from bisect import bisect_left
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
 from itertools import accumulate
 from statistics import fmean
@@ -26,7 +26,7 @@ POWER = 0.8  # the chance of detecting a difference that `times_needed` aims for
 SEATS = ("win_share", "win_share_by_turn_order")
 # The variance of three imagined coin tosses. With it, a few games that end alike prove nothing.
 PRIOR_VARIANCE = 0.75
-MOST_BORROWED = 12  # degrees of freedom that `moderate` takes from other figures
+MOST_BORROWED = 12  # degrees of freedom that `moderated` takes from other figures
 MIN_CONSTANT_GAMES = 100  # needed to put any bounds on a mean that has never varied
 
 
@@ -42,14 +42,14 @@ class Interval(NamedTuple):
 UNBOUNDED = Interval(-math.inf, math.inf)
 
 
-def interval(sums: Sums, alpha: float = ALPHA) -> Interval:
+def interval(sums: Sums, alpha: float = ALPHA, luck: "Luck | None" = None) -> Interval:
     """Returns a figure's confidence interval.
 
     A share gets a Jeffreys interval at its effective sample size, and a mean gets Student's t
-    interval. Either is then widened for the luck of training.
+    interval. Either is then widened for the luck of training, which by default is its own.
     """
     low, high = _sampling_interval(sums, alpha)
-    luck = Luck.of(sums)
+    luck = luck or Luck.of(sums)
     if not luck.variance or sums.value is None:
         return Interval(low, high)
     below, above = (luck.widened(abs(end - sums.value), alpha) for end in (low, high))
@@ -93,7 +93,7 @@ def _sampling_interval(sums: Sums, alpha: float) -> Interval:
     games, value = sums.games, sums.value
     if value is None:
         return Interval(0, 1) if sums.share else UNBOUNDED
-    variance = float(_covariance(sums, sums, (sums.xx, sums.xy, sums.xy, sums.yy)))
+    variance = _variance(sums)
     if sums.share:
         # This is how many coin tosses would give the same variance. It can exceed the number of
         # games, since shared wins vary less than tosses do, and one game may hold several trials.
@@ -155,21 +155,38 @@ class Difference:
         return max(2, (self.variance - lasting) / room) if room > 0 else None
 
 
-def moderate(differences: Sequence[Difference]) -> None:
-    """Pulls each difference's luck of training toward what is usual among them all.
+def moderated(lucks: Sequence[Luck], samplings: Sequence[float]) -> list[Luck]:
+    """Pulls each figure's luck of training toward what is usual for its sampling variance.
 
     A few trainings give only a rough variance, which makes an interval very wide. Many figures of
     one kind give a better one together, as in Smyth's moderated t-statistic.
     """
-    lucky = [one for one in differences if one.luck.variance]
-    if len(lucky) < 2:
-        return
-    usual = fmean(one.luck.variance / one.sampling for one in lucky)
-    borrowed = min(len(lucky) - 1, MOST_BORROWED)
-    for one in lucky:
-        own = one.luck.variance**2 / one.luck.doubt  # its degrees of freedom
-        variance = (own * one.luck.variance + borrowed * usual * one.sampling) / (own + borrowed)
-        one.luck = Luck(variance, variance**2 / (own + borrowed))
+    both = [*zip(lucks, samplings, strict=True)]
+    ratios = [luck.variance / sampling for luck, sampling in both if luck.variance and sampling]
+    borrowed = min(len(ratios) - 1, MOST_BORROWED)
+
+    def pulled(luck: Luck, sampling: float) -> Luck:
+        own = luck.variance**2 / luck.doubt  # its degrees of freedom
+        variance = (own * luck.variance + borrowed * fmean(ratios) * sampling) / (own + borrowed)
+        return Luck(variance, variance**2 / (own + borrowed))
+
+    return [pulled(*one) if one[0].variance and one[1] and borrowed else one[0] for one in both]
+
+
+def intervals(figures: Mapping[Key, Sums], alpha: float) -> dict[Key, Interval]:
+    """Returns the intervals of some figures. Those of one topic share what they know of luck."""
+    found: dict[Key, Interval] = {}
+    for topic in dict.fromkeys(key[0] for key in figures):
+        own = {key: sums for key, sums in figures.items() if key[0] == topic}
+        lucks = moderated([*map(Luck.of, own.values())], [*map(_variance, own.values())])
+        found |= {
+            key: interval(own[key], alpha, luck) for key, luck in zip(own, lucks, strict=True)
+        }
+    return found
+
+
+def _variance(sums: Sums) -> float:
+    return float(_covariance(sums, sums, (sums.xx, sums.xy, sums.xy, sums.yy))) if sums.y else 0
 
 
 def bonferroni_alphas(keys: Iterable[Key]) -> dict[Key, float]:

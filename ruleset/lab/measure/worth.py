@@ -114,7 +114,10 @@ class Appraisal:
     def judge(self, cards: Sequence[Worth]) -> None:
         """Gives each card its verdict. The chance of naming any by luck is at most `ALPHA`."""
         alpha = stats.ALPHA / max(1, len(cards))
-        stats.moderate([worth.effect.difference for worth in cards if worth.effect])
+        found = [worth.effect.difference for worth in cards if worth.effect]
+        lucks = stats.moderated([one.luck for one in found], [one.sampling for one in found])
+        for difference, luck in zip(found, lucks, strict=True):
+            difference.luck = luck
         for worth in cards:
             chosen = self.figures["chosen", worth.card.id]
             if worth.method != "dealt" and stats.interval(chosen, alpha).high < RARELY:

@@ -12,7 +12,6 @@ from ruleset.bots.lineup import bots_from_option
 from ruleset.diagnostics import SpecError
 from ruleset.lab.goals.bounds import Bounds
 from ruleset.lab.goals.judging import Goal, Judge
-from ruleset.lab.measure import stats
 from ruleset.lab.measure.figures import Numbers
 from ruleset.lab.measure.report import Report
 from ruleset.lab.measure.tally import Key, Sums, Tally
@@ -72,12 +71,16 @@ class Trials:
         self._columns = {figure: column for column, figure in enumerate(self.figures)}
 
     def full(self, values: Values, seed: int, doing: str, times: int = 1) -> Played:
-        """Plays whole batches, with any `trained` bots trained for this setting."""
+        """Plays whole batches, with any `trained` bots trained for this setting.
+
+        If `times` multiplies the games, the trainings are doubled, since their luck counts too.
+        """
         sides, tallies = self._sides(values), {}
+        trainings = self.lab.trainings * (2 if min(times, self.lab.trainings) > 1 else 1)
         for lineup, side in sides.items():
             with self.lab.stoppable():
                 if not self.lab.stop:
-                    side.train(self.lab.trainings, self.lab.progress, self._first.get(lineup))
+                    side.train(trainings, self.lab.progress, self._first.get(lineup))
             size = self.sizes[lineup]
             batch = self.lab.play([side], seed, size and size * times, doing=doing)
             tallies[lineup], self.sizes[lineup] = batch.tally, size or batch.plan.games
@@ -113,8 +116,11 @@ class Trials:
 
     def reaches(self, played: Played) -> Numbers:
         """Returns the half width of each figure's interval, in a whole batch for the goals."""
-        alpha = stats.ALPHA / max(len(judge.used) for judge in self.judges)
-        widths = np.array([np.ptp(stats.interval(sums, alpha)) / 2 for sums in self.sums(played)])
+        widths = np.zeros(len(self.figures))
+        for judge in self.judges:
+            for key, (low, high) in judge.intervals(played.tallies[judge.bots].figures).items():
+                column = self._columns[judge.bots, key]
+                widths[column] = max(widths[column], (high - low) / 2)
         shares = [played.tallies[own].games / (self.sizes[own] or 1) for own, _ in self.figures]
         return np.asarray(np.nan_to_num(widths, posinf=0) * np.sqrt(shares))
 

@@ -21,7 +21,7 @@ from ruleset.lab.studies.trials import Played, Trials
 
 ROUND = 4  # trials that are played between one fit of the model and the next
 FINALISTS, MOST_TIMES = 3, 8  # a finalist that is too close to call gets up to 8 times the games
-CHARGE = 0.002  # for each unit of change, beside the shortfall from the goals
+CHARGE = 0.008  # for each unit of change, beside the shortfall from the goals
 NOISE = 0.02  # in a goal's `room`
 HOPEFUL, CAUTIOUS = 0.7, 1.3  # how many intervals of room a trial and a finalist are asked for
 
@@ -108,13 +108,11 @@ class Tuner:
         played = self.finalists.get(point) or self.trials.full(
             values, seeds.batch_seed(self.seed, number), "Confirming"
         )
-        needed = [g["games_needed"] / g["games"] for g in played.goals if g["games_needed"]]
-        is_close = played.has_only("passed", "unclear") and not played.has_only("passed")
-        if is_close and needed and all(goal["room"] > 0 for goal in played.goals):
-            times, seed = (
-                min(MOST_TIMES, math.ceil(max(needed))),
-                seeds.batch_seed(self.seed, number + 1),
-            )
+        unclear = [goal for goal in played.goals if goal["verdict"] == "unclear"]
+        if unclear and played.has_only("passed", "unclear") and all(g["room"] > 0 for g in unclear):
+            needed = max((goal["games_needed"] or math.inf) / goal["games"] for goal in unclear)
+            times = math.ceil(min(MOST_TIMES, needed))
+            seed = seeds.batch_seed(self.seed, number + 1)
             longer = self.trials.full(values, seed, "Confirming with more games", times)
             played = played if self.lab.stop else longer
         self.finalists[point] = played
