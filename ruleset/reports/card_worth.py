@@ -65,19 +65,21 @@ def _table(report: Report, kind: str, method: str, cards: list[Report]) -> Repor
     def cells(card: Report) -> dict[str, str]:
         worth = titles.change(card["worth"], card["interval"], in_wins).replace(" points", "")
         return {
-            kind[:1].upper() + kind[1:] + " ": card["name"],
+            f"{titles.in_words(kind)} ": card["name"],
+            "Verdict": "" if card["verdict"] == "in line" else card["verdict"],
             "Cost": "-" if card["cost"] is None else str(card["cost"]),
             "Worth, in points" if in_wins else "Worth, in score": worth,
             "Chosen": "-" if card["chosen"] is None else f"{card['chosen']:.0%}",
             f"{report['clock'].title()}s": between(card["when"]),
-            "Verdict": "" if card["verdict"] == "in line" else card["verdict"],
         }
 
     rows = [*map(cells, cards)]
-    heads = [head for head in rows[0] if any(row[head] != "-" for row in rows)]
+    heads = [head for head in rows[0] if any(row[head] not in ("", "-") for row in rows)]
     shown = [[row[head] for head in heads] for row in rows]
     note = METHODS[method]
-    return ReportTable("worth", [*map(str.strip, heads)], shown, range(1, len(heads) - 1), note)
+    return ReportTable(
+        "worth", [*map(str.strip, heads)], shown, range(1 + ("Verdict" in heads), len(heads)), note
+    )
 
 
 def card_sheet(report: Report) -> str:
@@ -103,7 +105,7 @@ def card_charts(report: Report) -> "Charts":
     ends = [n for card in report["cards"] for n in (card["worth"], *card["interval"]) if n]
     scale, groups = plots.scale_of([0, *ends]), _groups(report)
     for (kind, method), cards in groups.items():
-        of = f" of each {kind} that is {method}" if len(groups) > 1 else ""
+        of = f" of each {kind.replace('_', ' ')} that is {method}" if len(groups) > 1 else ""
         points = {card["name"]: plots.Point(card["worth"], *card["interval"]) for card in cards}
         marks = {c["name"]: c["verdict"] for c in cards if c["verdict"] != "in line"}
         priced = [card for card in cards if card["cost"] is not None]

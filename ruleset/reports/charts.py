@@ -38,7 +38,7 @@ def _distributions(sides: Mapping[str, Report]) -> Charts:
         ("results", "Winning margins", ("margin",)),
         ("course", "Moves in a game", ("decisions",)),
         *(
-            ("metrics", name, ("metrics", name))
+            ("metrics", titles.in_words(name), ("metrics", name))
             for name in first["distributions"].get("metrics", ())
         ),
     ]
@@ -60,13 +60,17 @@ def _timeline(sides: Mapping[str, Report], by_seat: bool) -> Iterator[Chart]:
         named = named if by_seat else {"winners": lines["winners"], "others": lines["others"]}
         series |= {f"{name} {who}".strip(): line for who, line in named.items() if None not in line}
     if (by_seat or len(series) > 1) and any(len(set(line[:-1])) > 1 for line in series.values()):
-        lead = next(iter(sides.values()))["lead_in"]
+        lead = next(iter(sides.values()))["lead_in"].replace("_", " ")
+        lead = lead if lead.replace(" ", "").isalnum() else "standing"  # a rank may have no label
         title = f"Mean {lead} over time, {'by seat' if by_seat else 'of winners and the others'}"
         yield plots.lines(title, series, "of the game's moves")
 
 
-def _boards(report: Report, side: str = "") -> Iterator[Chart]:
-    """Yields heat maps of each board. A board that is not tiled is wrapped into rows."""
+def _boards(report: Report, side: str = "", others: Sequence[Report] = ()) -> Iterator[Chart]:
+    """Yields heat maps of each board, on the same scales as those of the `others`.
+
+    A board that is not tiled is wrapped into rows.
+    """
     captions = {"picked": "times picked in a game", "filled": "share of the time occupied"}
     for name, board in report.get("boards", {}).items():
         cells, shape = board["cells"], SHAPES[board["shape"]]
@@ -78,9 +82,10 @@ def _boards(report: Report, side: str = "") -> Iterator[Chart]:
         shown = [what for what in captions if any(board[what])] or ["picked"]
         for what in shown:
             options = what == "filled", shape.row_shift > 0, [] if shape.tiled else cells
-            yield plots.heat_map(
-                f"{side}{name}: {captions[what]}", board[what], columns, rows, *options
-            )
+            boards = (other["boards"][name] for other in others if name in other.get("boards", ()))
+            beside = [value for other in boards for value in other[what]]
+            title = f"{side}{titles.in_words(name)}: {captions[what]}"
+            yield plots.heat_map(title, board[what], columns, rows, *options, beside=beside)
 
 
 def _match_ups(report: Report, title: str) -> Charts:
@@ -137,7 +142,7 @@ def of_simulation(report: Report) -> Charts:
     for heading, keys in tables.card_groups(report).items():
         shown = tables.extremes(report, keys, MOST_ROWS // 2)
         points = {tables.card_name(report, key): _point(report, key) for key in shown}
-        title = f"{heading}: wins"
+        title = f"{titles.in_words(heading)}: wins"
         if shown != keys:
             title += f", best and worst of {len(keys):,}"
         yield "cards", plots.ranges(title, {"": points}, "share", report["even_share"])
@@ -166,7 +171,7 @@ def of_comparison(report: Report) -> Charts:
     yield from _distributions(sides)
     yield from (("course", chart) for chart in _timeline(sides, by_seat=False))
     for name, side in sides.items():
-        yield from (("boards", chart) for chart in _boards(side, f"{name}, "))
+        yield from (("boards", chart) for chart in _boards(side, f"{name}, ", [*sides.values()]))
 
 
 def of_sweep(report: Report) -> Charts:
@@ -174,13 +179,16 @@ def of_sweep(report: Report) -> Charts:
     limits: dict[str, set[float]] = {}
     for cell in report["cells"]:
         for goal in cell["goals"]:
-            for one in (one for one in goal["measured"] if one["value"] is not None):
-                chart = "goals", f"{goal['goal']}: {one['figure']}", one["share"]
+            for number, one in enumerate(goal["measured"], 1):
+                if one["value"] is None:
+                    continue
+                part = f", {titles.ordinal(number)} figure" if len(goal["measured"]) > 1 else ""
+                chart = "goals", f"Goal: {goal['goal']}{part}", one["share"]
                 limits.setdefault(chart[1], set()).update(one["limits"])
                 found.setdefault(chart, []).append((cell, Point(one["value"], *one["interval"])))
         for title, key in sweep_figures(cell).items():
             if figure(cell, key) is not None:
-                chart = "figures", title, tables.is_share(cell, key)
+                chart = "figures", titles.in_words(title), tables.is_share(cell, key)
                 found.setdefault(chart, []).append((cell, _point(cell, key)))
     for (topic, title, share), points in found.items():
         yield (
@@ -221,5 +229,5 @@ def _over_the_grid(
     best = sorted(points, key=lambda one: one[0]["rank"])[:MOST_ROWS]
     rows = {", ".join(map(titles.value, cell["values"].values())): point for cell, point in best}
     which = "best" if any(cell["goals"] for cell, _ in best) else "first"
-    title += f", in the {len(rows)} {which} cells of {', '.join(varied)}"
+    title += f", in the {len(rows)} {which} cells of {', '.join(varied).replace('_', ' ')}"
     return plots.ranges(title, {"": rows}, "share" if share else "number")

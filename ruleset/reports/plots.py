@@ -37,6 +37,7 @@ STYLE: dict[Any, Any] = {
 }
 WIDTH, HEIGHT = 5.2, 2.8
 LONGEST_LABEL, MOST_BARS, MOST_TICKS, MOST_LABELLED, MOST_NAMED = 34, 60, 12, 170, 12
+MOST_WHISKERS = 20  # in a scatter plot of more points, only those that stand out have intervals
 
 
 class Chart(NamedTuple):
@@ -54,10 +55,10 @@ Series = Mapping[str, Mapping[str, Point]]  # by the name of the series, and the
 Scale = tuple[float, float]
 
 
-def label(words: object) -> str:
+def label(words: object, longest: int = LONGEST_LABEL) -> str:
     """Makes a text printable, and shortens it to fit on an axis."""
     text = printable(str(words))
-    return text if len(text) <= LONGEST_LABEL else text[: LONGEST_LABEL - 1] + "…"
+    return text if len(text) <= longest else text[: longest - 1] + "…"
 
 
 def _chart(draw: Callable[Concatenate[Axes, P], None]) -> Callable[Concatenate[str, P], Chart]:
@@ -191,23 +192,26 @@ def scatter(
     at: dict[str, float] = {}
     gap = min(np.diff(sorted({*places.values()})), default=1)
     for place in {*places.values()}:
-        names = [name for name in places if places[name] == place]
+        names = sorted(name for name in places if places[name] == place)
         step = gap * min(0.09, 0.6 / len(names))
         at |= {name: place + step * (n - (len(names) - 1) / 2) for n, name in enumerate(names)}
     series: dict[str, dict[str, Point]] = {rest: {}}
     for name in places:
-        series.setdefault(marks.get(name, rest), {})[name] = points[name]
+        is_plain = name not in marks and len(places) > MOST_WHISKERS
+        point = points[name]._replace(low=None, high=None) if is_plain else points[name]
+        series.setdefault(marks.get(name, rest), {})[name] = point
     _resize(axes, HEIGHT + 1)
     _error_bars(axes, at, {name: own for name, own in series.items() if own}, 0, False, False)
     axes.plot(sorted(line), [line[x] for x in sorted(line)], "--", color="#555555", linewidth=1)
     axes.set(ylim=scale, xlabel=label(sides[0]), ylabel=sides[1])
-    middle, written = np.mean(axes.get_xlim()), list[float]()
+    (left, right), labelled = axes.get_xlim(), list[tuple[float, float]]()
     for name in [name for name in places if name in marks][:MOST_NAMED]:
-        height, is_left = points[name].value, at[name] > middle
-        if all(abs(height - other) > (scale[1] - scale[0]) / 20 for other in written):
-            written.append(height)
-            where = {"xytext": (-7 if is_left else 7, 3), "ha": "right" if is_left else "left"}
-            axes.annotate(label(name), (at[name], height), textcoords="offset points", **where)  # type: ignore[arg-type]
+        x, y = (at[name] - left) / (right - left), points[name].value / (scale[1] - scale[0])
+        if all(abs(x - u) > 0.4 or abs(y - v) > 0.05 for u, v in labelled):
+            labelled.append((x, y))
+            offset, align = ((-7, 3), "right") if x > 0.7 else ((7, 3), "left")
+            spot = at[name], points[name].value
+            axes.annotate(label(name), spot, offset, textcoords="offset points", ha=align)
     axes.grid(axis="y")
     _write_as(axes.xaxis, "whole")
     _write_as(axes.yaxis, unit)
@@ -285,11 +289,12 @@ def heat_map(
     hexagons: bool = False,
     names: Sequence[str] = (),
     sides: tuple[str, str] = ("", ""),
+    beside: Sequence[float] = (),
 ) -> None:
     """Draws a coloured cell for each value, row by row from the bottom left.
 
     If `names` are given, they are written in the cells, the rows run downwards, and the axes have
-    no ticks. `sides` are the labels of the two axes.
+    no ticks. `sides` are the labels of the two axes. The scale also covers the values `beside`.
     """
     rise = math.sqrt(3) / 2 if hexagons else 1
     places = [divmod(n, len(columns)) for n in range(len(values))]
@@ -303,8 +308,8 @@ def heat_map(
     cells = PolyCollection(list(centres[:, None] + corners), cmap="YlOrRd", edgecolors="white")
     cells.set_array(numbers)
     # Keep the scale wide. Stretched over nearly equal values, it would make noise look real.
-    most = numbers.max()
-    least = min(numbers.min(), most - abs(most) / 2)
+    most = max([numbers.max(), *beside])
+    least = min(numbers.min(), *beside, most - abs(most) / 2)
     most = most if most > least else least + 1
     cells.set_clim(least, most)
     axes.add_collection(cells)
@@ -345,7 +350,7 @@ def matrix(
     reach = float(np.nanmax(abs(grid - middle))) or 1
     norm = TwoSlopeNorm(middle, *((middle - reach, middle + reach) if even is None else (0, 1)))
     axes.pcolormesh(np.ma.masked_invalid(grid), cmap="RdBu", norm=norm, edgecolors="white")
-    words, middles = [*map(label, names)], np.arange(len(names)) + 0.5
+    words, middles = [label(name, 20) for name in names], np.arange(len(names)) + 0.5
     is_crowded = max(map(len, words)) * len(names) > 48
     _resize(axes, min(5.2, 0.7 + 0.45 * len(names) + 0.6 * is_crowded))
     axes.set_xticks(middles, words, rotation=40 * is_crowded, ha="left" if is_crowded else "center")

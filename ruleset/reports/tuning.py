@@ -31,7 +31,10 @@ def lay_out_tuning(report: Report) -> Layout:
     trials = f"{counted(len(report['trials']), 'quick trial')}, then " if report["trials"] else ""
     lines = [f"{trials}{listing(batches)}, seed {report['seed']}"]
     lines += [f"With {titles.settings(report['set'])}"] if report["set"] else []
-    rows = [[c["title"], titles.value(c["from"]), titles.value(c["to"])] for c in best["changes"]]
+    rows = [
+        [c["title"][:1].upper() + c["title"][1:], titles.value(c["from"]), titles.value(c["to"])]
+        for c in best["changes"]
+    ]
     tables = [ReportTable("changes", ["Change", "From", "To"], rows)] if rows else []
     rows = [
         [_named(goals[0]["goal"], goals[0]["bots"], report), *map(goal_verdict, goals)]
@@ -72,7 +75,9 @@ def tuning_charts(report: Report) -> "Charts":
                 }
                 for side, heading in columns.items()
             }
-            title = "The shares that the goals read" if share else group[0]["title"]
+            title = (
+                "The shares that the goals read" if share else titles.in_words(group[0]["title"])
+            )
             yield "verdicts", plots.ranges(title, series, "share" if share else "number")
     rooms = [min(goal["room"] for goal in trial["goals"]) for trial in report["trials"]]
     names = [f"Trial {number}" for number in range(1, len(rooms) + 1)]

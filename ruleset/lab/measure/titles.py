@@ -1,5 +1,6 @@
 """How figures are named and written."""
 
+import re
 from collections.abc import Mapping, Sequence
 
 from ruleset.lab.measure.tally import Key
@@ -44,6 +45,12 @@ def title(key: Key) -> str:
 def path(key: Key) -> str:
     """Writes a key as it is written in a goal, such as `win_share[0]`."""
     return "".join(f"[{part}]" if isinstance(part, int) else f".{part}" for part in key)[1:]
+
+
+def in_words(name: str) -> str:
+    """Turns a name or a figure's path into a chart's title, as `life_left` into "Life left"."""
+    words = " ".join(re.sub(r"[_.\[\]]", " ", name).split())
+    return words[:1].upper() + words[1:]
 
 
 def ordinal(number: int) -> str:

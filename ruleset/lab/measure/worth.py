@@ -8,6 +8,7 @@ import math
 from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
+from statistics import median
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -22,12 +23,11 @@ FEWEST_GAMES = 20  # in which a card must be offered or dealt, and not, to have 
 FEWEST_PEERS, FEWEST_FOR_SLOPE = 3, 6
 RARELY = 0.05  # of the games in which a card is on offer, below which it is unused
 NO_BITE = 0.8  # a bar does nothing if barred players use the card this nearly as often as others
-FENCE = 2  # how many robust standard deviations from the line make an outlier
+FENCE = 3  # how many robust standard deviations from the line make an outlier
 LEAST_GAP = 0.5  # from the line, for an outlier, as a share of the usual worth
 LEAST_GAP_IN_WINS = 0.01
-# A useless card has less than this share of a useful one's worth, or if it is not shown to help at
-# all, less than the second.
-LITTLE, LITTLE_IF_UNPROVEN = 0.25, 0.5
+LITTLE = 0.6  # of a useful card's worth, which a useless one's whole interval is below
+VERY_LITTLE = 1 / 3  # the same for its measured worth
 
 Method = Literal["played", "taken", "dealt"]
 Verdict = Literal["too strong", "too weak", "useless", "unused", "in line"]
@@ -141,34 +141,39 @@ class Appraisal:
         )
         # The line is measured too. A median has π/2 times the variance of a mean.
         line_variance = math.pi / 2 * float(np.median(noise)) / len(peers)
-        helpful = [effect.interval().low for effect in effects if effect.interval(alpha).low > 0]
-        # In a market most cards may add nothing, so a useless one is held against those that help.
-        useful = max(usual, float(np.median(helpful))) if helpful else 0
-        below = _shown_below(effects, useful, alpha) if helpful else []
+        useless = _useless(effects, usual, alpha)
         for worth, effect, expected in zip(peers, effects, line.tolist(), strict=True):
             value = effect.value
             stretch = math.sqrt(1 + line_variance / effect.variance)
             low, high = (value + (end - value) * stretch for end in effect.interval(alpha))
-            little = LITTLE if effect.interval().low > 0 else LITTLE_IF_UNPROVEN
             worth.expected, is_dealt = expected, worth.method == "dealt"
             if low > max(0, expected) and value > expected + fence:
                 worth.verdict = "too strong"
-            elif not is_dealt and effect in below and value < little * useful:
+            elif not is_dealt and effect in useless:
                 worth.verdict = "useless"
             elif high < (min(0, expected) if is_dealt else expected) and value < expected - fence:
                 worth.verdict = "too weak"
 
 
-def _shown_below(effects: list[Effect], limit: float, alpha: float) -> list[Effect]:
-    """Returns the effects that are shown to be below a limit, by Benjamini and Hochberg's rule.
+def _useless(effects: list[Effect], usual: float, alpha: float) -> list[Effect]:
+    """Returns the effects that are shown to fall short of a useful card's, and that are small.
 
-    `alpha` is the level for a lone finding. Each further finding makes the test milder, since many
-    cards are then known to fall short.
+    In a market most cards may add nothing, so the measure is taken from those that are shown to
+    help. The test is Benjamini and Hochberg's: `alpha` is its level for a lone finding, and each
+    further finding makes it milder.
     """
+    if not (helpful := [effect for effect in effects if effect.interval(alpha).low > 0]):
+        return []
+    at_least = max(usual, median(effect.interval().low for effect in helpful))
     found, count = effects, 0
     while count != (count := len(found)) and count:
-        found = [effect for effect in found if effect.interval(2 * alpha * count).high < limit]
-    return found
+        found = [one for one in found if one.interval(2 * alpha * count).high < at_least]
+    useful = max(usual, median(effect.value for effect in helpful))
+    return [
+        one
+        for one in found
+        if one.interval().high < LITTLE * useful and one.value < VERY_LITTLE * useful
+    ]
 
 
 def _line(costs: list[int | None], values: "np.ndarray") -> "np.ndarray":
