@@ -2,7 +2,7 @@
 
 The games are in `benchmarks/planted`. A training takes longer than a trial, so each game is trained
 once, with twice the usual number of siblings. A trial draws its siblings from those, and plays on
-seeds of its own. This takes about half an hour.
+seeds of its own. This takes about 45 minutes.
 """
 
 import random

@@ -66,7 +66,8 @@ class Bench:
 
     def simulate(self, game: str, bots: list[str], games: int, *options: str) -> Any:
         command = [RULESET, "simulate", game, "--bots", ",".join(bots), "--games", str(games)]
-        command += ["--players", str(players_of(game)), "--seed", "1", "--json", *options]
+        command += ["--players", str(players_of(game)), "--seed", "1", "--json", "--no-check"]
+        command += options
         return json.loads(subprocess.check_output(command, cwd=ROOT))
 
     def figure(
@@ -151,7 +152,9 @@ class Bench:
         )
 
     def costs(self) -> Iterator[Result]:
-        peer = median(cost([RULESET, "simulate", "pompeii"]).seconds for _ in range(3))
+        peer = median(
+            cost([RULESET, "simulate", "pompeii", "--no-check"]).seconds for _ in range(3)
+        )
         slowest = max(self.trainings, key=lambda game: self.trainings[game].seconds)
         seconds = self.trainings[slowest].seconds
         usual = median(one.seconds for one in self.trainings.values())

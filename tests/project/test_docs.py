@@ -72,13 +72,16 @@ def shortened(words):
         return [*words, *size(["--playouts", 10], [])]
     if words[0] == "test":
         return [*words, *size(["--no-goals"], ["--games", 2])]
-    if words[0] not in ("simulate", "compare", "sweep"):
+    if words[0] not in ("simulate", "compare", "sweep", "cards", "tournament", "tune"):
         return words
+    if words[0] == "tune":
+        words = [*words, "--trials=1"]
     if not WHOLE:
         # A sweep compiles the game for each value, so this keeps only the first value.
         words = [re.sub(r"(=\d+)[,.][\d,.]+$", r"\1", word) for word in words]
         # The searching bots, which `--skill` also uses, each need a native compile.
-        words = [word for word in words if word != "--skill"] + ["--bots", "random"]
+        bots = "random,greedy" if words[0] == "tournament" else "random"
+        words = [word for word in words if word != "--skill"] + ["--bots", bots]
     return [*words, "--games", 2]
 
 
