@@ -2,7 +2,7 @@
 
 The layers, from the top:
 
-- `studies` has one module for each command: `simulate`, `compare`, `sweep` and `perft`.
+- `studies` has a module for each command, such as `simulate`, `cards` and `tune`.
 - `goals` judges a spec's `goals` by the figures of a batch.
 - `run` plays batches of games, in this process, on all cores or on a cluster.
 - `measure` turns the games into figures, with confidence intervals.

@@ -65,7 +65,7 @@ def _table(report: Report, kind: str, method: str, cards: list[Report]) -> Repor
     def cells(card: Report) -> dict[str, str]:
         worth = titles.change(card["worth"], card["interval"], in_wins).replace(" points", "")
         return {
-            f"{titles.in_words(kind)} ": card["name"],
+            f"{titles.in_words(kind).capitalize()} ": card["name"],
             "Verdict": "" if card["verdict"] == "in line" else card["verdict"],
             "Cost": "-" if card["cost"] is None else str(card["cost"]),
             "Worth, in points" if in_wins else "Worth, in score": worth,

@@ -110,7 +110,7 @@ def test_strategies_play_in_goals_in_the_lab_and_at_the_table(cli, overlay):
     goal = "{expect: win_share_by_bot.plan > 90%, bots: [plan, other], games: 60}"
     spec = overlay(f"{plans('bid 3')}end: {{rank: me.coins}}\ngoals: {{bold: {goal}}}")
     assert cli("test", spec)[0] == 0
-    out = cli("simulate", spec, "--bots=plan,other", "--games=20", "--json")[1]
+    out = cli("simulate", spec, "--bots=plan,other", "--games=20", "--no-check", "--json")[1]
     assert json.loads(out)["win_share_by_bot"] == {"plan": 1, "other": 0}
     out = cli("play", spec, "--bots=human,plan", typed="hint other\nskip\nquit\n")[1]
     assert "would play `bid 1 clubs`" in out

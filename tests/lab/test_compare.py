@@ -29,7 +29,7 @@ def test_a_tweak_with_set(cli, duel_file, tmp_path):
     assert found["findings"][0].startswith("P1 wins: up from")
     alone = timeless(as_json(cli, "simulate", *args))
     assert {
-        key: found["b"][key] for key in alone.keys() - {"seed", "partial"}
+        key: found["b"][key] for key in alone.keys() - {"seed", "partial", "bot_check"}
     }.items() < alone.items()
     rows = rows_in(tmp_path / "games.csv")
     assert [row["side"] for row in rows] == ["A", "B"] * 400

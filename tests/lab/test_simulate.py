@@ -1,4 +1,5 @@
 import json
+import re
 import shlex
 
 import pytest
@@ -44,7 +45,9 @@ def test_every_bundled_game_has_a_report_and_a_page(cli, tmp_path, name):
     status, out, err = cli("simulate", name, *args, "--seed", 1)
     assert (status, err, "Moves in a game" in out) == (0, "", True)
     page = (tmp_path / "page.html").read_text("utf-8")
-    assert all(f"<figcaption>{b.name}: " in page for b in game(name, None).program.boards)
+    boards = (board.name.replace("_", " ") for board in game(name, None).program.boards)
+    assert all(f"<figcaption>{board}: " in page for board in boards)
+    assert not re.search(r"<figcaption>[^<]*[_\[=]", page)  # no chart has code for a title
     assert len(rows_in(tmp_path / "games.csv")) == 3
 
 

@@ -66,7 +66,9 @@ def test_the_default_games_go_by_the_slower_end(cli, overlay, monkeypatch):
     sizes = [
         {
             cell["games"]
-            for cell in as_json(cli, "sweep", spec, "--vary", v, "--bots", "greedy")["cells"]
+            for cell in as_json(cli, "sweep", spec, "--vary", v, "--bots=greedy", "--no-check")[
+                "cells"
+            ]
         }
         for v in ("size=1,9", "size=9,1", "size=1")
     ]

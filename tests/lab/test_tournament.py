@@ -7,6 +7,7 @@ from labs import HANDS, STALLS, as_json, rows_in, variant
 import ruleset
 from interpreter.execute.seeds import batch_seed
 from ruleset.bots import Bots
+from ruleset.lab.run.tracking import TrackedPlan
 
 THREE = "--bots=rock,paper,scissors"
 
@@ -142,3 +143,19 @@ def test_validate_finds_a_fault_in_match_ups(cli, tmp_path):
 def test_a_bad_by(cli, stalls, by, words):
     status, out, err = cli("simulate", stalls, "--by", by)
     assert (status > 0, out, words in err) == (True, "", True), err
+
+
+@pytest.mark.parametrize("words", [["tournament", "--bots=idle,keen,random"], ["cards"]])
+def test_ctrl_c_keeps_the_games_that_were_played(cli, stalls, monkeypatch, tmp_path, words):
+    play = TrackedPlan.play
+
+    def stopping(self, run):
+        if run.start > 100:
+            raise KeyboardInterrupt
+        return play(self, run)
+
+    monkeypatch.setattr(TrackedPlan, "play", stopping)
+    args = words[0], stalls, *words[1:], "--games=1000000", "--jobs=1", "--html=page.html"
+    report = as_json(cli, *args, status=130)
+    assert report["partial"] and 100 < report["games"] < 1_000_000
+    assert "Partial" in (tmp_path / "page.html").read_text("utf-8")

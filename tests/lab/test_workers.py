@@ -43,7 +43,9 @@ def mortal(cli, tmp_path, monkeypatch):
         write(tmp_path / "whim.py", "def pick(d):\n    return d.random.choice(d.moves)\n")
         write(tmp_path / "mortal.py", MORTAL.format(folder=str(tmp_path), always=always))
         args = "tic-tac-toe", "--bots", "mortal:Mortal,mcts:5", "--games", 400, "--seed", 1
-        got, out, err = cli("simulate", *args, "--json", "--csv", "games.csv", *options)
+        got, out, err = cli(
+            "simulate", *args, "--no-check", "--json", "--csv", "games.csv", *options
+        )
         assert got == status, err
         return timeless(json.loads(out)), (tmp_path / "games.csv").read_text(), err
 
@@ -113,6 +115,9 @@ def test_a_cluster_gives_the_same_with_a_worker_killed_midway(cli, cluster, mort
         ("simulate", size("tic-tac-toe", "pompeii"), "--games", 50_000),
         ("compare", duel_file, "--set", "edge=1", "--games", 300, "--engine", "python"),
         ("sweep", duel_file, "--vary", "edge=0..2", "--games", 100),
+        ("cards", duel_file, "--games", 3000),
+        ("tournament", duel_file, "--games", 1000, "--bots", "random,trained@here.bot"),
+        ("tune", duel_file, "--vary", "edge=0,1", "--goal", "win_share[0] > 99%", "--games", 100),
     ):
         there = as_json(cli, *args, "--scheduler", cluster.address)
         assert timeless(there) == timeless(as_json(cli, *args, "--jobs", 2))

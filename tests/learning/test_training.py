@@ -228,6 +228,6 @@ def test_it_takes_every_seat_that_a_bot_can(cli, nim):
     status, out, _ = cli("simulate", nim, "--bots=trained", "--skill", "--games=40", "--json")
     assert [one["bot"] for one in json.loads(out)["skill"]] == ["trained", "trained:100"]
     status, out, err = cli("sweep", nim, "--vary=most=3,4", "--games=20", "--json")
-    assert (status, len(json.loads(out)["cells"]), err.count("training a bot")) == (0, 2, 1)
+    assert (status, len(json.loads(out)["cells"]), err.count("training 4 bots")) == (0, 2, 1)
     with serving(nim.parent, nim, "--bots=trained:5,human") as server:
         assert server.until(lambda view: view["question"])

@@ -81,6 +81,7 @@ def shortened(words):
         words = [re.sub(r"(=\d+)[,.][\d,.]+$", r"\1", word) for word in words]
         # The searching bots, which `--skill` also uses, each need a native compile.
         bots = "random,greedy" if words[0] == "tournament" else "random"
+        words = words[:4] + words[-5:] if words.count("--vary") > 2 else words  # keep the first
         words = [word for word in words if word != "--skill"] + ["--bots", bots]
     return [*words, "--games", 2]
 
@@ -113,6 +114,8 @@ def test_files_and_commands(page, cli, tmp_path):
             if words[0] in ("compare", "sweep") and not WHOLE:
                 assert cli(*shortened(words))[0] == 0
                 continue
+            if words[0] == "simulate" and "Do not trust" not in rest and not WHOLE:
+                words.append("--no-check")  # it would train a rival
             status, *streams = cli(*words, typed=typed)
             output = "".join(streams)
             assert doctest.OutputChecker().check_output(rest, output, doctest.ELLIPSIS), output

@@ -9,6 +9,9 @@ The engine writes one row of integers for each game. From there:
 
 `titles.py` names and formats the figures, and `sheet.py` writes the CSV with a row for each game.
 
+For cards, `catalogue.py` lists them, `decks.py` finds those that are dealt together, `usage.py`
+sums up what players did with them, and `worth.py` judges each.
+
 Only sums are kept, so memory does not grow with the number of games. The sums are integers, so
 adding them is exact in any order. A report is therefore the same however its games were divided
 among workers.

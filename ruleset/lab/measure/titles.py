@@ -48,9 +48,8 @@ def path(key: Key) -> str:
 
 
 def in_words(name: str) -> str:
-    """Turns a name or a figure's path into a chart's title, as `life_left` into "Life left"."""
-    words = " ".join(re.sub(r"[_.\[\]]", " ", name).split())
-    return words[:1].upper() + words[1:]
+    """Turns a name or a figure's path into a chart's title, as `life_left` into "life left"."""
+    return " ".join(re.sub(r"[_.\[\]]", " ", name).split())
 
 
 def ordinal(number: int) -> str:

@@ -6,6 +6,8 @@ the unit of work that a worker gets.
 
 - `sides` plays a run for one side, and `plan` describes a whole batch in a form that can be sent to
   a worker.
+- `tracking` is another kind of plan, which notes the use of cards and can bar them. `uses` works
+  out which moves those are.
 - `batch` has the `Lab`, which cuts a batch into runs and adds up their results.
 - `workers` shares the runs among local processes, and `cluster` among Dask's workers.
 
