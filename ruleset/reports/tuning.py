@@ -31,10 +31,7 @@ def lay_out_tuning(report: Report) -> Layout:
     trials = f"{counted(len(report['trials']), 'quick trial')}, then " if report["trials"] else ""
     lines = [f"{trials}{listing(batches)}, seed {report['seed']}"]
     lines += [f"With {titles.settings(report['set'])}"] if report["set"] else []
-    rows = [
-        [c["title"][:1].upper() + c["title"][1:], titles.value(c["from"]), titles.value(c["to"])]
-        for c in best["changes"]
-    ]
+    rows = [[c["title"], titles.value(c["from"]), titles.value(c["to"])] for c in best["changes"]]
     tables = [ReportTable("changes", ["Change", "From", "To"], rows)] if rows else []
     rows = [
         [_named(goals[0]["goal"], goals[0]["bots"], report), *map(goal_verdict, goals)]

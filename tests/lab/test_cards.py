@@ -122,6 +122,7 @@ def test_identical_cards_are_seldom_named(tmp_path):
 @pytest.mark.parametrize(
     ("name", "actions", "takes"),
     [("deck-builder", {"buy", "gain"}, True), ("draft", {"keep"}, True)]
+    + [("pompeii", {"place", "relocate"}, False)]
     + size([], [("duel", {"play", "hide"}, False)]),
 )
 def test_which_moves_use_a_card(name, actions, takes):
@@ -185,3 +186,9 @@ def test_a_mistake_is_refused_before_any_game(cli, tmp_path, monkeypatch, args, 
 def test_a_game_with_no_cards(cli):
     status, _, err = cli("cards", "pig")
     assert (status, "Pig has no cards" in err) == (1, True)
+
+
+def test_preparing_a_card_counts_as_using_it():
+    loaded = ruleset.load("sunset")
+    uses = [use for use in find_uses(loaded, cards_of(loaded)) if use.kind == "landscape"]
+    assert {"paint", "sell"} <= {loaded.program.actions[use.action].name for use in uses}

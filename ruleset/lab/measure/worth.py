@@ -25,7 +25,7 @@ RARELY = 0.05  # of the games in which a card is on offer, below which it is unu
 NO_BITE = 0.8  # a bar does nothing if barred players use the card this nearly as often as others
 FENCE = 3  # how many robust standard deviations from the line make an outlier
 LEAST_GAP = 0.5  # from the line, for an outlier, as a share of the usual worth
-LEAST_GAP_IN_WINS = 0.01
+LEAST_GAP_IN_WINS, LARGE_GAP_IN_WINS = 0.01, 0.1  # the second is enough, however the peers vary
 LITTLE = 0.6  # of a useful card's worth, which a useless one's whole interval is below
 VERY_LITTLE = 1 / 3  # the same for its measured worth
 
@@ -139,6 +139,7 @@ class Appraisal:
             LEAST_GAP * abs(usual),
             LEAST_GAP_IN_WINS if self.unit == "wins" else 0,
         )
+        fence = min(fence, LARGE_GAP_IN_WINS) if self.unit == "wins" else fence
         # The line is measured too. A median has π/2 times the variance of a mean.
         line_variance = math.pi / 2 * float(np.median(noise)) / len(peers)
         useless = _useless(effects, usual, alpha)

@@ -3,8 +3,9 @@
 A spec does not say which of its actions play or buy cards, and which only aim at them. A pick
 counts as a use if it is always of a card that is the player's own or nobody's, and the card then
 leaves its place. That leaves out attacks and targets. Of the rest, each pick that takes a card for
-the player counts. Another pick counts only for the cards that no likelier one covers, so that
-discarding a card is not mistaken for playing it.
+the player counts. For the cards that are never taken, each pick counts whose action depends on
+which card it is. So discarding a card is not mistaken for playing it, unless nothing else uses it.
+A pick that moves a card to where it is then used from counts too.
 """
 
 import random
@@ -57,6 +58,7 @@ class _Seen:
     is_blind: bool = False
     cards: set[str] = field(default_factory=set)
     zones: set[int] = field(default_factory=set)
+    targets: set[int] = field(default_factory=set)  # where the cards were at the next decision
 
     @property
     def is_use(self) -> bool:
@@ -97,18 +99,21 @@ def find_uses(game: Game, cards: Sequence[Card], actions: Collection[int] = ()) 
     reads = {pick: _reads_attrs(game, pick) for pick in kinds}
     ranked = sorted(
         (pick for pick in kinds if seen[pick].is_use),
-        key=lambda pick: (not seen[pick].gains, not reads[pick], -seen[pick].picks),
+        key=lambda pick: (not reads[pick], -seen[pick].picks),
     )
-    uses, covered = list[Use](), set[str]()
-    for pick in ranked:
+    gaining = [pick for pick in ranked if seen[pick].gains]
+    uses = [use(pick) for pick in gaining]
+    covered = {id for pick in gaining for id in seen[pick].cards}
+    for pick in (pick for pick in ranked if pick not in gaining):
         is_first = all(other.kind != kinds[pick] for other in uses)
-        if seen[pick].gains:
-            uses.append(use(pick))
-        elif is_first or reads[pick] and seen[pick].cards - covered:
+        if is_first or reads[pick] and seen[pick].cards - covered:
             uses.append(use(pick, covered))
-        else:
-            continue
-        covered |= seen[pick].cards
+    # A player who may not use a card would gain nothing by preparing it, but a bot would still try.
+    for pick in (pick for pick in ranked if all(pick != other[:2] for other in uses)):
+        later = [
+            u for u in uses if not u.takes and u.sources & seen[pick].targets - seen[pick].zones
+        ]
+        uses += [use(pick, other.exempt) for other in later[:1]]
     return uses
 
 
@@ -128,7 +133,7 @@ def _reads_attrs(game: Game, pick: Pick) -> bool:
     action = next(one for one in game.compiled.rules.actions if one.index == pick[0])
     variable = action.picks[pick[1]][0]
     return any(
-        isinstance(node, nodes.Read | nodes.StatValue) and mentions(node, [variable])
+        isinstance(node, nodes.Read | nodes.Call | nodes.Inline) and mentions(node, [variable])
         for node in nodes.walk(*nodes.conditions_of(action), *action.do, calls=False)
     )
 
@@ -178,6 +183,7 @@ class _Pilot:
             was_unheld = self.program.zones[zone].owner is None
             has_gained = was_unheld and self._holder(slots, item) == seat
             one.picks += 1
+            one.targets.add(self.program.read(slots, "zone", item))
             one.left += has_left or has_gained
             one.gained += has_gained
 
