@@ -25,6 +25,7 @@ from interpreter.recursion_limit import RUNNING, deep_recursion
 MAX_LOOPS = 16
 MAX_INDENT = 60
 
+SET_OPERATORS = {"both": " & ", "either": " | ", "without": " & ~"}
 WRAPPED = "(({} {} {} + 0x8000000000000000 & 0xFFFFFFFFFFFFFFFF) - 0x8000000000000000)"
 
 
@@ -47,6 +48,7 @@ class PythonBackend:
             "emit": self._events.extend,
             "Trapped": Trapped,
             "split": bits.split,
+            "join": bits.join,
             **{f"set_{name}": function for name, function in bits.MEANINGS.items()},
             **{f"vector_{name}": function for name, function in vectors.MEANINGS.items()},
             **{name: partial(self._first_call, key) for key, name in self._names.items()},
@@ -250,6 +252,9 @@ class _Writer:
     def load_set(self, node: ir.Load) -> str:
         """Returns the source that joins a set's 32-bit slots in the state into one integer."""
         size = node.width // 32
+        if size > 4:
+            start = self.value(node.index * size + (node.array.base or 0))
+            return f"join(s[{start}:{start} + {size}])"
         slots = (self.slot(node.array, node.index * size + n) for n in range(size))
         return f"({' | '.join(f'({s} & 0xFFFFFFFF) << {32 * n}' for n, s in enumerate(slots))})"
 
@@ -264,7 +269,7 @@ class _Writer:
         if isinstance(node, ir.Local):
             return self.locals.get(node) or self.locals.setdefault(node, f"v{len(self.locals)}")
         if isinstance(node, ir.Const):
-            return str(node.value)
+            return hex(node.value) if node.width else str(node.value)
         if isinstance(node, ir.Load):
             whole = node.width and node.array.base is not None
             return self.load_set(node) if whole else self.slot(node.array, node.index)
@@ -273,8 +278,10 @@ class _Writer:
             if node.op in ("+%", "*%"):
                 return WRAPPED.format(left, node.op[0], right)
             return f"({left} {node.op} {right})"
+        if isinstance(node, ir.SetOp) and node.op in SET_OPERATORS:
+            return f"({SET_OPERATORS[node.op].join(map(self.value, node.args))})"
         if isinstance(node, ir.SetOp):
-            width = node.width or node.args[0].width
+            width = node.args[0].width or node.width
             return f"set_{node.op}({width}, {self.values(node.args)})"
         assert isinstance(node, ir.Select)
         then, otherwise = self.value(node.then), self.value(node.otherwise)

@@ -6,6 +6,8 @@ from typing import Any
 from interpreter.decode.clues import clues_to
 from interpreter.ir import NONE
 from interpreter.ir.program import Program, ShownAttr, Slots, Sort, Var, is_seen
+from interpreter.ir.spots import PER_CELL, spell_spot
+from interpreter.ir.topology import Tiling
 
 Plain = int | bool | str | None
 
@@ -29,6 +31,11 @@ def plain(program: Program, sort: Sort, value: int) -> Plain:
             return [*program.phases, "end"][value]
         case "action":
             return program.actions[value].name
+        case "placement" | "feature":
+            cell, spot = divmod(value, PER_CELL[sort])
+            tiling = program.board_with(cell).topology
+            assert isinstance(tiling, Tiling)
+            return spell_spot(tiling, sort, program.zones[cell].name, spot)
 
 
 def spell(program: Program, sort: Sort, value: int) -> str:

@@ -18,6 +18,7 @@ from interpreter.execute.runner import Engine, Runner
 from interpreter.ir import NONE, Array, table
 from interpreter.ir.builder import runtime_name
 from interpreter.ir.program import Metric, Node, Position, Program, Site
+from interpreter.ir.spots import PER_CELL
 from interpreter.linker.link import Flags
 from interpreter.runtime.batch import observe
 
@@ -184,6 +185,8 @@ class Legend:
                     own = [cards.get((action.name, item.id), NONE) for item in items]
                 elif pick.sort == "zone":
                     own = [cells.get(zone, NONE) for zone in values]
+                elif pick.sort in PER_CELL:
+                    own = [cells[spot // PER_CELL[pick.sort]] for spot in values]
                 starts += [len(marks) if set(own) - {NONE} else NONE] * pick.digits
                 marks += [NONE, *own] if pick.most else own
             first.append(len(starts))

@@ -13,7 +13,8 @@ computes the same thing. A value with a `width` is a set of that many bits.
 - `bits.py` defines the operations on sets of bits.
 - `vectors.py` defines the operations on whole arrays.
 - `program.py` defines the `Program`, which is a game's IR together with its layout and names.
-- `topology.py` defines the shapes of boards.
+- `topology.py` defines the shapes of boards, and `incidence.py` their corners, edges and links.
+- `spots.py` numbers the ways in which an item can lie on a cell, and the parts of a tile.
 """
 
 from __future__ import annotations

@@ -11,7 +11,9 @@ from interpreter.ir.topology import Topology
 Slots: TypeAlias = "array[int]"
 
 # What an integer stands for, which says how to turn it into a name.
-Sort = Literal["int", "bool", "enum", "player", "item", "zone", "phase", "action"]
+Sort = Literal[
+    "int", "bool", "enum", "player", "item", "zone", "phase", "action", "placement", "feature"
+]
 
 SKIP = 0  # the action that declines a `may`, and the code of its only move
 CAN_MOVE = "the player can move"  # the guard on a decision that may be passed over
@@ -166,6 +168,10 @@ class Board(NamedTuple):
     name: str
     topology: Topology
     marks: dict[str, tuple[int, ...]]  # the cells that have each true-or-false attr
+    # For the corners, edges or links of another board, or for a further kind of item on its
+    # cells, this is the name of that board.
+    host: str | None = None
+    is_implied: bool = False  # whether the spec did not declare it, and so nothing is shown there
 
     @property
     def shape(self) -> str:
@@ -244,6 +250,9 @@ class Program(NamedTuple):
     def is_uncertain(self) -> bool:
         """Whether the game has chance or secrets, so that a move's result cannot be foreseen."""
         return self.has_secrets or bool(self.most_outcomes)
+
+    def board_with(self, cell: int) -> Board:
+        return next(board for board in self.boards if cell in board.cells)
 
     def array(self, name: str) -> Array:
         found = self.memory[name]

@@ -416,6 +416,7 @@ class Memory(Work, Notebook, FeatureTables, Thinking):
     maybe: Ints  # by hidden zone and item: the seats that think that the item could be there
     ruled_out: Ints  # by item and column: the seats that know that it lacks the value
     digests: Ints  # a ring buffer of the hashes of positions, two words each
+    digest_filter: Ints  # a bit is set here for every hash that has been in `digests`
 
     # Functions that the compiler writes.
     run_node: Callable[[int], int]

@@ -26,7 +26,7 @@ from ruleset.compiler.hooks.audit import write_audit
 from ruleset.compiler.hooks.evaluation import merit_key, tiers_of, write_merits, write_metrics
 from ruleset.compiler.hooks.resampling import write_secrets
 from ruleset.compiler.hooks.strategies import write_strategies
-from ruleset.compiler.lower import abilities, holders, lasting
+from ruleset.compiler.lower import abilities, holders, lasting, laying, repetitions, shapes
 from ruleset.compiler.moves import move_codes
 from ruleset.compiler.moves.actions import catching_faults, why_function
 from ruleset.compiler.moves.random_moves import write_drawer
@@ -87,6 +87,7 @@ class Compiler:
         abilities.lay_out(out, spec.name.span)
         holders.lay_out(out)
         lasting.lay_out(out)
+        laying.lay_out(out)
         flow = Flow(out, spec.name.span)
         out.finish_functions()
         routines = sorted(out.routines, key=lambda root: root.frame.cold)
@@ -190,7 +191,15 @@ class Compiler:
 
 def _note_change(out: Lowering, zone: ir.Local) -> None:
     """Writes the upkeep that follows a change to a zone's items."""
-    occupancy.update(out, zone)
+    for board in out.world.boards.values():
+        with out.into([]) as upkeep:
+            if board.covered:
+                shapes.shapes_on(out, board).update(zone)
+            else:
+                occupancy.update(out, board, zone, zone)
+            repetitions.update(out, board, zone)
+        if upkeep:
+            out.add(ir.If(ir.select(zone >= board.cells.start, zone < board.cells.stop, 0), upkeep))
     holders.update(out, zone)
 
 
@@ -284,6 +293,8 @@ def _describe(out: Lowering, name: str, nodes: list[Draft], entries: list[Draft]
                     for attr in board.fields.values()
                     if attr.type.kind == "bool" and not (attr.changes or attr.keys)
                 },
+                str(board.host.name) if board.host else None,
+                board.is_implied,
             )
             for board in world.boards.values()
         ),

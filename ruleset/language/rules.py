@@ -1,13 +1,13 @@
 """Checks a whole spec, for one number of players and one choice of params."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 
 from interpreter.ir import LARGEST
 from interpreter.recursion_limit import deep_recursion
 from ruleset.diagnostics import SpecError
 from ruleset.diagnostics.codes import Code
 from ruleset.language.analysis.purity import mentions
-from ruleset.language.check import coerce
+from ruleset.language.check import coerce, sites
 from ruleset.language.check.abilities import finishing, settling, stats
 from ruleset.language.check.actions import Checker
 from ruleset.language.check.context import MAX_NODES, refuse_effects
@@ -232,7 +232,19 @@ def _position(checker: Checker, codes: list[Text]) -> tuple[Expr, ...]:
     def fit(node: Expr) -> Expr:
         return node if node.type.is_scalar else coerce.collection(checker.world, node)
 
-    parts = (_expression(checker, code, Scope.of("`position`"), fit) for code in codes)
+    def with_parts(node: Expr) -> Iterator[Expr]:
+        """A board counts with its corners, edges and links, and with every kind that it holds."""
+        yield node
+        if node.type.kind == "list" and node.type.each.kind == "cell":
+            board, members = (
+                checker.world.board_of(node.type.each),
+                sites.of_sites(checker.world, node, node.span),
+            )
+            for word, part in (board.parts | board.layers).items():
+                yield from with_parts(members[word]()) if part.type.element else ()
+
+    written = (_expression(checker, code, Scope.of("`position`"), fit) for code in codes)
+    parts = (part for node in written if node for part in with_parts(node))
     return tuple(filter(None, parts))
 
 

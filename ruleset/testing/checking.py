@@ -5,6 +5,8 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 
 from interpreter.decode.moves import EMPTY, JOIN
+from interpreter.ir.spots import PER_CELL, spell_spot
+from interpreter.ir.topology import Tiling
 from ruleset.compiler.core.probes import MAX_DICE
 from ruleset.diagnostics import Diagnostic, SpecError, unknown_name
 from ruleset.diagnostics.codes import Code
@@ -148,6 +150,11 @@ def _spellings(world: World, type: Type) -> Iterator[str]:
             yield from (world.symbols[world.items[item].id] for item in world.domain(type))
         case "cell" | "zone":
             yield from (world.zones[zone].name for zone in world.domain(type))
+        case "placement" | "feature":
+            tiling = world.board_of(type).topology
+            assert isinstance(tiling, Tiling)
+            spots = (divmod(value, PER_CELL[type.kind]) for value in world.domain(type))
+            yield from (spell_spot(tiling, type.kind, world.zones[c].name, n) for c, n in spots)
         case "enum":
             yield from (world.symbols[value] for value in world.domain(type))
         case "player":

@@ -11,7 +11,7 @@ from collections import defaultdict
 from typing import NamedTuple
 
 from interpreter import ir
-from interpreter.backends.llvm import prelude, vectors
+from interpreter.backends.llvm import prelude, sets, vectors
 from interpreter.linker.link import Key, Unit
 from interpreter.recursion_limit import deep_recursion
 
@@ -71,7 +71,8 @@ def assemble(unit: Unit) -> Assembly:
         )
     for array in unit.shared.values():
         module.offset(array)
-    parts += [*module.globals, *map(prelude.for_sets, module.widths)]
+    parts += [*module.globals, *(sets.definition(*op) for op in module.set_ops)]
+    parts.append(sets.declarations({width for _, width, _ in module.set_ops}))
     parts += map(vectors.for_vectors, module.lengths)
     return Assembly("\n".join(parts), module.size, module.offsets)
 
@@ -93,7 +94,7 @@ class _Module:
         self.cold = self._cold_functions()
         self.size = 4 * unit.state_size
         self.offsets: dict[ir.Array, int] = {}
-        self.widths: dict[int, None] = {}
+        self.set_ops: dict[tuple[str, int, int | None], None] = {}
         self.lengths: dict[int, None] = {}  # of the vectors
         self.globals: list[str] = []
         self._tables: dict[ir.Array, str] = {}
@@ -119,9 +120,10 @@ class _Module:
     def table(self, array: ir.Array) -> str:
         if array not in self._tables:
             name = self._tables[array] = f"@a{len(self._tables)}"
-            values = ", ".join(f"i{array.bits} {value}" for value in array.data or ())
+            size, type, data = array.size * (array.width // 64 or 1), _unit(array), array.data or ()
+            values = (sets.words_of(v, array.width) if array.width else f"i32 {v}" for v in data)
             self.globals.append(
-                f"{name} = internal constant [{array.size} x i{array.bits}] [{values}]"
+                f"{name} = internal constant [{size} x {type}] [{', '.join(values)}]"
             )
         return self._tables[array]
 
@@ -138,7 +140,16 @@ class _Module:
 
 
 def _type(node: ir.Expr) -> str:
-    return f"i{node.width or 64}"
+    return sets.type_of(node.width)
+
+
+def _stored(array: ir.Array) -> str:
+    return sets.type_of(array.width) if array.width else f"i{array.bits}"
+
+
+def _unit(array: ir.Array) -> str:
+    """Returns the type in which an array is addressed. Sets lie end to end, as words."""
+    return f"i{min(array.bits, 64)}"
 
 
 def _cannot_fail(node: ir.Expr) -> bool:
@@ -238,7 +249,7 @@ class _Writer:
                 value, place = self.value(node.value), self.place(array, node.index)
                 if array.bits == 32:
                     value = self.compute(f"trunc i64 {value} to i32")
-                self.lines.append(f"store i{array.bits} {value}, {place}")
+                self.lines.append(f"store {_stored(array)} {value}, {place}")
             case ir.If(then=[*_, ir.Trap()], otherwise=[]):
                 done = self.fresh("b")
                 passed, failed = self.flag(ir.negate(node.test)), self.fresh("b")
@@ -307,8 +318,11 @@ class _Writer:
         return self.compute(f"getelementptr inbounds i8, ptr %m, i64 {self.module.offset(array)}")
 
     def row_start(self, array: ir.Array) -> str:
-        start, offset = self.start(array), self.value(array.offset(0))
-        return self.compute(f"getelementptr inbounds i{array.bits}, ptr {start}, i64 {offset}")
+        return self.address(array, self.value(array.offset(0)))
+
+    def address(self, array: ir.Array, offset: str) -> str:
+        type = f"[{array.width // 64} x i64]" if array.width else _unit(array)
+        return self.compute(f"getelementptr inbounds {type}, ptr {self.start(array)}, i64 {offset}")
 
     def place(self, array: ir.Array, index: ir.Expr) -> str:
         """Writes an index check, and returns the pointer operand for a load or a store."""
@@ -316,9 +330,7 @@ class _Writer:
         if not (isinstance(index, ir.Const) and 0 <= index.value < array.extent):
             inside = self.compute(f"icmp ult i64 {offset}, {array.extent}")
             self.require(inside, "outside", or_trap=True)
-        start = self.start(array)
-        address = self.compute(f"getelementptr inbounds i{array.bits}, ptr {start}, i64 {offset}")
-        return f"ptr {address}, align 4, {self.module.tag(array)}"
+        return f"ptr {self.address(array, offset)}, align 4, {self.module.tag(array)}"
 
     def flag(self, node: ir.Expr) -> str:
         if isinstance(node, ir.Binary) and node.op in COMPARISONS:
@@ -329,11 +341,11 @@ class _Writer:
     def value(self, node: ir.Expr) -> str:
         match node:
             case ir.Const():
-                return str(node.value)
+                return sets.constant(node.value, node.width)
             case ir.Local():
                 return self.compute(f"load {_type(node)}, ptr {self.local(node)}")
             case ir.Load(array):
-                loaded = self.compute(f"load i{array.bits}, {self.place(array, node.index)}")
+                loaded = self.compute(f"load {_stored(array)}, {self.place(array, node.index)}")
                 return self.compute(f"sext i32 {loaded} to i64") if array.bits == 32 else loaded
             case ir.Binary() if node.op in COMPARISONS:
                 return self.compute(f"zext i1 {self.flag(node)} to i64")
@@ -344,12 +356,17 @@ class _Writer:
                 helper = "@floor_div" if node.op == "//" else "@floor_mod"
                 return self.compute(f"call i64 {helper}(i64 {left}, i64 {right})")
             case ir.SetOp():
-                width = node.width or node.args[0].width
-                self.module.widths[width] = None
-                args = ", ".join([f"{_type(arg)} {self.value(arg)}" for arg in node.args])
-                return self.compute(f"call {_type(node)} @{node.op}{width}({args})")
+                return self.set_op(node)
         assert isinstance(node, ir.Select)
         return self.select(node)
+
+    def set_op(self, node: ir.SetOp) -> str:
+        width, last, amount = node.args[0].width or node.width, node.args[-1], None
+        if node.op in ("up", "down") and isinstance(last, ir.Const) and width > sets.WIDEST_INTEGER:
+            amount = last.value % width
+        self.module.set_ops[node.op, width, amount] = None
+        args = ", ".join([f"{_type(arg)} {self.value(arg)}" for arg in node.args])
+        return self.compute(f"call {_type(node)} {sets.name_of(node.op, width, amount)}({args})")
 
     def select(self, node: ir.Select) -> str:
         if _cannot_fail(node.then) and _cannot_fail(node.otherwise):

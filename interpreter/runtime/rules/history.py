@@ -1,13 +1,16 @@
 """Detects repeated positions, by keeping a 64-bit hash of the one that each turn began in.
 
 The compiled game calls `begin`, and then `add` for each value of the spec's `position`. After that,
-`remember` stores the hash, or `repetitions` looks for it.
+`remember` stores the hash, or `repetitions` looks for it. Most positions are new, so a Bloom
+filter answers for those without a search.
 """
 
 from interpreter.ir import wrapping_add, wrapping_mul
 from interpreter.runtime.memory import m
 from interpreter.runtime.rules.bot_rng import FIRST_MIXER, GAMMA
 from interpreter.runtime.rules.game_rng import BIAS, WORD
+
+FILTER_WORDS = 128  # of 16 bits each
 
 
 def begin() -> None:
@@ -28,12 +31,15 @@ def remember() -> None:
     at = m.turn % m.remembered * 2
     m.digests[at] = m.digest >> 32
     m.digests[at + 1] = (m.digest & WORD) - BIAS
+    m.digest_filter[m.digest >> 4 & FILTER_WORDS - 1] |= 1 << (m.digest & 15)
 
 
 def repetitions() -> int:
     """How many of the remembered positions have the current hash."""
     count = 0
-    for at in range(m.remembered):
+    if not m.digest_filter[m.digest >> 4 & FILTER_WORDS - 1] >> (m.digest & 15) & 1:
+        return 0
+    for at in range(m.turn + 1 if m.turn < m.remembered else m.remembered):
         if m.digests[2 * at] == m.digest >> 32:
             count += m.digests[2 * at + 1] == (m.digest & WORD) - BIAS
     return count

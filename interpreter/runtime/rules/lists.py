@@ -36,11 +36,22 @@ def next_subset(places: Ints, size: int, count: int) -> int:
     return 1
 
 
-def spread(walks: Ints, starts: Ints, links: Ints, first: int, cells: int) -> None:
+def spread(
+    walks: Ints,
+    starts: Ints,
+    links: Ints,
+    crossed: Ints,
+    gates: Ints,
+    first: int,
+    cells: int,
+    gated: int,
+) -> None:
     """Finds distances by breadth-first search from the cells marked 0, through those marked OPEN.
 
     Afterwards `walks` holds each reached cell's distance, and NONE for an OPEN cell that was not
-    reached. The neighbours of cell `first + n` are `links[starts[n]:starts[n + 1]]`.
+    reached. The neighbours of cell `first + n` are `links[starts[n]:starts[n + 1]]`. If the search
+    is `gated`, a step needs the entry of `gates` for the edge that it has `crossed`. `m.via` is left
+    with the cell from which each was reached.
     """
     tail = 0
     for cell in range(cells):
@@ -53,7 +64,8 @@ def spread(walks: Ints, starts: Ints, links: Ints, first: int, cells: int) -> No
         head += 1
         for link in range(starts[cell], starts[cell + 1]):
             neighbor = links[link] - first
-            if walks[neighbor] == OPEN:
+            if walks[neighbor] == OPEN and (not gated or gates[crossed[link]]):
+                m.via[neighbor] = cell
                 walks[neighbor] = walks[cell] + 1
                 m.queue[tail] = neighbor
                 tail += 1

@@ -2,10 +2,10 @@
 
 A rule such as "count the empty cells along this ray" would otherwise be a loop. With bitboards it
 is a table look-up, an `and` and a population count. This is only an optimisation, and a spec never
-asks for it. It applies to boards of up to `bits.WIDEST` cells, and wherever it does not apply the
-compiler writes the loop.
+asks for it. Wherever it does not apply, the compiler writes the loop.
 
 - `occupancy.py` keeps bitboards of the filled cells, and of each player's cells, in the state.
+- `flooding.py` steps from all the cells of a bitboard at once, and writes flood fills.
 - `cell_tests.py` turns a condition on one cell into the bitboard of all the cells that pass it.
 - `cell_sets.py` turns a collection, such as a ray, a region or a filtered board, into a bitboard.
 

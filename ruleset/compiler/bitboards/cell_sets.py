@@ -6,18 +6,25 @@ instructions. A function that returns `Plan | None` only plans, and writes no co
 
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar, cast
 
 from interpreter import ir
 from interpreter.ir import NONE, Const, Expr, bits
-from interpreter.ir.topology import DIRECTIONS, OPPOSITE
-from ruleset.compiler.bitboards import cell_tests, occupancy
-from ruleset.compiler.bitboards.cell_tests import CellTests, set_of
+from interpreter.ir.topology import DIRECTIONS, OPPOSITE, Lattice
+from ruleset.compiler.bitboards import cell_tests, flooding, occupancy
+from ruleset.compiler.bitboards.cell_tests import MOST_BITS, CellTests
+from ruleset.compiler.bitboards.flooding import Gates, set_of, width_of
+from ruleset.compiler.core.folding import Tabulated
 from ruleset.compiler.core.lowering import FORMS, Cells, Lowering, lowers
 from ruleset.language.analysis.purity import cannot_fault, conjuncts
 from ruleset.language.typed import nodes
 from ruleset.language.typed.nodes import Apply, Comprehension, Constants, Variable
 from ruleset.language.typed.world import Board
+
+# On a board with more cells than these, a loop over a few cells is quicker than a set of them all.
+MOST_FOR_RAYS, MOST_FOR_NEIGHBORS = 128, 256
+
+T = TypeVar("T")
 
 
 class Plan(NamedTuple):
@@ -26,6 +33,8 @@ class Plan(NamedTuple):
     board: Board
     write: Callable[[], Cells]
     ordered: bool = True  # whether the collection's order is the order of the bits
+    # This writes the test that any of the cells is in a set, if that needs less than all of them.
+    meets: Callable[[Expr], Expr] | None = None
 
 
 def plan(out: Lowering, node: nodes.Expr) -> Plan | None:
@@ -35,21 +44,30 @@ def plan(out: Lowering, node: nodes.Expr) -> Plan | None:
     board = out.world.board_of(node.type.each)
     if len(board.cells) > bits.WIDEST:
         return None
-    match node:
+    match node := out.folded(node):
         case Constants(values=values) if len({*values}) == len(values):
             cells = Cells(board, set_of(board, values))
             return Plan(board, lambda: cells, values == tuple(sorted(values)))
-        case nodes.Use(pick=None) if isinstance(kept := out.env.get(node.variable), Cells):
-            return Plan(board, lambda: kept)
-        case nodes.Inline() if all(value.type.is_scalar for _, value in node.bindings):
-            inner = plan(out, node.value)
-            return inner and inner._replace(write=partial(_write_inlined, out, node, inner))
-        case Apply(op="ray" | "line") if not board.topology.wraps:
+        case Tabulated():
+            return _looked_up(out, board, node)
+        case nodes.Use(pick=None, variable=variable):
+            if variable in out.foreseen or isinstance(out.env.get(variable), Cells):
+                return Plan(board, lambda: cast(Cells, out.env[variable]))
+        case nodes.Inline():
+            return _inlined(out, node, partial(plan, out, node.value))
+        case Apply(op="ray" | "line") if (
+            not board.topology.wraps and len(board.cells) <= MOST_FOR_RAYS
+        ):
             return Plan(board, partial(_ray_or_line, out, board, node))
-        case Apply(op="neighbors"):
+        case Apply(op="neighbors") if len(board.cells) <= MOST_FOR_NEIGHBORS:
             return Plan(board, partial(_neighbors, out, board, node), ordered=False)
         case Apply(op="region"):
-            return Plan(board, partial(_region, out, board, node))
+            flood = partial(_region, out, board, node)
+            return Plan(
+                board, flood, meets=lambda goals: bits.some(bits.both(flood(goals).members, goals))
+            )
+        case Apply(op="enclosed"):
+            return Plan(board, partial(enclosed, out, board, node))
         case Apply(op="leading", args=(Comprehension() as members,)):
             found = _filtered(out, members)
             if found and found[0].ordered and _gives_its_variable(members):
@@ -66,9 +84,46 @@ def _in_order(out: Lowering, node: nodes.Expr) -> Cells | None:
     return found.write() if found and found.ordered else None
 
 
-def _write_inlined(out: Lowering, node: nodes.Inline, inner: Plan) -> Cells:
-    out.bind_all(node.bindings)
-    return inner.write()
+def has_any(cells: Plan) -> Expr:
+    """Writes the test that a collection has any cell."""
+    every = set_of(cells.board, cells.board.cells)
+    return cells.meets(every) if cells.meets else bits.some(cells.write().members)
+
+
+def _looked_up(out: Lowering, board: Board, node: Tabulated) -> Plan | None:
+    rows, width = node.rows.values, width_of(board)
+    is_sparse = width > MOST_FOR_NEIGHBORS and max(map(len, rows)) < width // bits.WORD
+    if is_sparse or len(rows) * width > MOST_BITS or any(len({*row}) < len(row) for row in rows):
+        return None
+
+    def write() -> Cells:
+        sets = out.cached(
+            ("sets", node.rows),
+            lambda: out.table((set_of(board, row).value for row in rows), width),
+        )
+        return Cells(board, out.hold(sets[out.look_up(node)]))
+
+    return Plan(board, write, all(row == tuple(sorted(row)) for row in rows))
+
+
+def _inlined(
+    out: Lowering, node: nodes.Inline, plan_inside: Callable[[], Plan | None]
+) -> Plan | None:
+    """Plans the value of a define, knowing which of its variables will be bitboards."""
+    outer = out.foreseen
+    for variable, value in node.bindings:
+        if not isinstance(value, Constants) and (found := plan(out, value)) and found.ordered:
+            out.foreseen = out.foreseen | {variable}
+    inner, out.foreseen = plan_inside(), outer
+    if inner is None:
+        return None
+
+    def after_binding(write: Callable[..., T], *args: Expr) -> T:
+        out.bind_all(node.bindings)
+        return write(*args)
+
+    meets = inner.meets and partial(after_binding, inner.meets)
+    return inner._replace(write=partial(after_binding, inner.write), meets=meets)
 
 
 def _gives_its_variable(node: Comprehension) -> bool:
@@ -105,7 +160,13 @@ def narrowed(out: Lowering, source: Plan, tests: Sequence[cell_tests.Plan]) -> P
             cells = cells._replace(members=out.hold(bits.both(cells.members, test())))
         return cells
 
-    return source._replace(write=write)
+    def meets(goals: Expr) -> Expr:
+        assert source.meets
+        for test in tests:
+            goals = out.hold(bits.both(goals, test()))
+        return source.meets(goals)
+
+    return source._replace(write=write, meets=source.meets and meets)
 
 
 def prefilters(
@@ -154,6 +215,8 @@ def filled_only(out: Lowering, node: nodes.Expr) -> Plan | None:
 
 def passing(out: Lowering, node: nodes.Expr, outcome: bool) -> Plan | None:
     """Plans the cells for which the condition of an `any` or an `all` has this outcome."""
+    if isinstance(node, nodes.Inline):
+        return _inlined(out, node, partial(passing, out, node.value, outcome))
     if not isinstance(node, Comprehension) or not (found := _filtered(out, node)):
         return None
     (source, filters), variable = found, node.clauses[0].variable
@@ -202,57 +265,56 @@ def _ray_or_line(out: Lowering, board: Board, node: Apply) -> Cells:
     return Cells(board, members, order)
 
 
-def adjacent(board: Board, directions: Sequence[nodes.Expr]) -> list[list[int]]:
-    """Returns each cell's neighbours. `directions` is a built-in's optional last argument."""
-    if not directions:
-        return board.topology.adjacent
-    assert isinstance(directions[0], Constants)
-    return board.topology.neighbors(directions[0].values)
-
-
-def _neighbor_table(out: Lowering, board: Board, directions: Sequence[nodes.Expr]) -> ir.Array:
-    """Returns a table that has the bitboard of each cell's neighbours."""
-
-    def make() -> ir.Array:
-        sets = (set_of(board, cells).value for cells in adjacent(board, directions))
-        return ir.table(sets, bits.width_for(len(board.cells)))
-
-    return out.cached(
-        ("neighbor table", board, *(getattr(direction, "values", ()) for direction in directions)),
-        make,
-    )
-
-
 def _neighbors(out: Lowering, board: Board, node: Apply) -> Cells:
     place = out.value(node.args[0]) - board.cells.start
-    return Cells(board, out.hold(_neighbor_table(out, board, node.args[1:])[place]))
+    return Cells(board, out.hold(flooding.neighbor_table(out, board, node.args[1:])[place]))
 
 
-def _as_bitboard(out: Lowering, board: Board, node: nodes.Expr) -> ir.Local:
+def as_bitboard(out: Lowering, board: Board, node: nodes.Expr) -> Expr:
     """Writes any collection of cells into a bitboard, by looping over it if necessary."""
     if found := plan(out, node):
-        return out.local(found.write().members)
+        return out.hold(found.write().members)
+    if isinstance(node, Apply) and node.op == "join":
+        return out.hold(bits.either(*(as_bitboard(out, board, side) for side in node.args)))
     members = out.local(set_of(board, ()))
 
     def add(cell: Expr) -> None:
         out.set(members, bits.either(members, bits.only(cell - board.cells.start, members.width)))
 
-    out.each_present(node, add)
+    if isinstance(node, Apply) and node.op == "list" and not node.type.each.optional:
+        for cell in node.args:
+            add(out.value(cell))
+    else:
+        out.each_present(node, add)
     return members
 
 
-def _region(out: Lowering, board: Board, node: Apply) -> Cells:
-    """Writes a flood fill, which starts from some cells and spreads through the open ones."""
-    starts, open_cells, *directions = node.args
-    free, reached = _as_bitboard(out, board, open_cells), _as_bitboard(out, board, starts)
-    frontier = out.local(reached)
-    with out.loop(bits.some(frontier)):
-        near = bits.both(_neighbor_table(out, board, directions)[bits.lowest(frontier)], free)
-        fresh = out.local(bits.without(near, reached))
-        out.set(frontier, bits.either(bits.rest(frontier), fresh))
-        out.set(reached, bits.either(reached, fresh))
-    out.charge(bits.size(reached) * 2, node.span)
-    return Cells(board, reached)
+def ways_of(out: Lowering, ways: Sequence[nodes.Expr]) -> Sequence[nodes.Expr] | Gates:
+    """Lowers a built-in's optional last argument, which is some directions or some edges."""
+    if not ways or ways[0].type.each.kind != "cell":
+        return ways
+    edges = out.world.board_of(ways[0].type.each)
+    return Gates(edges, as_bitboard(out, edges, ways[0]))
+
+
+def _region(out: Lowering, board: Board, node: Apply, goals: Expr | None = None) -> Cells:
+    starts, open_cells, *ways = node.args
+    free, reached = as_bitboard(out, board, open_cells), as_bitboard(out, board, starts)
+    return Cells(
+        board, flooding.flood(out, board, reached, free, ways_of(out, ways), node.span, goals)
+    )
+
+
+def rim_of(board: Board) -> Const:
+    assert isinstance(board.topology, Lattice)
+    return set_of(board, board.topology.rim())
+
+
+def enclosed(out: Lowering, board: Board, node: Apply) -> Cells:
+    """Writes the cells that a flood from the rim cannot reach, other than the walls."""
+    free = out.hold(bits.without(set_of(board, board.cells), as_bitboard(out, board, node.args[0])))
+    outside = flooding.flood(out, board, bits.both(free, rim_of(board)), free, (), node.span)
+    return Cells(board, out.hold(bits.without(free, outside)))
 
 
 def first_of(out: Lowering, cells: Cells) -> Expr:
@@ -270,13 +332,13 @@ def includes(out: Lowering, cells: Cells, cell: Expr) -> Expr:
 
 
 def nth_lowest(out: Lowering, cells: Cells, index: Expr) -> Expr:
-    """Writes the cell of the nth lowest bit, by a binary search that has no branches."""
-    members, left = out.local(cells.members), out.local(index)
-    cell, span = out.local(cells.board.cells.start), 1 << (len(cells.board.cells) - 1).bit_length()
-    while span := span // 2:
-        lower = out.local(bits.size(bits.both(members, Const((1 << span) - 1, members.width))))
-        beyond = out.local(left >= lower)
-        out.set(members, ir.select(beyond, bits.down(members, span), members))
-        out.set(left, ir.select(beyond, left - lower, left))
-        out.set(cell, cell + beyond * span)
-    return cell
+    """Writes the cell of the nth lowest bit. It finds the right word without a branch."""
+    members, left = out.hold(cells.members), out.local(index)
+    word, cell = out.local(bits.word(members, 0)), out.local(cells.board.cells.start)
+    for number in range(1, -(-len(cells.board.cells) // bits.WORD)):
+        size, following = out.local(bits.size(word)), out.local(bits.word(members, number))
+        beyond = out.local(left >= size)
+        out.set(word, ir.select(beyond, following, word))
+        out.set(left, ir.select(beyond, left - size, left))
+        out.set(cell, ir.select(beyond, cell + bits.WORD, cell))
+    return out.local(cell + bits.nth(word, left))

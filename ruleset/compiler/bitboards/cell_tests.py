@@ -1,20 +1,24 @@
 """Evaluates a condition for every cell of a board at once, and gives the result as a bitboard.
 
-This works for tests of whether a cell is empty, of whose item is on it, and of its attrs. Attrs
-never change, so their tests are worked out while compiling. A method that returns `Plan | None`
-only plans: it returns None if it cannot do the test, and otherwise a function that writes the code.
+This works for tests of whether a cell is empty, of whose item is on it, of its neighbours, and of
+anything that never changes, such as its attrs. The last are worked out while compiling.
+
+A method that returns `Plan | None` only plans: it returns None if it cannot do the test, and
+otherwise a function that writes the code.
 """
 
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from functools import partial, reduce
 from typing import NamedTuple
 
 from interpreter import ir
-from interpreter.ir import NONE, Const, Expr, bits
-from ruleset.compiler.bitboards import occupancy
+from interpreter.ir import NONE, Expr, bits
+from ruleset.compiler.bitboards import flooding, occupancy
+from ruleset.compiler.bitboards.flooding import set_of, width_of
+from ruleset.compiler.core.folding import Tabulated
 from ruleset.compiler.core.lowering import Lowering
-from ruleset.language.analysis.purity import cannot_fault, mentions
+from ruleset.language.analysis.purity import cannot_fault, mentions, never_faults
 from ruleset.language.typed import nodes
 from ruleset.language.typed.nodes import Apply, Variable
 from ruleset.language.typed.world import Board
@@ -23,13 +27,15 @@ Plan = Callable[[], Expr]
 Values = tuple[int, ...]  # one for each cell
 
 COMPARISONS = ("==", "!=", "<", "<=", ">", ">=")
+MOST_BITS = 1 << 19  # in a table of bitboards
 MOST_VALUES = 256  # the most values for which `_having` builds a table
 
 
-def set_of(board: Board, cells: Iterable[int]) -> Const:
-    """Returns the constant bitboard of these cells."""
-    members = sum(1 << cell - board.cells.start for cell in {*cells})
-    return Const(members, bits.width_for(len(board.cells)))
+def set_with(out: Lowering, board: Board, cell: Expr) -> Expr:
+    """Writes the bitboard of one cell. It is empty for `none`, or for a cell of another board."""
+    place = out.hold(cell - board.cells.start)
+    inside = ir.select(place >= 0, place < len(board.cells), 0)
+    return out.hold(ir.select(inside, bits.only(place, width_of(board)), set_of(board, ())))
 
 
 class _Conditional(NamedTuple):
@@ -90,6 +96,12 @@ class CellTests:
     def _is_cell(self, node: nodes.Expr | None) -> bool:
         return isinstance(node, nodes.Use) and node.variable in self.names and not node.pick
 
+    def _is_its_zone(self, node: nodes.Expr) -> bool:
+        """Whether a node is the zone of what lies on the cell, which a shape keeps elsewhere."""
+        return self._is_cell(
+            node.args[0] if isinstance(node, Apply) and node.op == "anchor" else node
+        )
+
     def _is_invariant(self, node: nodes.Expr) -> bool:
         """Whether an expression is the same for all cells, and is safe to evaluate just once."""
         return cannot_fault(node) and not mentions(node, self.names)
@@ -108,8 +120,61 @@ class CellTests:
         return node
 
     def _test(self, node: nodes.Expr) -> Plan | None:
+        node = self._unwrapped(node)
+        return self._by_form(node) or self._static(node) or self._same_for_all(node)
+
+    def _static(self, node: nodes.Expr) -> Plan | None:
+        """Plans any test that reads nothing which can change, as a look-up."""
+        out, width = self.out, self.every.width
+        table = out.folder.passing(node, self.board, self.names)
+        if table is None or len(table.rows.values) * width > MOST_BITS:
+            return None
+        return lambda: out.table(table.rows.values, width)[out.look_up(table)]
+
+    def _same_for_all(self, node: nodes.Expr) -> Plan | None:
+        if not self._is_invariant(node):
+            return None
+        return lambda: ir.select(self.out.value(node), self.every, set_of(self.board, ()))
+
+    def _of_neighbors(self, node: nodes.Expr) -> Plan | None:
+        """Plans an `any` or an `all` over the cell's neighbours, by a step back from their set."""
+        match node := self.out.folder.fold(node):
+            case Apply(
+                args=(
+                    nodes.Comprehension(
+                        clauses=((other, Apply(op="neighbors") as near), *tests)
+                    ) as each,
+                )
+            ):
+                shifts = (
+                    flooding.shifts_of(self.out, self.board, near.args[1:])
+                    if self._is_cell(near.args[0])
+                    else {}
+                )
+                conditions = [*(test for _, test in tests), each.element]
+            case _:
+                return None
+        if not 0 < len(shifts) <= flooding.FEW_SHIFTS or any(
+            mentions(c, self.names) for c in conditions
+        ):
+            return None
+        assert other
+        parts = [
+            CellTests(self.out, self.board, other, self.collection).plan(c) for c in conditions
+        ]
+        parts[-1] = parts[-1] if node.op == "any" else self._complement(parts[-1])
+
+        def write() -> Expr:
+            found = reduce(bits.both, [self.out.hold(part()) for part in parts if part])
+            return flooding.before_a_step(self.out, shifts, found)
+
+        return None if not all(parts) else write if node.op == "any" else self._complement(write)
+
+    def _by_form(self, node: nodes.Expr) -> Plan | None:
         out, board = self.out, self.board
-        match node := self._unwrapped(node):
+        match node:
+            case Apply(op="any" | "all"):
+                return self._of_neighbors(node)
             case Apply(op="not", args=(inner,)):
                 return self._complement(self._test(inner))
             case Apply(op="and" | "or"):
@@ -117,11 +182,17 @@ class CellTests:
                 join = join if node.op == "and" else bits.either
                 if all(parts):
                     return lambda: reduce(join, [out.hold(part()) for part in parts if part])
-            case Apply(op="empty", args=(Apply(op="items", args=(cell,)),)) if self._is_cell(cell):
+            case Apply(op="empty", args=(Apply(op="items", args=(cell,)),)) if self._is_its_zone(
+                cell
+            ):
                 if occupancy.available(out, board, False):
                     return self._complement(partial(occupancy.filled, out, board))
             case Apply(op="in", args=(cell, cells)) if self._is_cell(cell):
-                if self._is_invariant(cells) and cells.type.each == board.type:
+                folded = out.folded(cells)
+                is_safe = all(
+                    map(never_faults, folded.keys if isinstance(folded, Tabulated) else [folded])
+                )
+                if is_safe and not mentions(cells, self.names) and cells.type.each == board.type:
                     return self.collection(cells)
             case Apply(op="==" | "!=", args=(left, right)):
                 plan = self._equal(left, right) or self._equal(right, left)
@@ -142,10 +213,13 @@ class CellTests:
         if not self._is_invariant(right):
             return None
         match left := self._unwrapped(left):
-            case Apply(op="owner", args=(cell,)) if self._is_cell(cell):
-                if right.type.optional or not occupancy.available(out, board, True):
+            case Apply(op="owner", args=(cell,)) if self._is_its_zone(cell):
+                if not occupancy.available(out, board, True):
                     return None
-                return lambda: occupancy.owned(out, board, out.value(right))
+                owned = occupancy.owned_or_not if right.type.optional else occupancy.owned
+                return lambda: owned(out, board, out.value(right))
+            case nodes.Use() if self._is_cell(left):
+                return lambda: set_with(out, board, out.value(right))
         if isinstance(right, nodes.Const):
             return self._where(left, right.value.__eq__)
         values = self._values(left)

@@ -4,8 +4,11 @@ A cell belongs to the owner of its top item. A bitboard is added only when a rul
 a game that never asks pays nothing to keep it up to date.
 """
 
+from functools import reduce
+
 from interpreter import ir
-from interpreter.ir import NONE, Array, Expr, Local, bits
+from interpreter.ir import NONE, Array, Expr, bits
+from ruleset.compiler.bitboards.flooding import set_of
 from ruleset.compiler.core.lowering import Lowering
 from ruleset.language.typed.world import Board
 
@@ -25,6 +28,14 @@ def filled(out: Lowering, board: Board) -> Expr:
 
 def owned(out: Lowering, board: Board, player: Expr) -> Expr:
     return _bitboards(out, board, True)[player]
+
+
+def owned_or_not(out: Lowering, board: Board, player: Expr) -> Expr:
+    """Like `owned`, but for `none` it gives the cells that are nobody's."""
+    sets, player = _bitboards(out, board, True), out.hold(player)
+    every = set_of(board, board.cells)
+    nobodys = reduce(bits.without, (sets[seat] for seat in range(sets.size)), ir.lift(every))
+    return ir.select(player.eq(NONE), nobodys, sets[player])
 
 
 def _bitboards(out: Lowering, board: Board, by_owner: bool) -> Array:
@@ -52,13 +63,13 @@ def owner_of_top(out: Lowering, zone: Expr) -> Expr:
     return ir.select(top.eq(NONE), NONE, owner)
 
 
-def update(out: Lowering, zone: Local) -> None:
-    """Writes code that updates the bitboards after a zone's top item has changed."""
-    for (board, by_owner), sets in out.layout.occupancy.items():
-        place = zone - board.cells.start
-        with out.when(ir.select(place >= 0, place < len(board.cells), 0)):
-            cell, nothing = out.local(bits.only(place, sets.width)), ir.Const(0, sets.width)
+def update(out: Lowering, board: Board, cell: Expr, zone: Expr) -> None:
+    """Writes code that updates a board's bitboards at one cell, whose items are in `zone`."""
+    for by_owner in (False, True):
+        if sets := out.layout.occupancy.get((board, by_owner)):
+            bit = out.local(bits.only(cell - board.cells.start, sets.width))
             top = out.local(owner_of_top(out, zone) if by_owner else out.layout["top"][zone])
             for index in range(sets.size):
-                added = ir.select(top.eq(index) if by_owner else top.ne(NONE), cell, nothing)
-                out.store(sets, index, bits.either(bits.without(sets[index], cell), added))
+                is_in = top.eq(index) if by_owner else top.ne(NONE)
+                added = ir.select(is_in, bit, ir.Const(0, sets.width))
+                out.store(sets, index, bits.either(bits.without(sets[index], bit), added))

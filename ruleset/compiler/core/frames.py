@@ -69,9 +69,9 @@ class Frame:
         return slot
 
     def state_copy(self) -> Array:
-        """A work array that can hold the whole state."""
+        """A work array that can hold all that a tried move may change."""
         copy = Array(0, narrow=True, rows=self.rows, row=self.row)
-        self._layout.copies.append(copy)
+        self._layout.tried_copies.append(copy)
         return copy
 
     def _take(self, use: Hashable, size: int, holds_items: bool, width: int) -> Array:

@@ -8,6 +8,7 @@ from interpreter.ir import NONE, Array, Local, bits, table
 from interpreter.ir.program import is_seen
 from interpreter.runtime.mcts import ucb_tree
 from interpreter.runtime.memory import Work
+from interpreter.runtime.rules import history
 from ruleset.diagnostics.codes import Code
 from ruleset.language.typed.world import Board, Field, Kind, World, Zone
 from ruleset.spec.model import Limits
@@ -41,6 +42,8 @@ class Layout:
         # The seats from which a change to this var, on some item of this kind, was hidden.
         self.altered: dict[tuple[Kind, Field], Array] = {}
         self.occupancy: dict[tuple[Board, bool], Array] = {}  # see `bitboards/occupancy.py`
+        self.hashes: dict[Board, Array] = {}  # see `lower/repetitions.py`
+        self.tried_copies: list[Array] = []  # work arrays that are as large as `tried`
         self.revealed: list[tuple[Kind, Field]] = []  # see `clue_layout.py`
         # This and the next are for abilities; see `lower/lasting.py` and `lower/holders.py`.
         self.expiring: dict[Field, Array] = {}
@@ -61,17 +64,21 @@ class Layout:
             "eliminates": int(world.eliminates),
             "state": self.state,
         }
+        if world.has_position:
+            self.memory["remembered"] = limits.remembered
+            self.memory["digests"] = self.slots([NONE] * (2 * limits.remembered))
+            self.memory["digest_filter"] = self.slots([0] * history.FILTER_WORDS)
+        unchanged = len(self.initial)
+        self._knowledge()
+        # A move that is only tried, for an `ensure`, can change just this part of the state.
+        self.tried = Array(0, base=unchanged if world.hides else len(self.initial))
         self._flow(rank_keys)
         self._zones()
-        self._knowledge()
         self._work(limits)
         self.memory |= {name: Array(1) for name in OPTIONAL}
         if world.eliminates:
             self.keep("had_round")
             self.keep("redirected")
-        if world.has_position:
-            self.memory["remembered"] = limits.remembered
-            self.memory["digests"] = self.slots([NONE] * (2 * limits.remembered))
         for field in world.vars:
             self.field(field)
 
@@ -125,6 +132,8 @@ class Layout:
         self.finished = True
         for whole in (self.state, *self.copies):
             whole.size = len(self.initial)
+        for part in (self.tried, *self.tried_copies):
+            part.size = len(self.initial) - (self.tried.base or 0)
         self.memory["state_size"] = len(self.initial)
         self.memory["item_slots"] = table(self.item_slots)
         self.memory["item_slot_count"] = len(self.item_slots)

@@ -7,8 +7,8 @@ One that must be kept or reordered goes into a buffer, whose size comes from its
 """
 
 from collections import Counter
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Sequence
+from contextlib import contextmanager, nullcontext
 from typing import Any, NamedTuple, TypeVar
 
 from interpreter import ir
@@ -17,13 +17,16 @@ from interpreter.ir.builder import Builder
 from interpreter.ir.program import Sentence, Site, Sort
 from interpreter.runtime.rules import play
 from ruleset.compiler.core.drafts import Draft
+from ruleset.compiler.core.folding import Folder, Tabulated
 from ruleset.compiler.core.frames import Frame, Pool
 from ruleset.compiler.core.layout import Layout
 from ruleset.compiler.core.probes import Probes
+from ruleset.compiler.core.repeats import repeated_parts
 from ruleset.diagnostics import SpecError
 from ruleset.diagnostics.codes import Code
 from ruleset.language.analysis.call_graph import Cycles, Limit, Vertex
 from ruleset.language.analysis.secret_picks import conceal_picks
+from ruleset.language.analysis.summaries import Summaries
 from ruleset.language.typed import nodes
 from ruleset.language.typed.size import Owner, too_large
 from ruleset.language.typed.types import MAX_KEPT, Type
@@ -37,6 +40,7 @@ MAX_RECURSION = 1000  # the highest `limits.nesting` or `limits.depth` that a cy
 MAX_NESTING = 150
 MAX_BUFFERED = 4_000_000
 STATEMENTS_PER_STEP = 8
+WIDEST_WALKED = 256  # bits; a wider set is always in rising order
 
 
 class Buffer(NamedTuple):
@@ -62,6 +66,8 @@ class Groups(NamedTuple):
     length: Expr
 
 
+# What a variable stands for. One that is a row of a constant table stands for its look-up.
+Bound = Expr | Buffer | Cells | Groups | nodes.Expr
 Consumer = Callable[[Expr], None]
 F = TypeVar("F", bound=Callable[..., Any])
 T = TypeVar("T")
@@ -132,17 +138,20 @@ class Lowering(Builder):
         self.routines: list[Draft] = []  # the entry node and the exit node of each routine
         self.cycles = Cycles(self.body_of)
         self.frame = Frame(layout)
+        # A call that was folded away would never be marked as run.
+        self.summaries = Summaries(through_calls=probes.dice is None)
+        self.folder = Folder(self.world, self.summaries)
         self._made: dict[Hashable, Any] = {}
         self.reset()
 
     def reset(self) -> None:
         """Forgets the code that was being written, and what it counted toward the limits."""
-        self.env: dict[nodes.Variable | tuple[nodes.Variable, str], Expr | Buffer | Cells | Groups]
-        self.env = {}
+        self.env: dict[nodes.Variable | tuple[nodes.Variable, str], Bound] = {}
+        self.foreseen: set[nodes.Variable] = set()  # those that a plan will bind to a bitboard
+        self.memos: dict[nodes.Expr, tuple[Local, Local]] = {}  # whether it is known, and its value
         self.buffered = 0
         self.work = 0
         self.owner = Owner("", None)  # what to blame if the code is too large
-        self.may_fold = True
         self.in_function = False  # whether this is the code of a define, an effect or a formula
         self.on_fault: Callable[[Expr], None] | None = None  # replaces the trap, while it is set
         self.end_turn: ir.Block = []  # what `end_turn` does here
@@ -206,7 +215,8 @@ class Lowering(Builder):
     def fresh_function(self, body: ir.Block, frame: Frame) -> Iterator[None]:
         """Sets aside the code that is being written, to write another function into `body`."""
         names = "env", "on_fault", "looping", "size", "frame", "end_turn", "in_function", "owner"
-        outer = {name: vars(self)[name] for name in names}
+        outer = {name: vars(self)[name] for name in (*names, "memos")}
+        self.memos = {}
         self.env, self.on_fault, self.looping, self.in_function = {}, None, None, False
         self.frame, self.end_turn = frame, [self.start_unwinding(), ir.Return(ir.FALSE)]
         try:
@@ -337,13 +347,57 @@ class Lowering(Builder):
         if isinstance(statement, nodes.Do) and "zones" in statement.record.writes:
             FORMS[nodes.Upkeep](self)
 
+    def folded(self, node: nodes.Expr) -> nodes.Expr:
+        """Returns the form in which a node is to be lowered: see `folding.py`."""
+        if isinstance(node, nodes.Use) and isinstance(
+            row := self.env.get(node.variable), nodes.Expr
+        ):
+            return row
+        return self.folder.fold(node)
+
+    def look_up(self, node: Tabulated) -> Expr:
+        """Writes the number of the row that a table's keys select."""
+        row: Expr = ir.FALSE
+        for key, (values, optional) in zip(node.keys, node.rows.axes, strict=True):
+            value = self.held(key)
+            place = value - (values.start - optional)
+            row = row * (len(values) + optional) + (
+                ir.select(value.eq(NONE), 0, place) if optional else place
+            )
+        return self.hold(row)
+
+    @contextmanager
+    def remembering(
+        self, roots: tuple[nodes.Expr, ...], looping: Collection[nodes.Variable] = ()
+    ) -> Iterator[None]:
+        """Has the code inside work out each repeated part of the roots only once."""
+        outer, key = self.memos, ("repeated", roots, *looping)
+        for group in self.cached(key, lambda: repeated_parts(self.summaries, roots, looping)):
+            is_constant = isinstance(self.folded(group[0]), nodes.Const | Tabulated)
+            if not (is_constant or any(node in outer for node in group)):
+                self.memos = self.memos | dict.fromkeys(group, (self.local(0), self.local(0)))
+        try:
+            yield
+        finally:
+            self.memos = outer
+
     def value(self, node: nodes.Expr) -> Expr:
         """Lowers a single value. The result may read the state, so use it before any change."""
         self._visit(node.span)
+        if node not in self.memos:
+            return self._value(self.folded(node))
+        is_known, value = self.memos[node]
+        with self.when(ir.negate(is_known)):
+            self.set(value, self._value(self.folded(node)))
+            self.set(is_known, 1)
+        return value
+
+    def _value(self, node: nodes.Expr) -> Expr:
         if isinstance(node, nodes.Const):
             return Const(node.value)
         self.depth += 1
-        value = SCALARS[_key(node)](self, node)
+        with self.remembering((node,)) if self.summaries.of(node).has_loop else nullcontext():
+            value = SCALARS[_key(node)](self, node)
         self.depth -= 1
         # CPython's parser gives up on deeply nested brackets.
         return self.hold(value) if self.depth % 6 == 5 else value
@@ -355,7 +409,10 @@ class Lowering(Builder):
     def each(self, node: nodes.Expr, consume: Consumer) -> None:
         """Writes a loop over a collection. `consume` is called once, to write its body."""
         self._visit(node.span)
-        if not isinstance(node, nodes.Constants) and (cells := self.ordered_cells(node)):
+        node = self.folded(node)
+        if not isinstance(node, nodes.Constants | Tabulated) and (
+            cells := self.ordered_cells(node)
+        ):
             self.each_cell(cells, node.span, consume)
         elif _key(node) in STREAMS:
             STREAMS[_key(node)](self, node, consume)
@@ -380,21 +437,36 @@ class Lowering(Builder):
         return cells
 
     def each_cell(self, cells: Cells, span: Span, consume: Consumer) -> None:
-        left, rising = self.local(cells.members), cells.rising
+        if cells.members.width > WIDEST_WALKED:
+            # Taking one bit off a wide set is slow, so it is walked one word at a time.
+            whole, words = self.local(cells.members), cells.members.width // bits.WORD
+            with self.counting(0, words) as (word, _):
+                start = self.local(word * bits.WORD + cells.board.cells.start)
+                self.each_bit(bits.word(whole, word), span, lambda bit: consume(bit + start))
+        else:
+            first = cells.board.cells.start
+            self.each_bit(cells.members, span, lambda bit: consume(bit + first), cells.rising)
+
+    def each_bit(
+        self, members: Expr, span: Span, consume: Consumer, rising: Expr = ir.TRUE
+    ) -> None:
+        left = self.local(members)
         with self.metered(span, bits.size(left)), self.loop(bits.some(left)):
             place = self.local(ir.select(rising, bits.lowest(left), bits.highest(left)))
             others = bits.without(left, bits.only(place, left.width))
             self.set(left, ir.select(rising, bits.rest(left), others))
-            consume(place + cells.board.cells.start)
+            consume(place)
 
     def buffer(self, node: nodes.Expr, present: bool = False) -> Buffer:
         """Lowers a collection into a buffer, which the caller must not change.
 
         With `present`, an entry that is `none` is a fault.
         """
+        node = self.folded(node)
         as_set = isinstance(node, nodes.Use) and isinstance(self.env.get(node.variable), Cells)
         if _key(node) in BUFFERS and not (present and node.type.each.optional or as_set):
-            return BUFFERS[_key(node)](self, node)
+            with self.remembering((node,)):
+                return BUFFERS[_key(node)](self, node)
         buffer = self.new_buffer(node.type, node.span)
         each = self.each_present if present else self.each
         each(node, lambda value: self.push(buffer, value, node))
@@ -452,12 +524,17 @@ class Lowering(Builder):
         for variable, node in bindings:
             if node.type.is_scalar:
                 self.bind(variable, self.value(node))
+            elif nodes.is_nested(node) and self._is_constant(node):
+                self.env[variable] = self.folded(node)
             elif nodes.is_nested(node):
                 self.env[variable] = FORMS[Groups](self, node)
             elif not isinstance(node, nodes.Constants) and (cells := self.ordered_cells(node)):
                 self.env[variable] = cells._replace(members=self.hold(cells.members))
             else:
                 self.env[variable] = self.buffer(node)
+
+    def _is_constant(self, node: nodes.Expr) -> bool:
+        return (folded := self.folded(node)) is not node and not self.summaries.of(folded).free
 
     def switch(self, value: Expr, cases: Sequence[tuple[int, Callable[[], None]]]) -> None:
         """Writes a binary search that runs the last case whose number is at most `value`.

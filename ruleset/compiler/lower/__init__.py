@@ -10,7 +10,9 @@ they need no memory.
 - `collections.py` lowers lists, ranges, the items of a zone, and comprehensions.
 - `aggregates.py` lowers the built-ins that consume a collection, such as `count` and `best`.
 - `subsets.py` lowers `subsets`, and `groups.py` the other collections of collections.
-- `geometry.py` lowers the built-ins that move across a board.
+- `geometry.py` lowers the built-ins that move across a board, and `connection.py` those that ask
+  about groups, rings and trails.
+- `laying.py` lowers placements, with `shapes.py` and `tiles.py`, which share `poses.py`.
 - `repetitions.py` lowers `position` and `repetitions`.
 - `statements.py` lowers the statements, except for `let` and decisions, which are in `graph/`.
 - `reveals.py` lowers `reveal`.

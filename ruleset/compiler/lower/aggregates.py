@@ -8,16 +8,18 @@ from interpreter.ir import LARGEST, NONE, Expr, bits
 from interpreter.ir.builder import LONGEST_CHAIN
 from interpreter.runtime.rules import game_rng, lists
 from ruleset.compiler.bitboards import cell_sets
+from ruleset.compiler.bitboards.cell_tests import set_with
+from ruleset.compiler.core.folding import Tabulated
 from ruleset.compiler.core.lowering import BUFFERS, SCALARS, Buffer, Lowering, lowers
 from ruleset.compiler.lower import groups
-from ruleset.compiler.lower.collections import run_of, walk
+from ruleset.compiler.lower.collections import row_of, run_of, walk
 from ruleset.compiler.lower.scalars import by_chance, check_overflow
 from ruleset.language.analysis.purity import cannot_fault
 from ruleset.language.typed import nodes, types
 from ruleset.language.typed.nodes import Apply, Comprehension, Constants
 
 
-def _each_keyed(out: Lowering, node: nodes.Expr, consume: Callable[[Expr, Expr], None]) -> None:
+def each_keyed(out: Lowering, node: nodes.Expr, consume: Callable[[Expr, Expr], None]) -> None:
     """Writes a loop over each entry and its sort key. With no key given, the entry is its own."""
     if isinstance(node, Comprehension) and (key := node.key):
         walk(out, node.clauses, lambda: consume(out.held(node.element), out.held(key)))
@@ -34,9 +36,24 @@ def _sorted(out: Lowering, node: Apply) -> Buffer:
         out.push(values, value, node)
         out.push(keys, key, node)
 
-    _each_keyed(out, node.args[0], consume)
+    each_keyed(out, node.args[0], consume)
     out.charge(ir.binary(">>", values.length * values.length, 2), node.span)
     out.call(lists.sort, values.array, keys.array, values.length)
+    return values
+
+
+@lowers(BUFFERS, "distinct")
+def _distinct(out: Lowering, node: Apply) -> Buffer:
+    values, keys = (out.new_buffer(node.type, node.span) for _ in range(2))
+
+    def consume(value: Expr, key: Expr) -> None:
+        is_known = out.local(0)
+        out.each_of(keys, node.span, lambda old: out.set(is_known, is_known + old.eq(key)))
+        with out.when(ir.negate(is_known)):
+            out.push(values, value, node)
+            out.push(keys, key, node)
+
+    each_keyed(out, node.args[0], consume)
     return values
 
 
@@ -51,7 +68,7 @@ def _extreme(out: Lowering, node: Apply) -> Expr:
             out.set(winner, value)
 
     if len(node.args) == 1:
-        _each_keyed(out, node.args[0], consume)
+        each_keyed(out, node.args[0], consume)
     else:
         for value in [out.held(arg) for arg in node.args]:
             consume(value, value)
@@ -67,6 +84,9 @@ def _count(out: Lowering, node: Apply) -> Expr:
         return out.layout["count"][out.value(members.args[0])]
     if cells := cell_sets.plan(out, members):
         return bits.size(cells.write().members)
+    if isinstance(members := out.folded(members), Tabulated):
+        _, start, stop = row_of(out, members)
+        return stop - start
     if isinstance(members, nodes.Use):
         return out.buffer(members).length
     total = out.local(0)
@@ -102,14 +122,14 @@ def _find(
 @lowers(SCALARS, "any")
 def _any(out: Lowering, node: Apply) -> Expr:
     if cells := cell_sets.passing(out, node.args[0], True):
-        return bits.some(cells.write().members)
+        return cell_sets.has_any(cells)
     return _find(out, node.args[0], lambda value: value, present=True)[0]
 
 
 @lowers(SCALARS, "all")
 def _all(out: Lowering, node: Apply) -> Expr:
     if cells := cell_sets.passing(out, node.args[0], False):
-        return ir.negate(bits.some(cells.write().members))
+        return ir.negate(cell_sets.has_any(cells))
     return ir.negate(_find(out, node.args[0], ir.negate, present=True)[0])
 
 
@@ -125,8 +145,10 @@ def _empty(out: Lowering, node: Apply) -> Expr:
     members = node.args[0]
     if nodes.is_nested(members):
         return groups.has_no_groups(out, members)
-    if isinstance(members, Apply) and members.op == "items" or cell_sets.plan(out, members):
+    if isinstance(members, Apply) and members.op == "items":
         return _count(out, node).eq(0)
+    if cells := cell_sets.plan(out, members):
+        return ir.negate(cell_sets.has_any(cells))
     return ir.negate(_find(out, members, lambda _: ir.TRUE)[0])
 
 
@@ -137,7 +159,7 @@ def _contains(out: Lowering, node: Apply) -> Expr:
 
 def contains(out: Lowering, members: nodes.Expr, value: Expr) -> Expr:
     """Writes the test that a value is in a collection, without a loop where that is possible."""
-    match members:
+    match members := out.folded(members):
         case nodes.Inline():
             out.bind_all(members.bindings)
             return contains(out, members.value, value)
@@ -153,6 +175,8 @@ def contains(out: Lowering, members: nodes.Expr, value: Expr) -> Expr:
         case Constants() if (run := run_of(members.values)) is not None:
             return ir.select(value >= run.start, value < run.stop, 0)
     if cells := cell_sets.plan(out, members):
+        if cells.meets:
+            return cells.meets(set_with(out, cells.board, value))
         return cell_sets.includes(out, cells.write(), value)
     return _find(out, members, value.eq)[0]
 

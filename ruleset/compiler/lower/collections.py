@@ -2,15 +2,18 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
-from itertools import takewhile
+from itertools import accumulate, chain, takewhile
 
 from interpreter import ir
 from interpreter.ir import Const, Expr
 from ruleset.compiler.bitboards import cell_sets
+from ruleset.compiler.core.folding import Tabulated
 from ruleset.compiler.core.lowering import (
     BUFFERS,
     FORMS,
+    SCALARS,
     STREAMS,
+    Bound,
     Buffer,
     Consumer,
     Lowering,
@@ -21,7 +24,6 @@ from ruleset.language.typed import nodes
 from ruleset.language.typed.nodes import Apply, Comprehension, Constants
 from ruleset.language.typed.types import MAX_KEPT
 
-FOLDING_BUDGET = 60_000  # the `Lowering.work` after which no comprehension is folded
 NESTED = "nested"  # the key in `FORMS` of the loop over a collection of collections
 GATHERED = ("list", "join", "if", "or_else", "cases")
 
@@ -44,6 +46,29 @@ def _each_constant(out: Lowering, node: Constants, consume: Consumer) -> None:
         return
     with out.metered(node.span, len(run)), out.counting(run.start, run.stop) as (value, _):
         consume(value)
+
+
+@lowers(SCALARS, Tabulated)
+def _looked_up(out: Lowering, node: Tabulated) -> Expr:
+    return out.table(node.rows.values)[out.look_up(node)]
+
+
+def row_of(out: Lowering, node: Tabulated) -> tuple[ir.Array, Expr, Expr]:
+    """Writes the look-up of a collection. Returns an array, and where it starts and stops there."""
+
+    def make() -> tuple[ir.Array, ir.Array]:
+        rows = node.rows.values
+        return out.table(chain(*rows)), out.table(accumulate(map(len, rows), initial=0))
+
+    (entries, starts), row = out.cached(node.rows, make), out.look_up(node)
+    return entries, out.hold(starts[row]), out.hold(starts[row + 1])
+
+
+@lowers(STREAMS, Tabulated)
+def _each_looked_up(out: Lowering, node: Tabulated, consume: Consumer) -> None:
+    entries, start, stop = row_of(out, node)
+    with out.metered(node.span, stop - start), out.counting(start, stop) as (index, _):
+        consume(entries[index])
 
 
 @lowers(BUFFERS, nodes.Use)
@@ -112,7 +137,7 @@ def _gathered(out: Lowering, node: nodes.Expr) -> Buffer:
 def _gather(out: Lowering, buffer: Buffer, whole: nodes.Expr, node: nodes.Expr) -> None:
     """Adds one part of a collection to its buffer."""
     add, push = partial(_gather, out, buffer, whole), partial(out.push, buffer, node=whole)
-    match node:
+    match node := out.folded(node):
         case nodes.Inline():
             out.bind_all(node.bindings)
             add(node.value)
@@ -167,13 +192,11 @@ def walk(out: Lowering, clauses: tuple[nodes.Clause, ...], body: Callable[[], No
             each_as(out, variable, source, rest, tests)
 
 
-def _as(
-    out: Lowering, variable: nodes.Variable, body: Callable[[], None], value: Expr | Buffer
-) -> None:
-    if isinstance(value, Buffer):
-        out.env[variable] = value
-    else:
+def _as(out: Lowering, variable: nodes.Variable, body: Callable[[], None], value: Bound) -> None:
+    if isinstance(value, Expr):
         out.bind(variable, value)
+    else:
+        out.env[variable] = value
     body()
 
 
@@ -190,12 +213,27 @@ def each_as(
     them.
     """
     consume = partial(_as, out, variable, body)
-    if nodes.is_nested(source):
+    source = out.folded(source)
+    if nodes.is_nested(source) and isinstance(source, nodes.Inline):
+        out.bind_all(source.bindings)
+        each_as(out, variable, source.value, body)
+    elif isinstance(source, Apply) and source.op == "components":
+        FORMS[source.op](out, source, consume)
+    elif nodes.is_nested(source) and (row := _row_in(source)):
+        assert isinstance(source, Comprehension)
+        walk(out, source.clauses, partial(consume, row))
+    elif nodes.is_nested(source):
         FORMS[NESTED](out, source, consume)
     elif tests and (cells := cell_sets.prefiltered(out, variable, source, tests)) and cells.ordered:
         out.each_cell(cells.write(), source.span, consume)
     else:
         out.each(source, consume)
+
+
+def _row_in(groups: nodes.Expr) -> nodes.Expr | None:
+    """Returns each group as a look-up, if the groups have been folded into a table."""
+    row = groups.element if isinstance(groups, Comprehension) else None
+    return row if isinstance(row, Tabulated) else None
 
 
 @lowers(STREAMS, "leading")
@@ -215,46 +253,4 @@ def _each_leading(out: Lowering, node: Apply, consume: Consumer) -> None:
 
 @lowers(STREAMS, Comprehension)
 def _each_element(out: Lowering, node: Comprehension, consume: Consumer) -> None:
-    if (values := _folded(out, node)) is not None:
-        _each_constant(out, Constants(node.type, node.span, 0, values), consume)
-    else:
-        walk(out, node.clauses, lambda: consume(out.value(node.element)))
-
-
-def _folded(out: Lowering, node: Comprehension) -> tuple[int, ...] | None:
-    """Evaluates a comprehension over constants at compile time, or returns None if it cannot.
-
-    The comprehension is lowered once for each constant. If that gives only constants and no code,
-    it reads nothing that can change, and so can become a table.
-    """
-    variable, source = node.clauses[0]
-    if not (variable and isinstance(source, Constants) and out.may_fold) or node.effects:
-        return None
-    if any(clause.variable for clause in node.clauses[1:]) or out.work > FOLDING_BUDGET:
-        return None
-    size, on_fault = out.size, out.on_fault
-    out.may_fold, out.on_fault = False, None
-    with out.into([]):
-        values = _try_each(out, node, variable, source.values)
-    out.size, out.may_fold, out.on_fault = size, True, on_fault
-    return values
-
-
-def _try_each(
-    out: Lowering, node: Comprehension, variable: nodes.Variable, values: tuple[int, ...]
-) -> tuple[int, ...] | None:
-    tests = [partial(out.value, clause.value) for clause in node.clauses[1:]]
-    found = []
-    for value in values:
-        out.bind(variable, Const(value))
-        passes = out.chain(True, tests)
-        if not isinstance(passes, Const):
-            return None
-        if passes.value:
-            element = out.value(node.element)
-            if not isinstance(element, Const):
-                return None
-            found.append(element.value)
-        if out.block or out.work > FOLDING_BUDGET:
-            return None
-    return tuple(found)
+    walk(out, node.clauses, lambda: consume(out.value(node.element)))

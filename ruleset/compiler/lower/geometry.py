@@ -4,14 +4,12 @@ The board's topology becomes constant tables, which are built the first time tha
 The code here loops over those tables. It is used where `bitboards/cell_sets.py` has no faster form.
 """
 
-from collections.abc import Sequence
-from itertools import accumulate
-
 from interpreter import ir
 from interpreter.ir import NONE, Array, Const, Expr
 from interpreter.ir.topology import DIRECTIONS, OPPOSITE
 from interpreter.runtime.rules import lists
-from ruleset.compiler.bitboards.cell_sets import adjacent
+from ruleset.compiler.bitboards import cell_sets
+from ruleset.compiler.bitboards.flooding import link_tables
 from ruleset.compiler.core.lowering import (
     BUFFERS,
     SCALARS,
@@ -21,22 +19,8 @@ from ruleset.compiler.core.lowering import (
     Lowering,
     lowers,
 )
-from ruleset.language.typed import nodes
 from ruleset.language.typed.nodes import Apply
 from ruleset.language.typed.world import Board
-
-
-def _links(out: Lowering, board: Board, directions: Sequence[nodes.Expr]) -> tuple[Array, Array]:
-    """Returns two tables. The nth cell's neighbours are `links[starts[n]:starts[n + 1]]`."""
-
-    def make() -> tuple[Array, Array]:
-        near = adjacent(board, directions)
-        starts = ir.table(accumulate(map(len, near), initial=0))
-        return starts, ir.table(cell for cells in near for cell in cells)
-
-    return out.cached(
-        ("links", board, *(getattr(direction, "values", ()) for direction in directions)), make
-    )
 
 
 def _step_from(out: Lowering, board: Board, cell: Expr, direction: Expr) -> Expr:
@@ -58,14 +42,21 @@ def _step(out: Lowering, node: Apply) -> Expr:
     cell, direction, count = out.hold(cell), out.hold(direction), out.hold(times[0])
     first, size = board.cells.start, len(board.cells)
     if board.topology.wraps:
+        size = board.topology.per_copy
+        start = out.hold(cell - ir.binary("%", cell - first, size)) if board.per_player else first
         signs = [{"forward": 1, "backward": -1}.get(name, 0) for name in DIRECTIONS]
         moved = out.hold(out.table(signs)[direction] * count)
-        there = ir.binary("%", cell - first + moved, size) + first
+        there = ir.binary("%", cell - start + moved, size) + start
         return ir.select(moved.eq(0), ir.select(count.eq(0), cell, NONE), there)
     if node.args[2].type.low < 0:
         direction = out.hold(ir.select(count < 0, out.table(OPPOSITE)[direction], direction))
         count = out.hold(ir.select(count < 0, ir.FALSE - count, count))
     room = out.hold(_steps_to_edge(out, board)[direction * size + (cell - first)])
+    if not board.topology.is_regular:
+        there = out.local(ir.select(count <= room, cell, NONE))
+        with out.counting(0, ir.select(count <= room, count, 0)):
+            out.set(there, _step_from(out, board, there, direction))
+        return there
     strides = out.table(board.topology.stride(n) for n in range(len(DIRECTIONS)))
     return ir.select(count <= room, cell + count * out.hold(strides[direction]), NONE)
 
@@ -89,7 +80,7 @@ def _steps_to_edge(out: Lowering, board: Board) -> Array:
 @lowers(STREAMS, "neighbors")
 def _each_neighbor(out: Lowering, node: Apply, consume: Consumer) -> None:
     board = out.world.board_of(node.type.each)
-    starts, links = _links(out, board, node.args[1:])
+    starts, links, _ = link_tables(out, board, node.args[1:])
     index = out.hold(out.value(node.args[0]) - board.cells.start)
     first, last = starts[index], starts[index + 1]
     with out.metered(node.span, last - first), out.counting(first, last) as (link, _):
@@ -115,19 +106,72 @@ def _each_along(out: Lowering, node: Apply, consume: Consumer) -> None:
                 out.add(ir.Break(loop))
 
 
-def _distances_from(out: Lowering, node: Apply, board: Board) -> Buffer:
-    """Writes a search that gives each cell's distance from the starts, or NONE."""
-    starts, open_cells, *directions = node.args
+def _distances_from(
+    out: Lowering, node: Apply, board: Board, ends: tuple[Expr, Expr] | None = None
+) -> Buffer:
+    """Writes a search that gives each cell's distance from the starts, or NONE.
+
+    For a `path`, `ends` are its start and its goal, which is open whatever the rule says.
+    """
+    starts, open_cells, *ways = node.args[1:] if ends else node.args
     first, size = board.cells.start, len(board.cells)
     distances = out.work_array(size, node.span)
     with out.counting(0, size) as (index, _):
         out.store(distances, index, NONE)
     out.each_present(open_cells, lambda cell: out.store(distances, cell - first, lists.OPEN))
-    out.each_present(starts, lambda cell: out.store(distances, cell - first, 0))
-    tables = _links(out, board, directions)
+    if ends:
+        out.store(distances, ends[1] - first, lists.OPEN)
+        out.store(distances, ends[0] - first, 0)
+    else:
+        out.each_present(starts, lambda cell: out.store(distances, cell - first, 0))
+    edges = (
+        out.world.board_of(ways[0].type.each) if ways and ways[0].type.each.kind == "cell" else None
+    )
+    gates = out.table([1])
+    if edges:
+        gates = out.work_array(len(edges.cells), node.span)
+        with out.counting(0, gates.size) as (index, _):
+            out.store(gates, index, 0)
+        out.each_present(ways[0], lambda edge: out.store(gates, edge - edges.cells.start, 1))
+    tables = link_tables(out, board, () if edges else ways, edges)
     out.charge(size + tables[1].size, node.span)
-    out.call(lists.spread, distances, *tables, first, size)
+    out.call(lists.spread, distances, *tables, gates, first, size, int(bool(edges)))
     return Buffer(distances, Const(size))
+
+
+@lowers(BUFFERS, "path")
+def _path(out: Lowering, node: Apply) -> Buffer:
+    """Writes a shortest path, by following the search's steps back from the goal."""
+    board, (start, goal) = out.world.board_of(node.type.each), map(out.held, node.args[:2])
+    distances, cells = (
+        _distances_from(out, node, board, (start, goal)),
+        out.new_buffer(node.type, node.span),
+    )
+    place = out.local(goal - board.cells.start)
+    length = out.hold(ir.select(distances.array[place].eq(NONE), 0, distances.array[place] + 1))
+    with out.counting(0, length) as (index, _):
+        out.store(cells.array, length - 1 - index, place + board.cells.start)
+        out.set(place, out.layout["via"][place])
+    return Buffer(cells.array, out.local(length))
+
+
+@lowers(STREAMS, "enclosed")
+def _each_enclosed(out: Lowering, node: Apply, consume: Consumer) -> None:
+    out.each_cell(
+        cell_sets.enclosed(out, out.world.board_of(node.type.each), node), node.span, consume
+    )
+
+
+@lowers(SCALARS, "shifted")
+def _shifted(out: Lowering, node: Apply) -> Expr:
+    cell, amount = map(out.held, node.args)
+    return ir.select(cell.eq(NONE), NONE, cell + amount) if node.type.optional else cell + amount
+
+
+@lowers(SCALARS, "own_cell")
+def _own_cell(out: Lowering, node: Apply) -> Expr:
+    player, cell = map(out.value, node.args)
+    return player * out.world.board_of(node.type).topology.per_copy + cell
 
 
 @lowers(BUFFERS, "distances")

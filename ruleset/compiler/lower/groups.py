@@ -11,7 +11,7 @@ from itertools import accumulate, chain
 from interpreter import ir
 from interpreter.ir import LARGEST, NONE, Const, Expr, Local
 from ruleset.compiler.core.lowering import BUFFERS, FORMS, Buffer, Groups, Lowering, lowers
-from ruleset.compiler.lower.collections import NESTED, walk
+from ruleset.compiler.lower.collections import NESTED, each_as, walk
 from ruleset.compiler.lower.subsets import each_subset
 from ruleset.diagnostics.codes import Code
 from ruleset.language.typed import nodes, types
@@ -25,11 +25,16 @@ GroupConsumer = Callable[[Buffer], None]
 @lowers(FORMS, NESTED)
 def each_group(out: Lowering, node: nodes.Expr, consume: GroupConsumer) -> None:
     """Writes a loop over the groups. `consume` is called once, and must not change its buffer."""
+    node = out.folded(node)
     if isinstance(node, nodes.Inline):
         out.bind_all(node.bindings)
         each_group(out, node.value, consume)
     elif nodes.is_subsets(node):
         each_subset(out, node, consume)
+    elif isinstance(node, Apply) and node.op == "components":
+        group = nodes.Variable("", node.type.each)
+        members = nodes.Use(group.type, node.span, 0, group)
+        each_as(out, group, node, lambda: consume(out.buffer(members)))
     elif isinstance(node, Comprehension):
         walk(out, node.clauses, lambda: consume(out.buffer(node.element)))
     else:
@@ -105,7 +110,7 @@ def _fill(out: Lowering, buffer: Buffer, groups: Groups, index: Expr) -> None:
 
 
 def count_groups(out: Lowering, node: nodes.Expr) -> Expr:
-    if isinstance(node, nodes.Use):
+    if isinstance(out.folded(node), nodes.Use):
         return gather(out, node).length
     total = out.local(0)
     each_group(out, node, lambda _: out.set(total, total + 1))

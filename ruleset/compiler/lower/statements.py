@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
+from typing import cast
 
 from interpreter import ir
 from interpreter.decode.events import END_OF_BLANK
@@ -12,6 +13,7 @@ from interpreter.ir.program import Sentence
 from interpreter.runtime.memory import Signal
 from interpreter.runtime.rules import exchange, turns, zones
 from ruleset.compiler.core.lowering import SCALARS, STATEMENTS, Lowering, lowers, sort_of
+from ruleset.compiler.lower import laying
 from ruleset.compiler.lower.collections import each_as
 from ruleset.compiler.lower.scalars import slot_of
 from ruleset.diagnostics.codes import Code
@@ -189,6 +191,15 @@ def _move(out: Lowering, node: Do) -> None:
     else:
         args = out.value(what), out.value(where)
         out.charge(steps, node.span)
+    if laying.needs_care(out, node):
+        args = tuple(out.hold(arg) if isinstance(arg, Expr) else arg for arg in args)
+        first, zone = args[0], cast(Expr, args[-1])
+        if isinstance(first, Expr):
+            laying.prepare(out, node, first, zone)
+        else:
+            out.each_of(
+                items, node.span, lambda item: laying.prepare(out, node, out.hold(item), zone)
+            )
     if depth:
         _move_into(out, node, args, followers)
         return

@@ -19,7 +19,7 @@ def each_subset(out: Lowering, node: nodes.Expr, consume: Callable[[Buffer], Non
     The members of each subset are in the order of the collection.
     """
     assert isinstance(node, nodes.Apply)
-    source, *sizes = node.args
+    (source, *sizes), is_bundle = node.args, isinstance(node, nodes.Bundles)
     members = out.new_buffer(source.type, node.span)
 
     def gather(value: Expr) -> None:
@@ -43,7 +43,8 @@ def each_subset(out: Lowering, node: nodes.Expr, consume: Callable[[Buffer], Non
                 out.charge(size, node.span)
                 with out.counting(0, size) as (index, _):
                     out.store(chosen.array, index, members.array[places[index]])
-                consume(chosen)
+                with out.when(_is_first(out, members, places, size) if is_bundle else ir.TRUE):
+                    consume(chosen)
                 with out.when(ir.negate(out.call(lists.next_subset, places, size, members.length))):
                     out.add(ir.Break(loop))
 
@@ -54,6 +55,20 @@ def each_subset(out: Lowering, node: nodes.Expr, consume: Callable[[Buffer], Non
         out.each(sizes[0], of_size)
     else:
         out.each_of(out.buffer(sizes[0]), node.span, of_size)
+
+
+def _is_first(out: Lowering, members: Buffer, places: ir.Array, size: Expr) -> Expr:
+    """Writes the test that a subset takes equal members from the start of their run."""
+    is_first, expected = out.local(ir.TRUE), out.local(0)
+    with out.counting(0, size) as (index, _):
+        place = out.local(places[index])
+        with (
+            out.when(place.ne(expected)),
+            out.when(members.array[place].eq(members.array[place - 1])),
+        ):
+            out.set(is_first, ir.FALSE)
+        out.set(expected, place + 1)
+    return is_first
 
 
 def as_digits(out: Lowering, subset: Buffer) -> list[Expr]:

@@ -186,7 +186,9 @@ def _enumerate(
 
     conditions, out.owner = Conditions(out, action, given), Owner("action", action.name)
     with out.metered(action.name.span, loops=False), out.when(conditions.passes(0)):
-        level([])
+        looped = (*(c.test for c in action.when if c.depth), *(s for _, s in action.picks[1:]))
+        with out.remembering(looped, [pick for pick, _ in action.picks]):
+            level([])
 
 
 def catching_faults(
@@ -304,9 +306,9 @@ def failed_ensure(out: Lowering, action: Action, given: Sequence[Expr]) -> Expr:
     """
 
     def write(*given: Local) -> None:
-        state, backup, broken = out.layout.state, out.frame.state_copy(), out.local(NONE)
+        state, backup, broken = out.layout.tried, out.frame.state_copy(), out.local(NONE)
         _enter(out, action, given)
-        out.charge(2 + len(out.layout.initial) // 16, action.name.span)
+        out.charge(2 + (len(out.layout.initial) - (state.base or 0)) // 16, action.name.span)
         out.add(ir.Copy(backup, state))
         out.put("quiet", out.get("quiet") + 1)
         perform(out, action, given)

@@ -12,7 +12,9 @@ from typing import NamedTuple
 from interpreter import ir
 from interpreter.ir import NONE, Const, Expr, bits
 from ruleset.compiler.bitboards import cell_sets
+from ruleset.compiler.core.folding import Tabulated
 from ruleset.compiler.core.lowering import Cells, Lowering
+from ruleset.compiler.lower.collections import row_of
 from ruleset.compiler.moves import duplicate_moves
 from ruleset.language.analysis.purity import cannot_fault, conjuncts, mentions
 from ruleset.language.typed import nodes
@@ -79,7 +81,7 @@ def _cells(out: Lowering, action: Action, number: int) -> Candidates | None:
         ((planner().most(t), t) for t in dependent), key=itemgetter(0), default=(0, None)
     )
     narrow = planner().plan(tightest) if tightest and 2 * most <= source.type.high else None
-    if not (prefilters or narrow) and isinstance(source, nodes.Constants):
+    if not (prefilters or narrow) and isinstance(out.folded(source), nodes.Constants):
         return None
     cells = cell_sets.narrowed(out, found, prefilters).write()
     cells = cells._replace(members=out.hold(cells.members))
@@ -108,7 +110,10 @@ def _item_at(out: Lowering, source: nodes.Expr, zone: Expr, depth: Expr) -> Expr
 
 def _entry(out: Lowering, source: nodes.Expr, index: Expr) -> Expr:
     """Writes one entry of a collection, or NONE if the collection is not that long."""
-    match source:
+    match source := out.folded(source):
+        case Tabulated():
+            entries, start, stop = row_of(out, source)
+            return ir.select(start + index < stop, entries[start + index], NONE)
         case nodes.Inline():
             out.bind_all(source.bindings)
             return _entry(out, source.value, index)

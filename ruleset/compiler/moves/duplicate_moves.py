@@ -15,6 +15,7 @@ from functools import partial
 from interpreter import ir
 from interpreter.ir import NONE, Expr, Local
 from interpreter.runtime.rules import lists, zones
+from ruleset.compiler.core.folding import Tabulated
 from ruleset.compiler.core.lowering import Buffer, Consumer, Lowering, includes
 from ruleset.compiler.lower.subsets import as_digits
 from ruleset.language.analysis.purity import mentions
@@ -47,9 +48,14 @@ def can_skip_copies(out: Lowering, action: Action, pick: nodes.Variable) -> bool
 
 def distinct(out: Lowering, source: nodes.Expr) -> bool:
     """Whether a collection is sure to have no repeated entry, other than `none`."""
-    match source:
+    match source := out.folder.fold(source):
         case nodes.Constants():
             return len(set(source.values)) == len(source.values)
+        case Tabulated():
+            rows = ([value for value in row if value != NONE] for row in source.rows.values)
+            return all(len(set(row)) == len(row) for row in rows)
+        case nodes.Bundles():
+            return distinct(out, source.args[1])
         case nodes.Inline():
             return distinct(out, source.value)
         case nodes.Comprehension(element=nodes.Use() as element, clauses=(first, *others)):

@@ -18,7 +18,13 @@ from interpreter.ir.program import SKIP
 from interpreter.runtime.rules import bot_rng, play
 from ruleset.compiler.core.lowering import Lowering
 from ruleset.compiler.moves import duplicate_moves, move_codes
-from ruleset.compiler.moves.actions import Conditions, Digits, failed_ensure, moves_function
+from ruleset.compiler.moves.actions import (
+    Conditions,
+    Digits,
+    can_function,
+    failed_ensure,
+    moves_function,
+)
 from ruleset.compiler.moves.candidates import candidates, is_early
 from ruleset.language.typed import nodes
 from ruleset.language.typed.nodes import Action
@@ -26,6 +32,7 @@ from ruleset.language.typed.types import MAX_KEPT
 
 MOST_TRIES = 48
 COSTLY_TRY = 1 << 16  # A try counts as one more for each time that it takes this many steps.
+COSTLY_TEST = 5000  # nodes
 MOST_WASTE = 8  # the most combinations allowed for the picks that depend on earlier picks
 
 Accept = Callable[[Expr], None]  # writes the statements that accept a legal move, given its code
@@ -63,7 +70,9 @@ def write_drawer(out: Lowering, node: nodes.Decide, pooled: bool, *given: Local)
         # `ensure` is put off only if the moves that it would refuse cannot overflow the list.
         lazily = sum(map(_most_moves, group)) < out.limits.moves
         pools = [
-            _by_picks(out, action, args[action])
+            _when_drawn(out, action, args[action])
+            if len(group) > 1 and _is_costly(out, action)
+            else _by_picks(out, action, args[action])
             if pooled and _has_pool(out, action)
             else _by_listing(out, action, args[action], lazily)
             for action in group
@@ -138,6 +147,23 @@ def _by_listing(out: Lowering, action: Action, given: Sequence[Expr], lazily: bo
             accept(code)
 
     return Pool(out.local(out.get("move_count") - start), attempt)
+
+
+def _is_costly(out: Lowering, action: Action) -> bool:
+    """Whether the action has only one move, and testing it can be a great deal of work."""
+    return (
+        not action.picks and sum(out.summaries.of(c.test).work for c in action.when) > COSTLY_TEST
+    )
+
+
+def _when_drawn(out: Lowering, action: Action, given: Sequence[Expr]) -> Pool:
+    """Returns a pool of one move, which is tested only if it is drawn."""
+
+    def attempt(_: Expr, accept: Accept) -> None:
+        with out.when(out.call(can_function(out, action), *given)):
+            accept(Const(move_codes.numbered(out)[action.index].offset))
+
+    return Pool(ir.TRUE, attempt)
 
 
 def _has_pool(out: Lowering, action: Action) -> bool:

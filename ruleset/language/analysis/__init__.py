@@ -8,6 +8,8 @@ An exact answer would often need the game to be played, so the analyses are cons
 example, `cannot_fault` says no when it is unsure, and `Places` may list a zone that an item never
 reaches. They learn about ops from the records in `typed.ops`.
 
+    evaluation.py        the value of an expression that reads nothing which can change
+    summaries.py         what an expression depends on, and how much work it can be
     call_graph.py        which functions and actions lead to which, and where they form cycles
     effects.py           completes the effects of calls that were checked before their callees
     purity.py            which expressions may be evaluated earlier, later or less often

@@ -13,6 +13,19 @@ def cannot_fault(node: nodes.Expr | nodes.Stmt) -> bool:
     return _is_safe(node) and all(map(cannot_fault, nodes.children(node)))
 
 
+def never_faults(node: nodes.Expr) -> bool:
+    """Like `cannot_fault`, but it allows filters and flood fills, which may take many steps."""
+    parts = (part for part in nodes.walk(node) if not isinstance(part, nodes.Comprehension))
+    return not node.effects and all(_is_safe(part) or _is_safe_search(part) for part in parts)
+
+
+def _is_safe_search(node: nodes.Expr | nodes.Stmt) -> bool:
+    is_search = isinstance(node, Apply) and node.op in ("region", "any", "all")
+    return is_search and not any(
+        arg.type.each.optional for arg in nodes.children(node) if isinstance(arg, nodes.Expr)
+    )
+
+
 def _is_safe(node: nodes.Expr | nodes.Stmt) -> bool:
     """The same as `cannot_fault`, for one node without its children."""
     match node:

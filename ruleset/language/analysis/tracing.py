@@ -204,7 +204,8 @@ class Tracer:
         inherited = _most_secret(arg.place for arg in args)
         match node:
             case _ if each.kind == "cell":
-                return _hidden(zones[self._world.board_of(each).cells.start], "someone")
+                first = zones[self._world.board_of(each).cells.start]
+                return _hidden(first, _whose_cells(node, args))
             case nodes.Const() if type.kind == "zone" and node.value >= 0:
                 return _hidden(zones[node.value], "everyone")
             case nodes.Constants() if each.kind == "zone":
@@ -223,6 +224,14 @@ def _who(op: str | None, args: list[Value]) -> Whose:
         return args[0].who
     is_another = op in ("others", "after") and [arg.who for arg in args] == ["me"]
     return "another" if is_another else "someone"
+
+
+def _whose_cells(node: Expr, args: list[Value]) -> Whose:
+    """Whose board some cells are on. Those that are found from another cell are on its board."""
+    if isinstance(node, Apply) and node.op in ("own_cells", "own_cell"):
+        return args[0].who
+    owners = {arg.place.whose for arg in args if arg.place} if isinstance(node, Apply) else set()
+    return owners.pop() if len(owners) == 1 else "someone"
 
 
 def _part(zone: Hidden, part: str) -> Names:

@@ -65,14 +65,17 @@ The checker is one object, built in layers: `Context`, `ExpressionChecker`, `Sta
     lookup.py       names that are not local
     members.py      `holder.name` and `holder[index]`
     operators.py    arithmetic, comparisons, logic and lists
-    builtins.py     the built-in functions
+    builtins.py     the built-in functions, with `builtin_call.py`; and `walks.py` those for boards
+    sites.py        what follows the dot after a board, a cell, a corner, an edge or a link
+    pieces.py       placements and features
     tables.py       the entries of tables
-    moving.py       `move`, `swap`, `rotate` and `shuffle`
+    moving.py       `move`, `swap`, `rotate`, `shuffle` and `deal`
     revealing.py    `reveal`, of items or of one of their attrs
     decisions.py    `choose`, `may` and `can`
     prices.py       an action's `pay`
     defines.py      the uses of defines, with `inlining.py` and `recursion.py`
     scripts.py      effects and formulas, and their dispatchers
+    trees.py        short ways to make nodes
     abilities/      events, triggers, replacements, stats and modifiers
 
 `docs/architecture.md` lists the steps for adding a built-in function or a statement.

@@ -1,41 +1,24 @@
 """The built-in functions: what each takes, and the type of what it gives."""
 
-from collections.abc import Callable
-from typing import NamedTuple
-
-from interpreter.ir.topology import DIRECTIONS, OPPOSITE
 from ruleset.diagnostics.codes import Code
-from ruleset.language.check import coerce, operators
+from ruleset.language.check import coerce, operators, pieces, tables, trees, walks
+from ruleset.language.check.builtin_call import ONE, TWO, Builtin, Call
 from ruleset.language.typed import types
-from ruleset.language.typed.nodes import CHANCE, Comprehension, Const, Constants, Expr, apply
+from ruleset.language.typed.nodes import (
+    CHANCE,
+    Bundles,
+    Comprehension,
+    Const,
+    Constants,
+    Expr,
+    Table,
+    apply,
+    effects_of,
+    with_bindings,
+)
 from ruleset.language.typed.types import BOOL, Type
-from ruleset.language.typed.world import Board, World
-from ruleset.spec.text.source import Span
 
-
-class Call(NamedTuple):
-    """One use of a built-in, whose arguments have been checked but not yet fitted to it."""
-
-    world: World
-    name: str
-    span: Span
-    args: list[Expr]
-
-    def make(self, type: Type, *args: Expr, effects: int = 0) -> Expr:
-        """Makes the node for this use. Its op has the built-in's name."""
-        return apply(self.name, type, self.span, *args, effects=effects)
-
-    def members(self) -> Expr:
-        """The first argument, as a collection."""
-        return coerce.collection(self.world, self.args[0])
-
-
-class Builtin(NamedTuple):
-    usage: str  # its arguments, as an error message shows them
-    arity: range
-    check: Callable[[Call], Expr]
-    keyed: bool = False  # whether its comprehension may end in `by`
-    nested: bool = False  # whether it takes a collection of collections
+MOST_IN_A_BUNDLE = 12
 
 
 def _count(call: Call) -> Expr:
@@ -107,7 +90,7 @@ def _roll(call: Call) -> Expr:
 
 
 def _end_of_pile(call: Call) -> Expr:
-    zone = coerce.place(call.args[0])
+    zone = coerce.contents(call.world, call.args[0])
     if len(call.args) == 1:
         return call.make(zone.type.each.or_none, zone)
     count = coerce.expect(call.args[1], "int")
@@ -134,130 +117,75 @@ def _leading(call: Call) -> Expr:
 
 
 def _subsets(call: Call) -> Expr:
-    members, sizes = call.members(), call.args[1:]
+    members, sizes = call.members(), _sizes(call)
     if members.type.each.kind == "none":
         raise coerce.mismatch(members, "a collection with something in it")
+    return call.make(_subsets_type(members, sizes), members, *sizes)
+
+
+def _sizes(call: Call) -> list[Expr]:
+    """Checks the second argument, if there is one, and gives it as a collection of numbers."""
+    sizes = call.args[1:]
     if sizes and sizes[0].type.kind == "int":
         sizes = [operators.list_literal(call.world, _numbers(sizes), sizes[0].span)]
-    sizes = [coerce.collection_of(call.world, size, "int") for size in sizes]
+    return [coerce.collection_of(call.world, size, "int") for size in sizes]
+
+
+def _subsets_type(members: Expr, sizes: list[Expr]) -> Type:
     most = max(1, min([members.type.high, *(size.type.each.high for size in sizes)]))
     subset = types.list_of(members.type.each.present, most)
-    return call.make(types.list_of(subset, 2 ** min(members.type.high, 31)), members, *sizes)
+    return types.list_of(subset, 2 ** min(members.type.high, 31))
 
 
-def _opposite(call: Call) -> Expr:
-    way = call.args[0]
-    if way.type.kind != "enum" or max(way.type.values) >= len(DIRECTIONS):
-        raise coerce.mismatch(way, "a direction")
-    type = types.enum_of(OPPOSITE[value] for value in way.type.values)
-    if isinstance(way, Const) and not way.type.optional:
-        return Const(type, call.span, 0, OPPOSITE[way.value])
-    return call.make(type, coerce.present(way))
+def _bundles(call: Call) -> Expr:
+    """Checks `bundles`, as the subsets of a list that has each key as often as it can be taken."""
+    source, span = call.args[0], call.span
+    sizes = _sizes(call)
+    most = max(1, sizes[0].type.each.high)
+    if most > MOST_IN_A_BUNDLE:
+        raise sizes[0].span.error(Code.LIMIT, f"a bundle has {MOST_IN_A_BUNDLE} entries at most")
+    is_table = isinstance(source, Table) and not source.keys.axes and source.of.type.kind == "int"
+    if not (is_table or isinstance(source, Constants) and source.type.each.kind == "enum"):
+        raise coerce.mismatch(source, "an enum, or a table of numbers,")
+    times, copy = trees.entry_of(coerce.constants(types.between(1, most), range(1, most + 1), span))
+    if isinstance(source, Table):
+        bindings, table = tables.pinned(source)
+        keys, key = trees.entry_of(coerce.constants(table.keys.type, table.keys.values, span))
+        held = coerce.entry(table, table.holder, tables.place_of(call.world, table, key), span)
+        enough = operators.comparison(call.world, "<=", copy, held, span)
+        members = with_bindings(bindings, trees.collected(key, keys, times, enough), span)
+    else:
+        assert isinstance(source, Constants)
+        repeated = (key for key in dict.fromkeys(source.values) for _ in range(most))
+        members = coerce.constants(source.type.each, repeated, span)
+    type = _subsets_type(members, sizes)
+    return Bundles(type, span, effects_of([members], sizes), "subsets", (members, *sizes))
 
 
-def _cell(call: Call, index: int = 0) -> tuple[Expr, Board]:
-    node = call.args[index]
-    if node.type.kind != "cell":
-        raise coerce.mismatch(node, "a cell")
-    return coerce.present(node), call.world.board_of(node.type)
+def _distinct(call: Call) -> Expr:
+    return pieces.distinct(call.members(), call.span)
 
 
-def _check_directions(node: Expr, type: Type, board: Board) -> None:
-    if type.kind != "enum" or max(type.values) >= len(DIRECTIONS):
-        raise coerce.mismatch(node, "a direction")
-    if not type.values & board.topology.steps.keys():
-        known = ", ".join(DIRECTIONS[way] for way in board.topology.steps) or "none"
-        raise node.span.error(Code.TYPE, f"{board.name} has no such direction; it has {known}")
-
-
-def _directions(call: Call, index: int, board: Board) -> tuple[Expr, ...]:
-    """Checks the optional last argument that lists the directions that count as adjacent."""
-    if len(call.args) <= index:
-        return ()
-    ways = call.args[index]
-    if not isinstance(ways, Constants) or not ways.values or ways.type.each.optional:
-        message = "a fixed list of directions is due here, such as `compass` or `[north, east]`"
-        raise ways.span.error(Code.TYPE, message)
-    _check_directions(ways, ways.type.each, board)
-    return (ways,)
-
-
-def _cells(call: Call, index: int, board: Board) -> Expr:
-    """Checks an argument that is a cell or a collection of cells, and gives a collection."""
-    node = call.args[index]
-    if node.type.kind == "cell":
-        node = apply("list", types.list_of(node.type, 1), node.span, node)
-    if node.type.kind != "list" or node.type.high and node.type.each.present != board.type:
-        raise coerce.mismatch(node, f"a collection of {board.name}'s cells")
-    return node
-
-
-def _neighbors(call: Call) -> Expr:
-    cell, board = _cell(call)
-    ways = _directions(call, 1, board)
-    most = ways[0].type.high if ways else max(map(len, board.topology.adjacent))
-    return call.make(types.list_of(board.type, most), cell, *ways)
-
-
-def _along(call: Call) -> Expr:
-    cell, board = _cell(call)
-    _check_directions(call.args[1], call.args[1].type, board)
-    longest = max(board.topology.dimensions)
-    type = board.type.or_none if call.name == "step" else types.list_of(board.type, longest)
-    return call.make(type, cell, coerce.present(call.args[1]), *_numbers(call.args[2:]))
-
-
-def _region(call: Call) -> Expr:
-    _, board = _cell(call)
-    args = _cells(call, 0, board), _cells(call, 1, board), *_directions(call, 2, board)
-    return call.make(types.list_of(board.type, len(board.cells)), *args)
-
-
-def _distance(call: Call) -> Expr:
-    start, board = _cell(call)
-    goal, other = _cell(call, 1)
-    if other is not board:
-        raise coerce.mismatch(goal, board.type.describe())
-    every = coerce.constants(board.type, board.cells, call.span)
-    walks = _distances(call._replace(name="distances", args=[start, every, *call.args[2:]]))
-    return apply("lookup", walks.type.each, call.span, walks, goal)
-
-
-def _distances(call: Call) -> Expr:
-    start = call.args[0].type
-    cell = start.single
-    if cell.kind != "cell":
-        raise coerce.mismatch(call.args[0], "a cell, or a collection of cells,")
-    board = call.world.board_of(cell)
-    args = _cells(call, 0, board), _cells(call, 1, board), *_directions(call, 2, board)
-    return call.make(Type("map", cell.name, types.between(0, len(board.cells)).or_none), *args)
-
-
-ONE, TWO = range(1, 2), range(2, 3)
 FUNCTIONS = {
+    **walks.FUNCTIONS,
+    **pieces.FUNCTIONS,
     "abs": Builtin("number", ONE, _abs),
     "after": Builtin("player[, how many seats on]", range(1, 3), _after),
     "all": Builtin("conditions", ONE, _any_or_all),
     "any": Builtin("conditions", ONE, _any_or_all),
     "best": Builtin("x for x in collection by key", ONE, _ordered, keyed=True, nested=True),
     "bottom": Builtin("zone[, how many]", range(1, 3), _end_of_pile),
+    "bundles": Builtin("enum or table, sizes", TWO, _bundles),
     "count": Builtin("collection", ONE, _count, nested=True),
-    "distance": Builtin("cell, cell[, directions]", range(2, 4), _distance),
-    "distances": Builtin("starts, open cells[, directions]", range(2, 4), _distances),
+    "distinct": Builtin("collection", ONE, _distinct),
     "empty": Builtin("collection", ONE, _empty, nested=True),
     "first": Builtin("collection", ONE, _first, nested=True),
     "leading": Builtin("x for x in collection if condition", ONE, _leading),
-    "line": Builtin("cell, direction", TWO, _along),
     "max": Builtin("numbers", range(1, 33), _extreme),
     "min": Builtin("numbers", range(1, 33), _extreme),
-    "neighbors": Builtin("cell[, directions]", range(1, 3), _neighbors),
-    "opposite": Builtin("direction", ONE, _opposite),
     "random": Builtin("collection", ONE, _random),
-    "ray": Builtin("cell, direction", TWO, _along),
-    "region": Builtin("cell, open cells[, directions]", range(2, 4), _region),
     "roll": Builtin("sides", ONE, _roll),
     "sorted": Builtin("x for x in collection by key", ONE, _ordered, keyed=True),
-    "step": Builtin("cell, direction[, how many]", range(2, 4), _along),
     "subsets": Builtin("collection[, sizes]", range(1, 3), _subsets),
     "sum": Builtin("numbers", ONE, _sum),
     "top": Builtin("zone[, how many]", range(1, 3), _end_of_pile),

@@ -21,7 +21,7 @@ from ruleset.language.typed.nodes import (
     apply,
 )
 from ruleset.language.typed.types import Kind, Type
-from ruleset.language.typed.world import Pile, World
+from ruleset.language.typed.world import Board, Pile, World
 from ruleset.spec.text.names import fold
 from ruleset.spec.text.source import Span, Text
 
@@ -130,6 +130,46 @@ def place(node: Expr) -> Expr:
     return present(node)
 
 
+def contents(world: World, node: Expr) -> Expr:
+    """Requires a zone or a cell whose items are to be read.
+
+    A shape is kept in the first cell that it covers, so any other cell under it stands for that one.
+    """
+    node = place(node)
+    is_shaped = node.type.kind == "cell" and world.board_of(node.type).covered
+    return apply("anchor", node.type, node.span, node) if is_shaped else node
+
+
+def related(site: Expr, board: Board, other: Board, span: Span | None = None) -> Expr:
+    """The sites of another part of the same board that a site touches."""
+    touched, span = board.related(other), span or site.span
+    assert touched is not None
+    if isinstance(site, Const):
+        return constants(other.type, touched[site.value - board.cells.start], span)
+    return apply("related", types.list_of(other.type, max(map(len, touched))), span, site)
+
+
+def on_layer(cell: Expr, board: Board, layer: Board, span: Span | None = None) -> Expr:
+    """The same site on another layer of its board."""
+    span, shift = span or cell.span, layer.cells.start - board.cells.start
+    if isinstance(cell, Const) and cell.value != NONE:
+        return Const(layer.type, span, 0, cell.value + shift)
+    type = layer.type._replace(optional=cell.type.optional)
+    return apply("shifted", type, span, cell, number(shift, span))
+
+
+def layer_for(world: World, cell: Expr, items: Expr) -> Expr:
+    """A cell's zone for the kind of some items or ids. Any other place is left unchanged."""
+    if cell.type.kind != "cell":
+        return cell
+    board, each = world.board_of(cell.type), items.type.element or items.type
+    for layer in board.layers.values():
+        ids = world.kind_of(layer.type.each).fields["id"].type.values
+        if each.present == layer.type.each or each.kind == "enum" and each.values <= ids:
+            return on_layer(cell, board, layer)
+    return cell
+
+
 def collection(world: World, node: Expr) -> Expr:
     """Requires a collection. A zone gives its items, top first, and a table its entries."""
     if node.type.kind == "list":
@@ -138,7 +178,7 @@ def collection(world: World, node: Expr) -> Expr:
         return _entries(node)
     if not node.type.is_place:
         raise mismatch(node, "a collection")
-    node = place(node)
+    node = contents(world, node)
     most = len(world.kind_of(node.type.each).items)
     return apply("items", types.list_of(node.type.each, most), node.span, node)
 

@@ -6,6 +6,7 @@ from interpreter.ir import LARGEST
 from ruleset.diagnostics import SpecError
 from ruleset.diagnostics.codes import Code
 from ruleset.language.check import builtins, coerce, decisions, defines, members, operators, scripts
+from ruleset.language.check.builtin_call import Call
 from ruleset.language.check.context import MAX_NESTING, STRAY_DECISION, Context
 from ruleset.language.syntax.parser import Syntax
 from ruleset.language.typed import nodes, types
@@ -173,7 +174,9 @@ class ExpressionChecker(Context):
             elif keyed:
                 key = coerce.ordinal(self.world, value)
             else:
-                raise part.span.error(Code.CALL, "`by` goes only in `best`, `worst` and `sorted`")
+                raise part.span.error(
+                    Code.CALL, "`by` goes only in `best`, `worst`, `sorted` and `longest_path`"
+                )
         element = self.expression_without_decision(syntax.parts[0], scope)
         if element.type.kind in ("map", "table"):
             raise coerce.mismatch(element, "a single value", "; add another `for`")
@@ -195,14 +198,14 @@ class ExpressionChecker(Context):
             raise self.names.no_such_function(name)
         if len(args) not in builtin.arity:
             raise syntax.span.error(Code.CALL, f"write `{name.word}({builtin.usage})`")
-        if builtin.keyed and args[0].kind == "comprehension":
-            checked = [self._comprehension(args[0], scope, keyed=True)]
+        checked = []
+        first = args[0].parts[0] if args[0].kind == "listing" and args[0].parts else args[0]
+        if builtin.keyed and first.kind == "comprehension":
+            checked = [self._comprehension(first, scope, keyed=True)]
             if nodes.is_nested(checked[0]) and not builtin.nested:
                 raise args[0].span.error(Code.CALL, NESTED)
-        else:
-            allow_nested = builtin.nested
-            checked = [
-                self.expression_without_decision(arg, scope, allow_nested=allow_nested)
-                for arg in args
-            ]
-        return builtin.check(builtins.Call(self.world, name.word, syntax.span, checked))
+        checked += (
+            self.expression_without_decision(arg, scope, allow_nested=builtin.nested)
+            for arg in args[len(checked) :]
+        )
+        return builtin.check(Call(self.world, name.word, syntax.span, checked))

@@ -88,7 +88,7 @@ class Names:
     def _unknown(self, name: Syntax, scope: Scope, like: Type | None) -> SpecError:
         world, word, span = self.world, name.word, name.span
         undefined, error = f"`{span.words}` is not defined", partial(span.error, Code.UNKNOWN_NAME)
-        if word in world.player_fields or word in world.piles:
+        if word in world.player_fields or word in world.piles or _is_own_board(world, word):
             return error(f"each player has a `{word}`; say whose, as in `me.{word}`")
         if (it := scope.locals.get("it")) and it.type.kind in ("item", "cell"):
             own = world.kind_of(it.type) if it.type.kind == "item" else world.board_of(it.type)
@@ -136,6 +136,12 @@ class Names:
             if part.kind == "NAME" and not any(part.word in n for n in (*others, OTHER_WORDS)):
                 with collector.attempt():
                     self.resolve(part, scope, None)
+
+
+def _is_own_board(world: World, word: str) -> bool:
+    """Whether a word names a board of which each player has one, or a cell of such a board."""
+    own = ((name, board) for name, board in world.boards.items() if board.per_player)
+    return any(word == name or word in board.names for name, board in own)
 
 
 def me(span: Span, scope: Scope, remedy: str = "use `for p in players`") -> Expr:

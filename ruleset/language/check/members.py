@@ -2,13 +2,13 @@
 
 from ruleset.diagnostics import unknown_name
 from ruleset.diagnostics.codes import Code
-from ruleset.language.check import coerce, tables
+from ruleset.language.check import coerce, pieces, sites, tables
 from ruleset.language.syntax.parser import Syntax
 from ruleset.language.typed import types
 from ruleset.language.typed.cards import id_field
-from ruleset.language.typed.nodes import Const, Constants, Expr, Table, Use, apply
+from ruleset.language.typed.nodes import Expr, Table, Use, apply
 from ruleset.language.typed.types import Type
-from ruleset.language.typed.world import Board, Fields, Kind, World
+from ruleset.language.typed.world import Fields, Kind, World
 from ruleset.spec.text.source import Span
 
 
@@ -17,10 +17,8 @@ def attribute(world: World, holder: Expr, name: Syntax, span: Span) -> Expr:
     word, type = name.word, holder.type
     if isinstance(holder, Use) and holder.pick is None and word in holder.variable.picks:
         return Use(holder.variable.picks[word], span, 0, holder.variable, word)
-    if isinstance(holder, Constants) and type.each.kind == "cell":
-        board = world.board_of(type.each)
-        if word in board.names:
-            return Const(board.type, span, 0, board.names[word])
+    if type.kind in ("placement", "feature"):
+        return pieces.member(world, holder, name, span)
     if type.kind == "enum" and (kind := _kind_with_ids(world, type)):
         # All the copies of an id have the same attrs, so any of them can answer for it.
         if word in kind.fields and not kind.fields[word].changes:
@@ -43,16 +41,9 @@ def attribute(world: World, holder: Expr, name: Syntax, span: Span) -> Expr:
         if word in world.own_items:
             return tables.read(world.own_items[word], coerce.present(holder), span)
         others += world.own_items
-    if type.kind == "item" and (home := _only_board(world, type)):
-        others.append("cell")
-        if word == "cell":
-            return apply("cell_of", home.type.or_none, span, coerce.present(holder))
-    if type.kind == "cell" and type.element:
-        others = ["owner"]
-        if word == "owner":
-            return apply("owner", types.PLAYER.or_none, span, coerce.present(holder))
-    if isinstance(holder, Constants) and type.each.kind == "cell":
-        others = list(world.board_of(type.each).names)
+    if word in (placed := _on_boards(world, holder, span)):
+        return placed[word]()
+    others += placed
     hint = ""
     if type.is_place and type.element and word in world.kind_of(type.each).fields:
         hint = f"; for its top item's, write `top({holder.span.words}).{word}`"
@@ -83,10 +74,11 @@ def _first_copy(world: World, kind: Kind, id: Expr) -> Expr:
     return coerce.present(apply("nth", kind.type.or_none, span, items, place))
 
 
-def _only_board(world: World, item: Type) -> Board | None:
-    """The board that holds items of this kind, if exactly one does."""
-    boards = [board for board in world.boards.values() if board.type.element == item.present]
-    return boards[0] if len(boards) == 1 else None
+def _on_boards(world: World, holder: Expr, span: Span) -> sites.Members:
+    if holder.type.single.kind == "cell":
+        return (sites.of_site if holder.type.is_scalar else sites.of_sites)(world, holder, span)
+    find = {"player": sites.of_player, "item": sites.of_item}.get(holder.type.kind)
+    return find(world, holder, span) if find else {}
 
 
 def _fields(world: World, type: Type) -> Fields:

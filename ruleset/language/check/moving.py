@@ -2,7 +2,7 @@
 
 from ruleset.diagnostics import unknown_name
 from ruleset.diagnostics.codes import Code
-from ruleset.language.check import coerce, revealing
+from ruleset.language.check import coerce, pieces, revealing, trees
 from ruleset.language.check.context import Context
 from ruleset.language.syntax.parser import Syntax
 from ruleset.language.typed import nodes
@@ -15,10 +15,14 @@ from ruleset.spec.text.source import Span
 def _move(checker: Context, syntax: Syntax, scope: Scope) -> Stmt:
     flags = {part.kind for part in syntax.parts}
     what, where, *at = (part for part in syntax.parts if part.kind not in ("ALL", "BOTTOM_OF"))
-    items, target = (
-        checker.expression_without_decision(what, scope),
-        coerce.place(checker.expression_without_decision(where, scope)),
-    )
+    items, target = (checker.expression_without_decision(part, scope) for part in (what, where))
+    if target.type.kind in ("placement", "feature"):
+        if at or flags & {"ALL", "BOTTOM_OF"}:
+            raise syntax.span.error(
+                Code.TYPE, f"write `move {items.span.words} to {target.span.words}`"
+            )
+        return _lay(checker.world, syntax.span, items, coerce.present(target))
+    target = coerce.place(target)
     depth = [_depth(checker, part.parts[0], scope) for part in at]
     ids = isinstance(items, nodes.Constants) and items.type.each.kind == "enum" and items.values
     if not ids:
@@ -43,7 +47,7 @@ def _move_to(
     world: World, span: Span, items: Expr, target: Expr, flags: set[str], *depth: Expr
 ) -> Stmt:
     """Makes a move. Its arguments are the items, the zone, which end, and any depth from there."""
-    op = "move_many"
+    op, target = "move_many", coerce.layer_for(world, target, items)
     if copies := coerce.copies_named(world, items):
         kind = world.items[copies[0]].kind.type
         items = coerce.constants(kind, copies, items.span)
@@ -66,7 +70,50 @@ def _move_to(
     if kind != target.type.each:
         holds = f"`{target.span.words}` holds {target.type.each.name} items"
         raise target.span.error(Code.TYPE, f"{holds}, so {kind.describe()} cannot go there")
+    if _has_pieces(world, target) and (op == "move_many" or depth):
+        message = f"a cell has room for one {kind.name}; lay each by itself, with no `at`"
+        raise span.error(Code.TYPE, message)
     return nodes.do(op, span, items, target, coerce.truth("BOTTOM_OF" in flags, span), *depth)
+
+
+def _has_pieces(world: World, place: Expr) -> bool:
+    return place.type.kind == "cell" and world.board_of(place.type).pieces is not None
+
+
+def _lay(world: World, span: Span, item: Expr, spot: Expr) -> Stmt:
+    """Makes the move of a shape or a tile to a placement, or of another item to a feature."""
+    kept = nodes.Variable("", spot.type)
+    cell = pieces.cell_of(world, trees.use(kept, spot.span), spot.span)
+    move = _move_to(world, span, item, cell, set())
+    assert isinstance(move, nodes.Do)
+    if (
+        _has_pieces(world, move.args[1]) != (spot.type.kind == "placement")
+        or move.op == "move_many"
+    ):
+        wanted = (
+            cell.type.each.describe()
+            if spot.type.kind == "placement"
+            else "one item that is no tile"
+        )
+        raise coerce.mismatch(item, wanted)
+    pose = pieces.pose_of(trees.use(kept, spot.span), spot.span)
+    lay = nodes.Lay(span, move.effects, move.op, move.args, pose)
+    return nodes.Run(span, lay.effects | spot.effects, ((kept, spot),), (lay,))
+
+
+def _deal(checker: Context, syntax: Syntax, scope: Scope) -> Stmt:
+    """Checks `deal zone to places`, as a shuffle and then a move of the top item to each place."""
+    world, span = checker.world, syntax.span
+    zone, places = (checker.expression_without_decision(part, scope) for part in syntax.parts)
+    if places.type.kind != "list" or not places.type.each.is_place:
+        raise coerce.mismatch(places, "a board, or a collection of cells or zones,")
+    kept = nodes.Variable("", coerce.place(zone).type)
+    pile, each = trees.use(kept, zone.span), nodes.Variable("", places.type.each)
+    top = nodes.apply("top", pile.type.each.or_none, zone.span, pile)
+    move = _move_to(world, span, top, coerce.place(trees.use(each, places.span)), set())
+    loop = trees.each(each, places, [trees.when(trees.test("there", top), [move])])
+    body = nodes.do("shuffle", span, pile, effects=nodes.CHANCE), loop
+    return nodes.Run(span, nodes.effects_of([zone], body), ((kept, coerce.place(zone)),), body)
 
 
 def _swap(checker: Context, syntax: Syntax, scope: Scope) -> Stmt:
@@ -74,6 +121,10 @@ def _swap(checker: Context, syntax: Syntax, scope: Scope) -> Stmt:
         coerce.as_item(checker.world, checker.expression_without_decision(p, scope))
         for p in syntax.parts
     )
+    for kind in (one.type.element or one.type for one in (first, second)):
+        if kind.kind == "item" and checker.world.kind_of(kind).pose:
+            message = f"`swap` cannot say how {kind.describe()} lies; use `move`"
+            raise syntax.span.error(Code.TYPE, message)
     if first.type.kind == "item":
         if second.type.present != first.type.present:
             raise coerce.mismatch(second, f"another {first.type.name}")
@@ -111,5 +162,6 @@ STATEMENTS = {
     "swap": _swap,
     "rotate": _rotate,
     "shuffle": _shuffle,
+    "deal": _deal,
     "reveal": revealing.reveal,
 }

@@ -5,7 +5,7 @@ from functools import reduce
 from interpreter.ir import LARGEST, OPERATORS
 from ruleset.diagnostics import listing
 from ruleset.diagnostics.codes import Code
-from ruleset.language.check import coerce
+from ruleset.language.check import coerce, trees
 from ruleset.language.typed import types
 from ruleset.language.typed.nodes import (
     Clause,
@@ -163,6 +163,8 @@ def comparison(world: World, op: str, left: Expr, right: Expr, span: Span) -> Ex
     if op in ("==", "!="):
         left, right = by_id(world, left, right.type), by_id(world, right, left.type)
         _check_comparable(world, left, right.type, right)
+        if left.type.kind == right.type.kind:
+            left, right = identity(left), identity(right)
     elif left.type.kind == right.type.kind == "enum":
         among = left.type.values | right.type.values
         left, right = coerce.ordinal(world, left, among), coerce.ordinal(world, right, among)
@@ -171,6 +173,12 @@ def comparison(world: World, op: str, left: Expr, right: Expr, span: Span) -> Ex
     if isinstance(left, Const) and isinstance(right, Const):
         return coerce.truth(bool(OPERATORS[op](left.value, right.value)), span)
     return apply(op, BOOL, span, left, right)
+
+
+def identity(node: Expr) -> Expr:
+    """The value by which a node is compared. Any part of a feature stands for all of it."""
+    is_feature = node.type.kind == "feature"
+    return apply("whole_feature", node.type, node.span, node) if is_feature else node
 
 
 def by_id(world: World, node: Expr, other: Type) -> Expr:
@@ -210,7 +218,7 @@ def _membership(world: World, value: Expr, source: Expr, span: Span) -> Expr:
         always_a_key = value.type.kind == "enum" and value.type.values <= source.keys.type.values
         if always_a_key and not (value.type.optional or value.effects and source.effects):
             return coerce.has_member(source, source.holder, value, span)
-    members = coerce.collection(world, source)
+    members = coerce.collection(world, coerce.layer_for(world, source, value))
     element = members.type.each
     if element.kind == "item" and value.type.kind == "enum":
         item = Variable("item", element)
@@ -222,4 +230,7 @@ def _membership(world: World, value: Expr, source: Expr, span: Span) -> Expr:
     _check_comparable(world, value, members.type.each, source)
     if isinstance(value, Const) and isinstance(members, Constants):
         return coerce.truth(value.value in members.values, span)
+    if value.type.kind == "feature":
+        each, entry = trees.entry_of(members)
+        value, members = identity(value), trees.collected(identity(entry), each)
     return apply("in", BOOL, span, value, members)

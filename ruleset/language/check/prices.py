@@ -43,7 +43,7 @@ def _payment(
 ) -> tuple[Expr, str, Stmt]:
     world, span = checker.world, price.span
     if isinstance(purse, Table):
-        if not isinstance(price, Table):
+        if not (isinstance(price, Table) or tables.is_bundle(price, purse)):
             hint = f"; write `{{{purse.keys.names[0]}: …}}`, or give an attr that has `per`"
             raise coerce.mismatch(price, "an amount for each key", hint)
         bindings, keys, have, due = tables.pairs(world, purse, price)

@@ -7,7 +7,7 @@ from itertools import product
 from interpreter.ir import NONE
 from ruleset.diagnostics import listing
 from ruleset.diagnostics.codes import Code
-from ruleset.language.check import coerce, operators
+from ruleset.language.check import coerce, operators, trees
 from ruleset.language.typed import nodes, types
 from ruleset.language.typed.nodes import Const, Expr, Read, Table, Use, Variable, apply
 from ruleset.language.typed.types import Type
@@ -81,7 +81,8 @@ def pairs(
     """Prepares to work on two tables entry by entry, as in `me.goods -= card.cost`.
 
     It gives the bindings to make first, a loop over the keys, and the target's and the source's
-    entry inside that loop. A source that is a single value is used for every key.
+    entry inside that loop. A source that is a single value is used for every key, and a
+    bundle gives each key as often as it is in the bundle.
     """
     bindings, target = pinned(target)
     keys = source.keys if isinstance(source, Table) else target.keys
@@ -101,11 +102,25 @@ def pairs(
     if isinstance(source, Table):
         more, source = pinned(source)
         source = at(source)
+    elif is_bundle(source, target):
+        once = Variable("", source.type)
+        more, span = ((once, source),), source.span
+        each, entry = trees.entry_of(Use(source.type, span, 0, once))
+        same = trees.collected(entry, each, trees.test("==", entry, Use(key.type, span, 0, key)))
+        source = apply("count", types.between(0, source.type.high), span, same)
     else:
         once = Variable("", source.type)
         more, source = ((once, source),), Use(source.type, source.span, 0, once)
     loop = nodes.Clause(key, coerce.constants(keys.type, keys.values, target.span))
     return (*bindings, *more), loop, at(target), source
+
+
+def is_bundle(node: Expr, table: Table) -> bool:
+    """Whether a node is a collection of a table's keys, which are the values of an enum."""
+    each = node.type.single
+    return (
+        node.type.kind == "list" and each.kind == "enum" and each.values <= table.keys.type.values
+    )
 
 
 def combined(axes: Sequence[Keys]) -> Keys:

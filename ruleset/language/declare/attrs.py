@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from interpreter.ir import NONE
-from ruleset.diagnostics import unknown_name
+from ruleset.diagnostics import listing, unknown_name
 from ruleset.diagnostics.codes import Code
 from ruleset.language.check import coerce
 from ruleset.language.check.expressions import ExpressionChecker
@@ -19,7 +19,7 @@ from ruleset.language.typed.world import Field, FieldScope, Keys, Kind, World
 from ruleset.spec.model.fields import read_code
 from ruleset.spec.parse.yaml_tree import Mapping, Sequence, Tree
 from ruleset.spec.text import names
-from ruleset.spec.text.attr_types import PRINTED_TYPES, SET_TYPE, TABLE_TYPE
+from ruleset.spec.text.attr_types import OUTLINE, OUTLINE_ATTRS, PRINTED_TYPES, SET_TYPE, TABLE_TYPE
 from ruleset.spec.text.ids import id_from
 from ruleset.spec.text.names import fold
 from ruleset.spec.text.source import Span, Text
@@ -35,7 +35,7 @@ class Attr(NamedTuple):
     keys: Keys | None = None
     scripts: Scripts | None = None
     is_set: bool = False
-    printed: str = ""  # `text` or `image`, for an attr that only people read
+    printed: str = ""  # `text`, `image` or `outline`, for an attr that no rule can read
     target: Kind | None = None  # for an attr that names another item
     references: list[Text] = []  # the ids that such an attr has been given so far
 
@@ -56,7 +56,10 @@ class Attr(NamedTuple):
             params = read_signature(written, f"the type of this {found[1]}")[1]
             return cls.of_code(name, found[1], params)
         is_own_type = any(written in some for some in (world.enums, world.boards, world.kinds))
-        if written in PRINTED_TYPES and not is_own_type:
+        if written == OUTLINE and not is_own_type and fold(name) not in OUTLINE_ATTRS:
+            message = f"only {listing(OUTLINE_ATTRS)} can be an `{OUTLINE}`"
+            raise written.error(Code.TYPE, message)
+        if written in (*PRINTED_TYPES, OUTLINE) and not is_own_type:
             return cls(types.NONE, printed=str(written))
         if found := SET_TYPE.fullmatch(written):
             members = read_keys(checker, Span(written, *found.span(1)))

@@ -3,13 +3,12 @@
 from collections.abc import Mapping
 from itertools import chain
 
-from ruleset.diagnostics import unknown_name
 from ruleset.diagnostics.codes import Code
 from ruleset.language.check import coerce, revealing, tables
 from ruleset.language.check.expressions import ExpressionChecker
-from ruleset.language.declare import boards, items
+from ruleset.language.declare import boards, items, outlines
 from ruleset.language.declare.changes import Changes
-from ruleset.language.declare.variables import add_field, read_per, read_var
+from ruleset.language.declare.variables import add_field, kind_named, read_per, read_var
 from ruleset.language.typed import types
 from ruleset.language.typed.nodes import Const
 from ruleset.language.typed.types import Type
@@ -74,8 +73,10 @@ def add_components(
             _add_pile(checker, name, zone)
     for name, board in spec.boards.items():
         places = chain(board.graph or (), *(board.graph or {}).values())
-        with checker.attempt([name, "grid", *places, *board.attrs, *board.vars]):
-            boards.add_board(checker, name, board, _kind(world, board.of) if board.of else None)
+        sites: list[model.Sites | model.Links] = [board, *board.parts.values()]
+        fields = (key for own in sites for key in (*own.attrs, *own.vars))
+        with checker.attempt([name, "grid", *places, *fields]):
+            boards.add_board(checker, name, board)
     for name, listed in spec.items.items():
         for start in (listed.start, *(entry.start for entry in listed.list or ())):
             _refuse_start_with_several_keys(world, start)
@@ -92,10 +93,10 @@ def add_components(
                 _put_on_back(kind, attr)
     for name, board in spec.boards.items():
         if built := world.boards.get(fold(name)):
-            for key, var in board.vars.items():
-                with checker.attempt([key]):
-                    add_field(built.fields, key, read_var(checker, key, var, "cell", built.cells))
-            boards.add_attrs(checker, built, board)
+            boards.add_fields(checker, built, board)
+    for built in world.boards.values():
+        with checker.attempt():
+            outlines.add_pieces(world, built)
     for name, var in spec.vars.items():
         with checker.attempt([name]):
             _add_var(checker, name, var)
@@ -121,16 +122,10 @@ def _put_on_back(kind: Kind, name: Text) -> None:
     field.on_back = True
 
 
-def _kind(world: World, name: Text) -> Kind:
-    if fold(name) not in world.kinds:
-        raise unknown_name(name, f"`{name}` is not a kind of item", world.kinds, "the kinds are")
-    return world.kinds[fold(name)]
-
-
 def _add_pile(checker: ExpressionChecker, name: Text, zone: model.Zone) -> None:
     """Declares one entry of `zones`. With `per`, it makes a zone for each player or key."""
     world, (by_player, keys) = checker.world, read_per(checker, zone.per)
-    kind, visible, first = _kind(world, zone.of), str(zone.visible or "all"), len(world.zones)
+    kind, visible, first = kind_named(world, zone.of), str(zone.visible or "all"), len(world.zones)
     type = Type("zone", element=kind.type)
     names = [f"{name}[{key}]" for key in keys.names] if keys else [str(name)]
     zones = range(first, first + len(names) * (world.players if by_player else 1))

@@ -19,21 +19,24 @@ from ruleset.language.check import coerce, scripts
 from ruleset.language.check.expressions import ExpressionChecker
 from ruleset.language.declare.attrs import Attr, link
 from ruleset.language.declare.changes import Change, Changes, changed
+from ruleset.language.declare.outlines import Written, add_outlines
 from ruleset.language.declare.variables import add_field, refuse_too_many
 from ruleset.language.syntax.parser import split_blanks
 from ruleset.language.typed import types
 from ruleset.language.typed.cards import IdField, Printed, ReferenceField
 from ruleset.language.typed.nodes import Const, Constants
 from ruleset.language.typed.scope import Scope
-from ruleset.language.typed.world import MAX_ITEMS, Field, Item, Kind, Pile, World
+from ruleset.language.typed.world import MAX_ITEMS, Board, Field, Item, Kind, Pile, World
 from ruleset.spec import model
 from ruleset.spec.model.fields import read_code, read_words
 from ruleset.spec.text import names
+from ruleset.spec.text.attr_types import OUTLINE, OUTLINE_ATTRS
 from ruleset.spec.text.ids import BLANK
 from ruleset.spec.text.names import fold
 from ruleset.spec.text.source import Span, Text
 
-BUILT_IN = {"abilities": "abilities", "spares": "int"}  # attrs that need no declaration
+# These attrs need no declaration.
+BUILT_IN = {"abilities": "abilities", "spares": "int"} | dict.fromkeys(OUTLINE_ATTRS, OUTLINE)
 TOO_MANY = f"the game would have more than {MAX_ITEMS:,} items"
 KEYED = re.compile(r"(\w+)\[(.+)\]")
 Values = dict[str, tuple[int, ...]]  # The values of an item's attrs, by name.
@@ -55,6 +58,8 @@ def add_items(checker: ExpressionChecker, kind: Kind, spec: model.Items, changes
             attrs[fold(name)] = Attr.declared(checker, name, written)
     first = len(world.items)
     faces: dict[int, Face] = {}
+    outlines: dict[int, tuple[Text, Written]] = {}
+    drawn = {name for name, attr in attrs.items() if attr.printed == OUTLINE}
     only = model.Entry.model_construct(id=kind.name, at=kind.name)
     owners = range(world.players) if spec.per else [NONE]
     changes_of = partial(changes.of, kind.name)
@@ -63,6 +68,8 @@ def add_items(checker: ExpressionChecker, kind: Kind, spec: model.Items, changes
             for entry, face, scope in _faces(checker, listed, spec, attrs, changes_of):
                 copies = _copies(checker, entry, spec, scope, len(owners))
                 symbol = _identify(world, kind, faces, face)
+                own_keys = (key for key in entry.attrs if fold(key) in drawn)
+                outlines[symbol] = face.id, {fold(key): entry.attrs[key] for key in own_keys}
                 enum_values = [v[0] for k, v in face.values.items() if attrs[k].is_single_enum]
                 spares = _spares(checker, entry, spec, scope)
                 for owner in owners:
@@ -95,6 +102,8 @@ def add_items(checker: ExpressionChecker, kind: Kind, spec: model.Items, changes
             refuse_too_many(name, len(ids), attr.keys)
             given = [faces[id].values.get(fold(name)) for id in ids]
             add_field(kind.fields, name, attr.field(name, "item", first, given))
+    with checker.attempt():
+        add_outlines(checker, kind, spec, outlines)
     for symbol in faces if spec.per else ():
         word = world.symbols[symbol]
         own = [item for item in world.copies[symbol] if world.items[item].zone != kind.spares]
@@ -113,7 +122,7 @@ def _link_references(checker: ExpressionChecker) -> None:
 
 
 def _with_built_in_attrs(spec: model.Items, changed: list[Text]) -> model.Items:
-    """Declares `abilities` and `spares` as attrs, where an entry gives them undeclared."""
+    """Declares the built-in attrs, such as `abilities`, that an entry gives undeclared."""
     declared = {fold(name) for name in spec.attrs}
     given = itertools.chain(*(entry.attrs for entry in spec.list or ()), changed)
     keys = (key for key in given if fold(key) not in declared)
@@ -361,12 +370,22 @@ def _start(
         first = owner * pile.width if pile.per_player else 0
         zone = pile.zones[first + (place or 0)]
     elif boards:
-        zone = boards[0].names[fold(name)]
+        zone = _cell_for(boards[0], name, kind, owner)
     else:
         raise unknown_name(name, f"`{name}` is not a zone or a cell", world.piles, "the zones are")
     if world.zones[zone].kind is not kind:
         raise name.error(Code.TYPE, f"`{name}` does not hold {kind.name} items; see its `of`")
     return zone
+
+
+def _cell_for(board: Board, name: Text, kind: Kind, owner: int) -> int:
+    """Gives the zone for a kind at a named cell, on the owner's board if each player has one."""
+    if board.per_player and owner == NONE:
+        message = f"each player has a `{name}`, so these items need `per: player` to start there"
+        raise name.error(Code.TYPE, message)
+    index = board.names[fold(name)] - board.cells.start
+    index += owner * board.topology.per_copy if board.per_player else 0
+    return board.layers.get(fold(kind.name), board).cells[index]
 
 
 def _place(checker: ExpressionChecker, pile: Pile, code: Span, scope: Scope) -> int:

@@ -10,7 +10,7 @@ from ruleset.language.check.expressions import ExpressionChecker
 from ruleset.language.typed import nodes, types
 from ruleset.language.typed.scope import Scope
 from ruleset.language.typed.types import Type
-from ruleset.language.typed.world import Field, Fields, FieldScope, Keys, World
+from ruleset.language.typed.world import Field, Fields, FieldScope, Keys, Kind, World
 from ruleset.spec import model
 from ruleset.spec.text.names import NAME, fold
 from ruleset.spec.text.source import Span, Text
@@ -31,6 +31,12 @@ def named_type(world: World, name: Span, others: tuple[str, ...] = ()) -> Type:
     if fold(name.words) not in known:
         raise unknown_name(name, f"`{name.words}` is not a type", [*known, *others], "write one of")
     return known[fold(name.words)]
+
+
+def kind_named(world: World, name: Text) -> Kind:
+    if fold(name) not in world.kinds:
+        raise unknown_name(name, f"`{name}` is not a kind of item", world.kinds, "the kinds are")
+    return world.kinds[fold(name)]
 
 
 def read_per(checker: ExpressionChecker, per: list[Text]) -> tuple[bool, Keys | None]:

@@ -19,7 +19,7 @@ from ruleset.spec.text.source import CELL, Span, Text
 LONGEST_RETRIED = 5000  # longer code is not parsed again to try out a corrected keyword
 KEYWORDS = ("and", "or", "not", "in", "if", "else", "for", "to", "by")
 STATEMENTS = ("elif", "while", "repeat", "let", "say", "run", "eliminate")
-MOVES = ("move", "swap", "rotate", "shuffle", "reveal", "all", "bottom", "of", "at")
+MOVES = ("move", "swap", "rotate", "shuffle", "deal", "reveal", "all", "bottom", "of", "at")
 DECISIONS = ("choose", "may", "able", "always", "together")
 ABILITIES = ("raise", "create", "destroy", "reset", "on", "before", "whenever", "until")
 HAPPENINGS = ("enters", "leaves", "begins", "ends")

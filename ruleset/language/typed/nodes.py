@@ -75,6 +75,11 @@ class Apply(Expr):
 
 
 @dataclass(eq=False, repr=False)
+class Bundles(Apply):
+    """`subsets` of a collection whose equal entries lie together. Each different one comes once."""
+
+
+@dataclass(eq=False, repr=False)
 class Can(Expr):
     """`can(action, player)`: whether the player has a legal move of that action."""
 
@@ -245,6 +250,13 @@ class Do(Stmt):
     @property
     def record(self) -> Op:
         return OPS[self.op]
+
+
+@dataclass(eq=False, repr=False)
+class Lay(Do):
+    """A `move` of one item to a placement or a feature, which gives the item its `pose` too."""
+
+    pose: Expr
 
 
 @dataclass(eq=False, repr=False)

@@ -59,7 +59,18 @@ OPS: dict[str, Op] = {
     **dict.fromkeys(("step", "opposite"), SAFE),
     **dict.fromkeys(("neighbors", "ray", "line"), Op(safe=True, distinct=True)),
     "region": Op(safe=False, distinct=True),
-    **dict.fromkeys(("distances", "lookup"), UNSAFE),
+    **dict.fromkeys(("distances", "lookup", "components", "longest_path", "encloses"), UNSAFE),
+    **dict.fromkeys(("path", "enclosed", "distinct"), Op(safe=False, distinct=True)),
+    **dict.fromkeys(("own_cells", "related"), Op(safe=True, distinct=True)),
+    **dict.fromkeys(("shifted", "own_cell"), SAFE),
+    # Shapes and tiles. `compiler/lower/shapes.py` and `tiles.py` say what each does.
+    **dict.fromkeys(("spot", "spot_cell", "spot_within"), SAFE),
+    **dict.fromkeys(("anchor", "terrain"), Op(safe=True, reads=("zones",))),
+    **dict.fromkeys(("whole_feature", "is_complete"), Op(safe=False, reads=("zones",))),
+    **dict.fromkeys(
+        ("placements", "covered", "tile_parts", "feature_parts", "touching"),
+        Op(safe=False, reads=("zones",), distinct=True),
+    ),
     # Abilities. `compiler/lower/abilities.py` says what each does.
     **dict.fromkeys(("zone_of", "is_hidden"), Op(safe=True, reads=("zones",))),
     "controller": Op(safe=True, reads=("zones", "owners")),

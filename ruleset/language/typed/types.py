@@ -17,6 +17,8 @@ Kind = Literal[
     "cell",
     "phase",
     "action",
+    "placement",
+    "feature",
     "none",
     "list",
     "map",
@@ -26,7 +28,7 @@ Kind = Literal[
 
 class Type(NamedTuple):
     kind: Kind
-    name: str = ""  # an item's kind, or the board of a cell or map
+    name: str = ""  # an item's kind, or the board of a cell, a map, a placement or a feature
     element: "Type | None" = None  # what a list, zone or cell holds
     optional: bool = False  # whether it may be `none`
     low: int = -LARGEST  # bounds on an int, or on a list's length
@@ -71,7 +73,9 @@ class Type(NamedTuple):
             case "item":
                 return article(self.name)
             case "cell":
-                return f"a cell of {self.name}"
+                board, _, part = self.name.partition(".")
+                site = article(part[:-1]) if part in ("corners", "edges", "links") else "a cell"
+                return f"{site} of {self.name if site == 'a cell' else board}"
             case "zone" if self.element:
                 return f"a zone of {self.element.name} items"
             case "list" if self.element and self.element.kind != "none":
@@ -89,6 +93,8 @@ WORDS = {
     "zone": "a zone",
     "phase": "a phase",
     "action": "an action",
+    "placement": "a placement",
+    "feature": "a feature",
     "none": "none",
     "list": "an empty collection",
     "map": "a table of distances",

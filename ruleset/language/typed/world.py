@@ -7,11 +7,14 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
+from interpreter.ir.incidence import Between
+from interpreter.ir.spots import PER_CELL
 from interpreter.ir.topology import DIRECTIONS, Topology
 from ruleset.diagnostics.codes import Code
 from ruleset.language.typed import types
 from ruleset.language.typed.base import Expr
 from ruleset.language.typed.definitions import Scripts
+from ruleset.language.typed.pieces import Outlines, Pieces
 from ruleset.language.typed.types import Type
 from ruleset.spec.text.names import fold
 from ruleset.spec.text.source import Span, Text
@@ -91,6 +94,9 @@ class Kind:
     items: range = range(0)
     fields: Fields = field(default_factory=dict)
     spares: int | None = None  # the zone for its items that are not in the game, if it needs one
+    outlines: Outlines | None = None  # if its items are shapes or tiles
+    # The var that says how a shape or a tile lies, or on which port of a tile another item stands.
+    pose: Field | None = None
 
     @property
     def type(self) -> Type:
@@ -133,15 +139,60 @@ class Pile(NamedTuple):
 
 @dataclass(eq=False, repr=False)
 class Board:
+    """Some sites that hold one kind of item.
+
+    A board of the spec may be several of these. Its corners, its edges and its links are each one.
+    So is each layer, which has the same sites as its `host` and holds a further kind of item.
+    """
+
     name: Text
     topology: Topology
     type: Type
-    names: dict[str, int]
+    names: dict[str, int]  # if each player has the board, these are the first player's cells
     fields: Fields = field(default_factory=dict)
+    host: "Board | None" = None
+    parts: dict[str, "Board"] = field(default_factory=dict)  # corners, edges and links, by word
+    layers: dict[str, "Board"] = field(default_factory=dict)  # by the name of the kind
+    per_player: bool = False
+    is_implied: bool = False  # for corners or edges that exist only because the others do
+    pieces: Pieces | None = None  # if it holds shapes or tiles
+    covered: Field | None = None  # if it holds shapes: the var that says whether one covers a cell
 
     @property
     def cells(self) -> range:
         return self.topology.sites
+
+    @property
+    def is_layer(self) -> bool:
+        return self.host is not None and self in self.host.layers.values()
+
+    def related(self, other: "Board") -> list[list[int]] | None:
+        """For each site, the sites of another part of the same board that it touches.
+
+        It is None if the two are not parts of one board. An edge touches its ends and its cells.
+        """
+        own = self.topology
+        if other is self or self.is_layer or other.is_layer:
+            return None
+        if isinstance(own, Between) and other is self.host:
+            return own.cells
+        if (self.host or self) is not (other.host or other):
+            return None
+        if isinstance(own, Between) and own.ends:
+            return own.ends
+        found: list[list[int]] = [[] for _ in self.cells]
+        for site, touched in zip(other.cells, other.related(self) or (), strict=True):
+            for one in touched:
+                found[one - self.cells.start].append(site)
+        return found
+
+    def crossings(self, edges: "Board") -> list[list[tuple[int, int]]]:
+        """For each site, each neighbour together with the edge or the link that leads to it."""
+        found: list[list[tuple[int, int]]] = [[] for _ in self.cells]
+        for edge, pair in zip(edges.cells, edges.related(self) or (), strict=True):
+            for one, other in (pair, pair[::-1]) if len(pair) == 2 else ():
+                found[one - self.cells.start].append((other, edge))
+        return [sorted(own) for own in found]
 
 
 class World:
@@ -255,6 +306,9 @@ class World:
                 return self.kind_of(type).items
             case "cell":
                 return self.board_of(type).cells
+            case "placement" | "feature":
+                cells, each = self.board_of(type).cells, PER_CELL[type.kind]
+                return range(cells.start * each, cells.stop * each)
             case "zone":
                 return range(len(self.zones))
             case "player":

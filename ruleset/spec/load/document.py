@@ -186,7 +186,10 @@ class Document:
             return source
 
         components = child(self.tree, "components")
-        kinds = child(components, "items")
+        kinds, boards = child(components, "items"), child(components, "boards")
+        for key, board in boards.items() if isinstance(boards, Mapping) else ():
+            assert isinstance(boards, Mapping)
+            boards[key] = lists.with_links(board, components, fetch_sheet, self.collector)
         if not isinstance(kinds, Mapping):
             return
         for key, kind in kinds.items():

@@ -1,4 +1,7 @@
-"""Completes a kind's `list`: reads in the sheets that it names, and makes ids from names."""
+"""Completes a kind's `list`: reads in the sheets that it names, and makes ids from names.
+
+A map's `links` are read from sheets in the same way.
+"""
 
 import codecs
 import re
@@ -64,6 +67,36 @@ def completed(
                 reader.read(source)
                 unread -= 1
     return reader.finish(not unread) or None
+
+
+def with_links(
+    board: Tree,
+    components: Tree | None,
+    fetch: Callable[[Text, Decoder], Source],
+    collector: ErrorCollector,
+) -> Tree:
+    """Returns a board with an entry under `links.list` for each row of the sheets that it names.
+
+    `graph: routes.csv` is short for such a list, on a graph whose places are those in the list.
+    """
+    graph, links = child(board, "graph"), child(board, "links")
+    if not isinstance(board, Mapping) or not isinstance(links, Mapping | None):
+        return board
+    board, links = placed(board.items(), board), placed((links or {}).items(), links or board)
+    if isinstance(graph, Text) and _is_file(graph):
+        if "list" in links:
+            raise graph.error(Code.SHAPE, "`links` has a `list` too; give the sheet only there")
+        board[Text("graph")], links[graph.renamed("list")] = placed([], graph), graph
+    if not any(map(_is_file, files := scalars(child(links, "list")))):
+        return board
+    name, attrs = files[0].renamed, child(links, "attrs")
+    columns = [(name(end), name("text")) for end in ("from", "to")]
+    columns += attrs.items() if isinstance(attrs, Mapping) else ()
+    as_kind = placed([*links.items(), (name("attrs"), placed(columns, links))], links)
+    listed = completed(name("link"), as_kind, components, fetch, collector)
+    links[Text("list")] = listed or placed([], links)
+    board[name("links")] = links
+    return board
 
 
 def _is_file(entry: Tree) -> bool:

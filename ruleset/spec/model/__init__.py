@@ -27,6 +27,7 @@ from ruleset.spec.model.fields import (
     Flag,
     Labelled,
     Name,
+    Names,
     OneOf,
     Raw,
     Section,
@@ -37,6 +38,8 @@ from ruleset.spec.model.fields import (
     required,
 )
 from ruleset.spec.model.holders import Board as Board
+from ruleset.spec.model.holders import Links as Links
+from ruleset.spec.model.holders import Sites as Sites
 from ruleset.spec.model.holders import Var as Var
 from ruleset.spec.model.holders import Zone as Zone
 from ruleset.spec.text.source import Text
@@ -83,6 +86,9 @@ class Items(Section):
         "New values for single items: `Giant: {cost: 2}`.", {}
     )
     back: Codes = key("The attrs that show on an item's back, which everyone sees.", [])
+    flips: Flag = key("With `true`, a shape or a tile may be flipped as well as turned.", False)
+    paths: Names = key("The sides of a tile that are narrow, such as roads and rivers.", [])
+    ground: Name | None = key("What fills a tile around its paths and its other parts.")
     list: Entries | None = key(
         "The items, or the CSV files and workbooks that have a row for each."
     )

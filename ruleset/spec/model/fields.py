@@ -181,7 +181,8 @@ Count = Annotated[int, _ReadBy(_count, {"type": ["integer", "string"]})]
 Raw = Annotated[Tree, _ReadBy(lambda tree: tree, _json_type("array", "object"))]
 Codes = Annotated[list[SourceCode], BeforeValidator(_listed), _shown("array")]
 Conditions = Codes
-Links = Annotated[dict[Name, list[Name]], BeforeValidator(_linked), _shown("array", "object")]
+Neighbours = Annotated[dict[Name, list[Name]], BeforeValidator(_linked), _shown("array", "object")]
+Names = Annotated[list[Name], BeforeValidator(_listed), _shown("array")]
 Several = Annotated[list[Words], BeforeValidator(_listed), _shown("array")]
 Labelled = Annotated[dict[Words, SourceCode], BeforeValidator(_labelled), _shown("array", "object")]
 

@@ -20,5 +20,4 @@ abilities can count, so a card that is out of play costs nothing.
     lasting.py       changes that statements make to a stat, their durations, and `reset`
     creating.py      `create` and `destroy`
     finishing.py     completes the functions above, once all the rules have been checked
-    trees.py         short ways to make nodes
 """

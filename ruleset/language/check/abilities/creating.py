@@ -7,8 +7,7 @@ of their own, the kind's spares, and creating or destroying one is a move from o
 from interpreter.ir import NONE
 from ruleset.diagnostics import SpecError
 from ruleset.diagnostics.codes import Code
-from ruleset.language.check import coerce
-from ruleset.language.check.abilities import trees
+from ruleset.language.check import coerce, trees
 from ruleset.language.check.context import Context
 from ruleset.language.syntax.parser import Syntax
 from ruleset.language.typed import nodes, types
@@ -32,6 +31,7 @@ def create(checker: Context, syntax: Syntax, scope: Scope) -> Stmt:
     try:
         id = checker.expression_without_decision(what, scope)
         zone = coerce.place(checker.expression_without_decision(where, scope))
+        zone = coerce.layer_for(world, zone, id)
         kind = world.kind_of(zone.type.each)
         id = _id(checker, id, kind)
     except SpecError:

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from functools import partial
 
 from ruleset.diagnostics.codes import Code
-from ruleset.language.check import coerce
-from ruleset.language.check.abilities import happenings, replacements, trees, triggers
+from ruleset.language.check import coerce, trees
+from ruleset.language.check.abilities import happenings, replacements, triggers
 from ruleset.language.check.context import Context
 from ruleset.language.syntax.parser import Syntax
 from ruleset.language.typed import nodes, types

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
-from ruleset.language.check import coerce
-from ruleset.language.check.abilities import events, settling, stats, trees, triggers
+from ruleset.language.check import coerce, trees
+from ruleset.language.check.abilities import events, settling, stats, triggers
 from ruleset.language.check.context import Context
 from ruleset.language.syntax.parser import Syntax, parse_statements
 from ruleset.language.typed import nodes, types

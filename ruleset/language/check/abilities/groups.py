@@ -6,8 +6,8 @@ from functools import partial
 from typing import NamedTuple
 
 from interpreter.ir import NONE
-from ruleset.language.check import coerce, operators
-from ruleset.language.check.abilities import happenings, trees
+from ruleset.language.check import coerce, operators, trees
+from ruleset.language.check.abilities import happenings
 from ruleset.language.check.context import Context, refuse_effects
 from ruleset.language.syntax.parser import Syntax
 from ruleset.language.typed import nodes, types

@@ -86,17 +86,25 @@ def _moving(
 def is_whole_pile(checker: Context, place: Syntax) -> bool:
     """Whether a place is the bare name of a pile or a board, which stands for all its zones."""
     world = checker.world
-    return place.kind == "NAME" and (place.word in world.piles or place.word in world.boards)
+    return place.kind == "NAME" and place.word in world.piles or _dotted(place) in world.boards
+
+
+def _dotted(place: Syntax) -> str:
+    """The words of a name such as `island.corners`, or nothing for any other code."""
+    if place.kind == "attribute":
+        return f"{_dotted(place.parts[0])}.{place.parts[1].word}"
+    return place.word if place.kind == "NAME" else ""
 
 
 def _pile_in(checker: Context, place: Syntax) -> str | None:
     """The pile or board that a place such as `me.row[2]` or `board.a1` is a part of."""
     if is_whole_pile(checker, place):
-        return place.word
+        return _dotted(place)
     if place.kind == "NAME":
         boards = checker.world.boards.items()
         return next((word for word, board in boards if place.word in board.names), None)
-    if place.kind == "attribute" and place.parts[1].word in checker.world.piles:
+    own = (*checker.world.piles, *(w for w, one in checker.world.boards.items() if one.per_player))
+    if place.kind == "attribute" and place.parts[1].word in own:
         return place.parts[1].word
     is_part = place.kind in ("index", "group", "attribute")
     return _pile_in(checker, place.parts[0]) if is_part else None

@@ -9,8 +9,8 @@ from collections.abc import Iterator, Sequence
 
 from interpreter.ir import NONE
 from ruleset.diagnostics.codes import Code
-from ruleset.language.check import coerce
-from ruleset.language.check.abilities import happenings, trees
+from ruleset.language.check import coerce, trees
+from ruleset.language.check.abilities import happenings
 from ruleset.language.check.context import Context
 from ruleset.language.syntax.parser import Syntax
 from ruleset.language.typed import nodes, types

@@ -10,7 +10,8 @@ from dataclasses import replace
 
 from ruleset.diagnostics import SpecError, unknown_name
 from ruleset.diagnostics.codes import Code
-from ruleset.language.check.abilities import groups, lasting, trees
+from ruleset.language.check import trees
+from ruleset.language.check.abilities import groups, lasting
 from ruleset.language.check.abilities.groups import Script
 from ruleset.language.check.context import Context, Modifying, refuse_effects
 from ruleset.language.syntax.parser import Syntax

@@ -7,8 +7,8 @@ prevented the event, through work space that its caller reads at once.
 from collections.abc import Callable, Iterator, Sequence
 
 from ruleset.diagnostics.codes import Code
-from ruleset.language.check import coerce
-from ruleset.language.check.abilities import groups, trees
+from ruleset.language.check import coerce, trees
+from ruleset.language.check.abilities import groups
 from ruleset.language.check.abilities.groups import Script
 from ruleset.language.check.context import Context
 from ruleset.language.typed import nodes, types

@@ -4,8 +4,8 @@ To settle is to run the first standing check that holds, or else the first trigg
 to go on until there is neither.
 """
 
-from ruleset.language.check import coerce
-from ruleset.language.check.abilities import trees, triggers
+from ruleset.language.check import coerce, trees
+from ruleset.language.check.abilities import triggers
 from ruleset.language.check.abilities.standing import Checks
 from ruleset.language.check.context import Context
 from ruleset.language.typed import nodes, types

@@ -1,7 +1,7 @@
 """Checks standing checks, which are written `whenever …:` and run while their condition holds."""
 
-from ruleset.language.check import coerce
-from ruleset.language.check.abilities import groups, trees
+from ruleset.language.check import coerce, trees
+from ruleset.language.check.abilities import groups
 from ruleset.language.check.abilities.groups import Script
 from ruleset.language.check.context import Context, refuse_effects
 from ruleset.language.syntax.parser import Syntax

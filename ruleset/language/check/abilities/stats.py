@@ -15,8 +15,8 @@ from functools import partial
 from interpreter.ir import LARGEST
 from ruleset.diagnostics import SpecError
 from ruleset.diagnostics.codes import Code
-from ruleset.language.check import coerce, tables
-from ruleset.language.check.abilities import groups, lasting, modifiers, trees
+from ruleset.language.check import coerce, tables, trees
+from ruleset.language.check.abilities import groups, lasting, modifiers
 from ruleset.language.check.context import Context, Getter, Stage
 from ruleset.language.syntax.parser import Syntax
 from ruleset.language.typed import nodes, types

@@ -12,8 +12,8 @@ from collections.abc import Iterator, Sequence
 from functools import reduce
 from typing import NamedTuple
 
-from ruleset.language.check import coerce
-from ruleset.language.check.abilities import groups, trees
+from ruleset.language.check import coerce, trees
+from ruleset.language.check.abilities import groups
 from ruleset.language.check.abilities.groups import Script
 from ruleset.language.check.context import Context
 from ruleset.language.typed import nodes, types

@@ -7,7 +7,7 @@ the model reports it.
 from typing import Literal, NamedTuple
 
 from ruleset.spec.parse.yaml_tree import Mapping, Sequence, Tree, child, scalars
-from ruleset.spec.text.attr_types import CODE_TYPES, SET_TYPE, TABLE_TYPE
+from ruleset.spec.text.attr_types import CODE_TYPES, OUTLINE, SET_TYPE, TABLE_TYPE
 from ruleset.spec.text.ids import loose
 from ruleset.spec.text.names import BOOLEANS, fold, number
 from ruleset.spec.text.source import Text
@@ -107,7 +107,7 @@ class Layout:
             return Column(attr, "item", kind=type)
         if type.partition("(")[0].strip() in CODE_TYPES:
             return Column(attr, "code")
-        forms: dict[str, Form] = {"bool": "bool", "text": "text", "image": "image"}
+        forms: dict[str, Form] = {"bool": "bool", "text": "text", "image": "image", OUTLINE: "text"}
         return Column(attr, forms.get(type, "value"))
 
     def _enum(self, name: str) -> Values:

@@ -1,6 +1,7 @@
-"""Short ways to make the nodes of the functions that no designer writes."""
+"""Short ways to make the nodes of the code that no designer writes."""
 
-from collections.abc import Iterable
+import math
+from collections.abc import Callable, Iterable
 
 from ruleset.language.check import coerce
 from ruleset.language.typed import nodes, types
@@ -39,6 +40,39 @@ def every(tests: Iterable[Expr], span: Span) -> Expr:
 
 def either(condition: Expr, then: Expr, otherwise: Expr, type: Type) -> Expr:
     return apply("if", type, condition.span, condition, then, otherwise)
+
+
+def listing(value: Expr) -> Expr:
+    """A collection that has only this value."""
+    if isinstance(value, nodes.Const):
+        return coerce.constants(value.type, [value.value], value.span)
+    return apply("list", types.list_of(value.type, 1), value.span, value)
+
+
+def entry_of(source: Expr) -> tuple[nodes.Clause, Expr]:
+    """A `for` over a collection, and a use of its variable."""
+    variable = Variable("", source.type.each)
+    return nodes.Clause(variable, source), use(variable, source.span)
+
+
+def collected(
+    element: Expr, *parts: nodes.Clause | Expr, key: Expr | None = None, most: int | None = None
+) -> Expr:
+    """A comprehension. A part that is not a `for` is an `if`."""
+    clauses = tuple(p if isinstance(p, nodes.Clause) else nodes.Clause(None, p) for p in parts)
+    bound = math.prod(source.type.high for variable, source in clauses if variable)
+    type = types.list_of(element.type, bound if most is None else min(bound, most))
+    effects = effects_of([element, key], (clause.value for clause in clauses))
+    return nodes.Comprehension(type, element.span, effects, element, clauses, key)
+
+
+def named(value: Expr, code: Callable[[Expr], Expr]) -> Expr:
+    """An expression that works a value out once, and then uses it in `code`."""
+    if isinstance(value, nodes.Const | nodes.Constants | nodes.Use):
+        return code(value)
+    variable = Variable("", value.type)
+    inner = code(use(variable, value.span))
+    return nodes.with_bindings(((variable, value),), inner, inner.span)
 
 
 def when(condition: Expr, then: Iterable[Stmt], otherwise: Body = ()) -> Stmt:
