@@ -7,6 +7,7 @@ edge or link joins.
 
 from collections import Counter
 from collections.abc import Hashable, Iterable, Sequence
+from typing import Self
 
 from interpreter.ir.topology import DIRECTIONS, Tiling, Topology
 
@@ -22,6 +23,11 @@ class Between(Topology):
         self.ends: list[list[int]] = []  # by edge or link: the two sites that it joins
         self.points: list[tuple[complex, ...]] = []  # by site of a tiling: its point or its ends
         self._numbers: dict[Hashable, int] = {}
+
+    def relocated(self, first: int, times: int = 1) -> Self:
+        moved = super().relocated(first, times)
+        moved.aliases = {}  # Only the sites that hold the first kind have names of their own.
+        return moved
 
     def _site(self, key: Hashable, name: str, cells: Iterable[int]) -> int:
         """Returns the site with this key, and adds it if it is new. Its first name is its own."""

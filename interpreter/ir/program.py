@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from typing import Literal, NamedTuple, TypeAlias
 
 from interpreter.ir import Array, Function
+from interpreter.ir.incidence import Between
 from interpreter.ir.topology import Topology
 
 # A whole position: the flow, the pieces, what each seat knows and the generator.
@@ -250,6 +251,16 @@ class Program(NamedTuple):
     def is_uncertain(self) -> bool:
         """Whether the game has chance or secrets, so that a move's result cannot be foreseen."""
         return self.has_secrets or bool(self.most_outcomes)
+
+    def aliases(self) -> dict[str, str]:
+        """Returns the name of each corner, edge and link, by each name that it can be given."""
+        found = {}
+        for sites in (board.topology for board in self.boards):
+            for alias, site in sites.aliases.items() if isinstance(sites, Between) else ():
+                for copy in range(site, sites.sites.stop, sites.per_copy):
+                    name, own = self.zones[copy].name, self.zones[copy].short_name
+                    found[name.removesuffix(own) + alias] = name
+        return found
 
     def board_with(self, cell: int) -> Board:
         return next(board for board in self.boards if cell in board.cells)

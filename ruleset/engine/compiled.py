@@ -1,12 +1,12 @@
 """A spec, compiled for one number of players and one choice of params."""
 
 from collections.abc import Callable, Mapping, Sequence
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from textwrap import dedent
 from typing import Any
 
 from interpreter.backends import Backend, Named
-from interpreter.decode.moves import MoveNamer
+from interpreter.decode.moves import JOIN, MoveNamer
 from interpreter.decode.views import plain
 from interpreter.errors import Fault
 from interpreter.execute.choosers import RandomChooser, Searcher
@@ -117,6 +117,15 @@ class CompiledGame:
             events += position.events
         begun = machine.resume(prepare(position.slots), entries[fold(phase or first)], watch)
         return begun._replace(events=[*events, *begun.events])
+
+    @cached_property
+    def _aliases(self) -> dict[str, str]:
+        return {fold(alias): fold(name) for alias, name in self.program.aliases().items()}
+
+    def respelt(self, move: object) -> str:
+        """Folds a move's text, and calls each corner, edge or link in it by its own name."""
+        words = (word.split(JOIN) for word in fold(str(move)).split())
+        return " ".join(JOIN.join(map(self._aliases.get, parts, parts)) for parts in words)
 
     def _compile_expression(self, code: str, has_me: bool) -> Callable[[Slots], Any]:
         """Returns a function that evaluates the expression in any state."""

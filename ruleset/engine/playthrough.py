@@ -147,7 +147,7 @@ class Playthrough:
         moves = self.moves()
         if move in moves:
             return move
-        wanted = comparable(move)
+        wanted = comparable(self.compiled.respelt(move))
         return next((legal for legal in moves if comparable(legal) == wanted), None)
 
     def why_illegal(self, move: Move | str) -> str | None:
@@ -158,7 +158,7 @@ class Playthrough:
 
     def refusal(self, move: Move | str, wording: Wording) -> Refusal:
         """Explains why an illegal move is refused, in the language of `wording`."""
-        machine, words = self.compiled.machine, fold(str(move)).split()
+        machine, words = self.compiled.machine, self.compiled.respelt(move).split()
         try:
             return why_illegal(machine, self.slots, words, self.moves(), fold, wording)
         except Fault as fault:

@@ -11,14 +11,19 @@ its id, so that a hidden item can be picked without being named.
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from functools import cache, reduce
 from typing import Literal, NamedTuple
 
 from interpreter.decode.moves import Move
 from interpreter.decode.views import spell
+from interpreter.ir import NONE
 from interpreter.ir.program import Action, Pick
+from interpreter.ir.spots import PER_CELL, PORTS, POSES
 from ruleset.api import State
 from ruleset.compiler.core.lowering import sort_of
+from ruleset.diagnostics import PlayError
+from ruleset.language.typed.world import Board
 from ruleset.play.loaded_game import LoadedGame
 from ruleset.play.match import Refused
 from ruleset.play.seat_view import Place, SeatView
@@ -45,6 +50,14 @@ class Option(NamedTuple):
     about: str = ""
     named: str = ""
     card_text: str = ""
+    spot: int | None = None  # a placement or a feature, as `interpreter.ir.spots` numbers them
+
+
+class Laying(NamedTuple):
+    """What the placements on offer are for. `item` is None if the player cannot see it."""
+
+    board: Board
+    item: int | None
 
 
 class Question(NamedTuple):
@@ -53,6 +66,7 @@ class Question(NamedTuple):
     prompt: str = ""
     options: tuple[Option, ...] = ()
     move: Move | None = None
+    laying: Laying | None = None
 
 
 class _Candidate(NamedTuple):
@@ -84,6 +98,7 @@ class Picker:
 
     def __init__(self, loaded: LoadedGame, seat_view: SeatView, state: State) -> None:
         self.loaded, self.words, self.seat_view = loaded, loaded.words, seat_view
+        self._state = state
         self.options: dict[str, Option] = {}
         self.order: dict[str, tuple[int, ...]] = {}
         self.spellings = {DONE: DONE}  # by key
@@ -138,8 +153,37 @@ class Picker:
             self.spellings[key] = written
             card_text = self.seat_view.text_outside_hand(value) if pick.sort == "item" else ""
             self.options[key] = Option(key, "pick", label, word, lights, "", named, card_text)
+            if pick.sort in PER_CELL:
+                self.options[key] = self._as_spot(self.options[key], pick.sort, value)
             self.order[key] = order
         return key
+
+    def _board_with(self, cell: int) -> Board:
+        return self.loaded.look.world.boards[fold(self.words.program.board_with(cell).name)]
+
+    def _as_spot(self, option: Option, sort: str, spot: int) -> Option:
+        """A feature is labelled with its terrain, and lights a mark on its tile."""
+        if sort == "placement":
+            return option._replace(spot=spot)
+        (cell, port), seat_view = divmod(spot, PORTS), self.seat_view
+        pieces, world = self._board_with(cell).pieces, self.loaded.look.world
+        if not pieces or seat_view.is_empty(cell):
+            return option
+        tile = self.words.program.read(seat_view.viewer.slots, "top", cell)
+        terrain = pieces.parts[world.items[tile].id, seat_view.pose(tile)].terrain[port]
+        name = self.words.spoken_value("enum", terrain)
+        label, named = f"{name} {option.label}", f"{option.word} ({name})"
+        return option._replace(label=label, named=named, lights=(f"s:{spot}",), spot=spot)
+
+    def _laying(self, candidate: _Candidate) -> Laying:
+        """Finds the item that a placement is for, by trying the move on a copy of the state."""
+        spot, program = self.options[candidate.left[0][0]].spot or 0, self.words.program
+        trial, cell, item = self._state.copy(), spot // POSES, NONE
+        with suppress(PlayError):
+            trial.play(candidate.move)
+            item = program.read(trial.slots, "top", cell)
+        is_seen = item != NONE and self.seat_view.viewer.knows(item)
+        return Laying(self._board_with(cell), item if is_seen else None)
 
     def _cells_with(self, pick: Pick, value: int) -> Iterator[str]:
         """Yields the keys of the cells that can be clicked to choose this value.
@@ -150,10 +194,12 @@ class Picker:
         for board in self.loaded.look.world.boards.values():
             attr = board.fields.get(pick.name)
             if attr and not (attr.changes or attr.keys) and sort_of(attr.type) == pick.sort:
-                cells = (
-                    c for c, other in zip(board.cells, attr.values, strict=True) if other == value
+                zones = self.words.program.zones[board.cells.start : board.cells.stop]
+                yield from (
+                    f"z:{zone.name}"
+                    for zone, other in zip(zones, attr.values, strict=True)
+                    if other == value and zone.owner in (None, self.seat_view.viewer.seat)
                 )
-                yield from (f"z:{self.words.program.zones[cell].name}" for cell in cells)
 
     def ask(self, path: Sequence[str], action_first: bool = False) -> Question:
         """Returns what can follow the path. Raises `Refused` if the path begins no legal move.
@@ -213,13 +259,15 @@ class Picker:
             options.append(option)
         if len(actions) != 1:
             return Question(words.say("Choose a move"), tuple(options))
-        pick = next(candidate.pick for candidate in candidates if candidate.left)
+        first = next(candidate for candidate in candidates if candidate.left)
+        pick = first.pick
         prompt = words.say(
             "{action}: choose {pick}",
             action=capital(words.action(actions[0])),
             pick=words.spoken(pick.name),
         )
-        return Question(prompt, tuple(options))
+        is_laid = pick.sort == "placement" and not pick.most
+        return Question(prompt, tuple(options), laying=self._laying(first) if is_laid else None)
 
     def _order(self, key: str) -> tuple[str, tuple[int, ...]]:
         return key[0], self.order[key]

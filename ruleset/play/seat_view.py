@@ -149,6 +149,14 @@ class SeatView:
         ]
         return self._alike[zone]
 
+    def pose(self, item: int) -> int:
+        """Returns how a shape or a tile lies, or the port that an item stands on, or else NONE."""
+        world = self.look.world
+        if not (field := world.items[item].kind.pose):
+            return NONE
+        values = self.program.vars[world.vars.index(field)].values
+        return self.viewer.slots[(values.base or 0) + item - field.first]
+
     def _owner(self, item: int) -> int | None:
         owner = self.viewer.slots[self._owners + item]
         return None if owner == NONE else owner

@@ -6,7 +6,7 @@ Each chart comes with a topic, which puts it in the same section of the page as 
 import math
 from collections.abc import Iterator, Mapping, Sequence
 
-from interpreter.ir.topology import SHAPES
+from interpreter.ir.topology import SHAPES, Graph, Tiling
 from ruleset.lab.measure import titles
 from ruleset.lab.measure.report import Report, figure
 from ruleset.lab.measure.tally import Key
@@ -69,23 +69,58 @@ def _timeline(sides: Mapping[str, Report], by_seat: bool) -> Iterator[Chart]:
 def _boards(report: Report, side: str = "", others: Sequence[Report] = ()) -> Iterator[Chart]:
     """Yields heat maps of each board, on the same scales as those of the `others`.
 
-    A board that is not tiled is wrapped into rows.
+    A board that is not tiled is wrapped into rows. A part of a board is left out if it is unused.
     """
     captions = {"picked": "times picked in a game", "filled": "share of the time occupied"}
     for name, board in report.get("boards", {}).items():
-        cells, shape = board["cells"], SHAPES[board["shape"]]
-        width = board["columns"]
-        if not shape.tiled:
-            width = math.ceil(len(cells) / math.ceil(len(cells) / max(8, math.isqrt(len(cells)))))
-        columns = [cell.rstrip("0123456789") for cell in cells[:width]]
-        rows = [str(row + 1) for row in range(math.ceil(len(cells) / width))]
-        shown = [what for what in captions if any(board[what])] or ["picked"]
-        for what in shown:
-            options = what == "filled", shape.row_shift > 0, [] if shape.tiled else cells
+        shown = [what for what in captions if any(board[what])]
+        for what in shown or ([] if "host" in board else ["picked"]):
             boards = (other["boards"][name] for other in others if name in other.get("boards", ()))
             beside = [value for other in boards for value in other[what]]
-            title = f"{side}{titles.in_words(name)}: {captions[what]}"
-            yield plots.heat_map(title, board[what], columns, rows, *options, beside=beside)
+            title = f"{side}{titles.in_words(name.replace('.', ', '))}: {captions[what]}"
+            draw = _sites if "points" in board else _rows
+            yield draw(title, board, board[what], what == "filled", beside)
+
+
+def _rows(
+    title: str, board: Report, values: list[float], share: bool, beside: list[float]
+) -> Chart:
+    cells, shape, width = board["cells"], SHAPES.get(board["shape"], Graph), board["columns"]
+    if not shape.tiled:
+        most = 5 if board["shape"] == "links" else 8  # A link has a long name.
+        width = math.ceil(len(cells) / math.ceil(len(cells) / max(most, math.isqrt(len(cells)))))
+    columns = [cell.rstrip("0123456789") for cell in cells[:width]]
+    rows = [str(row + 1) for row in range(math.ceil(len(cells) / width))]
+    options = share, shape.row_shift > 0, [] if shape.tiled else cells
+    return plots.heat_map(title, values, columns, rows, *options, beside=beside)
+
+
+def _sites(
+    title: str, board: Report, values: list[float], share: bool, beside: list[float]
+) -> Chart:
+    """Draws each site in its true place. A table that grows is cropped to the cells that count."""
+    tiling = SHAPES[board["tiling"]]
+    assert issubclass(tiling, Tiling)
+    cell = [*tiling.corners.values()]
+
+    def outline(points: list[list[float]]) -> list[complex]:
+        start, end = complex(*points[0]), complex(*points[-1])
+        if start != end:
+            aside, inset = 0.09j * (end - start) / abs(end - start), (end - start) / 10
+            return [
+                start + inset + aside,
+                end - inset + aside,
+                end - inset - aside,
+                start + inset - aside,
+            ]
+        disc = [0.2 * 1j ** (step / 4) for step in range(16)]
+        return [start + corner for corner in (disc if "under" in board else cell)]
+
+    pairs = zip(board["points"], values, strict=True)
+    kept = [(outline(points), value) for points, value in pairs if value or not board["grows"]]
+    under = [[complex(*at) + corner for corner in cell] for at in board.get("under", ())]
+    kept = kept or [(outline(board["points"][0]), 0)]
+    return plots.site_map(title, kept, [] if board["grows"] else under, share, beside)
 
 
 def _match_ups(report: Report, title: str) -> Charts:

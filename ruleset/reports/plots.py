@@ -279,6 +279,65 @@ def lines(axes: Axes, series: Mapping[str, Sequence[float]], across: str) -> Non
     axes.grid()
 
 
+def _place_name(name: str) -> str:
+    """Fits a name into a cell. A long one, such as a link's, is broken at its first underscore."""
+    parts = label(name).split("_", 1) if len(name) > 14 else [label(name)]
+    return "\n".join(part[:14] for part in parts)
+
+
+def _coloured(
+    axes: Axes, outlines: Sequence[Any], values: Sequence[float | None], beside: Sequence[float]
+) -> PolyCollection:
+    """Adds a polygon for each value. The scale of their colours also covers the values `beside`."""
+    numbers = np.ma.masked_invalid(np.array(values, float))
+    cells = PolyCollection(outlines, cmap="YlOrRd", edgecolors="white")
+    cells.set_array(numbers)
+    # Keep the scale wide. Stretched over nearly equal values, it would make noise look real.
+    most = max([numbers.max(), *beside])
+    least = min(numbers.min(), *beside, most - abs(most) / 2)
+    cells.set_clim(least, most if most > least else least + 1)
+    axes.add_collection(cells)
+    axes.margins(0)
+    axes.autoscale_view()
+    return cells
+
+
+def _value_label(cells: PolyCollection, value: float, share: bool) -> tuple[str, str]:
+    """Returns a value in words, and a colour that can be read on its cell."""
+    words = f"{value:.0%}" if share else f"{value:.{2 if abs(value) < 10 else 0}f}"
+    least, most = cells.get_clim()
+    return words, "white" if value - least > 0.65 * (most - least) else "black"
+
+
+@_chart
+def site_map(
+    axes: Axes,
+    sites: Sequence[tuple[Sequence[complex], float]],
+    under: Sequence[Sequence[complex]],
+    share: bool,
+    beside: Sequence[float] = (),
+) -> None:
+    """Colours each polygon by its value, over the grey ones in `under`. `y` runs downward."""
+
+    def flat(polygon: Sequence[complex]) -> Any:
+        return np.array([(at.real, -at.imag) for at in polygon])
+
+    outlines = [flat(polygon) for polygon, _ in sites]
+    axes.add_collection(
+        PolyCollection([*map(flat, under)], facecolors="#e4e4e4", edgecolors="white")
+    )
+    cells = _coloured(axes, outlines, [value for _, value in sites], beside)
+    across, up = np.ptp(np.concatenate(outlines), axis=0)
+    _resize(axes, min(4.4, 0.8 + 4 * up / across))
+    axes.set_aspect("equal")
+    axes.set_axis_off()
+    axes.figure.colorbar(cells, shrink=0.85, format=PercentFormatter(1) if share else None)
+    for outline, (_, value) in zip(outlines, sites, strict=True):
+        if len(sites) <= MOST_LABELLED and not under:
+            (words, colour), (x, y) = _value_label(cells, value, share), outline.mean(axis=0)
+            axes.text(x, y, words, ha="center", va="center", color=colour, size=min(8, 75 / across))
+
+
 @_chart
 def heat_map(
     axes: Axes,
@@ -304,17 +363,7 @@ def heat_map(
     turns = (np.arange(6) + 0.5) / 6 if hexagons else (np.arange(4) + 0.5) / 4
     radius = 1 / math.sqrt(3 if hexagons else 2)
     corners = radius * np.stack([np.cos(math.tau * turns), np.sin(math.tau * turns)], 1)
-    numbers = np.ma.masked_invalid(np.array(values, float))
-    cells = PolyCollection(list(centres[:, None] + corners), cmap="YlOrRd", edgecolors="white")
-    cells.set_array(numbers)
-    # Keep the scale wide. Stretched over nearly equal values, it would make noise look real.
-    most = max([numbers.max(), *beside])
-    least = min(numbers.min(), *beside, most - abs(most) / 2)
-    most = most if most > least else least + 1
-    cells.set_clim(least, most)
-    axes.add_collection(cells)
-    axes.margins(0)
-    axes.autoscale_view()
+    cells = _coloured(axes, list(centres[:, None] + corners), values, beside)
     across, up = np.ptp(centres, axis=0) + 1
     _resize(axes, min(4.4, 0.8 + 4 * up / across * (0.7 if names else 1)))
     axes.set_aspect("auto" if names or any(sides) else "equal")
@@ -328,9 +377,8 @@ def heat_map(
     axes.figure.colorbar(cells, shrink=0.85, format=PercentFormatter(1) if share else None)
     for place, value in enumerate(values if len(values) <= MOST_LABELLED else ()):
         if value is not None:
-            words = f"{value:.0%}" if share else f"{value:.{2 if abs(value) < 10 else 0}f}"
-            colour = "white" if value - least > 0.65 * (most - least) else "black"
-            words = f"{label(names[place])[:14]}\n{words}" if names else words
+            words, colour = _value_label(cells, value, share)
+            words = f"{_place_name(names[place])}\n{words}" if names else words
             size = min(8, 75 / across)
             x, y = centres[place]
             axes.text(x, y, words, ha="center", va="center", color=colour, size=size)

@@ -13,7 +13,7 @@ A move goes through these modules:
    polling), so all of them get it at once.
 
 `start` opens the port, `opening` sets up the room, and `server` runs it and watches the spec for
-edits. `links` keeps the tokens on disk, and `layout` describes what changes only with the spec.
-Bots think outside the event loop, in `table_bots` and `bot_process`, so that no request waits for
-one.
+edits. `links` keeps the tokens on disk, and `layout` describes what changes only with the spec,
+with `boards` for the geometry. Bots think outside the event loop, in `table_bots` and
+`bot_process`, so that no request waits for one.
 """

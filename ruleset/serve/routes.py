@@ -17,7 +17,6 @@ from ruleset.diagnostics import PlayError, RulesetError
 from ruleset.play.match import Match, Refused, secret_seed
 from ruleset.serve.layout import Packed, images_of, layout_of, page_words
 from ruleset.serve.room import Room
-from ruleset.serve.scene import question_json
 from ruleset.serve.table import GameTable, report
 from ruleset.spec.load.files import find_image
 
@@ -134,9 +133,9 @@ def _require_turn(match: Match, seat: int) -> None:
 async def pick(request: Request, table: GameTable, seat: int) -> Response:
     body = await _read(request, PickBody)
     table.check(body.changes)
-    if (picker := table.scene(seat).picker) is None:
+    if (picker := (scene := table.scene(seat)).picker) is None:
         raise Refused(table.match.loaded.words.say("It is not your turn."))
-    return JSONResponse(question_json(picker.ask(body.path)))
+    return JSONResponse(scene.question_json(picker.ask(body.path)))
 
 
 async def move(request: Request, table: GameTable, seat: int) -> Response:

@@ -7,15 +7,20 @@ from typing import Literal, NamedTuple
 
 from interpreter.decode import views
 from interpreter.decode.moves import order_of
+from interpreter.ir import NONE
+from interpreter.ir.spots import PORTS, POSES
 from ruleset.play.match import Match, Refused
 from ruleset.play.picking import Picker, Question
 from ruleset.play.seat_view import ItemGroup, SeatView
+from ruleset.serve import boards
 from ruleset.serve.layout import Json, Packed, layout_of, pack
 from ruleset.show.faces import Face
 from ruleset.show.narration import capital, verdict
 from ruleset.show.stats import ShownStat
+from ruleset.spec.text.names import fold
 
 NUMBERED = re.compile(r"(?<=[a-z]{2})(?=\d+$)")  # `clubs10` may break before its number
+UNSENT = ("word", "named", "spot")
 MOST_LINES = 400  # of the log; stepping through the finished game shows the earlier ones
 
 
@@ -34,18 +39,6 @@ def _face(face: Face) -> Json:
 
 def _stats(stats: Iterable[ShownStat]) -> list[Json]:
     return [{"name": stat.name, "value": stat.marked, "change": stat.change} for stat in stats]
-
-
-def question_json(question: Question) -> Json:
-    options = [
-        {k: v for k, v in one._asdict().items() if v and k not in ("word", "named")}
-        for one in question.options
-    ]
-    return {
-        "prompt": question.prompt,
-        "options": options,
-        "move": question.move and str(question.move),
-    }
 
 
 class Scene:
@@ -92,10 +85,10 @@ class Scene:
                 "undo": self._undo(),
                 "again": self.live and (match.sandbox or self.revealed),
                 "table": _face(seat_view.look.table.faces(seat_view.viewer, [0])[0]),
-                "boards": [self._cells(board.name, board.cells) for board in program.boards],
+                "boards": [*map(self._cells, boards.surfaces(seat_view.look.world))],
                 "shared": self._holdings(None),
                 "players": [self._player(seat) for seat in range(program.players)],
-                "question": self.picker and question_json(self.picker.ask([])),
+                "question": self.picker and self.question_json(self.picker.ask([])),
                 "log": [[line.kind, line.text, line.player] for line in lines[-MOST_LINES:]],
                 "result": [*verdict(words, state, words.spoken(state.ended_by or ""))]
                 if state.over
@@ -115,13 +108,37 @@ class Scene:
             return "refused"
         return "allowed"
 
-    def _cells(self, board: str, cells: range) -> list[Json]:
-        seat_view = self.seat_view
-        faces = map(_face, seat_view.look.boards[board].faces(seat_view.viewer, cells))
-        return [
-            face if seat_view.is_empty(cell) else {**face, "things": self._things(cell)}
-            for cell, face in zip(cells, faces, strict=True)
-        ]
+    def question_json(self, question: Question) -> Json:
+        look, laying, options = self.seat_view.look, question.laying, []
+        for one in question.options:
+            options.append({k: v for k, v in one._asdict().items() if v and k not in UNSENT})
+            if one.spot is not None and laying:
+                options[-1] |= boards.placement(look, *laying, one.spot)
+            elif one.spot is not None and one.lights:
+                options[-1]["mark"] = boards.feature(look, one.spot)
+        found: Json = {
+            "prompt": question.prompt,
+            "options": options,
+            "move": question.move and str(question.move),
+        }
+        if laying and laying.item is not None:
+            (face,) = look.items[laying.board.type.each.name].faces(
+                self.seat_view.viewer, [laying.item]
+            )
+            thing = self._thing(ItemGroup(1, 1, laying.item, face=face))
+            found["laid"] = {**thing, "kind": laying.board.type.each.name}
+        return found
+
+    def _cells(self, surface: boards.Surface) -> list[Json]:
+        seat_view, stylist = self.seat_view, self.seat_view.look.boards.get(surface.board.name)
+        faces = stylist.faces(seat_view.viewer, surface.cells) if stylist else None
+        found = [*map(_face, faces or [Face()] * len(surface.cells))]
+        for place, cell in enumerate(surface.cells):
+            if not seat_view.is_empty(cell):
+                found[place] = {**found[place], "things": self._things(cell)}
+            elif faces and (values := faces[place].brief_facts):
+                found[place] = {**found[place], "values": values}
+        return found
 
     def _player(self, seat: int) -> Json:
         program, slots = self.words.program, self.seat_view.viewer.slots
@@ -170,4 +187,18 @@ class Scene:
             thing["label"] = thing["name"]
         elif group.face.label is None and item.id != item.kind:
             thing["label"] = NUMBERED.sub(" ", thing["name"])
-        return {**thing, **_face(group.face), "owner": group.owner}
+        return {**thing, **_face(group.face), "owner": group.owner, **self._lying(group.item)}
+
+    def _lying(self, item: int) -> Json:
+        """Says how a shape or a tile lies, or where on its tile another item stands."""
+        look, program, pose = self.seat_view.look, self.words.program, self.seat_view.pose(item)
+        cell = program.read(self.seat_view.viewer.slots, "zone", item)
+        if pose == NONE:
+            return {}
+        if pieces := look.pieces.get(program.items[item].kind):
+            found = {"outline": boards.outline_number(look, pieces, item)}
+            board = look.world.boards.get(fold(program.zones[cell].board or ""))
+            if board and board.pieces:
+                return found | boards.placement(look, board, item, cell * POSES + pose)
+            return found
+        return {"at": boards.feature(look, cell * PORTS + pose)["at"]}

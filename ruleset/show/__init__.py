@@ -8,7 +8,8 @@ The second is the spec's `look`, which the module `look` reads. A style is a sta
 each layer can have a condition and captions in the rules language. `styles` checks those, and
 refuses any that could show something hidden. `faces` evaluates them in a position, to give each
 item or cell a `Face`, which also has its texts from `printing` and its stats from `stats`. `paint`
-parses colours and pictures, and `placing` lays out a board's cells.
+parses colours and pictures, `placing` lays out a board's sites, and `outlines` draws shapes and
+tiles.
 
 A look is compiled apart from the rules and only reads the state, so it cannot change a game.
 """

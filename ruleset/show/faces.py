@@ -13,7 +13,7 @@ from interpreter.ir.program import Sort
 from ruleset.compiler.core.lowering import sort_of
 from ruleset.language.typed import nodes as tree
 from ruleset.language.typed.cards import SetField
-from ruleset.language.typed.world import Field, Kind
+from ruleset.language.typed.world import Board, Field, Kind
 from ruleset.show import paint
 from ruleset.show.printing import Print, Printer
 from ruleset.show.stats import ShownStat, StatReader, keeper
@@ -95,8 +95,11 @@ class Stylist:
             functions = game.compiled.compiler.formulas(variables, self._formulas)
             self._snippet = self._machine.load_snippet(functions)
         left_out = {*BUILT_IN, *hidden, *(["spares"] if kind and kind.spares is not None else ())}
-        fields = (f for key, f in checked.fields.items() if key not in left_out and not f.lasting)
-        self.fields = list(fields)
+        if isinstance(checked.subject, Board) and checked.subject.per_player:
+            left_out.add("player")
+        fields = (f for key, f in checked.fields.items() if key not in left_out)
+        # The vars that the engine keeps, such as how a tile lies, are drawn and not told.
+        self.fields = [field for field in fields if not (field.lasting or field.read_only)]
         signs = (node for layer in layers if layer.is_sign for node in layer.formulas)
         used = list(nodes_outside_stats(*signs))
         # What a picture or a caption shows is not repeated. A colour alone does not count.

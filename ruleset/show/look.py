@@ -8,8 +8,9 @@ from ruleset.diagnostics import SpecError, suggest
 from ruleset.diagnostics.codes import Code
 from ruleset.language.check.actions import Checker
 from ruleset.language.typed.cards import id_field
+from ruleset.language.typed.pieces import Pieces
 from ruleset.language.typed.world import Board, Kind
-from ruleset.show import paint, placing
+from ruleset.show import outlines, paint, placing
 from ruleset.show.faces import Stylist
 from ruleset.show.stats import Stats
 from ruleset.show.styles import StyleChecker
@@ -23,7 +24,7 @@ S = TypeVar("S")
 
 
 class Look:
-    """A stylist for the table, each kind of item and each board. Raises `SpecError`.
+    """A stylist for the table, each kind of item, and each board and its parts. Raises `SpecError`.
 
     Only errors in the spec's own file are raised. A variant may remove things that its base's look
     names, and need not mend that look.
@@ -37,6 +38,8 @@ class Look:
         self.backs: dict[str, tuple[str, ...]] = {}
         self.shapes: dict[str, str] = {}
         self.maps: dict[str, list[Box]] = {}
+        self.pieces: dict[str, Pieces] = {}  # by kind, for the shapes and the tiles
+        self.terrains: dict[str, dict[int, str]] = {}  # by kind: the colour of each
         self.seats = list(paint.SEAT_COLOURS)
         self.stats = Stats(words)
         with game.compiled.compiler.checking() as checker:
@@ -58,7 +61,8 @@ class Look:
         )
         self.stacked = _known(written.stack, world.piles, "a zone", collector)
         _known(written.items, world.kinds, "a kind of item", collector)
-        _known(written.boards, world.boards, "a board", collector)
+        named = (key for key, board in world.boards.items() if not board.host)
+        _known(written.boards, named, "a board", collector)
         for seat, colour in enumerate(written.players[: len(self.seats)]):
             with collector.attempt():
                 self.seats[seat] = paint.colour(colour.span)
@@ -69,17 +73,37 @@ class Look:
             on_board = any(zone.board and zone.kind is kind for zone in world.zones)
             plain = len(kind.fields["id"].type.values) == 1 and not stylist.fields
             plain = plain and not stylist.is_full
-            self.shapes[kind.name] = str(
-                item and item.shape or ("token" if on_board or plain else "card")
-            )
+            shape = "token" if on_board or plain else "card"
+            boards = (board for board in world.boards.values() if board.type.element == kind.type)
+            if pieces := next((board.pieces for board in boards if board.pieces), None):
+                self.pieces[kind.name], shape = pieces, "tile" if pieces.are_tiles else "card"
+            self.shapes[kind.name] = str(item and item.shape or shape)
             with collector.attempt():
                 self.backs[kind.name] = paint.colours(item.back) if item and item.back else ()
-        for board in world.boards.values():
+            self._read_terrains(kind, item.terrains if item else {}, collector)
+        for board in (board for board in world.boards.values() if not board.host):
             cells = _style(written.boards, board.name)
             self.boards[board.name] = self._stylist(checker, board, cells)
             with collector.attempt():
                 if cells and cells.map:
                     self.maps[board.name] = placing.mapped(board, cells.map)
+            styles = cells.parts if cells else {}
+            for word in (word for word in styles if word not in board.parts):
+                message = f"{board.name} has no `{word}`; declare them on the board first"
+                collector.add(styles[word].at.diagnostic(Code.LOOK, message))
+            for word, part in board.parts.items():
+                self.boards[part.name] = self._stylist(checker, part, styles.get(word))
+
+    def _read_terrains(
+        self, kind: Kind, written: dict[Text, Text], collector: ErrorCollector
+    ) -> None:
+        pieces = self.pieces.get(kind.name)
+        colours = self.terrains[kind.name] = outlines.terrain_colours(pieces) if pieces else {}
+        by_name = {fold(self.world.symbols[terrain]): terrain for terrain in colours}
+        _known(written, by_name, f"a terrain of a {kind.name}", collector)
+        for name in (name for name in written if fold(name) in by_name):
+            with collector.attempt():
+                colours[by_name[fold(name)]] = paint.colour(written[name].span)
 
     def _stylist(
         self, checker: Checker, subject: Kind | Board | None, style: look.Style | None

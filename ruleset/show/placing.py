@@ -2,8 +2,10 @@
 
 import math
 import re
+from collections.abc import Sequence
 from itertools import product
 
+from interpreter.ir.incidence import Between
 from interpreter.ir.topology import Box
 from ruleset.diagnostics import listing, unknown_name
 from ruleset.diagnostics.codes import Code
@@ -12,12 +14,15 @@ from ruleset.spec.text.names import fold
 from ruleset.spec.text.source import Span, Text
 
 PITCH = 1.22  # leaves room for the links
+LINKED_PITCH = 2.1  # leaves room for links that have values or hold items
+LANE = 0.44  # between two links that join the same places
 WIDEST = 8  # cells in a row of a short track
 MOST_FORCE_DIRECTED = 60  # places; a larger graph is drawn in rows
 
 
 def boxes(board: Board) -> list[Box]:
-    size, topology = len(board.cells), board.topology
+    """Returns where each cell lies. If each player has the board, these are for one copy."""
+    size, topology = board.topology.per_copy, board.topology
     if topology.tiled:
         return topology.tiles()
     if topology.wraps and size > 3:
@@ -26,14 +31,35 @@ def boxes(board: Board) -> list[Box]:
         spots = _force_directed(board)
     else:
         spots = _in_rows(size, not topology.numbered)
-    return [Box(x * PITCH, y * PITCH) for x, y in spots]
+    pitch = LINKED_PITCH if board.parts else PITCH
+    return [Box(x * pitch, y * pitch) for x, y in spots]
 
 
 def links(board: Board) -> list[tuple[int, int]]:
     """Returns the pairs of cells to join with a line. A grid or a hex board needs none."""
-    first, adjacent = board.cells.start, board.topology.adjacent
+    first, adjacent = board.cells.start, board.topology.adjacent[: board.topology.per_copy]
     pairs = ((n, other - first) for n, near in enumerate(adjacent) for other in near)
     return [] if board.topology.tiled else [(a, b) for a, b in pairs if a < b]
+
+
+def spans(part: Board, cells: Sequence[Box]) -> list[tuple[complex, ...]]:
+    """Returns the point of each corner, or the two ends of each edge or link, of one copy.
+
+    Links that join the same two places are moved apart, so that each can be seen.
+    """
+    sites = part.topology
+    assert isinstance(sites, Between)
+    if sites.points:
+        return sites.points[: sites.per_copy]
+    middles = [complex(box.x + box.width / 2, box.y + box.height / 2) for box in cells]
+    pairs = [tuple(sorted(ends)) for ends in sites.ends[: sites.per_copy]]
+    found: list[tuple[complex, ...]] = []
+    for number, pair in enumerate(pairs):
+        start, end = (middles[cell - sites.host.sites.start] for cell in pair)
+        lane = pairs[:number].count(pair) - (pairs.count(pair) - 1) / 2
+        aside = 1j * (end - start) / abs(end - start) * lane * LANE
+        found.append((start + aside, end + aside))
+    return found
 
 
 def _in_rows(size: int, square: bool) -> list[tuple[float, float]]:
@@ -63,7 +89,7 @@ def _force_directed(board: Board) -> list[tuple[float, float]]:
     import networkx
     from scipy.optimize import linear_sum_assignment
 
-    size = len(board.cells)
+    size = board.topology.per_copy
     graph: networkx.Graph[int] = networkx.Graph(links(board))
     graph.add_nodes_from(range(size))
     steps = dict(networkx.shortest_path_length(graph))

@@ -132,7 +132,8 @@ class StyleChecker:
             if stat.shape and stat.shape.type.kind == "bool" and not stat.shape.keys:
                 meanings[key] = f"it.{key}"
         if isinstance(self.subject, Board):
-            meanings |= {cell: f"it == {self.subject.name}.{cell}" for cell in self.subject.names}
+            board = f"{'it.player.' * self.subject.per_player}{self.subject.name}"
+            meanings |= {cell: f"it == {board}.{cell}" for cell in self.subject.names}
         if self.subject and (self.fields.get("owner") or self.subject.type.element):
             for seat in range(1, world.most_players + 1):
                 meanings[f"P{seat}"] = f"it.owner == P{seat}" if seat <= world.players else "false"

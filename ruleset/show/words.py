@@ -30,7 +30,7 @@ RIGHT_TO_LEFT = ("fa", "ar", "he", "ur")
 DIGITS = {"fa": str.maketrans("0123456789", "۰۱۲۳۴۵۶۷۸۹")}
 SEAT = re.compile(r"P([1-9]\d?)")
 DOTTED = re.compile(rf"(?:{NAME.pattern}\.)*{NAME.pattern}")
-PARTS = re.compile(r"([.\[\]@#+])")  # of `P1.stock[wood]`, `card@deck#2` and `a+b`
+PARTS = re.compile(r"([.\[\]@#+/])")  # of `P1.stock[wood]`, `card@deck#2`, `a+b` and `c3/90`
 
 
 def languages(game: Game) -> list[str]:
@@ -165,6 +165,7 @@ class Words(Wording):
     @cached_property
     def _built_in(self) -> dict[str, str]:
         values = {"none": self.say("none"), "true": self.say("true"), "false": self.say("false")}
+        values |= {"flipped": self.say("flipped"), "middle": self.say("middle")}
         return values | {"score": self.say("score"), "last_phase": self.say("last_phase")}
 
     def spoken(self, name: str) -> str:

@@ -1,271 +1,182 @@
-"""Renders the boards and the piles of a view as text."""
+"""Renders the boards of a view as text."""
 
-from collections.abc import Container, Iterator, Sequence
-from typing import TYPE_CHECKING, Any, NamedTuple
+from collections.abc import Callable, Iterator, Sequence
+from typing import TYPE_CHECKING
 
 from rich.text import Text
 
-from interpreter.decode.views import Viewer, pile, spell
-from interpreter.ir.program import Board, Var, Zone
-from interpreter.ir.topology import column_letters
+from interpreter.ir.incidence import Between
+from interpreter.ir.topology import Tiling, column_letters
+from ruleset.language.typed.world import Board
 from ruleset.show.words import Words
-from ruleset.spec.text.names import fold
-from ruleset.terminal.screen import seat_style, text
+from ruleset.terminal import canvas
+from ruleset.terminal.contents import (
+    LONGEST_LABEL,
+    CellFlag,
+    View,
+    cell_text,
+    flags_of,
+    stats_on,
+    values_of,
+    wrapped,
+)
+from ruleset.terminal.laid import LaidPieces
+from ruleset.terminal.screen import text
 
 if TYPE_CHECKING:
     from ruleset.show.faces import Face
-    from ruleset.show.stats import StatReader, Stats
 
-View = dict[str, Any]
+Faces = Callable[[Board, range], "list[Face]"]  # gives the faces of some sites of a board
 
-VAR_STYLES = ("white on red", "white on blue", "white on magenta")
-ATTR_STYLES = ("black on green", "black on yellow", "black on cyan")
-LONGEST_LABEL = 12
-LONGEST_PILE = 48
-MOST_NAMED = 8  # items in a pile, if they have names or stats
-LINE_WIDTH = 96
-SIGNS = "*+#%@&=~"
 KEEP_ORDER = "\u200e"  # so that a terminal does not mirror a board in a right-to-left text
 
 
-class CellFlag(NamedTuple):
-    """A true-or-false var or attr of the cells. Its letter tells it apart without colour."""
+class _Sites:
+    """The words for one copy of a board's cells, or of its corners, edges or links.
 
-    name: str
-    letter: str
-    style: str
-    cells: set[str]
-
-
-def with_stats(
-    view: View,
-    stats: "Stats",
-    viewer: Viewer,
-    hidden: Container[str] = (),
-    boards_only: bool = False,
-) -> View:
-    """Returns the view with the present stats in words.
-
-    `stats` has those of each player and cell by its name, and `item_stats` those of each zone's
-    items, top first.
+    With `faces`, an empty site shows the look's words for it, or else its attrs and vars.
     """
-    program, own, of_items = viewer.program, dict[str, list[str]](), {}
 
-    def worded(reader: "StatReader", holders: Sequence[int]) -> list[list[str]]:
-        found = reader.read(viewer, holders)
-        return [[str(stat) for stat in each if stat.key not in hidden] for each in found]
+    def __init__(
+        self, words: Words, board: Board, copy: int, view: View, faces: Faces | None
+    ) -> None:
+        program, size = words.program, board.topology.per_copy
+        self.words, self.board, self.view = words, board, view
+        self.cells = board.cells[copy * size : (copy + 1) * size]
+        self.names = [program.zones[cell].name for cell in self.cells]
+        self.flags: list[CellFlag] = flags_of(words, program.board_with(self.cells[0]), view)
+        self.faces = faces(board, self.cells) if faces and not board.is_layer else []
+        kind = program.zones[self.cells[0]].kind
+        varied = len({item.id for item in program.items if item.kind == kind}) > 1
+        self.texts = [cell_text(words, name, view, self.flags, varied) for name in self.names]
+        self.layers = [_Sites(words, layer, copy, view, None) for layer in board.layers.values()]
 
-    for reader in stats.readers:
-        scope, holders = reader.source.scope, reader.source.holders
-        if scope != "item":
-            names = (spell(program, "player" if scope == "player" else "zone", n) for n in holders)
-            own |= dict(zip(names, worded(reader, holders), strict=True))
-            continue
-        for number, zone in enumerate(program.zones):
-            is_drawn = zone.board or not (boards_only or zone.is_outside)
-            if is_drawn and fold(zone.kind or "") == fold(reader.source.name):
-                of_items[zone.name] = worded(reader, pile(program, viewer.slots, number))
-    return {**view, "stats": own, "item_stats": of_items}
+    def is_filled(self, index: int) -> bool:
+        return bool(self.view["zones"][self.names[index]])
 
+    def above(self, index: int) -> list[Text]:
+        """The words for the further kinds of item on a site."""
+        return [layer.texts[index] for layer in self.layers if layer.is_filled(index)]
 
-def _flags(words: Words, board: Board, view: View) -> list[CellFlag]:
-    program = words.program
-    names = [program.zones[cell].name for cell in board.cells]
-    bool_vars = (
-        v
-        for v in program.vars
-        if (v.scope, v.sort, v.holders, v.keys) == ("cell", "bool", board.cells, ())
-        and not v.lasting
-    )
-    groups = [
-        (
-            VAR_STYLES,
-            {v.name: {n for n in names if view["vars"][f"{n}.{v.name}"]} for v in bool_vars},
-        ),
-        (
-            ATTR_STYLES,
-            {a: {program.zones[c].name for c in cells} for a, cells in board.marks.items()},
-        ),
-    ]
-    flags: list[CellFlag] = []
-    for styles, found in groups:
-        for index, (name, cells) in enumerate(found.items()):
-            taken = [flag.letter for flag in flags]
-            letters = SIGNS if words.right_to_left else words.name(name).upper() + SIGNS
-            letter = next((char for char in letters if char not in taken), "?")
-            flags.append(CellFlag(name, letter, styles[index % len(styles)], cells))
-    return [flag for flag in flags if flag.cells]
+    def briefly(self, index: int) -> Text:
+        """Returns what fits in a site: its item, or else the look's words, or else its values."""
+        own = self.texts[index]
+        if self.faces and not self.is_filled(index):
+            face = self.faces[index]
+            values = (fact.replace(" ", "_") for fact in face.brief_facts)
+            if brief := ((face.label or "") + face.note or "/".join(values))[:LONGEST_LABEL]:
+                return text(brief + ("" if own.plain == "." else own.plain), str(own.style))
+        return own
 
-
-def _cell(words: Words, name: str, view: View, flags: list[CellFlag], varied: bool) -> Text:
-    """Renders one cell by its top item, or by its flag if it is empty.
-
-    An owned item is shown as just its owner, unless the board's items are `varied`, with several
-    ids.
-    """
-    items, details = view["zones"][name], view["details"].get(name)
-    flag = next((flag for flag in flags if name in flag.cells), None)
-    if not items:
-        return text(flag.letter, flag.style) if flag else text(".", "dim")
-    owner = (details[0] or {}).get("owner") if details else None
-    face = words.card(items[0] or "?")[:LONGEST_LABEL]
-    label = face
-    if owner is not None:
-        label = f"{_owner(words, owner)} {face}" if varied else _owner(words, owner)
-    if len(items) > 1:
-        label += f" x{len(items)}" if label[-1].isalpha() else f"x{len(items)}"
-    if name not in view["item_stats"]:  # Otherwise the vars are listed below, with the stats.
-        label += _item_vars(words, details[0] if details else None)
-    for attr, values in ({} if items[0] else view.get("clues", {}).get(name, [{}])[0]).items():
-        label += _item_vars(words, {attr: values[0]}) if len(values) == 1 else ""
-    style = "bold" if owner is None else seat_style(owner)
-    return text(label + flag.letter.lower(), f"bold {flag.style}") if flag else text(label, style)
-
-
-def _owner(words: Words, seat: int) -> str:
-    return f"({words.number(seat + 1)})" if words.right_to_left else f"P{seat + 1}"
-
-
-def _item_vars(words: Words, detail: dict[str, Any] | None) -> str:
-    """Words an item's vars that are not 0, false or `none`, as in `(king)`."""
-    shown = {name: value for name, value in (detail or {}).items() if value and name != "owner"}
-    names = [words.card(name if value is True else str(value)) for name, value in shown.items()]
-    return f"({' '.join(names)[:LONGEST_LABEL]})" if names else ""
-
-
-def _item(words: Words, view: View, zone: str, depth: int) -> str:
-    """Words an item with its vars. If its kind has stats, each stat and var is given by name."""
-    id, details = view["zones"][zone][depth], view["details"].get(zone)
-    name, detail = words.card(id or "?"), details and details[depth]
-    if zone not in view["item_stats"]:
-        return name + _item_vars(words, detail)
-    item_vars = (var for var in words.program.vars if var.scope == "item")
-    facts = [*view["item_stats"][zone][depth], *_set_vars(words, item_vars, detail or {}, "")]
-    return f"{name} ({words.listing(facts)})" if facts else name
-
-
-def _stats_on(words: Words, names: list[str], view: View, of_cells: bool) -> Iterator[Text]:
-    """Yields the stats that a board's cells have no room for: their items', and their own."""
-    for name in names:
-        depths = range(len(view["item_stats"].get(name, ())))
-        parts = [_item(words, view, name, n) for n in depths if view["zones"][name][n]]
-        if parts := [*(view["stats"].get(name, ()) if of_cells else ()), *parts]:
-            yield Text.assemble(text(f"{words.name(name)}: ", "dim"), text(words.listing(parts)))
-
-
-def render_board(
-    words: Words, board: Board, view: View, faces: "list[Face] | None" = None
-) -> Iterator[Text]:
-    """Yields a board's lines, and then a legend of its flags.
-
-    With `faces`, an empty cell shows the look's words for it, or else its attrs and vars.
-    """
-    program, flags = words.program, _flags(words, board, view)
-    names = [program.zones[cell].name for cell in board.cells]
-    kind = program.zones[board.cells.start].kind
-    varied = len({item.id for item in program.items if item.kind == kind}) > 1
-    cells = [_cell(words, name, view, flags, varied) for name in names]
-    if board.topology.tiled:
-        for n, face in enumerate(faces or ()):
-            if not view["zones"][names[n]] and (brief := _briefly(face)):
-                letter = "" if cells[n].plain == "." else cells[n].plain
-                cells[n] = text(brief + letter, str(cells[n].style))
-        yield from _rows(words, board, cells)
-    else:
-        flag_names, pairs = {words.name(flag.name) for flag in flags}, []
-        for n, (name, cell) in enumerate(zip(names, cells, strict=True)):
-            facts = [faces[n].title] if faces else _values(words, view, "cell", name)
+    def listed(self) -> Iterator[Text]:
+        words, flag_names = self.words, {self.words.name(flag.name) for flag in self.flags}
+        pairs = []
+        for n, name in enumerate(self.names):
+            facts = (
+                [self.faces[n].title] if self.faces else values_of(words, self.view, "cell", name)
+            )
             values = words.listing(fact for fact in facts if fact and fact not in flag_names)
             label = text(f"{words.name(name)} ", "dim")
-            pairs.append(Text.assemble(label, cell, text(values and f" ({values})")))
+            held = Text(" ").join([self.texts[n], *self.above(n)])
+            pairs.append(Text.assemble(label, held, text(values and f" ({values})")))
         yield from wrapped(pairs)
-    yield from wrapped(list(_stats_on(words, names, view, of_cells=board.topology.tiled)))
-    keys = (Text.assemble(text(m.letter, m.style), text(f" {words.name(m.name)}")) for m in flags)
-    yield from wrapped(list(keys))
+
+    def footnotes(self, is_drawn: bool) -> Iterator[Text]:
+        """Yields the stats that the sites have no room for, and a legend of their flags."""
+        for sites in (self, *self.layers):
+            yield from wrapped([*stats_on(self.words, sites.names, self.view, of_cells=is_drawn)])
+        names = ((flag, self.words.name(flag.name)) for flag in self.flags)
+        yield from wrapped(
+            [Text.assemble(text(f.letter, f.style), text(f" {n}")) for f, n in names]
+        )
 
 
-def _briefly(face: "Face") -> str:
-    """Returns what fits in an empty cell: the look's label and note, or else its values."""
-    values = (fact.replace(" ", "_") for fact in face.brief_facts)
-    return ((face.label or "") + face.note or "/".join(values))[:LONGEST_LABEL]
+def render_boards(words: Words, view: View, faces: Faces | None = None) -> Iterator[Text]:
+    """Yields each board after a blank line. Each player's own board has a heading."""
+    for board in words.game.compiled.rules.world.boards.values():
+        for copy in range(0 if board.host else board.topology.copies):
+            yield Text()
+            if board.per_player:
+                who, name = words.seat(copy), words.spoken(board.name)
+                yield text("  " + words.say("{who}'s {zone}", who=who, zone=name), "bold")
+            own = (board, *(part for part in board.parts.values() if not part.is_implied))
+            cells, *parts = every = [_Sites(words, one, copy, view, faces) for one in own]
+            if isinstance(board.topology, Tiling):
+                yield from _tiled(cells, parts, board.topology)
+            else:
+                yield from (line for sites in every for line in sites.listed())
+            yield from (line for sites in every for line in sites.footnotes(board.topology.tiled))
 
 
-def _rows(words: Words, board: Board, cells: list[Text]) -> Iterator[Text]:
-    width = max(3, *(cell.cell_len for cell in cells)) | 1  # odd, so that a cell has a middle
+def _tiled(cells: _Sites, parts: Sequence[_Sites], tiling: Tiling) -> Iterator[Text]:
+    words, board, every = cells.words, cells.board, range(len(cells.cells))
     keep = KEEP_ORDER if words.right_to_left else ""
-    letters = [text(column_letters(column), "dim") for column in range(board.columns)]
+    laid = LaidPieces(words, board, cells.cells, cells.view) if board.pieces else None
+    lines = [[laid and laid.letter(n) or cells.briefly(n), *cells.above(n)] for n in every]
+    if not parts:
+        lines = [[Text(" ").join(own[own[0].plain == "." and len(own) > 1 :])] for own in lines]
+    if tiling.is_regular and not (parts or tiling.grows or laid and laid.are_tiles):
+        yield from _rows(tiling, [line for (line,) in lines], keep)
+    else:
+        used = [n for n in every if cells.is_filled(n) or cells.above(n) or laid and laid.letter(n)]
+        shown = canvas.cropped(tiling, used)
+        sheet = _canvas_for(tiling, [lines[n] for n in shown], parts, bool(laid and laid.are_tiles))
+        for n in shown:
+            if not (laid and laid.draw_tile(sheet, n)):
+                sheet.put_lines(sheet.middles[n], lines[n])
+        for sites in parts:
+            _put_sites(sheet, sites, {cells.cells[n] for n in shown})
+        yield from sheet.render(shown, keep)
+    yield from wrapped([*laid.legend()]) if laid else ()
+
+
+def _canvas_for(
+    tiling: Tiling, lines: list[list[Text]], parts: Sequence[_Sites], has_tiles: bool
+) -> canvas.Canvas:
+    """Makes the cells just large enough for all that is on them and between them."""
+    widest = max(3, *(line.cell_len for own in lines for line in own))
+    if not parts:
+        across, down = (8, 3) if has_tiles else ((widest | 1) + 1, 1)
+        return canvas.Canvas(tiling, across, down + (has_tiles and bool(tiling.row_shift)))
+    between = max(_held(one, n).cell_len for one in parts for n in range(len(one.cells)))
+    across = max(widest, between, 5 * has_tiles) + between + 3
+    tallest = max(3 * has_tiles, *map(len, lines))
+    return canvas.Canvas(
+        tiling, across + -across % 4, 6 if tiling.row_shift else tallest // 2 * 2 + 2
+    )
+
+
+def _held(sites: _Sites, index: int) -> Text:
+    own, above = sites.briefly(index), sites.above(index)
+    return Text(" ").join([own, *above]) if above else own
+
+
+def _put_sites(sheet: canvas.Canvas, sites: _Sites, shown: set[int]) -> None:
+    """Draws the corners or the edges that touch the cells that are shown."""
+    between = sites.board.topology
+    assert isinstance(between, Between)
+    for n, site in enumerate(sites.cells):
+        points, held = between.points[site - between.sites.start], _held(sites, n)
+        if held.plain == "." and points[1:] and sheet.tiling.row_shift:
+            held = text(canvas.line_between(*points), "dim")
+        elif held.plain == "." and not points[1:]:
+            held = text("+", "dim")
+        elif held.plain == ".":
+            held = Text()
+        elif points[1:] and sites.is_filled(n):
+            line = canvas.line_between(*points)
+            held = text(line + held.plain + line * (line == "-"), str(held.style))
+        if shown.intersection(between.cells[site - between.sites.start]):
+            sheet.put(sum(points) / len(points), held)
+
+
+def _rows(tiling: Tiling, cells: list[Text], keep: str) -> Iterator[Text]:
+    width = max(3, *(cell.cell_len for cell in cells)) | 1  # odd, so that a cell has a middle
+    letters = [text(column_letters(column), "dim") for column in range(tiling.columns)]
     for cell in (*cells, *letters):
         cell.align("center", width)
-    for row in reversed(range(len(cells) // board.columns)):
-        shift = " " * int(row * (width + 1) * board.topology.row_shift)
-        line = Text(f"{keep} ").join(cells[row * board.columns : (row + 1) * board.columns])
+    for row in reversed(range(tiling.rows)):
+        shift = " " * int(row * (width + 1) * tiling.row_shift)
+        line = Text(f"{keep} ").join(cells[row * tiling.columns : (row + 1) * tiling.columns])
         yield Text.assemble(keep, shift, text(f"{row + 1:>4} ", "dim"), line)
     yield Text.assemble(keep, " " * 5, Text(" ").join(letters))
-
-
-def wrapped(entries: list[Text], gap: str = "   ", indent: str = "  ") -> Iterator[Text]:
-    """Joins entries into lines of at most `LINE_WIDTH`, without breaking an entry."""
-    line = Text()
-    for entry in entries:
-        if line and line.cell_len + entry.cell_len > LINE_WIDTH:
-            yield line
-            line = Text.assemble(indent, entry)
-        else:
-            line = Text.assemble(line, gap if line else "  ", entry)
-    if line:
-        yield line
-
-
-def _values(words: Words, view: View, scope: str, holder: str = "") -> Iterator[str]:
-    """Words the vars and the stats of the game, a player or a cell."""
-    own = (var for var in words.program.vars if var.scope == scope)
-    yield from _set_vars(words, own, view["vars"], holder and f"{holder}.")
-    yield from view["stats"].get(holder, ())
-
-
-def _set_vars(words: Words, own: Iterator[Var], values: View, prefix: str) -> Iterator[str]:
-    """Words the vars that are not 0, false or `none`. Their keys in `values` have the prefix."""
-    for var in (var for var in own if not var.lasting):
-        for name in var.names:
-            value = values.get(prefix + name)
-            if var.sort == "player" and value is not None:
-                value = f"P{value + 1}"
-            if value is True:
-                yield words.name(name)
-            elif value:
-                word = words.card_name(var.sort, str(value)) or words.name(str(value))
-                yield f"{words.name(name)} {word}"
-
-
-def _pile(words: Words, zone: Zone, view: View) -> str:
-    """Words a zone's size. It lists the items too, if they are few and have ids of their own."""
-    items = view["zones"][zone.name]
-    faces = [_item(words, view, zone.name, depth) for depth in range(len(items))]
-    listed = words.listing(faces) if any(" " in face for face in faces) else " ".join(faces)
-    is_wordy = zone.name in view["item_stats"] or any(id in words.card_names for id in items)
-    fits = len(listed) <= LONGEST_PILE or is_wordy and len(items) <= MOST_NAMED
-    named = fits and set(faces) - {words.name(zone.kind or ""), "?"}
-    name = words.name(zone.short_name)
-    return f"{name} {words.number(len(items))}" + (f" [{listed}]" if named else "")
-
-
-def render_piles(words: Words, view: View) -> Iterator[Text]:
-    """Yields the shared zones and vars, and then those of each player."""
-    program = words.program
-    for owner in (None, *range(program.players)):
-        zones = [
-            zone
-            for zone in program.zones
-            if zone.owner == owner and not (zone.board or zone.is_outside)
-        ]
-        whose = ("game", "") if owner is None else ("player", f"P{owner + 1}")
-        parts = [*(_pile(words, zone, view) for zone in zones), *_values(words, view, *whose)]
-        entries = [text(part) for part in parts]
-        if owner is not None and (entries or any(view["scores"])):
-            score = f": {words.name('score')} {words.number(view['scores'][owner])}"
-            entries.insert(
-                0, Text.assemble(text(words.seat(owner), seat_style(owner)), text(score))
-            )
-        for entry in entries[:-1]:
-            entry.append(text(words.say(", ").strip()))
-        yield from wrapped(entries, " ", " " * 6)

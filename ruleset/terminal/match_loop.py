@@ -146,9 +146,7 @@ class Terminal:
         while self.match is match:
             question = self.picker.ask(self.path, action_first=True)
             if question != self.asked:
-                self.show(
-                    [Text(), text(question.prompt, "bold"), *render_menu(words, question.options)]
-                )
+                self.show([Text(), text(question.prompt, "bold"), *render_menu(words, question)])
             self.asked = question
             offered = {option.word: option.about or option.named for option in question.options}
             line = self.keyboard.read(

@@ -6,8 +6,9 @@ from textwrap import wrap
 
 from rich.text import Text
 
+from interpreter.ir.spots import POSES
 from ruleset.play.match import Match
-from ruleset.play.picking import Option
+from ruleset.play.picking import Option, Question
 from ruleset.play.rulebook import rulebook
 from ruleset.play.seat_view import ItemGroup, SeatView
 from ruleset.show.card_names import loosely
@@ -15,7 +16,9 @@ from ruleset.show.faces import Face
 from ruleset.show.look import Look
 from ruleset.show.words import Words
 from ruleset.spec.text.names import fold
-from ruleset.terminal.boards import LINE_WIDTH, render_board, with_stats, wrapped
+from ruleset.terminal.boards import render_boards
+from ruleset.terminal.contents import LINE_WIDTH, with_stats, wrapped
+from ruleset.terminal.laid import render_pose
 from ruleset.terminal.screen import seat_style, text
 
 MOST_LISTED = 24  # different items; of a larger pile, the top few are named
@@ -31,11 +34,9 @@ def render_position(
     """
     words, look, view = seat_view.words, seat_view.look, seat_view.viewer.view()
     view = with_stats(view, look.stats, seat_view.viewer, look.hidden, boards_only=True)
-    for board in words.program.boards:
-        yield Text()
-        yield from render_board(
-            words, board, view, look.boards[board.name].faces(seat_view.viewer, board.cells)
-        )
+    yield from render_boards(
+        words, view, lambda board, cells: look.boards[board.name].faces(seat_view.viewer, cells)
+    )
     yield Text()
     yield from _holdings(seat_view, None, picked)
     for seat, score in enumerate(view["scores"]):
@@ -65,7 +66,14 @@ def _holdings(seat_view: SeatView, owner: int | None, picked: Container[str]) ->
         items = [_item(seat_view, g, owner, numbered) for g in groups[: TOP_FEW if few else None]]
         if len(items) < len(groups):
             items.append(text("…"))
-        if seat_view.is_hand(number) and not few and any(group.face.text for group in groups):
+        if (pieces := seat_view.look.pieces.get(zone.kind or "")) and not few:
+            long.append(text(f"  {head}:"))
+            for item, group in zip(items, groups, strict=True):
+                long.append(Text.assemble(" " * 4, item))
+                if group.item is not None:
+                    id = seat_view.look.world.items[group.item].id
+                    long += render_pose(words, pieces, id, 0)
+        elif seat_view.is_hand(number) and not few and any(group.face.text for group in groups):
             long.append(text(f"  {head}:"))
             for item, group in zip(items, groups, strict=True):
                 long += [Text.assemble(" " * 4, item), *_prose([group.face.text], 8)]
@@ -145,14 +153,26 @@ def menu_keys(words: Words, options: tuple[Option, ...]) -> list[str]:
     return [words.number(n) for n in range(1, len(options) + 1)]
 
 
-def render_menu(words: Words, options: tuple[Option, ...]) -> Iterator[Text]:
-    """Yields the options side by side, or one under another if they come with cards' texts."""
+def render_menu(words: Words, question: Question) -> Iterator[Text]:
+    """Yields the options side by side, or one under another if they come with cards' texts.
+
+    Placements are grouped under a picture of the item in each of its poses.
+    """
+    options, laying = question.options, question.laying
     entries = [
         text(key, "bold")
         if key == option.word and not option.named
         else Text.assemble(text(f"{key})", "bold"), text(f" {option.named or option.word}"))
         for key, option in zip(menu_keys(words, options), options, strict=True)
     ]
+    if laying and laying.item is not None and (pieces := laying.board.pieces):
+        poses = [None if option.spot is None else option.spot % POSES for option in options]
+        id = words.game.compiled.rules.world.items[laying.item].id
+        for pose in (*pieces.poses, None):
+            own = [entry for entry, other in zip(entries, poses, strict=True) if other == pose]
+            yield from render_pose(words, pieces, id, pose) if own and pose is not None else ()
+            yield from wrapped(own)
+        return
     if len(options) > MOST_LISTED or not any(option.card_text for option in options):
         yield from wrapped(entries)
         return

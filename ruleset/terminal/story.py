@@ -19,7 +19,8 @@ from ruleset.diagnostics import LISTED, PlayError
 from ruleset.show.narration import Line, Narrator, capital, events_of, tie_break, verdict
 from ruleset.show.stats import Stats
 from ruleset.show.words import Words
-from ruleset.terminal.boards import render_board, render_piles, with_stats
+from ruleset.terminal.boards import render_boards
+from ruleset.terminal.contents import render_piles, with_stats
 from ruleset.terminal.screen import console, print_table, seat_style, text
 
 
@@ -104,7 +105,7 @@ class Story:
         """Adds a view's piles, and its boards if they have changed since they were last shown."""
         words = self.words
         view = with_stats(view, self.stats, Viewer(words.program, slots, None))
-        boards = [t for b in words.program.boards for t in (Text(), *render_board(words, b, view))]
+        boards = [*render_boards(words, view)]
         self.lines += boards if boards != self.last_boards else []
         self.last_boards = [line.copy() for line in boards]
         if piles := list(render_piles(words, view)):

@@ -150,6 +150,10 @@ def _spellings(world: World, type: Type) -> Iterator[str]:
             yield from (world.symbols[world.items[item].id] for item in world.domain(type))
         case "cell" | "zone":
             yield from (world.zones[zone].name for zone in world.domain(type))
+            if type.kind == "cell" and (board := world.board_of(type)).host:
+                for alias, site in board.names.items():
+                    copies = world.zones[site : board.cells.stop : board.topology.per_copy]
+                    yield from (zone.name.removesuffix(zone.short_name) + alias for zone in copies)
         case "placement" | "feature":
             tiling = world.board_of(type).topology
             assert isinstance(tiling, Tiling)

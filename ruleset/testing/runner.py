@@ -150,7 +150,7 @@ def _why_not_evaluated(error: Diagnostic) -> str:
 
 
 def _wrong_moves(state: State, wanted: list[Text], place: Placed) -> Iterator[Diagnostic]:
-    listed = set(map(comparable, wanted))
+    listed = {comparable(state.compiled.respelt(move)) for move in wanted}
     missing = [move for move in wanted if state.why_illegal(move)]
     if missing:
         others = f"; nor are {listing(missing[1:])}" if missing[1:] else ""

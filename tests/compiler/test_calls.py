@@ -8,6 +8,7 @@ from test_generated import story
 
 import ruleset
 from benchmarks.cards import write_game
+from ruleset.compiler.core.folding import LOOKED_UP
 from ruleset.compiler.core.lowering import BUFFERS, SCALARS, STATEMENTS, STREAMS
 from ruleset.compiler.lower import calls
 from ruleset.compiler.moves import actions
@@ -120,5 +121,6 @@ def test_the_state_does_not_grow_with_the_number_of_scripts(make):
 
 def test_every_op_has_a_lowering():
     lowered = {key for table in (SCALARS, STREAMS, BUFFERS, STATEMENTS) for key in table}
-    # `groups.py` lowers these two, which give collections of collections.
-    assert {key for key in lowered if isinstance(key, str)} | {"groups", "subsets"} == set(OPS)
+    # `groups.py` lowers these three, which give collections of collections.
+    others = {"groups", "subsets", "components", *LOOKED_UP}
+    assert {key for key in lowered if isinstance(key, str)} | others == set(OPS)

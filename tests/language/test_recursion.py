@@ -234,7 +234,7 @@ def test_a_loop_that_ended_the_turn_is_not_blamed_for_later_work(make):
 
 
 def test_a_recursion_that_branches_runs_out_of_steps(make):
-    text = "define:\n  f(k): 0 if k == 0 else f(k - 1) + f(k - 1)\nsetup: n = f(60)\n"
+    text = "define:\n  f(k): 0 if k == 0 else f(k - 1) + f(max(0, k - 2))\nsetup: n = f(60)\n"
     with pytest.raises(ruleset.PlayError, match="limits.steps"):
         make(text + "limits: {steps: 5000}").start(1)
 

@@ -52,6 +52,7 @@ def test_every_name_that_the_checker_has_is_known(name, tmp_path):
     words = [word for word in world.values if not word.isdecimal()]
     words += (f"me.{word}" for word in (*world.player_fields, *world.own_items))
     for key, board in world.boards.items():
+        key = f"me.{key}" if board.per_player else key
         words += (f"{key}[0].{field}" for field in board.fields)
         words += (f"{key}.{cell}" for cell in board.names)
     path = tmp_path / "all.yaml"

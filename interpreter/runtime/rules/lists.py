@@ -50,8 +50,8 @@ def spread(
 
     Afterwards `walks` holds each reached cell's distance, and NONE for an OPEN cell that was not
     reached. The neighbours of cell `first + n` are `links[starts[n]:starts[n + 1]]`. If the search
-    is `gated`, a step needs the entry of `gates` for the edge that it has `crossed`. `m.via` is left
-    with the cell from which each was reached.
+    is `gated`, a step needs the entry of `gates` for the edge that it has `crossed`. `m.via` is
+    left with the cell from which each was reached.
     """
     tail = 0
     for cell in range(cells):

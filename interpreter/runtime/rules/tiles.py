@@ -25,9 +25,9 @@ def follow(
 ) -> int:
     """Lists the parts of a feature in `found`. Returns twice their number, plus 1 if it is open.
 
-    `start` is a part of a tile that is on the board. By look, `parts` has the part at each port, and
-    `exits` the ports at which each part leaves its tile. `facing` has the port that each port meets,
-    and `beyond` the cell past each side of each cell. `seen` is all 0 between calls.
+    `start` is a part of a tile that is on the board. By look, `parts` has the part at each port,
+    and `exits` the ports at which each part leaves its tile. `facing` has the port that each port
+    meets, and `beyond` the cell past each side of each cell. `seen` is all 0 between calls.
     """
     found[0] = start
     seen[(m.top[start // PORTS] - first_item) * PORTS + start % PORTS] = 1

@@ -1,6 +1,6 @@
 """Finds the longest trail among some edges, which is a walk that uses no edge twice.
 
-No quick method is known for that, so this tries them all, depth first, and charges steps as it goes.
+No quick method is known, so this tries them all, depth first, and charges steps as it goes.
 The edges at vertex n are `crossed[starts[n]:starts[n + 1]]`, and `links` has their other ends.
 """
 

@@ -106,7 +106,7 @@ class Folder:
         row: Callable[[Evaluator, Run], Any],
         times: int = 1,
     ) -> Tabulated | None:
-        """Works out a row for each combination of the variables. Each takes `times` runs of the node."""
+        """Works out a row for each combination of the variables, in `times` runs of the node."""
         if any(v.type.kind not in SMALL_TYPES or v.type.name == nodes.ROW for v in variables):
             return None
         axes = tuple((self._world.domain(v.type), v.type.optional) for v in variables)

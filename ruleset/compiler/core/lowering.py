@@ -139,7 +139,7 @@ class Lowering(Builder):
         self.cycles = Cycles(self.body_of)
         self.frame = Frame(layout)
         # A call that was folded away would never be marked as run.
-        self.summaries = Summaries(through_calls=probes.dice is None)
+        self.summaries = Summaries(through_calls=not probes.marking)
         self.folder = Folder(self.world, self.summaries)
         self._made: dict[Hashable, Any] = {}
         self.reset()

@@ -23,6 +23,9 @@ def each_keyed(out: Lowering, node: nodes.Expr, consume: Callable[[Expr, Expr], 
     """Writes a loop over each entry and its sort key. With no key given, the entry is its own."""
     if isinstance(node, Comprehension) and (key := node.key):
         walk(out, node.clauses, lambda: consume(out.held(node.element), out.held(key)))
+    elif isinstance(node, Apply) and node.op == "join" and not node.effects:
+        for side in node.args:  # Running over each side in turn needs no buffer for the whole.
+            out.each_present(side, lambda value: consume(value, value))
     else:
         out.each_present(node, lambda value: consume(value, value))
 

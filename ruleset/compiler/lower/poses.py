@@ -52,7 +52,7 @@ class Poses:
 
     @contextmanager
     def each_pose(self, item: Expr, span: Span) -> Iterator[tuple[Expr, Expr]]:
-        """Writes a loop over the poses in which an item looks different. Yields the pose and look."""
+        """Writes a loop over the poses in which an item differs. Yields the pose and the look."""
         out, (poses, starts), number = self.out, self._poses, item - self.kind.items.start
         start, stop = out.hold(starts[number]), out.hold(starts[number + 1])
         with out.metered(span, stop - start), out.counting(start, stop) as (index, _):

@@ -96,13 +96,13 @@ class Shapes(Poses):
     def each_covered(
         self, item: Expr, cell: Expr, pose: Expr, span: Span, consume: Consumer
     ) -> Expr:
-        """Writes a loop over the cells under a shape, if it is all on the board. Returns that test."""
+        """Loops over the cells under a shape, if it is all on the board. Returns that test."""
         out, (offsets, starts) = self.out, self._offsets
         look, position = self.look(item, pose), out.hold(self._position(cell))
         is_inside = out.local(bits.has(self._inside[look], position))
-        with out.when(is_inside), out.metered(span, starts[look + 1] - starts[look]):
-            with out.counting(starts[look], starts[look + 1]) as (index, _):
-                consume(out.hold(self._cell(position + offsets[index])))
+        start, stop = starts[look], starts[look + 1]
+        with out.when(is_inside), out.metered(span, stop - start), out.counting(start, stop) as at:
+            consume(out.hold(self._cell(position + offsets[at[0]])))
         return is_inside
 
     def fits(self, item: Expr, cell: Expr, pose: Expr, span: Span) -> Expr:
@@ -128,9 +128,12 @@ class Shapes(Poses):
 
         item = out.local(out.layout["top"][zone])
         gone, laid = out.branches(item.eq(NONE))
-        with out.into(gone), out.counting(zone, board.cells.stop) as (cell, _):
-            with out.when(self.anchor(cell).eq(zone)):
-                mark(cell, ir.NOTHING)
+        with (
+            out.into(gone),
+            out.counting(zone, board.cells.stop) as (cell, _),
+            out.when(self.anchor(cell).eq(zone)),
+        ):
+            mark(cell, ir.NOTHING)
         with out.into(laid):
             self.each_covered(
                 item, zone, self.pose_of(item), board.name.span, lambda cell: mark(cell, zone)

@@ -84,7 +84,7 @@ class Tiles(Poses):
         )
 
     def _wanted(self, cell: Expr, moving: Expr = ir.NOTHING) -> tuple[Expr, Expr]:
-        """Writes what a cell's neighbours ask of a tile: a mask of its sides, and their terrains."""
+        """Writes what a cell's neighbours ask of a tile: a mask of sides, and their terrains."""
         out, mask, wanted = self.out, self.out.local(0), self.out.local(0)
         for side in range(self.pieces.side_count):
             there = out.local(self._beyond[(cell - self.board.cells.start) * MOST_SIDES + side])
@@ -113,9 +113,11 @@ class Tiles(Poses):
 
         def try_at(cell: Expr) -> None:
             mask, wanted = self._wanted(cell := out.hold(cell))
-            with self.each_pose(item, cells.span) as (pose, look):
-                with out.when(ir.binary("&", self._sides[look], mask).eq(wanted)):
-                    consume(cell * POSES + pose)
+            with (
+                self.each_pose(item, cells.span) as (pose, look),
+                out.when(ir.binary("&", self._sides[look], mask).eq(wanted)),
+            ):
+                consume(cell * POSES + pose)
 
         out.each_cell(Cells(board, free), cells.span, try_at)
 
@@ -147,7 +149,7 @@ class Tiles(Poses):
         )
 
     def follow(self, feature: Expr, found: Array, span: Span) -> tuple[Expr, Expr]:
-        """Writes code that lists a feature's parts. Returns their number, and whether it is open."""
+        """Lists a feature's parts in `found`. Returns their number, and whether it is open."""
         out, sides = self.out, self.pieces.side_count
         assert self.kind.pose
         part, result = self.read(self.parts, feature), out.local(1)
@@ -237,6 +239,6 @@ def _each_part(out: Lowering, node: Apply, consume: Consumer) -> None:
     (parts, starts), look = tables.names if is_whole else tables.touching, tables.row_at(cell)
     with out.when(look.ne(NONE)):
         row = look if is_whole else out.hold(look * PORTS + given - cell * PORTS)
-        with out.metered(node.span, starts[row + 1] - starts[row]):
-            with out.counting(starts[row], starts[row + 1]) as (index, _):
-                consume(cell * PORTS + parts[index])
+        start, stop = starts[row], starts[row + 1]
+        with out.metered(node.span, stop - start), out.counting(start, stop) as (index, _):
+            consume(cell * PORTS + parts[index])

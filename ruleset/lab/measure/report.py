@@ -6,6 +6,9 @@ from functools import reduce
 from operator import getitem
 from typing import Any
 
+from interpreter.ir.incidence import Between
+from interpreter.ir.program import Board, Program
+from interpreter.ir.topology import Tiling
 from ruleset.api import Game
 from ruleset.lab.measure.catalogue import Card
 from ruleset.lab.measure.tally import CHECKSUMS, Key, Tally, nested
@@ -44,10 +47,41 @@ def about(game: Game, bots: Sequence[str]) -> Report:
                 "shape": board.shape,
                 "columns": board.columns,
                 "cells": list(board.topology.names),
+                **_geometry(program, board),
             }
             for board in program.boards
         },
     }
+
+
+def _geometry(program: Program, board: Board) -> Report:
+    """Says where each site lies, if that is more than plain rows. Copies lie side by side.
+
+    A site has one point, or two if it is an edge. `under` has the middles of the board's cells.
+    """
+    sites = board.topology
+    tiling = sites.host if isinstance(sites, Between) else sites
+    found: Report = {"host": board.host} if board.host else {}
+    if sites.copies > 1:
+        found["cells"] = [program.zones[cell].name for cell in board.cells]
+    is_plain = tiling is sites and sites.is_regular and sites.copies == 1 and not sites.grows
+    if is_plain or not isinstance(tiling, Tiling):
+        return found
+    middles = tiling.middles()
+    own = (
+        sites.points[: sites.per_copy] if isinstance(sites, Between) else [(at,) for at in middles]
+    )
+    gap = max(at.real for at in middles) + 1.5
+
+    def placed(points: Sequence[complex], copy: int) -> list[list[float]]:
+        return [[round(at.real + copy * gap, 3), round(at.imag, 3)] for at in points]
+
+    copies = range(sites.copies)
+    found |= {"tiling": tiling.shape, "grows": tiling.grows}
+    found["points"] = [placed(points, copy) for copy in copies for points in own]
+    if tiling is not sites:
+        found["under"] = [point for copy in copies for point in placed(middles, copy)]
+    return found
 
 
 def heading(game: Game, bots: Sequence[str], tally: Tally) -> Report:

@@ -115,14 +115,14 @@ class Evaluator:
         assert isinstance(node, Apply)
         if node.op in SPECIAL:
             return self._special(node)
-        function = PLAIN.get(node.op) or self._on_board(node)
+        op = PLAIN.get(node.op) or self._on_board(node)
         args = [*map(self.closure, node.args)]
         if any(not arg.type.is_scalar for arg in node.args):
-            return lambda: function(*[self._paid(arg()) for arg in args])
+            return lambda: op(*[self._paid(arg()) for arg in args])
         if len(args) == 2:
             left, right = args
-            return lambda: function(left(), right())
-        return lambda: function(*[arg() for arg in args])
+            return lambda: op(left(), right())
+        return lambda: op(*[arg() for arg in args])
 
     def _paid(self, value: Any) -> Any:
         self.spend(1 if isinstance(value, int) else 1 + len(value) // 16)

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Hashable
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from ruleset.language.analysis import evaluation
 from ruleset.language.typed import nodes
@@ -22,7 +22,7 @@ class Summary(NamedTuple):
 
 
 class Summaries:
-    """With `through_calls` false, no call counts as static, so every function still runs in play."""
+    """With `through_calls` false, no call is static, so every function still runs in play."""
 
     def __init__(self, through_calls: bool) -> None:
         self._through_calls = through_calls
@@ -98,6 +98,7 @@ def form_of(node: Expr) -> Hashable:
             ):
                 numbers[variable] = len(numbers)
             return type(part), *(key(value) for name, value in vars(part).items() if name != "span")
-        return tuple(map(key, part)) if type(part) in (tuple, nodes.Clause) else part
+        is_plain = isinstance(part, nodes.Clause) or type(part) is tuple
+        return tuple(map(key, cast(tuple[object, ...], part))) if is_plain else part
 
     return key(node)

@@ -133,7 +133,7 @@ def place(node: Expr) -> Expr:
 def contents(world: World, node: Expr) -> Expr:
     """Requires a zone or a cell whose items are to be read.
 
-    A shape is kept in the first cell that it covers, so any other cell under it stands for that one.
+    A shape is kept in the first cell that it covers, so each other cell under it stands for that.
     """
     node = place(node)
     is_shaped = node.type.kind == "cell" and world.board_of(node.type).covered

@@ -23,7 +23,7 @@ OF_A_FEATURE = ("cell", "cells", "terrain", "complete", "borders")
 def _piece(call: Call, board: Board) -> Expr:
     item = coerce.as_item(call.world, call.args[0])
     if not board.pieces:
-        message = f"{board.name} holds no shapes or tiles; give the items of its `of` a `shape` or `sides`"
+        message = f"{board.name} holds no shapes or tiles; give its items a `shape` or `sides`"
         raise call.args[1].span.error(Code.TYPE, message)
     if item.type.present != board.type.each:
         raise coerce.mismatch(item, board.type.each.describe())

@@ -101,7 +101,7 @@ class _Reader:
         return [DIRECTIONS[side] for side in self.tiling.sides]
 
     def terrain(self, name: Text) -> int:
-        """Declares a terrain. Spreadsheets capitalise words unasked, so case makes no difference."""
+        """Declares a terrain. Spreadsheets capitalise words unasked, so case does not count."""
         if not NAME.fullmatch(name):
             raise name.error(Code.NAME, f"`{name}` is not a name, such as `road`")
         known = (self.world.symbols[value] for value in self.declared)

@@ -19,10 +19,10 @@ together: they rename every symbol of every bundled game, and the game must play
 
 How it works
 ------------
-1. One walk over the spec declares every name (`components`, `abilities`, `rules`, `cases`,
-   `presentation`). It reads the YAML tree and not the model, because the model leaves out a whole
-   declaration if any part of it is misshapen. A name may be used above its declaration, so the
-   walk only queues a job for each use and each piece of code.
+1. One walk over the spec declares every name (`components`, `boards`, `abilities`, `rules`,
+   `cases`, `presentation`). It reads the YAML tree and not the model, because the model leaves out
+   a whole declaration if any part of it is misshapen. A name may be used above its declaration, so
+   the walk only queues a job for each use and each piece of code.
 2. The `Resolver` runs the jobs. Each job has a `CodeWalker`, which follows the scopes of the code
    and notes the occurrences in it.
 3. Some text repeats other text: a translation repeats a `say`, a test quotes a `when`, and a

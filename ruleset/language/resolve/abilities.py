@@ -3,8 +3,8 @@
 from collections import ChainMap
 from functools import partial
 
+from ruleset.language.resolve.boards import cell_of
 from ruleset.language.resolve.code import CodeWalker, Scope
-from ruleset.language.resolve.components import cell_of
 from ruleset.language.resolve.resolver import Resolver, params_of
 from ruleset.language.resolve.sections import Parts, codes, listed_codes, names_in, pairs, section
 from ruleset.language.resolve.symbols import Kind, Role, Symbol

@@ -15,9 +15,14 @@ class Gives(Enum):
     SAME = auto()
     ENTRY = auto()
     ENTRY_OR_SEVERAL = auto()  # several if there is a second argument
-    COLLECTION = auto()  # of values like that argument
     ENTRIES = auto()  # a collection of its entries
     SUBSETS = auto()
+    SITES = auto()  # a collection of cells, where that argument is one cell or several
+    GROUPS = auto()  # a collection of such collections
+    BETWEEN = auto()  # an edge or a link beside that cell
+    # These depend on the second argument.
+    PLACEMENTS = auto()
+    COVERED = auto()
 
 
 SEATS = tuple(f"P{seat + 1}" for seat in range(MAX_PLAYERS))
@@ -35,11 +40,17 @@ FUNCTIONS = {
     **dict.fromkeys(("empty", "max", "min", "opposite", "roll", "sum"), Gives.PLAIN),
     **dict.fromkeys(("best", "first", "random", "worst"), Gives.ENTRY),
     **dict.fromkeys(("top", "bottom"), Gives.ENTRY_OR_SEVERAL),
-    **dict.fromkeys(("leading", "sorted"), Gives.ENTRIES),
-    **dict.fromkeys(("line", "neighbors", "ray", "region"), Gives.COLLECTION),
+    **dict.fromkeys(("bundles", "connected", "encloses", "longest_path"), Gives.PLAIN),
+    **dict.fromkeys(("distinct", "leading", "sorted"), Gives.ENTRIES),
+    **dict.fromkeys(("enclosed", "line", "neighbors", "path", "ray", "region"), Gives.SITES),
     "after": Gives.PLAYER,
+    "between": Gives.BETWEEN,
+    "covered": Gives.COVERED,
+    "groups": Gives.GROUPS,
+    "placements": Gives.PLACEMENTS,
     "step": Gives.SAME,
     "subsets": Gives.SUBSETS,
 }
+PARTS = ("corners", "edges", "links")
 TYPES = ("int", "bool", "direction", "effect", "formula", "abilities")
 PLAYER_MEMBERS = ("score", "active", "seat")

@@ -10,6 +10,7 @@ from collections import ChainMap
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
 
+from interpreter.ir.spots import SEPARATOR
 from ruleset.language.resolve import built_ins
 from ruleset.language.resolve.built_ins import Gives
 from ruleset.language.resolve.flow import DataFlow
@@ -222,8 +223,11 @@ class CodeWalker:
         names = self.names
         if syntax.kind == "NAME" and syntax.word in names.zones:
             return self.note(syntax.span, found_in(syntax.word, names.zones))
+        if syntax.kind == "NAME" and syntax.word in names.boards:
+            return self.entries(self.note(syntax.span, found_in(syntax.word, names.boards)))
         shapes = self._value(syntax, scope)
-        return self.entries(shapes) if syntax.word in names.boards else shapes
+        is_whole = syntax.kind == "attribute" and syntax.parts[1].word in built_ins.PARTS
+        return self.entries(shapes) if is_whole else shapes
 
     def _revealed(self, syntax: Syntax, scope: Scope) -> None:
         """Walks what a `reveal` shows. Only there can an attr follow a collection of items."""
@@ -254,9 +258,11 @@ class CodeWalker:
             case "NAME":
                 return self.note(syntax.span, self._lookup(syntax.span, scope, due))
             case "attribute" | "attribute_call":
-                found = self._member(self._value(parts[0], scope), parts[1].span)
+                holders = self._value(parts[0], scope)
+                found = self._member(holders, parts[1].span)
                 self._pass(found, parts[2:], scope)
-                return self.note(parts[1].span, found)
+                shapes = self.note(parts[1].span, found)
+                return self._related(holders, parts[1].word) or shapes
             case "index":
                 self._value(parts[1], scope)
                 return self.entries(self._value(parts[0], scope))
@@ -316,12 +322,17 @@ class CodeWalker:
     def _member(self, holders: Shapes, name: Span) -> Found:
         names, word = self.names, name.whole
         each = [
-            names.cell(of, word) if depth else names.member(of, word)
-            for of, depth in sorted(holders, key=lambda shape: (shape.of.name, shape.depth))
+            names.member_of(shape, word)
+            for shape in sorted(holders, key=lambda shape: (shape.of.name, shape.depth))
         ]
         symbols = tuple(dict.fromkeys(symbol for found in each for symbol in found.symbols))
         embedded = [inside for found in each for inside in found.embedded]
         return Found(symbols, embedded) if symbols else names.any_member(word)
+
+    def _related(self, holders: Shapes, word: str) -> Shapes:
+        """Returns the shapes of a member that leads across a board, such as `corners`."""
+        found = (self.names.related.get((holder, word)) for holder in holders)
+        return frozenset(relation.gives for relation in found if relation)
 
     def _pass(self, callee: Found, args: Sequence[Syntax], scope: Scope) -> list[Shapes]:
         """Walks a call's arguments, and gives their shapes to the callee's params."""
@@ -359,8 +370,16 @@ class CodeWalker:
                 return one([self.names.any_phase])
             case Gives.SAME:
                 return first
-            case Gives.COLLECTION:
-                return collection_of(first)
+            case Gives.SITES | Gives.GROUPS:
+                return collection_of(one(of for of, _ in first), 1 + (gives is Gives.GROUPS))
+            case Gives.BETWEEN:
+                return self.entries(self._related(first, "edges") | self._related(first, "links"))
+            case Gives.PLACEMENTS:
+                boards = (of for shapes in args[1:2] for of, _ in shapes)
+                spots = self.names.placements
+                return collection_of(one(spots[of] for of in boards if of in spots))
+            case Gives.COVERED:
+                return collection_of(self._related(UNKNOWN.union(*args[1:2]), "cell"))
             case Gives.ENTRY:
                 return self.entries(first)
             case Gives.ENTRY_OR_SEVERAL:
@@ -445,8 +464,11 @@ class CodeWalker:
 
     def path(self, words: Span, due: Shapes) -> None:
         """Walks one pick of a written move, such as `ace@P1.hand#2`, `row[red]` or `a+b`."""
-        shapes = UNKNOWN
-        for name in names_in(words):
+        shapes, cell = (
+            UNKNOWN,
+            words.whole.partition(SEPARATOR)[0],
+        )  # The `/90` of `c3/90` is no name.
+        for name in names_in(words._replace(end=words.start + len(cell))):
             if words.text[name.start - 1 : name.start] == ".":
                 found = self._member(shapes, name)
             else:

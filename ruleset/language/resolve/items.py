@@ -11,13 +11,13 @@ from ruleset.language.resolve.code import CodeWalker, Scope
 from ruleset.language.resolve.namespaces import Found, Namespaces, Table, found_in
 from ruleset.language.resolve.resolver import Resolver
 from ruleset.language.resolve.sections import Parts, codes, entries, names_in, pairs, section, words
-from ruleset.language.resolve.shapes import collection_of, one
+from ruleset.language.resolve.shapes import Shape, collection_of, one
 from ruleset.language.resolve.symbols import Kind, Role, Symbol
 from ruleset.language.syntax import recovery
 from ruleset.language.syntax.parser import BLANKS, Syntax
 from ruleset.spec import model
 from ruleset.spec.parse.yaml_tree import Mapping, Sheet, SheetRow, Tree
-from ruleset.spec.text.attr_types import PRINTED_TYPES, SET_TYPE, TABLE_TYPE
+from ruleset.spec.text.attr_types import OUTLINE, OUTLINE_ATTRS, PRINTED_TYPES, SET_TYPE, TABLE_TYPE
 from ruleset.spec.text.ids import id_from
 from ruleset.spec.text.names import NAME, fold, number
 from ruleset.spec.text.source import Span, Text
@@ -29,9 +29,11 @@ KEYED_ZONE = re.compile(r"([^][]+)\[(.+)\]")
 def read(resolver: Resolver, kind: Symbol, parts: Parts) -> None:
     names, listed = resolver.names, parts.get("list")
     for name, type in pairs(parts.get("attrs")):
-        _attr(resolver, kind, name, type)
+        declare_attr(resolver, kind, name, type)
     for name, var in pairs(parts.get("vars")):
         variables.read(resolver, kind, name, var)
+    for word in kind.members:
+        names.related.pop((Shape(kind), word), None)  # The spec's own names hide built-in ones.
     _built_in_members(resolver, kind)
     if "per" in parts:
         names.per_player.add(kind)
@@ -47,8 +49,10 @@ def read(resolver: Resolver, kind: Symbol, parts: Parts) -> None:
         if isinstance(change, Mapping):
             _entry(resolver, kind, change, shared, attr_types)
     resolver.later(partial(_placing, parts, ChainMap(shared)), kind)
+    for key in ("paths", "ground"):
+        _terrains(names, kind, parts.get(key))
     if isinstance(listed, Sheet):
-        resolver.later(partial(_headings, kind, listed), kind)
+        resolver.later(partial(headings, kind, listed, ("abilities", "spares")), kind)
 
 
 def item_named(names: Namespaces, kind: str, name: Span) -> Found:
@@ -58,15 +62,16 @@ def item_named(names: Namespaces, kind: str, name: Span) -> Found:
 
 def _built_in_members(resolver: Resolver, kind: Symbol) -> None:
     names = resolver.names
-    boards = [board for board, held in names.contents.items() if held is kind]
+    holders = (board for board, held in names.contents.items() if held is kind)
+    boards = [board if board in names.sites else board.owner or board for board in holders]
     shapes = {"id": [], "owner": [names.player], **({"cell": boards} if boards else {})}
     names.add_built_in_members(kind, *shapes)
-    for word, holders in shapes.items():
+    for word, given in shapes.items():
         if kind.members[word].kind is Kind.BUILT_IN:
-            resolver.flow.add(kind.members[word], one(holders))
+            resolver.flow.add(kind.members[word], one(given))
 
 
-def _attr(resolver: Resolver, kind: Symbol, name: Text, type: Tree) -> None:
+def declare_attr(resolver: Resolver, kind: Symbol, name: Text, type: Tree) -> None:
     names = resolver.names
     script = SCRIPT_TYPE.match(type) if isinstance(type, Text) else None
     if script and (script[2] or names.type(script[1]).symbols[0].kind is not Kind.ENUM):
@@ -95,16 +100,16 @@ def _attr_type(attr: Symbol, written: Text, walker: CodeWalker) -> None:
 
 
 def _is_printed(names: Namespaces, type: Tree | None) -> bool:
-    """Whether the type is `text` or `image`, and the spec has no type of its own by that name."""
-    if not isinstance(type, Text) or type not in PRINTED_TYPES:
+    """Whether the type is `text`, `image` or `outline`, and the spec has none by that name."""
+    if not isinstance(type, Text) or type not in (*PRINTED_TYPES, OUTLINE):
         return False
     found = names.type(type.word)
     return found.guessed or not found.symbols
 
 
-def _headings(kind: Symbol, sheet: Sheet, walker: CodeWalker) -> None:
+def headings(kind: Symbol, sheet: Sheet, built_in: tuple[str, ...], walker: CodeWalker) -> None:
     for heading, attr in sheet.attr_headings:
-        if attr not in ("abilities", "spares") or attr in kind.members:
+        if attr not in built_in or attr in kind.members:
             walker.note(heading.span, found_in(fold(attr), kind.members), Role.MENTION)
     for heading, key in sheet.key_headings:
         if NAME.fullmatch(key):
@@ -136,6 +141,11 @@ def _entry(
             with_it = each.new_child(dict(resolver.scope_with_it(kind)))
             resolver.abilities(codes(value), kind, with_it)
             continue
+        if key.word in OUTLINE_ATTRS and attr_types.get(key.word, OUTLINE) == OUTLINE:
+            _terrains(names, kind, value if key.word in ("sides", "middle") else None)
+            if attr and not is_row:
+                resolver.refer(key, kind.members, Role.MENTION, kind)
+            continue
         if key.word == "spares" and not attr:
             resolver.expressions(codes(value), kind, scope)
             continue
@@ -161,6 +171,12 @@ def _entry(
         else:
             names.ids[names.declare(names.globals, id.span, Kind.ITEM, kind)] = kind
     shared.update(scope)
+
+
+def _terrains(names: Namespaces, kind: Symbol, written: Tree | None) -> None:
+    """Declares the terrains in a value. Each place that writes one is a definition of it."""
+    for name in (name for text in words(written) for name in names_in(text.span)):
+        names.declare(names.globals, name, Kind.VALUE, kind)
 
 
 def _each(variable: Symbol, sources: list[Text], walker: CodeWalker) -> None:
@@ -235,7 +251,7 @@ def _any_entry(names: Namespaces, sources: list[Syntax]) -> patterns.Part:
         case [Syntax("listing", _, parts)]:
             return _any_of(names, list(parts))
         case [Syntax("NAME") as name] if name.word in names.boards:
-            return partial(_cell, names, names.boards[name.word])
+            return partial(cell_named, names, names.boards[name.word])
         case [Syntax("NAME") as name] if names.globals.get(name.word) in names.choices:
             return names.choices[names.globals[name.word]].get
         case [Syntax("NAME") as name] if name.word == "players":
@@ -259,5 +275,5 @@ def _any_of(names: Namespaces, values: list[Syntax]) -> patterns.Part:
     return choices.get
 
 
-def _cell(names: Namespaces, board: Symbol, piece: str) -> tuple[Symbol, ...] | None:
+def cell_named(names: Namespaces, board: Symbol, piece: str) -> tuple[Symbol, ...] | None:
     return names.cell(board, piece).symbols or None

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from ruleset.language.resolve import built_ins
 from ruleset.language.resolve.patterns import Embedded, Pattern
+from ruleset.language.resolve.shapes import Shape
 from ruleset.language.resolve.symbols import Kind, Occurrence, Role, Symbol
 from ruleset.spec.text.names import fold
 from ruleset.spec.text.source import Span
@@ -18,6 +19,13 @@ class Found(NamedTuple):
     symbols: tuple[Symbol, ...] = ()
     embedded: Embedded = []
     guessed: bool = False
+
+
+class Relation(NamedTuple):
+    """A member that leads across a board. Its symbol is built in, or is a kind of item."""
+
+    symbol: Symbol
+    gives: Shape
 
 
 def found_in(word: str, *tables: Table) -> Found:
@@ -45,7 +53,11 @@ class Namespaces:
         # The values of each enum and the options of each param. A numeral has no symbol.
         self.choices: dict[Symbol, dict[str, tuple[Symbol, ...]]] = defaultdict(dict)
         self.cells: dict[Symbol, Table] = defaultdict(dict)  # the named places of each graph
-        self.cell_patterns: dict[Symbol, Pattern] = {}  # for every other board
+        self.cell_patterns: dict[Symbol, list[Pattern]] = {}  # for all other sites
+        self.sites: list[Symbol] = []  # the boards, each followed by its corners, edges and links
+        self.own_sites: list[Symbol] = []  # those of them that each player has
+        self.related: dict[tuple[Shape, str], Relation] = {}  # by holder and word
+        self.placements: dict[Symbol, Symbol] = {}  # by board: the holder of a placement's members
         self.id_patterns: list[Pattern] = []
         self.contents: dict[Symbol, Symbol] = {}  # the kind of item that each board holds
         self.ids: dict[Symbol, Symbol] = {}  # the kind of item that each id belongs to
@@ -125,7 +137,7 @@ class Namespaces:
             self._items[name] = Found()
             for pattern in sorted(self.id_patterns, key=lambda pattern: not pattern.is_exact):
                 if (embedded := pattern.match(name)) is not None:
-                    item = self._generate(pattern, name, Kind.ITEM)
+                    item = self._generate(pattern, name, Kind.ITEM, pattern.origin.owner)
                     assert item.owner
                     self.ids[item] = item.owner
                     self._items[name] = Found((item,), embedded, not pattern.is_exact)
@@ -133,29 +145,42 @@ class Namespaces:
         return self._items[name]
 
     def cell(self, board: Symbol, name: str) -> Found:
-        pattern = self.cell_patterns.get(board)
-        if pattern and (embedded := pattern.match(name)) is not None:
-            return Found((self._generate(pattern, name, Kind.CELL),), embedded)
+        for pattern in self.cell_patterns.get(board, ()):
+            if (embedded := pattern.match(name)) is not None:
+                return Found((self._generate(pattern, name, Kind.CELL, board),), embedded)
         return found_in(fold(name), self.cells[board])
 
     def any_cell(self, name: str) -> Found:
         """A bare name is a cell of the first board that has it, which can depend on the params."""
         symbols: tuple[Symbol, ...] = ()
         embedded: Embedded = []
-        for board in self.boards.values():
+        for board in self.sites:
             found = self.cell(board, name)
             symbols, embedded = symbols + found.symbols, embedded + found.embedded
-            pattern = self.cell_patterns.get(board)
-            if found.symbols and (pattern is None or pattern.is_exact):
+            if found.symbols and all(one.is_exact for one in self.cell_patterns.get(board, ())):
                 break
         return Found(symbols, embedded)
 
+    def relate(self, holder: Shape, word: str, gives: Shape, symbol: Symbol | None = None) -> None:
+        """Adds a member that leads across a board, unless the spec has taken its name."""
+        if holder.depth or word not in holder.of.members:
+            own = symbol or Symbol(word, Kind.BUILT_IN, holder.of)
+            self.related[holder, word] = Relation(own, gives)
+
+    def member_of(self, holder: Shape, name: str) -> Found:
+        if relation := self.related.get((holder, fold(name))):
+            return Found((relation.symbol,))
+        return self.cell(holder.of, name) if holder.depth else self.member(holder.of, name)
+
     def member(self, holder: Symbol, name: str) -> Found:
-        """A player's members include the ids of which each player has one, as in `me.king`."""
+        """A player's members include their own ids and cells, as in `me.king` and `me.a1`."""
         if holder is self.player and fold(name) not in holder.members:
             item = self.item(name)
             if any(self.ids[symbol] in self.per_player for symbol in item.symbols):
                 return item
+            for cell in (self.cell(board, name) for board in self.own_sites):
+                if cell.symbols:
+                    return cell
         return found_in(fold(name), holder.members)
 
     def any_member(self, name: str) -> Found:
@@ -171,7 +196,6 @@ class Namespaces:
             return Found((enum,))
         return found_in(word, self.kinds, self.boards, self.types)
 
-    def _generate(self, pattern: Pattern, name: str, kind: Kind) -> Symbol:
+    def _generate(self, pattern: Pattern, name: str, kind: Kind, owner: Symbol | None) -> Symbol:
         origin = pattern.origin
-        owner = origin if kind is Kind.CELL else origin.owner
         return self._generated.setdefault((origin, fold(name)), Symbol(name, kind, owner, origin))

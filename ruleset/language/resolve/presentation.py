@@ -4,10 +4,12 @@ from collections import ChainMap
 from collections.abc import Iterator
 from functools import partial
 
+from ruleset.language.resolve.built_ins import PARTS
 from ruleset.language.resolve.code import CodeWalker, Scope
 from ruleset.language.resolve.namespaces import Found, Namespaces, found_in
 from ruleset.language.resolve.resolver import Resolver
 from ruleset.language.resolve.sections import Parts, codes, fields, names_in, pairs, section, words
+from ruleset.language.resolve.shapes import Shape
 from ruleset.language.resolve.symbols import Kind, Role, Symbol
 from ruleset.language.syntax.parser import BLANKS
 from ruleset.spec.model import look, translations
@@ -38,7 +40,15 @@ def _look(resolver: Resolver, parts: Parts) -> None:
         for name, style in pairs(parts.get(key)):
             resolver.refer(name, table, Role.MENTION)
             subject = table.get(name.word)
-            _style(resolver, subject, section(style, model), resolver.scope_with_it(subject))
+            own = section(style, model)
+            _style(resolver, subject, own, resolver.scope_with_it(subject))
+            for terrain, _ in pairs(own.get("terrains")):
+                resolver.refer(terrain, names.globals, Role.MENTION)
+            for word in (word for word in PARTS if word in own):
+                relation = subject and names.related.get((Shape(subject, 1), word))
+                part = relation.gives.of if relation else None
+                scope = resolver.scope_with_it(part)
+                _style(resolver, part, section(own[word], look.Style), scope)
 
 
 def _hidden(names: Namespaces, name: Span) -> Found:

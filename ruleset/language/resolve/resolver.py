@@ -23,6 +23,7 @@ DECLARING = (
     *("params", "define", "phases", "actions", "metrics", "end/when", "actions/*/pick"),
     *("components/*", "components/*/*/attrs", "components/*/*/vars", "components/*/*/effects"),
     *("components/boards/*/graph", "components/*/*/stats", "events"),
+    *(f"components/boards/*/*/{key}" for key in ("attrs", "vars", "effects")),
 )
 
 # Given the sentences and the quotable code by their words, gives pairs of original and quotation.

@@ -11,7 +11,8 @@ MAX_DEPTH = 4  # a define that wraps its own result in a list must not make new 
 class Shape(NamedTuple):
     """A value that has the members of `of`, inside `depth` levels of lists, zones or tables.
 
-    `of` is a kind of item, a board (for one of its cells), an action, a phase, or `player`.
+    `of` is a kind of item, an action, a phase, `player`, or a board (for one of its cells). A
+    board's corners, edges, links, placements and features each have a built-in symbol for this.
     """
 
     of: Symbol

@@ -61,6 +61,8 @@ def table_keys(walker: CodeWalker, code: Span) -> None:
 
 def named_type(walker: CodeWalker, name: Span) -> Shapes:
     """Returns the shapes of a value of this type."""
+    if "." in name.whole:
+        return walker.entries(walker.expression(name, ChainMap(dict(walker.names.boards))))
     found = walker.names.type(name.word)
     walker.note(name, found)
     return one(symbol for symbol in found.symbols if symbol.members)

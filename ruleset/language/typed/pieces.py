@@ -77,6 +77,12 @@ class Pieces:
                 found[id, pose] = tuple((x - places[0][0], y - places[0][1]) for x, y in places)
         return found
 
+    def origin(self, id: int, pose: int) -> Place:
+        """Where the first cell of an item as written comes to lie, from its first in this pose."""
+        places = [self._posed(place, pose) for place in self.footprints[id, 0]]
+        column, row = min(places, key=lambda place: place[::-1])
+        return -column, -row
+
     def _posed(self, place: Place, pose: int) -> Place:
         place = self.tiling.mirrored(place) if pose >= FLIPPED else place
         for _ in range(pose % MOST_SIDES):
@@ -127,8 +133,8 @@ class Pieces:
         groups = [group for group in groups if group]
         meeting = [group[0] for group in groups if len(group) == 1]
         if len(meeting) == 1:
-            areas = (group for group in groups if terrain[group[0]] not in paths)
-            meeting += max(areas, key=len, default=[])
+            areas = [group for group in groups if terrain[group[0]] not in paths]
+            meeting.extend(max(areas or [[]], key=lambda area: len(area)))
         fields: list[list[int]] = []
         for port in (port for port in terrain if terrain[port] == ground != NONE):
             reach = (one for one in fields if not _cut_off(one[0], port, [*groups, meeting]))

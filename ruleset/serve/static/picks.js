@@ -1,14 +1,22 @@
 // Lights up what can be picked, for a pointer and for the keyboard.
 
+import { markFeatures, offerPlacements } from "./laying.js";
 import { $, el, put, say } from "./page.js";
 
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 
-export function offer(question, path, choose, goBack) {
+export function offer(layout, question, path, { choose, goBack, redraw }) {
+  markFeatures(question);
   const nodes = new Map([...document.querySelectorAll("[data-key]")].map((node) => [node.dataset.key, node]));
   for (const key of path) nodes.get(key)?.classList.add("chosen");
   const buttons = [];
-  for (const option of question?.options ?? []) {
+  const isLaid = (option) => option.covers?.some((zone) => nodes.has(`z:${zone}`));
+  if (question?.options.some(isLaid)) {
+    const [cells, controls] = offerPlacements(layout, question, nodes, choose, redraw);
+    for (const [key, click] of cells.filter(([key]) => nodes.has(key))) light(nodes.get(key), true, click);
+    buttons.push(...controls.filter(Boolean));
+  }
+  for (const option of (question?.options ?? []).filter((option) => !isLaid(option))) {
     const lights = (option.lights ?? []).map((key) => nodes.get(key)).filter(Boolean);
     const onTable = option.lights?.[0] === option.key && lights.length;
     for (const node of lights) light(node, onTable, () => choose(option.key));
@@ -17,9 +25,9 @@ export function offer(question, path, choose, goBack) {
     buttons.push(el(`button.option.${option.kind}`, props, el("bdi", {}, option.label)));
   }
   // Where the piece is the pick, its whole cell is a larger target.
-  for (const cell of document.querySelectorAll(".cell:not(.lit)")) {
+  for (const cell of document.querySelectorAll(":is(.cell, .site):not(.lit)")) {
     const inside = cell.querySelectorAll(".lit");
-    if (inside.length === 1) cell.addEventListener("click", () => inside[0].click());
+    if (inside.length === 1 && !inside[0].matches(".mark")) cell.addEventListener("click", () => inside[0].click());
   }
   // A button that ends the move at once must not pass for the only choice.
   const ending = buttons.findIndex((button) => button.matches(".finish"));
@@ -39,7 +47,7 @@ function light(node, focusable, choose) {
   node.tabIndex = 0;
 }
 
-const targets = () => [...document.querySelectorAll(".pickable, button.option")];
+const targets = () => [...document.querySelectorAll(".pickable, button.option, #turn:enabled, #flip:enabled, #slide:enabled")];
 
 // On a phone, the next pick may be a screen away from the last.
 export function bringIntoView() {

@@ -1,5 +1,6 @@
 // Draws cards, tokens and piles.
 
+import { drawOutline, isShape } from "./outlines.js";
 import { digits, el, put, say, svg } from "./page.js";
 
 const MOST_SPREAD = 18; // different items; a larger pile is stacked until it is opened
@@ -48,7 +49,7 @@ export function drawThing(layout, thing, where) {
   const kind = layout.kinds[where.kind];
   const seen = "name" in thing;
   const owner = layout.seats[thing.owner];
-  const asToken = kind.shape === "token" || where.onBoard;
+  const asToken = kind.shape !== "card" || where.onBoard;
   const about = [seen ? thing.name : say("a hidden {kind}", { kind: kind.name }), owner?.name, thing.title, thing.text, ...(thing.remarks ?? []), ...(thing.clues ?? [])];
   const title = [...new Set(about.filter(Boolean))].join(say(", ")) + (thing.size > 1 ? ` ×${digits(thing.size)}` : "");
   const node = el(`div.thing.${asToken ? "token" : "card"}`, {
@@ -59,19 +60,29 @@ export function drawThing(layout, thing, where) {
     ...paint(seen ? thing : { colour: kind.back }),
     "--seat": owner?.colour,
     "--seat-ink": owner?.ink,
+    "--dx": thing.at?.[0],
+    "--dy": thing.at?.[1],
   });
+  // The board draws a shape under its cells. What stands for it here has only its words.
+  const isAnchor = where.onBoard && isShape(layout, where.kind, thing);
+  const outline = !isAnchor && drawOutline(layout, where.kind, thing);
+  node.classList.toggle("anchor", Boolean(isAnchor));
+  node.classList.toggle("tile", kind.shape === "tile" && !isAnchor);
+  node.classList.toggle("standing", Boolean(thing.at));
+  node.classList.toggle("outlined", Boolean(outline));
+  if (isAnchor) return put(node, owner && seatBadge(layout, thing.owner));
   node.classList.toggle("back", !seen);
   node.classList.toggle("clued", Boolean(thing.clues));
   node.classList.toggle("pictured", Boolean(thing.pictures));
   node.classList.toggle("framed", Boolean(thing.frame));
-  node.classList.toggle("square", asToken && kind.shape === "card");
+  node.classList.toggle("square", asToken && kind.shape !== "token");
   const isFull = kind.isFull && seen && !asToken;
   node.classList.toggle("full", isFull);
   node.classList.toggle("long", isFull && [thing.text, thing.remarks].join().length > LONG_TEXT);
-  const art = image(thing, kind) ?? picture(thing, kind.pictures, 100, asToken ? "xMidYMid meet" : undefined);
+  const art = (outline || image(thing, kind)) ?? picture(thing, kind.pictures, 100, asToken ? "xMidYMid meet" : undefined);
   const parts = asToken ? tokenFace(layout, thing, art) : cardFace(layout, thing, art, where, isFull);
   // A blank token, such as a seed, has room for its count.
-  const blank = asToken && !parts.some(Boolean);
+  const blank = asToken && kind.shape !== "tile" && !parts.some(Boolean);
   const count = blank ? part("count", digits(thing.size)) : part("size", `×${digits(thing.size)}`);
   return put(node, parts, (thing.size > 1 || (blank && where.onBoard)) && count);
 }

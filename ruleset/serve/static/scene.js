@@ -1,6 +1,6 @@
 // Lays out a view: the boards, what is shared, the players and the log.
 
-import { drawBoard, sizeOf } from "./boards.js";
+import { drawBoard, gatherBoards } from "./boards.js";
 import { $, digits, el, put, say } from "./page.js";
 import { drawPile, drawStat, fade, part, picture, seatBadge } from "./pieces.js";
 
@@ -10,24 +10,29 @@ export function drawScene(layout, view, shelf) {
   page.setProperty("--ink", view.table.ink ?? null);
   page.setProperty("--tint", view.table.tint ?? null);
   page.setProperty("--rim", view.table.frame ?? null);
-  const players = view.players.map((player, seat) => drawPlayer(layout, view, player, seat, shelf));
+  // The other players' own boards are drawn small, in their panels.
+  const all = gatherBoards(layout, view);
+  const main = [view.seat, null].flatMap((seat) => all.filter(({ owner }) => owner === seat));
+  const small = (seat) => all.filter(({ owner }) => owner === seat && seat !== view.seat).map((board) => drawBoard(layout, { ...board, legend: [] }, shelf));
+  const players = view.players.map((player, seat) => drawPlayer(layout, view, player, seat, shelf, small(seat)));
   const mine = players[view.seat];
   const others = [...players.slice(view.seat + 1), ...players.slice(0, view.seat)];
   const holdings = drawHoldings(layout, view.shared, null, shelf);
   const shared = holdings && el("section.panel.shared", { "aria-label": say("On the table") }, holdings);
-  const boards = layout.boards.map((board, n) => drawBoard(layout, board, view.boards[n]));
+  const height = main.reduce((sum, board) => sum + board.height, 0);
+  const boards = main.map((board) => drawBoard(layout, board, shelf, board.height / height));
   const [banner, log] = [drawBanner(layout, view.table), drawLog(layout, view)];
   const columns = boards.length ? [[banner, boards], [mine, shared, others], [log]] : [[banner, shared, mine], [others, log]];
-  const scrolled = [...document.querySelectorAll(".scroller")].map((node) => node.scrollLeft);
-  $("main").className = arrangement(layout, view);
+  const scrolled = [...document.querySelectorAll(".scroller")].map((node) => [node.scrollLeft, node.scrollTop]);
+  $("main").className = arrangement(main, view);
   put($("main"), columns.map((column) => el("div.column", {}, column)));
-  document.querySelectorAll(".scroller").forEach((node, n) => (node.scrollLeft = scrolled[n] ?? 0));
+  document.querySelectorAll(".scroller").forEach((node, n) => node.scrollTo(...(scrolled[n] ?? [0, 0])));
   $("#log").scrollTop = $("#log").scrollHeight;
 }
 
-function arrangement(layout, view) {
-  const isWide = (board) => sizeOf(board)[0] > 1.5 * sizeOf(board)[1];
-  if (layout.boards.length) return layout.boards.some(isWide) ? "with-boards wide" : "with-boards";
+function arrangement(boards, view) {
+  const isWide = (board) => !board.grows && board.width > 1.5 * board.height;
+  if (boards.length) return boards.every(isWide) ? "with-boards wide" : "with-boards";
   return view.shared.piles.length + view.players[0].piles.length ? "without-boards" : "bare";
 }
 
@@ -43,7 +48,7 @@ function drawHoldings(layout, { piles, facts, stats }, owner, shelf) {
   return parts.some(Boolean) && el("div.piles", {}, parts);
 }
 
-function drawPlayer(layout, view, player, seat, shelf) {
+function drawPlayer(layout, view, player, seat, shelf, boards) {
   const own = seat === view.seat;
   const tags = [
     own && view.seated && el("span.tag", {}, say("you")),
@@ -59,6 +64,7 @@ function drawPlayer(layout, view, player, seat, shelf) {
     { "aria-label": name, "--seat": layout.seats[seat].colour },
     el("div.who", { "data-key": `p:${seat}`, "aria-label": name }, seatBadge(layout, seat), el("h2", {}, name), tags, score),
     drawHoldings(layout, player, seat, shelf),
+    boards,
   );
 }
 
@@ -86,10 +92,13 @@ export function drawRules(layout) {
 }
 
 // Marks the cells whose contents differ from the last position shown.
-export function markChanges(before, view) {
+export function markChanges(layout, before, view) {
   if (before?.layout !== view.layout) return;
   const contents = (face) => JSON.stringify(face.things ?? []);
-  const nodes = document.querySelectorAll(".cell");
-  const old = before.boards.flat();
-  view.boards.flat().forEach((face, n) => nodes[n].classList.toggle("changed", contents(face) !== contents(old[n])));
+  const changed = new Set();
+  layout.boards.forEach((surface, number) => {
+    const { cells } = surface.role === "layer" ? layout.boards[surface.host] : surface;
+    view.boards[number].forEach((face, n) => contents(face) !== contents(before.boards[number][n]) && changed.add(`z:${cells[n].zone}`));
+  });
+  for (const node of document.querySelectorAll(".cell, .site")) node.classList.toggle("changed", changed.has(node.dataset.key));
 }

@@ -21,6 +21,7 @@ let noticed;
 let wantedStep;
 let byKeyboard = false;
 const opened = new Set();
+const zooms = new Map();
 
 async function accept(view) {
   if (view.layout !== layout?.stamp) {
@@ -46,15 +47,15 @@ function draw() {
   const wanted = new Set(asked.flatMap(({ options }) => options.map(({ key }) => key)));
   const focused = document.activeElement.id;
   drawTop();
-  drawScene(layout, shown, { opened, wanted, redraw: draw });
-  markChanges(before, shown);
-  offer(question, question?.path ?? [], choose, goBack);
+  drawScene(layout, shown, { opened, zooms, wanted, redraw: draw });
+  markChanges(layout, before, shown);
+  offer(layout, question, question?.path ?? [], { choose, goBack, redraw: draw });
   drawStatus(question);
   drawStepper(shown, goTo);
   drawNotices();
   document.body.dataset.changes = live.changes;
   if (focused && focused !== "back") document.getElementById(focused)?.focus();
-  if (byKeyboard && document.activeElement === document.body) focusFirst();
+  if (byKeyboard && document.activeElement === document.body) ($("#place") ? $("#place").focus() : focusFirst());
 }
 
 function drawTop() {

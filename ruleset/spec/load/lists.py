@@ -90,7 +90,7 @@ def with_links(
     if not any(map(_is_file, files := scalars(child(links, "list")))):
         return board
     name, attrs = files[0].renamed, child(links, "attrs")
-    columns = [(name(end), name("text")) for end in ("from", "to")]
+    columns: list[tuple[Text, Tree]] = [(name(end), name("text")) for end in ("from", "to")]
     columns += attrs.items() if isinstance(attrs, Mapping) else ()
     as_kind = placed([*links.items(), (name("attrs"), placed(columns, links))], links)
     listed = completed(name("link"), as_kind, components, fetch, collector)

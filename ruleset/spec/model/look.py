@@ -29,12 +29,22 @@ class Style(Paint):
 
 
 class ItemStyle(Style):
-    shape: Annotated[Text, OneOf("card", "token")] | None = key("How it is drawn off a board.")
+    shape: Annotated[Text, OneOf("card", "token", "tile")] | None = key("How it is drawn.")
     back: Words | None = key("The colour of one that cannot be seen.")
+    terrains: dict[Name, Words] = key("The colour of each terrain of a tile: `{road: white}`.", {})
 
 
 class BoardStyle(Style):
     map: Words | None = key("Where the cells of a track, ring or graph lie, as rows of names.")
+    corners: Style | None = key("The style of its corners.")
+    edges: Style | None = key("The style of its edges.")
+    links: Style | None = key("The style of its links.")
+
+    @property
+    def parts(self) -> dict[str, Style]:
+        """The styles of the corners, edges and links that are given, by their keys."""
+        parts = {"corners": self.corners, "edges": self.edges, "links": self.links}
+        return {key: part for key, part in parts.items() if part is not None}
 
 
 class Look(Section):

@@ -7,6 +7,7 @@ from ruleset.api import Game
 from ruleset.diagnostics import Diagnostic, SpecError, suggest
 from ruleset.diagnostics.codes import Code
 from ruleset.engine.probe import Probe
+from ruleset.language.declare import links
 from ruleset.language.syntax.parser import BLANKS
 from ruleset.language.typed import nodes
 from ruleset.language.typed.cards import printed_cards
@@ -99,7 +100,8 @@ def _first(texts: Iterable[tuple[str, Span]]) -> Needs:
 
 
 def _paints(styles: look.Look) -> Iterator[tuple[Text | None, look.Paint]]:
-    for style in filter(None, (styles.table, *styles.items.values(), *styles.boards.values())):
+    boards = (one for board in styles.boards.values() for one in (board, *board.parts.values()))
+    for style in filter(None, (styles.table, *styles.items.values(), *boards)):
         yield None, style
         yield from style.cases.items()
 
@@ -115,6 +117,8 @@ def _names(game: Probe, styles: look.Look) -> Iterator[tuple[str, Span]]:
         names += [*kind.attrs, *kind.vars, *kind.stats]
     for board in parts.boards.values():
         names += [*(board.graph or ()), *board.attrs, *board.vars, *board.effects, *board.stats]
+        names += (name for part in board.parts.values() for name in (*part.attrs, *part.vars))
+        names += () if board.graph else links.places_in(links.listed(board))
     names += parts.stats
     names += (pick for action in spec.actions.values() for pick in action.pick)
     names += (name for name, _ in _paints(styles) if name and not re.fullmatch(r"P\d+", name))
@@ -124,6 +128,8 @@ def _names(game: Probe, styles: look.Look) -> Iterator[tuple[str, Span]]:
         entries = [(_pattern(entry.id), entry.id) for entry in kind.list or ()]
         for id in ids:
             yield id, next((at for pattern, at in entries if pattern.fullmatch(id)), name).span
+        outlines = world.kinds[fold(name)].outlines
+        yield from ((world.symbols[n], name.span) for n in (outlines.terrains if outlines else ()))
 
 
 def _pattern(id: str) -> re.Pattern[str]:

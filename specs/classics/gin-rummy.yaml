@@ -1,0 +1,80 @@
+ruleset: 1
+name: Gin Rummy
+doc: One hand. Draw and discard until the cards outside your sets and runs are worth ten or less, then knock.
+players: 2
+params: {ranks: {default: 13, range: 7..13}, hand_size: {default: 10, range: 7..10}}
+components:
+  enums: {suit: [clubs, diamonds, hearts, spades]}
+  items:
+    card:
+      attrs: {suit: suit, rank: int, pips: int}
+      start: stock
+      list: [{id: "{suit}{rank}", each: {suit: suit, rank: 1..ranks}, pips: "min(rank, 10)"}]
+  zones:
+    stock: {of: card, visible: none}
+    pile: {of: card}
+    hand: {of: card, per: player, visible: owner}
+    melds: {of: card, per: [player, 1..3]}
+  vars: {knocker: {type: player}, offered: {type: card}, returns: 0, takes: 0, opened: false, dead: false}
+define:
+  worth(cards): sum(c.pips for c in cards)
+  without(cards, gone): "[c for c in cards if c not in gone]"
+  is_run(m): all(c.suit == m[0].suit for c in m) and max(c.rank for c in m) - min(c.rank for c in m) < count(m)
+  is_meld(m): all(c.rank == m[0].rank for c in m) or is_run(m)
+  has_friend(card, cards): any(c != card and is_meld([card, c]) for c in cards)
+  deadwood(cards): |
+    let useful = [c for c in cards if has_friend(c, cards)]
+    min([worth(cards)] + [deadwood(without(cards, m)) for m in subsets(useful, 3..5) if is_meld(m)])
+  can_knock(cards): any(deadwood(without(cards, [c])) <= 10 for c in cards)
+  home_for(card): first(n for n in 1..3 if not empty(knocker.melds[n]) and is_meld(knocker.melds[n] + [card]))
+  lay_melds(p, limit): "if may meld(limit) by p always: lay_melds(p, limit)"
+  lay_offs(p): "if may lay_off by p always: lay_offs(p)"
+setup: |
+  shuffle stock; move top(stock) to pile
+  for p in players: move top(stock, hand_size) to p.hand
+phases:
+  play:
+    turn: |
+      offered = top(pile)
+      if count(stock) == 2: dead = true; may last_knock always; end_turn
+      if opened: choose take | draw
+      elif turn > 2: choose draw
+      elif not (may take): end_turn
+      opened = true
+      if not dead: choose discard | knock
+    until: knocker != none or dead
+    next: end if dead else showdown
+  showdown:
+    enter: |
+      let defender = after(knocker)
+      reveal knocker.hand to players; choose last_discard by knocker
+      while worth(knocker.hand) > 10: choose meld(10) by knocker
+      lay_melds(knocker, 10); reveal defender.hand to players
+      if not empty(knocker.hand): lay_offs(defender)
+      lay_melds(defender, 100)
+      let margin = worth(defender.hand) - worth(knocker.hand)
+      knocker.score = margin + (25 if empty(knocker.hand) else -25 if margin < 0 else 0); defender.score = -knocker.score
+actions:
+  take: {do: "move top(pile) to me.hand; takes += 1 if opened else 0; dead = takes == 50"}
+  draw: {do: move top(stock) to me.hand}
+  discard:  # The hand is dead if both players in a row give back the card that they took.
+    pick: {card: me.hand}
+    do: move card to pile; returns = returns + 1 if card == offered else 0; dead = returns == 2
+  knock: {when: can_knock(me.hand), do: knocker = me}
+  last_knock: {when: "can_knock(me.hand + [top(pile)])", do: move top(pile) to me.hand; knocker = me; dead = false}
+  last_discard: {pick: {card: me.hand}, when: "deadwood(without(me.hand, [card])) <= 10", do: move card to pile}
+  meld(limit):
+    pick: {cards: "subsets(me.hand, 3..5)"}
+    when: {a set or a run: is_meld(cards), little is left: "deadwood(without(me.hand, cards)) <= limit"}
+    do: move cards to me.melds[first(n for n in 1..3 if empty(me.melds[n]))]
+  lay_off: {pick: {card: me.hand}, when: home_for(card) != none, do: "move card to knocker.melds[home_for(card)]"}
+end: {payoff: {range: -123..123, total: 0}}
+look: {hide: [offered, returns, takes, opened, dead, pips], stack: pile}
+tests:
+  gin scores 25 more, and nothing can be laid off:
+    params: {ranks: 7, hand_size: 7}
+    given: |
+      move P1.hand + P2.hand + pile to stock; move [c for c in stock if c.suit == clubs] to P1.hand
+      move [hearts1, hearts3, hearts5, hearts7, spades2, spades4, spades6] to P2.hand; move spades7 to pile
+    play: [take, knock, last_discard spades7, meld clubs1+clubs2+clubs3, meld clubs4+clubs5+clubs6+clubs7, skip, skip]
+    expect: P1.score == 25 + 28

@@ -1,0 +1,80 @@
+ruleset: 1
+name: Go
+doc: Surround more of the board than your opponent. A chain of stones with no empty point beside it is captured.
+players: 2
+
+params:
+  size: {default: 9, range: 2..19, doc: Points along each side}
+  komi: {default: 7, range: 0..20, doc: "What P2 gets for going second, beside half a point that prevents a tie"}
+
+components:
+  items:
+    stone: {per: player, copies: size * size, start: bowl}
+  zones:
+    bowl: {of: stone, per: player}
+  boards:
+    board: {grid: size x size, of: stone}
+  vars:
+    ko: {type: board}  # the point that cannot be retaken at once
+    passes: 0
+
+define:
+  chain(point): region(point, [c for c in board if c.owner == point.owner])
+  breathes(point, filled): any(empty(n) and n != filled for c in chain(point) for n in neighbors(c))
+  reach(p): region([c for c in board if c.owner == p], [c for c in board if empty(c)])
+  area(p): count(c for c in reach(p) if c not in reach(after(p)))
+
+position: [board]
+limits: {remembered: 722}
+
+phases:
+  play:
+    turn: choose place | pass
+    until: passes == 2 or turn == 2 * size * size
+    exit: P1.score = 2 * area(P1); P2.score = 2 * (area(P2) + komi) + 1
+
+actions:
+  place:
+    pick: {point: board}
+    when:
+      the point is empty: empty(point)
+      a ko is not retaken at once: point != ko
+      a stone may not capture itself: |
+        any(empty(n) for n in neighbors(point)) or any(breathes(n, point) == (n.owner == me) for n in neighbors(point))
+    say: "{me} plays at {point}"
+    do: |
+      let in_an_eye = all(n.owner == after(me) for n in neighbors(point))
+      let before = count(after(me).bowl)
+      move top(me.bowl) to point
+      for n in neighbors(point):
+        if n.owner == after(me) and not breathes(n, point):
+          for c in chain(n): move top(c) to after(me).bowl; ko = c
+      if not in_an_eye or count(after(me).bowl) != before + 1: ko = none
+      passes = 0
+  pass: {say: "{me} passes", do: passes += 1; ko = none}
+
+end:
+  doc: After two passes, each stone and each point that only your stones reach scores 2. A board that comes back is a draw.
+  when:
+    repeated_board: passes == 0 and turn > 0 and repetitions > 0
+
+look:
+  hide: bowl
+  players: ["#212529", "#f8f9fa"]
+  boards:
+    board: {colour: "#dcb35c", picture: "#5c4718 M49 0h2v100h-2z M0 49h100v2h-100z"}
+
+tests:
+  a small board:
+    params: {size: 4, komi: 0}
+    tests:
+      a surrounded stone is captured, and its point is no place to play:
+        play: [place b1, place a1, place a2]
+        expect: empty(a1)
+        illegal: {place a1: may not capture itself}
+      a ko is not retaken at once:
+        play: [place b1, place c1, place a2, place b2, place d4, place a1]
+        illegal: {place b1: ko}
+      a point that both reach is nobody's:
+        play: [place b1, place d4, place a2, pass, pass]
+        expect: [P1.score == 6, P2.score == 3]
