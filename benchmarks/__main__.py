@@ -15,6 +15,7 @@ NAMES = (
     "lab",
     "engines",
     "playouts",
+    "boards",
     "abilities",
     "reports",
     "search",

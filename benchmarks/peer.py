@@ -16,13 +16,16 @@ GAMES = {
     "goofspiel": "turn_based_simultaneous_game(game=goofspiel(num_cards=13))",
     "hearts": "hearts(pass_cards=false)",
     "chess": "chess",
-}
-UNTUNED = {
-    "checkers": "checkers",
+    "kuhn-poker": "kuhn_poker",
+    "leduc-poker": "leduc_poker",
+    "hanabi": "hanabi(players=2)",
     "go": "go(board_size=9,komi=7.5)",
-    "gin-rummy": "gin_rummy",
     "havannah": "havannah(board_size=8)",
+    "gin-rummy": "gin_rummy",
+    "dots-and-boxes": "dots_and_boxes(num_rows=3,num_cols=3)",
 }
+UNTUNED = {"checkers": "checkers"} | {name: GAMES[name] for name in ("go", "gin-rummy", "havannah")}
+SLOW = ("chess", "checkers", "go", "gin-rummy", "havannah")
 CHANCE, OVER = int(pyspiel.PlayerId.CHANCE), int(pyspiel.PlayerId.TERMINAL)
 
 
@@ -41,15 +44,21 @@ class Peer:
         if name == "hearts":
             self.opening.apply_action(0)  # it draws the way to pass even when there is no passing
         self.rng = random.Random(0)
-        self._rollouts = 20 if name == "chess" or name in UNTUNED else 500
-        self._roller = searcher(self.game, 1, self._rollouts)
+        self._rollouts = 20 if name in SLOW else 500
+        # OpenSpiel's search refuses a game that gives rewards along the way.
+        is_refused = self.game.get_type().reward_model == pyspiel.GameType.RewardModel.REWARDS
+        self._roller = None if is_refused else searcher(self.game, 1, self._rollouts)
+        self._bots = [pyspiel.make_uniform_random_bot(n, n) for n in range(self.game.num_players())]
 
     def playouts(self) -> int:
-        """Runs rollouts in C++, from after any deal, by a search of one simulation."""
+        """Runs rollouts in C++, from after any deal, by a search of one simulation or by bots."""
         state = self.opening.clone()
         while state.is_chance_node():
             self._draw(state)
-        self._roller.mcts_search(state)
+        if self._roller:
+            self._roller.mcts_search(state)
+        for seed in () if self._roller else range(self._rollouts):
+            pyspiel.evaluate_bots(state.clone(), self._bots, seed)
         return self._rollouts
 
     def simulations(self, count: int) -> int:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from statistics import geometric_mean, mean
 
 from benchmarks.measure import Result, race
-from benchmarks.peer import GAMES, Peer
+from benchmarks.peer import GAMES, SLOW, Peer
 from ruleset import Game, load
 from ruleset.bots import Bots
 from ruleset.lab.run.batch import Batch, Lab
@@ -19,8 +19,8 @@ def batch(game: Game, games: int, seed: int, bare: bool = True) -> Batch:
 class Ours:
     """One of Ruleset's games, with the same kind of methods as `Peer`."""
 
-    def __init__(self, name: str, trial: int = 1000) -> None:
-        self.game, self.seed = load(name, engine="native"), 0
+    def __init__(self, name: str, trial: int = 1000, **params: int) -> None:
+        self.game, self.seed = load(name, params=params, engine="native"), 0
         # The first batch compiles, and shows how many games take about a fifth of a second.
         self.games = math.ceil(trial / 5 / batch(self.game, trial, 0).timing["seconds"])
 
@@ -37,11 +37,11 @@ class Ours:
 def results() -> Iterator[Result]:
     ratios = []
     for name in GAMES:
-        ratio, measured = race(Ours(name).playouts, Peer(name).playouts)
+        ratio, measured = race(Ours(name, 200 if name in SLOW else 5000).playouts, Peer(name).playouts)
         ratios.append(ratio)
-        yield Result(f"playouts, {name}", measured, "at least 1x", ratio >= 1)
+        yield Result(f"playouts, {name}", measured, "at least 2x", ratio >= 2)
     ratio = geometric_mean(ratios)
-    yield Result("playouts, geometric mean", f"{ratio:.2f}x", "at least 3x", ratio >= 3)
+    yield Result("playouts, geometric mean", f"{ratio:.2f}x", "at least 7x", ratio >= 7)
     peer = Peer("connect-four")
     length = mean(peer.moves_from_python() for _ in range(5000))
     for name in ("sunset", "pompeii"):

@@ -88,6 +88,7 @@ class Compiler:
         holders.lay_out(out)
         lasting.lay_out(out)
         laying.lay_out(out)
+        occupancy.lay_out(out)
         flow = Flow(out, spec.name.span)
         out.finish_functions()
         routines = sorted(out.routines, key=lambda root: root.frame.cold)

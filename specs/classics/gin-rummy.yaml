@@ -13,6 +13,7 @@ components:
   zones:
     stock: {of: card, visible: none}
     pile: {of: card}
+    laid_off: {of: card}
     hand: {of: card, per: player, visible: owner}
     melds: {of: card, per: [player, 1..3]}
   vars: {knocker: {type: player}, offered: {type: card}, returns: 0, takes: 0, opened: false, dead: false}
@@ -26,12 +27,10 @@ define:
     let useful = [c for c in cards if has_friend(c, cards)]
     min([worth(cards)] + [deadwood(without(cards, m)) for m in subsets(useful, 3..5) if is_meld(m)])
   can_knock(cards): any(deadwood(without(cards, [c])) <= 10 for c in cards)
-  home_for(card): first(n for n in 1..3 if not empty(knocker.melds[n]) and is_meld(knocker.melds[n] + [card]))
+  extends(card, m): not empty(m) and (is_meld(m + [card]) or any(is_run(m + [c]) and is_run(m + [c, card]) for c in laid_off))
   lay_melds(p, limit): "if may meld(limit) by p always: lay_melds(p, limit)"
   lay_offs(p): "if may lay_off by p always: lay_offs(p)"
-setup: |
-  shuffle stock; move top(stock) to pile
-  for p in players: move top(stock, hand_size) to p.hand
+setup: shuffle stock; move top(stock) to pile; move top(stock, hand_size) to P1.hand; move top(stock, hand_size) to P2.hand
 phases:
   play:
     turn: |
@@ -67,7 +66,7 @@ actions:
     pick: {cards: "subsets(me.hand, 3..5)"}
     when: {a set or a run: is_meld(cards), little is left: "deadwood(without(me.hand, cards)) <= limit"}
     do: move cards to me.melds[first(n for n in 1..3 if empty(me.melds[n]))]
-  lay_off: {pick: {card: me.hand}, when: home_for(card) != none, do: "move card to knocker.melds[home_for(card)]"}
+  lay_off: {pick: {card: me.hand}, when: "any(extends(card, m) for m in knocker.melds)", do: move card to laid_off}
 end: {payoff: {range: -123..123, total: 0}}
 look: {hide: [offered, returns, takes, opened, dead, pips], stack: pile}
 tests:

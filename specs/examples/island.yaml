@@ -187,7 +187,7 @@ tests:
         expect: ["P1.goods[timber] == 1", "P2.goods[timber] == 2"]
       a house needs room, and a trail:
         given: P1.goods = 2
-        illegal: {settle c3_top_right: next to it, settle d3_bottom: next to it, settle e1_top: on your trail}
+        illegal: {settle c3_top_right: next to it, settle c3_bottom_right: next to it, settle e1_top: on your trail}
         play: [extend d3_northwest, settle d3_top]
         expect: [P1.score == 1, "P1.goods[fish] == 0"]
       a hall takes the place of a hut:

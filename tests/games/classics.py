@@ -111,6 +111,53 @@ def hanabi_deal(ours, theirs):
     return COLOURS.index(card[:-1]) * 5 + int(card[-1]) - 1
 
 
+def go_point(theirs, action):
+    size = theirs.get_game().get_parameters()["board_size"]
+    return "pass" if action == size * size else f"place {cell(action % size, action // size)}"
+
+
+def havannah_cell(theirs, action):
+    """Its rows run from the top."""
+    width = 2 * theirs.get_game().get_parameters()["board_size"] - 1
+    return f"place {cell(action % width, width - 1 - action // width)}"
+
+
+def box_side(theirs, action):
+    """It names a line by the dot at its top or left end. We name it after its first box."""
+    rows = theirs.get_game().get_parameters()["num_rows"]
+    way, down, column = re.findall(r"[hv]|\d+", theirs.action_to_string(action)[2:])
+    column, row = int(column), rows - int(down) - (way == "v")
+    if way == "h":
+        return f"draw {cell(column, max(0, row - 1))}_{'north' if row else 'south'}"
+    return f"draw {cell(max(0, column - 1), row)}_{'east' if column else 'west'}"
+
+
+def rummy_card(text):
+    return f"{SUITS['cdhs'.index(text[1])]}{'A23456789TJQK'.index(text[0]) + 1}"
+
+
+def rummy_move(theirs, action):
+    text = theirs.action_to_string(action).partition("Action: ")[2]
+    phase = re.search(r"Phase: (\w+)", str(theirs))[1]
+    words = {"Draw upcard": "take", "Draw stock": "draw", "Pass": "skip"}
+    if text in words or text == "Knock":
+        return words.get(text, "last_knock" if phase == "Wall" else "knock")
+    cards = sorted(re.findall("..", text), key=lambda one: (one[1], "A23456789TJQK".index(one[0])))
+    verb = {"Discard": "discard", "Knock": "last_discard", "Layoff": "lay_off"}[phase]
+    return f"{'meld' if cards[1:] else verb} {'+'.join(map(rummy_card, cards))}"
+
+
+def rummy_deal(ours, theirs):
+    """It fills each hand in turn, turns a card up, and then deals to whoever has drawn."""
+    size, dealt, zones = ours.game.params["hand_size"], len(theirs.history()), ours.snapshot()["zones"]
+    if ours.history:
+        card = zones[f"P{ours.player + 1}.hand"][0]
+    else:
+        card = (zones["P1.hand"] + zones["P2.hand"] + zones["pile"])[: 2 * size + 1][dealt]
+    names = {rummy_card(theirs.action_to_string(n)[-2:]): n for n in theirs.legal_actions()}
+    return names[card]
+
+
 def named(verb):
     return lambda theirs, action: f"{verb}{theirs.action_to_string(action).lower()}"
 
@@ -159,6 +206,22 @@ PEERS = {
         lambda game: f"hanabi(players={game.players},hand_size={game.params['hand_size']})",
         firework,
         hanabi_deal,
+        scores,
+    ),
+    "go": Peer(
+        lambda game: "go(board_size={size},komi={komi}.5)".format(**game.params), go_point
+    ),
+    "havannah": Peer(
+        lambda game: "havannah(board_size={size})".format(**game.params), havannah_cell
+    ),
+    "dots-and-boxes": Peer(
+        lambda game: "dots_and_boxes(num_rows={rows},num_cols={columns})".format(**game.params),
+        box_side,
+    ),
+    "gin-rummy": Peer(
+        lambda game: "gin_rummy(num_ranks={ranks},hand_size={hand_size})".format(**game.params),
+        rummy_move,
+        rummy_deal,
         scores,
     ),
     "chess": Peer(plain("chess"), chess, seat=lambda player: 1 - player),

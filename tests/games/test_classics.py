@@ -14,7 +14,7 @@ from sweeps import size
 import ruleset
 
 
-def play_beside(name, loaded, seed, theirs=None, given=None):
+def play_beside(name, loaded, seed, theirs=None, given=None, policy=None):
     """Plays one random game in both engines, and gives our last state."""
     peer, rng, ours = PEERS[name], random.Random(seed), loaded.start(seed, given=given)
     theirs = theirs or pyspiel.load_game(peer.game(loaded)).new_initial_state()
@@ -34,7 +34,7 @@ def play_beside(name, loaded, seed, theirs=None, given=None):
             gifts = combinations(by_suit, 3)
             moves = {"pass " + "+".join(map(heart, cards)): cards for cards in gifts}
         assert legal(ours) == set(moves), (seed, str(theirs))
-        move = rng.choice(sorted(moves))
+        move = rng.choice(sorted(policy(theirs, moves, seed) if policy else moves))
         ours.play(move)
         for action in moves[move]:
             theirs.apply_action(action)
@@ -66,6 +66,15 @@ def play_beside(name, loaded, seed, theirs=None, given=None):
         ("goofspiel", {"cards": 6, "players": 3}, 100),
         ("hearts", {"passing": False}, 400),
         ("hearts", {"passing": True}, 100),
+        ("go", {}, 30),
+        ("go", {"size": 3, "komi": 0}, 300),
+        ("go", {"size": 5, "komi": 2}, 100),
+        ("havannah", {}, 25),
+        ("havannah", {"size": 4}, 300),
+        ("havannah", {"size": 3}, 100),
+        ("dots-and-boxes", {}, 100),
+        ("dots-and-boxes", {"rows": 2, "columns": 4}, 100),
+        ("gin-rummy", {}, 5),
         *(("hanabi", {"players": players}, 100) for players in range(2, 6)),
     ],
 )
@@ -74,6 +83,25 @@ def test_move_for_move(name, params, games):
     loaded = ruleset.load(name, params.pop("players", None), params)
     for seed in range(size(games // 5, games)):
         play_beside(name, loaded, seed)
+
+
+def keen_to_knock(theirs, moves, seed):
+    """Discards so as to leave the least deadwood. In every third game, it waits for the wall."""
+    hand, rules = theirs.hands()[theirs.current_player()], pyspiel.gin_rummy.GinRummyUtils(13, 4, 10)
+    if "last_knock" in moves or "knock" in moves and seed % 3:
+        return [move for move in moves if move.endswith("knock")]
+    discards = {move: action for move, (action,) in moves.items() if move.startswith("discard")}
+    left = {m: rules.min_deadwood([c for c in hand if c != card]) for m, card in discards.items()}
+    best = [move for move in left if left[move] == min(left.values())]
+    return best or (["draw", "draw", *moves] if "draw" in moves else moves)
+
+
+def test_gin_rummy_move_for_move_to_the_showdown():
+    """Random players hardly ever knock."""
+    loaded, seeds = game("gin-rummy", 2, "native"), range(size(30, 600))
+    ends = [play_beside("gin-rummy", loaded, seed, policy=keen_to_knock) for seed in seeds]
+    actions = {move.action for state in ends for move in state.history}
+    assert actions >= {"knock", "last_knock", "meld", "lay_off"}
 
 
 def test_chess_move_for_move():

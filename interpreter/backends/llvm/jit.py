@@ -9,6 +9,8 @@ from interpreter.backends import OptLevel
 
 # From this many lines on, a quick compile also turns off the code generator's optimisations.
 HUGE = 25_000
+# Unrolling gains about 5%, and takes a third longer to compile, so it is only for this many lines.
+MOST_UNROLLED = 12_000
 
 _compiling = threading.Lock()
 
@@ -24,8 +26,9 @@ def compile_assembly(source: str, opt_level: OptLevel) -> bytes:
         module.data_layout = str(target.target_data)
         module.verify()
         tuning = llvm.create_pipeline_tuning_options(speed_level=2)
-        # Unrolling and vectorising these short loops costs more to compile than it saves.
-        tuning.loop_unrolling = tuning.loop_vectorization = tuning.slp_vectorization = False
+        # Vectorising these short loops costs more to compile than it saves.
+        tuning.loop_vectorization = tuning.slp_vectorization = False
+        tuning.loop_unrolling = source.count("\n") < MOST_UNROLLED
         builder = llvm.create_pass_builder(target, tuning)
         (_few_passes() if quick else builder.getModulePassManager()).run(module, builder)
         return bytes(target.emit_object(module))

@@ -36,6 +36,20 @@ def next_subset(places: Ints, size: int, count: int) -> int:
     return 1
 
 
+def nth_subset(places: Ints, binomials: Ints, row: int, size: int, count: int, rank: int) -> None:
+    """Fills `places` with the combination that has this rank in the combinatorial number system.
+
+    `binomials[k * row + n]` is the number of ways to take `k` things from `n`.
+    """
+    while size:
+        place = 0
+        for other in range(1, count):
+            place += binomials[size * row + other] <= rank
+        rank -= binomials[size * row + place]
+        size -= 1
+        places[size] = place
+
+
 def spread(
     walks: Ints,
     starts: Ints,

@@ -2,6 +2,9 @@
 
 A zone is a doubly linked list whose links belong to the items. So the state needs no space for the
 items that a zone might hold, and a move takes the same time in a zone of any size.
+
+Whether a zone is empty is hard for a processor to predict. So the link of a neighbour that is
+missing is written to the item itself, where it does no harm, and that needs no branch.
 """
 
 from interpreter.ir import NONE
@@ -18,27 +21,26 @@ def take_out(item: int) -> None:
         m.top[zone] = below
     else:
         m.below[above] = below
-    if below == NONE:
-        m.bottom[zone] = above
-    else:
-        m.above[below] = above
+    bottom = m.bottom[zone]
+    m.bottom[zone] = above if below == NONE else bottom
+    m.above[item if below == NONE else below] = above
     m.count[zone] -= 1
     m.note_top(zone)
 
 
 def put_in(item: int, zone: int, underneath: int) -> None:
-    above = m.bottom[zone] if underneath else NONE
-    below = NONE if underneath else m.top[zone]
-    m.above[item] = above
-    m.below[item] = below
-    if above == NONE:
-        m.top[zone] = item
-    else:
-        m.below[above] = item
-    if below == NONE:
+    top = m.top[zone]
+    bottom = m.bottom[zone]
+    if underneath:
+        m.below[item if bottom == NONE else bottom] = item
+        m.top[zone] = item if top == NONE else top
         m.bottom[zone] = item
     else:
-        m.above[below] = item
+        m.above[item if top == NONE else top] = item
+        m.bottom[zone] = item if top == NONE else bottom
+        m.top[zone] = item
+    m.above[item] = bottom if underneath else NONE
+    m.below[item] = NONE if underneath else top
     m.zone[item] = zone
     m.count[zone] += 1
     m.note_top(zone)

@@ -5,6 +5,7 @@ instructions. A function that returns `Plan | None` only plans, and writes no co
 """
 
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
 from functools import partial
 from typing import NamedTuple, TypeVar, cast
 
@@ -274,6 +275,11 @@ def as_bitboard(out: Lowering, board: Board, node: nodes.Expr) -> Expr:
     """Writes any collection of cells into a bitboard, by looping over it if necessary."""
     if found := plan(out, node):
         return out.hold(found.write().members)
+    if isinstance(node, nodes.Inline):
+        out.bind_all(node.bindings)
+        return as_bitboard(out, board, node.value)
+    if isinstance(node, Comprehension) and (union := _union(out, board, node)):
+        return union
     if isinstance(node, Apply) and node.op == "join":
         return out.hold(bits.either(*(as_bitboard(out, board, side) for side in node.args)))
     members = out.local(set_of(board, ()))
@@ -286,6 +292,21 @@ def as_bitboard(out: Lowering, board: Board, node: nodes.Expr) -> Expr:
             add(out.value(cell))
     else:
         out.each_present(node, add)
+    return members
+
+
+def _union(out: Lowering, board: Board, node: Comprehension) -> Expr | None:
+    """Writes `[c for x in xs for c in cells(x)]` as the union of a bitboard for each `x`."""
+    last = max(n for n, clause in enumerate(node.clauses) if clause.variable)
+    inner = replace(node, clauses=node.clauses[last:], key=None)
+    if not (last and _gives_its_variable(inner)) or node.effects:
+        return None
+    members = out.local(set_of(board, ()))
+
+    def add() -> None:
+        out.set(members, bits.either(members, as_bitboard(out, board, inner)))
+
+    FORMS[Comprehension](out, node.clauses[:last], add)
     return members
 
 

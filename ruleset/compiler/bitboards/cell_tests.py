@@ -1,7 +1,8 @@
 """Evaluates a condition for every cell of a board at once, and gives the result as a bitboard.
 
-This works for tests of whether a cell is empty, of whose item is on it, of its neighbours, and of
-anything that never changes, such as its attrs. The last are worked out while compiling.
+This works for tests of whether a cell is empty, of whose item is on it, of its true-or-false vars,
+of the sites near it, and of anything that never changes, such as its attrs. The last are worked out
+while compiling.
 
 A method that returns `Plan | None` only plans: it returns None if it cannot do the test, and
 otherwise a function that writes the code.
@@ -18,6 +19,7 @@ from ruleset.compiler.bitboards import flooding, occupancy
 from ruleset.compiler.bitboards.flooding import set_of, width_of
 from ruleset.compiler.core.folding import Tabulated
 from ruleset.compiler.core.lowering import Lowering
+from ruleset.language.analysis.evaluation import adjacent
 from ruleset.language.analysis.purity import cannot_fault, mentions, never_faults
 from ruleset.language.typed import nodes
 from ruleset.language.typed.nodes import Apply, Variable
@@ -28,6 +30,7 @@ Values = tuple[int, ...]  # one for each cell
 
 COMPARISONS = ("==", "!=", "<", "<=", ">", ">=")
 MOST_BITS = 1 << 19  # in a table of bitboards
+WIDEST_RELATED = 128  # bits; on a larger board, a step back from every site takes too long
 MOST_VALUES = 256  # the most values for which `_having` builds a table
 
 
@@ -136,47 +139,55 @@ class CellTests:
             return None
         return lambda: ir.select(self.out.value(node), self.every, set_of(self.board, ()))
 
-    def _of_neighbors(self, node: nodes.Expr) -> Plan | None:
-        """Plans an `any` or an `all` over the cell's neighbours, by a step back from their set."""
-        match node := self.out.folder.fold(node):
-            case Apply(
-                args=(
-                    nodes.Comprehension(
-                        clauses=((other, Apply(op="neighbors") as near), *tests)
-                    ) as each,
-                )
+    def _of_related(self, node: Apply) -> Plan | None:
+        """Plans an `any` or an `all` over the cell's nearby sites, by a step back from a set."""
+        match self.out.folder.fold(node):
+            case Apply(args=(nodes.Comprehension(clauses=((other, near), *tests)) as each,)) if (
+                other
             ):
-                shifts = (
-                    flooding.shifts_of(self.out, self.board, near.args[1:])
-                    if self._is_cell(near.args[0])
-                    else {}
-                )
                 conditions = [*(test for _, test in tests), each.element]
             case _:
                 return None
-        if not 0 < len(shifts) <= flooding.FEW_SHIFTS or any(
-            mentions(c, self.names) for c in conditions
+        if (
+            any(variable for variable, _ in tests)
+            or other.type.kind != "cell"
+            or other.type.optional
         ):
             return None
-        assert other
-        parts = [
-            CellTests(self.out, self.board, other, self.collection).plan(c) for c in conditions
-        ]
-        parts[-1] = parts[-1] if node.op == "any" else self._complement(parts[-1])
+        board = self.out.world.board_of(other.type)
+        step_back = self._step_back(near, board)
+        if not step_back or any(mentions(test, self.names) for test in conditions):
+            return None
+        inner = [CellTests(self.out, board, other, self.collection) for _ in conditions]
+        parts = [planner.plan(test) for planner, test in zip(inner, conditions, strict=True)]
+        parts[-1] = parts[-1] if node.op == "any" else inner[-1].complement(parts[-1])
 
         def write() -> Expr:
-            found = reduce(bits.both, [self.out.hold(part()) for part in parts if part])
-            return flooding.before_a_step(self.out, shifts, found)
+            return step_back(reduce(bits.both, [self.out.hold(part()) for part in parts if part]))
 
-        return None if not all(parts) else write if node.op == "any" else self._complement(write)
+        return None if not all(parts) else write if node.op == "any" else self.complement(write)
+
+    def _step_back(self, near: nodes.Expr, board: Board) -> Callable[[Expr], Expr] | None:
+        """Plans the cells whose collection `near` meets a set of the sites of `board`."""
+        out, rows = self.out, None
+        match out.folded(near):
+            case Apply(op="neighbors", args=(cell, *ways)) if self._is_cell(cell):
+                if 0 < len(shifts := flooding.shifts_of(out, board, ways)) <= flooding.FEW_SHIFTS:
+                    return partial(flooding.before_a_step, out, shifts)
+                rows = [*map(tuple, adjacent(board, ways))]
+            case Tabulated(keys=(cell,), rows=table) if self._is_cell(cell):
+                rows = [*table.values[-len(self.board.cells) :]]
+        if rows is None or max(width_of(board), self.every.width) > WIDEST_RELATED:
+            return None
+        return partial(flooding.before_a_look_up, out, rows, board, near.span)
 
     def _by_form(self, node: nodes.Expr) -> Plan | None:
         out, board = self.out, self.board
         match node:
             case Apply(op="any" | "all"):
-                return self._of_neighbors(node)
+                return self._of_related(node)
             case Apply(op="not", args=(inner,)):
-                return self._complement(self._test(inner))
+                return self.complement(self._test(inner))
             case Apply(op="and" | "or"):
                 parts, join = [*map(self._test, node.args)], bits.both
                 join = join if node.op == "and" else bits.either
@@ -186,7 +197,7 @@ class CellTests:
                 cell
             ):
                 if occupancy.available(out, board, False):
-                    return self._complement(partial(occupancy.filled, out, board))
+                    return self.complement(partial(occupancy.filled, out, board))
             case Apply(op="in", args=(cell, cells)) if self._is_cell(cell):
                 folded = out.folded(cells)
                 is_safe = all(
@@ -196,16 +207,20 @@ class CellTests:
                     return self.collection(cells)
             case Apply(op="==" | "!=", args=(left, right)):
                 plan = self._equal(left, right) or self._equal(right, left)
-                return plan if node.op == "==" else self._complement(plan)
+                return plan if node.op == "==" else self.complement(plan)
             case Apply(op=op, args=(left, nodes.Const(value=limit))) if op in COMPARISONS:
                 return self._where(left, lambda value: ir.OPERATORS[op](value, limit))
             case Apply(op="there", args=(attr,)):
                 return self._where(attr, lambda value: value != NONE)
+            case nodes.Read(field=field) if field in out.layout.flags and self._is_cell(
+                node.holder
+            ):
+                return lambda: out.layout.flags[field][0]
             case nodes.Read():
                 return self._where(node, bool)
         return None
 
-    def _complement(self, plan: Plan | None) -> Plan | None:
+    def complement(self, plan: Plan | None) -> Plan | None:
         return plan and (lambda: bits.without(self.every, plan()))
 
     def _equal(self, left: nodes.Expr, right: nodes.Expr) -> Plan | None:

@@ -83,6 +83,19 @@ def before_a_step(out: Lowering, shifts: Shifts, members: Expr) -> Expr:
     return _union(out, parts, width)
 
 
+def before_a_look_up(
+    out: Lowering, rows: Sequence[Sequence[int]], board: Board, span: Span, members: Expr
+) -> Expr:
+    """Writes the set of the rows that have any of the members, which are sites of `board`."""
+    sets, width = [0] * len(board.cells), bits.width_for(len(rows))
+    for place, row in enumerate(rows):
+        for site in row:
+            sets[site - board.cells.start] |= 1 << place
+    table, found = out.table(sets, width), out.local(Const(0, width))
+    out.each_bit(members, span, lambda bit: out.set(found, bits.either(found, table[bit])))
+    return found
+
+
 def neighbor_table(out: Lowering, board: Board, directions: Sequence[nodes.Expr]) -> Array:
     """Returns a table that has the bitboard of each cell's neighbours."""
 

@@ -2,15 +2,18 @@
 
 A cell belongs to the owner of its top item. A bitboard is added only when a rule first needs it, so
 a game that never asks pays nothing to keep it up to date.
+
+Each true-or-false var of the cells has a bitboard too.
 """
 
 from functools import reduce
 
 from interpreter import ir
 from interpreter.ir import NONE, Array, Expr, bits
-from ruleset.compiler.bitboards.flooding import set_of
+from ruleset.compiler.bitboards.flooding import set_of, width_of
 from ruleset.compiler.core.lowering import Lowering
-from ruleset.language.typed.world import Board
+from ruleset.language.typed import types
+from ruleset.language.typed.world import Board, Field
 
 
 def available(out: Lowering, board: Board, by_owner: bool) -> bool:
@@ -73,3 +76,24 @@ def update(out: Lowering, board: Board, cell: Expr, zone: Expr) -> None:
                 is_in = top.eq(index) if by_owner else top.ne(NONE)
                 added = ir.select(is_in, bit, ir.Const(0, sets.width))
                 out.store(sets, index, bits.either(bits.without(sets[index], bit), added))
+
+
+def lay_out(out: Lowering) -> None:
+    """Adds a bitboard for each plain true-or-false var of the cells."""
+    for board in out.world.boards.values():
+        for field in board.fields.values():
+            is_plain = field.changes and not (field.keys or field.lasting or field.read_only)
+            if is_plain and field.type == types.BOOL:
+                members = sum(value << place for place, value in enumerate(field.values))
+                out.layout.flags[field] = out.layout.sets([members], width_of(board))
+
+
+def update_flag(out: Lowering, field: Field, place: Expr) -> None:
+    """Writes code that updates a var's bitboard, if it has one, after its value at a cell."""
+    if sets := out.layout.flags.get(field):
+        bit, is_set = (
+            out.local(bits.only(place, sets.width)),
+            out.hold(out.layout.field(field)[place]),
+        )
+        added = ir.select(is_set, bit, ir.Const(0, sets.width))
+        out.store(sets, 0, bits.either(bits.without(sets[0], bit), added))

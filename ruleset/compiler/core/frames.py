@@ -48,8 +48,8 @@ class Frame:
     def row(self) -> Expr | None:
         return reduce(add, (counter[0] for counter in self.counters)) if self.counters else None
 
-    def work_array(self, size: int, holds_items: bool = False) -> Array:
-        return self._take("work", size, holds_items, 0)
+    def work_array(self, size: int, holds_items: bool = False, width: int = 0) -> Array:
+        return self._take("work", size, holds_items, width)
 
     def slots(self, size: int, holds_items: bool = False, shared: bool = True) -> Array:
         """Returns slots in the state, which must hold NONE whenever they are not in use.

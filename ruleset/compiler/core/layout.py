@@ -42,6 +42,7 @@ class Layout:
         # The seats from which a change to this var, on some item of this kind, was hidden.
         self.altered: dict[tuple[Kind, Field], Array] = {}
         self.occupancy: dict[tuple[Board, bool], Array] = {}  # see `bitboards/occupancy.py`
+        self.flags: dict[Field, Array] = {}  # the same
         self.hashes: dict[Board, Array] = {}  # see `lower/repetitions.py`
         self.tried_copies: list[Array] = []  # work arrays that are as large as `tried`
         self.revealed: list[tuple[Kind, Field]] = []  # see `clue_layout.py`

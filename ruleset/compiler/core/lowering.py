@@ -25,6 +25,7 @@ from ruleset.compiler.core.repeats import repeated_parts
 from ruleset.diagnostics import SpecError
 from ruleset.diagnostics.codes import Code
 from ruleset.language.analysis.call_graph import Cycles, Limit, Vertex
+from ruleset.language.analysis.purity import is_straight
 from ruleset.language.analysis.secret_picks import conceal_picks
 from ruleset.language.analysis.summaries import Summaries
 from ruleset.language.typed import nodes
@@ -40,6 +41,7 @@ MAX_RECURSION = 1000  # the highest `limits.nesting` or `limits.depth` that a cy
 MAX_NESTING = 150
 MAX_BUFFERED = 4_000_000
 STATEMENTS_PER_STEP = 8
+TRIVIAL = 10  # nodes
 WIDEST_WALKED = 256  # bits; a wider set is always in rising order
 
 
@@ -354,6 +356,11 @@ class Lowering(Builder):
         ):
             return row
         return self.folder.fold(node)
+
+    def is_trivial(self, node: nodes.Expr) -> bool:
+        """Whether an expression is so small and safe that it may be worked out when not needed."""
+        summary = self.summaries.of(node)
+        return not summary.has_loop and summary.work <= TRIVIAL and is_straight(node)
 
     def look_up(self, node: Tabulated) -> Expr:
         """Writes the number of the row that a table's keys select."""

@@ -78,6 +78,21 @@ def _extreme(out: Lowering, node: Apply) -> Expr:
     return winner
 
 
+def _add_without_a_branch(
+    out: Lowering, node: nodes.Expr, total: ir.Local, amount: Callable[[nodes.Expr], Expr]
+) -> bool:
+    """Adds up a comprehension whose last `if` is trivial. Returns whether it is one of those."""
+    if not isinstance(node := out.folded(node), Comprehension) or node.element.type.optional:
+        return False
+    (*others, (variable, test)), element = node.clauses, node.element
+    # A filter on cells may become a bitboard, which is quicker still.
+    is_of_cells = any(one and one.type.kind == "cell" for one, _ in others)
+    if variable or is_of_cells or not (out.is_trivial(test) and out.is_trivial(element)):
+        return False
+    walk(out, (*others,), lambda: out.set(total, total + amount(element) * out.value(test).ne(0)))
+    return True
+
+
 @lowers(SCALARS, "count")
 def _count(out: Lowering, node: Apply) -> Expr:
     members = node.args[0]
@@ -93,14 +108,16 @@ def _count(out: Lowering, node: Apply) -> Expr:
     if isinstance(members, nodes.Use):
         return out.buffer(members).length
     total = out.local(0)
-    out.each(members, lambda _: out.set(total, total + 1))
+    if not _add_without_a_branch(out, members, total, lambda _: ir.TRUE):
+        out.each(members, lambda _: out.set(total, total + 1))
     return total
 
 
 @lowers(SCALARS, "sum")
 def _sum(out: Lowering, node: Apply) -> Expr:
     total = out.local(0)
-    out.each_present(node.args[0], lambda value: out.set(total, total + value))
+    if not _add_without_a_branch(out, node.args[0], total, out.value):
+        out.each_present(node.args[0], lambda value: out.set(total, total + value))
     safe = node.type.low > -LARGEST and node.type.high < LARGEST
     return total if safe else check_overflow(out, total, node.span)
 

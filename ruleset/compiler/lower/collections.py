@@ -170,6 +170,7 @@ def _gather(out: Lowering, buffer: Buffer, whole: nodes.Expr, node: nodes.Expr) 
             out.each(node, push)
 
 
+@lowers(FORMS, Comprehension)
 def walk(out: Lowering, clauses: tuple[nodes.Clause, ...], body: Callable[[], None]) -> None:
     """Writes the loops and the filters of a comprehension's clauses, with `body` innermost."""
     if not clauses:

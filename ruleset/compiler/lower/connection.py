@@ -3,15 +3,17 @@
 from collections.abc import Callable
 
 from interpreter import ir
-from interpreter.ir import LARGEST, NONE, Array, Expr, bits
+from interpreter.ir import Array, Expr, bits
 from interpreter.ir.topology import Tiling
 from interpreter.runtime.rules import trails
 from ruleset.compiler.bitboards import cell_sets, flooding
 from ruleset.compiler.core.lowering import FORMS, SCALARS, Cells, Lowering, lowers
 from ruleset.compiler.lower.aggregates import each_keyed
-from ruleset.compiler.lower.scalars import check_overflow
 from ruleset.diagnostics.codes import Code
+from ruleset.language.typed import types
 from ruleset.language.typed.nodes import Apply, Comprehension
+
+LONGEST = 100_000  # for one link, so that no sum of them can overflow
 
 
 @lowers(FORMS, "components")
@@ -60,35 +62,35 @@ def _longest_path(out: Lowering, node: Apply) -> Expr:
     members, *stops = node.args
     edges = out.world.board_of(members.type.each)
     assert edges.host
-    vertices, key = (
-        edges.host.parts.get("corners", edges.host),
-        members.key if isinstance(members, Comprehension) else None,
-    )
+    vertices = edges.host.parts.get("corners", edges.host)
+    key, first = members.key if isinstance(members, Comprehension) else None, vertices.cells.start
 
-    def filled(size: int, value: int) -> Array:
+    def zeros(size: int) -> Array:
         array = out.work_array(size, node.span)
         with out.counting(0, size) as (index, _):
-            out.store(array, index, value)
+            out.store(array, index, 0)
         return array
 
     def note(edge: Expr, length: Expr) -> None:
-        if key and key.type.low < 0:
-            out.check(length < 0, key.span, Code.RANGE, "the length of a link cannot be below 0")
+        if key and not 0 <= key.type.low <= key.type.high <= LONGEST:
+            message = f"the length of a link must be from 0 to {LONGEST:,}"
+            out.check(ir.select(length < 0, 1, length > LONGEST), key.span, Code.RANGE, message)
         edge = out.need(edge, members.span, "an entry of ") if members.type.each.optional else edge
-        out.store(lengths, edge - edges.cells.start, length if key else 1)
+        place = out.hold(edge - edges.cells.start)
+        with out.when(lengths[place].eq(0)):
+            out.append(used, place)
+        out.store(lengths, place, length + 1 if key else 2)
 
-    lengths, marks = filled(len(edges.cells), NONE), filled(len(edges.cells), trails.UNMET)
-    is_stop, first = filled(len(vertices.cells), 0), vertices.cells.start
+    size, notes = len(edges.cells), zeros(len(vertices.cells) * trails.ROW)
+    used, lengths = out.new_buffer(types.list_of(types.INT, size), node.span), zeros(size)
     each_keyed(out, members, note)
     for cells in stops:
-        out.each_present(cells, lambda cell: out.store(is_stop, cell - first, 1))
-    out.charge(len(edges.cells), node.span)
-    stack, tables = (
-        out.work_array(len(edges.cells), node.span),
-        flooding.link_tables(out, vertices, (), edges),
-    )
+        out.each_present(
+            cells, lambda cell: out.store(notes, (cell - first) * trails.ROW + trails.IS_STOP, 1)
+        )
+    out.charge(size, node.span)
+    ends = out.table(end - first for pair in edges.related(vertices) or () for end in pair)
+    starts, _, crossed = flooding.link_tables(out, vertices, (), edges)
+    arrays = used.array, lengths, notes, zeros(size), out.work_array(size, node.span)
     site = out.endless_site(out.looping or node.span)
-    longest = out.call(
-        trails.longest, lengths, is_stop, marks, stack, *tables, first, len(vertices.cells), site
-    )
-    return longest if node.type.high < LARGEST else check_overflow(out, longest, node.span)
+    return out.call(trails.longest, *arrays, ends, starts, crossed, used.length, site)

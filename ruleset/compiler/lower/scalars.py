@@ -1,7 +1,7 @@
 """Lowers the operators and built-ins that work on single values."""
 
 from collections.abc import Callable
-from functools import partial
+from functools import partial, reduce
 
 from interpreter import ir
 from interpreter.ir import LARGEST, NONE, Expr
@@ -101,6 +101,10 @@ def _not(out: Lowering, node: Apply) -> Expr:
 
 @lowers(SCALARS, "and", "or")
 def _logic(out: Lowering, node: Apply) -> Expr:
+    if all(map(out.is_trivial, node.args[1:])) and not node.effects:
+        # A few more instructions cost less than a branch that is often mispredicted.
+        sides = (out.hold(out.value(arg).ne(0)) for arg in node.args)
+        return reduce(partial(ir.binary, "&" if node.op == "and" else "|"), sides)
     guards = [arg.span.words for arg in node.args] if node.effects & nodes.DECIDES else []
     return out.chain(node.op == "and", [partial(out.value, arg) for arg in node.args], guards)
 

@@ -12,6 +12,7 @@ from interpreter.ir.builder import LONGEST_CHAIN
 from interpreter.ir.program import Sentence
 from interpreter.runtime.memory import Signal
 from interpreter.runtime.rules import exchange, turns, zones
+from ruleset.compiler.bitboards import occupancy
 from ruleset.compiler.core.lowering import SCALARS, STATEMENTS, Lowering, lowers, sort_of
 from ruleset.compiler.lower import laying
 from ruleset.compiler.lower.collections import each_as
@@ -47,6 +48,7 @@ def _assign(out: Lowering, node: nodes.Assign) -> None:
         if node.old:
             out.bind(node.old, array[index])
         out.store(array, index, out.value(node.value))
+        occupancy.update_flag(out, node.target.field, index)
         if is_due := out.layout.expiring.get(node.target.field):
             out.store(is_due, 0, 1)
         if node.target.field is out.world.flow["next_player"] and out.world.eliminates:

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable
 from interpreter import ir
 from interpreter.ir import NONE, Expr, Local
 from interpreter.runtime.rules import lists
-from ruleset.compiler.core.lowering import Buffer, Lowering
+from ruleset.compiler.core.lowering import Buffer, Consumer, Lowering
 from ruleset.language.typed import nodes
 
 
@@ -19,7 +19,29 @@ def each_subset(out: Lowering, node: nodes.Expr, consume: Callable[[Buffer], Non
     The members of each subset are in the order of the collection.
     """
     assert isinstance(node, nodes.Apply)
-    (source, *sizes), is_bundle = node.args, isinstance(node, nodes.Bundles)
+    members, chosen = members_of(out, node), out.new_buffer(node.type.each, node.span)
+    places, size = out.work_array(chosen.array.size, node.span), chosen.length
+
+    def of_size(wanted: Expr) -> None:
+        assert isinstance(size, Local)
+        out.set(size, wanted)
+        with out.counting(0, size) as (index, _):
+            out.store(places, index, index)
+        with out.loop() as loop, out.metered(node.span):
+            out.charge(size, node.span)
+            with out.when(take(out, node, members, places, chosen)):
+                consume(chosen)
+            with out.when(ir.negate(out.call(lists.next_subset, places, size, members.length))):
+                out.add(ir.Break(loop))
+
+    each_size(out, node, members, of_size)
+
+
+def members_of(out: Lowering, node: nodes.Apply) -> Buffer:
+    """Writes the collection that the subsets are taken from, without any `none`."""
+    source = node.args[0]
+    if not source.type.each.optional and isinstance(source, nodes.Constants):
+        return out.buffer(source)
     members = out.new_buffer(source.type, node.span)
 
     def gather(value: Expr) -> None:
@@ -28,33 +50,35 @@ def each_subset(out: Lowering, node: nodes.Expr, consume: Callable[[Buffer], Non
             out.push(members, value, source)
 
     out.each(source, gather)
-    chosen = out.new_buffer(node.type.each, node.span)
-    places = out.work_array(chosen.array.size, node.span)
+    return members
 
-    def of_size(wanted: Expr) -> None:
-        size = chosen.length
-        assert isinstance(size, Local)
+
+def each_size(out: Lowering, node: nodes.Apply, members: Buffer, consume: Consumer) -> None:
+    """Writes a loop over the sizes that are asked for, and that there are enough members for."""
+
+    def if_possible(wanted: Expr) -> None:
         wanted = out.hold(wanted)
         with out.when(ir.select(wanted >= 0, wanted <= members.length, 0)):
-            out.set(size, wanted)
-            with out.counting(0, size) as (index, _):
-                out.store(places, index, index)
-            with out.loop() as loop, out.metered(node.span):
-                out.charge(size, node.span)
-                with out.counting(0, size) as (index, _):
-                    out.store(chosen.array, index, members.array[places[index]])
-                with out.when(_is_first(out, members, places, size) if is_bundle else ir.TRUE):
-                    consume(chosen)
-                with out.when(ir.negate(out.call(lists.next_subset, places, size, members.length))):
-                    out.add(ir.Break(loop))
+            consume(wanted)
 
+    _, *sizes = node.args
     if not sizes:
         with out.counting(0, members.length + 1) as (size, _):
-            of_size(size)
+            consume(size)
     elif isinstance(sizes[0], nodes.Apply) and sizes[0].op == "range":
-        out.each(sizes[0], of_size)
+        out.each(sizes[0], if_possible)
     else:
-        out.each_of(out.buffer(sizes[0]), node.span, of_size)
+        out.each_of(out.buffer(sizes[0]), node.span, if_possible)
+
+
+def take(
+    out: Lowering, node: nodes.Apply, members: Buffer, places: ir.Array, chosen: Buffer
+) -> Expr:
+    """Fills `chosen` with the members at some places. Returns the test that this subset counts."""
+    with out.counting(0, chosen.length) as (index, _):
+        out.store(chosen.array, index, members.array[places[index]])
+    is_bundle = isinstance(node, nodes.Bundles)
+    return _is_first(out, members, places, chosen.length) if is_bundle else ir.TRUE
 
 
 def _is_first(out: Lowering, members: Buffer, places: ir.Array, size: Expr) -> Expr:
@@ -62,11 +86,9 @@ def _is_first(out: Lowering, members: Buffer, places: ir.Array, size: Expr) -> E
     is_first, expected = out.local(ir.TRUE), out.local(0)
     with out.counting(0, size) as (index, _):
         place = out.local(places[index])
-        with (
-            out.when(place.ne(expected)),
-            out.when(members.array[place].eq(members.array[place - 1])),
-        ):
-            out.set(is_first, ir.FALSE)
+        before = out.local(members.array[place - place.ne(0)])
+        skips_its_like = place.ne(expected) * members.array[place].eq(before)
+        out.set(is_first, is_first * skips_its_like.eq(0))
         out.set(expected, place + 1)
     return is_first
 

@@ -9,5 +9,6 @@ one is legal, which is usually much faster than listing them all.
 - `move_codes.py` converts between a move's picks and its code.
 - `duplicate_moves.py` makes sure that moves which differ only in identical items are offered once.
 - `random_moves.py` writes the functions that draw one legal move.
-- `candidates.py` numbers the values that one pick can be drawn from.
+- `candidates.py` numbers the values that one pick can be drawn from, and `random_subsets.py` the
+  subsets.
 """

@@ -119,8 +119,11 @@ class Conditions:
 
     def passes(self, depth: int) -> Expr:
         """Writes the test of all the conditions that are due after `depth` picks."""
-        test = self._in_order if depth == len(self.action.picks) else self._early
-        return self.out.chain(True, [partial(test, condition) for condition in self.due(depth)])
+        test, due = self._in_order, self.due(depth)
+        if depth < len(self.action.picks):
+            # An early test raises no fault, so the quickest can come first.
+            test, due = self._early, sorted(due, key=lambda c: self.out.summaries.of(c.test).work)
+        return self.out.chain(True, [partial(test, condition) for condition in due])
 
     def ensured(self, digits: Digits) -> Expr:
         if not self.action.ensure:

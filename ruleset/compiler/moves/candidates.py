@@ -16,9 +16,13 @@ from ruleset.compiler.core.folding import Tabulated
 from ruleset.compiler.core.lowering import Cells, Lowering
 from ruleset.compiler.lower.collections import row_of
 from ruleset.compiler.moves import duplicate_moves
-from ruleset.language.analysis.purity import cannot_fault, conjuncts, mentions
+from ruleset.compiler.moves.actions import catching_faults
+from ruleset.language.analysis.purity import cannot_fault, conjuncts, mentions, never_faults
 from ruleset.language.typed import nodes
 from ruleset.language.typed.nodes import Action, Apply
+
+MOST_SIEVED = 16  # values
+CHEAP, CHEAP_FOR_ITEMS = 2000, 40  # the most nodes that a test of each value may run
 
 
 class Candidates(NamedTuple):
@@ -35,16 +39,26 @@ class Candidates(NamedTuple):
 def is_early(action: Action, number: int) -> bool:
     """Whether a pick's collection can be worked out before any pick is drawn."""
     source = action.picks[number][1]
-    return not number or cannot_fault(source) and not mentions(source, dict(action.picks))
+    is_safe = (
+        cannot_fault(source)
+        or nodes.is_subsets(source)
+        and all(map(never_faults, nodes.children(source)))
+    )
+    return not number or is_safe and not mentions(source, dict(action.picks))
 
 
-def candidates(out: Lowering, action: Action, number: int) -> Candidates:
-    """Returns the candidates for the pick with this number, in the cheapest form that fits."""
+def candidates(out: Lowering, action: Action, number: int, rivalled: bool) -> Candidates:
+    """Returns the candidates for the pick with this number, in the cheapest form that fits.
+
+    An action is `rivalled` if others are on offer. It may then often have no legal move at all.
+    """
     pick, source = action.picks[number]
     if not is_early(action, number):
         return Candidates(Const(source.type.high), partial(_entry, out, source))
     if cells := _cells(out, action, number):
         return cells
+    if tests := _cheap_tests(out, action, number, rivalled or len(action.picks) > 1):
+        return _sieved(out, action, number, tests)
     if duplicate_moves.has_copies(out, pick.type):
         buffer = out.new_buffer(source.type, source.span)
         duplicate_moves.each_topmost(out, source, partial(out.append, buffer))
@@ -61,6 +75,59 @@ def candidates(out: Lowering, action: Action, number: int) -> Candidates:
     return Candidates(buffer.length, buffer.array.__getitem__)
 
 
+def is_merged(out: Lowering, source: nodes.Expr) -> bool:
+    """Whether a collection of cells may repeat one, which putting them in a bitboard prevents."""
+    each = source.type.each
+    return each.kind == "cell" and not (each.optional or duplicate_moves.distinct(out, source))
+
+
+def cells_in(out: Lowering, source: nodes.Expr, by_looping: bool = False) -> cell_sets.Plan | None:
+    """Plans a pick's cells as a bitboard. That takes a loop only if asked, or if it merges them."""
+    each = source.type.each
+    if (found := cell_sets.plan(out, source)) or each.kind != "cell" or each.optional:
+        return found
+    board = out.world.board_of(each)
+    if not (by_looping or is_merged(out, source)):
+        return None
+    return cell_sets.Plan(board, lambda: Cells(board, cell_sets.as_bitboard(out, board, source)))
+
+
+def _cheap_tests(out: Lowering, action: Action, number: int, often_fails: bool) -> list[nodes.Expr]:
+    """Returns the conditions that are worth testing on every value of a pick, before any draw."""
+    pick, source = action.picks[number]
+    is_held = isinstance(source, Apply) and source.op == "items"
+    others = {other for other, _ in action.picks if other is not pick}
+    if source.type.each.optional or not (
+        is_held or often_fails and source.type.high <= MOST_SIEVED
+    ):
+        return []
+    parts = (part for c in action.when if c.depth > number for part in conjuncts(c.test))
+    own = (test for test in parts if mentions(test, [pick]) and not mentions(test, others))
+    most = CHEAP_FOR_ITEMS if is_held else CHEAP
+    return [test for test in own if out.summaries.of(test).work <= most]
+
+
+def _sieved(out: Lowering, action: Action, number: int, tests: list[nodes.Expr]) -> Candidates:
+    """Returns the values that pass the tests. One whose test faults is kept, to fault if drawn."""
+    pick, source = action.picks[number]
+    kept = out.new_buffer(source.type, source.span)
+
+    def sieve(value: Expr) -> None:
+        assert isinstance(kept.length, ir.Local)
+        value, checks = out.bind(pick, value), [partial(out.value, test) for test in tests]
+        passes, _ = catching_faults(out, partial(out.chain, True, checks), ir.TRUE, ir.Local())
+        passes = out.hold(passes.ne(0))
+        out.store(kept.array, kept.length, value)
+        out.set(kept.length, kept.length + passes)
+
+    with out.remembering((*tests,), [pick]):
+        if duplicate_moves.has_copies(out, pick.type):
+            duplicate_moves.each_topmost(out, source, sieve)
+        else:
+            out.each(source, sieve)
+    return Candidates(kept.length, kept.array.__getitem__)
+
+
 def _cells(out: Lowering, action: Action, number: int) -> Candidates | None:
     """Returns the candidates from a bitboard, leaving out the cells that a condition refuses.
 
@@ -69,7 +136,7 @@ def _cells(out: Lowering, action: Action, number: int) -> Candidates | None:
     their number.
     """
     pick, source = action.picks[number]
-    if not (found := cell_sets.plan(out, source)):
+    if not (found := cells_in(out, source)):
         return None
     earlier, later = dict(action.picks[:number]), dict(action.picks[number + 1 :])
     parts = (part for c in action.when if c.depth > number for part in conjuncts(c.test))
@@ -81,7 +148,8 @@ def _cells(out: Lowering, action: Action, number: int) -> Candidates | None:
         ((planner().most(t), t) for t in dependent), key=itemgetter(0), default=(0, None)
     )
     narrow = planner().plan(tightest) if tightest and 2 * most <= source.type.high else None
-    if not (prefilters or narrow) and isinstance(out.folded(source), nodes.Constants):
+    is_plain = isinstance(out.folded(source), nodes.Constants) and not is_merged(out, source)
+    if is_plain and not (prefilters or narrow):
         return None
     cells = cell_sets.narrowed(out, found, prefilters).write()
     cells = cells._replace(members=out.hold(cells.members))

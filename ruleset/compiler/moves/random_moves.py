@@ -10,14 +10,18 @@ import operator
 from collections.abc import Callable, Sequence
 from functools import reduce
 from itertools import chain
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from interpreter import ir
-from interpreter.ir import NONE, Const, Expr, Local
+from interpreter.ir import NONE, Const, Expr, Local, bits
 from interpreter.ir.program import SKIP
 from interpreter.runtime.rules import bot_rng, play
-from ruleset.compiler.core.lowering import Lowering
-from ruleset.compiler.moves import duplicate_moves, move_codes
+from ruleset.compiler.bitboards import cell_sets
+from ruleset.compiler.bitboards.flooding import width_of
+from ruleset.compiler.core.lowering import Cells, Lowering
+from ruleset.compiler.lower import subsets
+from ruleset.compiler.lower.collections import each_as
+from ruleset.compiler.moves import duplicate_moves, move_codes, random_subsets
 from ruleset.compiler.moves.actions import (
     Conditions,
     Digits,
@@ -25,14 +29,15 @@ from ruleset.compiler.moves.actions import (
     failed_ensure,
     moves_function,
 )
-from ruleset.compiler.moves.candidates import candidates, is_early
-from ruleset.language.typed import nodes
+from ruleset.compiler.moves.candidates import candidates, cells_in, is_early, is_merged
+from ruleset.language.typed import nodes, types
 from ruleset.language.typed.nodes import Action
 from ruleset.language.typed.types import MAX_KEPT
 
 MOST_TRIES = 48
 COSTLY_TRY = 1 << 16  # A try counts as one more for each time that it takes this many steps.
 COSTLY_TEST = 5000  # nodes
+MOST_SOURCES = 1024
 MOST_WASTE = 8  # the most combinations allowed for the picks that depend on earlier picks
 
 Accept = Callable[[Expr], None]  # writes the statements that accept a legal move, given its code
@@ -69,14 +74,7 @@ def write_drawer(out: Lowering, node: nodes.Decide, pooled: bool, *given: Local)
         steps = out.local(out.get("steps"))
         # `ensure` is put off only if the moves that it would refuse cannot overflow the list.
         lazily = sum(map(_most_moves, group)) < out.limits.moves
-        pools = [
-            _when_drawn(out, action, args[action])
-            if len(group) > 1 and _is_costly(out, action)
-            else _by_picks(out, action, args[action])
-            if pooled and _has_pool(out, action)
-            else _by_listing(out, action, args[action], lazily)
-            for action in group
-        ]
+        pools = [_pool(out, one, args[one], len(group) > 1, pooled, lazily) for one in group]
         total = out.local(0)
         for pool in pools:
             out.set(total, total + pool.size)
@@ -94,6 +92,19 @@ def write_drawer(out: Lowering, node: nodes.Decide, pooled: bool, *given: Local)
     if node.optional and node.always:
         accept(Const(SKIP))
     out.put("move_count", 0)
+
+
+def _pool(
+    out: Lowering, action: Action, given: Sequence[Expr], rivalled: bool, pooled: bool, lazily: bool
+) -> Pool:
+    """Returns the quickest pool that fits the action. It is `rivalled` if others are on offer."""
+    if rivalled and _is_costly(out, action):
+        return _when_drawn(out, action, given)
+    if pooled and _has_pool(out, action):
+        return _by_picks(out, action, given, rivalled)
+    if pooled and _has_targets(out, action):
+        return _by_targets(out, action, given)
+    return _by_listing(out, action, given, lazily)
 
 
 def _try_pools(
@@ -124,7 +135,10 @@ def _try_pools(
 
 
 def _most_moves(action: Action) -> int:
-    return math.prod(source.type.high for _, source in action.picks)
+    sources = (source for _, source in action.picks)
+    return math.prod(
+        random_subsets.most(one) if nodes.is_subsets(one) else one.type.high for one in sources
+    )
 
 
 def _by_listing(out: Lowering, action: Action, given: Sequence[Expr], lazily: bool) -> Pool:
@@ -173,34 +187,114 @@ def _has_pool(out: Lowering, action: Action) -> bool:
     """
     later = dict(pair for n, pair in enumerate(action.picks) if not is_early(action, n))
     return (
-        all(pick.type.is_scalar for pick, _ in action.picks)
-        and all(not duplicate_moves.has_copies(out, pick.type) for pick in later)
-        and not duplicate_moves.must_compare(out, action)
+        all(_is_drawn_once(out, action, pick, pick in later) for pick, _ in action.picks)
         and math.prod(source.type.high for source in later.values()) <= MOST_WASTE
-        and all(source.type.high <= MAX_KEPT for _, source in action.picks)
         and _most_moves(action) < 2**48
     )
 
 
-def _by_picks(out: Lowering, action: Action, given: Sequence[Expr]) -> Pool:
+def _is_drawn_once(out: Lowering, action: Action, pick: nodes.Variable, is_late: bool) -> bool:
+    """Whether each different value of a pick can be exactly one of its candidates."""
+    source = dict(action.picks)[pick]
+    if not pick.type.is_scalar:
+        return not is_late and random_subsets.can_draw(out, source)
+    if source.type.high > MAX_KEPT:
+        return False
+    if duplicate_moves.has_copies(out, pick.type):
+        return not is_late and duplicate_moves.can_skip_copies(out, action, pick)
+    return duplicate_moves.distinct(out, source) or not is_late and is_merged(out, source)
+
+
+def _has_targets(out: Lowering, action: Action) -> bool:
+    """Whether the action picks one thing, and then one of the cells that depend on it."""
+    if len(action.picks) != 2:
+        return False
+    (first, sources), (_, targets) = action.picks
+    is_single = first.type.is_scalar and not sources.type.each.optional
+    is_plain = (
+        is_single
+        and duplicate_moves.distinct(out, sources)
+        and not duplicate_moves.has_copies(out, first.type)
+    )
+    return is_plain and sources.type.high <= MOST_SOURCES and bool(cells_in(out, targets, True))
+
+
+def _by_targets(out: Lowering, action: Action, given: Sequence[Expr]) -> Pool:
+    """Returns a pool that counts the cells for each value of the first pick, as a bitboard."""
+    (first, sources), (second, targets) = action.picks
+    conditions, size, span = Conditions(out, action, given), out.local(0), action.name.span
+    board = out.world.board_of(second.type)
+    values, starts = (
+        out.new_buffer(types.list_of(types.INT, sources.type.high), span) for _ in range(2)
+    )
+    sets = out.frame.work_array(sources.type.high, width=width_of(board))
+
+    def count() -> None:
+        with out.when(conditions.passes(1)):
+            cells = cells_in(out, targets, True)
+            assert cells
+            tests = cell_sets.prefilters(out, board, second, conditions.prefilters(2))
+            members = out.hold(cell_sets.narrowed(out, cells, tests).write().members)
+            out.store(sets, values.length, members)
+            out.append(values, cast(Expr, out.env[first]))
+            out.append(starts, size)
+            out.set(size, size + bits.size(members))
+
+    with out.metered(span, loops=False), out.when(conditions.passes(0)):
+        each_as(out, first, sources, count, conditions.prefilters(1))
+
+    def attempt(index: Expr, accept: Accept) -> None:
+        conditions.enter()
+        at = out.local(-1)
+        out.each_of(starts, span, lambda start: out.set(at, at + (start <= index)))
+        source = out.bind(first, values.array[at])
+        cell = cell_sets.nth_lowest(out, Cells(board, sets[at]), index - starts.array[at])
+        digits = [[source], [out.bind(second, cell)]]
+        with (
+            out.metered(span, loops=False),
+            out.when(conditions.passes(1)),
+            out.when(conditions.passes(2)),
+        ):
+            _accept_if_ensured(out, conditions, digits, accept)
+
+    return Pool(size, attempt)
+
+
+def _accept_if_ensured(
+    out: Lowering, conditions: Conditions, digits: Digits, accept: Accept
+) -> None:
+    numbering = move_codes.numbered(out)[conditions.action.index]
+    with out.when(conditions.ensured(digits)):
+        accept(move_codes.encode(numbering, [*chain(*digits)]))
+
+
+def _by_picks(out: Lowering, action: Action, given: Sequence[Expr], rivalled: bool) -> Pool:
     """Returns a pool that draws a value for each pick in turn."""
     size, conditions = out.local(0), Conditions(out, action, given)
     with out.metered(action.name.span, loops=False), out.when(conditions.passes(0)):
-        choices = [candidates(out, action, number) for number in range(len(action.picks))]
+        choices = [
+            candidates(out, action, number, rivalled)
+            if pick.type.is_scalar
+            else random_subsets.Subsets(out, source)
+            for number, (pick, source) in enumerate(action.picks)
+        ]
         out.set(size, reduce(operator.mul, (one.size for one in choices), ir.TRUE))
 
     def attempt(index: Expr, accept: Accept) -> None:
         def level(digits: Digits) -> None:
             if len(digits) == len(action.picks):
-                code = move_codes.encode(move_codes.numbered(out)[action.index], [*chain(*digits)])
-                with out.when(conditions.ensured(digits)):
-                    accept(code)
+                _accept_if_ensured(out, conditions, digits, accept)
                 return
             own, pick = choices[len(digits)], action.picks[len(digits)][0]
             drawn = index if len(action.picks) == 1 else out.call(bot_rng.below, own.size)
-            value = out.bind(pick, own.at(drawn))
-            with out.when(value.ne(NONE)), out.when(conditions.passes(len(digits) + 1)):
-                level([*digits, [value]])
+            if isinstance(own, random_subsets.Subsets):
+                is_there, out.env[pick] = own.draw(drawn), own.chosen
+                values = subsets.as_digits(out, own.chosen)
+            else:
+                values = [out.bind(pick, own.at(drawn))]
+                is_there = values[0].ne(NONE)
+            with out.when(is_there), out.when(conditions.passes(len(digits) + 1)):
+                level([*digits, values])
 
         conditions.enter()
         with out.metered(action.name.span, loops=False):

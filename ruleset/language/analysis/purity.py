@@ -13,7 +13,16 @@ def cannot_fault(node: nodes.Expr | nodes.Stmt) -> bool:
     return _is_safe(node) and all(map(cannot_fault, nodes.children(node)))
 
 
-def never_faults(node: nodes.Expr) -> bool:
+def is_straight(node: nodes.Expr | nodes.Stmt) -> bool:
+    """Whether an expression cannot fault, and runs over no collection."""
+    match node:
+        case Apply(op="count" | "empty", args=(Apply(op="items", args=(zone,)),)):
+            return is_straight(zone)
+    is_single = isinstance(node, nodes.Expr) and node.type.is_scalar
+    return is_single and _is_safe(node) and all(map(is_straight, nodes.children(node)))
+
+
+def never_faults(node: nodes.Expr | nodes.Stmt) -> bool:
     """Like `cannot_fault`, but it allows filters and flood fills, which may take many steps."""
     parts = (part for part in nodes.walk(node) if not isinstance(part, nodes.Comprehension))
     return not node.effects and all(_is_safe(part) or _is_safe_search(part) for part in parts)

@@ -1,0 +1,2 @@
+extends: hex
+params: {size: {range: 2..40}}
