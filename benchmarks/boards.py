@@ -21,7 +21,9 @@ def speeds() -> Iterator[Result]:
     ratio, measured = race(slow.decisions, fast.decisions)
     yield Result("decisions, a fixed list with a loop / without", measured, "about 1x", ratio > 0.8)
     for name, sizes in (("hex", (22, 23)), ("othello", (22, 23))):
-        small, large = (Ours(str(ROOT / f"benchmarks/specs/{name}.yaml"), 20, size=n) for n in sizes)
+        small, large = (
+            Ours(str(ROOT / f"benchmarks/specs/{name}.yaml"), 20, size=n) for n in sizes
+        )
         ratio, measured = race(large.decisions, small.decisions)
         what = f"decisions, {name} at {sizes[1]} / at {sizes[0]}"
         yield Result(what, measured, "0.5x to 2x", 0.5 < ratio < 2)

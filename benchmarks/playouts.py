@@ -37,7 +37,9 @@ class Ours:
 def results() -> Iterator[Result]:
     ratios = []
     for name in GAMES:
-        ratio, measured = race(Ours(name, 200 if name in SLOW else 5000).playouts, Peer(name).playouts)
+        ratio, measured = race(
+            Ours(name, 200 if name in SLOW else 5000).playouts, Peer(name).playouts
+        )
         ratios.append(ratio)
         yield Result(f"playouts, {name}", measured, "at least 2x", ratio >= 2)
     ratio = geometric_mean(ratios)

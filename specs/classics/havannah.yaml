@@ -33,7 +33,7 @@ actions:
     do: |
       move top(me.supply) to cell
       let chain = region(cell, [c for c in board if c.owner == me])
-      if count(chain) >= min(size, 6) and (is_bridge(chain) or is_fork(chain) or is_ring(chain)): me.score = 1
+      if is_bridge(chain) or is_fork(chain) or is_ring(chain): me.score = 1
 
 end:
   when:

@@ -149,7 +149,11 @@ def rummy_move(theirs, action):
 
 def rummy_deal(ours, theirs):
     """It fills each hand in turn, turns a card up, and then deals to whoever has drawn."""
-    size, dealt, zones = ours.game.params["hand_size"], len(theirs.history()), ours.snapshot()["zones"]
+    size, dealt, zones = (
+        ours.game.params["hand_size"],
+        len(theirs.history()),
+        ours.snapshot()["zones"],
+    )
     if ours.history:
         card = zones[f"P{ours.player + 1}.hand"][0]
     else:
@@ -208,9 +212,7 @@ PEERS = {
         hanabi_deal,
         scores,
     ),
-    "go": Peer(
-        lambda game: "go(board_size={size},komi={komi}.5)".format(**game.params), go_point
-    ),
+    "go": Peer(lambda game: "go(board_size={size},komi={komi}.5)".format(**game.params), go_point),
     "havannah": Peer(
         lambda game: "havannah(board_size={size})".format(**game.params), havannah_cell
     ),

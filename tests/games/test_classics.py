@@ -87,7 +87,10 @@ def test_move_for_move(name, params, games):
 
 def keen_to_knock(theirs, moves, seed):
     """Discards so as to leave the least deadwood. In every third game, it waits for the wall."""
-    hand, rules = theirs.hands()[theirs.current_player()], pyspiel.gin_rummy.GinRummyUtils(13, 4, 10)
+    hand, rules = (
+        theirs.hands()[theirs.current_player()],
+        pyspiel.gin_rummy.GinRummyUtils(13, 4, 10),
+    )
     if "last_knock" in moves or "knock" in moves and seed % 3:
         return [move for move in moves if move.endswith("knock")]
     discards = {move: action for move, (action,) in moves.items() if move.startswith("discard")}

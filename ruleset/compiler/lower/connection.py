@@ -47,8 +47,12 @@ def _encloses(out: Lowering, node: Apply) -> Expr:
         free = out.local(bits.without(flooding.set_of(board, board.cells), walls))
         left = out.local(bits.without(free, rim))
         for side in (side for side in tiling.sides if tiling.stride(side) < 0):
-            shifts = flooding.shifts_for(board, tiling.neighbors([side]))
-            out.set(left, bits.both(left, flooding.before_a_step(out, shifts, walls)))
+            near = tiling.neighbors([side])
+            if tiling.is_regular or walls.width > flooding.WIDEST_TABLE:
+                walled = flooding.before_a_step(out, flooding.shifts_for(board, near), walls)
+            else:
+                walled = flooding.before_a_look_up(out, near, board, node.span, walls)
+            out.set(left, bits.both(left, walled))
         with out.loop(ir.select(found, 0, bits.some(left))), out.metered(node.span):
             start = bits.only(bits.lowest(left), left.width)
             area = flooding.flood(out, board, start, free, (), node.span, rim)

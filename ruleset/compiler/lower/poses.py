@@ -35,7 +35,7 @@ class Poses:
         own = [out.world.items[item].id for item in self.kind.items]
         self.first_look = ir.table(numbers[id] * POSES for id in own)  # by item
         distinct = {id: self.pieces.distinct_poses(id) for id in ids}
-        self._poses = ragged(distinct[id] for id in own)
+        self.poses = ragged(distinct[id] for id in own)
         occupancy.filled(out, board)  # This puts the set in the state, for code that comes later.
 
     def look(self, item: Expr, pose: Expr) -> Expr:
@@ -53,7 +53,7 @@ class Poses:
     @contextmanager
     def each_pose(self, item: Expr, span: Span) -> Iterator[tuple[Expr, Expr]]:
         """Writes a loop over the poses in which an item differs. Yields the pose and the look."""
-        out, (poses, starts), number = self.out, self._poses, item - self.kind.items.start
+        out, (poses, starts), number = self.out, self.poses, item - self.kind.items.start
         start, stop = out.hold(starts[number]), out.hold(starts[number + 1])
         with out.metered(span, stop - start), out.counting(start, stop) as (index, _):
             pose = out.local(poses[index])

@@ -4,13 +4,14 @@ Nothing about features is kept in the state. Each question follows the feature f
 which is quick because features are small.
 """
 
+from collections.abc import Callable
 from functools import cached_property
 
 from interpreter import ir
 from interpreter.ir import LARGEST, NONE, Array, Expr, bits
 from interpreter.ir.spots import MIDDLE, MOST_SIDES, PORTS, PORTS_PER_SIDE, POSES
 from interpreter.runtime.rules import tiles
-from ruleset.compiler.bitboards import flooding, occupancy
+from ruleset.compiler.bitboards import cell_sets, flooding, occupancy
 from ruleset.compiler.core.lowering import (
     BUFFERS,
     SCALARS,
@@ -99,7 +100,8 @@ class Tiles(Poses):
                 out.set(mask, mask + (SIDE << BITS * side))
         return mask, wanted
 
-    def each_placement(self, item: Expr, cells: nodes.Expr, consume: Consumer) -> None:
+    def _frontier(self, cells: nodes.Expr) -> Cells:
+        """Writes those of the cells where a tile may go, if its sides match."""
         out, board, free = self.out, self.board, self.free(cells)
         if board.topology.grows:
             filled = out.local(occupancy.filled(out, board))
@@ -109,7 +111,11 @@ class Tiles(Poses):
                 own = flooding.set_of(board, board.cells[start : start + size])
                 with out.when(ir.negate(bits.some(bits.both(filled, own)))):
                     out.set(near, bits.either(near, flooding.set_of(board, [middle + start])))
-            free = bits.both(free, near)
+            free = out.local(bits.both(free, near))
+        return Cells(board, free)
+
+    def each_placement(self, item: Expr, cells: nodes.Expr, consume: Consumer) -> None:
+        out = self.out
 
         def try_at(cell: Expr) -> None:
             mask, wanted = self._wanted(cell := out.hold(cell))
@@ -119,7 +125,24 @@ class Tiles(Poses):
             ):
                 consume(cell * POSES + pose)
 
-        out.each_cell(Cells(board, free), cells.span, try_at)
+        out.each_cell(self._frontier(cells), cells.span, try_at)
+
+    def numbered(self, item: Expr, cells: nodes.Expr) -> tuple[Expr, Callable[[Expr], Expr]]:
+        """Numbers each pose on each cell. Returns how many, and what writes the nth or NONE."""
+        out, (poses, starts), number = self.out, self.poses, item - self.kind.items.start
+        first, frontier = out.local(starts[number]), self._frontier(cells)
+        count = out.local(starts[number + 1] - first)
+
+        def at(index: Expr) -> Expr:
+            cell = cell_sets.nth_lowest(out, frontier, ir.binary("//", index, count))
+            pose, (mask, wanted) = (
+                out.local(poses[first + ir.binary("%", index, count)]),
+                self._wanted(cell),
+            )
+            fits = ir.binary("&", self._sides[self.look(item, pose)], mask).eq(wanted)
+            return ir.select(fits, cell * POSES + pose, NONE)
+
+        return out.local(count * bits.size(frontier.members)), at
 
     def each_covered(
         self, item: Expr, cell: Expr, pose: Expr, span: Span, consume: Consumer

@@ -15,6 +15,7 @@ from ruleset.compiler.bitboards import cell_sets
 from ruleset.compiler.core.folding import Tabulated
 from ruleset.compiler.core.lowering import Cells, Lowering
 from ruleset.compiler.lower.collections import row_of
+from ruleset.compiler.lower.tiles import tiles_on
 from ruleset.compiler.moves import duplicate_moves
 from ruleset.compiler.moves.actions import catching_faults
 from ruleset.language.analysis.purity import cannot_fault, conjuncts, mentions, never_faults
@@ -57,6 +58,11 @@ def candidates(out: Lowering, action: Action, number: int, rivalled: bool) -> Ca
         return Candidates(Const(source.type.high), partial(_entry, out, source))
     if cells := _cells(out, action, number):
         return cells
+    if isinstance(source, Apply) and source.op == "placements":
+        board = out.world.board_of(pick.type)
+        if board.pieces and board.pieces.are_tiles:
+            item, cells_given = out.local(out.value(source.args[0])), source.args[1]
+            return Candidates(*tiles_on(out, board).numbered(item, cells_given))
     if tests := _cheap_tests(out, action, number, rivalled or len(action.picks) > 1):
         return _sieved(out, action, number, tests)
     if duplicate_moves.has_copies(out, pick.type):
