@@ -124,7 +124,7 @@ def _network_memory(
         "weights": networks * sum(shape.layer_sizes),
         "noted": max(most, most_for_move),
         "tally": shape.facts,
-        "content": len(program.zones),
+        **dict.fromkeys(("content", "blocked", "footprint"), len(program.zones)),
         "outputs": shape.outputs,
         "records": records * (self_play.FIXED + self_play.GROUPS * program.players),
         **dict.fromkeys(("facts", "fact_times"), most + 1),

@@ -233,6 +233,29 @@ class FeatureTables:
     depth_offset: int
     count_offset: int
     count_codec: int
+    around_offset: int  # this and the next two are also within the block for a pick
+    spot_offset: int
+    blocked_offset: int
+    has_surroundings: int  # whether any site has a layer, a corner, an edge or a link around it
+    first_around: Ints  # by zone, with one more entry at the end, into the next
+    around: Ints
+    around_block: Ints  # by zone: the first of a block for each owner, or NONE
+    around_size: int
+    terrain_offset: int  # within such a block
+    ground: Ints  # by zone: the cell that it is a layer of, or NONE
+    has_spots: int  # whether any move picks a placement or a feature
+    zone_kind: Ints
+    pose_slot: Ints  # by item, or NONE; so are the next two
+    first_terrain: Ints
+    first_footprint: Ints
+    terrains: Ints  # by tile, pose and port
+    first_step: Ints  # by shape and pose, into the next
+    steps_from: (
+        Ints  # which cell of a shape each further one is reached from, and in what direction
+    )
+    coverable_count: int
+    coverable: Ints  # the cells of the boards that hold shapes
+    cover_slot: Ints
 
 
 class Thinking:
@@ -262,7 +285,9 @@ class Thinking:
     facts: Ints
     fact_times: Ints
     fact_count: int
-    content: Ints  # by zone
+    content: Ints  # by zone, as is the next
+    blocked: Ints
+    footprint: Ints
     hidden_sums: Ints
     hidden_units: Ints
     inner_sums: Ints

@@ -1,7 +1,7 @@
 """Trains a bot for any game by self-play. docs/bots.md describes the result for users.
 
-- `features` works out from the spec's types what the network is told. `codecs`, `patterns` and
-  `factors` help it.
+- `features` works out from the spec's types what the network is told. `codecs`, `patterns`,
+  `surroundings` and `factors` help it.
 - `network` holds what all of one game's bots share, and turns a `model` into weights that run.
 - `training` is the loop. The engine plays, `experience` sorts its notes, and `ppo` and `optimisers`
   learn from them. `schedule` says how long and how boldly, and `checkpoints` keeps the best bot.

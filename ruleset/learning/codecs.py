@@ -14,6 +14,7 @@ from ruleset.learning.factors import HALF, QUARTER, WHOLE, Terms, label, number_
 WIDE = range(-1000, 100_000)  # the numbers that are told apart, in a var that has few holders
 NARROW = range(-8, 40)  # the same, in a var of items or cells
 LARGEST_ATTR = 128
+PLACED = {"zone": features.ZONE, "placement": features.PLACEMENT, "feature": features.FEATURE}
 
 
 class Codec(NamedTuple):
@@ -75,6 +76,9 @@ class Codecs:
 
     def seen_as(self, zone: Zone, seat: int) -> str:
         """A board can have a front and a back, so each seat has its own name for a cell."""
+        if zone.board and zone.owner is not None:
+            who = whose((zone.owner - seat) % self.program.players)
+            return f"{who} {zone.board} {zone.short_name}"
         if zone.board:
             return f"{zone.name} for P{seat + 1}"
         if zone.owner is None:
@@ -104,8 +108,8 @@ class Codecs:
             kind = program.items[domain.start].kind if domain else ""
             rows = [label("unseen"), *self.looks.get(kind, ())]
             return Codec(features.ITEM, 0, rows)
-        if sort == "zone":
-            return Codec(features.ZONE, 0, [*map(label, self.places)])
+        if sort in PLACED:
+            return Codec(PLACED[sort], 0, [*map(label, self.places)])
         names = (spell(program, sort, n) if sort == "enum" else str(n) for n in domain or [0])
         return Codec(features.INDEX, domain.start, [*map(label, names)])
 

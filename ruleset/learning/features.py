@@ -12,6 +12,7 @@ from operator import sub
 from interpreter.execute.network import Shape
 from interpreter.ir import LARGEST, NONE, Array, table
 from interpreter.ir.program import Pick, Program, Var, Zone, is_seen
+from interpreter.ir.spots import MOST_SIDES, PER_CELL, PORTS
 from interpreter.runtime.network import features
 from ruleset.diagnostics import RulesetError
 from ruleset.language.analysis.places import leftover_zones
@@ -19,6 +20,7 @@ from ruleset.language.typed.nodes import Rules
 from ruleset.learning import patterns
 from ruleset.learning.codecs import NARROW, WIDE, Codecs, is_telling, whose
 from ruleset.learning.factors import HALF, Rows, Terms, label, within
+from ruleset.learning.surroundings import Surroundings
 
 MOST_ROWS = 250_000  # for a position, which take 512 bytes each in every copy of the network
 MOST_MOVE_ROWS = 1_000_000
@@ -48,11 +50,14 @@ class Features:
             for board in self.world.boards.values()
         }
         self.facts.add(["always"], [label("true")])
+        self._surroundings = Surroundings(program, self.world)
+        self._tables |= self._surroundings.tables
         self._items()
         self._cells()
         self._windows()
         self._readings()
         self._zones()
+        self._pieces_by_surroundings()
         self._picks()
         self._tables["several"] = [self.facts.several.get(n, NONE) for n in range(self.facts.count)]
         self._by_column("var", ("slot", "stride", "offset", "codec"), self._vars)
@@ -213,10 +218,14 @@ class Features:
         self._by_column("reading", ("slot", "codec", "block"), readings)
         rows = program.array("clue_row").data or (0,)
         most_of_an_item = 3 + len(self._vars) + max(map(sub, rows[1:], rows), default=0)
+        most_around = max(map(len, self._surroundings.around), default=0)
+        most_of_an_item += most_around and most_around + 1
         self._tables["most_facts"] = (
             2 + len(readings) + self._window_count + len(program.items) * most_of_an_item
         )
-        most_of_a_pick = most_of_an_item + features.DIRECTIONS + 3
+        most_of_a_pick = (
+            most_of_an_item + features.DIRECTIONS + 4 + self._surroundings.largest_shape
+        )
         digits = max(sum(pick.digits for pick in action.picks) for action in program.actions)
         self._tables["most_move_facts"] = 1 + digits * most_of_a_pick
 
@@ -230,7 +239,10 @@ class Features:
                     names = [f"{whose((holder - seat) % self.program.players)} {n}" for n in names]
                 elif var.scope == "cell":
                     zone = self.program.zones[holder]
-                    names = [f"{zone.name}.{entry}", f"{zone.board}.{entry}"]
+                    places = [zone.name, str(zone.board)]
+                    if zone.owner is not None:
+                        places = self._contexts(holder, seat)
+                    names = [f"{place}.{entry}" for place in places]
                 yield slot, [f"var {name}" for name in names]
 
     def _zones(self) -> None:
@@ -284,11 +296,36 @@ class Features:
         own = self.codecs.seen_as(zone, seat)
         if zone.board:
             attrs = self.codecs.attr_terms(self._cell_attrs[zone.board], number)
+            if zone.owner is not None:
+                board = f"{whose((zone.owner - seat) % self.program.players)} {zone.board}"
+                return [own, *(f"{board} {name}" for name, _ in attrs if "=" in name), board]
             alike = (f"{zone.board} {name} for P{seat + 1}" for name, _ in attrs if "=" in name)
             return [own, zone.name, *alike, zone.board]
         if zone.owner is not None:
             return [own, f"{whose((zone.owner - seat) % self.program.players)} holdings"]
         return [own] if zone.name == zone.declared_name else [own, zone.declared_name]
+
+    def _around_rows(self, zones: Sequence[int]) -> list[Terms]:
+        """Returns a row for each item that can be around these sites, and for each terrain."""
+        kinds, rows = self._surroundings.kinds_around(zones), list[Terms]()
+        for kind, own in self._item_rows.items():
+            looks = self.codecs.looks[kind] if kind in kinds else []
+            rows += [*(within("by", terms) for terms in looks), *[()] * (len(own) - len(looks))]
+        return rows + [label(f"on {self.world.symbols[n]}") for n in self._surroundings.terrains]
+
+    def _pieces_by_surroundings(self) -> None:
+        """Gives each board a block, for each owner, of what a piece there can stand on or by."""
+        program, blocks = self.program, [NONE] * len(self.program.zones)
+        for board in program.boards:
+            has_owners = program.zones[board.cells.start].kind in program.owned
+            if has_owners and self._surroundings.kinds_around(board.cells):
+                blocks[board.cells.start : board.cells.stop] = [self.facts.count] * len(board.cells)
+                for seat in range(program.players):
+                    context = f"{whose(seat)} piece on {board.name}"
+                    self._add(self.facts, [context], self._around_rows(board.cells))
+        items = self._tables["terrain_offset"] = sum(map(len, self._item_rows.values()))
+        self._tables["around_size"] = items + len(self._surroundings.terrains)
+        self._tables["around_block"] = blocks
 
     def _picks(self) -> None:
         """Gives each action a row, and each of its picks a block."""
@@ -297,14 +334,17 @@ class Features:
         self._count_codec = self._tables["count_codec"] = codecs.of("int", ANY_COUNT, NARROW, True)
         offset = sum(map(len, self._item_rows.values())) + len(self._cell_rows)
         counts = len(codecs.all[self._count_codec].rows)
-        sizes = {"depth": features.DEEPEST, "count": counts, "place": len(codecs.places), "ray": 0}
+        has_spots = any(p.sort in PER_CELL for action in program.actions for p in action.picks)
+        self._has_spots = self._tables["has_spots"] = int(has_spots)
+        sizes = {"depth": features.DEEPEST, "count": counts, "place": len(codecs.places)}
+        sizes |= {name: len(rows) for name, rows in self._site_rows(()).items()} | {"ray": 0}
         for name, size in sizes.items():
             self._tables[f"{name}_offset"], offset = offset, offset + size
         digits, firsts = [], [0]
         for action in program.actions:
             for pick in reversed(action.picks):
                 codec = codecs.of(pick.sort, range(pick.low, pick.low + pick.size), WIDE, True)
-                is_placed = pick.sort in ("item", "zone")
+                is_placed = pick.sort in ("item", "zone", *PER_CELL)
                 rows = self._placed_rows(pick) if is_placed else codecs.all[codec].rows
                 if pick.most and not is_placed:
                     copies = range(2, features.MOST_COPIES + 1)
@@ -318,7 +358,8 @@ class Features:
     def _placed_rows(self, pick: Pick) -> list[Terms]:
         """Returns the block for a pick of an item or a zone. What cannot apply has no terms."""
         program, codecs, values = self.program, self.codecs, slice(pick.low, pick.low + pick.size)
-        zones = range(len(program.zones))[values]
+        per_cell = PER_CELL.get(pick.sort, 1)
+        zones = range(len(program.zones))[values.start // per_cell : values.stop // per_cell]
         kinds = {program.zones[zone].kind for zone in zones}
         if pick.sort == "item":
             kinds = {item.kind for item in program.items[values]}
@@ -334,7 +375,18 @@ class Features:
                 places[place] = [(f"at {name}", HALF) for name in self._contexts(zone, seat)]
         boards = {program.zones[zone].board for zone in near}
         has_rays = any(board.topology.steps for board in program.boards if board.name in boards)
-        return rows + places + (patterns.ray_rows(program.players) if has_rays else [])
+        rows += places + [terms for own in self._site_rows(near).values() for terms in own]
+        return rows + (patterns.ray_rows(program.players) if has_rays else [])
+
+    def _site_rows(self, zones: Sequence[int]) -> dict[str, list[Terms]]:
+        """Returns the rows for what is around a picked site, and for how an item lies there."""
+        is_needed = self._has_spots or any(self._surroundings.around)
+        rows = {
+            "around": self._around_rows(zones),
+            "spot": [label(f"pose or port {n}") for n in range(PORTS)],
+            "blocked": [label(f"covers a cell with {n} blocked") for n in range(MOST_SIDES + 1)],
+        }
+        return {name: own if is_needed else [] for name, own in rows.items()}
 
 
 def _decision_names(program: Program) -> list[str]:

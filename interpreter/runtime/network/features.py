@@ -1,4 +1,4 @@
-"""Lists the features of a position or a move, as the deciding seat knows them.
+"""Lists the features of a position, as the deciding seat knows them.
 
 A feature is a fact such as "a copy of this card is in my hand", and is identified by the row of the
 network's weights that it adds. The rows come in blocks. A block belongs to a place, such as a zone
@@ -10,10 +10,11 @@ clues, which `rules/knowledge.py` and `rules/clues.py` keep.
 """
 
 from interpreter.ir import NONE
+from interpreter.ir.spots import PORTS, POSES
 from interpreter.runtime.memory import m
 
-# How a codec turns a value into an offset within its block.
-AMOUNT, NUMBER, INDEX, PLAYER, ITEM, ZONE = range(6)  # an AMOUNT is a NUMBER that has no row for 0
+# How a codec turns a value into an offset within its block. An AMOUNT has no row for 0.
+AMOUNT, NUMBER, INDEX, PLAYER, ITEM, ZONE, PLACEMENT, FEATURE = range(8)
 EXACT = 32  # numbers below this have a bucket each, and each later doubling has half as many
 DIRECTIONS = 8  # the most that a board has
 REACH = 3  # how many cells are looked at in each direction
@@ -60,7 +61,8 @@ def note_value(block: int, codec: int, value: int) -> None:
         value = relative(value)
     elif form == ITEM:
         value = m.look_in_kind[value] + 1 if sees(value) else 0
-    elif form == ZONE:
+    elif form >= ZONE:
+        value //= 1 if form == ZONE else POSES if form == PLACEMENT else PORTS
         value = m.zone_as_seen[m.player * m.zone_count + value]
     offset = value - m.codec_low[codec]
     last = m.codec_size[codec] - 1
@@ -112,6 +114,35 @@ def block_of_unseen(item: int) -> int:
     return m.vague_block[kind * (m.players + 1) + (0 if holder == NONE else 1 + relative(holder))]
 
 
+def pose_of(item: int) -> int:
+    """How a shape or a tile lies, or the port of a tile on which another item stands."""
+    return m.state[m.pose_slot[item]]
+
+
+def note_terrain(block: int, tile: int, port: int) -> None:
+    if tile != NONE and m.first_terrain[tile] != NONE and port != NONE and sees(tile):
+        terrain = m.terrains[m.first_terrain[tile] + pose_of(tile) * PORTS + port]
+        if terrain != NONE:
+            note(block + m.terrain_offset + terrain)
+
+
+def note_around(block: int, zone: int) -> None:
+    """Notes the top item of each site that shares this one's place or touches it."""
+    for at in range(m.first_around[zone], m.first_around[zone + 1]):
+        item = m.top[m.around[at]]
+        if item != NONE and sees(item):
+            note(block + look_of(item))
+
+
+def note_surroundings(item: int, zone: int) -> None:
+    """Notes what a player's piece stands on or beside, wherever on the board that is."""
+    if m.around_block[zone] != NONE:
+        block = m.around_block[zone] + relative(m.owner[item]) * m.around_size
+        note_around(block, zone)
+        if m.pose_slot[item] != NONE and m.ground[zone] != NONE:
+            note_terrain(block, m.top[m.ground[zone]], pose_of(item))
+
+
 def note_items() -> None:
     for item in range(m.items):
         zone = m.zone[item]
@@ -124,6 +155,8 @@ def note_items() -> None:
                 note(block + m.item_look[item])
         elif block != NONE:
             note_seen_item(block, item)
+            if m.has_surroundings and m.owner[item] != NONE:
+                note_surroundings(item, zone)
             if m.count[zone] >= m.ends_from[zone]:
                 if m.above[item] == NONE:
                     note(block - TOP * m.look_count[zone] + look_of(item))
@@ -168,7 +201,7 @@ def describe_position() -> None:
 
 
 def survey_boards() -> None:
-    """Fills `m.content`, which the patterns of a board's cells are made from."""
+    """Fills `m.content` and `m.blocked`, which the patterns of a board's cells are made from."""
     for index in range(m.rayed_count):
         cell = m.rayed[index]
         item = m.top[cell]
@@ -176,6 +209,15 @@ def survey_boards() -> None:
         if item != NONE:
             content = MINE if sees(item) and m.owner[item] == m.player else TAKEN
         m.content[cell] = content
+    for index in range(m.coverable_count):
+        if m.state[m.cover_slot[index]] and m.content[m.coverable[index]] == EMPTY:
+            m.content[m.coverable[index]] = TAKEN
+    for index in range(m.coverable_count):
+        cell = m.coverable[index]
+        blocked = 0
+        for direction in range(0, m.directions[cell], 2 if m.directions[cell] == DIRECTIONS else 1):
+            blocked += content_of(m.next_cell[cell * DIRECTIONS + direction]) != EMPTY
+        m.blocked[cell] = blocked
 
 
 def content_of(cell: int) -> int:
@@ -193,77 +235,3 @@ def note_windows() -> None:
             pieces += content != EMPTY
         m.noted[m.noted_count] = m.window_block[window * m.players + m.player] + pattern
         m.noted_count += pieces > 1
-
-
-def note_place(block: int, zone: int) -> None:
-    """Notes a zone that a move names or takes an item from, with its vars and its surroundings."""
-    note(block + m.place_offset + m.zone_as_seen[m.player * m.zone_count + zone])
-    for var in range(m.first_cell_var[zone], m.last_cell_var[zone]):
-        value = m.state[m.var_slot[var] + zone * m.var_stride[var]]
-        note_value(block + m.var_offset[var], m.var_codec[var], value)
-    last = m.directions[zone] - 1
-    for direction in range(last + 1):
-        left = m.next_cell[zone * DIRECTIONS + (direction - 1 if direction else last)]
-        right = m.next_cell[zone * DIRECTIONS + (direction + 1 if direction < last else 0)]
-        pattern = content_of(left) * 4 + content_of(right)
-        cell = zone
-        for _ in range(REACH):
-            cell = NONE if cell == NONE else m.next_cell[cell * DIRECTIONS + direction]
-            pattern = pattern * 4 + content_of(cell)
-        if pattern:
-            note(block + m.ray_offset + (m.player * DIRECTIONS + direction) * PATTERNS + pattern)
-
-
-def note_picked_item(block: int, item: int) -> None:
-    if sees(item):
-        note_seen_item(block, item)
-    else:
-        note_clues(block, item)
-        depth = 0
-        above = m.above[item]
-        while above != NONE and depth < DEEPEST - 1:
-            above = m.above[above]
-            depth += 1
-        note(block + m.depth_offset + depth)
-    note_place(block, m.zone[item])
-
-
-def note_picked_zone(block: int, zone: int) -> None:
-    note_place(block, zone)
-    note_value(block + m.count_offset, m.count_codec, m.count[zone])
-    if m.top[zone] != NONE and sees(m.top[zone]):
-        note_seen_item(block, m.top[zone])
-
-
-def number_the_copy(size: int) -> None:
-    """Moves the last row on by a block of that size, for each earlier member with its value."""
-    last = m.noted_count - 1
-    final = m.noted[last] + (MOST_COPIES - 1) * size
-    for index in range(last):
-        if m.noted[index] == m.noted[last] and m.noted[last] < final:
-            m.noted[last] += size
-
-
-def describe_move(code: int) -> None:
-    """Fills `m.noted` with a legal move's features, after `describe_position`."""
-    action = 0
-    while code >= m.move_starts[action + 1]:
-        action += 1
-    m.noted_count = 0
-    note(action)
-    rest = code - m.move_starts[action]
-    for pick in range(m.first_pick[action], m.first_pick[action + 1]):
-        digit = rest % m.pick_radix[pick]
-        rest //= m.pick_radix[pick]
-        if digit >= m.pick_blank[pick]:
-            value = m.pick_low[pick] + digit - m.pick_blank[pick]
-            form = m.codec_form[m.pick_codec[pick]]
-            if form == ITEM:
-                note_picked_item(m.pick_block[pick], value)
-            elif form == ZONE:
-                note_picked_zone(m.pick_block[pick], value)
-            else:
-                before = m.noted_count
-                note_value(m.pick_block[pick], m.pick_codec[pick], value)
-                if m.pick_blank[pick] and m.noted_count > before:
-                    number_the_copy(m.codec_size[m.pick_codec[pick]])

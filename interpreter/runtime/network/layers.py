@@ -15,7 +15,7 @@ of chess programs. `m.weights` can hold several networks, and `m.network` is whe
 
 from interpreter.ir import vectors
 from interpreter.runtime.memory import m
-from interpreter.runtime.network import features
+from interpreter.runtime.network import features, move_features
 
 HIDDEN, INNER, QUERY = 128, 64, 32
 
@@ -54,7 +54,7 @@ def score_moves() -> None:
     """Fills `m.move_scores` with a logit for each legal move, after `evaluate_position`."""
     start = m.network + m.move_layer
     for move in range(m.move_count):
-        features.describe_move(m.moves[move])
+        move_features.describe_move(m.moves[move])
         vectors.load_row(m.move_sums, m.weights, start + m.noted[0] * QUERY)
         for index in range(1, m.noted_count):
             vectors.add_row(m.move_sums, m.weights, start + m.noted[index] * QUERY, 1)

@@ -10,7 +10,7 @@ from interpreter.ir import LARGEST, NONE
 from interpreter.runtime.batch import observe, random_games
 from interpreter.runtime.mcts import evaluation
 from interpreter.runtime.memory import m
-from interpreter.runtime.network import features, layers, policy
+from interpreter.runtime.network import layers, move_features, policy
 from interpreter.runtime.rules import bot_rng, play
 
 # The columns of a record. SEAT is NONE at the end of a game. USABLE says whether it has targets.
@@ -181,7 +181,7 @@ def record_decision(choice: int) -> None:
         for move in range(m.move_count if kept else 0):
             best = move if m.noisy_scores[move] > m.noisy_scores[best] else best
         m.noisy_scores[best] = 0 - (1 << 62)
-        features.describe_move(m.moves[best])
+        move_features.describe_move(m.moves[best])
         for index in range(m.noted_count):
             m.kept_move_facts[m.kept_move_fact_count + index] = m.noted[index]
         m.kept_move_fact_count += m.noted_count
