@@ -142,6 +142,8 @@ class Picker:
                 written = str(place)
         elif pick.sort == "zone":
             self.zones.add(written)
+        elif pick.sort == "placement":
+            order = value % POSES, value  # A menu lists the placements pose by pose.
         if key not in self.options:
             named = "" if unseen else words.card_name(pick.sort, written) or ""
             name = words.name(written) if unseen or named else words.value(pick.sort, value)

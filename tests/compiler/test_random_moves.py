@@ -50,6 +50,23 @@ def test_in_a_bundled_game(name):
         ("choose a | b", "{pick: {x: 1..9}, do: n = x, ensure: n > 7}", "{pick: {c: heap}}"),
         ("choose a | b", "{pick: {c: pile}, do: move c to heap, ensure: top(pile) == joker}", "{}"),
         ("choose a | b", "{pick: {cs: 'subsets(pile, 1..2)'}}", "{pick: {p: players}}"),
+        ("choose a | b", "{pick: {s: 'subsets(1..6, 0..3)'}, when: sum(s) != 6}", "{}"),
+        ("choose a | b", "{pick: {s: 'bundles(suit, 1..3)'}}", "{pick: {s: 'subsets(heap)'}}"),
+        (
+            "choose a | b",
+            "{pick: {c: field, d: field}, when: [c.row == 1, d in ray(c, north)]}",
+            "{}",
+        ),
+        (
+            "choose a | b",
+            "{pick: {c: field, d: 'ray(c, north) + ray(c, east)'}, when: empty(d)}",
+            "{}",
+        ),
+        (
+            "choose a | b",
+            "{pick: {c: field}, when: [not c.wet, 'any(d.owner == P2 for d in neighbors(c))']}",
+            "{}",
+        ),
     ],
 )
 @pytest.mark.parametrize("worn", [0, 1])

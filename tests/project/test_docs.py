@@ -30,7 +30,7 @@ from ruleset.spec.load.files import bundled
 from ruleset.spec.model import cases, goals, look, translations
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
-REFERENCE = ("language.md", "cards.md", "hidden-information.md", "abilities.md")
+REFERENCE = ("language.md", "boards.md", "cards.md", "hidden-information.md", "abilities.md")
 SHELVES = ("classics", "examples")
 BLOCK = re.compile(r"^```(\w+)\n(.*?)^```", re.DOTALL | re.MULTILINE)
 

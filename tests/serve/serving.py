@@ -148,5 +148,6 @@ def is_over(page):
 def click_a_move(page, rng):
     before = changes(page)
     while changes(page) == before:
-        page.locator(CHOICES).nth(rng.randrange(page.locator(CHOICES).count())).click()
+        choices = page.locator("#place" if page.locator("#place").count() else CHOICES)
+        choices.nth(rng.randrange(choices.count())).click()
         page.wait_for_selector(IDLE)
