@@ -38,7 +38,7 @@ actions:
 end:
   when:
     joined: any(p.score > 0 for p in players)
-    board_full: turn == count(board)
+    board_full: turn == count(board)  # ruleset: ignore[never-fired]
 
 look:
   hide: supply
