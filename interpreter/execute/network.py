@@ -15,6 +15,7 @@ from interpreter.execute.runner import Engine, Runner
 from interpreter.ir import Array, table
 from interpreter.ir.builder import runtime_name
 from interpreter.ir.program import Program, Slots
+from interpreter.ir.spots import PORTS
 from interpreter.linker.link import Flags
 from interpreter.runtime.memory import Thinking
 from interpreter.runtime.network import layers, policy, puct, self_play
@@ -25,6 +26,10 @@ BEGIN_SEARCH = runtime_name(puct.begin_search)
 SEARCH = runtime_name(puct.search)
 RECOVER = runtime_name(puct.recover)
 
+REGIONS = [
+    "parts_found",
+    *(name for name in Thinking.__annotations__ if name.startswith("region_")),
+]
 LANES = 16  # the outputs are padded to a multiple of this, which fills a vector register
 THOUGHT_STEPS = 3000
 FACTS_A_RECORD = 256  # room is kept for this many, and a batch that needs more ends early
@@ -124,7 +129,9 @@ def _network_memory(
         "weights": networks * sum(shape.layer_sizes),
         "noted": max(most, most_for_move),
         "tally": shape.facts,
-        **dict.fromkeys(("content", "blocked", "footprint"), len(program.zones)),
+        **dict.fromkeys(("content", "blocked", "footprint", "on_routes"), len(program.zones)),
+        "route_cost": 2 * len(program.zones),
+        **dict.fromkeys(REGIONS, len(program.items) * PORTS if shape.tables["has_tiles"] else 1),
         "outputs": shape.outputs,
         "records": records * (self_play.FIXED + self_play.GROUPS * program.players),
         **dict.fromkeys(("facts", "fact_times"), most + 1),

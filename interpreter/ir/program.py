@@ -18,6 +18,7 @@ Sort = Literal[
 
 SKIP = 0  # the action that declines a `may`, and the code of its only move
 CAN_MOVE = "the player can move"  # the guard on a decision that may be passed over
+CHOSEN = "the move is "  # begins the guard on what follows from one action of several
 ABILITY_IS_DUE = "an ability is due"  # the guard on each call that settles the game
 
 

@@ -49,6 +49,7 @@ class Work:
     concealed_from: int  # the seats from which the running statement is concealed
     watching: int  # whether to emit the state as each phase ends
     pause: int  # an extra node to stop at; 0 means none, since no edge leads to node 0
+    laying: int  # the item whose placements were last listed, which a trained bot is told of
     chosen: int  # the code of the move that is being made
     move_count: int
     moves: Ints  # the codes of the legal moves
@@ -233,26 +234,44 @@ class FeatureTables:
     depth_offset: int
     count_offset: int
     count_codec: int
-    around_offset: int  # this and the next two are also within the block for a pick
+    around_offset: int  # this and the next five are also within the block for a pick
+    landscape_offset: int
     spot_offset: int
+    route_offset: int
+    link_offset: int
     blocked_offset: int
     has_surroundings: int  # whether any site has a layer, a corner, an edge or a link around it
     first_around: Ints  # by zone, with one more entry at the end, into the next
     around: Ints
     around_block: Ints  # by zone: the first of a block for each owner, or NONE
     around_size: int
-    terrain_offset: int  # within such a block
     ground: Ints  # by zone: the cell that it is a layer of, or NONE
     has_spots: int  # whether any move picks a placement or a feature
     zone_kind: Ints
     pose_slot: Ints  # by item, or NONE; so are the next two
     first_terrain: Ints
     first_footprint: Ints
-    terrains: Ints  # by tile, pose and port
+    has_tiles: int
+    landscape_block: int
+    terrains: Ints  # by tile, pose and port, as is the next
+    parts: Ints
+    is_area: Ints  # by terrain: whether it is neither a path nor the ground
+    side_count: Ints  # by zone, as is the next; 0 unless it is a cell for tiles
+    first_side: Ints
+    beyond_side: Ints  # the cell past each side of those cells
     first_step: Ints  # by shape and pose, into the next
     steps_from: (
         Ints  # which cell of a shape each further one is reached from, and in what direction
     )
+    has_routes: int
+    route_block: int
+    route_row: Ints  # by item, or NONE unless it names two places
+    route_ends: Ints  # two for each item
+    first_link: Ints  # by item, as is the next
+    last_link: Ints
+    link_ends: Ints  # two for each zone
+    wanted_block: int
+    wanted_row: Ints  # by zone
     coverable_count: int
     coverable: Ints  # the cells of the boards that hold shapes
     cover_slot: Ints
@@ -288,6 +307,16 @@ class Thinking:
     content: Ints  # by zone, as is the next
     blocked: Ints
     footprint: Ints
+    on_routes: Ints  # by link: a bit for the cost of each route that it would shorten
+    route_cost: Ints  # by end of a route, and place
+    region_of: Ints  # by tile and part
+    parts_found: Ints
+    region_size: Ints  # by region, as are the next five
+    region_ends: Ints
+    region_terrain: Ints
+    region_mine: Ints
+    region_theirs: Ints
+    region_borders: Ints
     hidden_sums: Ints
     hidden_units: Ints
     inner_sums: Ints

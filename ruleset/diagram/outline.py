@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import accumulate
 from typing import Literal, NamedTuple
 
-from interpreter.ir.program import ABILITY_IS_DUE, CAN_MOVE, Edge, Node, Program
+from interpreter.ir.program import ABILITY_IS_DUE, CAN_MOVE, CHOSEN, Edge, Node, Program
 from ruleset.compiler.graph.reachability import reachable
 from ruleset.language.typed.nodes import Rules
 
@@ -85,6 +85,7 @@ def _without_passing_over(node: Node) -> Iterator[Edge]:
     The decision's label has `may` or `if able`, which already says that it can be bypassed.
     """
     for target, guard in node.edges:
+        guard = re.sub(rf"not \({CHOSEN}[^)]*\)( and )?", "", guard).removesuffix(" and ")
         if f"not ({CAN_MOVE})" not in guard:
             yield Edge(target, guard.removesuffix(CAN_MOVE).removesuffix(" and "))
 

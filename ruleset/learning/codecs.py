@@ -119,8 +119,11 @@ class Codecs:
         return len(self.all) - 1
 
 
+def is_fixed(attr: Field) -> bool:
+    return not (attr.changes or attr.scripts or attr.getter or isinstance(attr, ReferenceField))
+
+
 def is_telling(attr: Field) -> bool:
     """Whether a field is an attr that some of its holders have in common, but not all."""
-    is_fixed = not (attr.changes or attr.scripts or attr.getter or isinstance(attr, ReferenceField))
     is_plain = attr.type.kind in ("int", "bool", "enum") and attr.name != "id"
-    return is_fixed and is_plain and len(set(attr.values)) > 1
+    return is_fixed(attr) and is_plain and len(set(attr.values)) > 1

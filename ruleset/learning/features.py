@@ -13,13 +13,13 @@ from interpreter.execute.network import Shape
 from interpreter.ir import LARGEST, NONE, Array, table
 from interpreter.ir.program import Pick, Program, Var, Zone, is_seen
 from interpreter.ir.spots import MOST_SIDES, PER_CELL, PORTS
-from interpreter.runtime.network import features
+from interpreter.runtime.network import features, landscape, notes, routes
 from ruleset.diagnostics import RulesetError
 from ruleset.language.analysis.places import leftover_zones
 from ruleset.language.typed.nodes import Rules
 from ruleset.learning import patterns
 from ruleset.learning.codecs import NARROW, WIDE, Codecs, is_telling, whose
-from ruleset.learning.factors import HALF, Rows, Terms, label, within
+from ruleset.learning.factors import HALF, Rows, Terms, label, number_terms, within
 from ruleset.learning.surroundings import Surroundings
 
 MOST_ROWS = 250_000  # for a position, which take 512 bytes each in every copy of the network
@@ -133,7 +133,7 @@ class Features:
         """Lays out what can be said of a picked cell: its vars, and the rays that leave it."""
         program, start = self.program, sum(map(len, self._item_rows.values()))
         first, last, directions = ([0] * len(program.zones) for _ in range(3))
-        next_cell = [NONE] * (features.DIRECTIONS * len(program.zones))
+        next_cell = [NONE] * (notes.DIRECTIONS * len(program.zones))
         for board in program.boards:
             first_var, steps = len(self._vars), board.topology.steps.values()
             for var in program.vars:
@@ -142,7 +142,7 @@ class Features:
             for index, cell in enumerate(board.cells):
                 first[cell], last[cell], directions[cell] = first_var, len(self._vars), len(steps)
                 for direction, to in enumerate(steps):
-                    next_cell[cell * features.DIRECTIONS + direction] = to[index]
+                    next_cell[cell * notes.DIRECTIONS + direction] = to[index]
         rayed = [zone for zone, count in enumerate(directions) if count]
         self._tables |= {"first_cell_var": first, "last_cell_var": last, "next_cell": next_cell}
         self._tables |= {"directions": directions, "rayed": rayed, "rayed_count": len(rayed)}
@@ -219,13 +219,17 @@ class Features:
         rows = program.array("clue_row").data or (0,)
         most_of_an_item = 3 + len(self._vars) + max(map(sub, rows[1:], rows), default=0)
         most_around = max(map(len, self._surroundings.around), default=0)
-        most_of_an_item += most_around and most_around + 1
+        most_of_an_item += bool(self._surroundings.links) * (routes.FAR + 1)
+        most_of_an_item += most_around + (landscape.SIZES + 2) * bool(self._surroundings.terrains)
         self._tables["most_facts"] = (
-            2 + len(readings) + self._window_count + len(program.items) * most_of_an_item
+            2
+            + len(readings)
+            + self._window_count
+            + len(self._surroundings.links)
+            + len(program.items) * most_of_an_item
         )
-        most_of_a_pick = (
-            most_of_an_item + features.DIRECTIONS + 4 + self._surroundings.largest_shape
-        )
+        most_of_a_pick = most_of_an_item + notes.DIRECTIONS + 4 + self._surroundings.largest_shape
+        most_of_a_pick += 2 * (PORTS + notes.DIRECTIONS) * bool(self._surroundings.terrains)
         digits = max(sum(pick.digits for pick in action.picks) for action in program.actions)
         self._tables["most_move_facts"] = 1 + digits * most_of_a_pick
 
@@ -295,6 +299,8 @@ class Features:
         zone = self.program.zones[number]
         own = self.codecs.seen_as(zone, seat)
         if zone.board:
+            if self.program.board_with(number).topology.grows:
+                return [zone.board]  # Only how its items lie to each other can matter.
             attrs = self.codecs.attr_terms(self._cell_attrs[zone.board], number)
             if zone.owner is not None:
                 board = f"{whose((zone.owner - seat) % self.program.players)} {zone.board}"
@@ -306,12 +312,12 @@ class Features:
         return [own] if zone.name == zone.declared_name else [own, zone.declared_name]
 
     def _around_rows(self, zones: Sequence[int]) -> list[Terms]:
-        """Returns a row for each item that can be around these sites, and for each terrain."""
+        """Returns a row for each item that can be around these sites."""
         kinds, rows = self._surroundings.kinds_around(zones), list[Terms]()
         for kind, own in self._item_rows.items():
             looks = self.codecs.looks[kind] if kind in kinds else []
             rows += [*(within("by", terms) for terms in looks), *[()] * (len(own) - len(looks))]
-        return rows + [label(f"on {self.world.symbols[n]}") for n in self._surroundings.terrains]
+        return rows
 
     def _pieces_by_surroundings(self) -> None:
         """Gives each board a block, for each owner, of what a piece there can stand on or by."""
@@ -323,8 +329,15 @@ class Features:
                 for seat in range(program.players):
                     context = f"{whose(seat)} piece on {board.name}"
                     self._add(self.facts, [context], self._around_rows(board.cells))
-        items = self._tables["terrain_offset"] = sum(map(len, self._item_rows.values()))
-        self._tables["around_size"] = items + len(self._surroundings.terrains)
+        self._tables["around_size"] = sum(map(len, self._item_rows.values()))
+        regions = self._surroundings.region_rows()
+        self._tables["landscape_block"] = self._add(self.facts, ["region"], regions)
+        self._tables["route_block"] = self._add(
+            self.facts, ["route"], self._surroundings.route_rows
+        )
+        links = (self._contexts(link, 0)[1:] for link in self._surroundings.links)
+        wanted = [[(name, HALF) for name in names] for names in links]
+        self._tables["wanted_block"] = self._add(self.facts, ["on my route"], wanted)
         self._tables["around_block"] = blocks
 
     def _picks(self) -> None:
@@ -380,9 +393,12 @@ class Features:
 
     def _site_rows(self, zones: Sequence[int]) -> dict[str, list[Terms]]:
         """Returns the rows for what is around a picked site, and for how an item lies there."""
-        is_needed = self._has_spots or any(self._surroundings.around)
+        is_needed = self._has_spots or any(self._surroundings.around) or self._surroundings.links
         rows = {
             "around": self._around_rows(zones),
+            "landscape": self._surroundings.region_rows(),
+            "route": self._surroundings.route_rows,
+            "link": [within("route", number_terms(n, routes.FAR)) for n in range(routes.FAR)],
             "spot": [label(f"pose or port {n}") for n in range(PORTS)],
             "blocked": [label(f"covers a cell with {n} blocked") for n in range(MOST_SIDES + 1)],
         }

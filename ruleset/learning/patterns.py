@@ -11,7 +11,7 @@ from typing import NamedTuple
 from interpreter.ir import NONE
 from interpreter.ir.program import Board
 from interpreter.ir.topology import DIRECTIONS, Lattice
-from interpreter.runtime.network import features
+from interpreter.runtime.network import features, notes
 from ruleset.learning.factors import QUARTER, Terms
 
 CONTENTS = ("empty", "mine", "taken", "edge")
@@ -69,7 +69,7 @@ def ray_rows(players: int) -> list[Terms]:
     it. Its terms share what is learnt between the seats and the directions, and with shorter rays.
     """
     rows: list[Terms] = []
-    for seat, direction in product(range(players), range(features.DIRECTIONS)):
+    for seat, direction in product(range(players), range(notes.DIRECTIONS)):
         for left, right, *ray in product(CONTENTS, repeat=2 + features.REACH):
             parts = [" ".join(ray[:length]) for length in range(1, features.REACH + 1)]
             parts = [*(parts if set(ray) != {"empty"} else ()), f"between {left} {ray[0]} {right}"]

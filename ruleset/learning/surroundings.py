@@ -1,19 +1,22 @@
 """Works out what lies around each site of a board, so that a bot learns it once for every site.
 
-A corner is told by the lands and numbers that it touches, a follower by the terrain that it stands
-on, and a placed shape by how snugly it fits. None of those depends on where the site is.
+A corner is told by the lands and numbers that it touches, a road by its length and its open
+ends, and a placed shape by how snugly it fits. None of those depends on where the site is.
 """
 
 from collections.abc import Sequence
-from itertools import accumulate
+from itertools import accumulate, product
 
 from interpreter.ir import NONE
 from interpreter.ir.program import Program
-from interpreter.ir.spots import PORTS, POSES
+from interpreter.ir.spots import POSES
 from interpreter.ir.topology import DIRECTIONS, Place, Tiling
-from interpreter.runtime.network import features
+from interpreter.runtime.network import landscape, notes, routes
 from ruleset.language.typed.world import Board, Field, World
+from ruleset.learning.codecs import is_fixed
+from ruleset.learning.factors import HALF, WHOLE, Terms, label, number_terms, within
 
+HOLDERS = "nobody", "mine", "others", "mostly mine", "mostly others"
 Tables = dict[str, Sequence[int] | int]
 
 
@@ -25,6 +28,8 @@ class Surroundings:
         self.around: list[list[int]] = [[] for _ in program.zones]
         self.terrains: dict[int, int] = {}  # each terrain's number, by its symbol
         self.largest_shape = 0
+        self.route_rows: list[Terms] = []
+        self.links: list[int] = []  # those of the maps that items name places on
         ground = [NONE] * len(program.zones)
         for board in world.boards.values():
             self._add_around(board)
@@ -39,11 +44,17 @@ class Surroundings:
             "zone_kind": [kinds.get(zone.kind or "", NONE) for zone in program.zones],
             **self._poses(),
             **self._pieces(),
+            **self._sides(),
+            **self._routes(),
         }
 
     def _add_around(self, board: Board) -> None:
         sites = board.host if board.host and board.is_layer else board
         whole = sites.host or sites
+        if board.per_player and board.type.element and not board.pieces:
+            # Pieces on a player's own board have no owner to make patterns by, so faces count.
+            for site, near in zip(board.cells, board.topology.adjacent, strict=True):
+                self.around[site] += near
         for other in (whole, *whole.parts.values()):
             touched = [[site] for site in sites.cells] if other is sites else sites.related(other)
             for layer in (other, *other.layers.values()):
@@ -79,7 +90,7 @@ class Surroundings:
     def _pieces(self) -> Tables:
         """Lists each tile's terrains, and the steps that trace each shape, in every pose."""
         first_terrain, first_footprint = ([NONE] * len(self.program.items) for _ in range(2))
-        terrains, steps = list[int](), list[list[int]]()
+        terrains, parts, steps = list[int](), list[int](), list[list[int]]()
         for board in self.world.boards.values():
             pieces, firsts = board.pieces, dict[int, int]()
             for item in self.world.kind_of(board.type.each).items if pieces else ():
@@ -88,10 +99,9 @@ class Surroundings:
                 poses = [pose if pose in pieces.poses else 0 for pose in range(POSES)]
                 if id not in firsts and pieces.are_tiles:
                     firsts[id] = len(terrains)
-                    own = (
-                        pieces.parts[id, n].terrain[port] for n in poses for port in range(PORTS)
-                    )
-                    terrains += map(self._terrain, own)
+                    for own in (pieces.parts[id, pose] for pose in poses):
+                        terrains += map(self._terrain, own.terrain)
+                        parts += own.part
                 elif id not in firsts:
                     firsts[id] = len(steps)
                     steps += (_traced(pieces.footprints[id, n], pieces.tiling) for n in poses)
@@ -99,11 +109,63 @@ class Surroundings:
         self.largest_shape = max(map(len, steps), default=0) + 1
         return {
             "first_terrain": first_terrain,
+            "has_tiles": int(bool(terrains)),
             "terrains": terrains,
+            "parts": parts,
             "first_footprint": first_footprint,
             "first_step": [*accumulate(map(len, steps), initial=0)],
             "steps_from": [step for own in steps for step in own],
         }
+
+    def _sides(self) -> Tables:
+        counts, firsts = ([0] * len(self.program.zones) for _ in range(2))
+        beyond, narrow = list[int](), set[int]()
+        for pieces in (board.pieces for board in self.world.boards.values()):
+            if pieces and pieces.are_tiles:
+                tiling = pieces.tiling
+                narrow |= {*pieces.outlines.paths, pieces.outlines.ground}
+                for index, cell in enumerate(tiling.sites):
+                    counts[cell], firsts[cell] = pieces.side_count, len(beyond)
+                    beyond += (tiling.steps[side][index] for side in tiling.sides)
+        areas = [int(terrain not in narrow) for terrain in self.terrains]
+        return {"side_count": counts, "first_side": firsts, "beyond_side": beyond, "is_area": areas}
+
+    def _routes(self) -> Tables:
+        """Finds the kinds that have just two attrs which are places on a map with links."""
+        items, zones = len(self.program.items), len(self.program.zones)
+        rows, first, last = [NONE] * items, [0] * items, [0] * items
+        ends, link_ends, wanted = [0] * 2 * items, [0] * 2 * zones, [0] * zones
+        for kind, board in product(self.world.kinds.values(), self.world.boards.values()):
+            fields = (one for one in kind.fields.values() if one.type.present == board.type)
+            attrs = [one.values for one in fields if is_fixed(one) and not one.keys]
+            if len(attrs) != 2 or not (links := board.parts.get("links")):
+                continue
+            for link, pair in zip(links.cells, links.related(board) or (), strict=True):
+                link_ends[2 * link : 2 * link + 2], wanted[link] = pair, len(self.links)
+                self.links.append(link)
+            for item, *places in zip(kind.items, *attrs, strict=True):
+                if NONE not in places:
+                    rows[item], ends[2 * item : 2 * item + 2] = len(self.route_rows), places
+                    first[item], last[item] = links.cells.start, links.cells.stop
+                    id, costs = self.program.items[item].id, range(routes.FAR + 1)
+                    self.route_rows += ([(f"needs {n}", WHOLE), (f"{id} {n}", HALF)] for n in costs)
+        tables: Tables = {"route_row": rows, "route_ends": ends, "link_ends": link_ends}
+        tables |= {"first_link": first, "last_link": last, "wanted_row": wanted}
+        return tables | {"has_routes": int(bool(self.route_rows))}
+
+    def region_rows(self) -> list[Terms]:
+        """Returns the block that `interpreter.runtime.network.landscape` describes regions by."""
+        rows: list[Terms] = []
+        for terrain in (self.world.symbols[symbol] for symbol in self.terrains):
+            names = [f"{terrain} of {holder}" for holder in HOLDERS]
+            for name in names:
+                for state in ("open", "closed"):
+                    sizes = (number_terms(n, landscape.SIZES) for n in range(landscape.SIZES))
+                    rows += ([*within(f"{state} {name}", t), (name, WHOLE)] for t in sizes)
+                ends = (number_terms(n, landscape.ENDS) for n in range(landscape.ENDS))
+                rows += (within(f"ends of {name}", terms) for terms in ends)
+            rows += (label(f"{name} by a closed area") for name in names)
+        return rows
 
     def _terrain(self, symbol: int) -> int:
         return NONE if symbol == NONE else self.terrains.setdefault(symbol, len(self.terrains))
@@ -117,5 +179,5 @@ def _traced(footprint: Sequence[Place], tiling: Tiling) -> list[int]:
             x, y = tiling.offsets[DIRECTIONS[direction]]
             if (near := (column + x, row + y)) in footprint and near not in reached:
                 reached.append(near)
-                steps.append(index * features.DIRECTIONS + number)
+                steps.append(index * notes.DIRECTIONS + number)
     return steps

@@ -4,6 +4,7 @@ doc: Settle an island that is dealt anew for every game, and trade for what your
 players: 2..4
 params:
   goal: {default: 8, range: 5..12, doc: The points that win the game}
+  rounds: {default: 60, range: 1..100, doc: The most rounds that are played}
 components:
   enums: {good: [timber, stone, grain, fish]}
   items:
@@ -142,8 +143,8 @@ actions:
     say: "{me} sends the storm to {cell}"
     do: move storm to cell
 end:
-  doc: The first player to reach the goal wins. If nobody has after sixty rounds, the highest score does.
-  when: {goal_reached: any(p.score >= goal for p in players), winter: round > 60}
+  doc: The first player to reach the goal wins. If nobody has when the last round is over, the highest score does.
+  when: {goal_reached: any(p.score >= goal for p in players), winter: round > rounds}
 
 look:
   table: {colour: "#17567d #0c3049", frame: "#1f6f9e"}
@@ -199,6 +200,12 @@ tests:
         play: [extend c3_east, extend c3_southeast, extend c3_northwest]
         illegal: {extend c3_southwest: goes on from}
         then: [{play: extend c3_west, expect: [P1.longest == 5, pathfinder == P1, P1.score == 2]}]
+      a new hut cuts another's trail, and the bonus can change hands:
+        given: |
+          P1.goods = 9; pathfinder = P2; P2.score = 2; P1.longest = 5
+          move top(P1.trails) to d3_northwest; move top(P2.trails) to d3_northeast
+        play: settle d3_top
+        expect: [P2.longest == 1, pathfinder == P1, P2.score == 0]
       an inland player ships three for one:
         given: P1.goods[fish] = 3
         play: ship fish stone
@@ -220,3 +227,13 @@ tests:
   the second round of landings goes backwards:
     play: [land c3_top, explore c3_northeast, land a3_top, explore a3_northeast]
     expect: [me == P2, P1.score == 1]
+    then: [{play: [land e1_top, explore e1_northeast, land a5_top, explore a5_northeast], expect: phase == settling}]
+  the game ends at the goal:
+    given: P1.score = goal
+    phase: settling
+    ended_by: goal_reached
+  winter comes at last:
+    params: {rounds: 1}
+    phase: settling
+    dice: [1, 2, 1, 2]
+    ended_by: winter

@@ -134,3 +134,10 @@ tests:
           move first(s for s in bottom(bag, 60) if s == jade_shard) to P1.d2
         play: ["take ruby_shard@tray[1]", set P1.e2 north]
         expect: P1.score == 1 + 3 + 3 + 6
+  the next player opens the next round:
+    given: |
+      move all bag to P2.broken
+      move first(s for s in P2.broken if s == ruby_shard) to bag
+    params: {rounds: 1}
+    play: [take ruby_shard, set P1.a5 north]
+    expect: [opener == P2, P1.score == 3]

@@ -197,3 +197,15 @@ tests:
       move top(P2.shed) to Landsend_Southport
     phase: scoring
     expect: [P1.score == 5 - 7 + bonus, P2.score == 0]
+  each player keeps one of two more tickets:
+    given: |
+      for p in players: move all p.tickets to office
+      move [mail_run, wool_run] to office; move [tin_run, salt_run] to office
+    play: [keep tin_run, keep mail_run]
+    expect: [tin_run in P1.tickets, mail_run in P2.tickets, phase == building]
+    then: [{play: plan, expect: count(P1.offered) == 2}]
+  the spent permits make a new deck, and a lack of rail ends the game:
+    given: move all display to spent; move all deck to spent; move first(c for c in spent if c == charter) to display; P1.miles = 2
+    phase: building
+    play: [take charter, draw, draw, draw, draw, draw]
+    ended_by: last_phase

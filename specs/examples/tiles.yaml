@@ -139,3 +139,20 @@ tests:
     given: move all bag to box; move first(t for t in box if t == hill_mill) to bag
     play: [lay k10/0, claim k10/middle]
     expect: P1.score == 1
+  a mill is finished when the eight tiles around it are laid:
+    given: |
+      move all bag to box; move top(k11) to box
+      move first(t for t in box if t == hill_mill) to k11
+      move top(P1.supply) to first(part for part in k11.parts if part.terrain == mill)
+      for cell in [j11, l11, j10, k10, l10, j12, l12]:
+        let one = first(t for t in box if t == (wall if cell.row == 11 else lane))
+        move one to first(p for p in placements(one, cell) if p.angle == (270 if cell == j11 else 90))
+      move first(t for t in box if t == lane) to bag
+    play: [lay k12/90, skip]
+    expect: [P1.score == 8, count(P1.supply) == followers]
+  a tile that fits nowhere is put away:
+    given: |
+      move all bag to box; move top(k11) to box
+      move first(t for t in box if t == two_bends) to k11
+      move first(t for t in box if t == hill_mill) to bag
+    expect: [empty(bag), empty(drawn), count(cell for cell in land if not empty(cell)) == 1]

@@ -102,6 +102,7 @@ def test_sets_give_what_walks_do(monkeypatch, tmp_path, shape):
     *python, with_sets = story(tmp_path, shape, "python")
     *native, _ = story(tmp_path, shape, "native")
     monkeypatch.setattr(bits, "WIDEST", 0)
+    monkeypatch.setattr("ruleset.compiler.moves.random_moves.MOST_SOURCES", 0)
     *walked, still_with_sets = story(tmp_path, shape, "python")
     assert python == native == walked
     assert (with_sets, still_with_sets) == (True, False)

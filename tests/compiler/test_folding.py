@@ -1,4 +1,4 @@
-"""Code that reads nothing which changes costs nothing in play, and a costly part is not repeated."""
+"""Code that reads nothing which changes is free in play, and a costly part is not repeated."""
 
 import pytest
 

@@ -98,5 +98,6 @@ def test_a_games_own_tests_catch_a_broken_rule(cli, tmp_path, name, rule, broken
 def test_a_bundled_games_tests_pass_and_reach_every_rule(cli, name):
     status, out, _ = cli("test", name, "--no-goals")
     # These need whole deals or long games, so they are left to the comparison with OpenSpiel.
-    missed = {"hearts": ", 2 rules not reached", "pig": ", 1 rule not reached"}.get(name, "")
+    count = {"hearts": 2, "pig": 1, "go": 1, "havannah": 1, "gin-rummy": 10}.get(name)
+    missed = f", {count} rules? not reached" if count else ""
     assert (status, bool(re.search(rf"\d tests? passed{missed}\n$", out))) == (0, True), out

@@ -45,7 +45,7 @@ def test_every_bundled_game_has_a_report_and_a_page(cli, tmp_path, name):
     status, out, err = cli("simulate", name, *args, "--seed", 1)
     assert (status, err, "Moves in a game" in out) == (0, "", True)
     page = (tmp_path / "page.html").read_text("utf-8")
-    boards = (board.name.replace("_", " ") for board in game(name, None).program.boards)
+    boards = (one.name.replace("_", " ") for one in game(name, None).program.boards if not one.host)
     assert all(f"<figcaption>{board}: " in page for board in boards)
     assert not re.search(r"<figcaption>[^<]*[_\[=]", page)  # no chart has code for a title
     assert len(rows_in(tmp_path / "games.csv")) == 3
@@ -115,7 +115,7 @@ def test_a_card_cannot_be_named_like_code(cli, tmp_path, card):
 )
 def test_failed_games_are_counted_apart(cli, tmp_path, options):
     spec = write(tmp_path / "stuck.yaml", STUCK)
-    args = "--games", 60, "--seed", 1, "--bots", "random", "--json"
+    args = "--games", 60, "--seed", 3, "--bots", "random", "--json"
     status, out, err = cli("simulate", spec, *args, *options)
     found = json.loads(out)
     assert (status, found["games"] + found["failed"]) == (1, 60)

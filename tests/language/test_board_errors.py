@@ -85,6 +85,7 @@ def test_a_link_to_no_place_is_reported_at_its_cell(make, tmp_path):
     ("cell", "words"), [("e3", "more than 1 from its middle"), ("c3", "does not fit there")]
 )
 def test_a_tile_that_cannot_be_laid_is_a_fault_at_its_line(make, engine, cell, words):
-    setup = f"setup: |\n  for c in [land.c3, land.d3]: move top(box) to c\n  move top(box) to land.{cell}"
+    setup = "setup: |\n  for c in [land.c3, land.d3]: move top(box) to c\n"
+    setup += f"  move top(box) to land.{cell}"
     with pytest.raises(ruleset.PlayError, match=rf"game.yaml:10:.*{words}"):
         make(PIECES.format(LANE) + setup, engine=engine).start(1)

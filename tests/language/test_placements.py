@@ -20,7 +20,8 @@ components:
     piece: {{flips: {flips}, start: box, list: [{pieces}]}}
   zones: {{box: {{of: piece}}}}
   boards:
-    land: {{{board}, of: piece, vars: {{size: {{per: 0..5, start: 0}}, done: {{per: 0..5, start: false}}}}}}
+    land: {{{board}, of: piece,
+      vars: {{size: {{per: 0..5, start: 0}}, done: {{per: 0..5, start: false}}}}}}
 phases: {{play: {{turn: may lay | other always}}}}
 actions:
   lay:

@@ -1,6 +1,7 @@
 """Moves are made pick by pick, and each pick is something on the table or a button."""
 
 import json
+from itertools import groupby
 
 import pytest
 from helpers import BUNDLED, crowded, write
@@ -20,7 +21,8 @@ def reachable(picker, action_first):
         moves |= {question.move} - {None}
         for option in question.options:
             # The order of a subset does not matter, and there are very many orders.
-            key = tuple(sorted(path)), option.key, question
+            picks = (tuple(sorted(keys)) for _, keys in groupby(path, "done".__eq__))
+            key = *picks, option.key, question
             if key not in seen:
                 seen.add(key)
                 paths.append([*path, option.key])
@@ -41,6 +43,7 @@ def check(match):
     for action_first in (False, True):
         assert reachable(own.picker, action_first) == set(match.state.moves())
     lit = {key for option in own.picker.options.values() for key in option.lights}
+    lit = {key for key in lit if key[0] != "s"}  # A feature's mark is drawn with the question.
     assert lit <= keys_on_the_table(json.loads(own.packed.body), match.loaded.game.program)
 
 

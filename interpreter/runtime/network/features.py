@@ -12,11 +12,12 @@ clues, which `rules/knowledge.py` and `rules/clues.py` keep.
 from interpreter.ir import NONE
 from interpreter.ir.spots import PORTS, POSES
 from interpreter.runtime.memory import m
+from interpreter.runtime.network import landscape, routes
+from interpreter.runtime.network.notes import DIRECTIONS, note, relative, sees
 
 # How a codec turns a value into an offset within its block. An AMOUNT has no row for 0.
 AMOUNT, NUMBER, INDEX, PLAYER, ITEM, ZONE, PLACEMENT, FEATURE = range(8)
 EXACT = 32  # numbers below this have a bucket each, and each later doubling has half as many
-DIRECTIONS = 8  # the most that a board has
 REACH = 3  # how many cells are looked at in each direction
 EMPTY, MINE, TAKEN, EDGE = range(4)  # what a cell on such a ray holds
 PATTERNS = 4 ** (2 + REACH)
@@ -35,20 +36,6 @@ def bucket(value: int) -> int:
         halvings += 1
     size += halvings * (EXACT // 2)
     return size if value > 0 else 0 - size
-
-
-def note(row: int) -> None:
-    m.noted[m.noted_count] = row
-    m.noted_count += 1
-
-
-def relative(player: int) -> int:
-    """Counts clockwise from the deciding seat, so that every seat can use the same weights."""
-    return player - m.player if player >= m.player else player - m.player + m.players
-
-
-def sees(item: int) -> int:
-    return m.known[item] >> m.player & 1 if m.has_secrets else 1
 
 
 def note_value(block: int, codec: int, value: int) -> None:
@@ -114,18 +101,6 @@ def block_of_unseen(item: int) -> int:
     return m.vague_block[kind * (m.players + 1) + (0 if holder == NONE else 1 + relative(holder))]
 
 
-def pose_of(item: int) -> int:
-    """How a shape or a tile lies, or the port of a tile on which another item stands."""
-    return m.state[m.pose_slot[item]]
-
-
-def note_terrain(block: int, tile: int, port: int) -> None:
-    if tile != NONE and m.first_terrain[tile] != NONE and port != NONE and sees(tile):
-        terrain = m.terrains[m.first_terrain[tile] + pose_of(tile) * PORTS + port]
-        if terrain != NONE:
-            note(block + m.terrain_offset + terrain)
-
-
 def note_around(block: int, zone: int) -> None:
     """Notes the top item of each site that shares this one's place or touches it."""
     for at in range(m.first_around[zone], m.first_around[zone + 1]):
@@ -137,10 +112,7 @@ def note_around(block: int, zone: int) -> None:
 def note_surroundings(item: int, zone: int) -> None:
     """Notes what a player's piece stands on or beside, wherever on the board that is."""
     if m.around_block[zone] != NONE:
-        block = m.around_block[zone] + relative(m.owner[item]) * m.around_size
-        note_around(block, zone)
-        if m.pose_slot[item] != NONE and m.ground[zone] != NONE:
-            note_terrain(block, m.top[m.ground[zone]], pose_of(item))
+        note_around(m.around_block[zone] + relative(m.owner[item]) * m.around_size, zone)
 
 
 def note_items() -> None:
@@ -177,6 +149,10 @@ def describe_position() -> None:
         note_value(m.reading_block[reading], m.reading_codec[reading], value)
     note(m.seat_block + m.player)
     note_items()
+    if m.has_tiles:
+        landscape.describe()
+    if m.has_routes:
+        routes.describe()
     survey_boards()
     note_windows()
     m.fact_count = 0

@@ -15,7 +15,7 @@ of chess programs. `m.weights` can hold several networks, and `m.network` is whe
 
 from interpreter.ir import vectors
 from interpreter.runtime.memory import m
-from interpreter.runtime.network import features, move_features
+from interpreter.runtime.network import move_features, notes
 
 HIDDEN, INNER, QUERY = 128, 64, 32
 
@@ -64,12 +64,12 @@ def score_moves() -> None:
 
 
 def win_forecast(seat: int) -> int:
-    return m.outputs[QUERY + features.relative(seat)]
+    return m.outputs[QUERY + notes.relative(seat)]
 
 
 def lead_forecast(seat: int) -> int:
     """How much the seat's lead will still grow, in the units of `in_units`."""
-    return m.outputs[QUERY + m.players + features.relative(seat)]
+    return m.outputs[QUERY + m.players + notes.relative(seat)]
 
 
 def in_units(lead: int) -> int:

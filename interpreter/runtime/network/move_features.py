@@ -7,10 +7,9 @@ are kept.
 from interpreter.ir import NONE
 from interpreter.ir.spots import PORTS, POSES
 from interpreter.runtime.memory import m
-from interpreter.runtime.network import features
+from interpreter.runtime.network import features, landscape, routes
 from interpreter.runtime.network.features import (
     DEEPEST,
-    DIRECTIONS,
     FEATURE,
     ITEM,
     MOST_COPIES,
@@ -19,11 +18,12 @@ from interpreter.runtime.network.features import (
     REACH,
     ZONE,
 )
+from interpreter.runtime.network.notes import DIRECTIONS, note, sees
 
 
 def note_place(block: int, zone: int) -> None:
     """Notes a zone that a move names or takes an item from, with its vars and its surroundings."""
-    features.note(block + m.place_offset + m.zone_as_seen[m.player * m.zone_count + zone])
+    note(block + m.place_offset + m.zone_as_seen[m.player * m.zone_count + zone])
     for var in range(m.first_cell_var[zone], m.last_cell_var[zone]):
         value = m.state[m.var_slot[var] + zone * m.var_stride[var]]
         features.note_value(block + m.var_offset[var], m.var_codec[var], value)
@@ -39,14 +39,14 @@ def note_place(block: int, zone: int) -> None:
             cell = NONE if cell == NONE else m.next_cell[cell * DIRECTIONS + direction]
             pattern = pattern * 4 + features.content_of(cell)
         if pattern:
-            features.note(
-                block + m.ray_offset + (m.player * DIRECTIONS + direction) * PATTERNS + pattern
-            )
+            note(block + m.ray_offset + (m.player * DIRECTIONS + direction) * PATTERNS + pattern)
 
 
 def note_picked_item(block: int, item: int) -> None:
-    if features.sees(item):
+    if sees(item):
         features.note_seen_item(block, item)
+        if m.has_routes and m.route_row[item] != NONE:
+            routes.note_route(block + m.route_offset, item)
     else:
         features.note_clues(block, item)
         depth = 0
@@ -54,14 +54,16 @@ def note_picked_item(block: int, item: int) -> None:
         while above != NONE and depth < DEEPEST - 1:
             above = m.above[above]
             depth += 1
-        features.note(block + m.depth_offset + depth)
+        note(block + m.depth_offset + depth)
     note_place(block, m.zone[item])
 
 
 def note_picked_zone(block: int, zone: int) -> None:
+    if m.has_routes:
+        routes.note_link(block + m.link_offset, zone)
     note_place(block, zone)
     features.note_value(block + m.count_offset, m.count_codec, m.count[zone])
-    if m.top[zone] != NONE and features.sees(m.top[zone]):
+    if m.top[zone] != NONE and sees(m.top[zone]):
         features.note_seen_item(block, m.top[zone])
 
 
@@ -75,25 +77,29 @@ def note_shape(block: int, item: int, cell: int, pose: int) -> None:
         m.footprint[size] = m.next_cell[origin * DIRECTIONS + m.steps_from[at] % DIRECTIONS]
         size += 1
     for index in range(size):
-        features.note(block + m.blocked_offset + m.blocked[m.footprint[index]])
+        note(block + m.blocked_offset + m.blocked[m.footprint[index]])
 
 
-def note_placement(block: int, placement: int, item: int) -> None:
-    """`item` is what an earlier pick of the same move named, or NONE."""
+def note_placement(block: int, placement: int, picked: int) -> None:
+    """`picked` is the item that an earlier pick of the same move named, or NONE."""
     cell = placement // POSES
-    is_shape = item != NONE and m.first_footprint[item] != NONE
-    if is_shape and m.kind[item] == m.zone_kind[cell] and features.sees(item):
-        features.note(block + m.place_offset + m.zone_as_seen[m.player * m.zone_count + cell])
-        note_shape(block, item, cell, placement % POSES)
-    else:
+    item = picked if picked != NONE and m.kind[picked] == m.zone_kind[cell] else m.laying
+    note(block + m.spot_offset + placement % POSES)
+    if m.kind[item] != m.zone_kind[cell] or not sees(item):
         note_place(block, cell)
-    features.note(block + m.spot_offset + placement % POSES)
+    elif m.first_footprint[item] != NONE:
+        note(block + m.place_offset + m.zone_as_seen[m.player * m.zone_count + cell])
+        note_shape(block, item, cell, placement % POSES)
+    elif m.has_tiles:
+        note(block + m.place_offset + m.zone_as_seen[m.player * m.zone_count + cell])
+        landscape.note_laid(block + m.landscape_offset, item, cell, placement % POSES)
 
 
 def note_feature(block: int, feature: int) -> None:
-    note_picked_zone(block, feature // PORTS)
-    features.note(block + m.spot_offset + feature % PORTS)
-    features.note_terrain(block + m.around_offset, m.top[feature // PORTS], feature % PORTS)
+    tile = m.top[feature // PORTS]
+    if m.has_tiles and tile != NONE:
+        note(block + features.look_of(tile))
+        landscape.note_picked(block + m.landscape_offset, tile, feature % PORTS)
 
 
 def item_before(rest: int, pick: int, stop: int) -> int:
@@ -120,7 +126,7 @@ def describe_move(code: int) -> None:
     while code >= m.move_starts[action + 1]:
         action += 1
     m.noted_count = 0
-    features.note(action)
+    note(action)
     rest = code - m.move_starts[action]
     for pick in range(m.first_pick[action], m.first_pick[action + 1]):
         digit = rest % m.pick_radix[pick]

@@ -1,13 +1,14 @@
 """Writes the part that all decisions share: listing a player's moves, and pausing for one."""
 
+import math
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from functools import partial
 from itertools import chain
 
 from interpreter import ir
 from interpreter.ir import NONE, Const, Expr, Local
-from interpreter.ir.program import CAN_MOVE, SKIP
+from interpreter.ir.program import CAN_MOVE, CHOSEN, SKIP
 from interpreter.runtime.rules import move_list
 from ruleset.compiler.core.drafts import Draft, Pause
 from ruleset.compiler.core.frames import Frame
@@ -17,7 +18,7 @@ from ruleset.compiler.moves.actions import can_function, moves_function
 from ruleset.diagnostics.codes import Code
 from ruleset.language.analysis.secret_picks import is_face_down
 from ruleset.language.typed import nodes
-from ruleset.language.typed.nodes import Action
+from ruleset.language.typed.nodes import DECIDES, Action, effects_of
 
 
 class Decision:
@@ -137,10 +138,22 @@ class Decision:
         def decoded(action: Action) -> None:
             make(action, move_codes.decode(numbering[action.index], code))
 
+        out, actions = self.out, sorted(self.args, key=lambda action: action.index)
+        # An action that leads to a further decision gets its name on that edge of the graph.
+        named = [one for one in actions if len(actions) > 1 and effects_of(one.do) & DECIDES]
         cases = [(SKIP, skip)] if skip else []
-        for action in sorted(self.args, key=lambda action: action.index):
+        for action in (action for action in actions if action not in named):
             cases.append((numbering[action.index].offset, partial(decoded, action)))
-        self.out.switch(code, cases)
+        with ExitStack() as stack:
+            for action in named:
+                own = numbering[action.index]
+                stop = own.offset + math.prod(pick.radix**pick.digits for pick in own.picks)
+                is_it = ir.binary("&", code >= own.offset, code < stop)
+                then, otherwise = out.branches(is_it, f"{CHOSEN}{action.name}")
+                with out.into(then):
+                    decoded(action)
+                stack.enter_context(out.into(otherwise))
+            out.switch(code, cases)
 
     def _write_lister(self, player: Local) -> None:
         """Writes the function that lists the decision's moves and returns their number."""

@@ -27,7 +27,8 @@ def lay_out(out: Lowering) -> None:
 @lowers(STREAMS, "placements")
 def _each_placement(out: Lowering, node: Apply, consume: Consumer) -> None:
     pieces = _pieces_on(out, out.world.board_of(node.type.each))
-    pieces.each_placement(out.held(node.args[0]), node.args[1], consume)
+    out.put("laying", item := out.held(node.args[0]))
+    pieces.each_placement(item, node.args[1], consume)
 
 
 @lowers(STREAMS, "covered")

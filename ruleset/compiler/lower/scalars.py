@@ -15,6 +15,8 @@ from ruleset.language.typed import nodes, types
 from ruleset.language.typed.nodes import Apply
 from ruleset.spec.text.source import Span
 
+MOST_EAGER = 8  # the most sides of an `and` or an `or` that are all worked out, with no branch
+
 
 @lowers(SCALARS, nodes.Use)
 def _use(out: Lowering, node: nodes.Use) -> Expr:
@@ -101,7 +103,9 @@ def _not(out: Lowering, node: Apply) -> Expr:
 
 @lowers(SCALARS, "and", "or")
 def _logic(out: Lowering, node: Apply) -> Expr:
-    if all(map(out.is_trivial, node.args[1:])) and not node.effects:
+    is_fixed = any(isinstance(out.folded(arg), nodes.Const) for arg in node.args)
+    is_short = len(node.args) <= MOST_EAGER and all(map(out.is_trivial, node.args[1:]))
+    if is_short and not (is_fixed or node.effects):
         # A few more instructions cost less than a branch that is often mispredicted.
         sides = (out.hold(out.value(arg).ne(0)) for arg in node.args)
         return reduce(partial(ir.binary, "&" if node.op == "and" else "|"), sides)

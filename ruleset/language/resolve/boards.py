@@ -205,7 +205,7 @@ def _links(resolver: Resolver, board: Symbol, parts: Parts) -> None:
                 else:
                     found = places.get(loose(name))
                     resolver.refer(name, {name.word: found} if found else {}, within=board)
-            elif key not in ENDS:
+            elif key not in ENDS and (key in links.members or not isinstance(entry, SheetRow)):
                 if not isinstance(entry, SheetRow):
                     resolver.refer(key, links.members, Role.MENTION, board)
                 resolver.later(partial(_link_value, value), board)
