@@ -140,7 +140,7 @@ class Legend:
             "metric_of": table(number for number, _ in self._measured),
             "metric_seat": table(seat for _, seat in self._measured),
             "cell_count": len(self.cells),
-            "cells": table(self.cells),
+            "filled_slot": table(map(program.filled_slot, self.cells)),
             "own_zone_count": len(self._own),
             "own_zones": table(self._own),
             "own_seats": table(program.zones[zone].owner or 0 for zone in self._own),

@@ -174,6 +174,7 @@ class Board(NamedTuple):
     # cells, this is the name of that board.
     host: str | None = None
     is_implied: bool = False  # whether the spec did not declare it, and so nothing is shown there
+    covered: int | None = None  # if it holds shapes: the slot that says its first cell is covered
 
     @property
     def shape(self) -> str:
@@ -265,6 +266,13 @@ class Program(NamedTuple):
 
     def board_with(self, cell: int) -> Board:
         return next(board for board in self.boards if cell in board.cells)
+
+    def filled_slot(self, cell: int) -> int:
+        """Returns the slot that is not 0 while an item lies on a cell, or a shape covers it."""
+        board = self.board_with(cell)
+        if board.covered is None:
+            return self.base("count") + cell
+        return board.covered + cell - board.cells.start
 
     def array(self, name: str) -> Array:
         found = self.memory[name]

@@ -173,7 +173,7 @@ class Notebook:
     metric_of: Ints
     metric_seat: Ints
     cell_count: int
-    cells: Ints
+    filled_slot: Ints  # by cell
     own_zone_count: int
     own_zones: Ints
     own_seats: Ints

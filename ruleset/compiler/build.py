@@ -296,6 +296,7 @@ def _describe(out: Lowering, name: str, nodes: list[Draft], entries: list[Draft]
                 },
                 str(board.host.name) if board.host else None,
                 board.is_implied,
+                layout.field(board.covered).base if board.covered else None,
             )
             for board in world.boards.values()
         ),

@@ -78,13 +78,13 @@ class Surroundings:
         slots: list[int] = []
         for kind in self.world.kinds.values():
             slots += self._slots(kind.pose) if kind.pose else [NONE] * len(kind.items)
-        covered = [board.covered for board in self.world.boards.values() if board.covered]
-        cells = [var.first + n for var in covered for n in range(len(var.values))]
+        boards = (board for board in self.program.boards if board.covered is not None)
+        cells = [cell for board in boards for cell in board.cells]
         return {
             "pose_slot": slots,
             "coverable": cells,
             "coverable_count": len(cells),
-            "cover_slot": [slot for var in covered for slot in self._slots(var)],
+            "cover_slot": [*map(self.program.filled_slot, cells)],
         }
 
     def _pieces(self) -> Tables:

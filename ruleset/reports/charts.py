@@ -69,12 +69,13 @@ def _timeline(sides: Mapping[str, Report], by_seat: bool) -> Iterator[Chart]:
 def _boards(report: Report, side: str = "", others: Sequence[Report] = ()) -> Iterator[Chart]:
     """Yields heat maps of each board, on the same scales as those of the `others`.
 
-    A board that is not tiled is wrapped into rows. A part of a board is left out if it is unused.
+    A board that is not tiled is wrapped into rows. Of a board with parts, the unused are left out.
     """
     captions = {"picked": "times picked in a game", "filled": "share of the time occupied"}
     for name, board in report.get("boards", {}).items():
         shown = [what for what in captions if any(board[what])]
-        for what in shown or ([] if "host" in board else ["picked"]):
+        has_parts = any(other.get("host") == name for other in report["boards"].values())
+        for what in shown or ([] if "host" in board or has_parts else ["picked"]):
             boards = (other["boards"][name] for other in others if name in other.get("boards", ()))
             beside = [value for other in boards for value in other[what]]
             title = f"{side}{titles.in_words(name.replace('.', ', '))}: {captions[what]}"

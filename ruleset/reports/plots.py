@@ -281,7 +281,7 @@ def lines(axes: Axes, series: Mapping[str, Sequence[float]], across: str) -> Non
 
 def _place_name(name: str) -> str:
     """Fits a name into a cell. A long one, such as a link's, is broken at its first underscore."""
-    parts = label(name).split("_", 1) if len(name) > 14 else [label(name)]
+    parts = label(name).split("_", 1) if len(name) > 11 else [label(name)]
     return "\n".join(part[:14] for part in parts)
 
 

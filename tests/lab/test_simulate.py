@@ -46,7 +46,7 @@ def test_every_bundled_game_has_a_report_and_a_page(cli, tmp_path, name):
     assert (status, err, "Moves in a game" in out) == (0, "", True)
     page = (tmp_path / "page.html").read_text("utf-8")
     boards = (one.name.replace("_", " ") for one in game(name, None).program.boards if not one.host)
-    assert all(f"<figcaption>{board}: " in page for board in boards)
+    assert all(re.search(f"<figcaption>{board}[:,] ", page) for board in boards)
     assert not re.search(r"<figcaption>[^<]*[_\[=]", page)  # no chart has code for a title
     assert len(rows_in(tmp_path / "games.csv")) == 3
 
@@ -115,7 +115,7 @@ def test_a_card_cannot_be_named_like_code(cli, tmp_path, card):
 )
 def test_failed_games_are_counted_apart(cli, tmp_path, options):
     spec = write(tmp_path / "stuck.yaml", STUCK)
-    args = "--games", 60, "--seed", 3, "--bots", "random", "--json"
+    args = "--games", 60, "--seed", 5, "--bots", "random", "--json"
     status, out, err = cli("simulate", spec, *args, *options)
     found = json.loads(out)
     assert (status, found["games"] + found["failed"]) == (1, 60)
@@ -241,3 +241,9 @@ def test_each_row_has_the_command_that_plays_it_again(cli, duel_file, tmp_path, 
         scores = [int(row[f"score_P{seat + 1}"]) for seat in range(again["players"])]
         assert (program, again["seed"], again["scores"]) == ("ruleset", int(row["seed"]), scores)
     assert any(len(row["seed"]) > 15 for row in rows)
+
+
+def test_a_shape_fills_every_cell_that_it_covers(cli):
+    boards = as_json(cli, "simulate", "quilt", "--games", 20, "--no-check")["boards"]
+    filled, picked = (sum(boards["quilt"][what]) for what in ("filled", "picked"))
+    assert filled > picked  # Only half of the picked shapes are there at a time, on average.

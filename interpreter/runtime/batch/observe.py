@@ -96,7 +96,7 @@ def see_choices(count: int) -> None:
             low = m.action_starts[action]
             high = m.action_starts[action + 1]
     for index in range(m.cell_count):
-        if m.count[m.cells[index]]:
+        if m.state[m.filled_slot[index]]:
             mark(m.card_marks + m.cell_count + index, 0)
 
 
