@@ -385,6 +385,7 @@ class Memory(Work, Notebook, FeatureTables, Thinking):
     has_heuristic: int
     needs_repair: int  # whether some `holds` can be tested only on a complete deal
     eliminates: int  # whether any rule can put a player out
+    has_fixed_setup: int  # whether there is a setup, with no decision, chance or ability
     runs_abilities: int  # whether there is any trigger, replacement or standing check
     watches_moves: int  # whether some event is an item's entering or leaving a zone
     duel: int  # whether two players compete, with no chance and no secrets

@@ -44,6 +44,11 @@ def play_games() -> int:
 
 def begin_game() -> None:
     m.copy(m.state, m.backup)
+    if m.has_fixed_setup and m.node == 0:
+        # Every game would set up alike, so the later ones start from this one's result.
+        play.prepare()
+        m.node = m.run_node(0)
+        m.copy(m.backup, m.state)
     seed = bot_rng.batch_seed(m.batch_seed, m.game)
     bot_rng.seed_game(seed)
     bot_rng.seed_bots(seed)

@@ -13,8 +13,8 @@ def start(seed: int) -> int:
     return advance(0)
 
 
-def advance(node: int) -> int:
-    """Runs to the next decision, the end or `m.pause`. Returns the number of moves in `m.moves`."""
+def prepare() -> None:
+    """Resets the work space, before the rules run."""
     m.steps = m.step_limit
     m.refunded = 0
     m.idle = 0
@@ -30,6 +30,11 @@ def advance(node: int) -> int:
         m.concealed_from = 0
     if m.scripted:
         m.drawn = 0  # reset here, because a back end may run the same call again
+
+
+def advance(node: int) -> int:
+    """Runs to the next decision, the end or `m.pause`. Returns the number of moves in `m.moves`."""
+    prepare()
     while True:
         node = m.run_node(node)
         if m.stops[node] or m.tracking and node == m.pause:

@@ -92,11 +92,18 @@ def spare_copy(copies: Ints, count: int, target: int, underneath: int) -> int:
 
 def restack(zone: int, start: int, count: int) -> None:
     """Rebuilds a zone from the items in `m.pile[start:start + count]`, top first."""
-    m.top[zone] = NONE
-    m.bottom[zone] = NONE
-    m.count[zone] = 0
-    for index in range(start, start + count):
-        put_in(m.pile[index], zone, 1)
+    below = NONE
+    for index in range(count):
+        item = m.pile[start + count - 1 - index]
+        m.zone[item] = zone
+        m.below[item] = below
+        m.above[item if below == NONE else below] = item
+        m.above[item] = NONE
+        below = item
+    m.top[zone] = below
+    m.bottom[zone] = m.pile[start + count - 1] if count else NONE
+    m.count[zone] = count
+    m.note_top(zone)
 
 
 def restack_hidden(kind: int) -> None:

@@ -26,6 +26,9 @@ class Flow:
         phases = out.rules.phases
         self.entries = [self.step("enter", p.name.span, str(p.name)) for p in phases]
         self.scoring = self.step("scoring", title)
+        varies = tree.effects_of(out.rules.setup) & (tree.CHANCE | tree.DECIDES)
+        is_fixed = not (varies or out.rules.upkeep.runs_abilities)
+        out.layout.memory["has_fixed_setup"] = int(is_fixed and bool(out.rules.setup))
         with self.writing(self.step("setup", title)):
             out.run(out.rules.setup)
             out.add(Goto(self.entries[0]))
