@@ -1,4 +1,4 @@
-"""Games that the compiler and the search were not tuned on."""
+"""Games that are written without the built-ins for boards, and the search against a script."""
 
 from collections.abc import Iterator
 

@@ -103,7 +103,7 @@ def leaves(choices, taken=()):
     return [text for step in following for text in leaves(choices, (*taken, step))]
 
 
-@pytest.mark.parametrize("name", [*BUNDLED, "tricky"])
+@pytest.mark.parametrize("name", [*sample(BUNDLED, 12, "ids", keep=["quilt"]), "tricky"])
 def test_the_ids_give_exactly_the_legal_moves_and_betray_nothing(name, make):
     game = make(TRICKY, 3) if name == "tricky" else crowded(name)
     numberings = [Numbering(game.program, stepwise) for stepwise in (None, True)]
@@ -120,7 +120,7 @@ def test_the_ids_give_exactly_the_legal_moves_and_betray_nothing(name, make):
         assert np.array_equal(*tensors)
 
 
-@pytest.mark.parametrize("name", BUNDLED)
+@pytest.mark.parametrize("name", sample(BUNDLED, 12, "tensor", keep=["tiles"]))
 def test_the_tensor_changes_whenever_the_view_does(name):
     game, seen = crowded(name), {}
     encoder = Encoder(game.program, range(0))

@@ -23,7 +23,7 @@ def assert_uniform(state, each=30):
     assert sum((n - each) ** 2 / each for n in drawn.values()) <= free + 8 * free**0.5 + 20
 
 
-@pytest.mark.parametrize("name", BUNDLED)
+@pytest.mark.parametrize("name", sample(BUNDLED, 10, keep=["pompeii", "island", "tiles"]))
 def test_in_a_bundled_game(name):
     states = list(random_states(crowded(name), 1))[:-1]
     for state in states[:: 1 + len(states) // 6]:

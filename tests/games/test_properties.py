@@ -100,7 +100,7 @@ def test_a_copy_is_independent(name, players):
         assert state.snapshot() == twin.snapshot()
 
 
-@pytest.mark.parametrize("name", BUNDLED)
+@pytest.mark.parametrize("name", sample(BUNDLED, 6, "pickle"))
 def test_a_state_survives_pickling(name):
     state = list(random_states(crowded(name), 2))[-10:][0]
     twin = pickle.loads(pickle.dumps(state))

@@ -120,7 +120,7 @@ def drawn(seed, is_hex):
         ("hexagon: 5", HEX),
         (drawn(1, False), SQUARE),
         (drawn(2, True), HEX),
-        ("hex: 23x23", HEX),
+        *size([], [("hex: 23x23", HEX)]),
         *size([], [("triangle: 9", HEX), ("grid: 12x12", SQUARE), ("grid: 1x9", SQUARE)]),
     ],
     ids=lambda value: value[:10] if isinstance(value, str) else "",

@@ -6,6 +6,7 @@ from itertools import groupby
 import pytest
 from helpers import BUNDLED, crowded, write
 from matches import begin, loaded, played, random_matches, scene
+from sweeps import sample
 
 import ruleset
 from ruleset.play.match import Refused
@@ -47,14 +48,14 @@ def check(match):
     assert lit <= keys_on_the_table(json.loads(own.packed.body), match.loaded.game.program)
 
 
-@pytest.mark.parametrize("name", BUNDLED)
+@pytest.mark.parametrize("name", sample(BUNDLED, 14, "picks", keep=["island", "tiles"]))
 def test_every_legal_move_can_be_picked(name):
     for match in list(random_matches(loaded(name), 3))[::3]:
         check(match)
 
 
 @pytest.mark.parametrize(
-    "name", [n for n, path in bundled().items() if "\nlook:" in path.read_text("utf-8")]
+    "name", sample((n for n, path in bundled().items() if "\nlook:" in path.read_text("utf-8")), 4)
 )
 def test_a_game_needs_no_look_and_plays_the_same_without_one(name, tmp_path):
     spec = write(tmp_path / "bare.yaml", f"extends: {name}\nlook: null")
