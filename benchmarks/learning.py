@@ -1,4 +1,4 @@
-"""Trains a bot for every bundled game, and measures each. This takes most of an hour.
+"""Trains a bot for most bundled games, and measures each. This takes most of an hour.
 
 Each bot is trained once, by `ruleset train` with its defaults, in a folder of its own.
 """
@@ -11,6 +11,7 @@ from statistics import mean, median
 from tempfile import TemporaryDirectory
 from typing import Any
 
+from benchmarks.boards import EXAMPLES
 from benchmarks.measure import ROOT, RULESET, Cost, Result, cost
 from ruleset import State, load
 from ruleset.bots import Bots
@@ -39,6 +40,8 @@ GAMES_AGAINST_SEARCH = {
 }
 GAMES_AGAINST_SEARCH |= dict.fromkeys(("tic-tac-toe", "connect-four", "goofspiel", "dice"), 200)
 USUAL_GAMES = 60
+# `boards` measures its own examples. The others would add a quarter of an hour and no new genre.
+LEFT_OUT = (*EXAMPLES, "starter", "go", "havannah", "dots-and-boxes", "gin-rummy")
 TIMED = ("tic-tac-toe", "pig", "pompeii", "deck-builder")
 TWEAK = ("deck-builder", "crown.cost=5")
 SAMPLES = 4000  # of the bot's move, at each information state
@@ -171,9 +174,9 @@ def results() -> Iterator[Result]:
         yield from bench.matches()
         yield bench.exploitability()
         yield from bench.retraining()
-        # The variants and the starter are small changes to games that are already here.
+        # The variants are small changes to games that are already here.
         for game, path in bundled().items():
-            if path.parent.name != "variants" and game != "starter":
+            if path.parent.name != "variants" and game not in LEFT_OUT:
                 result, ratio = bench.against_search(game)
                 ratios += [] if ratio is None else [ratio]
                 yield result

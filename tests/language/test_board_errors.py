@@ -89,3 +89,9 @@ def test_a_tile_that_cannot_be_laid_is_a_fault_at_its_line(make, engine, cell, w
     setup += f"  move top(box) to land.{cell}"
     with pytest.raises(ruleset.PlayError, match=rf"game.yaml:10:.*{words}"):
         make(PIECES.format(LANE) + setup, engine=engine).start(1)
+
+
+def test_a_place_is_the_same_in_any_letter_case_or_width(make, tmp_path):
+    write(tmp_path / "links.csv", "From;To\nRome;Ostia\nｒｏｍｅ;Capua\nOSTIA;capua\n")
+    state = make("components: {boards: {land: {graph: links.csv}}}").start(1)
+    assert state.eval("land.links") == ["Rome_Ostia", "Rome_Capua", "Ostia_Capua"]

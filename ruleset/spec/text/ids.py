@@ -22,8 +22,8 @@ def joined(text: str) -> str:
 
 
 def loose(text: str) -> str:
-    """Returns a form in which letter case, blanks and punctuation make no difference."""
-    return fold(joined(text)).casefold().strip("_")
+    """Returns a form in which letter case and width, blanks and punctuation do not count."""
+    return fold(joined(unicodedata.normalize("NFKC", text))).casefold().strip("_")
 
 
 def id_from(name: str, kind: str) -> str:
