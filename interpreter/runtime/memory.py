@@ -235,7 +235,7 @@ class FeatureTables:
     count_offset: int
     count_codec: int
     around_offset: int  # this and the next five are also within the block for a pick
-    landscape_offset: int
+    regions_offset: int
     spot_offset: int
     route_offset: int
     link_offset: int
@@ -252,7 +252,7 @@ class FeatureTables:
     first_terrain: Ints
     first_footprint: Ints
     has_tiles: int
-    landscape_block: int
+    regions_block: int
     terrains: Ints  # by tile, pose and port, as is the next
     parts: Ints
     is_area: Ints  # by terrain: whether it is neither a path nor the ground

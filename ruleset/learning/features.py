@@ -13,7 +13,7 @@ from interpreter.execute.network import Shape
 from interpreter.ir import LARGEST, NONE, Array, table
 from interpreter.ir.program import Pick, Program, Var, Zone, is_seen
 from interpreter.ir.spots import MOST_SIDES, PER_CELL, PORTS
-from interpreter.runtime.network import features, landscape, notes, routes
+from interpreter.runtime.network import features, notes, routes, tile_regions
 from ruleset.diagnostics import RulesetError
 from ruleset.language.analysis.places import leftover_zones
 from ruleset.language.typed.nodes import Rules
@@ -220,7 +220,9 @@ class Features:
         most_of_an_item = 3 + len(self._vars) + max(map(sub, rows[1:], rows), default=0)
         most_around = max(map(len, self._surroundings.around), default=0)
         most_of_an_item += bool(self._surroundings.links) * (routes.FAR + 1)
-        most_of_an_item += most_around + (landscape.SIZES + 2) * bool(self._surroundings.terrains)
+        most_of_an_item += most_around + (tile_regions.SIZES + 2) * bool(
+            self._surroundings.terrains
+        )
         self._tables["most_facts"] = (
             2
             + len(readings)
@@ -331,7 +333,7 @@ class Features:
                     self._add(self.facts, [context], self._around_rows(board.cells))
         self._tables["around_size"] = sum(map(len, self._item_rows.values()))
         regions = self._surroundings.region_rows()
-        self._tables["landscape_block"] = self._add(self.facts, ["region"], regions)
+        self._tables["regions_block"] = self._add(self.facts, ["region"], regions)
         self._tables["route_block"] = self._add(
             self.facts, ["route"], self._surroundings.route_rows
         )
@@ -396,7 +398,7 @@ class Features:
         is_needed = self._has_spots or any(self._surroundings.around) or self._surroundings.links
         rows = {
             "around": self._around_rows(zones),
-            "landscape": self._surroundings.region_rows(),
+            "regions": self._surroundings.region_rows(),
             "route": self._surroundings.route_rows,
             "link": [within("route", number_terms(n, routes.FAR)) for n in range(routes.FAR)],
             "spot": [label(f"pose or port {n}") for n in range(PORTS)],

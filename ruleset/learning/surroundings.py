@@ -11,7 +11,7 @@ from interpreter.ir import NONE
 from interpreter.ir.program import Program
 from interpreter.ir.spots import POSES
 from interpreter.ir.topology import DIRECTIONS, Place, Tiling
-from interpreter.runtime.network import landscape, notes, routes
+from interpreter.runtime.network import notes, routes, tile_regions
 from ruleset.language.typed.world import Board, Field, World
 from ruleset.learning.codecs import is_fixed
 from ruleset.learning.factors import HALF, WHOLE, Terms, label, number_terms, within
@@ -154,15 +154,15 @@ class Surroundings:
         return tables | {"has_routes": int(bool(self.route_rows))}
 
     def region_rows(self) -> list[Terms]:
-        """Returns the block that `interpreter.runtime.network.landscape` describes regions by."""
+        """Returns the block that `interpreter.runtime.network.tile_regions` describes regions by."""
         rows: list[Terms] = []
         for terrain in (self.world.symbols[symbol] for symbol in self.terrains):
             names = [f"{terrain} of {holder}" for holder in HOLDERS]
             for name in names:
                 for state in ("open", "closed"):
-                    sizes = (number_terms(n, landscape.SIZES) for n in range(landscape.SIZES))
+                    sizes = (number_terms(n, tile_regions.SIZES) for n in range(tile_regions.SIZES))
                     rows += ([*within(f"{state} {name}", t), (name, WHOLE)] for t in sizes)
-                ends = (number_terms(n, landscape.ENDS) for n in range(landscape.ENDS))
+                ends = (number_terms(n, tile_regions.ENDS) for n in range(tile_regions.ENDS))
                 rows += (within(f"ends of {name}", terms) for terms in ends)
             rows += (label(f"{name} by a closed area") for name in names)
         return rows

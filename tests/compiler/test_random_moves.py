@@ -54,7 +54,7 @@ def test_in_a_bundled_game(name):
         ("choose a | b", "{pick: {s: 'bundles(suit, 1..3)'}}", "{pick: {s: 'subsets(heap)'}}"),
         (
             "choose a | b",
-            "{pick: {c: field, d: field}, when: [c.row == 1, d in ray(c, north)]}",
+            "{pick: {c: field, d: field}, when: [c.row == 1, 'd in ray(c, north)']}",
             "{}",
         ),
         (

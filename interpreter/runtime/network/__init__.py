@@ -1,7 +1,7 @@
 """Runs a trained bot: a small neural network, and a search that it guides.
 
 - `features.py` lists the facts that the deciding seat knows about the position.
-- `move_features.py` lists those about each move. `landscape.py`, `routes.py` and `notes.py`
+- `move_features.py` lists those about each move. `tile_regions.py`, `routes.py` and `notes.py`
   help both.
 - `layers.py` turns those into a score for each move and a forecast of the game's result.
 - `policy.py` chooses a move from the scores.

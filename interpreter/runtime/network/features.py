@@ -12,7 +12,7 @@ clues, which `rules/knowledge.py` and `rules/clues.py` keep.
 from interpreter.ir import NONE
 from interpreter.ir.spots import PORTS, POSES
 from interpreter.runtime.memory import m
-from interpreter.runtime.network import landscape, routes
+from interpreter.runtime.network import routes, tile_regions
 from interpreter.runtime.network.notes import DIRECTIONS, note, relative, sees
 
 # How a codec turns a value into an offset within its block. An AMOUNT has no row for 0.
@@ -150,7 +150,7 @@ def describe_position() -> None:
     note(m.seat_block + m.player)
     note_items()
     if m.has_tiles:
-        landscape.describe()
+        tile_regions.describe()
     if m.has_routes:
         routes.describe()
     survey_boards()

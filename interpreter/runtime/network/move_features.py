@@ -7,7 +7,7 @@ are kept.
 from interpreter.ir import NONE
 from interpreter.ir.spots import PORTS, POSES
 from interpreter.runtime.memory import m
-from interpreter.runtime.network import features, landscape, routes
+from interpreter.runtime.network import features, routes, tile_regions
 from interpreter.runtime.network.features import (
     DEEPEST,
     FEATURE,
@@ -92,14 +92,14 @@ def note_placement(block: int, placement: int, picked: int) -> None:
         note_shape(block, item, cell, placement % POSES)
     elif m.has_tiles:
         note(block + m.place_offset + m.zone_as_seen[m.player * m.zone_count + cell])
-        landscape.note_laid(block + m.landscape_offset, item, cell, placement % POSES)
+        tile_regions.note_laid(block + m.regions_offset, item, cell, placement % POSES)
 
 
 def note_feature(block: int, feature: int) -> None:
     tile = m.top[feature // PORTS]
     if m.has_tiles and tile != NONE:
         note(block + features.look_of(tile))
-        landscape.note_picked(block + m.landscape_offset, tile, feature % PORTS)
+        tile_regions.note_picked(block + m.regions_offset, tile, feature % PORTS)
 
 
 def item_before(rest: int, pick: int, stop: int) -> int:

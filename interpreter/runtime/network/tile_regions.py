@@ -147,7 +147,7 @@ def describe() -> None:
                 m.region_theirs[region] += m.owner[item] != m.player
     for region in range(regions):
         if m.region_mine[region] + m.region_theirs[region]:
-            note_known(m.landscape_block, region)
+            note_known(m.regions_block, region)
 
 
 def note_picked(block: int, tile: int, port: int) -> None:
