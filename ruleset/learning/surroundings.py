@@ -154,13 +154,13 @@ class Surroundings:
         return tables | {"has_routes": int(bool(self.route_rows))}
 
     def region_rows(self) -> list[Terms]:
-        """Returns the block that `interpreter.runtime.network.tile_regions` describes regions by."""
-        rows: list[Terms] = []
+        """Returns the rows that `interpreter.runtime.network.tile_regions` notes."""
+        rows, most = list[Terms](), tile_regions.SIZES
         for terrain in (self.world.symbols[symbol] for symbol in self.terrains):
             names = [f"{terrain} of {holder}" for holder in HOLDERS]
             for name in names:
                 for state in ("open", "closed"):
-                    sizes = (number_terms(n, tile_regions.SIZES) for n in range(tile_regions.SIZES))
+                    sizes = (number_terms(n, most) for n in range(most))
                     rows += ([*within(f"{state} {name}", t), (name, WHOLE)] for t in sizes)
                 ends = (number_terms(n, tile_regions.ENDS) for n in range(tile_regions.ENDS))
                 rows += (within(f"ends of {name}", terms) for terms in ends)
