@@ -85,6 +85,7 @@ def _without_passing_over(node: Node) -> Iterator[Edge]:
     The decision's label has `may` or `if able`, which already says that it can be bypassed.
     """
     for target, guard in node.edges:
+        # An edge names the action that was chosen, so it need not name those that were not.
         guard = re.sub(rf"not \({CHOSEN}[^)]*\)( and )?", "", guard).removesuffix(" and ")
         if f"not ({CAN_MOVE})" not in guard:
             yield Edge(target, guard.removesuffix(CAN_MOVE).removesuffix(" and "))

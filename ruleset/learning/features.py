@@ -218,20 +218,15 @@ class Features:
         self._by_column("reading", ("slot", "codec", "block"), readings)
         rows = program.array("clue_row").data or (0,)
         most_of_an_item = 3 + len(self._vars) + max(map(sub, rows[1:], rows), default=0)
-        most_around = max(map(len, self._surroundings.around), default=0)
-        most_of_an_item += bool(self._surroundings.links) * (routes.FAR + 1)
-        most_of_an_item += most_around + (tile_regions.SIZES + 2) * bool(
-            self._surroundings.terrains
-        )
+        near = self._surroundings
+        has_tiles, links = bool(near.terrains), len(near.links)
+        most_of_an_item += max(map(len, near.around), default=0)
+        most_of_an_item += bool(links) * (routes.FAR + 1) + has_tiles * (tile_regions.SIZES + 2)
         self._tables["most_facts"] = (
-            2
-            + len(readings)
-            + self._window_count
-            + len(self._surroundings.links)
-            + len(program.items) * most_of_an_item
+            2 + len(readings) + self._window_count + links + len(program.items) * most_of_an_item
         )
-        most_of_a_pick = most_of_an_item + notes.DIRECTIONS + 4 + self._surroundings.largest_shape
-        most_of_a_pick += 2 * (PORTS + notes.DIRECTIONS) * bool(self._surroundings.terrains)
+        most_of_a_pick = most_of_an_item + notes.DIRECTIONS + 4 + near.largest_shape
+        most_of_a_pick += has_tiles * 2 * (PORTS + notes.DIRECTIONS)
         digits = max(sum(pick.digits for pick in action.picks) for action in program.actions)
         self._tables["most_move_facts"] = 1 + digits * most_of_a_pick
 
@@ -302,7 +297,7 @@ class Features:
         own = self.codecs.seen_as(zone, seat)
         if zone.board:
             if self.program.board_with(number).topology.grows:
-                return [zone.board]  # Only how its items lie to each other can matter.
+                return [zone.board]  # A table that grows is the same everywhere.
             attrs = self.codecs.attr_terms(self._cell_attrs[zone.board], number)
             if zone.owner is not None:
                 board = f"{whose((zone.owner - seat) % self.program.players)} {zone.board}"
@@ -322,7 +317,7 @@ class Features:
         return rows
 
     def _pieces_by_surroundings(self) -> None:
-        """Gives each board a block, for each owner, of what a piece there can stand on or by."""
+        """Adds the blocks for what is around each owner's pieces, and for regions and routes."""
         program, blocks = self.program, [NONE] * len(self.program.zones)
         for board in program.boards:
             has_owners = program.zones[board.cells.start].kind in program.owned

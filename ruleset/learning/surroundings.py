@@ -1,7 +1,7 @@
 """Works out what lies around each site of a board, so that a bot learns it once for every site.
 
-A corner is told by the lands and numbers that it touches, a road by its length and its open
-ends, and a placed shape by how snugly it fits. None of those depends on where the site is.
+The network is told which items a corner touches, how long and how open a road is, and how snugly a
+shape fits. None of those depends on where the site is.
 """
 
 from collections.abc import Sequence
@@ -67,14 +67,11 @@ class Surroundings:
         return {self.program.zones[near].kind for zone in zones for near in self.around[zone]}
 
     def _slots(self, var: Field) -> range:
-        values = next(
-            compiled.values
-            for compiled, declared in zip(self.program.vars, self.world.vars, strict=True)
-            if declared is var
-        )
+        values = self.program.vars[self.world.vars.index(var)].values
         return range(values.base or 0, (values.base or 0) + values.size)
 
     def _poses(self) -> Tables:
+        """Lists the slots of the state that say how each item lies, and which cells are covered."""
         slots: list[int] = []
         for kind in self.world.kinds.values():
             slots += self._slots(kind.pose) if kind.pose else [NONE] * len(kind.items)
@@ -118,6 +115,7 @@ class Surroundings:
         }
 
     def _sides(self) -> Tables:
+        """Lists the cell past each side of each cell that can hold a tile."""
         counts, firsts = ([0] * len(self.program.zones) for _ in range(2))
         beyond, narrow = list[int](), set[int]()
         for pieces in (board.pieces for board in self.world.boards.values()):

@@ -22,7 +22,7 @@ from ruleset.language.analysis.purity import cannot_fault, conjuncts, mentions, 
 from ruleset.language.typed import nodes
 from ruleset.language.typed.nodes import Action, Apply
 
-MOST_SIEVED = 16  # values
+MOST_FILTERED = 16  # values
 CHEAP, CHEAP_FOR_ITEMS = 2000, 40  # the most nodes that a test of each value may run
 
 
@@ -48,10 +48,10 @@ def is_early(action: Action, number: int) -> bool:
     return not number or is_safe and not mentions(source, dict(action.picks))
 
 
-def candidates(out: Lowering, action: Action, number: int, rivalled: bool) -> Candidates:
+def candidates(out: Lowering, action: Action, number: int, among_others: bool) -> Candidates:
     """Returns the candidates for the pick with this number, in the cheapest form that fits.
 
-    An action is `rivalled` if others are on offer. It may then often have no legal move at all.
+    With `among_others`, other actions are on offer too, so this one may often have no legal move.
     """
     pick, source = action.picks[number]
     if not is_early(action, number):
@@ -63,8 +63,8 @@ def candidates(out: Lowering, action: Action, number: int, rivalled: bool) -> Ca
         if board.pieces and board.pieces.are_tiles:
             item, cells_given = out.local(out.value(source.args[0])), source.args[1]
             return Candidates(*tiles_on(out, board).numbered(item, cells_given))
-    if tests := _cheap_tests(out, action, number, rivalled or len(action.picks) > 1):
-        return _sieved(out, action, number, tests)
+    if tests := _cheap_tests(out, action, number, among_others or len(action.picks) > 1):
+        return _filtered(out, action, number, tests)
     if duplicate_moves.has_copies(out, pick.type):
         buffer = out.new_buffer(source.type, source.span)
         duplicate_moves.each_topmost(out, source, partial(out.append, buffer))
@@ -104,7 +104,7 @@ def _cheap_tests(out: Lowering, action: Action, number: int, often_fails: bool) 
     is_held = isinstance(source, Apply) and source.op == "items"
     others = {other for other, _ in action.picks if other is not pick}
     if source.type.each.optional or not (
-        is_held or often_fails and source.type.high <= MOST_SIEVED
+        is_held or often_fails and source.type.high <= MOST_FILTERED
     ):
         return []
     parts = (part for c in action.when if c.depth > number for part in conjuncts(c.test))
@@ -113,12 +113,12 @@ def _cheap_tests(out: Lowering, action: Action, number: int, often_fails: bool) 
     return [test for test in own if out.summaries.of(test).work <= most]
 
 
-def _sieved(out: Lowering, action: Action, number: int, tests: list[nodes.Expr]) -> Candidates:
+def _filtered(out: Lowering, action: Action, number: int, tests: list[nodes.Expr]) -> Candidates:
     """Returns the values that pass the tests. One whose test faults is kept, to fault if drawn."""
     pick, source = action.picks[number]
     kept = out.new_buffer(source.type, source.span)
 
-    def sieve(value: Expr) -> None:
+    def keep_if_passing(value: Expr) -> None:
         assert isinstance(kept.length, ir.Local)
         value, checks = out.bind(pick, value), [partial(out.value, test) for test in tests]
         passes, _ = catching_faults(out, partial(out.chain, True, checks), ir.TRUE, ir.Local())
@@ -128,9 +128,9 @@ def _sieved(out: Lowering, action: Action, number: int, tests: list[nodes.Expr])
 
     with out.remembering((*tests,), [pick]):
         if duplicate_moves.has_copies(out, pick.type):
-            duplicate_moves.each_topmost(out, source, sieve)
+            duplicate_moves.each_topmost(out, source, keep_if_passing)
         else:
-            out.each(source, sieve)
+            out.each(source, keep_if_passing)
     return Candidates(kept.length, kept.array.__getitem__)
 
 

@@ -95,13 +95,18 @@ def write_drawer(out: Lowering, node: nodes.Decide, pooled: bool, *given: Local)
 
 
 def _pool(
-    out: Lowering, action: Action, given: Sequence[Expr], rivalled: bool, pooled: bool, lazily: bool
+    out: Lowering,
+    action: Action,
+    given: Sequence[Expr],
+    among_others: bool,
+    pooled: bool,
+    lazily: bool,
 ) -> Pool:
-    """Returns the quickest pool that fits the action. It is `rivalled` if others are on offer."""
-    if rivalled and _is_costly(out, action):
+    """Returns the quickest pool that fits the action."""
+    if among_others and _is_costly(out, action):
         return _when_drawn(out, action, given)
     if pooled and _has_pool(out, action):
-        return _by_picks(out, action, given, rivalled)
+        return _by_picks(out, action, given, among_others)
     if pooled and _has_targets(out, action):
         return _by_targets(out, action, given)
     return _by_listing(out, action, given, lazily)
@@ -268,12 +273,12 @@ def _accept_if_ensured(
         accept(move_codes.encode(numbering, [*chain(*digits)]))
 
 
-def _by_picks(out: Lowering, action: Action, given: Sequence[Expr], rivalled: bool) -> Pool:
+def _by_picks(out: Lowering, action: Action, given: Sequence[Expr], among_others: bool) -> Pool:
     """Returns a pool that draws a value for each pick in turn."""
     size, conditions = out.local(0), Conditions(out, action, given)
     with out.metered(action.name.span, loops=False), out.when(conditions.passes(0)):
         choices = [
-            candidates(out, action, number, rivalled)
+            candidates(out, action, number, among_others)
             if pick.type.is_scalar
             else random_subsets.Subsets(out, source)
             for number, (pick, source) in enumerate(action.picks)
