@@ -268,6 +268,50 @@ look:
             #ffb703 M0 34q25-20 50 0t50 0v8q-25 20-50 0t-50 0z
             #ff7b00 M0 68q25-20 50 0t50 0v8q-25 20-50 0t-50 0z
 
+words:
+  setup: Each player has {pieces} pieces and is dealt {hand_size} city cards. Then {eruptions} of the five eruptions are shuffled into the deck.
+  scoring: Each piece that reaches a gate scores 1. Each piece on a star scores {star_bonus} as the escape begins.
+  about:
+    card: A city card names a district by its number. An eruption names a section by its letter.
+    omen: An eruption that a player has drawn, and must play on their next turn.
+    supply: The pieces that a player has yet to settle.
+    saved: The pieces that have left by a gate.
+    lost: The pieces that the lava has buried or cut off.
+    number: The large number on a cell is its district. A city card can be played on any cell with its number.
+    section: The small letter on a cell is its section. The eruption with that letter buries all of those cells. A cell with no letter is in no section.
+    gate: A way out of the city. A piece that steps here in the escape is safe.
+    star: A piece that stands here as the escape begins scores {star_bonus}.
+    lava: No piece can stand here or pass through.
+  rules:
+    not empty(me.omen): You must have drawn an eruption
+    not empty(me.supply): You need a piece in your supply
+    cell.number == card.number: The cell must have the card's number
+    not cell.lava: The cell must be free of lava
+    source.owner == me: The piece must be your own
+    target.number == card.number: The piece must go to a cell with the card's number
+    empty(target) and not target.lava: It must go to an empty cell with no lava
+    neighbors(source, ways): A piece steps to a cell beside it
+    target.walk < source.walk: The step must bring it nearer to a gate
+  moves:
+    erupt: Play the eruption
+    place:
+      label: Place a new piece
+      ask:
+        card: Choose a card
+        cell: Choose a cell with the number {card.number}
+    relocate:
+      label: Move a piece
+      ask:
+        card: Choose a card
+        source: Choose the piece to move
+        target: Move it to a cell with the number {card.number}
+    discard: {ask: {card: Choose a card to give up}}
+    step:
+      ask:
+        source: Choose the piece to move
+        target: Choose where it steps
+  endings: {city_empty: The city is empty}
+
 text:
   fa:
     names:
@@ -354,6 +398,28 @@ text:
       empty(target) and not target.lava: مقصد باید خالی و بی‌گدازه باشد
       target.walk < source.walk: حرکت باید راه دروازه را کوتاه‌تر کند
       neighbors(source, ways): خانه‌های مجاور
+      Each player has {pieces} pieces and is dealt {hand_size} city cards. Then {eruptions} of the five eruptions are shuffled into the deck.: هر بازیکن {pieces} مهره دارد و {hand_size} کارت شهر می‌گیرد. سپس {eruptions} کارت از پنج کارت فوران در دسته بُر می‌خورد.
+      Each piece that reaches a gate scores 1. Each piece on a star scores {star_bonus} as the escape begins.: هر مهره‌ای که به دروازه برسد ۱ امتیاز دارد. با آغاز فرار، هر مهره‌ی روی ستاره {star_bonus} امتیاز می‌گیرد.
+      A city card names a district by its number. An eruption names a section by its letter.: کارت شهر با شماره‌اش یک محله را نشان می‌دهد و کارت فوران با حرفش یک بخش را.
+      An eruption that a player has drawn, and must play on their next turn.: کارت فورانی که بازیکن کشیده است و باید در نوبت بعد بازی کند.
+      The pieces that a player has yet to settle.: مهره‌هایی که بازیکن هنوز در شهر نگذاشته است.
+      The pieces that have left by a gate.: مهره‌هایی که از دروازه بیرون رفته‌اند.
+      The pieces that the lava has buried or cut off.: مهره‌هایی که زیر گدازه مانده‌اند یا راهشان بسته شده است.
+      The large number on a cell is its district. A city card can be played on any cell with its number.: شماره‌ی درشت هر خانه محله‌ی آن است. کارت شهر را می‌توان در هر خانه‌ی هم‌شماره‌اش بازی کرد.
+      The small letter on a cell is its section. The eruption with that letter buries all of those cells. A cell with no letter is in no section.: حرف ریز هر خانه بخش آن است. فورانِ همان حرف همه‌ی آن خانه‌ها را می‌پوشاند. خانه‌ی بی‌حرف در هیچ بخشی نیست.
+      A way out of the city. A piece that steps here in the escape is safe.: راه خروج از شهر. مهره‌ای که هنگام فرار به اینجا برسد نجات می‌یابد.
+      A piece that stands here as the escape begins scores {star_bonus}.: مهره‌ای که در آغاز فرار اینجا باشد {star_bonus} امتیاز می‌گیرد.
+      No piece can stand here or pass through.: هیچ مهره‌ای نمی‌تواند اینجا بایستد یا از آن بگذرد.
+      Play the eruption: بازی کردن فوران
+      Place a new piece: گذاشتن مهره‌ی تازه
+      Choose a card: یک کارت انتخاب کنید
+      Choose a cell with the number {card.number}: خانه‌ای با شماره‌ی {card.number} انتخاب کنید
+      Move a piece: جابه‌جا کردن مهره
+      Choose the piece to move: مهره‌ای را برای جابه‌جایی انتخاب کنید
+      Move it to a cell with the number {card.number}: آن را به خانه‌ای با شماره‌ی {card.number} ببرید
+      Choose a card to give up: کارتی را برای دور ریختن انتخاب کنید
+      Choose where it steps: خانه‌ی بعدی آن را انتخاب کنید
+      The city is empty: شهر خالی شد
 
 tests:
   the setup:

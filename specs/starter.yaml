@@ -28,6 +28,7 @@ setup: |
 
 phases:
   trick:
+    doc: Each player plays one card. The highest rank takes the trick, and leads the next.
     turn: choose play
     turns: once_each
     exit: |
@@ -40,12 +41,20 @@ phases:
 
 actions:
   play:
+    doc: Lay a card from your hand face up.
     pick: {card: me.hand}
     say: "{me} plays {card}"
     do: move card to me.shown
 
 end:
+  doc: When the hands are empty, whoever has taken the most tricks wins.
   rank: me.score
+
+words:  # what players read at the table and in the rulebook
+  setup: Shuffle the deck, and deal {hand_size} cards to each player.
+  scoring: A trick scores 1 point. Suits do not count, and a tie goes to the earlier seat.
+  moves:
+    play: {ask: {card: Choose a card to play}}
 
 tests:
   the higher card takes the trick and leads the next:

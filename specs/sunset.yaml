@@ -254,6 +254,9 @@ look:
           - any place:
               when: not it.place
               picture: "tint M0 70q30-10 54-2t46-2V100H0z"
+            either:
+              when: it.place and it.light
+              label: "{it.place} or {it.light}"
             gallery:
               when: "true"
               picture: |
@@ -271,7 +274,52 @@ look:
       cases:
         used: {when: it.uses == 0, colour: "#b9b2a6", symbol: ✗}
 
+words:
+  setup: Each player gets a painter and {hand_size} landscapes. {galleries_per_player * count(players)} galleries go on display, and the first player is drawn by lot.
+  scoring: A sale is 1 point. If the scoring is set to per match, it is 1 for each feature that the gallery wants and the landscape has.
+  about:
+    landscape: A landscape has three features, which are its season, its place and its light.
+    gallery: A gallery buys one landscape that has a feature that it shows. If it shows two, either will do. A new gallery then takes its place.
+    painter: Your painter has a power that you can use once in a game.
+    studio: The landscapes that a player has painted. Only these can be sold.
+    display: The galleries that anyone can sell to.
+    cycles: How often the deck has run out. The game has {deck_cycles} passes through it.
+    collector: Once, before painting, draw one more landscape.
+    charmer: Once, sell to a gallery that wants none of the landscape's features.
+    curator: Once, before painting, replace a gallery.
+    wanderer: Once, before painting, trade your whole hand for a new one.
+    dealer: Once, after a sale, make a second one.
+  rules:
+    wanted(landscape, gallery): The gallery must want one of the landscape's features
+    not wanted(landscape, gallery): The gallery must want none of the landscape's features
+    me.studio: You can sell only a landscape in your own studio
+    my_painter == collector: Your painter must be the collector
+    my_painter == curator: Your painter must be the curator
+    my_painter == wanderer: Your painter must be the wanderer
+    my_painter == charmer: Your painter must be the charmer
+    my_painter == dealer: Your painter must be the dealer
+  moves:
+    paint: {ask: {landscape: Choose a landscape to paint}}
+    pass: {label: Pass and discard, ask: {landscape: Choose a landscape to discard}}
+    sell: &sale
+      ask: {landscape: Choose a landscape to sell, gallery: Choose the gallery that buys it}
+    sell_freely: *sale
+    sell_again: *sale
+    curate: {ask: {gallery: Choose a gallery to replace}}
+  decisions:
+    may draw_extra:
+      prompt: Do you use your painter's power now? It works once a game
+      skip: Go on to painting
+    choose paint: Choose a landscape from your hand
+    may sell: {prompt: Sell a landscape from your studio, skip: End your turn}
+    may sell_again: {prompt: "Your dealer can make a second sale, once a game", skip: End your turn}
+  endings:
+    galleries_gone: The galleries have run out
+    deck_spent: The landscapes have run out
+
 text:
+  en:
+    names: {"wants_{place}_{light}": "wants {place} or {light}"}
   fa:
     names:
       hand_size: اندازه‌ی دست
@@ -303,6 +351,7 @@ text:
       "wants_{light}": "خواهان {light}"
       "wants_{place}_{light}": "خواهان {place} یا {light}"
       any place: هر مکان
+      either: یکی از دو
       painter: نقاش
       collector: گردآورنده
       charmer: خوش‌زبان
@@ -334,6 +383,7 @@ text:
       sell_freely: فروش آزاد
       sell_again: فروش دوباره
     lines:
+      "{it.place} or {it.light}": "{it.place} یا {it.light}"
       Sunset over Water: غروب بر فراز آب
       Paint landscapes and sell them to the galleries that want them.: منظره نقاشی کنید و به گالری‌هایی که خواهانش هستند بفروشید.
       Landscapes dealt to each player: شمار کارت‌های منظره‌ای که هر بازیکن می‌گیرد
@@ -367,6 +417,34 @@ text:
       my_painter == wanderer: نقاش شما باید جهانگرد باشد
       my_painter == charmer: نقاش شما باید خوش‌زبان باشد
       my_painter == dealer: نقاش شما باید دلال باشد
+      Each player gets a painter and {hand_size} landscapes. {galleries_per_player * count(players)} galleries go on display, and the first player is drawn by lot.: هر بازیکن یک نقاش و {hand_size} منظره می‌گیرد. {galleries_per_player * count(players)} گالری روی میز می‌رود و بازیکن نخست با قرعه تعیین می‌شود.
+      A sale is 1 point. If the scoring is set to per match, it is 1 for each feature that the gallery wants and the landscape has.: هر فروش ۱ امتیاز دارد. اگر امتیازدهی برای هر ویژگی باشد، هر ویژگی مشترک منظره و گالری ۱ امتیاز دارد.
+      A landscape has three features, which are its season, its place and its light.: "هر منظره سه ویژگی دارد: فصل، مکان و نور."
+      A gallery buys one landscape that has a feature that it shows. If it shows two, either will do. A new gallery then takes its place.: هر گالری یک منظره می‌خرد که ویژگی روی آن را داشته باشد. اگر دو ویژگی دارد، یکی کافی است. سپس گالری تازه‌ای جایش را می‌گیرد.
+      Your painter has a power that you can use once in a game.: نقاش شما توانایی‌ای دارد که در هر بازی یک بار به کار می‌رود.
+      The landscapes that a player has painted. Only these can be sold.: منظره‌هایی که بازیکن نقاشی کرده است. تنها این‌ها فروختنی‌اند.
+      The galleries that anyone can sell to.: گالری‌هایی که همه می‌توانند به آن‌ها بفروشند.
+      How often the deck has run out. The game has {deck_cycles} passes through it.: چند بار دک تمام شده است. بازی {deck_cycles} دور دک دارد.
+      Once, before painting, draw one more landscape.: یک بار، پیش از نقاشی، یک منظره‌ی دیگر بکشید.
+      Once, sell to a gallery that wants none of the landscape's features.: یک بار به گالری‌ای بفروشید که هیچ‌یک از ویژگی‌های منظره را نمی‌خواهد.
+      Once, before painting, replace a gallery.: یک بار، پیش از نقاشی، یک گالری را عوض کنید.
+      Once, before painting, trade your whole hand for a new one.: یک بار، پیش از نقاشی، همه‌ی دستتان را عوض کنید.
+      Once, after a sale, make a second one.: یک بار، پس از یک فروش، فروش دومی انجام دهید.
+      You can sell only a landscape in your own studio: تنها منظره‌های کارگاه خودتان را می‌توانید بفروشید
+      Choose a landscape to paint: منظره‌ای را برای نقاشی انتخاب کنید
+      Pass and discard: عبور و دور ریختن
+      Choose a landscape to discard: منظره‌ای را برای دور ریختن انتخاب کنید
+      Choose a landscape to sell: منظره‌ای را برای فروش انتخاب کنید
+      Choose the gallery that buys it: گالری خریدار را انتخاب کنید
+      Choose a gallery to replace: گالری‌ای را برای تعویض انتخاب کنید
+      Do you use your painter's power now? It works once a game: توانایی نقاشتان را اکنون به کار می‌برید؟ تنها یک بار کار می‌کند
+      Go on to painting: رفتن به نقاشی
+      Choose a landscape from your hand: منظره‌ای از دستتان انتخاب کنید
+      Sell a landscape from your studio: منظره‌ای از کارگاهتان بفروشید
+      End your turn: پایان نوبت
+      Your dealer can make a second sale, once a game: دلال شما یک بار در بازی می‌تواند فروش دومی داشته باشد
+      The galleries have run out: گالری‌ها تمام شد
+      The landscapes have run out: منظره‌ها تمام شد
 
 tests:
   the setup:

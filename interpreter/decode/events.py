@@ -8,7 +8,8 @@ not in the audience reads "a hidden card" or `?` in its place.
 from array import array
 from collections.abc import Iterator, Sequence
 from functools import partial
-from itertools import compress, islice, takewhile
+from itertools import compress, groupby, islice, takewhile
+from operator import itemgetter
 from typing import Any, Literal, NamedTuple
 
 from interpreter.decode.moves import joined, order_of
@@ -44,6 +45,7 @@ class Mention(str):
 
     verb: Verb
     subject: str
+    route: tuple[int, int] | None = None  # the zones that an item has left and entered
 
 
 def _mention(text: str, verb: Verb, subject: str) -> Mention:
@@ -141,10 +143,9 @@ class _Log:
                 yield self.move(record)
             case Signal.SEALED, [_, player]:
                 move = self.move(record).move if self.in_audience(1 << player) else None
-                who = wording.seat(player)
-                text = say("{who} chooses in secret", who=who)
+                text = say("{who} chooses in secret", who=wording.seat(player))
                 if move:
-                    text = say("{who} chooses {move} in secret", who=who, move=wording.move(move))
+                    text = wording.chosen(player, move, in_secret=True)
                 yield Event("sealed", text, player, move)
             case Signal.SAID, [_, audience] if self.in_audience(audience):
                 yield Event("say", self.sentence(record))
@@ -155,7 +156,9 @@ class _Log:
                 text = say("{what} takes effect", what=wording.spoken_value(sort, value))
                 yield Event("ability", _mention(text, "acted", spell(program, sort, value)))
             case Signal.MOVED, [item, audience, source, target]:
-                yield Event("item", self.moved(item, audience, source, target))
+                mention = self.moved(item, audience, source, target)
+                mention.route = source, target
+                yield Event("item", mention)
             case Signal.SHUFFLED, [zone]:
                 yield Event("shuffle", f"{program.zones[zone].name} is shuffled")
             case Signal.REVEALED, [item, audience] if self.in_audience(audience):
@@ -204,12 +207,13 @@ class _Log:
                 key = number, audience, len(possible), possible
                 places.setdefault(key, set()).add((zone, depth + 1))
         for (number, audience, _, possible), found in sorted(places.items()):
-            names = (f"{program.zones[zone].name}#{depth}" for zone, depth in sorted(found))
+            by_zone = groupby(sorted(found), itemgetter(0))
+            names = (wording.depths(zone, [depth for _, depth in own]) for zone, own in by_zone)
             text = wording.say(
                 "Shown to {who}: {clue} for {places}",
                 who=self.seats(audience),
                 clue=wording.clue(program.shown_attrs[number], possible),
-                places=wording.listing(map(wording.name, names)),
+                places=wording.listing(names),
             )
             yield Event("reveal", text)
 
@@ -232,8 +236,7 @@ class _Log:
         move, who, say = " ".join(words), self.wording.seat(player), self.wording.say
         if index == SKIP:
             return Event("move", say("{who} declines", who=who), player, move)
-        text = say("{who} chooses {move}", who=who, move=self.wording.move(move))
-        return Event("move", text, player, move)
+        return Event("move", self.wording.chosen(player, move), player, move)
 
     def pick(self, pick: Pick, blank: list[tuple[int, int]], private: bool) -> str:
         """Spells one pick of a move, with `?` for each value that the seat may not know."""

@@ -67,10 +67,7 @@ def why_illegal(
             cause = say("`{word}` is not among the choices for `{pick}`", **given)
             return Refusal(cause + examples)
     tries = islice(product(*meanings), MOST_TRIES)
-    row = sum(slots[counter] for counter in node.counters)
-    *earlier, last = ([slots[slot + row] for slot in offer] for offer in node.args[index])
-    # An action can be offered again after `else`. Judge it by the first offer with a legal move.
-    args = next((a for a in earlier if machine.query(slots, f"can:{index}", seat, *a)), last)
+    args = offered_args(machine, slots, index)
     sites = [machine.query(slots, f"why:{index}", seat, *args, *chain(*picks)) for picks in tries]
     if NONE not in sites:
         # If the name fits several copies, explain the one that passed the most rules.
@@ -81,6 +78,16 @@ def why_illegal(
     first = _actions(wording, [move for move in legal if move.action != "skip"])
     cause = say("`{action}` is a fallback, and {first} can be played", action=name, first=first)
     return Refusal(f"{cause} {where}")
+
+
+def offered_args(machine: Machine, slots: Slots, action: int) -> list[int]:
+    """Returns the arguments with which the present decision offers an action."""
+    program = machine.program
+    node, seat = program.graph[program.read(slots, "node")], program.read(slots, "player")
+    row = sum(slots[counter] for counter in node.counters)
+    *earlier, last = ([slots[slot + row] for slot in offer] for offer in node.args[action])
+    # An action can be offered again after `else`. Judge it by the first offer with a legal move.
+    return next((a for a in earlier if machine.query(slots, f"can:{action}", seat, *a)), last)
 
 
 def _actions(wording: Wording, legal: Sequence[Move]) -> str:

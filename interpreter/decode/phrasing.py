@@ -59,6 +59,17 @@ class Wording:
         """Returns a move, or an action's name, as a player would type it."""
         return str(move)
 
+    def chosen(self, seat: int, move: str, in_secret: bool = False) -> str:
+        """Tells a move that has no `say`, or whose `say` the listener does not hear."""
+        who, words = self.seat(seat), self.move(move)
+        if in_secret:
+            return self.say("{who} chooses {move} in secret", who=who, move=words)
+        return self.say("{who} chooses {move}", who=who, move=words)
+
+    def depths(self, zone: int, depths: Sequence[int]) -> str:
+        """Names some places in a zone, counted from 1 at the top."""
+        return self.listing(f"{self.program.zones[zone].name}#{depth}" for depth in depths)
+
     def listing(self, words: Iterable[str], most: int | None = None) -> str:
         """Joins words with commas. Those after the first `most` are replaced by an ellipsis."""
         words = iter(words)

@@ -245,6 +245,7 @@ class Program(NamedTuple):
     ability_names: Sequence[str] = ()
     # The slots that say which pass each `repeat` is on, while a decision inside it waits.
     pass_counters: tuple[int, ...] = ()
+    pass_limits: tuple[int, ...] = ()  # how many passes each of those makes, or 0 if that varies
     # The deck or faction that each value of the spec's `match_ups` stands for. The function
     # `metric` gives a seat's value, as if that were one more metric.
     groups: Mapping[int, str] = {}

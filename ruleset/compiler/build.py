@@ -319,4 +319,5 @@ def _describe(out: Lowering, name: str, nodes: list[Draft], entries: list[Draft]
         most_outcomes=out.most_outcomes,
         ability_names=out.ability_names,
         pass_counters=tuple(slot.base or 0 for slot in layout.pass_counters.values() if slot),
+        pass_limits=tuple(layout.pass_limits[n] for n, s in layout.pass_counters.items() if s),
     )

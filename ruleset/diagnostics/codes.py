@@ -47,6 +47,7 @@ class Code(StrEnum):
     # Looks and translations
     LOOK = "look"
     TRANSLATION = "translation"
+    WORDS = "words"
     # Play
     STUCK = "stuck"
     ENDLESS = "endless"
@@ -107,6 +108,7 @@ CODES: dict[str, str] = {
     Code.SECRET: "A secret pick is kept past another decision.",
     Code.LOOK: "A colour, picture, symbol or map cannot be read.",
     Code.TRANSLATION: "A translation is missing, is of nothing, or has a blank of its own.",
+    Code.WORDS: "Players would meet something that has no words, or words explain nothing.",
     Code.STUCK: "A player must move and cannot.",
     Code.ENDLESS: "A game or a loop ran past its limit.",
     Code.NONE: "`none` was used as a value.",

@@ -8,6 +8,7 @@ refused move or a failed write changes nothing, and a crash loses nothing that a
   game, and `resuming` plays its moves again.
 - `loaded_game` holds one version of the rules, with its words and its look.
 - `seat_view` is what one seat sees, and `picking` builds that seat's move one choice at a time.
+  `refusals` says why something cannot be chosen, and `recap` what the latest moves have changed.
 - `undo` decides whether a move may be taken back, with the help of `secret_dependence`.
 - `truncation` explains why an edit has made an earlier move illegal.
 - `seats` reads who sits where, and `rulebook` words the rules for players.

@@ -12,8 +12,18 @@ from ruleset.bots.names import HUMAN
 from ruleset.diagnostics import PlayError, RulesetError, printable
 from ruleset.play.loaded_game import LoadedGame
 from ruleset.play.truncation import Truncation, explain_truncation
-from ruleset.saves.format import MadeMove, Progress, SavedGame, Seating, saved_game, state_hash
+from ruleset.saves.format import (
+    MadeMove,
+    Note,
+    Progress,
+    SavedGame,
+    Seating,
+    saved_game,
+    state_hash,
+)
 from ruleset.show.narration import Line, Narrator, events_of
+
+MOST_NOTES = 200  # for each seat
 
 
 class Refused(RulesetError):
@@ -65,6 +75,8 @@ class Match(NamedTuple):
     revision: int = 0
     truncation: Truncation | None = None
     before_cut: tuple[MadeMove, ...] = ()
+    names: tuple[str, ...] = ()  # what the people call themselves, by seat, once one has said
+    notes: tuple[Note, ...] = ()
 
     @classmethod
     def begin(cls, loaded: LoadedGame, seats: Sequence[str], sandbox: bool, seed: int) -> "Match":
@@ -102,6 +114,27 @@ class Match(NamedTuple):
         match = self._replace(steps=steps, revision=self.revision + 1)
         return match if self.waits_for_a_bot else match._replace(truncation=None, before_cut=())
 
+    def name_of(self, seat: int) -> str:
+        return self.names[seat] if seat < len(self.names) else ""
+
+    def named(self, seat: int, name: str) -> "Match":
+        """Returns the match with a new name for a seat. Raises `Refused` if another has it."""
+        names = [self.name_of(other) for other in range(len(self.seats))]
+        taken = [names[n] or self.loaded.words.seat(n) for n in range(len(names)) if n != seat]
+        if name.casefold() in map(str.casefold, taken):
+            raise Refused(self.loaded.words.say("Another player has that name."))
+        names[seat] = name
+        return self._replace(names=tuple(names))
+
+    def noted(self, note: Note) -> "Match":
+        """Returns the match with one more note. Raises `Refused`."""
+        say = self.loaded.words.say
+        if note.step >= len(self.steps):
+            raise Refused(say("The game has moved on. Look again."))
+        if sum(other.seat == note.seat for other in self.notes) >= MOST_NOTES:
+            raise Refused(say("A player can leave {count} notes in a game.", count=MOST_NOTES))
+        return self._replace(notes=(*self.notes, note))
+
     def last_person(self) -> int | None:
         """Returns the seat of the person who moved last, or None if no person has moved."""
         movers = (step.state.player for step in reversed(self.steps[:-1]))
@@ -127,9 +160,10 @@ class Match(NamedTuple):
                 refusal = say("That move cannot be taken back. {cause}", cause=cause)
                 raise Refused(f"{refusal} {say('A game begun with `--sandbox` allows it.')}")
         steps = self.steps[: decisions[-1] + 1]
-        return self._replace(
-            steps=steps, revision=self.revision + 1, truncation=None, before_cut=()
-        )
+        # A note on a move that is taken back is kept, with the last move that stands.
+        notes = (n.model_copy(update={"step": min(n.step, decisions[-1])}) for n in self.notes)
+        match = self._replace(steps=steps, revision=self.revision + 1, notes=tuple(notes))
+        return match._replace(truncation=None, before_cut=())
 
     def replayed_under(
         self, loaded: LoadedGame, moves: Sequence[MadeMove] | None = None
@@ -157,15 +191,18 @@ class Match(NamedTuple):
 
     def lines(self, seat: int | None, first: int = 0, stop: int | None = None) -> list[Line]:
         """Returns the log of the steps from `first` up to `stop`, as the seat saw them."""
-        words, lines = self.loaded.words, list[Line]()
+        return [line for own in self.lines_by_step(seat, stop)[first:] for line in own]
+
+    def lines_by_step(self, seat: int | None, stop: int | None = None) -> list[list[Line]]:
+        words, lines = self.loaded.words, []
         narrator = Narrator(words, sealed=True)
-        for number, step in enumerate(self.steps[:stop]):
+        for step in self.steps[:stop]:
             if seat not in step.narrated:
                 narrator = copy(narrator)
                 new_lines = map(narrator.line, events_of(words, step.state.last_events, seat))
                 step.narrated[seat] = list(filter(None, new_lines)), narrator
             step_lines, narrator = step.narrated[seat]
-            lines += step_lines if number >= first else ()
+            lines.append(step_lines)
         return lines
 
     def saved(self) -> SavedGame:
@@ -183,6 +220,8 @@ class Match(NamedTuple):
             language=self.loaded.words.language,
             progress=progress,
             before_cut=list(self.before_cut) or None,
+            names=list(self.names) or None,
+            notes=list(self.notes) or None,
         )
         return saved
 

@@ -12,25 +12,31 @@ its id, so that a hidden item can be picked without being named.
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from functools import cache, reduce
+from functools import cache, cached_property, reduce
+from itertools import groupby
 from typing import Literal, NamedTuple
 
+from interpreter.decode.explain import offered_args
 from interpreter.decode.moves import Move
 from interpreter.decode.views import spell
 from interpreter.ir import NONE
-from interpreter.ir.program import Action, Pick
+from interpreter.ir.program import SKIP, Action, Pick
 from interpreter.ir.spots import PER_CELL, PORTS, POSES
 from ruleset.api import State
 from ruleset.compiler.core.lowering import sort_of
 from ruleset.diagnostics import PlayError
+from ruleset.language.typed import nodes
 from ruleset.language.typed.world import Board
 from ruleset.play.loaded_game import LoadedGame
 from ruleset.play.match import Refused
 from ruleset.play.seat_view import Place, SeatView
-from ruleset.show.narration import capital
+from ruleset.show.move_formulas import Offer, Picks
+from ruleset.show.prompts import passes
 from ruleset.spec.text.names import fold
+from ruleset.spec.text.source import Text
 
 DONE = "done"
+CLICKED_CELL = Pick("cell", "zone", 0, 0)  # stands for each of the cells under `look.clicks`
 
 
 class Option(NamedTuple):
@@ -51,6 +57,7 @@ class Option(NamedTuple):
     named: str = ""
     card_text: str = ""
     spot: int | None = None  # a placement or a feature, as `interpreter.ir.spots` numbers them
+    price: str = ""
 
 
 class Laying(NamedTuple):
@@ -61,26 +68,42 @@ class Laying(NamedTuple):
 
 
 class Question(NamedTuple):
-    """What the player is asked next. If `move` is set, the move is complete."""
+    """What the player is asked next. If `move` is set, the move is complete.
+
+    `about` and `price` are those of the action, once only one is left. `is_subset` says that
+    several options can be chosen, in any order.
+    """
 
     prompt: str = ""
     options: tuple[Option, ...] = ()
     move: Move | None = None
     laying: Laying | None = None
+    about: str = ""
+    price: str = ""
+    is_subset: bool = False
 
 
-class _Candidate(NamedTuple):
+class Candidate(NamedTuple):
     """A legal move, and the keys that are still to be chosen for each of its picks."""
 
     move: Move
     action: Action
     left: tuple[tuple[str, ...], ...]
+    number: int  # of the action
+    values: Picks
+    by_clicks: bool = False  # whether `left` has the cells of `look.clicks`, and not the picks
+    price: str = ""
 
     @property
     def pick(self) -> Pick:
-        return self.action.picks[-len(self.left)]
+        return CLICKED_CELL if self.by_clicks else self.action.picks[-len(self.left)]
 
-    def after(self, key: str) -> "_Candidate | None":
+    @property
+    def made(self) -> Picks:
+        """The values of the picks that are finished."""
+        return () if self.by_clicks else self.values[: len(self.values) - len(self.left)]
+
+    def after(self, key: str) -> "Candidate | None":
         """Returns what is left of this move once the key is chosen, or None if it does not fit."""
         if key in (f"a:{self.action.name}", f"m:{self.move}"):
             return self
@@ -98,22 +121,52 @@ class Picker:
 
     def __init__(self, loaded: LoadedGame, seat_view: SeatView, state: State) -> None:
         self.loaded, self.words, self.seat_view = loaded, loaded.words, seat_view
-        self._state = state
+        self.state, self.prompts = state, loaded.look.prompts.actions
+        program = self.words.program
+        self.decision = program.graph[program.read(state.slots, "node")]
+        self._offers: dict[int, Offer] = {}
         self.options: dict[str, Option] = {}
         self.order: dict[str, tuple[int, ...]] = {}
         self.spellings = {DONE: DONE}  # by key
         self.zones: set[str] = set()  # the zones that can be picked, or picked from
         self._places: dict[str, Place] = {}  # of the items that can be picked, by key
-        self.candidates = []
+        self.candidates: list[Candidate] = []
         keys = cache(lambda pick, values: tuple(sorted(self._key(pick, v) for v in values)))
         for move, code in zip(state.moves(), state.position.codes, strict=True):
             decoded = loaded.game.compiled.namer.decode(code)
             action = self.words.program.actions[decoded.action]
             picks = zip(action.picks, decoded.values, strict=True)
             left = tuple(keys(pick, values) for pick, values in picks)
-            self.candidates.append(_Candidate(move, action, left))
+            self.candidates.append(Candidate(move, action, left, decoded.action, decoded.values))
             self.spellings[f"a:{action.name}"] = action.name
         self._tell_apart()
+
+    def offer(self, action: int) -> Offer:
+        if action not in self._offers:
+            machine, slots = self.state.compiled.machine, self.state.slots
+            args = offered_args(machine, slots, action) if action in self.decision.args else []
+            self._offers[action] = Offer(self.seat_view.viewer, args)
+        return self._offers[action]
+
+    @cached_property
+    def at_the_table(self) -> list[Candidate]:
+        """The candidates with their prices, and with the cells that the look says to click."""
+        found, zones = list[Candidate](), self.words.program.zones
+        for number, group in groupby(self.candidates, lambda candidate: candidate.number):
+            own = list(group)
+            if prompts := self.prompts.get(number):
+                offer, picks = self.offer(number), [candidate.values for candidate in own]
+                prices = prompts.prices.of(offer, picks)
+                own = [one._replace(price=p) for one, p in zip(own, prices, strict=True)]
+                for at, cells in enumerate(
+                    prompts.clicks.values(offer, picks) if prompts.clicks else ()
+                ):
+                    if NONE not in cells:
+                        self.zones |= {zones[cell].name for cell in cells}
+                        left = tuple((self._key(CLICKED_CELL, cell),) for cell in cells)
+                        own[at] = own[at]._replace(left=left, by_clicks=True)
+            found += own
+        return found
 
     def _tell_apart(self) -> None:
         """Adds a place to items that have the same word, as in `pawn@b1` or `pawn@b1#2`."""
@@ -177,10 +230,10 @@ class Picker:
         label, named = f"{name} {option.label}", f"{option.word} ({name})"
         return option._replace(label=label, named=named, lights=(f"s:{spot}",), spot=spot)
 
-    def _laying(self, candidate: _Candidate) -> Laying:
+    def _laying(self, candidate: Candidate) -> Laying:
         """Finds the item that a placement is for, by trying the move on a copy of the state."""
         spot, program = self.options[candidate.left[0][0]].spot or 0, self.words.program
-        trial, cell, item = self._state.copy(), spot // POSES, NONE
+        trial, cell, item = self.state.copy(), spot // POSES, NONE
         with suppress(PlayError):
             trial.play(candidate.move)
             item = program.read(trial.slots, "top", cell)
@@ -206,21 +259,30 @@ class Picker:
     def ask(self, path: Sequence[str], action_first: bool = False) -> Question:
         """Returns what can follow the path. Raises `Refused` if the path begins no legal move.
 
-        With `action_first`, no pick is offered until the action is settled.
+        `action_first` is for a person who types: no pick is offered until the action is settled,
+        and no move needs confirming.
         """
-        candidates, named = self.candidates, ""
+        candidates, named = self.candidates if action_first else self.at_the_table, ""
         for key in path:
             open_actions = _actions(candidates)
             named = open_actions[0] if len(open_actions) == 1 else self.candidates[0].action.name
             candidates = _after(candidates, key)
             if not candidates:
                 raise Refused(self.words.say("That is not one of the choices."))
-        # A click on the table completes a move only if the prompt had named its action, or it is
-        # the first action offered. Any other move must be confirmed.
-        meant = path and (path[-1][:2] in ("a:", "m:") or candidates[0].action.name == named)
-        if len(candidates) == 1 and not candidates[0].left and meant:
-            return Question(move=candidates[0].move)
-        return self._question(candidates, action_first)
+        first = candidates[0]
+        if path and len(candidates) == 1 and not first.left:
+            # A click on the table completes a move only if the prompt had named its action, or it
+            # is the first action offered. Any other move must be confirmed.
+            meant = path[-1].startswith("a:") or first.action.name == named or first.by_clicks
+            if path[-1].startswith("m:") or meant and (action_first or not self._is_costly(first)):
+                return Question(move=first.move)
+        return self._question(candidates, not path, action_first)
+
+    def left_after(self, path: Sequence[str]) -> list[Candidate]:
+        return reduce(_after, path, self.at_the_table)
+
+    def _is_costly(self, candidate: Candidate) -> bool:
+        return candidate.number != SKIP and self.prompts[candidate.number].needs_confirming
 
     def written(self, option: Option) -> str:
         """Returns an option as the spec spells it, whatever the player's language."""
@@ -234,57 +296,125 @@ class Picker:
         candidate = next(candidate for candidate in candidates if candidate.left)
         return candidate.action, list(candidate.move.picks[: -len(candidate.left)])
 
-    def _question(self, candidates: list[_Candidate], action_first: bool) -> Question:
+    def _question(
+        self, candidates: list[Candidate], is_first: bool, action_first: bool
+    ) -> Question:
         words, actions = self.words, _actions(candidates)
-        ready = [candidate for candidate in candidates if not candidate.left]
+        unfinished = [candidate for candidate in candidates if candidate.left]
         action_is_open = len(actions) > 1
-        keys = {
-            key
-            for candidate in candidates
-            if candidate.left
-            for key in candidate.left[0] or (DONE,)
-        }
-        picks = [self.options[key] for key in sorted(keys - {DONE}, key=self._order)]
-        if action_is_open:
-            picks = [one for one in picks if one.key[0] != "v" and not action_first]
-        options = picks
-        if action_is_open:
-            options = [*(self._action(name, f"a:{name}", "action") for name in actions), *picks]
-        if DONE in keys and not action_is_open:
-            options.append(Option(DONE, "finish", capital(words.say("done")), words.say("done")))
+        options = []
+        for name in actions if action_is_open else ():
+            own = [candidate for candidate in unfinished if candidate.action.name == name]
+            options.append(self.button(own, f"a:{name}", "action"))
+        if not (action_is_open and action_first):
+            options += self._picks(unfinished, action_is_open)
+        ready = [candidate for candidate in candidates if not candidate.left]
+        options += self._finishes(
+            ready, action_first or len(ready) == len(candidates) and not is_first
+        )
+        wording = words.glossary.decision(self.decision.label)
+        prompt = self._filled(wording.prompt) if is_first else ""
+        if len(actions) != 1:
+            is_check = len(candidates) == 1 and not is_first
+            usual = words.say("Confirm your move") if is_check else words.say("Choose a move")
+            return Question(self._counted(prompt or usual, is_first), tuple(options))
+        first = unfinished[0]
+        pick, prompts = first.pick, self.prompts[first.number]
+        if not prompt and (ask := prompts.asks.get(fold(pick.name))) and not first.by_clicks:
+            prompt = ask.filled(self.offer(first.number), first.made)
+        named = {"action": words.label(actions[0]), "pick": words.spoken(pick.name)}
+        is_laid = pick.sort == "placement" and not pick.most
+        return Question(
+            self._counted(prompt or words.say("{action}: choose {pick}", **named), is_first),
+            tuple(options),
+            laying=self._laying(first) if is_laid else None,
+            about=prompts.doc,
+            price=_shared_price(unfinished),
+            is_subset=bool(pick.most),
+        )
+
+    def _filled(self, line: Text | None) -> str:
+        prompt = self.loaded.look.prompts.of_decision(line)
+        return prompt.filled(Offer(self.seat_view.viewer)) if prompt else ""
+
+    def _counted(self, prompt: str, is_first: bool) -> str:
+        """Adds which pass of a `repeat` this is, unless the spec has its own prompt for it."""
+        count = passes(self.seat_view.viewer) if is_first else None
+        if not count or count[1] == 1 or self.words.glossary.decision(self.decision.label).prompt:
+            return prompt
+        return f"{prompt} ({self.words.say('{value} of {limit}', value=count[0], limit=count[1])})"
+
+    def _picks(self, unfinished: list[Candidate], action_is_open: bool) -> Iterator[Option]:
+        """Yields what can be picked next. An option has a price if it decides what is paid."""
+        by_key: dict[str, list[Candidate]] = {}
+        for candidate in unfinished:
+            for key in candidate.left[0] or (DONE,):
+                by_key.setdefault(key, []).append(candidate)
+        actions = groupby(unfinished, lambda candidate: candidate.number)
+        flat_rate = {number for number, own in actions if _shared_price(list(own))}
+        for key in sorted(by_key.keys() - {DONE}, key=self._order):
+            own, option = by_key[key], self.options[key]
+            if own[0].number not in flat_rate:
+                option = option._replace(price=_shared_price(own))
+            if key[0] == "v" and not action_is_open:
+                yield self._on_dice(option, own[0])
+            elif key[0] != "v":
+                yield option
+        if DONE in by_key and not action_is_open:
+            words, done = self.words, self.prompts[unfinished[0].number].wording.done
+            label = words.prose(done) or words.say("Confirm this choice")
+            yield Option(
+                DONE, "finish", label, words.say("done"), price=_shared_price(by_key[DONE])
+            )
+
+    def _on_dice(self, option: Option, candidate: Candidate) -> Option:
+        """Lights the dice that show an option's number, if the pick is made from dice."""
+        _, source = self.prompts[candidate.number].action.picks[len(candidate.made)]
+        read = (node.field.name for node in nodes.walk(source) if isinstance(node, nodes.Read))
+        is_die = not self.loaded.look.dice.isdisjoint(map(fold, read))
+        return option._replace(lights=(f"d:{self.spellings[option.key]}",)) if is_die else option
+
+    def _finishes(self, ready: list[Candidate], is_meant: bool) -> Iterator[Option]:
+        """Yields a button for each complete move. A costly one first leads to a confirmation."""
+        words = self.words
         for candidate in ready:
-            option = self._action(candidate.action.name, f"m:{candidate.move}", "finish")
-            self.spellings[option.key] = str(candidate.move)
+            option = self.button([candidate], f"m:{candidate.move}", "finish")
             if sum(other.action is candidate.action for other in ready) > 1:
                 label, word = words.move(candidate.move), words.move_in_words(candidate.move)
                 option = option._replace(label=label, word=word, named=label)
-            options.append(option)
-        if len(actions) != 1:
-            return Question(words.say("Choose a move"), tuple(options))
-        first = next(candidate for candidate in candidates if candidate.left)
-        pick = first.pick
-        prompt = words.say(
-            "{action}: choose {pick}",
-            action=capital(words.action(actions[0])),
-            pick=words.spoken(pick.name),
-        )
-        is_laid = pick.sort == "placement" and not pick.most
-        return Question(prompt, tuple(options), laying=self._laying(first) if is_laid else None)
+            elif not is_meant and self._is_costly(candidate):
+                option = option._replace(key=f"a:{candidate.action.name}", kind="action")
+            self.spellings[f"m:{candidate.move}"] = str(candidate.move)
+            yield option
 
     def _order(self, key: str) -> tuple[str, tuple[int, ...]]:
         return key[0], self.order[key]
 
-    def _action(self, name: str, key: str, kind: Literal["action", "finish"]) -> Option:
-        words, written = self.words, self.loaded.game.compiled.compiler.checker.written
-        doc = written[fold(name)].doc if fold(name) in written else None
-        about = words.line(doc) if doc else ""
-        return Option(key, kind, capital(words.action(name)), words.move(name), (), about)
+    def button(self, own: list[Candidate], key: str, kind: Literal["action", "finish"]) -> Option:
+        words, name = self.words, own[0].action.name
+        if own[0].number == SKIP:
+            label = self._filled(words.glossary.decision(self.decision.label).skip)
+            return Option(key, kind, label or self._declining(), words.move(name))
+        about, price = self.prompts[own[0].number].doc, _shared_price(own)
+        return Option(key, kind, words.label(name), words.move(name), (), about, price=price)
+
+    def _declining(self) -> str:
+        """Says what `skip` declines, for a decision that has no words of its own."""
+        names = [*dict.fromkeys(c.action.name for c in self.candidates if c.number != SKIP)]
+        if len(names) == 1:
+            return self.words.say("Do not {action}", action=self.words.action(names[0]))
+        return self.words.say("None of these") if names else self.words.say("Go on")
 
 
-def _after(candidates: list[_Candidate], key: str) -> list[_Candidate]:
+def _shared_price(candidates: list[Candidate]) -> str:
+    prices = {candidate.price for candidate in candidates}
+    return prices.pop() if len(prices) == 1 else ""
+
+
+def _after(candidates: list[Candidate], key: str) -> list[Candidate]:
     return [found for candidate in candidates if (found := candidate.after(key))]
 
 
-def _actions(candidates: list[_Candidate]) -> list[str]:
+def _actions(candidates: list[Candidate]) -> list[str]:
     """Returns the actions of the candidates that still have a pick to make."""
     return list(dict.fromkeys(candidate.action.name for candidate in candidates if candidate.left))

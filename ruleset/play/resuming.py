@@ -42,6 +42,9 @@ def resumed(
         match = match._replace(steps=played.steps) if match.truncation else match
     # The modulus keeps later revisions below 2⁵³, past which a JSON number is not exact.
     revision = saved.table.changes % 2**52 if saved.table else completed
+    if saved.table:
+        notes = (note for note in saved.table.notes or () if note.seat < len(seats))
+        match = match._replace(names=tuple(saved.table.names or ()), notes=tuple(notes))
     return match._replace(revision=revision + edited), edited
 
 

@@ -3,11 +3,12 @@
 from collections.abc import Container, Iterator
 from typing import NamedTuple
 
-from interpreter.decode.views import Viewer, pile
+from interpreter.decode.views import Viewer, pile, plain
 from interpreter.ir import NONE
 from interpreter.ir.program import Slots, Var
 from ruleset.play.loaded_game import LoadedGame
 from ruleset.show.faces import Face
+from ruleset.show.move_formulas import Offer
 from ruleset.show.stats import ShownStat
 
 
@@ -176,10 +177,35 @@ class SeatView:
 
         A var that is false or `none` is left out, and the value of a true one is empty.
         """
+        limits, say = self.look.counters.limits, self.words.say
+        for var in self.shown_vars(owner):
+            for name, value in self._fact(var, owner or 0):
+                if var.name in limits:
+                    value = say("{value} of {limit}", value=value, limit=limits[var.name])
+                yield name, value
+
+    def shown_vars(self, owner: int | None) -> list[Var]:
         scope = "game" if owner is None else "player"
-        for var in self.program.vars:
-            if var.scope == scope and not (var.lasting or self.look.hides(var.name)):
-                yield from self._fact(var, owner or 0)
+        own = (var for var in self.program.vars if var.scope == scope)
+        return [var for var in own if not (var.lasting or self.look.hides(var.name))]
+
+    def round(self) -> str:
+        """Says which round it is, if the game has a last one."""
+        slots, program = self.viewer.slots, self.program
+        limit = self.look.counters.rounds.get(
+            str(plain(program, "phase", program.read(slots, "phase")))
+        )
+        if limit is None:
+            return ""
+        number = min(program.read(slots, "round"), limit)
+        return self.words.say("Round {number} of {limit}", number=number, limit=limit)
+
+    def badges(self, seat: int) -> list[str]:
+        """Returns the labels that a player has now. They read nothing secret."""
+        offer = Offer(Viewer(self.program, self.viewer.slots, seat))
+        (results,) = self.look.badge_tests.values(offer, [()])
+        pairs = zip(self.look.badges, results, strict=True)
+        return [self.words.prose(label) for label, holds in pairs if holds == 1]
 
     def stats(self, seat: int) -> list[ShownStat]:
         """Returns a player's present stats."""

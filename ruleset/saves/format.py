@@ -26,6 +26,7 @@ from ruleset.spec.text.source import Placed, Source, Text
 FORMAT = "ruleset-game"
 VERSION = 1
 MAX_BYTES = 10_000_000
+LONGEST_NAME, LONGEST_NOTE = 24, 500  # characters
 STRING = re.compile(r'"(?:[^"\\]|\\.)*"')
 
 
@@ -58,6 +59,14 @@ class MadeMove(_Part):
     seen_by_all: bool = False
 
 
+class Note(_Part):
+    """What the person in a seat wrote about a move. `step` is that move's number, from 1."""
+
+    seat: Annotated[int, Field(ge=0)]
+    step: Annotated[int, Field(ge=0)]
+    text: Annotated[str, Field(max_length=LONGEST_NOTE)]
+
+
 Progress = Literal["new", "playing", "over"]  # a game is `new` until a person has moved
 
 
@@ -74,6 +83,8 @@ class Seating(_Part):
     language: str | None = None
     progress: Progress | None = None
     before_cut: list[MadeMove] | None = None
+    names: list[Annotated[str, Field(max_length=LONGEST_NAME)]] | None = None  # by seat
+    notes: list[Note] | None = None
 
 
 class SavedGame(_Part):

@@ -1,5 +1,6 @@
 """Describes the boards to a browser: where each site lies, and how shapes and tiles are drawn."""
 
+import hashlib
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
@@ -11,6 +12,8 @@ from ruleset.show import outlines, paint, placing
 from ruleset.show.faces import Stylist
 from ruleset.show.look import Look
 from ruleset.show.styles import Layer
+from ruleset.show.templates import plainly
+from ruleset.spec.text.source import Text
 
 Json = dict[str, Any]
 
@@ -50,6 +53,11 @@ def pictures(stylist: Stylist) -> list[list[paint.Shape]]:
     return [list(layer.picture) for layer in stylist.layers]
 
 
+def image_key(image: Text) -> str:
+    """A key changes with the image's path, so that a page does not keep one from before an edit."""
+    return hashlib.sha256(ascii([image.source.file, str(image)]).encode()).hexdigest()[:16]
+
+
 def point(at: complex) -> list[float]:
     return [round(at.real, 3), round(at.imag, 3)]
 
@@ -73,6 +81,9 @@ def describe(look: Look, surface: Surface) -> Json:
         "columns": topology.columns,
         "links": [] if board.parts or board.host else placing.links(board),
         "pictures": pictures(look.boards[board.name]),
+        "images": [*map(image_key, look.boards[board.name].images)],
+        "term": plainly((board.host or board).name),
+        "turns": board.name in look.turned,
         "legend": [*_legend(look, board)],
     }
 
@@ -97,10 +108,13 @@ def _fixed_symbol(layer: Layer) -> str:
 
 
 def _signs(look: Look, stylist: Stylist) -> Iterator[Json]:
-    """Yields each case of a style that has a symbol or a picture."""
+    """Yields each case of a style that has a symbol or a picture, or a colour and words."""
     for number, layer in enumerate(stylist.layers):
-        if layer.name and (layer.picture or _fixed_symbol(layer)):
+        is_explained = layer.name and layer.paint and look.words.about(layer.name)
+        if layer.name and (layer.picture or layer.image or _fixed_symbol(layer) or is_explained):
             yield {
+                **({"image": stylist.images.index(layer.image)} if layer.image else {}),
+                "term": plainly(layer.name),
                 **layer.paint,
                 "symbol": _fixed_symbol(layer),
                 "ink": paint.ink(layer.paint["colour"]) if "colour" in layer.paint else "",

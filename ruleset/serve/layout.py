@@ -7,11 +7,12 @@ from weakref import WeakKeyDictionary
 from pydantic_core import to_json
 
 from ruleset.play.loaded_game import LoadedGame
-from ruleset.play.rulebook import rulebook
+from ruleset.play.rulebook import rulebook, without_code
+from ruleset.saves.format import LONGEST_NAME, LONGEST_NOTE
 from ruleset.serve import boards
 from ruleset.serve.boards import Json as Json
 from ruleset.show import paint
-from ruleset.show.faces import Stylist
+from ruleset.show.templates import capital
 from ruleset.show.words import Words, phrases
 from ruleset.spec.text.source import Text
 
@@ -32,13 +33,15 @@ def pack(data: Json) -> Packed:
     return Packed(body, hashlib.sha256(body).hexdigest()[:16])
 
 
-_layouts: WeakKeyDictionary[LoadedGame, Packed] = WeakKeyDictionary()
+_layouts: WeakKeyDictionary[LoadedGame, dict[bool, Packed]] = WeakKeyDictionary()
 
 
-def layout_of(loaded: LoadedGame) -> Packed:
-    if loaded not in _layouts:
-        _layouts[loaded] = pack(_describe(loaded))
-    return _layouts[loaded]
+def layout_of(loaded: LoadedGame, with_code: bool = False) -> Packed:
+    """Only a sandbox table is sent the code of the rules."""
+    known = _layouts.setdefault(loaded, {})
+    if with_code not in known:
+        known[with_code] = pack(_describe(loaded, with_code))
+    return known[with_code]
 
 
 def page_words(words: Words) -> Json:
@@ -49,12 +52,13 @@ def page_words(words: Words) -> Json:
         "digits": words.number("0123456789"),
         "phrases": {**phrases(words.language), **words.own_phrases},
         "name": words.line(spec.name),
-        "doc": words.line(spec.doc or ""),
+        "doc": words.prose(spec.doc),
     }
 
 
-def _describe(loaded: LoadedGame) -> Json:
+def _describe(loaded: LoadedGame, with_code: bool) -> Json:
     words, look = loaded.words, loaded.look
+    rules = rulebook(look) if with_code else without_code(rulebook(look))
     colours = look.seats[: loaded.game.players]
     return {
         **page_words(words),
@@ -63,6 +67,13 @@ def _describe(loaded: LoadedGame) -> Json:
             for seat, colour in enumerate(colours)
         ],
         "banner": boards.pictures(look.table),
+        "bannerImages": [*map(boards.image_key, look.table.images)],
+        "arrangement": [[spot._asdict() for spot in row] for row in look.layout],
+        "terms": {
+            key: [capital(words.spoken(key)), words.about(key)] for key in words.glossary.about
+        },
+        "hasScores": look.counters.has_scores,
+        "limits": {"name": LONGEST_NAME, "note": LONGEST_NOTE},
         "kinds": {
             kind: {
                 "name": words.spoken(kind),
@@ -70,7 +81,8 @@ def _describe(loaded: LoadedGame) -> Json:
                 "back": look.backs.get(kind, ()),
                 "pictures": boards.pictures(stylist),
                 "isFull": stylist.is_full,
-                "images": _image_keys(kind, stylist),
+                "images": [*map(boards.image_key, stylist.images)],
+                "backImage": kind in look.back_images and boards.image_key(look.back_images[kind]),
                 **({"outlines": boards.outlines_of(look, kind)} if kind in look.pieces else {}),
             }
             for kind, stylist in look.items.items()
@@ -78,22 +90,14 @@ def _describe(loaded: LoadedGame) -> Json:
         "boards": [boards.describe(look, surface) for surface in boards.surfaces(look.world)],
         "rules": [
             {"heading": heading, "entries": [entry._asdict() for entry in entries]}
-            for heading, entries in rulebook(look)
+            for _, heading, entries in rules
         ],
     }
 
 
 def images_of(loaded: LoadedGame) -> dict[str, Text]:
-    """Returns the items' images, by the key with which a browser asks for each."""
-    return {
-        key: image
-        for kind, stylist in loaded.look.items.items()
-        if stylist.printer
-        for key, image in zip(_image_keys(kind, stylist), stylist.printer.images, strict=True)
-    }
-
-
-def _image_keys(kind: str, stylist: Stylist) -> list[str]:
-    """A key changes with the image's path, so that a page does not keep one from before an edit."""
-    images = enumerate(stylist.printer.images if stylist.printer else ())
-    return [pack({"image": [kind, number, ascii(str(image))]}).stamp for number, image in images]
+    """Returns the images that the spec names, by the key with which a browser asks for each."""
+    look = loaded.look
+    stylists = look.table, *look.items.values(), *look.boards.values()
+    images = [*(image for one in stylists for image in one.images), *look.back_images.values()]
+    return {boards.image_key(image): image for image in images}

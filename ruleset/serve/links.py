@@ -24,6 +24,7 @@ class SavedLinks(BaseModel):
     host: Token
     tables: Annotated[list[dict[int, Token]], Field(max_length=MOST_TABLES)]
     address: Address | None = None
+    closed: list[int] = []  # the numbers of the tables that the host has closed
 
 
 def read_links(first: Path) -> SavedLinks | None:
@@ -49,6 +50,7 @@ class Links:
         self.first, self.address = first, address
         self.host = old.host if old else _token()
         self.tables: list[dict[int, str]] = old.tables if old else []  # the tokens, by seat
+        self.closed = set(old.closed if old else ())
 
     def reserve(self, count: int) -> None:
         """Reserves the first `count` table numbers, so that a new table reuses no closed one."""
@@ -60,6 +62,8 @@ class Links:
 
     def write(self) -> None:
         if self.first:
-            saved = SavedLinks(host=self.host, tables=self.tables, address=self.address)
+            saved = SavedLinks(
+                host=self.host, tables=self.tables, address=self.address, closed=sorted(self.closed)
+            )
             text = saved.model_dump_json(indent=1) + "\n"
             write_atomically(links_path(self.first), text, private=True)

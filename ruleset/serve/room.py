@@ -7,6 +7,8 @@ from pathlib import Path
 from ruleset.bots.lineup import strategies_of
 from ruleset.bots.names import BUILT_IN, HUMAN
 from ruleset.diagnostics import PlayError, RulesetError, printable
+from ruleset.engine.compiled import CompiledGame
+from ruleset.language import rules
 from ruleset.play.autosave import Autosave, save_new_match
 from ruleset.play.loaded_game import LoadedGame
 from ruleset.play.match import Match, Refused, secret_seed
@@ -16,6 +18,8 @@ from ruleset.serve.links import Links
 from ruleset.serve.table import GameTable, report
 from ruleset.spec.load import files
 from ruleset.spec.load.document import Document
+from ruleset.spec.model import params
+from ruleset.spec.parse.error_collector import ErrorCollector
 
 SHOWN_ERRORS = 2000  # characters
 TRAINED = "trained:100"
@@ -30,6 +34,7 @@ class Room:
         self.loaded_games = {loaded.game.players: loaded}
         self.tables: dict[int, GameTable] = {}  # by number, without those that could not be resumed
         self.seats: dict[str, tuple[GameTable, int]] = {}  # by token
+        self._counts: tuple[CompiledGame, list[int]] | None = None
         self._loading = asyncio.Lock()  # so that no table opens by rules that are being replaced
 
     @property
@@ -48,12 +53,34 @@ class Room:
         return list(dict.fromkeys([HUMAN, *built_in, *given]))
 
     def add(self, number: int, match: Match, autosave: Autosave | None) -> None:
-        layout_of(match.loaded)
+        layout_of(match.loaded, match.sandbox)
         self.loaded_games.setdefault(len(match.seats), match.loaded)
         self.tables[number] = table = GameTable(match, autosave, self.pause)
+        table.closed = number in self.links.closed
         self.seats |= {token: (table, seat) for seat, token in self.tokens(number)}
 
-    def is_closed(self, token: str) -> bool:
+    async def set_closed(self, number: int, closed: bool) -> None:
+        """Closes a table, or opens it again. Its links work only while it is open."""
+        if (table := self.tables.get(number)) is None:
+            raise Refused(self.loaded.words.say("That is not one of the choices."))
+        (self.links.closed.add if closed else self.links.closed.discard)(number)
+        table.closed = closed
+        table.publish()
+        await asyncio.to_thread(self.links.write)
+
+    def is_closed_by_host(self, table: GameTable) -> bool:
+        return any(self.tables.get(number) is table for number in self.links.closed)
+
+    @property
+    def player_counts(self) -> list[int]:
+        """The numbers of players for which the params meet the spec's `require`."""
+        compiled = self.loaded.game.compiled
+        if self._counts is None or self._counts[0] is not compiled:
+            allowed = (n for n in compiled.player_counts if _allows(compiled, n))
+            self._counts = compiled, list(allowed)
+        return self._counts[1]
+
+    def is_lost(self, token: str) -> bool:
         """Whether a link is to a table that could not be resumed."""
         numbers = (n for n, tokens in enumerate(self.links.tables) if token in tokens.values())
         return any(number not in self.tables for number in numbers)
@@ -76,14 +103,21 @@ class Room:
                 "number": n,
                 "moves": len(table.match.steps) - 1,
                 "over": table.match.state.over,
+                "closed": n in self.links.closed,
+                "player": table.match.state.player,
                 "seats": [
-                    {"name": words.seat(seat), "bot": bot, "token": dict(self.tokens(n)).get(seat)}
+                    {
+                        "name": words.seat(seat),
+                        "person": table.match.name_of(seat),
+                        "bot": bot,
+                        "token": dict(self.tokens(n)).get(seat),
+                    }
                     for seat, bot in enumerate(table.match.seats)
                 ],
             }
             for n, table in self.tables.items()
         ]
-        return {"counts": [*words.game.player_counts], "bots": self.bot_names, "tables": tables}
+        return {"counts": self.player_counts, "bots": self.bot_names, "tables": tables}
 
     def deal(self, loaded: LoadedGame, seats: Sequence[str]) -> Match:
         return Match.begin(loaded, seats, self.first_table.match.sandbox, secret_seed())
@@ -96,7 +130,7 @@ class Room:
                 raise Refused(say("A saved game can only be looked at."))
             if (number := len(self.links.tables)) >= MOST_TABLES:
                 raise Refused(say("There is no room for another table."))
-            if len(seats) not in game.player_counts or not {*seats} <= {*self.bot_names}:
+            if len(seats) not in self.player_counts or not {*seats} <= {*self.bot_names}:
                 raise Refused(say("That is not one of the choices."))
 
             def begin() -> tuple[Match, Autosave]:
@@ -166,3 +200,9 @@ class Room:
         for table in tables:
             table.spec_error = message[:SHOWN_ERRORS]
             table.publish()
+
+
+def _allows(compiled: CompiledGame, players: int) -> bool:
+    spec = compiled.document.spec
+    values = params.settle(spec, players, compiled.given_params, ErrorCollector())
+    return rules.allows(spec, players, values)

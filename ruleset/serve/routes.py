@@ -1,5 +1,6 @@
 """Answers the requests that a browser can make. docs/architecture.md lists them."""
 
+import io
 import os
 import secrets
 from collections.abc import Awaitable, Callable
@@ -13,10 +14,14 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.responses import FileResponse, JSONResponse, PlainTextResponse, Response
 from starlette.routing import Route
 
-from ruleset.diagnostics import PlayError, RulesetError
+from ruleset.diagnostics import PlayError, RulesetError, printable
 from ruleset.play.match import Match, Refused, secret_seed
+from ruleset.play.picking import Picker
+from ruleset.play.refusals import why_not
+from ruleset.saves.format import LONGEST_NAME, LONGEST_NOTE, Note
 from ruleset.serve.layout import Packed, images_of, layout_of, page_words
 from ruleset.serve.room import Room
+from ruleset.serve.scene import Scene
 from ruleset.serve.table import GameTable, report
 from ruleset.spec.load.files import find_image
 
@@ -61,6 +66,24 @@ class PickBody(RevisionBody):
     path: Annotated[list[str], Field(max_length=200)]
 
 
+class WhyBody(PickBody):
+    key: Annotated[str, Field(max_length=2000)]
+
+
+class NameBody(_Body):
+    name: str
+
+
+class NoteBody(_Body):
+    step: Annotated[int, Field(ge=0)]
+    text: str
+
+
+class CloseBody(_Body):
+    table: int
+    closed: bool
+
+
 class TableBody(_Body):
     seats: Annotated[list[str], Field(max_length=100)]
 
@@ -98,10 +121,10 @@ def _file(name: str) -> Response:
 
 
 async def static_file(request: Request) -> Response:
-    name = request.path_params["name"]
-    if name not in os.listdir(STATIC) or Path(name).suffix not in MEDIA_TYPES:
+    wanted = request.path_params["name"]
+    if wanted not in os.listdir(STATIC) or Path(wanted).suffix not in MEDIA_TYPES:
         raise HTTPException(404)
-    return _file(name)
+    return _file(wanted)
 
 
 async def seat_page(request: Request, table: GameTable, seat: int) -> Response:
@@ -109,7 +132,7 @@ async def seat_page(request: Request, table: GameTable, seat: int) -> Response:
 
 
 async def layout(request: Request, table: GameTable, seat: int) -> Response:
-    return _packed(layout_of(table.match.loaded))
+    return _packed(layout_of(table.match.loaded, table.match.sandbox))
 
 
 async def view(request: Request, table: GameTable, seat: int) -> Response:
@@ -130,12 +153,54 @@ def _require_turn(match: Match, seat: int) -> None:
         raise Refused(match.loaded.words.say("It is not your turn."))
 
 
-async def pick(request: Request, table: GameTable, seat: int) -> Response:
-    body = await _read(request, PickBody)
-    table.check(body.changes)
+def _deciding(table: GameTable, seat: int, revision: int) -> tuple[Scene, Picker]:
+    table.check(revision)
     if (picker := (scene := table.scene(seat)).picker) is None:
         raise Refused(table.match.loaded.words.say("It is not your turn."))
+    return scene, picker
+
+
+async def pick(request: Request, table: GameTable, seat: int) -> Response:
+    body = await _read(request, PickBody)
+    scene, picker = _deciding(table, seat, body.changes)
     return JSONResponse(scene.question_json(picker.ask(body.path)))
+
+
+async def why(request: Request, table: GameTable, seat: int) -> Response:
+    body = await _read(request, WhyBody)
+    _, picker = _deciding(table, seat, body.changes)
+    return JSONResponse({"text": why_not(picker, body.path, body.key)})
+
+
+async def hint(request: Request, table: GameTable, seat: int) -> Response:
+    scene, _ = _deciding(table, seat, (await _read(request, RevisionBody)).changes)
+    suggested = scene.state.find_legal(await table.hint())
+    assert suggested
+    return JSONResponse(scene.hint_json(suggested))
+
+
+def _typed(table: GameTable, text: str, longest: int) -> str:
+    """Returns what a person has typed, on one line and with no control characters."""
+    line = printable(" ".join(text.split()))
+    if len(line) > longest:
+        say = table.match.loaded.words.say
+        raise Refused(say("That is too long. The most is {count} characters.", count=longest))
+    return line
+
+
+async def name(request: Request, table: GameTable, seat: int) -> Response:
+    typed = _typed(table, (await _read(request, NameBody)).name, LONGEST_NAME)
+    if seat not in table.match.people:
+        raise Refused(table.match.loaded.words.say("That is not one of the choices."))
+    await table.annotate(lambda match: match.named(seat, typed))
+    return _done(table)
+
+
+async def note(request: Request, table: GameTable, seat: int) -> Response:
+    body = await _read(request, NoteBody)
+    if text := _typed(table, body.text, LONGEST_NOTE):
+        await table.annotate(lambda match: match.noted(Note(seat=seat, step=body.step, text=text)))
+    return _done(table)
 
 
 async def move(request: Request, table: GameTable, seat: int) -> Response:
@@ -160,7 +225,7 @@ async def again(request: Request, table: GameTable, seat: int) -> Response:
         if not (old.state.over or old.sandbox):
             raise Refused(old.loaded.words.say("This game is not over."))
         new = Match.begin(old.loaded, old.seats, old.sandbox, secret_seed())
-        return new._replace(revision=old.revision + 1)
+        return new._replace(revision=old.revision + 1, names=old.names)
 
     await table.request((await _read(request, RevisionBody)).changes, deal, keep=True)
     return _done(table)
@@ -175,7 +240,9 @@ def application(room: Room) -> Starlette:
             if (found := room.seats.get(token := request.path_params["token"])) is None:
                 say = room.loaded.words.say
                 closed = say("This table could not be resumed. The terminal says why.")
-                raise HTTPException(404, closed if room.is_closed(token) else no_link())
+                raise HTTPException(404, closed if room.is_lost(token) else no_link())
+            if room.is_closed_by_host(found[0]):
+                raise HTTPException(410, room.loaded.words.say("The host has closed this table."))
             return await handler(request, *found)
 
         return Route("/seat/{token}" + path, endpoint, methods=[method])
@@ -203,6 +270,25 @@ def application(room: Room) -> Starlette:
         if request.method == "POST":
             await room.open_table((await _read(request, TableBody)).seats)
         return JSONResponse({**page_words(room.loaded.words), **room.overview()})
+
+    async def close(request: Request) -> Response:
+        require_host(request)
+        body = await _read(request, CloseBody)
+        await room.set_closed(body.table, body.closed)
+        return JSONResponse({**page_words(room.loaded.words), **room.overview()})
+
+    async def qr_code(request: Request) -> Response:
+        import segno
+
+        require_host(request)
+        if (token := request.query_params.get("seat", "")) not in room.seats:
+            raise HTTPException(404, no_link())
+        # Behind a proxy, only the browser knows whether the link begins with `https`.
+        scheme = "https" if request.query_params.get("scheme") == "https:" else "http"
+        drawing = io.BytesIO()
+        code = segno.make(f"{scheme}://{request.headers['host']}/seat/{token}")
+        code.save(drawing, kind="svg", light="white", omitsize=True)
+        return Response(drawing.getvalue(), media_type="image/svg+xml", headers=IMAGE_HEADERS)
 
     async def front(request: Request) -> Response:
         return PlainTextResponse(no_link())
@@ -233,11 +319,16 @@ def application(room: Room) -> Starlette:
     return Starlette(
         routes=[
             Route("/ping", ping),
-            *(seat_route(f"/{one.__name__}", one, "POST") for one in (move, pick, undo, again)),
+            *(
+                seat_route(f"/{one.__name__}", one, "POST")
+                for one in (move, pick, why, hint, undo, again, name, note)
+            ),
             *(seat_route(f"/{one.__name__}", one, "GET") for one in (view, layout, review, image)),
             seat_route("", seat_page, "GET"),
             Route("/host/{token}", host_page),
             Route("/host/{token}/tables", tables, methods=["GET", "POST"]),
+            Route("/host/{token}/close", close, methods=["POST"]),
+            Route("/host/{token}/qr", qr_code),
             Route("/static/{name}", static_file),
             Route("/", front),
         ],

@@ -6,22 +6,26 @@ from functools import cached_property, lru_cache
 from typing import Literal, NamedTuple
 
 from interpreter.decode import views
-from interpreter.decode.moves import order_of
+from interpreter.decode.moves import Move, order_of
 from interpreter.ir import NONE
 from interpreter.ir.spots import PORTS, POSES
 from ruleset.play.match import Match, Refused
 from ruleset.play.picking import Picker, Question
+from ruleset.play.recap import Recap, recaps, trick_in
 from ruleset.play.seat_view import ItemGroup, SeatView
 from ruleset.serve import boards
 from ruleset.serve.layout import Json, Packed, layout_of, pack
 from ruleset.show.faces import Face
-from ruleset.show.narration import capital, verdict
+from ruleset.show.narration import Line
+from ruleset.show.result import standings, verdict
 from ruleset.show.stats import ShownStat
+from ruleset.show.templates import capital
 from ruleset.spec.text.names import fold
 
 NUMBERED = re.compile(r"(?<=[a-z]{2})(?=\d+$)")  # `clubs10` may break before its number
 UNSENT = ("word", "named", "spot")
 MOST_LINES = 400  # of the log; stepping through the finished game shows the earlier ones
+MOST_MOVED = 60  # items whose moves are drawn
 
 
 class Notice(NamedTuple):
@@ -70,15 +74,16 @@ class Scene:
         match, state, words, seat_view = self.match, self.state, self.words, self.seat_view
         program, slots = words.program, seat_view.viewer.slots
         phase = views.plain(program, "phase", program.read(slots, "phase"))
-        lines = match.lines(seat_view.viewer.seat, stop=self.step + 1)
         return pack(
             {
                 "changes": match.revision,
-                "layout": layout_of(match.loaded).stamp,
+                "layout": layout_of(match.loaded, match.sandbox).stamp,
                 "seat": self.seat,
                 "seated": self.live and self.seat in match.people,
                 "player": state.player,
                 "phase": capital(words.spoken(str(phase))) if phase in program.phases else "",
+                "round": seat_view.round(),
+                "isOwnTurn": program.read(slots, "current") == state.player,
                 "step": self.step,
                 "steps": len(match.steps) - 1,
                 "openBook": self.revealed,
@@ -89,13 +94,44 @@ class Scene:
                 "shared": self._holdings(None),
                 "players": [self._player(seat) for seat in range(program.players)],
                 "question": self.picker and self.question_json(self.picker.ask([])),
-                "log": [[line.kind, line.text, line.player] for line in lines[-MOST_LINES:]],
-                "result": [*verdict(words, state, words.spoken(state.ended_by or ""))]
-                if state.over
-                else [],
+                "log": [[line.kind, line.text, line.player] for line in self._log()[-MOST_LINES:]],
+                "moved": self._moved(),
+                "result": [*verdict(words, state)] if state.over else [],
+                "standings": standings(words, state) if state.over else [],
                 "notices": [notice._asdict() for notice in self.notices],
             }
         )
+
+    @cached_property
+    def _recaps(self) -> list[Recap]:
+        return recaps(self.match, self.seat_view.viewer.seat, self.step + 1)
+
+    def _log(self) -> list[Line]:
+        """A note could tell a secret, so only its writer sees it until the game is revealed."""
+        match, lines = self.match, []
+        told = match.lines_by_step(self.seat_view.viewer.seat, self.step + 1)
+        notes: dict[int, list[Line]] = {}
+        for note in (note for note in match.notes if self.revealed or note.seat == self.seat):
+            step = min(note.step, len(match.steps) - 1)  # An edit can cut the game short.
+            notes.setdefault(step, []).append(Line("note", note.text, note.seat))
+        for step, (own, recap) in enumerate(zip(told, self._recaps, strict=True)):
+            # What a move has changed is told before the heading of any phase that it leads to.
+            cut = next((n for n, line in enumerate(own) if n and line.kind == "phase"), len(own))
+            if any(line.kind != "phase" for line in own[cut:]):
+                cut = len(own)
+            lines += [*own[:cut], *recap.lines, *notes.get(step, ()), *own[cut:]]
+        return lines
+
+    def _moved(self) -> list[Json]:
+        """Lists the items that the last move has moved. One that the seat saw has its name."""
+        zones, movements = self.words.program.zones, self._recaps[-1].movements if self.step else []
+        return [
+            {"name": id and self._name(id), "from": zones[source].name, "to": zones[target].name}
+            for id, source, target in movements[:MOST_MOVED]
+        ]
+
+    def _name(self, id: str) -> str:
+        return self.words.card_names.get(id) or self.words.spoken(id)
 
     def _undo(self) -> Literal["allowed", "refused"] | None:
         match = self.match
@@ -118,6 +154,9 @@ class Scene:
                 options[-1]["mark"] = boards.feature(look, one.spot)
         found: Json = {
             "prompt": question.prompt,
+            "about": question.about,
+            "price": question.price,
+            "isSubset": question.is_subset,
             "options": options,
             "move": question.move and str(question.move),
         }
@@ -128,6 +167,17 @@ class Scene:
             thing = self._thing(ItemGroup(1, 1, laying.item, face=face))
             found["laid"] = {**thing, "kind": laying.board.type.each.name}
         return found
+
+    def hint_json(self, move: Move) -> Json:
+        """Words a move that a bot suggests, with the keys that a person would click to make it."""
+        assert self.picker
+        words, options = self.words, self.picker.options
+        candidate = next(one for one in self.picker.at_the_table if one.move == move)
+        picks = [options[key] for keys in candidate.left for key in keys]
+        label = self.picker.button([candidate], "", "finish").label
+        told = f"{label} ({words.listing(one.label for one in picks)})" if picks else label
+        keys = [f"a:{move.action}", f"m:{move}", *(one.key for one in picks)]
+        return {"text": words.say("A bot would choose: {move}.", move=told), "keys": keys}
 
     def _cells(self, surface: boards.Surface) -> list[Json]:
         seat_view, stylist = self.seat_view, self.seat_view.look.boards.get(surface.board.name)
@@ -144,6 +194,8 @@ class Scene:
         program, slots = self.words.program, self.seat_view.viewer.slots
         return {
             "bot": "" if seat in self.match.people else self.match.seats[seat],
+            "name": self.match.name_of(seat),
+            "badges": self.seat_view.badges(seat),
             "score": program.read(slots, "score", seat),
             "active": bool(program.read(slots, "active", seat)),
             "winner": seat in self.state.winners,
@@ -159,6 +211,7 @@ class Scene:
                 {
                     "zone": zone.name,
                     "name": self.words.spoken(zone.short_name),
+                    "term": fold(zone.declared_name),
                     "kind": zone.kind,
                     "stacked": zone.visible in ("none", "top")
                     or seat_view.look.stacks(zone.declared_name),
@@ -166,8 +219,32 @@ class Scene:
                     "things": self._things(number),
                 }
             )
-        stats = _stats(() if owner is None else seat_view.stats(owner))
-        return {"piles": piles, "facts": list(seat_view.facts(owner)), "stats": stats}
+            if fold(zone.declared_name) in seat_view.look.tricks:
+                piles[-1] |= self._trick(number)
+        shown = seat_view.shown_vars(owner)
+        dice = [var for var in shown if fold(var.name) in seat_view.look.dice]
+        names = {self.words.spoken(var.name): fold(var.name) for var in shown if var not in dice}
+        return {
+            "piles": piles,
+            "facts": [fact for fact in seat_view.facts(owner) if fact[0] in names],
+            "terms": names,
+            "dice": [[n for _, n in seat_view.viewer.values(var, owner or 0)] for var in dice],
+            "stats": _stats(() if owner is None else seat_view.stats(owner)),
+        }
+
+    def _trick(self, zone: int) -> Json:
+        """Says who played each of a zone's items, and shows those that it last held."""
+        seat_view, (now, last) = self.seat_view, trick_in(self.match, zone, self._recaps)
+        items, shown = seat_view.program.items, []
+        for id, seat in last:
+            # An item that is hidden by now is left out, since its face may have changed.
+            known = (
+                n for n, item in enumerate(items) if item.id == id and seat_view.viewer.knows(n)
+            )
+            if (item := min(known, key=seat_view.position, default=None)) is not None:
+                (face,) = seat_view.look.items[items[item].kind].faces(seat_view.viewer, [item])
+                shown.append({**self._thing(ItemGroup(0, 1, item, face=face)), "by": seat})
+        return {"playedBy": [[self._name(id), seat] for id, seat in now], "last": shown}
 
     def _things(self, zone: int) -> list[Json]:
         groups = self.seat_view.groups(zone, self.picker.options if self.picker else ())
@@ -181,7 +258,7 @@ class Scene:
             return thing
         program = self.words.program
         item = program.items[group.item]
-        thing["name"] = self.words.card_names.get(item.id) or self.words.spoken(item.id)
+        thing["name"] = self._name(item.id)
         thing["order"] = order_of(program, "item", group.item)
         if group.face.label is None and item.id in self.words.card_names:
             thing["label"] = thing["name"]

@@ -77,7 +77,7 @@ class _Server(uvicorn.Server):
     def _welcome(self) -> Iterator[str]:
         room, words = self.room, self.room.loaded.words
         yield words.line(words.game.name)
-        for number, table in room.tables.items():
+        for number, table in (pair for pair in room.tables.items() if not pair[1].closed):
             if len(room.links.tables) > 1:
                 yield words.say("Table {number}", number=number + 1)
             for seat, token in room.tokens(number):

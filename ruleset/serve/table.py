@@ -6,6 +6,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import NamedTuple
 
+from ruleset.api import Move, State
 from ruleset.diagnostics import PlayError, RulesetError, printable
 from ruleset.play.autosave import Autosave, Unsaved
 from ruleset.play.loaded_game import LoadedGame
@@ -15,6 +16,7 @@ from ruleset.serve.scene import Notice, Scene
 from ruleset.serve.table_bots import TableBots
 
 RETRY_SECONDS = 1.0
+HINT_BOT = "mcts"
 
 
 class SpecEdit(NamedTuple):
@@ -41,7 +43,7 @@ class GameTable:
     def __init__(self, match: Match, autosave: Autosave | None, pause: float) -> None:
         self.match, self.autosave, self.pause = match, autosave, pause
         self.spec_error = ""
-        self.closed = False
+        self.closed = False  # by the host, or because the server is stopping
         self._fault: Notice | None = None  # why the bots have stopped
         self._edit: SpecEdit | None = None
         self._scenes: dict[int, Scene] = {}
@@ -49,6 +51,7 @@ class GameTable:
         self._changed = asyncio.Event()
         self._bots: asyncio.Task[None] | None = None
         self._table_bots = TableBots(match.loaded.game, match.seats)
+        self._hint: tuple[State, asyncio.Task[Move | str]] | None = None
 
     @property
     def is_revealed(self) -> bool:
@@ -98,6 +101,21 @@ class GameTable:
             self._edit, self._fault = None, None
             self.publish()
 
+    async def annotate(self, make: Callable[[Match], Match]) -> None:
+        """Saves a name or a note. The revision stays, so nobody's half-made move is refused."""
+        async with self._lock:
+            await self._commit(make)
+            self.publish()
+
+    async def hint(self) -> Move | str:
+        """Returns what a bot would play now, knowing only what the deciding player knows."""
+        state = self.match.state
+        if self._hint is None or self._hint[0] is not state:
+            # The game's own seed would make the hint depend on what the player cannot see.
+            bots, anew = TableBots(state.game, [HINT_BOT]), State(state.game, 0, state.position)
+            self._hint = state, asyncio.create_task(bots.choose(anew))
+        return await asyncio.shield(self._hint[1])
+
     async def _commit(self, make: Callable[[Match], Match], keep: bool = False) -> str:
         """Makes a change and saves it, on a worker thread. Returns the backup's name, or ""."""
         if (autosave := self.autosave) is None:
@@ -123,7 +141,7 @@ class GameTable:
                 move, _ = await asyncio.gather(self._table_bots.choose(match.state), pause)
                 await self._play_for_a_bot(match, str(move))
             except Exception as error:
-                if self.match is match:
+                if self.match.steps is match.steps:
                     self._stall(match, error)
             self.publish()
 
@@ -132,7 +150,7 @@ class GameTable:
         while not self.closed:
             try:
                 async with self._lock:
-                    if self.match is match:
+                    if self.match.steps is match.steps:
                         await self._commit(lambda now: now.played(move))
                         self._fault = None
                 return

@@ -18,7 +18,7 @@ from ruleset.show import paint
 from ruleset.show.printing import Print, Printer
 from ruleset.show.stats import ShownStat, StatReader, keeper
 from ruleset.show.styles import Caption, Layer, StyleChecker, nodes_outside_stats
-from ruleset.show.templates import blanks_of, fill
+from ruleset.show.templates import blanks_of, fill, plainly
 from ruleset.show.words import Words
 from ruleset.spec.text.names import fold
 
@@ -50,7 +50,8 @@ class Face(NamedTuple):
     stats: tuple[ShownStat, ...] = ()
     text: str = ""
     remarks: tuple[str, ...] = ()
-    image: int | None = None
+    image: int | None = None  # an index into the stylist's `images`
+    terms: tuple[str, ...] = ()  # the keys of `words.about` that explain it
 
     @property
     def values(self) -> list[str]:
@@ -83,8 +84,12 @@ class Stylist:
         kind = checked.subject if isinstance(checked.subject, Kind) else None
         self.printer = Printer(words, kind, hidden) if kind else None
         # Such an item is laid out as a printed card is, with a place for its cost and its text.
-        self.is_full = bool(self.printer and (self.printer.is_printed or stats))
-        game = words.game
+        self.is_full = bool(
+            self.printer and (self.printer.is_printed or self.printer.has_cost or stats)
+        )
+        self.images = [*(self.printer.images if self.printer else ())]
+        self.images += (layer.image for layer in layers if layer.image)
+        self._subject, game = checked.subject, words.game
         self._formulas = [node for layer in layers for node in layer.formulas]
         self._private = [node in checked.for_holder_only for node in self._formulas]
         self._of_items = checked.it.type.kind == "item"
@@ -161,7 +166,7 @@ class Stylist:
     def as_printed(self, item: int) -> Face:
         """Returns an item's attrs and texts, which are the same in every position."""
         assert self.printer
-        fixed = (field for field in self.fields if not field.changes)
+        fixed = (field for field in self.fields if not (field.changes or field in self._in_name))
         facts = dict(self._facts((field, _fixed_values(field, item)) for field in fixed))
         text, remarks, _, image = printed = self.printer.print(item, {})
         costs = self._take_costs(facts, [], printed)
@@ -208,6 +213,7 @@ class Stylist:
     ) -> Face:
         found = self._default_paint(holder, iter(values))
         stream, pictures, cases = iter(results), [], []
+        names = self._names(holder, iter(values), present)
         for number, layer in enumerate(self.layers):
             applies = layer.when is None or next(stream) not in (0, NONE)
             captions = {key: self._caption(one, stream) for key, one in layer.captions.items()}
@@ -215,6 +221,9 @@ class Stylist:
                 found |= layer.paint | captions
                 if layer.picture:
                     pictures.append(number)
+                if layer.image:
+                    found["image"] = self.images.index(layer.image)
+                names.append(layer.name or "")
                 if layer.name and layer.is_sign:
                     cases.append(self.words.spoken(layer.name))
         # A stat takes the place of an attr that has its name.
@@ -233,17 +242,32 @@ class Stylist:
         if self.printer and self.is_full:
             single = {stat.key: stat.value for stat in present if self._is_single(stat)}
             printed = self.printer.print(holder, single)
-            found |= {"text": printed.text, "remarks": printed.remarks, "image": printed.image}
+            found |= {"text": printed.text, "remarks": printed.remarks}
+            found |= {} if printed.image is None else {"image": printed.image}
             found["costs"] = self._take_costs(facts, stats, printed)
-        unshown = facts.values()
+        unshown, about = facts.values(), self.words.glossary.about
         return Face(
             self.words.listing(dict.fromkeys(filter(None, said))),
             tuple(fact.text for fact in unshown),
             tuple(fact.brief for fact in unshown if fact.brief),
             tuple(pictures),
             stats=tuple(stats),
+            terms=tuple(key for key in dict.fromkeys(map(plainly, names)) if key in about),
             **found,
         )
+
+    def _names(self, holder: int, changing: Iterator[int], stats: Sequence[ShownStat]) -> list[str]:
+        """Returns a cell's name, and the names of the attrs, values and stats of a holder."""
+        program = self.words.program
+        names = [program.zones[holder].short_name] if isinstance(self._subject, Board) else []
+        for field, own in self._values(holder, changing) if self.words.glossary.about else ():
+            if field.keys and field.type.kind == "bool":
+                names += (key for key, has in zip(field.keys.names, own, strict=True) if has)
+            elif field.type.kind == "enum" and own[0] != NONE:
+                names += [field.name, program.symbols[own[0]]]
+            elif any(value not in (NONE, 0) for value in own):
+                names.append(field.name)
+        return [*names, *(stat.key for stat in stats)]
 
     def _is_single(self, stat: ShownStat) -> bool:
         """Whether the stat is one value that can fill a blank, and not a table or a condition."""

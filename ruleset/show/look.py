@@ -11,7 +11,11 @@ from ruleset.language.typed.cards import id_field
 from ruleset.language.typed.pieces import Pieces
 from ruleset.language.typed.world import Board, Kind
 from ruleset.show import outlines, paint, placing
+from ruleset.show.arrangement import Spot, read_layout
+from ruleset.show.counters import Counters
 from ruleset.show.faces import Stylist
+from ruleset.show.move_formulas import MoveFormulas
+from ruleset.show.prompts import Prompts
 from ruleset.show.stats import Stats
 from ruleset.show.styles import StyleChecker
 from ruleset.show.words import Words
@@ -40,12 +44,19 @@ class Look:
         self.maps: dict[str, list[Box]] = {}
         self.pieces: dict[str, Pieces] = {}  # by kind, for the shapes and the tiles
         self.terrains: dict[str, dict[int, str]] = {}  # by kind: the colour of each
+        self.back_images: dict[str, Text] = {}
+        self.turned: set[str] = set()  # the boards that face each seat
+        self.layout: list[list[Spot]] = []
+        self.counters = Counters(game.compiled.rules)
         self.seats = list(paint.SEAT_COLOURS)
         self.stats = Stats(words)
         with game.compiled.compiler.checking() as checker:
             self.written = look.written_look(game.compiled.document.spec, checker.collector)
             self._read(checker, self.written)
-            errors, checker.collector = checker.collector.errors, ErrorCollector()
+            self._read_arrangement(checker, self.written)
+            self.prompts = Prompts(words, checker, self.written.clicks)
+            errors = [*words.glossary.errors, *checker.collector.errors]
+            checker.collector = ErrorCollector()
         if own := [error for error in errors if error.file in game.compiled.document.own_files]:
             raise SpecError(own)
 
@@ -80,6 +91,8 @@ class Look:
             self.shapes[kind.name] = str(item and item.shape or shape)
             with collector.attempt():
                 self.backs[kind.name] = paint.colours(item.back) if item and item.back else ()
+            if item and item.back_image:
+                self.back_images[kind.name] = item.back_image
             self._read_terrains(kind, item.terrains if item else {}, collector)
         for board in (board for board in world.boards.values() if not board.host):
             cells = _style(written.boards, board.name)
@@ -87,12 +100,44 @@ class Look:
             with collector.attempt():
                 if cells and cells.map:
                     self.maps[board.name] = placing.mapped(board, cells.map)
+            if cells and cells.turns and board.pieces:
+                message = "a board of shapes or tiles cannot turn, since their angles would mislead"
+                collector.add(cells.at.diagnostic(Code.LOOK, message))
+            elif cells and cells.turns:
+                self.turned.add(board.name)
             styles = cells.parts if cells else {}
             for word in (word for word in styles if word not in board.parts):
                 message = f"{board.name} has no `{word}`; declare them on the board first"
                 collector.add(styles[word].at.diagnostic(Code.LOOK, message))
             for word, part in board.parts.items():
                 self.boards[part.name] = self._stylist(checker, part, styles.get(word))
+
+    def _read_arrangement(self, checker: Checker, written: look.Look) -> None:
+        world, collector = self.world, checker.collector
+        open_zones = (
+            name
+            for name, pile in world.piles.items()
+            if world.zones[pile.zones.start].visible == "all"
+        )
+        self.tricks = _known(written.tricks, open_zones, "a zone that everyone sees", collector)
+        numbers = (
+            v.name for v in world.vars if v.type.kind == "int" and v.scope in ("game", "player")
+        )
+        self.dice = _known(written.dice, numbers, "a var that is a number", collector)
+        _known(
+            [*written.clicks, *self.words.glossary.written.moves],
+            checker.actions,
+            "an action",
+            collector,
+        )
+        with collector.attempt():
+            self.layout = read_layout(world, written.layout) if written.layout else []
+        badges = {}
+        for label, code in written.badges.items():
+            with checker.attempt():
+                badges[label] = StyleChecker(checker, None).public_condition(code)
+        self.badges = [*badges]
+        self.badge_tests = MoveFormulas(self.words, None, [*badges.values()])
 
     def _read_terrains(
         self, kind: Kind, written: dict[Text, Text], collector: ErrorCollector

@@ -1,12 +1,12 @@
-"""Chooses which events to tell, and words a game's result."""
+"""Chooses which events the log tells."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from itertools import groupby
 from typing import Literal, NamedTuple
 
 from interpreter.decode.events import Event, Mention, read_events
 from interpreter.decode.moves import JOIN
-from ruleset.api import State
+from ruleset.show.templates import capital, with_full_stop
 from ruleset.show.words import Words
 
 ASIDES = ("say", "reveal", "eliminated")
@@ -16,10 +16,11 @@ TOLD_OF_ITEMS = ("created", "destroyed")
 class Line(NamedTuple):
     """One line of the log.
 
-    An `aside` follows from the move above it, and a `remark` stands alone.
+    An `aside` follows from the move above it, and a `remark` stands alone. Only the browser's log
+    has a `change`, which tells new scores and vars, and a player's `note`.
     """
 
-    kind: Literal["phase", "move", "aside", "remark"]
+    kind: Literal["phase", "move", "aside", "remark", "change", "note"]
     text: str
     player: int | None = None
 
@@ -95,50 +96,3 @@ class Narrator:
         if event.kind in ASIDES or is_news:
             return Line("aside" if self._after_move else "remark", with_full_stop(str(event.text)))
         return None
-
-
-def capital(words: str) -> str:
-    return words[:1].upper() + words[1:]
-
-
-def with_full_stop(words: str) -> str:
-    return f"{words}." if words[-1:].isalnum() or words.endswith("]") else words
-
-
-def seats(words: Words, numbers: Sequence[int]) -> str:
-    *others, last = map(words.seat, numbers)
-    return words.say("{some} and {last}", some=words.listing(others), last=last) if others else last
-
-
-def verdict(words: Words, state: State, ending: str) -> Iterator[str]:
-    """Yields sentences on how the game ended, on any tie-break, and last on who won.
-
-    `ending` is the name of the ending, in the words to be shown.
-    """
-    ranks, winners = [words.name(words.line(key)) for key in state.ranks], state.winners
-    if (moves := len(state.history)) == 1:
-        yield words.say("Ended by {ending}, after 1 move.", ending=ending)
-    else:
-        yield words.say("Ended by {ending}, after {moves} moves.", ending=ending, moves=moves)
-    tied, deciding = tie_break(state)
-    if deciding:
-        keys = {"who": seats(words, tied), "first": ranks[0], "last": ranks[deciding]}
-        yield words.say("{who} tied on {first}; {last} broke the tie.", **keys)
-    if len(winners) > 1:
-        yield words.say("{who} share the win.", who=seats(words, winners))
-    elif winners:
-        yield words.say("{who} wins.", who=seats(words, winners))
-    else:
-        yield words.say("Nobody wins.")
-
-
-def tie_break(state: State) -> tuple[list[int], int]:
-    """Returns the seats that led on the first rank key, and the last key that parted any."""
-    tied: list[int] = []
-    level, deciding = list(range(state.game.players)), 0
-    for index, values in enumerate(state.ranks.values()):
-        best = max(values[seat] for seat in level)
-        still = [seat for seat in level if values[seat] == best]
-        deciding = index if still != level else deciding
-        level, tied = still, tied or still
-    return tied, deciding

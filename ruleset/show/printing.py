@@ -32,7 +32,11 @@ class Printer:
         self.words, self.kind, self._hidden = words, kind, hidden
         self._ids = id_field(kind)
         cards = self._ids.printed.values()
-        self.is_printed = any(card.name or card.texts or card.images for card in cards)
+        # The words `about` an item are its rules text, if it has none of its own.
+        about, symbols = words.glossary.about, words.program.symbols
+        ids = (id for id in self._ids.values if fold(symbols[id]) != fold(kind.name))
+        self._about = {id: about[fold(symbols[id])] for id in ids if fold(symbols[id]) in about}
+        self.is_printed = bool(self._about) or any(c.name or c.texts or c.images for c in cards)
         images = {self._file(image): image for card in cards if (image := self._image(card))}
         self.images = list(images.values())
         self._image_numbers = {file: number for number, file in enumerate(images)}
@@ -42,6 +46,7 @@ class Printer:
             price for action in actions for price in action.pay.values() if isinstance(price, Text)
         )
         self.costs = {*COST_ATTRS, *(fold(price.rpartition(".")[2].strip()) for price in prices)}
+        self.has_cost = not (kind.outlines or self.costs.isdisjoint(kind.fields))
         self._rules = self._rules_attr()
 
     def _rules_attr(self) -> str | None:
@@ -68,8 +73,12 @@ class Printer:
     def print(self, item: int, stats: Mapping[str, str]) -> Print:
         """Returns an item's texts, with its attrs, its `stats` and the params in their blanks."""
         words = self.words
-        card = self._ids.printed.get(self._ids.values[item - self._ids.first], Printed())
-        texts = {attr: words.line(text).strip() for attr, text in self._texts(card)}
+        id = self._ids.values[item - self._ids.first]
+        card = self._ids.printed.get(id, Printed())
+        written = dict(self._texts(card))
+        if id in self._about:
+            written.setdefault(self._rules or "", self._about[id])
+        texts = {attr: words.line(text).strip() for attr, text in written.items()}
         if any("{" in text or "}" in text for text in texts.values()):
             own = {**self._attrs(item), **stats}
             values = {**words.params, **own, **{f"it.{key}": value for key, value in own.items()}}

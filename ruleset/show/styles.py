@@ -51,6 +51,7 @@ class Layer(NamedTuple):
     paint: dict[str, Any]
     captions: dict[str, Caption]
     picture: tuple[paint.Shape, ...]
+    image: Text | None = None
 
     @property
     def formulas(self) -> list[Expr]:
@@ -60,7 +61,7 @@ class Layer(NamedTuple):
     @property
     def is_sign(self) -> bool:
         """Whether the layer shows in some other way than by colour."""
-        return bool(self.picture or self.captions)
+        return bool(self.picture or self.image or self.captions)
 
 
 class StyleChecker:
@@ -77,6 +78,20 @@ class StyleChecker:
             self.scope.locals["it"] = self.it
         if isinstance(subject, Board) and (seen := self._visibility(subject)) != "all":
             self.tracer.bind(self.it, Value(place=Hidden(str(subject.name), seen, "someone")))
+
+    @classmethod
+    def for_action(cls, checker: Checker, action: nodes.Action) -> "StyleChecker":
+        """Returns a checker for code that may use an action's arguments and picks."""
+        checked = cls(checker, None)
+        for variable, source in (*((param, None) for param in action.params), *action.picks):
+            checked.scope.locals[fold(variable.name)] = variable
+            value = Value()  # `MoveFormulas` uses an item only if the player can see it.
+            if source and variable.type.kind != "item":
+                value = checked.tracer.value(source)._replace(reads=())
+            elif variable.type.is_place and checker.world.hides:
+                value = Value(place=Hidden(variable.name, "none", "someone"))
+            checked.tracer.bind(variable, value)
+        return checked
 
     def _visibility(self, board: Board) -> str:
         return self.world.zones[board.cells.start].visible
@@ -99,6 +114,8 @@ class StyleChecker:
                     continue
                 if key == "picture":
                     layer = layer._replace(picture=paint.picture(text))
+                elif key == "image":
+                    layer = layer._replace(image=text)
                 elif key in ("symbol", "label", "note"):
                     if (
                         key == "symbol"
@@ -113,10 +130,24 @@ class StyleChecker:
         return layer
 
     def _caption(self, line: Text) -> Caption:
-        blanks = tuple(self._formula(line, blank) for blank in split_blanks(line.span)[1])
-        for blank in (blank for blank in blanks if not blank.type.is_scalar):
-            raise coerce.mismatch(blank, "one value")
-        return Caption(line, blanks)
+        return Caption(line, tuple(self.value(line, part) for part in split_blanks(line.span)[1]))
+
+    def value(self, code: Text, part: Span | None = None) -> Expr:
+        """Checks an expression that gives one value, which `me` may be shown."""
+        node = self._formula(code, part)
+        if not node.type.is_scalar:
+            raise coerce.mismatch(node, "one value")
+        return node
+
+    def public_condition(self, code: Text) -> Expr:
+        """Checks a condition that reads no secret, not even one of `me`."""
+        node = coerce.condition(self._formula(code))
+        for read in self.tracer.value(node).reads:
+            raise read.span.error(Code.LEAK, f"{read}, and a look is shown to everyone")
+        return node
+
+    def is_known_to_me(self, node: Expr) -> bool:
+        return all(read.source.mine for read in self.tracer.value(node).reads)
 
     def _implied(self, name: Text) -> Text:
         """Returns the condition of a case that has no `when`, from the case's name."""

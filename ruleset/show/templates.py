@@ -14,6 +14,14 @@ def plainly(line: str) -> str:
     return fold(" ".join(line.split()))
 
 
+def capital(words: str) -> str:
+    return words[:1].upper() + words[1:]
+
+
+def with_full_stop(words: str) -> str:
+    return f"{words}." if words[-1:].isalnum() or words.endswith(("]", ")", "°")) else words
+
+
 def blanks_of(line: str) -> list[str]:
     return [plainly(found[1]) for found in BLANKS.finditer(line) if found[1] is not None]
 

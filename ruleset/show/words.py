@@ -6,17 +6,19 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, cached_property
 from pathlib import Path
 
-from interpreter.decode.moves import JOIN
+from interpreter.decode.moves import EMPTY, JOIN
 from interpreter.decode.phrasing import Phrase, Wording
 from interpreter.decode.views import spell
 from interpreter.ir import NONE
-from interpreter.ir.program import Sentence, Sort
+from interpreter.ir.program import Pick, Sentence, Sort
+from interpreter.ir.spots import POSES
 from ruleset.api import Game
 from ruleset.compiler.core.lowering import sort_of
 from ruleset.diagnostics import listing
 from ruleset.output import note
 from ruleset.show.card_names import NameReader, typed_names
-from ruleset.show.templates import blanks_of, check_blanks, fill, plainly
+from ruleset.show.glossary import Glossary
+from ruleset.show.templates import blanks_of, capital, check_blanks, fill, plainly, with_full_stop
 from ruleset.spec.model.translations import written_translations
 from ruleset.spec.parse.error_collector import ErrorCollector
 from ruleset.spec.parse.yaml_tree import Mapping
@@ -109,7 +111,9 @@ class Words(Wording):
                 values = {n: (sort_of(f.type), f.values[item - f.first]) for n, f in attrs.items()}
                 written = {name: spell(self.program, *value) for name, value in values.items()}
                 if fold(fill(pattern, written)) == fold(id := self.program.items[item].id):
-                    yield id, {name: self.value(*value) for name, value in values.items()}
+                    # A name such as `rank 11` stands for that value of that attr alone.
+                    own = {n: self.names.get(fold(f"{n} {written[n]}")) for n in values}
+                    yield id, {n: own[n] or self.value(*value) for n, value in values.items()}
 
     def say(self, template: str, **values: object) -> str:
         """Translates one of the engine's phrases, and fills its blanks."""
@@ -124,13 +128,87 @@ class Words(Wording):
     def line(self, line: str) -> str:
         return self.lines.get(plainly(line), str(line))
 
+    @cached_property
+    def glossary(self) -> Glossary:
+        return Glossary(self.game)
+
+    def prose(self, line: Text | None, own: dict[str, str] | None = None) -> str:
+        """Translates a `doc` or the like, and fills its blanks from `own` and from the params."""
+        if not line:
+            return ""
+        words = self.line(line).strip()
+        if "{" not in line:
+            return words
+        values = {**self.params, **(own or {})}
+        if not values.keys() >= {*blanks_of(line)}:
+            constants = self.glossary.constants(line).items()
+            values = {key: self.spoken_value(*value) for key, value in constants} | values
+        return words if values.keys().isdisjoint(blanks_of(line)) else fill(words, values)
+
+    def about(self, name: str) -> str:
+        return self.prose(self.glossary.about.get(plainly(name)))
+
+    def rule(self, code: str, label: Text | None = None) -> str:
+        """Returns the sentence for a piece of code, or nothing if the spec gives it no words."""
+        written = self.glossary.rules.get(plainly(code)) or (None if label == code else label)
+        translated = self.lines.get(plainly(code), "")
+        is_better = written and (plainly(written) in self.lines or not translated)
+        return with_full_stop(capital(self.prose(written) if is_better else translated))
+
+    def label(self, action: str) -> str:
+        """Returns what an action's button says."""
+        return self.prose(self.glossary.move(action).label) or capital(self.action(action))
+
+    def chosen(self, seat: int, move: str, in_secret: bool = False) -> str:
+        name, *written = move.split()
+        picks = self._picks[name]
+        told = [self.spoken_pick(*pair) for pair in zip(picks, written, strict=True)]
+        if tell := self.glossary.move(name).tell:
+            own = {fold(pick.name): words for pick, words in zip(picks, told, strict=True)}
+            line = self.prose(tell, {"me": self.seat(seat), **own})
+            return self.say("{line}, in secret", line=line) if in_secret else line
+        gap = self.say(", ") if any(" " in words for words in told) else " "
+        who, words = self.seat(seat), f"{self.action(name)} {gap.join(told)}".rstrip()
+        if in_secret:
+            return self.say("{who} chooses {move} in secret", who=who, move=words)
+        return self.say("{who} chooses {move}", who=who, move=words)
+
+    @cached_property
+    def _picks(self) -> dict[str, tuple[Pick, ...]]:
+        return {action.name: action.picks for action in self.program.actions}
+
+    @cached_property
+    def _zones(self) -> dict[str, int]:
+        return {zone.name: number for number, zone in enumerate(self.program.zones)}
+
+    def spoken_pick(self, pick: Pick, written: str) -> str:
+        """Words a pick from its text in a move, where `?` is a value that is kept secret."""
+        if pick.most and written == EMPTY:
+            return self.say("nothing")
+        parts = written.split(JOIN)
+        told = [self._spoken_part(pick.sort, part) for part in parts if part != "?"]
+        if (hidden := len(parts) - len(told)) and pick.sort != "item":
+            told.append(self.say("something secret"))
+        elif hidden:
+            one = self.say("a hidden {kind}", kind=self.spoken(self.program.items[pick.low].kind))
+            told.append(f"{one} ×{self.number(hidden)}" if hidden > 1 else one)
+        return self.listing(told)
+
+    def _spoken_part(self, sort: Sort, written: str) -> str:
+        if sort == "zone" and written in self._zones:
+            return self.place(self._zones[written])
+        return self.card_name(sort, written) or self.spoken(written)
+
+    def depths(self, zone: int, depths: Sequence[int]) -> str:
+        return f"{self.place(zone)} {self.listing(f'#{self.number(n)}' for n in depths)}"
+
     def message(self, text: str) -> str:
         if not isinstance(text, Phrase):
             return text
         values = {name: self.code(value) for name, value in text.values.items()}
         is_condition = text.values.keys() == {"rule"}
-        if is_condition and plainly(text.values["rule"]) in self.lines:
-            return self.say("it breaks the rule `{label}`", label=values["rule"])
+        if is_condition and (rule := self.rule(text.values["rule"])):
+            return self.say("it breaks the rule `{label}`", label=rule.removesuffix("."))
         return self.say(text.template, **values)
 
     def code(self, code: str) -> str:
@@ -166,11 +244,11 @@ class Words(Wording):
     def _built_in(self) -> dict[str, str]:
         values = {"none": self.say("none"), "true": self.say("true"), "false": self.say("false")}
         values |= {"flipped": self.say("flipped"), "middle": self.say("middle")}
-        return values | {"score": self.say("score"), "last_phase": self.say("last_phase")}
+        return values | {"score": self.say("score")}
 
     def spoken(self, name: str) -> str:
         """Translates a name, and writes it with spaces for its underscores."""
-        return self.name(name).replace("_", " ").replace("][", " ")
+        return re.sub(r"_|\]?\[", " ", self.name(name)).replace("]", "")
 
     def action(self, name: str) -> str:
         found = self.say("skip") if name == "skip" else self.actions.get(fold(name), name)
@@ -183,6 +261,10 @@ class Words(Wording):
         return self.card_name(sort, written) or self.name(written)
 
     def spoken_value(self, sort: Sort, value: int) -> str:
+        if sort == "zone" and value != NONE:
+            return self.place(value)
+        if sort == "placement" and value != NONE:
+            return self.place(value // POSES)  # Players see on the board how the item lies.
         name = self.card_name(sort, spell(self.program, sort, value))
         return name or super().spoken_value(sort, value)
 

@@ -9,7 +9,7 @@ from rich.text import Text
 from interpreter.ir.spots import POSES
 from ruleset.play.match import Match
 from ruleset.play.picking import Option, Question
-from ruleset.play.rulebook import rulebook
+from ruleset.play.rulebook import rulebook, without_code
 from ruleset.play.seat_view import ItemGroup, SeatView
 from ruleset.show.card_names import loosely
 from ruleset.show.faces import Face
@@ -38,6 +38,7 @@ def render_position(
         words, view, lambda board, cells: look.boards[board.name].faces(seat_view.viewer, cells)
     )
     yield Text()
+    yield from [text(seat_view.round())] if seat_view.round() else []
     yield from _holdings(seat_view, None, picked)
     for seat, score in enumerate(view["scores"]):
         facts = [f"{words.name('score')} {words.number(score)}"]
@@ -45,6 +46,7 @@ def render_position(
             facts.append(words.say("bot"))
         if not view["active"][seat]:
             facts.append(words.say("out"))
+        facts += seat_view.badges(seat)
         name = text(words.seat(seat), seat_style(seat))
         yield Text.assemble(name, text(f": {words.listing(facts)}"))
         yield from _holdings(seat_view, seat, picked)
@@ -184,10 +186,10 @@ def render_rules(look: Look) -> Iterator[Text]:
     words = look.words
     spec = words.game.compiled.document.spec
     yield text(words.line(spec.name), "bold")
-    yield from [text(words.line(spec.doc))] if spec.doc else []
-    for heading, entries in rulebook(look):
+    yield from [text(words.prose(spec.doc))] if spec.doc else []
+    for _, heading, entries in without_code(rulebook(look)):
         yield from (Text(), text(heading, "bold underline"))
         for entry in entries:
             yield from [text(f"  {entry.title}", "bold")] if entry.title else []
-            lines = [entry.prose, *(f"- {point}" for point in entry.points), entry.code]
+            lines = [entry.prose, *(f"- {point}" for point in entry.points)]
             yield from (text(f"    {line}") for part in lines for line in part.splitlines())

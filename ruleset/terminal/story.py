@@ -16,7 +16,8 @@ from interpreter.ir.program import Slots
 from interpreter.runtime.memory import Signal
 from ruleset.api import State
 from ruleset.diagnostics import LISTED, PlayError
-from ruleset.show.narration import Line, Narrator, capital, events_of, tie_break, verdict
+from ruleset.show.narration import Line, Narrator, events_of
+from ruleset.show.result import standings, verdict
 from ruleset.show.stats import Stats
 from ruleset.show.words import Words
 from ruleset.terminal.boards import render_boards
@@ -134,23 +135,19 @@ class Story:
 
     def result(self) -> None:
         state, words = self.state, self.words
-        ranks, deciding = state.ranks, tie_break(state)[1]
-        shown = [key for key in list(ranks)[: deciding + 1] if ranks[key] != state.scores]
-        # A key such as `-me.seat` orders the players well, but means nothing in a table.
-        shown = [key for key in shown if min(ranks[key]) >= 0]
+        columns = standings(words, state)
         rows = [
             [
                 text(words.seat(seat), seat_style(seat)),
-                *(text(words.number(n)) for n in (score, *(ranks[key][seat] for key in shown))),
+                *(text(column.values[seat]) for column in columns),
                 text(words.say("winner") if seat in state.winners else "", "bold"),
             ]
-            for seat, score in enumerate(state.scores)
+            for seat in range(state.game.players)
         ]
         self.lines += heading(words.say("Result"))
         self.flush()
-        keys = (key if "(" in key else capital(words.spoken(words.line(key))) for key in shown)
-        heads = [words.say("Player"), capital(words.name("score")), *keys, ""]
+        heads = [words.say("Player"), *(column.heading for column in columns), ""]
         print_table(self.screen, heads, rows, range(1, len(heads) - 1))
-        *how, who = verdict(words, state, words.name(state.ended_by or ""))
+        *how, who = verdict(words, state)
         self.lines += [Text(), *(sentence(words, one) for one in how), sentence(words, who, "bold")]
         self.flush()

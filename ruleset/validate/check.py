@@ -34,6 +34,7 @@ from ruleset.validate.dynamic.sampling import Sample
 from ruleset.validate.output.silence import is_silenced, useless_comments
 from ruleset.validate.settings import Setting, blame_options, extremes
 from ruleset.validate.static.hidden_abilities import ability_leaks
+from ruleset.validate.static.presentation import check_presentation
 from ruleset.validate.static.renames import blame_declarations
 from ruleset.validate.static.secrecy import Secrecy
 from ruleset.validate.static.unused import never_offered, never_raised, never_reached, unused_names
@@ -55,6 +56,7 @@ class Options(NamedTuple):
     seed: int = 0
     engine: Engine = "auto"
     jobs: int | None = None
+    each_gap: bool = False  # whether each thing that has no words gets a note of its own
 
 
 class Report(NamedTuple):
@@ -117,10 +119,7 @@ class _Validator:
         self.add(blame_declarations(document, self.test_errors(first)))
         self.add([*unused_names(document), *never_raised(first.compiler.checker.abilities)])
         self.add(ability_leaks(first.rules))
-        if document.spec.look is not None or document.spec.text is not None:
-            from ruleset.validate.static.presentation import check_presentation
-
-            self.add(check_presentation(first))
+        self.add(check_presentation(first, options.each_gap))
         self.check_settings(first)
         self.play_samples()
         if self.graphs_sound:

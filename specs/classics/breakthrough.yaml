@@ -24,10 +24,11 @@ setup: |
     for cell in board if advance(cell, p) <= home_rows: move top(p.box) to cell
 
 phases:
-  race: {turn: choose step}
+  race: {doc: Take turns to move one pawn., turn: choose step}
 
 actions:
   step:
+    doc: Move a pawn one cell straight ahead or diagonally ahead. Moving diagonally, it can capture.
     pick:
       source: board
       target: "[step(source, way) for way in ways_ahead]"
@@ -42,6 +43,7 @@ actions:
       if advance(target, me) == size or count(after(me).box) == size * home_rows: me.score = 1
 
 end:
+  doc: You win when one of your pawns reaches the far row, or when you have captured all of your rival's.
   when:
     broken_through: any(p.score == 1 for p in players)
 
@@ -49,7 +51,18 @@ look:
   players: [ivory, "#26211e"]
   hide: box
   boards:
-    board: {cases: {dark: {when: (it.row + it.column) % 2 == 0, colour: "#b58863"}}}
+    board: {turns: true, cases: {dark: {when: (it.row + it.column) % 2 == 0, colour: "#b58863"}}}
+
+words:
+  setup: Each player fills their side of the board with pawns. P1 moves first.
+  rules:
+    "[step(source, way) for way in ways_ahead]": A pawn moves one cell, straight or diagonally ahead
+    source.owner == me: You can move only your own pawns
+    target.owner != me: A pawn cannot move onto another of yours
+    empty(target) or target.column != source.column: A pawn captures only diagonally
+  moves:
+    step: {label: Move, ask: {source: Choose a pawn, target: Choose where it goes}}
+  endings: {broken_through: A pawn has broken through}
 
 tests:
   a small board:

@@ -90,6 +90,7 @@ setup: |
 
 phases:
   play:
+    doc: Take turns to move one piece. White is P1, and begins. If your king is in check, your move must save it.
     turn: |
       if not (choose move | promote | castle | en_passant if able):
         stuck = true
@@ -97,6 +98,7 @@ phases:
 
 actions:
   move:
+    doc: Move a piece to an empty square, or capture one of your rival's by moving onto it.
     pick: {source: board, target: top(source).reach}
     when:
       - source.owner == me
@@ -106,6 +108,7 @@ actions:
     do: go(source, target)
     ensure: not in_check
   promote:
+    doc: A pawn that reaches the far row becomes a queen, a rook, a bishop or a knight.
     pick: {source: board, target: top(source).reach, kind: [queen, rook, bishop, knight]}
     when: source.owner == me and top(source) == pawn and rank(source) == 7
     say: "{me} moves the pawn from {source} to {target}, and it becomes a {kind}"
@@ -115,6 +118,7 @@ actions:
       put(me, kind, target)
     ensure: not in_check
   castle:
+    doc: Move your king two squares toward a rook, which jumps over it. Click the king, and then its square.
     pick: {side: wing}
     when:
       - me.may_castle[side]
@@ -126,6 +130,7 @@ actions:
       go(start, step(start, towards(side), 2))
       move top(corner(me, side)) to step(start, towards(side))
   en_passant:
+    doc: Capture a pawn that has just passed yours with a double step, by moving to the square that it skipped.
     pick: {target: [skipped], source: "neighbors(target, diagonal)"}
     when: source.owner == me and top(source) == pawn and rank(source) == 5
     say: "{me}'s pawn on {source} captures en passant"
@@ -142,6 +147,7 @@ position:
   - can(en_passant, next_player)
 
 end:
+  doc: Checkmate wins. The game is a draw by stalemate, when neither side has the pieces to give checkmate, when a position comes for the third time, or after fifty moves each with no capture and no move of a pawn.
   when:
     checkmate: any(p.score == 1 for p in players)
     stalemate: stuck
@@ -155,7 +161,11 @@ limits:
 
 look:
   players: [ivory, "#26211e"]
-  hide: [box, home, reach, skipped, stuck]
+  hide: [box, home, reach, skipped, stuck, may_castle, quiet_moves]
+  badges: {in check: in_check}
+  clicks:
+    castle: [me.king.cell, "step(me.king.cell, towards(side), 2)"]
+    en_passant: [source, target]
   items:
     piece:
       cases:
@@ -166,7 +176,39 @@ look:
         knight: {symbol: ♞}
         pawn: {symbol: "♟\uFE0E"}  # the letter, not the emoji
   boards:
-    board: {cases: {dark: {when: (it.row + it.column) % 2 == 0, colour: "#b58863"}}}
+    board: {turns: true, cases: {dark: {when: (it.row + it.column) % 2 == 0, colour: "#b58863"}}}
+
+words:
+  goal: Checkmate the other king, by attacking it so that no move can save it.
+  setup: The pieces begin on the two rows nearest to each player. The box has spares for promotions.
+  about:
+    king: It moves one square in any direction, and never into check.
+    queen: It moves any distance along a row, a column or a diagonal.
+    rook: It moves any distance along a row or a column.
+    bishop: It moves any distance along a diagonal.
+    knight: It jumps two squares along a row or a column and one to the side.
+    pawn: It moves one square ahead, or two from its first row. It captures one square diagonally ahead.
+  rules:
+    top(source).reach: The piece must be able to reach the square, and only a knight jumps
+    source.owner == me: You can move only your own pieces
+    target.owner != me: A piece cannot move onto another of yours
+    top(source) != pawn or rank(target) < 8: A pawn that reaches the far row must be promoted
+    not in_check: Your king must not be in check after the move
+    source.owner == me and top(source) == pawn and rank(source) == 7: It must be your pawn, one step from the far row
+    me.may_castle[side]: Neither the king nor that rook may have moved
+    blocker(me.king.cell, towards(side)) == corner(me, side): The squares between them must be empty
+    not any(attacked(step(me.king.cell, towards(side), n)) for n in 0..2): The king may not castle out of, through or into check
+    source.owner == me and top(source) == pawn and rank(source) == 5: Your pawn must stand beside the one that it captures
+  moves:
+    move: {ask: {source: Choose a piece, target: "Choose where the {top(source)} goes"}}
+    promote: {ask: {source: Choose a pawn, target: Choose where the pawn goes, kind: "What does the pawn become?"}}
+  decisions: {choose move: Choose a piece}
+  endings:
+    checkmate: Checkmate
+    stalemate: "Stalemate: the player to move is not in check, and has no legal move"
+    dead_position: Neither side has the pieces to give checkmate
+    repetition: The same position has come three times
+    fifty_moves: Fifty moves have gone by with no capture and no move of a pawn
 
 tests:
   fool's mate:

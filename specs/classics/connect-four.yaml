@@ -22,10 +22,11 @@ define:
   in_a_row(cell, way): mine_beyond(cell, way) + 1 + mine_beyond(cell, opposite(way))
 
 phases:
-  play: {turn: choose drop}
+  play: {doc: Take turns to drop one disc., turn: choose drop}
 
 actions:
   drop:
+    doc: Drop a disc into a column. It falls to the lowest empty cell.
     pick: {column: 1..columns}
     when: landing(column) != none
     say: "{me} drops a disc to {landing(column)}"
@@ -36,6 +37,7 @@ actions:
         me.score = 1
 
 end:
+  doc: The first to have four discs in a line wins, whether across, upright or diagonal. A full board is a draw.
   when:
     four_in_a_row: any(p.score == 1 for p in players)
     board_full: all(not empty(cell) for cell in board)
@@ -44,6 +46,12 @@ look:
   players: [crimson, gold]
   boards:
     board: {colour: "#1c56b8", picture: "#e9eef7 circle 50 50 38"}
+
+words:
+  rules: {landing(column) != none: The column must have room}
+  moves:
+    drop: {ask: {column: Click a column to drop a disc there}}
+  endings: {four_in_a_row: Four discs are in a line, board_full: The board is full}
 
 tests:
   a disc falls to the lowest free cell:

@@ -23,11 +23,13 @@ components:
 
 phases:
   play:
+    doc: Take turns to draw one line. If it closes a box, you go again.
     turn: choose draw
     until: P1.score + P2.score == count(paper)
 
 actions:
   draw:
+    doc: Join two dots. Each box that the line closes is yours, and scores 1.
     pick: {side: paper.edges}
     when: empty(side)
     say: "{me} draws {side}"
@@ -40,12 +42,21 @@ actions:
           me.score += 1
           next_player = me
 
+end:
+  doc: When every box is taken, whoever has more of them wins.
+
 look:
   hide: [marks, lines]
   boards:
     paper:
       colour: "#fbf8f1"
       corners: {colour: "#1a1613"}
+
+words:
+  rules: {empty(side): The line must not be drawn yet}
+  moves:
+    draw: {ask: {side: Choose a line to draw}}
+  endings: {last_phase: Every box is taken}
 
 tests:
   two boxes:

@@ -29,12 +29,14 @@ limits: {remembered: 722}
 
 phases:
   play:
+    doc: Take turns to place a stone or to pass. Black is P1, and begins.
     turn: choose place | pass
     until: passes == 2 or turn == 2 * size * size
     exit: P1.score = 2 * area(P1); P2.score = 2 * (area(P2) + komi) + 1
 
 actions:
   place:
+    doc: Put a stone on an empty point. Any chain of your rival's that has no empty point left beside it is captured.
     pick: {point: board}
     when:
       the point is empty: empty(point)
@@ -51,7 +53,7 @@ actions:
           for c in chain(n): move top(c) to after(me).bowl; ko = c
       if not in_an_eye or count(after(me).bowl) != before + 1: ko = none
       passes = 0
-  pass: {say: "{me} passes", do: passes += 1; ko = none}
+  pass: {doc: Place no stone. Two passes in a row end the game., say: "{me} passes", do: passes += 1; ko = none}
 
 end:
   doc: After two passes, each stone and each point that only your stones reach scores 2. A board that comes back is a draw.
@@ -63,6 +65,15 @@ look:
   players: ["#212529", "#f8f9fa"]
   boards:
     board: {colour: "#dcb35c", picture: "#5c4718 M49 0h2v100h-2z M0 49h100v2h-100z"}
+
+words:
+  scoring: Every point counts double, so that White's bonus of {komi} and a half is a whole number. Capture dead stones before you pass.
+  about:
+    ko: The point where one stone has just been captured. It cannot be played again at once.
+    passes: How many turns in a row have been passed.
+  moves:
+    place: {ask: {point: Choose a point for your stone}}
+  endings: {last_phase: The areas are counted, repeated_board: The board has come back to an earlier position}
 
 tests:
   a small board:

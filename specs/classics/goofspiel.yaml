@@ -30,6 +30,7 @@ setup: shuffle deck
 
 phases:
   auction:
+    doc: A prize is turned up, and everyone bids a card in secret. The highest bid scores the prize, and on a tie nobody does.
     enter: |
       move top(deck) to shown
       say "The prize is {top(shown).value}"
@@ -46,15 +47,36 @@ phases:
 
 actions:
   bid:
+    doc: Bid one of your cards. It is used up whether you win or not.
     pick: {card: me.hand}
     say: "{me} bids {card.value}"
     do: move card to me.played
 
+end:
+  doc: After the last prize, the highest score wins.
+
 look:
+  layout: |
+    others
+    deck shown
+    me
   stack: [shown, played]
   items:
     card: {symbol: "{it.value}", label: ""}
     prize: {symbol: "{it.value}", label: prize, colour: "#ffec99"}
+
+words:
+  setup: Each player has the cards from 1 to {cards}. The prizes, of the same values, are shuffled.
+  about:
+    shown: The top prize is the one that is being bid for.
+    played: The cards that a player has bid.
+  moves:
+    bid: {ask: {card: "Choose your bid for the prize of {top(shown).value}"}, tell: "{me} bids {card}"}
+  endings: {last_phase: The last prize has gone}
+
+text:
+  en:
+    names: {"card{value}": "the {value}", "prize{value}": "prize {value}", shown: prizes}
 
 tests:
   the prizes come as 3, 1, 2:

@@ -28,6 +28,7 @@ setup: |
   for p in players: move top(deck, hand_size) to p.hand
 phases:
   play:
+    doc: On your turn, play a card, discard one, or give a hint. After you play or discard, you draw.
     turn: |
       if empty(deck): last_turns += 1
       choose play | discard | tell_colour | tell_rank
@@ -64,6 +65,7 @@ actions:
     say: "{me} tells {friend} which of their cards have the rank {number}"
     do: reveal friend.hand.rank == number to players
 end:
+  doc: You all lose if the third fuse burns. Otherwise you all win, with a point for each card in the fireworks, once they are complete or everyone has had one turn after the last card was drawn.
   when: {explosion: fuses == 0, perfect: built == 25, out_of_cards: last_turns == count(players)}
   wins: fuses > 0
   payoff: 0..25
@@ -80,6 +82,28 @@ look:
         green: {colour: "#2f8a4c"}
         white: {colour: "#f6f3ea"}
         blue: {colour: "#2f66c2"}
+words:
+  setup: Deal {hand_size} cards to each player, who holds them facing outward. There are 8 hints and 3 fuses.
+  about:
+    card: Each colour has three 1s, two each of the 2s, 3s and 4s, and one 5.
+    hand: You see every hand but your own. What hints have told of a card is written on it. New cards come in at the end.
+    firework: Each colour is built in order, from 1 up to 5.
+    hints: A hint costs one of these, and a discard wins one back.
+    fuses: A wrong card burns one. With none left, the game is lost.
+    last_turns: The turns that have been taken since the deck ran out.
+  rules:
+    hints < 8: You can discard only when a hint has been spent
+    any(card.colour == hue for card in friend.hand): The friend must hold a card of that colour
+    any(card.rank == number for card in friend.hand): The friend must hold a card of that rank
+  moves:
+    play: {label: Play a card, ask: {card: Choose one of your cards to play}, confirm: true}
+    discard: {ask: {card: Choose one of your cards to discard}}
+    tell_colour: {label: Hint at a colour, ask: {friend: Click the name of the friend to tell, hue: "Which colour do you point out to {friend}?"}}
+    tell_rank: {label: Hint at a rank, ask: {friend: Click the name of the friend to tell, number: "Which rank do you point out to {friend}?"}}
+  endings: {explosion: The last fuse has burnt, perfect: Every firework is complete, out_of_cards: The cards have run out}
+text:
+  en:
+    names: {"{colour}{rank}": "{colour} {rank}"}
 tests:
   two known hands:
     given: |

@@ -23,10 +23,11 @@ define:
   is_ring(chain): encloses(chain) or any(c not in board.rim and all(n in chain for n in neighbors(c)) for c in chain)
 
 phases:
-  play: {turn: choose place}
+  play: {doc: Take turns to place one stone. Stones never move., turn: choose place}
 
 actions:
   place:
+    doc: Put a stone on an empty cell.
     pick: {cell: board}
     when: empty(cell)
     say: "{me} places a stone at {cell}"
@@ -36,6 +37,7 @@ actions:
       if is_bridge(chain) or is_fork(chain) or is_ring(chain): me.score = 1
 
 end:
+  doc: You win with a chain of your stones that is a ring around at least one cell, joins two corners, or joins three sides. A full board is a draw.
   when:
     joined: any(p.score > 0 for p in players)
     board_full: turn == count(board)  # ruleset: ignore[never-fired]
@@ -47,6 +49,15 @@ look:
       cases:
         side: {when: it in board.rim, colour: "#d8c49a"}
         corner: {when: is_corner(it), colour: "#b89b5e"}
+
+words:
+  about:
+    corner: One of the six corners. A bridge joins two of them.
+    side: A cell on the rim. A fork joins three different sides, and a corner is part of no side.
+  rules: {empty(cell): The cell must be empty}
+  moves:
+    place: {ask: {cell: Choose a cell for your stone}}
+  endings: {joined: "A ring, a bridge or a fork is complete", board_full: The board is full}
 
 tests:
   a small board:

@@ -35,6 +35,7 @@ setup: |
   for p in players: move top(deck, 13) to p.hand
 phases:
   opening:
+    doc: If the game has passing, each player first passes three cards on. Whoever has the 2 of clubs leads it.
     enter: |
       if passing:
         let seats = roll(3); say "Cards go {seats} to the left"
@@ -43,18 +44,21 @@ phases:
         for p in players: move all p.gift to p.hand
       next_player = first(p for p in players if clubs2 in p.hand)
   trick:
+    doc: Each player plays a card. The highest card of the suit that was led takes the trick, and its player leads next. An ace is highest.
     turn: choose play
     turns: once_each
     exit: move all trick to taker.taken; next_player = taker; say "{taker} takes the trick"
     next: scoring if empty(P1.hand) else trick
   scoring:
+    doc: After thirteen tricks, the cards that each player has taken are counted.
     enter: |
       for p in players: p.score = 26 - penalty(p)
       if any(p.score == 0 for p in players):  # shooting the moon
         for p in players: p.score = 26 - p.score
 actions:
-  pass: {pick: {cards: "subsets(me.hand, 3)"}, do: move cards to me.gift}
+  pass: {doc: Give three cards to another player., pick: {cards: "subsets(me.hand, 3)"}, do: move cards to me.gift}
   play:
+    doc: Follow the suit that was led if you can. Hearts cannot be led until a card that costs points has been played, and no such card may go in the first trick.
     pick: {card: playable or me.hand}
     when: turn > 1 or card == clubs2
     say: "{me} plays {card}"
@@ -64,7 +68,46 @@ actions:
       if count(trick) == 1 and led == hearts and not broken: me.lacks = true; me.lacks[led] = false
       if card.suit == led and card.rank == max(c.rank for c in trick if c.suit == led): taker = me
       broken = broken or card.points > 0
-end: {payoff: 0..26}
+end: {doc: The highest score wins., payoff: 0..26}
+look:
+  hide: [deck, gift, lacks, taker, broken, points]
+  stack: taken
+  tricks: trick
+  badges: {highest so far: me == taker and not empty(trick)}
+  layout: |
+    across
+    left trick right
+    me
+  items:
+    card:
+      label: "{it.rank}"
+      back: "#2c4a8a"
+      cases:
+        clubs: {symbol: ♣, tint: black}
+        diamonds: {symbol: ♦, tint: "#c92a2a"}
+        hearts: {symbol: ♥, tint: "#c92a2a"}
+        spades: {symbol: ♠, tint: black}
+        jack: {when: it.rank == 11, label: J}
+        queen: {when: it.rank == 12, label: Q}
+        king: {when: it.rank == 13, label: K}
+        ace: {when: it.rank == 14, label: A}
+words:
+  setup: Deal all the cards, thirteen to each player.
+  scoring: |
+    You score 26, less 1 for each heart that you take and 13 for the queen of spades.
+    If you take them all, you shoot the moon: you score 26, and the others score nothing.
+  about:
+    taken: The tricks that a player has taken. Each heart costs 1, and the queen of spades 13.
+  rules:
+    playable or me.hand: If you can, you must follow suit, keep hearts and the queen of spades out of the first trick, and lead no heart until one of those has been played
+    turn > 1 or card == clubs2: The first trick begins with the 2 of clubs
+  moves:
+    pass: {ask: {cards: Choose three cards to pass}, done: Pass these cards, tell: "{me} passes {cards}"}
+    play: {ask: {card: Choose a card to play}}
+  endings: {last_phase: All thirteen tricks are taken}
+text:
+  en:
+    names: {"{suit}{rank}": "{rank} of {suit}", rank 11: jack, rank 12: queen, rank 13: king, rank 14: ace}
 tests:
   each player holds one suit:
     given: |

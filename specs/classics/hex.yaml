@@ -18,10 +18,11 @@ define:
   across(cell): cell.row if me == P1 else cell.column
 
 phases:
-  play: {turn: choose place}
+  play: {doc: Take turns to place one stone. Stones never move., turn: choose place}
 
 actions:
   place:
+    doc: Put a stone on an empty cell.
     pick: {cell: board}
     when: empty(cell)
     say: "{me} places a stone at {cell}"
@@ -32,6 +33,7 @@ actions:
         me.score = 1
 
 end:
+  doc: The first to join their two sides with a chain of touching stones wins.
   when:
     sides_joined: any(p.score == 1 for p in players)
 
@@ -43,6 +45,16 @@ look:
         P2's sides: {when: "it.column in [1, size]", colour: "#f5c0a8", note: "2"}
         P1's sides: {when: "it.row in [1, size]", colour: "#b5d3ee", note: "1"}
         corners: {when: "it.row in [1, size] and it.column in [1, size]", colour: "#d5c9cb", note: 1 2}
+
+words:
+  about:
+    P1's sides: The top row and the bottom row, which P1 must join.
+    P2's sides: The left side and the right side, which P2 must join.
+    corners: A corner counts for both players.
+  rules: {empty(cell): The cell must be empty}
+  moves:
+    place: {ask: {cell: Choose a cell for your stone}}
+  endings: {sides_joined: Two sides are joined}
 
 tests:
   a small board:

@@ -25,6 +25,7 @@ setup: |
 
 phases:
   sowing:
+    doc: Take turns to sow one of your six pits.
     turn: choose sow
     until: any(all(empty(cell) for cell in row(p)) for p in players)
     exit: |
@@ -34,6 +35,7 @@ phases:
 
 actions:
   sow:
+    doc: Take all the seeds from one of your pits, and drop one in each pit that follows, anticlockwise, leaving out your rival's store. If the last lands in your store, go again. If it lands in an empty pit of yours that faces seeds, both go to your store.
     pick: {source: row(me)}
     when: not empty(source)
     say: "{me} sows {count(source)} from {source}"
@@ -51,6 +53,9 @@ actions:
         move cell + facing(cell) to store(me)
       me.score = count(store(me))
 
+end:
+  doc: When either row is empty, the seeds in the other row go to its owner's store. The fuller store wins.
+
 look:
   hide: bag
   items:
@@ -58,10 +63,24 @@ look:
   boards:
     pit:
       colour: "#6b4423"
+      turns: true
       note: "{it.side}"
+      cases:
+        first store: {when: it == store(P1), note: "{P1}'s store", frame: "#0b66b3"}
+        second store: {when: it == store(P2), note: "{P2}'s store", frame: "#d9480f"}
       map: |
         pit14 pit13 pit12 pit11 pit10 pit9 pit8 pit7
         pit14 pit1  pit2  pit3  pit4  pit5 pit6 pit7
+
+words:
+  setup: Each small pit gets four seeds. Your pits are the near row, and your store is on your right.
+  scoring: Each seed in your store is a point.
+  rules:
+    row(me): You can sow only from the small pits on your own side
+    not empty(source): The pit must have seeds in it
+  moves:
+    sow: {ask: {source: Choose one of your pits to sow}}
+  endings: {last_phase: One row is empty}
 
 tests:
   ending in the store gives another turn:

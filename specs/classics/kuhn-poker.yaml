@@ -20,10 +20,12 @@ setup: |
 
 phases:
   betting:
+    doc: P1 passes or bets, and then P2 does. If P1 has passed and P2 has bet, P1 chooses once more.
     turn: choose pass | bet
     # P1 gets a second turn only to answer a bet.
     until: turn == 3 or turn == 2 and P2.stake <= P1.stake
   showdown:
+    doc: If the stakes are equal, the cards are shown, and the higher wins. Otherwise the player who bet wins.
     enter: |
       let winner = best(p for p in players by p.stake)
       if P1.stake == P2.stake:
@@ -34,13 +36,23 @@ phases:
 
 actions:
   pass:
+    doc: Bet nothing. If your rival has bet, this gives up your stake.
     say: "{me} passes"
   bet:
+    doc: Add a chip to your stake. If your rival has bet, this matches it.
     say: "{me} bets a chip"
     do: me.stake += 1
 
 end:
+  doc: The game is one hand. The winner gains the loser's stake.
   payoff: {range: -2..2, total: 0}
+
+words:
+  goal: Win chips by holding the higher card, or by betting so that your rival gives up.
+  setup: Each player stakes a chip, and gets one of the three cards. The king is highest, and the jack lowest.
+  about: {stake: The chips that a player stands to lose.}
+  decisions: {choose pass | bet: "Your stake is {me.stake}, and your rival's is {after(me).stake}"}
+  endings: {last_phase: The hand is settled}
 
 tests:
   a jack against a king:

@@ -27,10 +27,11 @@ setup: |
   for cell in [d4, e5]: put(P2, cell)
 
 phases:
-  play: {turn: choose place else pass}
+  play: {doc: "Take turns to place one disc. Black is P1, and begins.", turn: choose place else pass}
 
 actions:
   place:
+    doc: Place a disc so that a straight line of your rival's discs lies between it and another of yours. All such lines become yours.
     pick: {cell: board}
     when:
       - empty(cell)
@@ -44,9 +45,11 @@ actions:
           me.score += 1
           after(me).score -= 1
   pass:
+    doc: If you cannot place a disc, you must pass.
     say: "{me} must pass"
 
 end:
+  doc: When neither player can place a disc, whoever has more discs wins.
   when:
     nobody_can_place: not any(can(place, p) for p in players)
 
@@ -57,6 +60,15 @@ look:
   players: ["#26211e", ivory]
   boards:
     board: {colour: "#2b7a4b"}
+
+words:
+  setup: Two discs of each colour stand in the middle.
+  rules:
+    empty(cell): The cell must be empty
+    any(traps(cell, way) for way in compass): The disc must trap at least one of your rival's
+  moves:
+    place: {ask: {cell: Choose a cell for your disc}}
+  endings: {nobody_can_place: Nobody can place a disc}
 
 tests:
   a disc must trap a line, and turns it over:

@@ -11,10 +11,11 @@ components:
     pot: 0
 
 phases:
-  play: {turn: choose roll | stop}
+  play: {doc: "Roll a die again and again, until you stop or roll a 1.", turn: choose roll | stop}
 
 actions:
   roll:
+    doc: Add a die to the pot. A 1 empties the pot and ends your turn.
     when: me.score + pot < target
     say: "{me} rolls"
     do: |
@@ -27,12 +28,14 @@ actions:
         say "A {die}, making {pot}"
         next_player = me
   stop:
+    doc: Add the pot to your score, and end your turn.
     say: "{me} stops, and banks {pot}"
     do: |
       me.score += pot
       pot = 0
 
 end:
+  doc: The first to score {target} wins.
   when:
     target_reached: any(p.score >= target for p in players)
     too_long: turn == 1000  # everyone shares the win
@@ -40,6 +43,13 @@ end:
     reached the target: me.score >= target
 
 heuristic: me.score + pot  # so the greedy bot rolls until the pot is about 20
+
+words:
+  about: {pot: "What has been rolled in this turn, and is not banked yet."}
+  rules: {me.score + pot < target: Once the pot would win the game you must bank it}
+  moves: {roll: Roll the die, stop: Stop and bank}
+  decisions: {choose roll | stop: "The pot is {pot}, and you need {target - me.score} to win"}
+  endings: {target_reached: The target is reached, too_long: A thousand rolls have gone by}
 
 tests:
   a player may stop with nothing: {legal: [roll, stop]}

@@ -79,6 +79,7 @@ setup: |
 
 phases:
   watch:
+    doc: Take up to {actions} actions. Then draw two cards, and {surge} tides come. Each tide raises the water at its place by 1, unless it has a wall.
     turn: |
       repeat actions:
         if not (may walk | bail | give | build): break
@@ -94,19 +95,23 @@ phases:
 
 actions:
   walk:
+    doc: Move your warden to a place that is linked to yours.
     pick: {place: neighbors(here)}
     say: "{me} walks to the {place}"
     do: move me.warden to place
   bail:
+    doc: Lower the water where you stand by 1.
     when: here.water > 0
     say: "{me} bails out the {here}"
     do: here.water -= 1
   give:
+    doc: Hand a card to a friend who stands where you do.
     pick: {card: me.hand, friend: others}
     when: friend.warden.cell == here
     say: "{me} hands {friend} a {card}"
     do: move card to friend.hand
   build:
+    doc: Build the wall where you stand. It takes {4 if count(players) <= 2 else 3} loads of the material that the place needs, and uses up all that you hold of it.
     when:
       - here.needs and not here.wall
       - count(loads(me, here.needs)) >= (4 if count(players) <= 2 else 3)
@@ -118,6 +123,7 @@ actions:
       for p in players: p.score += 1  # it decides nothing, but shows bots the way
 
 end:
+  doc: You all win when the three walls stand. You all lose after {breaches} breaches, or when the deck runs out.
   when:
     safe: walls_built
     flooded: breached >= breaches
@@ -143,6 +149,36 @@ look:
         deep: {when: it.water == 2, colour: "#7fbde0"}
         brimming: {when: it.water == 3, colour: "#2b6cb0"}
         wall: {frame: "#7a5c3e"}
+
+words:
+  goal: Together, build walls at the harbour, the dunes and the marsh before the sea breaks through.
+  setup: The wardens begin at the church. Five places are flooded, to heights of 3, 2, 2, 1 and 1.
+  about:
+    hand: Hands are open, so that you can plan together.
+    tides: The places where the water may rise next.
+    ebbed: The tides that have already come. A storm puts them back on top.
+    breached: A breach happens when the water would rise above 3. It spills 1 into each linked place that has no wall. {breaches} breaches lose the game.
+    water: It runs from 0 to 3. If it would rise above 3, there is a breach.
+    needs: A wall must be built here. It takes {4 if count(players) <= 2 else 3} loads of this material from one player's hand.
+    wall: A place with a wall is dry, and never floods again.
+    timber_load: For the wall at the harbour.
+    stone_load: For the wall at the dunes.
+    clay_load: For the wall at the marsh.
+    storm: The tides that have come are shuffled back on top, and one of them raises the water by 2.
+  rules:
+    neighbors(here): You can walk only along a line from where you stand
+    here.water > 0: There must be water where you stand
+    friend.warden.cell == here: The friend must stand at the same place as you
+    here.needs and not here.wall: You must stand at the harbour, the dunes or the marsh, with no wall there yet
+    count(loads(me, here.needs)) >= (4 if count(players) <= 2 else 3): You need {4 if count(players) <= 2 else 3} loads of the material for that wall
+  moves:
+    walk: {ask: {place: Choose where to walk}}
+    bail: Bail out water
+    give: {label: Give a card, ask: {card: Choose a card to give, friend: Click the name of the friend who gets it}}
+    build: Build the wall
+  decisions:
+    may walk: {prompt: "You stand at the {here}. Actions left: {left}", skip: End your turn}
+  endings: {safe: All three walls stand, flooded: The sea has broken through too often, out_of_supplies: The supplies have run out}
 
 tests:
   a dry coast:

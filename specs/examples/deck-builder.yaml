@@ -46,6 +46,7 @@ setup: |
 
 phases:
   trading:
+    doc: You have 1 play and 1 buy. First play trade cards. All your treasure is then laid down to fill your purse, and you buy. Last, your hand and your table are discarded, and you draw {hand_size}. An empty deck is made anew from your discards.
     turn: |
       plays = 1; buys = 1; purse = 0
       while plays > 0 and (may play always): plays -= 1
@@ -60,6 +61,7 @@ phases:
 
 actions:
   play:
+    doc: Use a play on a trade card from your hand, and do what it says.
     pick: {card: me.hand}
     when: card.effect
     say: "{me} plays the {card}"
@@ -67,6 +69,7 @@ actions:
       move card to me.table
       run card.effect
   buy:
+    doc: Use a buy on a card from the market. It goes to your discards, and comes round later.
     pick: {card: market}
     pay: {purse: card.cost}
     say: "{me} buys the {card}"
@@ -74,32 +77,41 @@ actions:
 
   # What the cards lead to.
   gain(limit):
+    doc: Take a card from the market for nothing. It goes to your discards.
     pick: {card: market}
     when: card.cost <= limit
     say: "{me} gains the {card}"
     do: move card to me.discards
   scrap:
+    doc: Remove a card in your hand from the game.
     pick: {card: me.hand}
     say: "{me} scraps the {card}"
     do: move card to scrap_heap
   drop:
+    doc: With a tinker, discard up to three cards, and draw as many.
     pick: {cards: "subsets(me.hand, 1..3)"}
     say: "{me} drops {cards}"
     do: move cards to me.discards
   repeat_trade:
+    doc: With an echo, play another trade card, and do what it says twice.
     pick: {card: me.hand}
     when: card.effect and card != echo
     say: "{me} plays the {card} twice"
     do: move card to me.table
   block:
+    doc: Show a watchtower to be safe from a bandit. You keep the card.
     pick: {card: me.hand}
     when: card == watchtower
     say: "{me} shows a {card}, and is safe"
     do: reveal card to players
   discard:
+    doc: A bandit makes you discard until you hold three cards.
     pick: {card: me.hand}
     say: "{me} discards the {card}"
     do: move card to me.discards
+
+end:
+  doc: The game ends when the last castle is taken, or after {rounds} rounds. The most points win.
 
 look:
   stack: [discards, scrap_heap]
@@ -107,17 +119,54 @@ look:
   items:
     card:
       cases:
-        treasure: {colour: "#ffec99", note: "{it.coins} to spend"}
-        land: {colour: "#c5e8b7", note: "worth {it.points}"}
-        watchtower: {note: draw 2; stops a bandit}
-        tinker: {note: +1 play; change up to 3 cards}
-        inn: {note: draw 1; +2 plays}
-        cartwright: {note: gain a card up to 4}
-        scribe: {note: draw 3}
-        bandit: {note: +2 coin; rivals keep 3 cards}
-        smelter: {note: scrap a card; gain one 2 dearer}
-        echo: {note: play a trade twice}
-        fair: {note: "+1 card, play, buy and coin"}
+        treasure: {colour: "#ffec99"}
+        land: {colour: "#c5e8b7"}
+
+words:
+  setup: Each player shuffles 7 pennies and 3 cottages into a deck, and draws {hand_size}. The other cards are the market.
+  scoring: Your score is the points of all the land that you own, wherever it lies.
+  about:
+    market: The cards that can be bought. Each shows its cost.
+    table: The cards that you have played in this turn.
+    plays: How many more trade cards the player whose turn it is may play.
+    buys: How many more cards the player whose turn it is may buy.
+    purse: The coin that the player whose turn it is can spend. What is left over is lost.
+    penny: Treasure. {coins} coin.
+    shilling: Treasure. {coins} coin.
+    crown: Treasure. {coins} coin.
+    cottage: Land. 1 point.
+    farm: Land. 3 points.
+    castle: Land. 6 points. The game ends when the last castle is taken.
+    orchard: Land. 1 point for every 8 cards that you own.
+    watchtower: Trade. Draw 2. While it is in your hand, you may show it to stop a bandit.
+    tinker: Trade. +1 play. Discard up to 3 cards, and draw as many.
+    inn: Trade. Draw 1. +2 plays.
+    cartwright: Trade. Gain a card that costs up to 4.
+    scribe: Trade. Draw 3.
+    bandit: Trade. +2 coin. Each rival discards down to 3 cards, unless they show a watchtower.
+    smelter: Trade. You may scrap a card from your hand, to gain one that costs up to 2 more.
+    echo: Trade. Play another trade card from your hand twice.
+    fair: Trade. Draw 1. +1 play, +1 buy and +1 coin.
+  rules:
+    card.effect: Only a trade card is played, since treasure is laid down for you and land only scores
+    card.cost: It costs the coin that the card shows
+    card.cost <= limit: The card must cost no more than the cartwright or the smelter allows
+    card.effect and card != echo: It must be a trade card other than an echo
+    card == watchtower: Only a watchtower stops a bandit
+  moves:
+    gain: {ask: {card: "Gain a card that costs up to {limit}"}}
+    scrap: {ask: {card: Choose a card to scrap}}
+    drop: {label: Change cards, ask: {cards: Choose up to three cards to change}, done: Change these cards}
+    repeat_trade: {label: Play twice, ask: {card: Choose a trade card to play twice}}
+    discard: {ask: {card: "A bandit attacks, so discard down to three cards"}}
+  decisions:
+    may play: {prompt: "Play a trade card, if you have one. Plays left: {plays}", skip: Go on to buying}
+    may buy: {prompt: "Buy a card. You have {purse} coin. Buys left: {buys}", skip: End your turn}
+    may drop: {skip: Keep your hand}
+    may scrap: {skip: Scrap nothing}
+    may repeat_trade: {skip: Play nothing}
+    may block: {prompt: "A bandit attacks! Show a watchtower, if you have one", skip: Take the attack}
+  endings: {last_phase: "The last castle is taken, or the last round is played"}
 
 tests:
   the first decks:

@@ -37,6 +37,7 @@ define:
 
 phases:
   arrival:
+    doc: The guests are shuffled. One stays away unseen, and each player gets one.
     enter: |
       for p in players:
         p.active = true
@@ -47,6 +48,7 @@ phases:
       move top(deck) to absent
       for p in players: move top(deck) to p.hand
   night:
+    doc: Draw a guest, and play one of the two that you hold. The night ends when the deck is empty or one player is left. Whoever is still in and holds the highest rank wins a favour.
     turn: |
       me.guarded = false
       move top(deck) to me.hand
@@ -63,31 +65,37 @@ phases:
 
 actions:
   play:
+    doc: Play one of your two guests, and do what it says. You keep the other.
     pick: {guest: me.hand}
     say: "{me} plays the {guest}"
     do: |
       move guest to played
       run guest.effect
   accuse:
+    doc: With a gossip, name a rival's guest. If you are right, they are out for the night.
     pick: {rival: targets, guess: [spy, duellist, chaperone, juggler, dancer, judge, host]}
     say: "{me} says that {rival} holds the {guess}"
     do: |
       if top(rival.hand) == guess: unmask(rival)
   peek:
+    doc: With a spy, look at a rival's guest.
     pick: {rival: targets}
     say: "{me} looks at {rival}'s guest"
     do: reveal rival.hand to me
   duel:
+    doc: With a duellist, compare guests with a rival. The lower rank is out for the night.
     pick: {rival: targets}
     say: "{me} and {rival} compare their guests"
     do: |
       reveal me.hand + rival.hand to [me, rival]
       if rank(me) != rank(rival): unmask(worst(p for p in [me, rival] by rank(p)))
   exchange:
+    doc: With a juggler, swap guests with a rival.
     pick: {rival: targets}
     say: "{me} and {rival} exchange guests"
     do: swap me.hand, rival.hand
   dismiss:
+    doc: With a judge, make a player discard their guest and draw another.
     pick: {player: "[me] + targets"}
     say: "{me} sends {player}'s guest home"
     do: |
@@ -98,23 +106,40 @@ actions:
 invariants:
   a player who is in holds a guest: all(empty(p.hand) != p.active for p in players)
 
+end:
+  doc: The first to win {favours} favours wins the game.
+
 look:
   table: {colour: "#35204a #1c1127"}
-  hide: effect
+  hide: [effect, guarded]
+  badges: {guarded: me.guarded}
   items:
-    guest:
-      symbol: "{it.rank}"
-      tint: indigo
-      back: indigo
-      cases:
-        gossip: {note: guess a rival's guest}
-        spy: {note: see a rival's guest}
-        duellist: {note: the lower rank is out}
-        chaperone: {note: safe for a turn}
-        juggler: {note: trade guests}
-        dancer: {note: all pass a guest on}
-        judge: {note: send a guest home}
-        host: {note: "play it, and you are out"}
+    guest: {symbol: "{it.rank}", tint: indigo, back: indigo}
+
+words:
+  scoring: Your score is your favours.
+  about:
+    absent: One guest stays away, so that nobody can count them all.
+    played: The guests that have been played or discarded tonight.
+    gossip: Name a rival's guest, other than a gossip. If you are right, they are out.
+    spy: Look at a rival's guest.
+    duellist: Compare guests with a rival. The lower rank is out.
+    chaperone: No rival can choose you until your next turn.
+    juggler: Swap guests with a rival.
+    dancer: Everyone passes their guest to the next player.
+    judge: Choose any player, even yourself. They discard their guest and draw another.
+    host: If you play or discard the host, you are out.
+  rules:
+    targets: You can choose only a rival who is still in, and is not guarded
+    "[me] + targets": You can choose yourself, or a rival who is still in and is not guarded
+  moves:
+    play: {ask: {guest: Choose a guest to play}}
+    accuse: {ask: {rival: Click the name of the rival to accuse, guess: "Which guest does {rival} hold?"}}
+    peek: {ask: {rival: Click the name of the rival whose guest you want to see}}
+    duel: {ask: {rival: Click the name of the rival to duel}}
+    exchange: {ask: {rival: Click the name of the rival to swap with}}
+    dismiss: {ask: {player: Click the name of the player whose guest goes home}}
+  endings: {last_phase: A player has won enough favours}
 
 tests:
   guests are dealt, and one stays away:

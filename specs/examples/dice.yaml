@@ -39,6 +39,7 @@ define:
 
 phases:
   rolling:
+    doc: Five dice are rolled. You may keep some and roll the rest again, up to {rolls} rolls in all. Then you must fill one of your empty boxes, even if it scores nothing.
     turn: |
       throw([])
       repeat rolls - 1:
@@ -48,22 +49,48 @@ phases:
 
 actions:
   keep:
+    doc: Keep the dice that you have clicked, and roll the others again.
     pick: {kept: "subsets(dice, 0..4)"}
     say: "{me} keeps {kept}, and rolls the rest"
     do: throw(kept)
   fill:
+    doc: Score the dice in one of your empty boxes. Each box is filled once.
     pick: {box: me.sheet}
     say: "{me} scores {box.worth} for {box}"
     do: |
       me.score += box.worth
       move box to me.filled
 
+end:
+  doc: When every box is filled, the highest score wins.
+
 look:
   items:
     box:
       cases:
-        open: {when: it in it.owner.sheet, note: "{it.worth} for these dice"}
+        open: {when: it in it.owner.sheet, note: "Now worth {it.worth}"}
   stack: filled
+  dice: dice
+
+words:
+  about:
+    sheet: The boxes that a player has not filled yet.
+    low: Twice the sum of the 1s, 2s and 3s.
+    high: The sum of the 5s and 6s.
+    odds: The sum of the odd dice.
+    evens: The sum of the even dice.
+    two_pairs: 15 for two different pairs.
+    triple: The sum of all the dice, if three are alike.
+    full_house: 25 for three alike and a pair.
+    run: 25 for four numbers in a row, or 35 for five.
+    all_alike: 50 for five alike.
+    anything: The sum of all the dice.
+  moves:
+    keep: {label: Roll again, ask: {kept: Click the dice to keep}, done: Keep these dice and roll the rest}
+    fill: {label: Fill a box, ask: {box: Choose a box to fill}}
+  decisions:
+    may keep: {prompt: "Click the dice to keep. Rolls left: {left}", skip: Stop rolling and fill a box}
+  endings: {last_phase: Every box is filled}
 
 tests:
   a first roll of 2, 2, 3, 4, 5:

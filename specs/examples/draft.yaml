@@ -46,15 +46,18 @@ setup: shuffle deck
 
 phases:
   deal:
+    doc: Each player gets {hand_size} dishes.
     enter: |
       suppers += 1
       for p in players: move top(deck, hand_size) to p.hand
   draft:
+    doc: Everyone keeps one dish at the same time, and passes the rest on, until none is left. The second supper passes the other way.
     enter: |
       while not empty(P1.hand):
         choose keep together
         rotate hand by -1 if suppers == 2 else 1  # the second supper goes the other way
   supper:
+    doc: The trays are scored and cleared. Tea stays in the teapots.
     enter: |
       for p in players:
         p.score += sets(p)
@@ -65,6 +68,7 @@ phases:
       for p in players: move all p.tray to eaten
     next: deal if suppers < rounds else closing
   closing:
+    doc: The most tea scores 12, which tied players share.
     enter: |
       let most = max(count(p.teapot) for p in players)
       say "The fullest teapot holds {most}"
@@ -72,11 +76,13 @@ phases:
 
 actions:
   keep:
+    doc: Put a dish on your tray, or tea in your teapot. The rest of your hand goes to your neighbour.
     pick: {dish: me.hand}
     say: "{me} keeps {dish}"
     do: move dish to (me.teapot if dish == tea else me.tray)
 
 end:
+  doc: After {rounds} suppers, the highest score wins.
   rank:
     score: me.score
     tea: count(me.teapot)
@@ -90,9 +96,25 @@ look:
       cases:
         dumpling: {note: 10 for three, colour: "#fff3bf"}
         skewer: {note: 5 for two, colour: "#ffd8a8"}
-        sauce: {when: it.flavour, note: "1, 4, 9 or 16 if all differ", colour: "#ffc9c9"}
-        lantern: {when: it.lanterns > 0, note: 6 for the most light, colour: "#ffe066"}
+        sauce: {when: it.flavour, note: "1, 4, 9 or 16 for 1 to 4 flavours", colour: "#ffc9c9"}
+        lantern: {when: it.lanterns > 0, note: 6 for the most lanterns, colour: "#ffe066"}
         tea: {note: 12 for the most at the end, colour: "#c5e8b7"}
+
+words:
+  setup: Shuffle the dishes.
+  scoring: |
+    At each supper, every three dumplings score 10, and every two skewers 5. One, two, three or four different sauces score 1, 4, 9 or 16.
+    The tray with the most lanterns scores 6, which tied players share. At the end, the most tea scores 12.
+  about:
+    tray: The dishes that a player has kept for this supper.
+    teapot: Tea is kept from supper to supper, and scores at the end.
+  moves:
+    keep: {ask: {dish: Choose a dish to keep}, tell: "{me} keeps {dish}"}
+  endings: {last_phase: The last supper is eaten}
+
+text:
+  en:
+    names: {lantern1: 1 lantern, lantern2: 2 lanterns, lantern3: 3 lanterns}
 
 tests:
   three players with two dishes each:

@@ -149,6 +149,12 @@ metrics:
   secrets_used: count(card for card in me.grave if card.type == secret)
 
 look:
+  layout: |
+    others
+    others.field
+    stack
+    me.field
+    me
   table: {colour: "#1d3b4a #0d1c24"}
   stack: grave
   hide: [box, deck, aim, ready]
@@ -161,6 +167,50 @@ look:
         marsh: {colour: "#cfe3bd"}
         circus: {colour: "#efcdeb"}
         tired: {frame: grey}
+
+words:
+  goal: Bring your rival's life down to 0 before they do the same to you.
+  setup: Each player has 20 life and the deck of one guild. P1 draws 4 cards and has 1 coin, and P2 draws 5 and has 2.
+  about:
+    field: A player's units. It has room for five.
+    stack: Spells and replies wait here while the players answer. The last one takes effect first.
+    secrets: Cards that lie face down, until what they wait for happens.
+    life: A player with none left has lost.
+    coin: It pays for cards. At the end of your turn it is set to the round's number plus 1, up to 8.
+    unit: It stays on your field, and can attack once a turn from your next turn on.
+    token: A unit that another card makes. It vanishes when it leaves the field.
+    spell: It takes effect once, and goes to your grave.
+    reply: A spell that you can also play in answer to a card on the stack, in either player's turn.
+    secret: It is laid face down with Hide, and springs by itself.
+    power: The damage that a unit deals.
+    health: A unit dies when its wounds reach this. Wounds do not heal by themselves.
+    tired: It has attacked in this turn.
+    guard: Enemies must attack a guard before any other unit, and cannot raid past it.
+    swift: It can attack in the turn in which it is played.
+    sly: It can ignore guards.
+    armour: It takes 1 less from any damage.
+    leech: When it attacks, you gain life equal to its power.
+    venom: Any unit that it hits dies.
+  rules:
+    card.type == reply or not answering: Only a reply can answer a card on the stack
+    card.type != secret: A secret is laid face down with Hide
+    room if card.type == unit else has_target(card): A unit needs room on your field, and any other card needs its target
+    card.cost: It costs the coin that the card shows
+    target != card: A card cannot aim at itself
+    card.type == secret: Only a secret can be hidden
+    guards(unit) or foe.field: You must attack an enemy unit, and a guard if there is one
+    can_attack(unit): A unit attacks once a turn, needs some power, and must wait a turn after it is played unless it is swift
+    empty(guards(unit)): No guard may be in the way
+  moves:
+    play: {label: Play a card, ask: {card: Choose a card to play}}
+    aim: {ask: {target: "Choose a target for {card}"}}
+    hide: {label: Hide a secret, ask: {card: Choose a secret to lay face down}, tell: "{me} lays {card} among their secrets"}
+    fight: {label: Attack a unit, ask: {unit: Choose a unit to attack with, other: "Choose the enemy that {unit} attacks"}}
+    raid: {label: Raid your rival, ask: {unit: Choose a unit to raid with}}
+  decisions:
+    may play(false): {prompt: "Play cards and attack. You have {me.coin} coin", skip: End your turn}
+    may play(true): {prompt: "{top(stack)} is about to take effect. Answer with a reply, if you have one", skip: Let it take effect}
+  endings: {sunk: A player has no life left}
 
 tests:
   each player has a different deck of thirty:

@@ -149,7 +149,8 @@ end:
 look:
   table: {colour: "#17567d #0c3049", frame: "#1f6f9e"}
   players: ["#d9480f", "#f8f9fa", "#7048e8", "#ffd43b"]
-  hide: [lands, chits, has_traded]
+  hide: [lands, chits, has_traded, pathfinder]
+  badges: {longest trail: me == pathfinder}
   items:
     land:
       shape: tile
@@ -169,6 +170,54 @@ look:
       cases:
         hut: {picture: "tint M18 86V46L50 16l32 30v40z"}
         hall: {picture: "tint M4 90V34L26 8l22 26v14h48v42z"}
+
+words:
+  goal: Be the first to {goal} points, by building huts and halls on the land that yields what you need.
+  setup: The lands and the number chits are dealt at random. The storm begins on the dunes.
+  scoring: A hut is worth 1 point, and a hall 2. The longest trail of five or more is worth 2.
+  about:
+    chit: The roll on which its land yields. A 5 is the likeliest, and a 3 or a 7 the rarest.
+    storm: The land under it yields nothing.
+    house: It stands on a corner, and collects from each land that it touches.
+    trail: It lies on an edge. Trails lead to the corners where you can build.
+    goods: What you build with. With more than seven, you lose half to a storm.
+    gives: What the player whose turn it is would give in the trade on offer.
+    gets: What the player whose turn it is would get in the trade on offer.
+    longest: The length of a player's longest unbroken trail.
+  rules:
+    corner.edges: The trail must touch the hut that you have just built
+    is_free(corner): No house may be on the corner or next to it
+    not empty(me.trails) and empty(edge): You need a trail left, and the edge must be empty
+    any(c.owner == me or empty(c) and on_my_trail(c) for c in edge.ends): The trail must go on from your house or your trail
+    hut in me.houses: You need a hut left
+    on_my_trail(corner): The corner must be on your trail
+    hall in me.houses: You need a hall left
+    corner.owner == me and top(corner) == hut: It must be your own hut
+    me.goods[give] >= rate: You need enough of the good that you give
+    give != get: The goods must differ
+    not has_traded: You can make one offer in a turn
+    sum(me.goods) > 0: You need something to give
+    all(g not in give for g in get): The goods must differ
+    all(gets[g] == 0 for g in want): The goods must differ
+    can_meet_the_terms: You need the goods that are asked of you
+    empty(cell.storm): The storm must move to another land
+  moves:
+    land: {ask: {corner: Choose a corner for a hut}}
+    explore: {ask: {edge: Choose an edge beside your hut for a trail}}
+    extend: {label: Build a trail, ask: {edge: Choose an edge for the trail}}
+    settle: {label: Build a hut, ask: {corner: Choose a corner for the hut}}
+    enlarge: {label: Build a hall, ask: {corner: Choose the hut that becomes a hall}}
+    ship: {label: Ship goods, ask: {give: "Which good do you give {rate} of?", get: "Which good do you get for {rate} {give}?"}}
+    trade: {label: Offer a trade, confirm: true}
+    offer: {ask: {give: Choose one or two goods to give, get: Choose the good that you want}, done: Go on with these goods}
+    counter: {label: Ask for other goods, ask: {want: Choose one or two goods that you want instead}, done: Ask for these goods}
+    drop: {ask: {what: "The storm takes half of your goods. Choose one to lose"}}
+    blow: {label: Move the storm, ask: {cell: Choose a land for the storm}}
+  decisions:
+    may extend: {prompt: "Build, ship or trade", skip: End your turn}
+    may accept | counter: {prompt: "Accept the offer, or choose one or two goods that you want instead", skip: Refuse the trade}
+    may accept: {prompt: "Do you accept the new terms?", skip: Refuse the terms}
+  endings: {goal_reached: A player has reached the goal, winter: The last round is played}
 
 tests:
   a settled island:

@@ -112,6 +112,29 @@ look:
         jade: {colour: "#cfe9d6", picture: "#55a880 M50 28l22 40H28z"}
         cobalt: {colour: "#d2dcf2", picture: "#6b8fd6 M44 28h12v16h16v12H56v16H44V56H28V44h16z"}
 
+words:
+  setup: Shuffle the shards in the bag. Each player has an empty wall.
+  scoring: The game lasts {rounds} rounds, and the highest score wins. A broken shard costs {breakage}.
+  about:
+    bench: The shards that were left over from the trays. You can take from here too.
+    held: The shards that you have taken, and are about to set.
+    broken: Each costs {breakage} points.
+    fillings: The rounds that have begun.
+    stain: A shard of this colour scores 3 here. Any colour may be set here.
+  rules:
+    "[s for one in tray for s in one] + bench": The shard must be on a tray or on the bench
+    me.wall: You can set shards only in your own wall
+    empty(start): The first cell must be empty
+    count(me.held) > 1 or way == north: A single shard needs no direction
+  moves:
+    take: {ask: {shard: "Click a shard, to take all of its colour from there"}}
+    set: {ask: {start: "Choose where your line of {count(me.held)} begins", way: "Which way does the line run?"}}
+  endings: {last_phase: The last round is played}
+
+text:
+  en:
+    names: {north: up, east: right, south: down, west: left}
+
 tests:
   three rubies in the first tray:
     given: |

@@ -125,6 +125,27 @@ look:
         payday: {colour: "#ffe08a", symbol: ●}
         find: {colour: "#c5e8d0", symbol: ■}
 
+words:
+  setup: Shuffle the patches into the bolt, and put {choice} on the stall. Each player has 6 thread, and a needle at the start of the day.
+  about:
+    patch: Its price is in thread, its hours move your needle on, and its beads earn thread on each payday.
+    stall: The patches that are for sale.
+    bolt: The patches that come to the stall next, from the top.
+    thread: What you pay with. At the end, every three are worth a point.
+    beads: The beads on your quilt. Each earns a thread on each payday.
+    day: The hours of the day. Whoever's needle is behind takes the next turn.
+    payday: When your needle reaches it, you get a thread for each of your beads.
+    find: The first needle to reach it gets a scrap, which fills one square.
+  rules:
+    stall: You can buy only a patch that is on the stall
+    placements(patch, me.quilt): The patch must fit on empty squares of your own quilt
+    placements(top(scraps), me.quilt): The scrap must go on an empty square of your own quilt
+    patch.price: It costs the thread that the patch shows
+  moves:
+    buy: {ask: {patch: Choose a patch to buy, place: "Fit the {patch} into your quilt"}}
+    mend: {ask: {place: Choose a square for your scrap}}
+  endings: {last_phase: Both needles have reached the end of the day}
+
 tests:
   the boot is for sale:
     given: move all stall to bolt; move first(p for p in bolt if p == boot) to stall; move star to stall

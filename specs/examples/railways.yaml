@@ -82,6 +82,7 @@ phases:
       if last_turn == none and (me.miles < 3 or chosen == none or round == 40): last_turn = turn + count(players)
     until: turn == last_turn
   scoring:
+    doc: The tickets are shown and scored. The longest unbroken line scores {bonus}.
     enter: |
       let record = max(longest(p) for p in players)
       for p in players:
@@ -166,6 +167,34 @@ look:
           yellow: {colour: "#f2c230", symbol: ●}
           green: {colour: "#2f9e44", symbol: ▲}
           blue: {colour: "#1c7ed6", symbol: ■}
+
+words:
+  setup: Each player gets three permits, one ticket and {rails} miles of rail. Four permits are turned up as the display.
+  scoring: A line scores 2 for each mile, less 1. At the end, each ticket scores its points if your lines join its towns, and otherwise costs as many.
+  about:
+    permit: It pays for one mile of a line of its colour. A charter, with a star, pays for any colour.
+    ticket: It scores its points if your lines join its two towns at the end, and otherwise costs as many.
+    office: The tickets that nobody has taken.
+    miles: The rail that a player has left to build with.
+    length: The miles of a line, and so the permits that it takes.
+  rules:
+    empty(link): The line must be free
+    count(usable(link.colour)) >= link.length: You need a permit of the line's colour, or a charter, for each mile
+    all(other.owner != me for other in link.ends[0].links if link.ends[1] in other.ends): You can have only one line between two towns
+    link.length: It uses up as many of your miles as the line is long
+    not empty(deck) or not empty(spent): A permit must be left
+    not empty(office): A ticket must be left
+    count(me.tickets) < 4: You can hold four tickets at most
+  moves:
+    take: {label: Take a permit, ask: {permit: Choose a permit from the display}}
+    draw: Draw a permit
+    build: {label: Build a line, ask: {link: Choose a line to build}}
+    plan: Get a ticket
+    keep: {label: Keep a ticket, ask: {ticket: Choose a ticket to keep}}
+  decisions:
+    choose take | draw | build: "Take two permits, build a line, or get a ticket"
+    choose take | draw if able: Take or draw your second permit
+  endings: {last_phase: Everyone has had their last turn}
 
 tests:
   three red permits and a charter:

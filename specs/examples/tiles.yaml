@@ -114,6 +114,30 @@ look:
         market: {picture: "#1c5fa8 M42 6h16v10l-8 8-8-8z"}
     follower: {picture: "tint M50 6a15 15 0 0 1 11 25l31 15-5 15-20-5 16 38H60L50 74 40 94H17l16-38-20 5-5-15 31-15A15 15 0 0 1 50 6z"}
 
+words:
+  setup: One tile lies in the middle, and the rest are shuffled in the bag. Each player has {followers} followers.
+  scoring: |
+    Whoever has the most followers on a road, a town, a mill or a field scores it, and tied players all do.
+    A road scores 1 for each tile, and 2 more if both its ends are closed.
+    A town scores 1 for each tile and each market, or twice that if it is walled all round.
+    A mill scores 1 for each of the eight tiles around it, and is finished when it has them all.
+    A field scores only at the end, 2 for each finished town beside it.
+  about:
+    drawn: The tile that is to be laid now.
+    supply: The followers that a player can still put down.
+    market: It adds 1 to the size of its town.
+  rules:
+    "placements(top(drawn), [cell for cell in land if cell not in land.rim])": The tile must touch another, and every side that touches must match
+    cell.parts: The follower must go on the tile that you have just laid
+    not empty(me.supply): You need a follower left
+    empty(feature.follower): No follower may be on that road, town or field yet
+  moves:
+    lay: {ask: {place: Lay the tile that you have drawn}}
+    claim: {ask: {feature: Click a mark on your tile to put a follower there}}
+  decisions:
+    may claim: {skip: Put down no follower}
+  endings: {last_phase: The bag is empty}
+
 tests:
   a town of two tiles scores 4, and its follower goes home:
     given: move first(t for t in bag if t == wall) to bag

@@ -63,6 +63,7 @@ setup: |
 
 phases:
   work:
+    doc: The offer is filled up to four buildings. Take turns to send one worker to a site, until all are out.
     enter: |
       season += 1
       move top(plans, 4 - count(offer)) to offer
@@ -71,6 +72,7 @@ phases:
     turn: choose send if able
     until: all(empty(p.home) for p in players)
   harvest:
+    doc: The workers come home, and buildings give their income. Each worker then eats 1 grain, and each that you cannot feed costs you 1 point.
     enter: |
       for worker in [w for place in site for w in place]: move worker to worker.owner.home
       for p in players:
@@ -83,6 +85,7 @@ phases:
 
 actions:
   send:
+    doc: Put a worker on a site that has room. Take its yield, and do what it offers.
     pick: {place: site}
     when:
       - not empty(me.home)
@@ -93,6 +96,7 @@ actions:
       me.stock += place.yield
       run place.effect
   build:
+    doc: At the yard, pay for one of the buildings on offer, and score its points.
     pick: {building: offer}
     pay: {me.stock: building.cost}
     say: "{me} builds a {building}"
@@ -100,6 +104,7 @@ actions:
       move building to me.village
       me.score += building.points
   trade:
+    doc: At the market, give 1 resource for 1 wood, clay or grain, or give 2 of one kind for 1 gold.
     pick: {give: resource, take: resource}
     when: give != take
     pay:
@@ -107,6 +112,7 @@ actions:
     say: "{me} trades {give} for {take}"
     do: me.stock[take] += 1
   raise:
+    doc: At the nursery, get one more worker, who eats from this harvest on. You can do this once.
     when: not empty(me.cradle)
     pay:
       me.stock: {grain: 2, wood: 1}
@@ -114,6 +120,7 @@ actions:
     do: move top(me.cradle) to nursery
 
 end:
+  doc: After {seasons} seasons, the highest score wins.
   rank:
     score: me.score
     goods left: sum(me.stock)
@@ -122,15 +129,50 @@ invariants:
   nobody is in debt: all(amount >= 0 for p in players for amount in p.stock)
 
 look:
-  hide: effect
+  hide: [effect, leader]
+  badges: {goes first: me == leader}
   boards:
     site:
       cases:
         land: {when: sum(it.yield) > 0, colour: "#cfe3b4"}
-        market: {note: trade twice}
-        yard: {note: build}
-        well: {note: go first}
-        nursery: {note: raise a worker}
+        market: {note: "trade twice: 1 for 1, or 2 for a gold"}
+        yard: {note: build one}
+        well: {note: go first next season}
+        nursery: {note: a worker for 2 grain and 1 wood}
+
+words:
+  goal: Score the most points by building, and keep your workers fed.
+  setup: Each player has {crew} workers and 2 grain. The third and fourth players also get 1 wood.
+  scoring: A building scores its points when you build it. Each hungry worker costs 1 point at each harvest.
+  about:
+    building: Pay its cost at the yard to score its points. Its income comes at every harvest.
+    offer: The buildings that can be built at the yard.
+    home: The workers that you can still send in this season.
+    cradle: The worker that you can raise at the nursery.
+    stock: Your resources. Keep 1 grain for each worker, to feed them at the harvest.
+    room: How many workers the site can take in a season.
+    yield: What you get at once for sending a worker there.
+    market: Trade up to twice. Give 1 resource for 1 wood, clay or grain, or 2 of one kind for 1 gold.
+    yard: Build one of the buildings on offer, if you can pay for it.
+    well: You go first in the next season.
+    nursery: Raise your extra worker, if you can pay 2 grain and 1 wood.
+  rules:
+    not empty(me.home): You need a worker at home
+    count(place) < place.room: The site must have room for another worker
+    give != take: You must take another resource than you give
+    not empty(me.cradle): You can raise only one worker in a game
+    building.cost: It costs the resources that the building shows
+    2 if take == gold else 1: It costs 1 of the resource that you give, or 2 if you take gold
+  moves:
+    send: {label: Send a worker, ask: {place: Choose a site for a worker}}
+    build: {ask: {building: Choose a building}}
+    trade: {ask: {give: "What do you give?", take: "What do you take for your {give}?"}}
+    raise: Raise a worker
+  decisions:
+    may trade: {prompt: "What do you give? Trades left: {left}", skip: Do not trade}
+    may build: {skip: Build nothing}
+    may raise: {prompt: "Do you want another worker?", skip: No new worker}
+  endings: {last_phase: The last harvest is in}
 
 tests:
   a place pays its yield, and fills up:

@@ -36,6 +36,10 @@ look:
   hide: [deck, box, discard, hand, omen, supply, walk, erupted, in_play]
   table: {cases: {eruption: {when: "true"}}}
 
+words:
+  setup: Lava buries {eruptions} sections, and each player's {pieces} pieces are put down at random.
+  about: {card: null, omen: null, supply: null, number: null}
+
 tests:
   it begins with the escape, and everyone in the city has a way out:
     expect:

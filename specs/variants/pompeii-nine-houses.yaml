@@ -18,6 +18,10 @@ components:
           . . . . 8 . . . .
           7 . . . . . . . 9
 
+words:
+  about:
+    number: Each number is one house, which is a whole district. A city card can be played only there.
+
 tests:
   each number is one house:
     given: |

@@ -31,6 +31,9 @@ def validate(
             metavar="FOLDER", help=f"For the games that show faults. The default is {WORK}."
         ),
     ] = None,
+    words: Annotated[
+        bool, typer.Option("--words", help="Note each thing that has no words for players.")
+    ] = False,
     engine: options.Engine = EngineName.auto,
     jobs: shared.Jobs = None,
     watch: reporting.Watch = False,
@@ -47,6 +50,7 @@ def validate(
         seed or 0,
         engine.value,
         jobs,
+        words,
     )
     chosen = FormatName.json if as_json else format
     reporting.report(paths, lambda: validate_all(paths, wanted, save), chosen, strict, watch)

@@ -51,6 +51,7 @@ class Layout:
         self.presence: Array | None = None
         # The counter of each `repeat` that decides, with the slot that `graph/cut.py` gives it.
         self.pass_counters: dict[Local, Array | None] = {}
+        self.pass_limits: dict[Local, int] = {}
         self.finished = False
         self._blame = blame
         self._fields: dict[Field, Array] = {}

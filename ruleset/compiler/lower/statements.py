@@ -138,6 +138,9 @@ def _for(out: Lowering, node: nodes.For) -> None:
     def consume(value: Expr) -> None:
         if is_repeat and isinstance(value, ir.Local):
             out.layout.pass_counters[value] = None
+            each = node.source.type.each
+            is_fixed = all(isinstance(end, nodes.Const) for end in nodes.children(node.source))
+            out.layout.pass_limits[value] = each.high if is_fixed else 0
         out.bind(node.variable, value)
         body()
 

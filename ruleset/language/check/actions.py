@@ -170,8 +170,9 @@ class Checker(StatementChecker):
             with self.attempt():
                 self.used = set()
                 paying = scope._replace(section="`pay`")
-                for test, refusal, debit in prices.payments(self, purse, price, paying):
-                    self._require(action, test, refusal)
+                for due, refusal, debit in prices.payments(self, purse, price, paying):
+                    self._require(action, due.test, refusal)
+                    action.prices += (due,)
                     self._debits[action].append(debit)
         return scope
 

@@ -7,7 +7,7 @@ from ruleset.diagnostics.codes import Code
 from ruleset.language.check import coerce, operators, tables
 from ruleset.language.check.statements import StatementChecker
 from ruleset.language.typed import nodes, types
-from ruleset.language.typed.nodes import Expr, Stmt, Table
+from ruleset.language.typed.nodes import Expr, Price, Stmt, Table
 from ruleset.language.typed.scope import Scope
 from ruleset.spec.model.fields import read_code
 from ruleset.spec.parse.yaml_tree import Mapping, Tree
@@ -16,11 +16,11 @@ from ruleset.spec.text.source import Text
 
 def payments(
     checker: StatementChecker, written: Text, price: Tree, scope: Scope
-) -> Iterator[tuple[Expr, str, Stmt]]:
+) -> Iterator[tuple[Price, str, Stmt]]:
     """Checks one entry of `pay`, where `written` is the var that pays.
 
-    For each amount, it yields the test that the player can afford it, the refusal to show if they
-    cannot, and the statement that subtracts it.
+    For each amount, it yields the price, the refusal to show if the player cannot afford it,
+    and the statement that subtracts it.
     """
     world, purse = checker.world, checker.formula(written, scope)
     checker.require_assignable(purse)
@@ -40,7 +40,7 @@ def payments(
 
 def _payment(
     checker: StatementChecker, purse: Expr, price: Expr, unit: str = ""
-) -> tuple[Expr, str, Stmt]:
+) -> tuple[Price, str, Stmt]:
     world, span = checker.world, price.span
     if isinstance(purse, Table):
         if not (isinstance(price, Table) or tables.is_bundle(price, purse)):
@@ -55,4 +55,4 @@ def _payment(
         test = operators.comparison(world, ">=", coerce.expect(purse, "int"), price, span)
     words = {"rule": purse.span.words, "price": span.words, "unit": unit}
     refusal = phrase("`{rule}` cannot pay `{price}`{unit}", **words)
-    return test, refusal, checker.assignment(span, purse, "-=", price)
+    return Price(purse, price, test), refusal, checker.assignment(span, purse, "-=", price)

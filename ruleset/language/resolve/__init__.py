@@ -72,7 +72,7 @@ symbols for the same if their definitions share a region. Numerals are not names
 of an enum, and nor are the labels of conditions.
 """
 
-from ruleset.language.resolve import abilities, cases, components, presentation, rules
+from ruleset.language.resolve import abilities, cases, components, presentation, rules, wording
 from ruleset.language.resolve.index import Index
 from ruleset.language.resolve.resolver import Resolver
 from ruleset.language.resolve.sections import section
@@ -86,6 +86,6 @@ __all__ = ["Index", "Kind", "Occurrence", "Role", "Symbol", "resolve"]
 def resolve(document: Document) -> Index:
     """Indexes the names of a spec. This does not change the document or add to its errors."""
     resolver, spec = Resolver(document), section(document.tree, model.Spec)
-    for part in (components, abilities, rules, cases, presentation):
+    for part in (components, abilities, rules, cases, presentation, wording):
         part.read(resolver, spec)
     return resolver.finish()

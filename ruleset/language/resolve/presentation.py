@@ -8,7 +8,16 @@ from ruleset.language.resolve.built_ins import PARTS
 from ruleset.language.resolve.code import CodeWalker, Scope
 from ruleset.language.resolve.namespaces import Found, Namespaces, found_in
 from ruleset.language.resolve.resolver import Resolver
-from ruleset.language.resolve.sections import Parts, codes, fields, names_in, pairs, section, words
+from ruleset.language.resolve.sections import (
+    Parts,
+    codes,
+    fields,
+    listed_codes,
+    names_in,
+    pairs,
+    section,
+    words,
+)
 from ruleset.language.resolve.shapes import Shape
 from ruleset.language.resolve.symbols import Kind, Role, Symbol
 from ruleset.language.syntax.parser import BLANKS
@@ -32,6 +41,10 @@ def _look(resolver: Resolver, parts: Parts) -> None:
     names = resolver.names
     resolver.refer(parts.get("hide"), partial(_hidden, names), Role.MENTION)
     resolver.refer(parts.get("stack"), names.zones, Role.MENTION)
+    resolver.refer(parts.get("tricks"), names.zones, Role.MENTION)
+    resolver.refer(parts.get("dice"), partial(_hidden, names), Role.MENTION)
+    resolver.expressions(listed_codes(parts.get("badges")))
+    resolver.for_each(words(parts.get("layout")), _layout)
     _style(resolver, None, section(parts.get("table"), look.Style), ChainMap())
     for key, table, model in (
         ("items", names.kinds, look.ItemStyle),
@@ -49,6 +62,13 @@ def _look(resolver: Resolver, parts: Parts) -> None:
                 part = relation.gives.of if relation else None
                 scope = resolver.scope_with_it(part)
                 _style(resolver, part, section(own[word], look.Style), scope)
+
+
+def _layout(walker: CodeWalker, layout: Text) -> None:
+    for word in fields(layout):
+        name = names_in(word)[-1:]
+        if name and name[0].word in walker.names.zones:
+            walker.note(name[0], found_in(name[0].word, walker.names.zones), Role.MENTION)
 
 
 def _hidden(names: Namespaces, name: Span) -> Found:
@@ -98,14 +118,16 @@ def _translation(resolver: Resolver, parts: Parts) -> None:
         if "{" in name:
             resolver.later(partial(_template, name, translated))
         elif NAME.fullmatch(name):
-            resolver.refer(name, partial(_translated, names), Role.MENTION)
+            resolver.refer(name, partial(named, names), Role.MENTION)
+        elif len(pair := fields(name)) == 2:
+            resolver.later(partial(_attr_and_value, pair[0]))
     for name, _ in pairs(parts.get("actions")):
         resolver.refer(name, lambda n: found_in(n.word, names.actions, names.words), Role.MENTION)
     resolver.quoters.append(partial(_lines, parts.get("lines")))
 
 
-def _translated(names: Namespaces, name: Span) -> Found:
-    """One entry translates everything that has its name."""
+def named(names: Namespaces, name: Span) -> Found:
+    """One entry translates or explains everything that has its name."""
     own = [s for s in names.declared.get(name.word, ()) if s.kind not in UNTRANSLATED]
     if own:
         return Found(tuple(own))
@@ -117,6 +139,11 @@ def _translated(names: Namespaces, name: Span) -> Found:
     )
 
 
+def _attr_and_value(attr: Span, walker: CodeWalker) -> None:
+    if found := tuple(walker.names.members.get(attr.word, ())):
+        walker.note(attr, Found(found), Role.MENTION)
+
+
 def _template(pattern: Text, translated: Tree, walker: CodeWalker) -> None:
     """The blanks in `city{number}` and in its translation are attrs of the items that it names."""
     names = walker.names
@@ -124,7 +151,9 @@ def _template(pattern: Text, translated: Tree, walker: CodeWalker) -> None:
     if templates:
         walker.note(pattern.span, Found(tuple(templates)), Role.MENTION)
     kinds = [template.owner for template in templates if template.owner] or names.kinds.values()
-    for blank in (blank for text in (pattern, *words(translated)) for blank in _blanks(text.span)):
+    for blank in (
+        blank for text in (pattern, *words(translated)) for blank in blanks_in(text.span)
+    ):
         attrs = tuple(kind.members[blank.word] for kind in kinds if blank.word in kind.members)
         for name in names_in(blank)[:1]:
             walker.note(name, Found(attrs), Role.MENTION)
@@ -135,12 +164,12 @@ def _lines(lines: Tree | None, originals: dict[str, list[Span]]) -> Iterator[tup
     for key, translated in pairs(lines):
         for original in originals.get(key.word, ()):
             yield original, key.span
-            blanks = {blank.word: blank for blank in _blanks(original)}
-            for blank in (blank for text in words(translated) for blank in _blanks(text.span)):
+            blanks = {blank.word: blank for blank in blanks_in(original)}
+            for blank in (blank for text in words(translated) for blank in blanks_in(text.span)):
                 if blank.word in blanks:
                     yield blanks[blank.word], blank
 
 
-def _blanks(line: Span) -> list[Span]:
+def blanks_in(line: Span) -> list[Span]:
     found = BLANKS.finditer(*line)
     return [Span(line.text, *blank.span(1)) for blank in found if blank[1] is not None]

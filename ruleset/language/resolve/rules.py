@@ -107,4 +107,6 @@ def _end(resolver: Resolver, parts: Parts) -> None:
     payoff = section(parts.get("payoff"), model.Payoff)
     values = (parts.get("wins"), *payoff.values())
     resolver.expressions([code for value in values for code in codes(value)])
-    resolver.expressions(listed_codes(parts.get("rank")))
+    ranks = listed_codes(parts.get("rank"))
+    resolver.expressions(ranks)
+    resolver.quotable[names.player] += [code.span for code in ranks]

@@ -378,6 +378,14 @@ class Condition(NamedTuple):
     refusal: str = ""  # what to tell a player if it fails; if empty, the test is quoted
 
 
+class Price(NamedTuple):
+    """One amount under an action's `pay`. `test` is the condition that the purse can pay it."""
+
+    purse: Expr
+    amount: Expr
+    test: Expr
+
+
 @dataclass(eq=False, repr=False)
 class Action:
     name: Text
@@ -389,6 +397,7 @@ class Action:
     say: Say | None = None
     do: Body = ()
     ensure: tuple[Condition, ...] = ()
+    prices: tuple[Price, ...] = ()  # to show to players; `when` and `do` carry them out
     depth: int = 0  # how deep the nodes are nested, in the part of it that was checked last
 
 

@@ -1,8 +1,9 @@
 // Draws a board, with its corners, edges and links. Its cells keep their places in every language.
 
+import { describe, detailsOf } from "./enlarge.js";
 import { drawLaid, isShape } from "./outlines.js";
 import { el, say, svg } from "./page.js";
-import { drawThing, paint, part, picture, statWords } from "./pieces.js";
+import { drawThing, image, paint, part, picture, statWords } from "./pieces.js";
 
 const SMALLEST_CROP = 5; // cells each way
 const MARGIN = 0.26; // cells, for the items and the names that reach past the rim
@@ -21,7 +22,15 @@ export function gatherBoards(layout, view) {
     if (surface.role === "layer") surface.cells.forEach((site, n) => host.cells[n].held.push(...site.held));
     else host.parts.push(surface);
   }
-  return surfaces.filter(({ host }) => host === null).map(framed);
+  const isFarSide = 2 * view.seat >= view.players.length;
+  return surfaces.filter(({ host }) => host === null).map((board) => framed(board.turns && isFarSide ? turned(board) : board));
+}
+
+// Gives a board a half turn. What stands on it stays upright.
+function turned(board) {
+  const cells = board.cells.map((cell) => ({ ...cell, x: -cell.x - cell.width, y: -cell.y - cell.height }));
+  const parts = board.parts.map((one) => ({ ...one, cells: one.cells.map((site) => ({ ...site, points: site.points.map(([x, y]) => [-x, -y]) })) }));
+  return { ...board, cells, parts, isTurned: true };
 }
 
 const held = ({ kind }, { zone }, face) => (face.things ?? []).map((thing) => [thing, { zone, kind, onBoard: true }]);
@@ -66,7 +75,7 @@ export function drawBoard(layout, board, shelf, share = 1) {
   const least = tiled ? (board.grows || parts.length ? "30px" : "19px") : parts.length ? "26px" : "35px";
   const size = { "--across": board.width, "--down": board.height, "--least": least, "--share": share, "--zoom": ZOOMS[zoom] };
   const classes = [tiled ? board.shape : parts.length ? "linked" : "spaced", board.grows && "grows"].filter(Boolean).join(".");
-  const legend = [board, ...parts].flatMap((one) => one.legend.map((face) => drawSign(face.ofItem ? layout.kinds[one.kind] : one, face)));
+  const legend = [board, ...parts].flatMap((one) => one.legend.map((face) => el("li", { title: layout.terms[face.term]?.[1] }, drawSign(layout, one, face), face.title)));
   const title = board.owner === null ? board.name : say("{who}'s {zone}", { who: layout.seats[board.owner].name, zone: board.name });
   return el(
     "section.board-area",
@@ -93,26 +102,33 @@ function drawZoom(board, zoom, shelf) {
   return el("div.zoom", {}, button("−", say("Zoom out"), zoom - 1), button("+", say("Zoom in"), zoom + 1));
 }
 
-function contents(layout, site) {
+function contents(layout, board, site) {
   const drawn = site.held.map(([thing, where]) => drawThing(layout, thing, where));
   const title = [site.name, site.face.title, ...drawn.map((node) => node.title)].filter(Boolean).join(say(", "));
-  return [drawn, { "data-key": `z:${site.zone}`, role: "group", "aria-label": title, title, ...paint(site.face) }];
+  const tell = () => ({
+    title: site.name,
+    drawing: !drawn.length && drawSign(layout, board, site.face),
+    lines: [site.face.title],
+    terms: [...(site.face.terms ?? []), board.term],
+    parts: drawn.map(detailsOf),
+  });
+  return [drawn, { "data-key": `z:${site.zone}`, role: "group", "aria-label": title, title, ...paint(site.face) }, tell];
 }
 
 const noteOf = (face, gap) => [face.note, ...(face.facts ?? []), ...(face.stats ?? []).map(statWords)].filter(Boolean).join(gap);
 
 function drawCell(layout, board, cell) {
   const { face } = cell;
-  const [drawn, props] = contents(layout, cell);
+  const [drawn, props, tell] = contents(layout, board, cell);
   const loose = drawn.filter((node) => !node.matches(".tile, .standing"));
   // An empty cell that has nothing to show but a number shows it large.
   const number = board.tiled && !(face.label || face.symbol || face.note) && face.facts?.length === 1 && face.values?.find((value) => /^-?\p{Nd}{1,3}$/u.test(value));
   const note = number ? "" : noteOf(face, board.tiled ? say(", ") : "\n");
   const classes = [drawn.length && "filled", face.frame && "framed", note.length > 2 && "wordy", board.covered.has(cell.zone) && "covered"];
-  return el(
+  const node = el(
     ["div.cell", ...classes.filter(Boolean)].join("."),
     { ...props, ...box(board, cell) },
-    picture(face, board.pictures),
+    image(face, board.images) ?? picture(face, board.pictures),
     drawn.filter((node) => !loose.includes(node)),
     part("label", board.tiled ? face.label : (face.label ?? cell.name)),
     part("symbol", face.symbol),
@@ -120,23 +136,25 @@ function drawCell(layout, board, cell) {
     el("div.things", { "--crowd": Math.ceil(Math.sqrt(loose.length || 1)) }, loose),
     part("note", note),
   );
+  return describe(node, tell);
 }
 
 // Draws a corner as a disc, and an edge or a link as a bar.
 function drawSite(layout, board, sites, site) {
   const { face } = site;
-  const [drawn, props] = contents(layout, site);
+  const [drawn, props, tell] = contents(layout, sites, site);
   const [[x1, y1], [x2, y2]] = [site.points[0], site.points.at(-1)];
   const place = { "--x": (x1 + x2) / 2 - board.left, "--y": (y1 + y2) / 2 - board.top, "--length": Math.hypot(x2 - x1, y2 - y1), "--angle": `${Math.atan2(y2 - y1, x2 - x1)}rad` };
   const [top] = site.held[0] ?? [];
   const seat = layout.seats[top?.owner]?.colour ?? top?.colour?.[0];
   const words = [face.symbol, face.label, face.note, ...(face.values ?? face.facts ?? [])].filter(Boolean).join(" ");
   const classes = [sites.role, drawn.length && "filled", face.colour && "painted"].filter(Boolean).join(".");
-  return el(
+  const node = el(
     `div.site.${classes}`,
     { ...props, ...place, "--seat": seat },
-    el("div.upright", {}, picture(face, sites.pictures), part("tag", words), drawn),
+    el("div.upright", {}, image(face, sites.images) ?? picture(face, sites.pictures), part("tag", words), drawn),
   );
+  return describe(node, tell);
 }
 
 function drawLinks(board) {
@@ -150,15 +168,16 @@ function drawLinks(board) {
 function drawCoordinates(board) {
   const mark = (words, x, y) => el("span.edge", { "--x": x - board.left, "--y": y - board.top, "aria-hidden": "true" }, String(words));
   const firstBy = (key, cells) => [...new Map(cells.toReversed().map((cell) => [cell[key], cell])).values()];
+  const cells = board.isTurned ? board.cells.toReversed() : board.cells;
   const gap = board.parts.length ? 0.14 : 0;
   const atTheHead = board.shape === "hex" && (board.grows || !board.regular);
   const letters = atTheHead
-    ? firstBy("column", board.cells.toReversed()).map((cell) => mark(cell.column, cell.x + 0.86 + gap / 2, cell.y - 0.04 - gap))
-    : firstBy("column", board.cells).map((cell) => mark(cell.column, cell.x + 0.5, cell.y + cell.height + 0.2 + gap));
-  return [letters, firstBy("row", board.cells).map((cell) => mark(cell.row, cell.x - 0.22 - gap, cell.y + cell.height / 2))];
+    ? firstBy("column", cells.toReversed()).map((cell) => mark(cell.column, cell.x + 0.86 + gap / 2, cell.y - 0.04 - gap))
+    : firstBy("column", cells).map((cell) => mark(cell.column, cell.x + 0.5, cell.y + cell.height + 0.2 + gap));
+  return [letters, firstBy("row", cells).map((cell) => mark(cell.row, cell.x - 0.22 - gap, cell.y + cell.height / 2))];
 }
 
-function drawSign({ pictures }, face) {
-  const swatch = el("span.swatch", paint(face), picture(face, pictures), part("symbol", face.symbol));
-  return el("li", {}, swatch, face.title);
+export function drawSign(layout, board, face) {
+  const { pictures, images } = face.ofItem ? layout.kinds[board.kind] : board;
+  return el("span.swatch", { ...paint(face), "aria-hidden": "true" }, image(face, images) ?? picture(face, pictures), part("symbol", face.symbol));
 }

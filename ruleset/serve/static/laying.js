@@ -8,9 +8,11 @@ let tried; // the question that is being answered, and the cell and the placemen
 const poseOf = ({ pose }) => pose.angle + (pose.flipped ? 360 : 0);
 
 // Returns the key of each cell that can be clicked with what that does, and the buttons to show.
-export function offerPlacements(layout, question, nodes, choose, redraw) {
+export function offerPlacements(layout, question, hinted, nodes, choose, redraw) {
   const options = question.options.filter(({ covers }) => covers);
   if (tried?.question !== question) tried = { question };
+  const suggested = !tried.option && options.find(({ key }) => hinted.includes(key));
+  if (suggested) tried = { question, zone: suggested.covers[0], option: suggested };
   const middle = (zone) => ["--x", "--y"].map((axis) => Number(nodes.get(`z:${zone}`)?.style.getPropertyValue(axis) ?? 0));
 
   // The placements that cover a cell, pose by pose. In each pose, the best centred comes first.
@@ -49,7 +51,7 @@ export function offerPlacements(layout, question, nodes, choose, redraw) {
     button("turn", `↻ ${say("Turn")}`, turned),
     options.some(({ pose }) => pose.flipped) && button("flip", `⇋ ${say("Flip")}`, flipped),
     option.covers.length > 1 && button("slide", `→ ${say("Next")}`, slid),
-    el("button.option", { type: "button", id: "place", "data-option": option.key, title: option.label, onclick: () => choose(option.key) }, `✓ ${say("Place")}`),
+    el("button.option", { type: "button", id: "place", "data-option": option.key, onclick: () => choose(option.key) }, `✓ ${say("Place")}`),
   ];
   return [targets, buttons];
 }
@@ -70,6 +72,6 @@ function drawPreview(layout, thing, option, nodes) {
 export function markFeatures(question) {
   for (const { mark, lights, label } of (question?.options ?? []).filter(({ mark }) => mark)) {
     const cell = [...document.querySelectorAll(".cell")].find(({ dataset }) => dataset.key === `z:${mark.zone}`);
-    cell?.append(el("div.mark", { "data-key": lights[0], title: label, "--dx": mark.at[0], "--dy": mark.at[1] }));
+    cell?.append(el("div.mark", { "data-key": lights[0], title: label, "aria-label": label, "--dx": mark.at[0], "--dy": mark.at[1] }));
   }
 }

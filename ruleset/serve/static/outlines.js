@@ -18,8 +18,11 @@ export function drawOutline(layout, kind, thing) {
   const own = (thing.pictures ?? []).flatMap((layer) => layout.kinds[kind].pictures[layer]);
   const { flipped, angle, shift } = thing.pose ?? { angle: 0, shift: [0, 0] };
   const transform = `translate(${shift.map((n) => 100 * n)}) rotate(${angle}) scale(${flipped ? -1 : 1} 1)`;
-  const drawing = svg("g", { transform }, outline.strokes.map(path), svg("g", { transform: "translate(-50 -50)" }, own.map(path)));
   const [x, y, width, height] = outline.box.map((n) => 100 * n);
+  // An image is of the piece as its list gives it, and turns with the piece.
+  const href = "image" in thing && `${location.pathname}/image?key=${layout.kinds[kind].images[thing.image]}`;
+  const art = href ? svg("image", { href, x, y, width, height, preserveAspectRatio: "none" }) : svg("g", { transform: "translate(-50 -50)" }, own.map(path));
+  const drawing = svg("g", { transform }, outline.strokes.map(path), art);
   // Every shape off a board has the same scale, unless it is too large for that.
   const [across, down] = outline.isTile ? [width, height] : [Math.max(width, 400) + 10, Math.max(height, 300) + 10];
   const viewBox = thing.pose && !outline.isTile ? "-50 -50 100 100" : [x + (width - across) / 2, y + (height - down) / 2, across, down].join(" ");

@@ -17,15 +17,32 @@ function fill(node, props, children) {
     if (value === undefined || value === null || value === false || value === "") continue;
     if (key.startsWith("--")) node.style.setProperty(key, value);
     else if (key.startsWith("on")) node.addEventListener(key.slice(2), value);
-    else node.setAttribute(key, value);
+    else node.setAttribute(key, key === "title" || key === "aria-label" ? withNames(value) : value);
   }
   return put(node, children);
 }
 
 export function put(node, ...children) {
-  node.replaceChildren(...children.flat(Infinity).filter(Boolean));
+  node.replaceChildren(...children.flat(Infinity).filter(Boolean).map((child) => (typeof child === "string" ? withNames(child) : child)));
   return node;
 }
+
+// The server calls the players by their seats. Every text gets their own names as it is put on the page.
+let withNames = (text) => text;
+
+export function useNames(seats, names) {
+  // A name in another direction of writing is isolated, so that it does not reorder its sentence.
+  const isolated = (name) => (/[\p{sc=Arabic}\p{sc=Hebrew}]/u.test(name) === Boolean(words.rightToLeft) ? name : `\u2068${name}\u2069`);
+  const named = new Map(seats.flatMap((seat, n) => (names[n] ? [[seat, isolated(names[n])]] : [])));
+  const choices = [...named.keys()].map((seat) => seat.replace(/[.*+?^${}()|[\]\\]/g, "\\$&")).join("|");
+  const pattern = new RegExp(`(?<![\\p{L}\\p{N}])(?:${choices})(?![\\p{L}\\p{N}])`, "gu");
+  withNames = named.size ? (text) => text.replace(pattern, (seat) => named.get(seat)) : (text) => text;
+}
+
+// What a person has typed is shown exactly as it is.
+export const verbatim = (text) => document.createTextNode(text);
+
+export const button = (id, label, onclick, more = {}) => el("button", { type: "button", id, onclick, ...more }, label);
 
 let words = { phrases: {}, digits: "0123456789" };
 

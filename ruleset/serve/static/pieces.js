@@ -1,5 +1,6 @@
 // Draws cards, tokens and piles.
 
+import { describe } from "./enlarge.js";
 import { drawOutline, isShape } from "./outlines.js";
 import { digits, el, put, say, svg } from "./page.js";
 
@@ -33,10 +34,24 @@ export const statWords = ({ name, value }) => `${name} ${value}`.trim();
 export const drawStat = (tag, { name, value, change }) =>
   el(`${tag}.stat${change ? `.${change}` : ""}`, {}, el("bdi", {}, name), value && el("b", { dir: "auto" }, value));
 
-function image(thing, kind) {
-  if (!("image" in thing)) return null;
-  const src = `${location.pathname}/image?key=${kind.images[thing.image]}`;
-  return el("img.picture", { src, alt: "", draggable: "false", onerror: (event) => event.target.remove() });
+export const imagePath = (key) => `${location.pathname}/image?key=${key}`;
+
+// `keys` are those of the images that the face's style can show.
+export function image(face, keys) {
+  if (!("image" in face)) return null;
+  return el("img.picture", { src: imagePath(keys[face.image]), alt: "", draggable: "false", onerror: (event) => event.target.remove() });
+}
+
+const PIPS = [[], [4], [2, 6], [2, 4, 6], [0, 2, 6, 8], [0, 2, 4, 6, 8], [0, 2, 3, 5, 6, 8]]; // places in a square of nine
+
+export function drawDice(values) {
+  const pip = (place) => svg("circle", { cx: 25 + 25 * (place % 3), cy: 25 + 25 * Math.floor(place / 3), r: 9 });
+  const die = (value) => {
+    const label = value === null ? "?" : digits(value);
+    const face = value && PIPS[value] ? svg("svg", { viewBox: "0 0 100 100", "aria-hidden": "true" }, PIPS[value].map(pip)) : label;
+    return el("div.die", { "data-key": `d:${value}`, role: "img", "aria-label": say("a die that shows {number}", { number: label }) }, face);
+  };
+  return el("div.dice", {}, values.map(die));
 }
 
 export function seatBadge(layout, seat) {
@@ -47,6 +62,20 @@ export function seatBadge(layout, seat) {
 // `where` has the zone's name, the kind of its items, whose it is, and whether it is a cell.
 export function drawThing(layout, thing, where) {
   const kind = layout.kinds[where.kind];
+  return describe(drawFace(layout, thing, where), () => ({
+    title: thing.name ?? say("a hidden {kind}", { kind: kind.name }),
+    drawing: drawFace(layout, { ...thing, at: undefined, pose: thing.pose && kind.shape === "tile" ? thing.pose : undefined }, { ...where, onBoard: false }),
+    lines: [
+      Number.isInteger(thing.owner) && say("It belongs to {who}.", { who: layout.seats[thing.owner].name }),
+      ...(kind.isFull && kind.shape === "card" ? [] : [thing.title, thing.text, ...(thing.remarks ?? [])]),
+      ...(thing.clues ?? []),
+    ],
+    terms: [...(thing.terms ?? []), where.kind],
+  }));
+}
+
+function drawFace(layout, thing, where) {
+  const kind = layout.kinds[where.kind];
   const seen = "name" in thing;
   const owner = layout.seats[thing.owner];
   const asToken = kind.shape !== "card" || where.onBoard;
@@ -54,6 +83,7 @@ export function drawThing(layout, thing, where) {
   const title = [...new Set(about.filter(Boolean))].join(say(", ")) + (thing.size > 1 ? ` ×${digits(thing.size)}` : "");
   const node = el(`div.thing.${asToken ? "token" : "card"}`, {
     "data-key": `i:${where.zone}#${thing.depth}`,
+    "data-name": thing.name,
     role: "img",
     "aria-label": title,
     title,
@@ -79,8 +109,9 @@ export function drawThing(layout, thing, where) {
   const isFull = kind.isFull && seen && !asToken;
   node.classList.toggle("full", isFull);
   node.classList.toggle("long", isFull && [thing.text, thing.remarks].join().length > LONG_TEXT);
-  const art = (outline || image(thing, kind)) ?? picture(thing, kind.pictures, 100, asToken ? "xMidYMid meet" : undefined);
-  const parts = asToken ? tokenFace(layout, thing, art) : cardFace(layout, thing, art, where, isFull);
+  const back = !seen && kind.backImage ? image({ image: 0 }, [kind.backImage]) : null;
+  const art = (outline || image(thing, kind.images) || back) ?? picture(thing, kind.pictures, 100, asToken ? "xMidYMid meet" : undefined);
+  const parts = asToken ? tokenFace(layout, thing, art) : [back, ...cardFace(layout, thing, !back && art, where, isFull)];
   // A blank token, such as a seed, has room for its count.
   const blank = asToken && kind.shape !== "tile" && !parts.some(Boolean);
   const count = blank ? part("count", digits(thing.size)) : part("size", `×${digits(thing.size)}`);
@@ -103,9 +134,10 @@ function cardFace(layout, thing, art, where, isFull) {
   return [
     isFull
       ? fullFace(thing, drawing, facts)
-      : [drawing, "name" in thing && el("div.words", {}, part("label", thing.label), part("note", thing.note), facts)],
+      : [drawing, "name" in thing && el("div.words", {}, part(thing.label?.length <= 2 ? "label.brief" : "label", thing.label), part("note", thing.note), facts)],
     thing.clues && el("div.clues", {}, thing.clues.map((clue) => part("clue", clue))),
     foreign && seatBadge(layout, thing.owner),
+    Number.isInteger(thing.by) && el("div.by", { "--seat": layout.seats[thing.by].colour, "--seat-ink": layout.seats[thing.by].ink }, layout.seats[thing.by].name),
   ];
 }
 
@@ -129,6 +161,7 @@ export function drawPile(layout, pile, owner, shelf) {
   const folds = pile.things.length > 1 && !picked && (pile.stacked || pile.things.length > MOST_SPREAD);
   const folded = folds && !shelf.opened.has(pile.zone);
   let things = folded ? [pile.things[0]] : pile.things;
+  if (pile.playedBy && !folded) things = things.toReversed().map((thing) => ({ ...thing, by: pile.playedBy.find(([name]) => name === thing.name)?.[1] }));
   if (pile.isHand && !folded && things.every((thing) => "order" in thing)) {
     things = things.toSorted((a, b) => a.order - b.order);
   }
@@ -139,10 +172,15 @@ export function drawPile(layout, pile, owner, shelf) {
   const more = { type: "button", id: `open-${pile.zone}`, "aria-expanded": String(!folded), onclick: toggle };
   const where = { zone: pile.zone, kind: pile.kind, owner };
   const drawn = things.map((thing) => drawThing(layout, things.length > 1 ? thing : { ...thing, size: 1 }, where));
-  return el(
+  const node = el(
     `div.pile${folded ? ".folded" : ""}${things.length === 1 && size > 1 ? ".stacked" : ""}`,
     { "data-key": `z:${pile.zone}`, role: "group", "aria-label": `${pile.name} ${digits(size)}` },
-    el("div.name", {}, el("bdi", {}, pile.name), el("b", {}, digits(size)), folds && el("button.small", more, folded ? say("show") : say("hide"))),
+    el("div.name", { title: layout.terms[pile.term]?.[1] }, el("bdi", {}, pile.name), el("b", {}, digits(size)), folds && el("button.small", more, folded ? say("show") : say("hide"))),
     el("div.things", {}, drawn, !size && el(`div.gap.${layout.kinds[pile.kind].shape}`)),
   );
+  describe(node, () => ({ title: `${pile.name} (${digits(size)})`, terms: [pile.term, pile.kind] }));
+  if (!pile.last?.length) return node;
+  const last = pile.last.map((thing) => drawThing(layout, thing, where));
+  for (const one of last) delete one.dataset.key;
+  return [node, el("div.pile.last", {}, el("div.name", {}, say("last {zone}", { zone: pile.name })), el("div.things", {}, last))];
 }

@@ -1,25 +1,31 @@
 // One seat's page: follows the game, and sends what the person does.
 
+import { Choosing } from "./choosing.js";
 import { isBusy, once, sleep } from "./clicks.js";
-import { $, el, notice, put, request, say, trouble, useWords } from "./page.js";
+import { askForText, drawRules } from "./dialogs.js";
+import { enlarge, listenForEnlarging } from "./enlarge.js";
+import { flyPieces, markLastMove } from "./motion.js";
+import { $, button, el, notice, put, request, say, trouble, useNames, useWords } from "./page.js";
 import { bringIntoView, focusFirst, listenToKeys, offer } from "./picks.js";
-import { drawRules, drawScene, markChanges } from "./scene.js";
+import { drawScene } from "./scene.js";
 import { drawStepper } from "./stepper.js";
 
 const RETRY_MS = 1000;
 const HIDDEN_MS = 3000;
-const MOST_RECENT = 3; // lines of the log, beside the prompt
+const MOST_RECENT = 3; // lines of the log, which a screen reader says with the prompt
 
 let layout; // what stays the same until the spec is edited
 let live; // the game as it is now
 let shown; // the same, or an earlier position of a finished game
 let before; // the position shown before that
-let asked = []; // the questions on the way to a move, each with the choices that led to it
+let choosing;
+let remark; // a hint, or why something cannot be chosen
 let refusal; // of the person's last request
 let outage;
 let noticed;
 let wantedStep;
 let byKeyboard = false;
+let enlarging = false; // whether the next click enlarges a thing
 const opened = new Set();
 const zooms = new Map();
 
@@ -28,29 +34,41 @@ async function accept(view) {
     const fresh = await request("layout");
     if (fresh.stamp !== view.layout) return; // edited again, so another view is on its way
     useWords((layout = fresh));
-    drawRules(layout);
     put($("#stepper"));
   }
   if (view.stamp === live?.stamp) return;
-  if (view.changes !== live?.changes) {
-    asked = view.question ? [{ ...view.question, path: [] }] : [];
-    refusal = wantedStep = undefined;
+  useNames(layout.seats.map(({ name }) => name), view.players.map(({ name }) => name));
+  const names = (one) => JSON.stringify([one?.layout, one?.players.map(({ name }) => name)]);
+  if (names(view) !== names(live)) drawRules(layout);
+  const hasMoved = view.changes !== live?.changes;
+  if (hasMoved) {
+    choosing = new Choosing(view);
+    refusal = remark = wantedStep = undefined;
     before = shown;
   }
-  shown = live = view;
-  draw();
+  live = view;
+  // A note or a name leaves a review at the move that it shows.
+  if (wantedStep === undefined) show(view, hasMoved);
+  else await goTo(wantedStep);
   document.dispatchEvent(new Event("viewed"));
 }
 
+function show(view, hasMoved) {
+  shown = view;
+  draw();
+  if (hasMoved && view.question) bringIntoView();
+  if (hasMoved && before && view.step > before.step) flyPieces(layout, view);
+}
+
 function draw() {
-  const question = asked.at(-1);
-  const wanted = new Set(asked.flatMap(({ options }) => options.map(({ key }) => key)));
+  const wanted = new Set(choosing.asked.flatMap(({ options }) => options.map(({ key }) => key)));
   const focused = document.activeElement.id;
   drawTop();
   drawScene(layout, shown, { opened, zooms, wanted, redraw: draw });
-  markChanges(layout, before, shown);
-  offer(layout, question, question?.path ?? [], { choose, goBack, redraw: draw });
-  drawStatus(question);
+  markLastMove(layout, before, shown);
+  offer(layout, choosing.question, choosing.steps, remark?.keys ?? [], { choose, goBack, redraw: draw });
+  drawStatus(choosing.question);
+  drawRemark();
   drawStepper(shown, goTo);
   drawNotices();
   document.body.dataset.changes = live.changes;
@@ -59,39 +77,51 @@ function draw() {
 }
 
 function drawTop() {
-  const button = (id, name, onclick, more) => el("button", { type: "button", id, onclick, ...more }, name);
   const dimmed = { class: live.undo === "refused" && "dimmed" }; // a click says why
   document.title = live.question ? `● ${layout.name}` : layout.name;
+  document.body.classList.toggle("enlarging", enlarging);
   put(
     $("#top"),
     el("h1", {}, layout.name),
     shown.phase && el("span.tag", { id: "phase" }, shown.phase),
+    shown.round && el("span.tag", { id: "round" }, shown.round),
     el(
       "nav",
       {},
       live.undo && button("undo", say("Undo"), () => send("undo"), dimmed),
       live.again && button("again", say("New game"), dealAgain),
-      button("show-rules", say("Rules"), () => $("#rules").showModal()),
+      live.question && button("hint", say("Hint"), askForHint),
+      live.seated && button("name", say("Name"), giveName),
+      live.seated && button("note", say("Note"), leaveNote),
+      button("enlarge", say("Enlarge"), () => setEnlarging(!enlarging), { "aria-pressed": String(enlarging) }),
+      button("show-rules", say("Rules"), () => $("#rules").showModal(), { class: "primary" }),
     ),
   );
 }
 
 function drawStatus(question) {
   const who = layout.seats[shown.player]?.name;
-  const picked = asked.slice(1).map(({ path }, n) => asked[n].options.find(({ key }) => key === path.at(-1)));
   const since = shown.log.slice(Math.max(0, shown.log.findLastIndex(([kind]) => kind === "move")));
-  const lastMove = since.filter(([kind]) => kind !== "phase").slice(-MOST_RECENT).map(([, text]) => text).join(" ");
-  let [main, rest] = [say("Waiting for {who}", { who }), lastMove];
+  const recent = since.filter(([kind]) => kind === "move" || kind === "aside").slice(-MOST_RECENT).map(([, text]) => text).join(" ");
+  const badges = shown.players[shown.player]?.badges.map((badge) => el("span.tag.marked", {}, badge));
+  let [main, rest] = [say("Waiting for {who}", { who }), ""];
   if (question) {
-    main = `${say("Your turn.")} ${question.prompt}`;
-    rest = picked.filter(({ kind }) => kind === "pick").map(({ label }) => label).join(say(", ")) || lastMove;
+    main = `${shown.isOwnTurn ? say("Your turn.") : say("Your choice.")} ${question.prompt}`;
+    const picked = choosing.chosen.filter(({ kind }) => kind === "pick").map(({ label }) => label);
+    const chosen = picked.length && say("Chosen: {picks}.", { picks: picked.join(say(", ")) });
+    rest = [chosen, question.price && say("It costs {price}.", { price: question.price }), question.about].filter(Boolean).join(" ");
   } else if (shown.result.length) {
     [main, rest] = [shown.result.at(-1), shown.result.slice(0, -1).join(" ")];
   } else if (shown.openBook) {
     main = say("{who} is to move.", { who });
   }
-  put($("#status"), el("strong", {}, main), rest && el("span", {}, rest));
+  put($("#status"), el("span.unseen", {}, recent), el("div", {}, el("strong", {}, main), badges), rest && el("span.about", {}, rest));
   $("#bar").classList.toggle("asking", Boolean(question));
+}
+
+function drawRemark() {
+  const { text, node } = enlarging ? { text: say("Click a card, a space or a button to enlarge it.") } : (remark ?? {});
+  put($("#remark"), text && el("span", {}, text), node?.matches(".told") && button("enlarge-it", say("Enlarge"), () => enlarge(layout, node), { class: "small" }));
 }
 
 // Only when they change, or a screen reader would say them again.
@@ -105,6 +135,8 @@ function act(work) {
   return once(async () => {
     try {
       refusal = undefined;
+      remark = remark?.keys && remark; // A hint stays until the move is made.
+      drawRemark();
       drawNotices();
       return await work();
     } catch (error) {
@@ -125,23 +157,81 @@ function dealAgain() {
   if (!isBusy() && confirm(say("Start a new game? It replaces this one for everyone at the table."))) send("again");
 }
 
-function choose(key) {
-  const { changes } = live;
-  const path = [...asked.at(-1).path, key];
+function choose(key, via) {
+  const own = choosing;
   return act(async () => {
-    const question = await request("pick", { changes, path });
-    if (question.move) return change("move", { changes, move: question.move });
-    if (changes === live.changes) asked.push({ ...question, path });
+    const move = await own.choose({ key, via });
+    if (move) return change("move", { changes: own.changes, move });
     draw();
     bringIntoView();
     return { unfinished: true };
   });
 }
 
+// A click on something unlit takes a choice back or changes one. Failing those, it says why it does nothing.
+function clickUnlit({ target }) {
+  const node = !target.closest("button") && target.closest("[data-key], .told");
+  if (!node) return;
+  if (!node.dataset.key) return enlarge(layout, node);
+  const site = node.closest(".cell, .site");
+  const nodes = site ? [node, site, ...site.querySelectorAll(".thing")] : [node];
+  const own = choosing;
+  act(async () => {
+    if (!own.question) {
+      remark = { text: live.openBook ? say("The game is over.") : say("It is not your turn."), node };
+    } else if ((await own.takeBack(nodes)) || (await own.change(nodes))) {
+      draw();
+    } else {
+      const text = await own.whyNot(node);
+      if (own === choosing) remark = { text, node };
+    }
+    drawRemark();
+    return { unfinished: true };
+  });
+}
+
 function goBack() {
-  if (isBusy() || asked.length < 2) return;
-  asked.pop();
+  if (enlarging) return setEnlarging(false);
+  if (isBusy() || choosing.asked.length < 2) return;
+  choosing.asked.pop();
+  remark = remark?.keys && remark;
   draw();
+}
+
+function setEnlarging(value) {
+  enlarging = value;
+  draw();
+}
+
+function enlargeIfAsked(event) {
+  const node = enlarging && event.target.closest(":is(main, #bar) .told");
+  if (!node) return;
+  event.stopPropagation();
+  setEnlarging(false);
+  enlarge(layout, node);
+}
+
+function askForHint() {
+  const own = choosing;
+  return act(async () => {
+    remark = { text: say("A bot is thinking…") };
+    drawRemark();
+    const hint = await request("hint", { changes: own.changes }).finally(() => (remark = undefined));
+    if (own === choosing) remark = hint;
+    draw();
+    return { unfinished: true };
+  });
+}
+
+function giveName() {
+  const about = say("Everyone at the table sees it.");
+  askForText({ title: say("Your name"), about, value: live.players[live.seat].name, longest: layout.limits.name, save: (name) => request("name", { name }) });
+}
+
+function leaveNote() {
+  const { step } = shown;
+  const about = say("It is saved with the game. The others see it once the game is over.");
+  askForText({ title: say("A note on move {step}", { step }), about, longest: layout.limits.note, isLong: true, save: (text) => request("note", { step, text }) });
 }
 
 async function goTo(step) {
@@ -149,11 +239,12 @@ async function goTo(step) {
   try {
     const view = await request(`review?step=${step}`);
     if (step !== wantedStep || view.changes !== live.changes) return;
-    [before, shown] = [shown, view];
+    [before, remark] = [shown];
+    show(view, view.step === before.step + 1);
   } catch (error) {
     refusal = trouble(error);
+    draw();
   }
-  draw();
 }
 
 // A browser has only six connections to a server, so a tab out of sight does not hold one open.
@@ -181,5 +272,10 @@ const nextEvent = (name) => new Promise((wake) => document.addEventListener(name
 
 document.addEventListener("keydown", () => (byKeyboard = true), true);
 document.addEventListener("pointerdown", () => (byKeyboard = false), true);
-listenToKeys(goBack);
+document.addEventListener("click", enlargeIfAsked, true);
+$("main").addEventListener("click", clickUnlit);
+// What is scrolled into view must not end up under the bar.
+new ResizeObserver(([{ target }]) => document.documentElement.style.setProperty("--dock", `${target.offsetHeight}px`)).observe($("#dock"));
+listenToKeys(goBack, (node) => enlarge(layout, node));
+listenForEnlarging((node) => enlarge(layout, node));
 follow();

@@ -76,7 +76,8 @@ class Document:
         return fields.validate(model.Spec, self.tree, self.collector)
 
     def images(self) -> Iterator[Text]:
-        """Yields the path that each item gives for each attr of the type `image`."""
+        """Yields the path that each item gives for an attr of the type `image`, and the look's."""
+        yield from _images_in(child(self.tree, "look"))
         components = child(self.tree, "components")
         kinds = child(components, "items")
         own_types = (child(components, section) for section in ("enums", "boards", "items"))
@@ -201,6 +202,14 @@ class Document:
                     del kind[Text("list")]
                 else:
                     kind[Text("list")] = listed
+
+
+def _images_in(look: Tree | None) -> Iterator[Text]:
+    for key, value in look.items() if isinstance(look, Mapping) else ():
+        if key in ("image", "back_image") and isinstance(value, Text):
+            yield value
+        elif key != "badges":
+            yield from _images_in(value)
 
 
 def _is_null(tree: Tree) -> bool:

@@ -4,9 +4,9 @@ Each section is a pydantic model, so one declaration gives the checks, the hints
 and the JSON Schema for editors (`schema`). Values stay text here, and `ruleset.language` gives them
 meaning. `fields` has the forms that a value can take, and words pydantic's errors for a designer.
 
-This module has the sections that play needs. `cases`, `goals`, `look` and `translations` have the
-rest, which are checked only when a command reads them, so that a game starts sooner. `params`
-works out the value of each param for one game.
+This module has the sections that play needs. `cases`, `goals`, `words`, `look` and `translations`
+have the rest, which are checked only when a command reads them, so that a game starts sooner.
+`params` works out the value of each param for one game.
 
 To add a key, declare it here. If its value holds code or names, also read it in
 `ruleset.language.resolve`.
@@ -216,5 +216,6 @@ class Spec(Section):
     # These are read when they are needed, so that play does not wait for them.
     tests: Raw | None = key("Positions and moves, with what must follow, for `ruleset test`.")
     goals: Raw | None = key("Conditions on the balance, for `ruleset test` and `ruleset sweep`.")
+    words: Raw | None = key("What the rules mean, for the table, the rulebook and the cards.")
     look: Raw | None = key("Colours, symbols and labels, for `ruleset play` and `ruleset serve`.")
     text: Raw | None = key("The game's names and lines in other languages, for `--lang`.")

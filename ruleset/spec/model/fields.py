@@ -293,7 +293,9 @@ def validate_late(model: type[S], name: Text, tree: Tree, collector: ErrorCollec
 def _extent(path: Path) -> Path:
     """Returns the path to leave out: a whole declaration, since half of one would mislead."""
     deeper = int(path[:1] in (("components",), ("actions",), ("phases",)))
-    deeper += 2 * (path[:1] in (("look",), ("text",)))  # each of their parts stands alone
+    deeper += 2 * (
+        path[:1] in (("look",), ("text",), ("words",))
+    )  # each of their parts stands alone
     return tuple(part for part in path[: 2 + deeper] if part != "[key]")
 
 

@@ -3,7 +3,17 @@
 from typing import Annotated
 
 from ruleset.spec.model import Spec, fields
-from ruleset.spec.model.fields import Name, OneOf, Section, Several, SourceCode, Words, key
+from ruleset.spec.model.fields import (
+    Codes,
+    Flag,
+    Name,
+    OneOf,
+    Section,
+    Several,
+    SourceCode,
+    Words,
+    key,
+)
 from ruleset.spec.parse.error_collector import ErrorCollector
 from ruleset.spec.text.source import Text
 
@@ -13,6 +23,7 @@ class Paint(Section):
     frame: Words | None = key("The colour of a border.")
     tint: Words | None = key("The colour that a `picture` calls `tint`.")
     picture: Words | None = key("A shape a line: a colour, then an SVG path or `circle X Y R`.")
+    image: Words | None = key("A file in the project, which is shown in place of a `picture`.")
     symbol: Words | None = key("A character or two, or a `{…}`, drawn large.")
     label: Words | None = key("Its main words, with `{…}` around expressions.")
     note: Words | None = key("Smaller words, with `{…}` around expressions.")
@@ -31,11 +42,13 @@ class Style(Paint):
 class ItemStyle(Style):
     shape: Annotated[Text, OneOf("card", "token", "tile")] | None = key("How it is drawn.")
     back: Words | None = key("The colour of one that cannot be seen.")
+    back_image: Words | None = key("A file in the project, for one that cannot be seen.")
     terrains: dict[Name, Words] = key("The colour of each terrain of a tile: `{road: white}`.", {})
 
 
 class BoardStyle(Style):
     map: Words | None = key("Where the cells of a track, ring or graph lie, as rows of names.")
+    turns: Flag = key("With `true`, the later half of the seats see it from the far side.", False)
     corners: Style | None = key("The style of its corners.")
     edges: Style | None = key("The style of its edges.")
     links: Style | None = key("The style of its links.")
@@ -54,6 +67,13 @@ class Look(Section):
     boards: dict[Name, BoardStyle] = key("The cells of each board.", {})
     hide: Several = key("Zones, vars and attrs that the players need not be shown.", [])
     stack: Several = key("Zones that are shown as a pile, with the top item face up.", [])
+    layout: Words | None = key("Where the zones and the players lie, as rows of names.")
+    tricks: Several = key("Zones that show who played each item, and what they last held.", [])
+    dice: Several = key("Vars that are drawn as dice.", [])
+    badges: dict[Words, SourceCode] = key(
+        "Labels for each player, `me`, who meets a condition.", {}
+    )
+    clicks: dict[Name, Codes] = key("The cells to click for an action, in place of its picks.", {})
 
 
 class Looks(Section):

@@ -5,7 +5,7 @@ from typing import Any
 from pydantic.json_schema import GenerateJsonSchema, models_json_schema
 
 from ruleset.spec import model
-from ruleset.spec.model import cases, goals, look, translations
+from ruleset.spec.model import cases, goals, look, translations, words
 from ruleset.spec.model.fields import Section
 
 Schema = dict[str, Any]
@@ -16,7 +16,7 @@ NULL = {"type": "null"}  # in a variant it removes any key
 
 def json_schema() -> Schema:
     late: dict[str, type[Section]] = {"tests": cases.Tests, "goals": goals.Goals}
-    late |= {"look": look.Looks, "text": translations.Translations}
+    late |= {"look": look.Looks, "text": translations.Translations, "words": words.AllWords}
     tops: list[type[Section]] = [model.Spec, *late.values()]
     _, both = models_json_schema([(top, "validation") for top in tops])
     parts: dict[str, Schema] = both["$defs"]
@@ -24,7 +24,8 @@ def json_schema() -> Schema:
         parts["Spec"]["properties"][name] = parts.pop(top.__name__)["properties"][name]
     parts["Items"]["properties"]["list"]["anyOf"].append({"type": "string"})
     needed = [key for key in parts["Spec"]["required"] if key != "\0"]
-    sections = {**vars(model), **vars(cases), **vars(goals), **vars(look), **vars(translations)}
+    modules = model, cases, goals, look, translations, words
+    sections = {name: value for module in modules for name, value in vars(module).items()}
     parts = {name: _section(part, sections[name]) for name, part in parts.items()}
     about = "What people see the item called. It can be any text, and gives the `id` if none is."
     parts["Entry"]["properties"]["name"] = {"description": about}

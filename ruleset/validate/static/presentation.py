@@ -1,8 +1,9 @@
-"""Checks a spec's `look` and `text`, and notes what a translation lacks."""
+"""Checks a spec's `words`, `look` and `text`, and notes what a translation lacks."""
 
 import re
 from collections.abc import Iterable, Iterator, Mapping
 
+from interpreter.ir.topology import DIRECTIONS
 from ruleset.api import Game
 from ruleset.diagnostics import Diagnostic, SpecError, suggest
 from ruleset.diagnostics.codes import Code
@@ -17,27 +18,30 @@ from ruleset.show.words import DOTTED, ENGLISH, Words, all_phrases
 from ruleset.spec import model
 from ruleset.spec.model import look
 from ruleset.spec.model.translations import Translation, written_translations
+from ruleset.spec.model.words import sentences_in
 from ruleset.spec.parse.error_collector import ErrorCollector
 from ruleset.spec.text.names import fold
 from ruleset.spec.text.source import Span, Text
+from ruleset.validate.static.wording import wording_notes
 
 Needs = dict[str, Span]  # each text that players see, and where it is first written
 
 
-def check_presentation(game: Probe) -> list[Diagnostic]:
-    """Returns the errors in the look and the translations, or else notes on the latter."""
+def check_presentation(game: Probe, each_gap: bool = False) -> list[Diagnostic]:
+    """Returns the errors in them, or else notes. `wording_notes` explains `each_gap`."""
     document, collector = game.document, ErrorCollector()
     written = written_translations(document.spec, collector)
     languages = {language: Words(Game.of(game), str(language), collector) for language in written}
     try:
-        styles = Look(Words(Game.of(game), collector=collector)).written
+        shown = Look(Words(Game.of(game), collector=collector))
     except SpecError as error:
         return [*collector.errors, *error.diagnostics]
     if collector.errors:
         return collector.errors
     # A variant gets notes only for the languages that its own file has.
     own = [language for language in written if language.source.name in document.own_files]
-    return [n for one in own for n in _notes(game, styles, languages[one], written[one])]
+    notes = [n for one in own for n in _notes(game, shown.written, languages[one], written[one])]
+    return [*notes, *wording_notes(shown, each_gap)]
 
 
 def _notes(game: Probe, styles: look.Look, words: Words, own: Translation) -> Iterator[Diagnostic]:
@@ -49,7 +53,7 @@ def _notes(game: Probe, styles: look.Look, words: Words, own: Translation) -> It
             words.actions,
             own.actions,
         ),
-        "lines": (_first(_lines(game, styles)), words.lines, own.lines),
+        "lines": (_first(_lines(game, styles, words)), words.lines, own.lines),
     }
     for section, (needs, known, written) in sections.items():
         spare = [key for key in written if not _is_used(key, needs, words, section)]
@@ -81,7 +85,8 @@ def _alike(written: Mapping[Text, Text], names: Iterable[str]) -> Iterator[Diagn
 def _is_used(key: Text, needs: Needs, words: Words, section: str) -> bool:
     """Whether the game has the text that a key translates. `lines` may also have engine phrases."""
     if section == "names":
-        return fold(key) in needs or any(words.items_like(key))
+        is_value = fold(key).partition(" ")[0] in needs  # as in `rank 11`
+        return fold(key) in (*needs, *DIRECTIONS) or is_value or any(words.items_like(key))
     return plainly(key) in needs or section == "lines" and key in all_phrases()
 
 
@@ -136,15 +141,20 @@ def _pattern(id: str) -> re.Pattern[str]:
     return re.compile(r"[^_]+".join(map(re.escape, re.split(r"\{[^{}]*\}", id)[:5])))
 
 
-def _lines(game: Probe, styles: look.Look) -> Iterator[tuple[str, Span]]:
+def _lines(game: Probe, styles: look.Look, words: Words) -> Iterator[tuple[str, Span]]:
     """Yields each sentence that players can see, with where it is written."""
     spec, rules = game.document.spec, game.rules
     parts = spec, *spec.params.values(), *spec.phases.values(), *spec.actions.values(), spec.end
     lines = [spec.name, *(part.doc for part in parts if part)]
     lines += (line for _, paint in _paints(styles) for line in (paint.label, paint.note))
     lines += (text for card in printed_cards(rules.world).values() for text in card.texts.values())
+    lines += [*sentences_in(words.glossary.written), *styles.badges, *spec.abilities]
+    lines += (event.doc for event in spec.events.values())
+    # A rule needs one translation, which may be of its code or of its sentence.
+    sentences = {k: v for k, v in words.glossary.rules.items() if k not in words.lines}
+    lines += sentences.values()
     for written in spec.actions.values():
-        lines += [*written.when, *written.ensure]
+        lines += (key for key in (*written.when, *written.ensure) if plainly(key) not in sentences)
     labels = (spec.end.rank or ()) if spec.end else ()
     lines += (
         label for label in labels if label.removeprefix("me.") != "score" and "." not in label
@@ -156,5 +166,5 @@ def _lines(game: Probe, styles: look.Look) -> Iterator[tuple[str, Span]]:
             yield node.span.whole, node.span
     for action in rules.actions:
         for _, source in action.picks:
-            if not DOTTED.fullmatch(source.span.whole):
+            if not (DOTTED.fullmatch(source.span.whole) or plainly(source.span.whole) in sentences):
                 yield source.span.whole, source.span
