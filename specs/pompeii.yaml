@@ -136,7 +136,7 @@ actions:
       move all me.omen to discard
       erupted += 1
   place:
-    doc: Put a new piece in the card's district. A piece that was there goes back to its owner.
+    doc: Put a new piece in the card's district. A piece that was there is bumped back to its owner.
     pick: {card: me.hand, cell: city}
     when:
       - not empty(me.supply)  # Ruling: beforehand, even to bump one's own piece
@@ -183,7 +183,7 @@ actions:
       if lava_spread > 0 and steps_taken % lava_spread == 0: spread_lava
 
 end:
-  doc: Once the city is empty, the highest score wins. Ties go to more pieces in play, then to seat.
+  doc: Once the city is empty, the highest score wins. The pieces in play are those that stood in the city as the escape began.
   when:
     city_empty: phase == escape and all(empty(cell) for cell in city)
   rank:
@@ -251,7 +251,7 @@ look:
       cases:
         district: {when: it.number % 2 == 0, colour: "#d2b784"}
         house:
-          when: not (it.gate or it.star or it.lava)
+          when: it.number != none and not (it.star or it.lava)
           picture: |
             #fff6e0 M32 54H68V78H32z
             #b5623c M26 56 50 34 74 56z
@@ -369,11 +369,11 @@ text:
       Play a card, then draw one. Settling ends when the last eruption has been played.: یک کارت بازی کنید و یکی بکشید. با آخرین فوران، سکونت تمام می‌شود.
       Pieces cut off by lava are lost, and those on stars score. Then each turn is one step.: مهره‌هایی که گدازه راهشان را بسته از دست می‌روند و مهره‌های روی ستاره امتیاز می‌گیرند. سپس هر نوبت یک حرکت است.
       An eruption that you drew must be played. Lava covers its section and all who live there.: کارت فورانی که کشیده‌اید باید بازی شود. گدازه بخش آن را با همه‌ی ساکنانش می‌پوشاند.
-      Put a new piece in the card's district. A piece that was there goes back to its owner.: با کارت شهر، مهره‌ی تازه‌ای در محله‌ی آن بگذارید. مهره‌ای که آنجا بوده نزد صاحبش می‌رود.
+      Put a new piece in the card's district. A piece that was there is bumped back to its owner.: با کارت شهر، مهره‌ی تازه‌ای در محله‌ی آن بگذارید. مهره‌ای که آنجا بوده نزد صاحبش می‌رود.
       Move one of your pieces to an empty cell in the card's district.: یکی از مهره‌هایتان را به خانه‌ای خالی در محله‌ی کارت ببرید.
       If nothing else can be played, give up a card.: اگر کار دیگری ممکن نیست، از یک کارت بگذرید.
       Move a piece one cell nearer to a gate. At the gate it is safe, and scores.: یک مهره را یک خانه به دروازه نزدیک‌تر کنید. در دروازه نجات می‌یابد و امتیاز می‌آورد.
-      Once the city is empty, the highest score wins. Ties go to more pieces in play, then to seat.: وقتی شهر خالی شد، بالاترین امتیاز می‌برد. تساوی را مهره‌های در بازی و سپس ترتیب نوبت می‌شکند.
+      Once the city is empty, the highest score wins. The pieces in play are those that stood in the city as the escape began.: وقتی شهر خالی شد، بالاترین امتیاز می‌برد. مهره‌های در بازی همان‌هایی‌اند که در آغاز فرار در شهر بودند.
       district: محله
       eruption: فوران
       pieces in play: مهره‌های در بازی

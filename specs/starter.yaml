@@ -52,7 +52,7 @@ end:
 
 words:  # what players read at the table and in the rulebook
   setup: Shuffle the deck, and deal {hand_size} cards to each player.
-  scoring: A trick scores 1 point. Suits do not count, and a tie goes to the earlier seat.
+  scoring: A trick scores 1 point. Suits do not count, and a tie for a trick goes to the earlier seat.
   moves:
     play: {ask: {card: Choose a card to play}}
 

@@ -165,7 +165,7 @@ actions:
 
 # Rulings: the turn in progress is finished. The highest score wins, and a tie is shared.
 end:
-  doc: When the galleries or the landscapes run out, the highest score wins.
+  doc: When the gallery deck or the landscapes run out, the highest score wins. A tie is shared.
   when:
     galleries_gone: empty(gallery_deck)
     deck_spent: empty(deck)  # after the last pass, or with no discards to make a new deck
@@ -314,12 +314,12 @@ words:
     may sell: {prompt: Sell a landscape from your studio, skip: End your turn}
     may sell_again: {prompt: "Your dealer can make a second sale, once a game", skip: End your turn}
   endings:
-    galleries_gone: The galleries have run out
+    galleries_gone: The gallery deck is empty
     deck_spent: The landscapes have run out
 
 text:
   en:
-    names: {"wants_{place}_{light}": "wants {place} or {light}"}
+    names: {"wants_{place}_{light}": "wants {place} or {light}", uses 1: your painter's one use}
   fa:
     names:
       hand_size: اندازه‌ی دست
@@ -359,6 +359,7 @@ text:
       wanderer: جهانگرد
       dealer: دلال
       uses: توانایی
+      uses 1: تنها توانایی نقاش شما
       used: استفاده‌شده
       deck: دک
       discard: دورریخته‌ها
@@ -399,7 +400,7 @@ text:
       Before painting, the wanderer trades the whole hand.: جهانگرد پیش از نقاشی همه‌ی دستش را عوض می‌کند.
       The charmer sells to a gallery that wants none of the features.: خوش‌زبان به گالری‌ای می‌فروشد که هیچ‌یک از ویژگی‌ها را نمی‌خواهد.
       After a sale, the dealer makes a second one.: دلال پس از یک فروش، فروش دومی هم دارد.
-      When the galleries or the landscapes run out, the highest score wins.: وقتی گالری‌ها یا منظره‌ها تمام شد، بالاترین امتیاز برنده است.
+      When the gallery deck or the landscapes run out, the highest score wins. A tie is shared.: وقتی دک گالری یا منظره‌ها تمام شد، بالاترین امتیاز برنده است. در تساوی، برد مشترک است.
       The discards are shuffled into a new deck: دورریخته‌ها بُر می‌خورند و دک تازه می‌شوند
       "{p} is the {top(p.painter)}": "نقاش {p} {top(p.painter)} است"
       "{me} paints {landscape}": "{me} {landscape} را نقاشی می‌کند"
@@ -443,7 +444,7 @@ text:
       Sell a landscape from your studio: منظره‌ای از کارگاهتان بفروشید
       End your turn: پایان نوبت
       Your dealer can make a second sale, once a game: دلال شما یک بار در بازی می‌تواند فروش دومی داشته باشد
-      The galleries have run out: گالری‌ها تمام شد
+      The gallery deck is empty: دک گالری تمام شد
       The landscapes have run out: منظره‌ها تمام شد
 
 tests:

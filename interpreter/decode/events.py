@@ -162,7 +162,7 @@ class _Log:
             case Signal.SHUFFLED, [zone]:
                 yield Event("shuffle", f"{program.zones[zone].name} is shuffled")
             case Signal.REVEALED, [item, audience] if self.in_audience(audience):
-                what, who = wording.value("item", item), self.seats(audience)
+                what, who = wording.shown(item), self.seats(audience)
                 text = say("{what} is shown to {who}", what=what, who=who)
                 yield Event("reveal", _mention(text, "shown", program.items[item].id))
             case Signal.CLUE, _:

@@ -45,6 +45,10 @@ class Wording:
         """Returns a value as it is written in a sentence, with spaces for its underscores."""
         return self.value(sort, value).replace("_", " ")
 
+    def shown(self, item: int) -> str:
+        """Names an item that is being revealed."""
+        return self.value("item", item)
+
     def pick(self, word: str) -> str:
         """Returns one pick of a move, given as the spec spells it."""
         return self.name(word)

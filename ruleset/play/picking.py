@@ -21,7 +21,7 @@ from interpreter.decode.moves import Move
 from interpreter.decode.views import spell
 from interpreter.ir import NONE
 from interpreter.ir.program import SKIP, Action, Pick
-from interpreter.ir.spots import PER_CELL, PORTS, POSES
+from interpreter.ir.spots import PER_CELL, PORTS, POSES, SEPARATOR
 from ruleset.api import State
 from ruleset.compiler.core.lowering import sort_of
 from ruleset.diagnostics import PlayError
@@ -81,6 +81,7 @@ class Question(NamedTuple):
     about: str = ""
     price: str = ""
     is_subset: bool = False
+    too_dear: tuple[Option, ...] = ()  # actions that lack only their price, with that as `about`
 
 
 class Candidate(NamedTuple):
@@ -92,6 +93,7 @@ class Candidate(NamedTuple):
     number: int  # of the action
     values: Picks
     by_clicks: bool = False  # whether `left` has the cells of `look.clicks`, and not the picks
+    lights: tuple[str, ...] = ()  # for a move with no picks, what can be clicked to make it
     price: str = ""
 
     @property
@@ -161,7 +163,11 @@ class Picker:
                 for at, cells in enumerate(
                     prompts.clicks.values(offer, picks) if prompts.clicks else ()
                 ):
-                    if NONE not in cells:
+                    if NONE not in cells and not own[at].left:
+                        own[at] = own[at]._replace(
+                            lights=tuple(f"z:{zones[n].name}" for n in cells)
+                        )
+                    elif NONE not in cells:
                         self.zones |= {zones[cell].name for cell in cells}
                         left = tuple((self._key(CLICKED_CELL, cell),) for cell in cells)
                         own[at] = own[at]._replace(left=left, by_clicks=True)
@@ -201,6 +207,8 @@ class Picker:
             named = "" if unseen else words.card_name(pick.sort, written) or ""
             name = words.name(written) if unseen or named else words.value(pick.sort, value)
             label, word = named or name.replace("_", " "), "_".join(name.split())
+            if pick.sort == "zone":
+                label = words.place(value)
             if named and written not in words.name_reader.distinct:
                 named = f"{named} ({word})"
             on_table = pick.sort in ("item", "zone", "player")
@@ -227,7 +235,10 @@ class Picker:
         tile = self.words.program.read(seat_view.viewer.slots, "top", cell)
         terrain = pieces.parts[world.items[tile].id, seat_view.pose(tile)].terrain[port]
         name = self.words.spoken_value("enum", terrain)
-        label, named = f"{name} {option.label}", f"{option.word} ({name})"
+        label, named = (
+            f"{name} ({option.label.rpartition(SEPARATOR)[2]})",
+            f"{option.word} ({name})",
+        )
         return option._replace(label=label, named=named, lights=(f"s:{spot}",), spot=spot)
 
     def _laying(self, candidate: Candidate) -> Laying:
@@ -276,7 +287,25 @@ class Picker:
             meant = path[-1].startswith("a:") or first.action.name == named or first.by_clicks
             if path[-1].startswith("m:") or meant and (action_first or not self._is_costly(first)):
                 return Question(move=first.move)
-        return self._question(candidates, not path, action_first)
+        question = self._question(candidates, not path, action_first)
+        return (
+            question
+            if path or action_first
+            else question._replace(too_dear=tuple(self._too_dear()))
+        )
+
+    def _too_dear(self) -> Iterator[Option]:
+        """Yields the actions that are on offer and have a fixed price which cannot be paid."""
+        possible = {candidate.number for candidate in self.candidates}
+        for number in (number for number in self.decision.args if number not in possible):
+            prompts, offer = self.prompts[number], self.offer(number)
+            (price,), action = prompts.prices.of(offer, [()]), prompts.action
+            if price and prompts.tests:
+                results = zip(action.when, *prompts.tests.values(offer, [()]), strict=True)
+                broken = {condition.test for condition, holds in results if holds == 0}
+                if broken and broken <= {one.test for one in action.prices}:
+                    label, why = self.words.label(action.name), prompts.prices.shortfall(offer, ())
+                    yield Option("", "action", label, "", about=why, price=price)
 
     def left_after(self, path: Sequence[str]) -> list[Candidate]:
         return reduce(_after, path, self.at_the_table)
@@ -301,20 +330,23 @@ class Picker:
     ) -> Question:
         words, actions = self.words, _actions(candidates)
         unfinished = [candidate for candidate in candidates if candidate.left]
-        action_is_open = len(actions) > 1
+        ready = [candidate for candidate in candidates if not candidate.left]
+        # Buttons for values would pass for those of other actions, so their action is first.
+        has_rivals = any(candidate.number != SKIP for candidate in ready) and not action_first
+        has_buttons = any(key[0] == "v" for one in unfinished[:1] for key in one.left[0])
+        action_is_open = len(actions) > 1 or has_rivals and has_buttons
         options = []
         for name in actions if action_is_open else ():
             own = [candidate for candidate in unfinished if candidate.action.name == name]
             options.append(self.button(own, f"a:{name}", "action"))
         if not (action_is_open and action_first):
             options += self._picks(unfinished, action_is_open)
-        ready = [candidate for candidate in candidates if not candidate.left]
         options += self._finishes(
             ready, action_first or len(ready) == len(candidates) and not is_first
         )
         wording = words.glossary.decision(self.decision.label)
         prompt = self._filled(wording.prompt) if is_first else ""
-        if len(actions) != 1:
+        if action_is_open or not actions:
             is_check = len(candidates) == 1 and not is_first
             usual = words.say("Confirm your move") if is_check else words.say("Choose a move")
             return Question(self._counted(prompt or usual, is_first), tuple(options))
@@ -396,7 +428,9 @@ class Picker:
             label = self._filled(words.glossary.decision(self.decision.label).skip)
             return Option(key, kind, label or self._declining(), words.move(name))
         about, price = self.prompts[own[0].number].doc, _shared_price(own)
-        return Option(key, kind, words.label(name), words.move(name), (), about, price=price)
+        return Option(
+            key, kind, words.label(name), words.move(name), own[0].lights, about, price=price
+        )
 
     def _declining(self) -> str:
         """Says what `skip` declines, for a decision that has no words of its own."""

@@ -7,11 +7,15 @@ from weakref import WeakKeyDictionary
 
 from interpreter.decode.events import Mention, read_events
 from interpreter.decode.views import Plain
+from ruleset.api import State
 from ruleset.play.match import Match, MatchStep
 from ruleset.play.seat_view import SeatView
 from ruleset.show.narration import Line
+from ruleset.show.templates import with_full_stop
 from ruleset.show.words import Words
 from ruleset.spec.text.names import fold
+
+MOST_NAMED = 8
 
 
 class Movement(NamedTuple):
@@ -28,6 +32,7 @@ class Recap(NamedTuple):
     movements: list[Movement]
     lines: list[Line]
     values: dict[int | None, dict[str, Plain]]  # by owner, and then by name
+    badges: list[list[str]]  # by seat
 
 
 class Trick(NamedTuple):
@@ -43,34 +48,42 @@ _recaps: WeakKeyDictionary[MatchStep, dict[int | None, Recap]] = WeakKeyDictiona
 def recaps(match: Match, seat: int | None, stop: int) -> list[Recap]:
     """Returns a recap of the setup and of each move before `stop`, as the seat saw them."""
     found: list[Recap] = []
-    for step in match.steps[:stop]:
+    for earlier, step in zip((None, *match.steps), match.steps[:stop], strict=False):
         known = _recaps.setdefault(step, {})
         if seat not in known:
             seat_view = SeatView(match.loaded, step.state.slots, seat)
             known[seat] = _recap(seat_view, step, found[-1] if found else None)
+            if earlier and step.move == "skip":
+                known[seat].lines[:0] = _declined(seat_view.words, earlier.state)
         found.append(known[seat])
     return found
 
 
 def _recap(seat_view: SeatView, step: MatchStep, before: Recap | None) -> Recap:
     words, seat = seat_view.words, seat_view.viewer.seat
-    texts = (event.text for event in read_events(words.program, step.state.last_events, seat))
+    events = read_events(words.program, step.state.last_events, seat)
+    texts = (event.text for event in events)
     movements = [Movement(t.subject, *t.route) for t in texts if isinstance(t, Mention) and t.route]
     owners = [*range(words.program.players), None]
     values = {owner: dict(_values(seat_view, owner)) for owner in owners}
     lines = list(_received(words, movements, seat)) if before else []
+    if before and not any(event.kind == "say" for event in events):
+        lines += _taken_off(words, movements)
+    badges = [seat_view.badges(player) for player in range(words.program.players)]
     for owner in owners if before else ():
         old = before.values[owner] if before else {}
         changed = [_change(words, k, old[k], v) for k, v in values[owner].items() if old[k] != v]
+        if before and owner is not None:
+            changed += (badge for badge in badges[owner] if badge not in before.badges[owner])
         if changed:
             who = "" if owner is None else f"{words.seat(owner)}: "
             lines.append(Line("change", who + words.listing(changed), owner))
-    return Recap(movements, lines, values)
+    return Recap(movements, lines, values, badges)
 
 
 def _values(seat_view: SeatView, owner: int | None) -> Iterator[tuple[str, Plain]]:
     words, viewer, look = seat_view.words, seat_view.viewer, seat_view.look
-    if owner is not None:
+    if owner is not None and look.shows_scores:
         yield words.name("score"), words.program.read(viewer.slots, "score", owner)
     shown = [var for var in seat_view.shown_vars(owner) if fold(var.name) not in look.dice]
     uses = Counter(key for var in shown for key in (var.name, *var.keys))
@@ -93,6 +106,30 @@ def _change(words: Words, name: str, *values: Plain) -> str:
 
     old, new = map(told, values)
     return words.say("{name} {old} → {new}", name=name, old=old, new=new)
+
+
+def _declined(words: Words, state: State) -> Iterator[Line]:
+    """Tells that the state's decision was declined, if the spec has words for that."""
+    program, player = words.program, state.player or 0
+    decision = program.graph[program.read(state.slots, "node")].label
+    # A choice that the players make together is a secret until all have made it.
+    is_sealed = "together" in decision.split()
+    if (line := words.glossary.decision(decision).tell) and not is_sealed:
+        yield Line("move", with_full_stop(words.prose(line, {"me": words.seat(player)})), player)
+
+
+def _taken_off(words: Words, movements: list[Movement]) -> Iterator[Line]:
+    """Tells of the items that have left a board, for a move whose rules say nothing more."""
+    zones = words.program.zones
+    gone = [
+        f"{words.card_names.get(id) or words.spoken(id)} ({words.place(source)})"
+        for id, source, target in movements
+        if id and zones[source].board and not zones[target].board
+    ]
+    if gone:
+        yield Line(
+            "aside", words.say("Off the board: {what}.", what=words.listing(gone, MOST_NAMED))
+        )
 
 
 def _received(words: Words, movements: list[Movement], seat: int | None) -> Iterator[Line]:

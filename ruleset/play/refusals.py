@@ -5,7 +5,7 @@ furthest gives the reason: the first condition that the pick breaks, or else the
 the moves that could follow from it. Only items that the player can see are ever tried.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from contextlib import suppress
 from enum import IntEnum
 from itertools import chain, islice, product
@@ -29,9 +29,10 @@ class Progress(IntEnum):
     """How far a thing gets as an action's pick."""
 
     NOT_IN_COLLECTION = 0
-    ACTION_RULED_OUT = 1
+    BREAKS_ALL = 1  # The action is ruled out, and the pick would break a rule anyway.
     BREAKS_A_RULE = 2
-    LEADS_NOWHERE = 3
+    ACTION_RULED_OUT = 3
+    LEADS_NOWHERE = 4
 
 
 class _Reason(NamedTuple):
@@ -51,16 +52,33 @@ def why_not(picker: Picker, path: Sequence[str], key: str) -> str:
     meanings = _meanings(picker, key)
     if question.is_subset and [option.key for option in question.options] == [DONE]:
         return say("You cannot choose any more. Take one back, or confirm your choice.")
-    reasons = [
-        reason
-        for number, made in begun.items()
-        if (reason := _Trial(picker, picker.prompts[number], made).reason(meanings))
-    ]
-    best = max(reasons, key=lambda reason: reason.progress, default=None)
+    trials = [_Trial(picker, picker.prompts[number], made) for number, made in begun.items()]
+    reasons = [(reason, trial) for trial in trials if (reason := trial.reason(meanings))]
+    best, trial = max(reasons, key=lambda pair: pair[0].progress, default=(None, None))
+    if best and trial and best.progress > Progress.NOT_IN_COLLECTION:
+        is_named = best.progress == Progress.ACTION_RULED_OUT and len(trials) > 1
+        return f"{picker.words.label(trial.action.name)}: {best.text}" if is_named else best.text
+    prompt = with_full_stop(question.prompt)
+    if any(trial.comes_later(meanings) for trial in trials):
+        return f"{say('That is chosen later in the move.')} {prompt}"
     if best and best.text:
         return best.text
-    not_now = say("That cannot be chosen now.")
-    return f"{not_now} {with_full_stop(question.prompt)} {question.about}".strip()
+    if not path and (other := _used_elsewhere(picker, begun, meanings)):
+        return f"{say('“{move}” comes at another point of the game.', move=other)} {prompt}"
+    if not any(option.lights or option.spot is not None for option in question.options):
+        return say("Nothing on the table is chosen now. Use one of the buttons below.")
+    about = question.about if best else ""
+    return f"{say('That is not one of the choices.')} {prompt} {about}".strip()
+
+
+def _used_elsewhere(picker: Picker, offered: Container[int], meanings: dict[Sort, int]) -> str:
+    """Returns the label of a move that could begin with the thing, at another decision."""
+    for number, prompts in picker.prompts.items():
+        if number not in offered and not prompts.action.params:
+            reason = _Trial(picker, prompts, ()).reason(meanings)
+            if reason and reason.progress == Progress.LEADS_NOWHERE:
+                return picker.words.label(prompts.action.name)
+    return ""
 
 
 def _meanings(picker: Picker, key: str) -> dict[Sort, int]:
@@ -95,20 +113,46 @@ class _Trial:
         value = self._value(pick, meanings) if pick else None
         if pick is None or value is None:
             return None
-        outside = _Reason(Progress.NOT_IN_COLLECTION, self._sentence(len(self.made), ()))
-        if pick.most or self.prompts.tests is None:
-            return outside
+        outside = _Reason(Progress.NOT_IN_COLLECTION, self._source(len(self.made)))
+        if self.prompts.tests is None:
+            return _Reason(Progress.NOT_IN_COLLECTION, "")
+        if pick.most:
+            return _Reason(Progress.NOT_IN_COLLECTION, self._sentence(len(self.made), ()))
         picks = (*self.made, (value,))
         failures = self._failures(picks)
         first = next(failures, None)
         if first and first[0] is not None and first[0] <= len(self.made):
             return outside
         (results,) = self.prompts.tests.values(self.offer, [picks])
-        for number, (condition, holds) in enumerate(zip(self.action.when, results, strict=True)):
-            if condition.depth <= len(picks) and holds == 0:
-                progress = Progress.BREAKS_A_RULE if condition.depth else Progress.ACTION_RULED_OUT
-                return _Reason(progress, self._explained(len(self.picks) + number, picks))
-        return self._dead_end(picks, [first, *failures] if first else [])
+        tested = enumerate(zip(self.action.when, results, strict=True), len(self.picks))
+        broken = [
+            (rule, one.depth)
+            for rule, (one, holds) in tested
+            if one.depth <= len(picks) and holds == 0
+        ]
+        if not broken:
+            return self._dead_end(picks, [first, *failures] if first else [])
+        own = [rule for rule, depth in broken if depth]
+        progress = Progress.BREAKS_A_RULE if len(own) == len(broken) else Progress.BREAKS_ALL
+        text = self._explained(own[0] if own else broken[0][0], picks)
+        return _Reason(progress if own else Progress.ACTION_RULED_OUT, text)
+
+    def comes_later(self, meanings: dict[Sort, int]) -> bool:
+        """Whether the thing is not of the sort of the next pick, but of one after that."""
+        values = [self._value(pick, meanings) for pick in self.picks[len(self.made) :]]
+        return values[:1] == [None] and any(value is not None for value in values)
+
+    def _source(self, pick: int) -> str:
+        """Says where a pick comes from, in the spec's words or by the name of its zone."""
+        words, source = self.words, self.rules[pick]
+        whose, _, name = source.span.whole.rpartition(".")
+        if sentence := self._sentence(pick, ()):
+            return sentence
+        if fold(name) not in self.picker.loaded.look.world.piles or whose not in ("", "me"):
+            return ""
+        if whose:
+            return words.say("Choose from your own {zone}.", zone=words.spoken(name))
+        return words.say("Choose from the {zone}.", zone=words.spoken(name))
 
     def _value(self, pick: Pick, meanings: dict[Sort, int]) -> int | None:
         value = meanings.get(pick.sort)
@@ -169,4 +213,8 @@ class _Trial:
             return prompts.prices.shortfall(self.offer, picks)
         before = self.rules[len(self.picks) : rule]
         prices = sum(any(price.test is one for price in self.action.prices) for one in before)
-        return prompts.conditions()[len(before) - prices][1]
+        code, sentence = prompts.conditions()[len(before) - prices]
+        if sentence and not self.words.rule(code):
+            # A label may name what must hold or what is wrong, so it is only quoted.
+            return self.words.say("It breaks the rule “{rule}”.", rule=sentence.removesuffix("."))
+        return sentence

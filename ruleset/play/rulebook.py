@@ -50,14 +50,21 @@ class Section(NamedTuple):
     entries: list[Paragraph]
 
 
-def rulebook(look: Look) -> list[Section]:
-    """Returns the sections that have something to say, in the order in which they are read."""
+def rulebook(look: Look, with_counts: bool = False) -> list[Section]:
+    """Returns the sections that have something to say, in the order in which they are read.
+
+    `with_counts` lists all that is in the box, which a player at a screen need not know.
+    """
     words = look.words
     spec, say, own = words.game.compiled.document.spec, words.say, words.glossary.written
     terms = terms_by_topic(look)
     sections: list[tuple[Topic, str, Iterable[Paragraph]]] = [
         ("goal", say("The goal"), [Paragraph("", words.prose(own.goal))]),
-        ("components", say("What is in the game"), [*_kinds(look), *terms["components"]]),
+        (
+            "components",
+            say("What is in the game"),
+            [*_kinds(look, with_counts), *terms["components"]],
+        ),
         (
             "setup",
             say("Setup"),
@@ -66,7 +73,7 @@ def rulebook(look: Look) -> list[Section]:
         ("turn", say("How a turn goes"), (_phase(words, *pair) for pair in spec.phases.items())),
         ("moves", say("Moves"), map(_action, look.prompts.actions.values())),
         ("always", say("Rules that always hold"), _standing_rules(words, spec)),
-        ("end", say("Scoring and the end"), _end(words, spec.end or model.End.model_construct())),
+        ("end", say("Scoring and the end"), _end(look, spec.end or model.End.model_construct())),
         ("key", say("Key to the board"), terms["key"]),
         ("terms", say("Terms"), terms["terms"]),
         ("settings", say("Settings"), _params(words, spec)),
@@ -99,11 +106,12 @@ def copies_in(look: Look, kind: Kind) -> Counter[int]:
     return Counter(first.setdefault(look.world.items[item].id, item) for item in kind.items)
 
 
-def _kinds(look: Look) -> Iterator[Paragraph]:
+def _kinds(look: Look, with_counts: bool) -> Iterator[Paragraph]:
     words = look.words
     for kind in look.world.kinds.values():
-        title = f"{capital(words.spoken(kind.name))} ×{words.number(len(kind.items))}"
-        yield Paragraph(title, words.about(kind.name), term=fold(kind.name))
+        count = f" ×{words.number(len(kind.items))}" if with_counts else ""
+        if (about := words.about(kind.name)) or with_counts:
+            yield Paragraph(capital(words.spoken(kind.name)) + count, about, term=fold(kind.name))
 
 
 def terms_by_topic(look: Look) -> dict[Topic, list[Paragraph]]:
@@ -156,14 +164,19 @@ def _standing_rules(words: Words, spec: model.Spec) -> Iterator[Paragraph]:
             yield Paragraph(title, words.prose(event.doc), [], code)
 
 
-def _end(words: Words, end: model.End) -> Iterator[Paragraph]:
+def _end(look: Look, end: model.End) -> Iterator[Paragraph]:
+    words = look.words
     yield Paragraph("", words.prose(words.glossary.written.scoring))
     ranks = [rank_name(words, key) for key in words.program.ranks]
     points = []
     if not end.doc:
         told = (words.glossary.endings.get(fold(name)) for name in (*end.when, LAST_PHASE))
         points = [with_full_stop(words.prose(line)) for line in told if line]
-        points += [words.say("The best {rank} wins.", rank=ranks[0])] if ranks and ranks[0] else []
+        points += (
+            [words.say("The best {rank} wins.", rank=ranks[0])]
+            if ranks and ranks[0] and look.shows_scores
+            else []
+        )
     if ranks[1:] and all(ranks):
         points.append(words.say("A tie goes by: {ranks}.", ranks=words.listing(ranks[1:])))
     code: dict[str, Text | None] = {str(name): test for name, test in end.when.items()}
@@ -182,12 +195,14 @@ def _cards(look: Look) -> Iterator[Paragraph]:
     words = look.words
     for kind in look.world.kinds.values():
         stylist, names = look.items[kind.name], []
-        copies = copies_in(look, kind)
+        copies, is_card = copies_in(look, kind), look.shapes[kind.name] == "card"
         for item, count in copies.items():
             face, name = stylist.as_printed(item), words.spoken_value("item", item)
             if stylist.is_full or face.values:
                 points = [*filter(None, [words.listing(face.values)]), *face.remarks]
-                points += [words.say("{count} copies", count=count)] if count > 1 else []
+                points += (
+                    [words.say("{count} copies", count=count)] if count > 1 and is_card else []
+                )
                 yield Paragraph(name, face.text, points)
             elif len(copies) > 1:
                 names.append(f"{name} ×{words.number(count)}" if count > 1 else name)

@@ -72,7 +72,7 @@ def _describe(loaded: LoadedGame, with_code: bool) -> Json:
         "terms": {
             key: [capital(words.spoken(key)), words.about(key)] for key in words.glossary.about
         },
-        "hasScores": look.counters.has_scores,
+        "hasScores": look.shows_scores,
         "limits": {"name": LONGEST_NAME, "note": LONGEST_NOTE},
         "kinds": {
             kind: {

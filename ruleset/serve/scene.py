@@ -17,7 +17,7 @@ from ruleset.serve import boards
 from ruleset.serve.layout import Json, Packed, layout_of, pack
 from ruleset.show.faces import Face
 from ruleset.show.narration import Line
-from ruleset.show.result import standings, verdict
+from ruleset.show.result import Column, is_draw, standings, verdict
 from ruleset.show.stats import ShownStat
 from ruleset.show.templates import capital
 from ruleset.spec.text.names import fold
@@ -43,6 +43,16 @@ def _face(face: Face) -> Json:
 
 def _stats(stats: Iterable[ShownStat]) -> list[Json]:
     return [{"name": stat.name, "value": stat.marked, "change": stat.change} for stat in stats]
+
+
+def _end_of_move(lines: list[Line]) -> int:
+    """Finds where a move's lines give way to those that open the next turn or phase."""
+    kinds = [line.kind for line in lines]
+    last = "phase" if "phase" in kinds else "remark"
+    end = max((n + 1 for n, kind in enumerate(kinds) if kind == last), default=len(kinds))
+    while end and kinds[end - 1] == last:
+        end -= 1
+    return end
 
 
 class Scene:
@@ -97,7 +107,8 @@ class Scene:
                 "log": [[line.kind, line.text, line.player] for line in self._log()[-MOST_LINES:]],
                 "moved": self._moved(),
                 "result": [*verdict(words, state)] if state.over else [],
-                "standings": standings(words, state) if state.over else [],
+                "standings": self._standings(),
+                "isDraw": is_draw(state),
                 "notices": [notice._asdict() for notice in self.notices],
             }
         )
@@ -115,12 +126,14 @@ class Scene:
             step = min(note.step, len(match.steps) - 1)  # An edit can cut the game short.
             notes.setdefault(step, []).append(Line("note", note.text, note.seat))
         for step, (own, recap) in enumerate(zip(told, self._recaps, strict=True)):
-            # What a move has changed is told before the heading of any phase that it leads to.
-            cut = next((n for n, line in enumerate(own) if n and line.kind == "phase"), len(own))
-            if any(line.kind != "phase" for line in own[cut:]):
-                cut = len(own)
+            cut = len(own) if match.steps[step].state.over or not step else _end_of_move(own)
             lines += [*own[:cut], *recap.lines, *notes.get(step, ()), *own[cut:]]
         return lines
+
+    def _standings(self) -> list[Column]:
+        columns = standings(self.words, self.state) if self.state.over else []
+        score = capital(self.words.name("score"))
+        return [one for one in columns if one.heading != score or self.seat_view.look.shows_scores]
 
     def _moved(self) -> list[Json]:
         """Lists the items that the last move has moved. One that the seat saw has its name."""
@@ -156,6 +169,7 @@ class Scene:
             "prompt": question.prompt,
             "about": question.about,
             "price": question.price,
+            "tooDear": [[one.label, one.price, one.about] for one in question.too_dear],
             "isSubset": question.is_subset,
             "options": options,
             "move": question.move and str(question.move),

@@ -245,6 +245,7 @@ class Stylist:
             found |= {"text": printed.text, "remarks": printed.remarks}
             found |= {} if printed.image is None else {"image": printed.image}
             found["costs"] = self._take_costs(facts, stats, printed)
+        own_id = self._of_items and fold(self.words.program.items[holder].id)  # its text is on it
         unshown, about = facts.values(), self.words.glossary.about
         return Face(
             self.words.listing(dict.fromkeys(filter(None, said))),
@@ -252,7 +253,9 @@ class Stylist:
             tuple(fact.brief for fact in unshown if fact.brief),
             tuple(pictures),
             stats=tuple(stats),
-            terms=tuple(key for key in dict.fromkeys(map(plainly, names)) if key in about),
+            terms=tuple(
+                key for key in dict.fromkeys(map(plainly, names)) if key in about and key != own_id
+            ),
             **found,
         )
 

@@ -68,8 +68,9 @@ class Look:
         values += (stat.name for stat in checker.abilities.stats)
         values += (attr for kind in world.kinds.values() for attr in id_field(kind).printed_attrs)
         self.hidden = _known(
-            written.hide, [*world.piles, *values], "a zone, var or attr", collector
+            written.hide, [*world.piles, *values, "score"], "a zone, var or attr", collector
         )
+        self.shows_scores = self.counters.has_scores and "score" not in self.hidden
         self.stacked = _known(written.stack, world.piles, "a zone", collector)
         _known(written.items, world.kinds, "a kind of item", collector)
         named = (key for key, board in world.boards.items() if not board.host)

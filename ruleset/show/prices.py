@@ -10,6 +10,7 @@ from ruleset.language.typed.nodes import Action, Const, Expr, Read, Table
 from ruleset.show.move_formulas import MoveFormulas, Offer, Picks
 from ruleset.show.styles import StyleChecker
 from ruleset.show.words import Words
+from ruleset.spec.text.names import fold
 
 
 class _Amount(NamedTuple):
@@ -59,7 +60,11 @@ class Prices:
     def _amount(self, purse: Read, place: int, number: int) -> str:
         field = purse.field
         unit = field.keys.names[place] if field.keys and not field.keys.axes else field.name
-        return self.words.say("{amount} {unit}", amount=number, unit=self.words.spoken(unit))
+        # A name such as `lives 1` words that one amount, which may need a singular.
+        named = self.words.names.get(fold(f"{unit} {number}"))
+        return named or self.words.say(
+            "{amount} {unit}", amount=number, unit=self.words.spoken(unit)
+        )
 
     def in_general(self) -> Iterator[str]:
         """Yields sentences on what the action costs, for the rulebook."""

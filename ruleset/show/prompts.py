@@ -11,7 +11,7 @@ from ruleset.language.analysis.tracing import Tracer
 from ruleset.language.check import coerce
 from ruleset.language.check.actions import Checker
 from ruleset.language.syntax.parser import split_blanks
-from ruleset.language.typed.nodes import Action
+from ruleset.language.typed.nodes import Action, Expr
 from ruleset.show.move_formulas import MoveFormulas, Offer, Picks
 from ruleset.show.prices import Prices
 from ruleset.show.styles import StyleChecker
@@ -42,8 +42,8 @@ class Prompt:
         for (key, node), value in zip(self._blanks.items(), values, strict=True):
             own[key] = "?" if value == NONE else words.spoken_value(sort_of(node.type), value)
         if self.counts_passes:
-            number, limit = passes(offer.viewer) or (1, 1)
-            own[LEFT] = words.number(limit - number + 1)
+            count = passes(offer.viewer)
+            own[LEFT] = words.number(count[1] - count[0] + 1) if count else "?"
         return words.prose(self._line, own)
 
 
@@ -55,6 +55,12 @@ def passes(viewer: Viewer) -> tuple[int, int] | None:
         (viewer.slots[slot], limit) for slot, limit in counters if 0 < viewer.slots[slot] <= limit
     ]
     return running[-1] if running else None
+
+
+def _a_place(node: Expr) -> Expr:
+    if not node.type.is_place:
+        raise coerce.mismatch(node, "a cell or a zone")
+    return node
 
 
 class ActionPrompts:
@@ -75,7 +81,7 @@ class ActionPrompts:
                 self.asks[fold(name)] = Prompt(words, line, checked, action)
         cells = []
         with checker.attempt():
-            cells = [coerce.expect(checked.value(code), "cell") for code in clicks]
+            cells = [_a_place(checked.value(code)) for code in clicks]
         self.clicks = MoveFormulas(words, action, cells) if cells else None
         self.prices = Prices(words, action, checked)
 

@@ -39,7 +39,7 @@ def verdict(words: Words, state: State) -> Iterator[str]:
         ranks = rank_names(words)
         keys = {"who": seats(words, tied), "first": ranks[0], "last": ranks[deciding]}
         yield words.say("{who} tied on {first}; {last} broke the tie.", **keys)
-    if state.ranks and 1 < len(winners) == state.game.players:
+    if is_draw(state):
         yield words.say("The game is a draw.")
     elif len(winners) > 1:
         yield words.say("{who} share the win.", who=seats(words, winners))
@@ -47,6 +47,10 @@ def verdict(words: Words, state: State) -> Iterator[str]:
         yield words.say("{who} wins.", who=seats(words, winners))
     else:
         yield words.say("Nobody wins.")
+
+
+def is_draw(state: State) -> bool:
+    return bool(state.ranks) and 1 < len(state.winners) == state.game.players
 
 
 def tie_break(state: State) -> tuple[list[int], int]:

@@ -268,6 +268,9 @@ class Words(Wording):
         name = self.card_name(sort, spell(self.program, sort, value))
         return name or super().spoken_value(sort, value)
 
+    def shown(self, item: int) -> str:
+        return self.spoken_value("item", item)
+
     def card_name(self, sort: Sort, written: str) -> str | None:
         """Returns the typed name of an item, or of an id unless that is also a value of an enum."""
         is_id = sort == "item" or sort == "enum" and written not in self._enum_values
@@ -294,9 +297,9 @@ class Words(Wording):
     @cached_property
     def params(self) -> dict[str, str]:
         """The value of each param in words, by its folded name."""
-        values = self.game.params.items()
+        values, answers = self.game.params.items(), (self.say("no"), self.say("yes"))
         return {
-            fold(name): self.spoken(str(value).lower() if isinstance(value, bool) else str(value))
+            fold(name): self.spoken(answers[value] if isinstance(value, bool) else str(value))
             for name, value in values
         }
 

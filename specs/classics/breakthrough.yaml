@@ -49,15 +49,15 @@ end:
 
 look:
   players: [ivory, "#26211e"]
-  hide: box
+  hide: [box, score]
   boards:
     board: {turns: true, cases: {dark: {when: (it.row + it.column) % 2 == 0, colour: "#b58863"}}}
 
 words:
-  setup: Each player fills their side of the board with pawns. P1 moves first.
+  setup: Each player fills {home_rows} of the rows on their side with pawns. P1 moves first.
   rules:
     "[step(source, way) for way in ways_ahead]": A pawn moves one cell, straight or diagonally ahead
-    source.owner == me: You can move only your own pawns
+    source.owner == me: You must choose one of your own pawns
     target.owner != me: A pawn cannot move onto another of yours
     empty(target) or target.column != source.column: A pawn captures only diagonally
   moves:

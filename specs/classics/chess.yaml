@@ -1,6 +1,6 @@
 ruleset: 1
 name: Chess
-doc: Draws by threefold repetition and by the fifty-move rule need no claim.
+doc: The classic game of two armies. Every draw happens by itself, with no need to claim it.
 players: 2
 
 components:
@@ -161,7 +161,7 @@ limits:
 
 look:
   players: [ivory, "#26211e"]
-  hide: [box, home, reach, skipped, stuck, may_castle, quiet_moves]
+  hide: [box, home, reach, skipped, stuck, may_castle, quiet_moves, score]
   badges: {in check: in_check}
   clicks:
     castle: [me.king.cell, "step(me.king.cell, towards(side), 2)"]
@@ -175,12 +175,18 @@ look:
         bishop: {symbol: ♝}
         knight: {symbol: ♞}
         pawn: {symbol: "♟\uFE0E"}  # the letter, not the emoji
+        white king: {when: it == king and it.owner == P1, symbol: ♔}
+        white queen: {when: it == queen and it.owner == P1, symbol: ♕}
+        white rook: {when: it == rook and it.owner == P1, symbol: ♖}
+        white bishop: {when: it == bishop and it.owner == P1, symbol: ♗}
+        white knight: {when: it == knight and it.owner == P1, symbol: ♘}
+        white pawn: {when: it == pawn and it.owner == P1, symbol: ♙}
   boards:
     board: {turns: true, cases: {dark: {when: (it.row + it.column) % 2 == 0, colour: "#b58863"}}}
 
 words:
   goal: Checkmate the other king, by attacking it so that no move can save it.
-  setup: The pieces begin on the two rows nearest to each player. The box has spares for promotions.
+  setup: The pieces begin on the two rows nearest to each player.
   about:
     king: It moves one square in any direction, and never into check.
     queen: It moves any distance along a row, a column or a diagonal.
@@ -190,7 +196,7 @@ words:
     pawn: It moves one square ahead, or two from its first row. It captures one square diagonally ahead.
   rules:
     top(source).reach: The piece must be able to reach the square, and only a knight jumps
-    source.owner == me: You can move only your own pieces
+    source.owner == me: You must choose one of your own pieces
     target.owner != me: A piece cannot move onto another of yours
     top(source) != pawn or rank(target) < 8: A pawn that reaches the far row must be promoted
     not in_check: Your king must not be in check after the move

@@ -43,6 +43,7 @@ end:
     board_full: all(not empty(cell) for cell in board)
 
 look:
+  hide: score
   players: [crimson, gold]
   boards:
     board: {colour: "#1c56b8", picture: "#e9eef7 circle 50 50 38"}

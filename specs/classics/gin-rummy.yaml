@@ -75,6 +75,7 @@ end: {doc: "The game is one hand. Nobody scores if the stock is down to two card
 look:
   hide: [offered, returns, takes, opened, dead, pips]
   stack: pile
+  clicks: {take: [pile], draw: [stock]}
   layout: |
     others
     stock pile laid_off
@@ -119,11 +120,12 @@ words:
     lay_off: {ask: {card: Add a card to one of the knocker's melds}, tell: "{me} lays off the {card}"}
   decisions:
     choose take | draw: Get a card
-    may take: {prompt: "Do you want the face-up card?", skip: Refuse it}
+    may take: {prompt: "Do you want the face-up card?", skip: Refuse it, tell: "{me} refuses the face-up card"}
+    choose discard: "Discard, or knock if your deadwood would then be 10 or less. It is now {deadwood(me.hand)}"
     may last_knock: {prompt: The stock has run out, skip: Let the hand end with no score}
     may meld: {skip: Lay out no more}
     may lay_off: {skip: Add no more}
-  endings: {last_phase: The hand is played out}
+  endings: {last_phase: "The hand is over. It scores only if somebody has knocked"}
 text:
   en:
     names: {"{suit}{rank}": "{rank} of {suit}", rank 1: ace, rank 11: jack, rank 12: queen, rank 13: king}

@@ -56,21 +56,24 @@ actions:
   pass: {doc: Place no stone. Two passes in a row end the game., say: "{me} passes", do: passes += 1; ko = none}
 
 end:
-  doc: After two passes, each stone and each point that only your stones reach scores 2. A board that comes back is a draw.
+  doc: After two passes in a row, the higher score wins. If a move repeats an earlier position of the whole board, the game is a draw.
   when:
     repeated_board: passes == 0 and turn > 0 and repetitions > 0
 
 look:
-  hide: bowl
+  hide: [bowl, passes]
   players: ["#212529", "#f8f9fa"]
   boards:
     board: {colour: "#dcb35c", picture: "#5c4718 M49 0h2v100h-2z M0 49h100v2h-100z"}
 
 words:
-  scoring: Every point counts double, so that White's bonus of {komi} and a half is a whole number. Capture dead stones before you pass.
+  scoring: You score 2 for each of your stones, and 2 for each empty point that only your stones surround. White gets {2 * komi + 1} more for going second. Every stone on the board counts, so capture what you can before you pass.
   about:
     ko: The point where one stone has just been captured. It cannot be played again at once.
-    passes: How many turns in a row have been passed.
+    stone: Stones of one colour that touch along the lines make a chain, and are captured together.
+  rules:
+    empty(point): The point must be empty
+    point != ko: You cannot capture back at once, where one stone has just been captured
   moves:
     place: {ask: {point: Choose a point for your stone}}
   endings: {last_phase: The areas are counted, repeated_board: The board has come back to an earlier position}

@@ -53,7 +53,7 @@ actions:
     do: move card to me.played
 
 end:
-  doc: After the last prize, the highest score wins.
+  doc: The last cards are bid by themselves. After that prize, the highest score wins.
 
 look:
   layout: |

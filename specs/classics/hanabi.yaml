@@ -98,12 +98,12 @@ words:
   moves:
     play: {label: Play a card, ask: {card: Choose one of your cards to play}, confirm: true}
     discard: {ask: {card: Choose one of your cards to discard}}
-    tell_colour: {label: Hint at a colour, ask: {friend: Click the name of the friend to tell, hue: "Which colour do you point out to {friend}?"}}
-    tell_rank: {label: Hint at a rank, ask: {friend: Click the name of the friend to tell, number: "Which rank do you point out to {friend}?"}}
+    tell_colour: {label: Hint at a colour, ask: {friend: Click the friend to tell, hue: "Which colour do you point out to {friend}?"}}
+    tell_rank: {label: Hint at a rank, ask: {friend: Click the friend to tell, number: "Which rank do you point out to {friend}?"}}
   endings: {explosion: The last fuse has burnt, perfect: Every firework is complete, out_of_cards: The cards have run out}
 text:
   en:
-    names: {"{colour}{rank}": "{colour} {rank}"}
+    names: {"{colour}{rank}": "{colour} {rank}", hints 1: 1 hint}
 tests:
   two known hands:
     given: |

@@ -43,11 +43,11 @@ end:
     board_full: turn == count(board)  # ruleset: ignore[never-fired]
 
 look:
-  hide: supply
+  hide: [supply, score]
   boards:
     board:
       cases:
-        side: {when: it in board.rim, colour: "#d8c49a"}
+        side: {when: it in board.rim and not is_corner(it), colour: "#d8c49a"}
         corner: {when: is_corner(it), colour: "#b89b5e"}
 
 words:

@@ -35,7 +35,7 @@ setup: |
   for p in players: move top(deck, 13) to p.hand
 phases:
   opening:
-    doc: If the game has passing, each player first passes three cards on. Whoever has the 2 of clubs leads it.
+    doc: If the game has passing, each player first passes three cards to the player 1, 2 or 3 seats to their left, as the log says. Whoever has the 2 of clubs leads it.
     enter: |
       if passing:
         let seats = roll(3); say "Cards go {seats} to the left"
@@ -73,7 +73,6 @@ look:
   hide: [deck, gift, lacks, taker, broken, points]
   stack: taken
   tricks: trick
-  badges: {highest so far: me == taker and not empty(trick)}
   layout: |
     across
     left trick right
@@ -94,7 +93,7 @@ look:
 words:
   setup: Deal all the cards, thirteen to each player.
   scoring: |
-    You score 26, less 1 for each heart that you take and 13 for the queen of spades.
+    Nothing is scored until the end. Then you score 26, less 1 for each heart that you take and 13 for the queen of spades.
     If you take them all, you shoot the moon: you score 26, and the others score nothing.
   about:
     taken: The tricks that a player has taken. Each heart costs 1, and the queen of spades 13.

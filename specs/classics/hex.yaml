@@ -38,13 +38,14 @@ end:
     sides_joined: any(p.score == 1 for p in players)
 
 look:
-  hide: supply
+  hide: [supply, score]
   boards:
     board:
       cases:
         P2's sides: {when: "it.column in [1, size]", colour: "#f5c0a8", note: "2"}
         P1's sides: {when: "it.row in [1, size]", colour: "#b5d3ee", note: "1"}
         corners: {when: "it.row in [1, size] and it.column in [1, size]", colour: "#d5c9cb", note: 1 2}
+        taken: {when: not empty(it), note: ""}
 
 words:
   about:

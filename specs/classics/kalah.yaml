@@ -64,6 +64,7 @@ look:
     pit:
       colour: "#6b4423"
       turns: true
+      label: "{it.position}"
       note: "{it.side}"
       cases:
         first store: {when: it == store(P1), note: "{P1}'s store", frame: "#0b66b3"}
@@ -80,7 +81,7 @@ words:
     not empty(source): The pit must have seeds in it
   moves:
     sow: {ask: {source: Choose one of your pits to sow}}
-  endings: {last_phase: One row is empty}
+  endings: {last_phase: "One row is empty, so the other row's seeds have gone to their store"}
 
 tests:
   ending in the store gives another turn:

@@ -52,7 +52,7 @@ words:
   setup: Each player stakes a chip, and gets one of the three cards. The king is highest, and the jack lowest.
   about: {stake: The chips that a player stands to lose.}
   decisions: {choose pass | bet: "Your stake is {me.stake}, and your rival's is {after(me).stake}"}
-  endings: {last_phase: The hand is settled}
+  endings: {last_phase: "A bet that is not matched wins, and otherwise the higher card does"}
 
 tests:
   a jack against a king:

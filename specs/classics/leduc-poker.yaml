@@ -28,7 +28,7 @@ setup: |
 
 phases:
   betting:
-    doc: Take turns to fold, call or raise until the stakes are equal. There is one round of this before the flop, and one after.
+    doc: Take turns to fold, call or raise until both have spoken and the stakes are equal. There is one round of this before the flop, and one after.
     enter: raises = 0
     first: P1
     turn: choose fold | call | raise
@@ -39,7 +39,7 @@ phases:
     enter: move random(deck) to table; say "The shared card is {table}"
     next: betting
   showdown:
-    doc: A card that pairs with the shared card wins. Otherwise the higher rank does.
+    doc: A card that pairs with the shared card wins. Otherwise the higher rank does, and equal ranks are a draw.
     enter: |
       for p in players: reveal p.hand to players
       for p in players if strength(p) < strength(after(p)): pays(p)
@@ -84,11 +84,11 @@ words:
     raises < 2: A round can have two raises at most
   moves: {call: Check or call}
   decisions: {choose fold: "Your stake is {me.stake}, and your rival's is {to_call}"}
-  endings: {folded: A player has folded, last_phase: The cards are shown}
+  endings: {folded: A player has folded, last_phase: "The cards are shown, and a pair with the shared card beats any rank"}
 
 text:
   en:
-    names: {"{suit}{rank}": "{rank} of {suit}"}
+    names: {"{suit}{rank}": "{rank} of {suit}", table: shared card}
 
 tests:
   a 1 against a 3:

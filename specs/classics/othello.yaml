@@ -31,7 +31,7 @@ phases:
 
 actions:
   place:
-    doc: Place a disc so that a straight line of your rival's discs lies between it and another of yours. All such lines become yours.
+    doc: Place a disc so that a line of your rival's discs, straight or diagonal, lies between it and another of yours. All such lines become yours.
     pick: {cell: board}
     when:
       - empty(cell)
@@ -49,7 +49,7 @@ actions:
     say: "{me} must pass"
 
 end:
-  doc: When neither player can place a disc, whoever has more discs wins.
+  doc: When neither player can place a disc, whoever has more discs wins. Equal numbers are a draw.
   when:
     nobody_can_place: not any(can(place, p) for p in players)
 
@@ -57,6 +57,7 @@ invariants:
   a score is a count of discs: all(p.score == count(c for c in board if c.owner == p) for p in players)
 
 look:
+  hide: box
   players: ["#26211e", ivory]
   boards:
     board: {colour: "#2b7a4b"}

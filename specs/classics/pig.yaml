@@ -15,7 +15,7 @@ phases:
 
 actions:
   roll:
-    doc: Add a die to the pot. A 1 empties the pot and ends your turn.
+    doc: Roll, and add the number to the pot. A 1 empties the pot and ends your turn.
     when: me.score + pot < target
     say: "{me} rolls"
     do: |

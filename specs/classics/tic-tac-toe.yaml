@@ -22,7 +22,7 @@ end:
     three_in_a_line: any(p.score == 1 for p in players)
     board_full: all(not empty(cell) for cell in board)
 look:
-  hide: supply
+  hide: [supply, score]
   items: {mark: {cases: {P1: {symbol: ✕}, P2: {symbol: ○}}}}
 words:
   goal: Be the first to get three marks in a line, across, down or diagonally.

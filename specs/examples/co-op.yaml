@@ -131,6 +131,8 @@ end:
   wins: walls_built
 
 look:
+  clicks: {bail: [here]}
+  hide: score
   table: {colour: "#1d3d52 #12242f"}
   stack: [used, ebbed]
   items:
@@ -157,7 +159,7 @@ words:
     hand: Hands are open, so that you can plan together.
     tides: The places where the water may rise next.
     ebbed: The tides that have already come. A storm puts them back on top.
-    breached: A breach happens when the water would rise above 3. It spills 1 into each linked place that has no wall. {breaches} breaches lose the game.
+    breached: A dyke is breached each time that the water would rise above 3, so a storm can breach it twice. It spills 1 into each linked place that has no wall. {breaches} breaches lose the game.
     water: It runs from 0 to 3. If it would rise above 3, there is a breach.
     needs: A wall must be built here. It takes {4 if count(players) <= 2 else 3} loads of this material from one player's hand.
     wall: A place with a wall is dry, and never floods again.
@@ -177,7 +179,7 @@ words:
     give: {label: Give a card, ask: {card: Choose a card to give, friend: Click the name of the friend who gets it}}
     build: Build the wall
   decisions:
-    may walk: {prompt: "You stand at the {here}. Actions left: {left}", skip: End your turn}
+    may walk: {prompt: "You stand at the {here}. Actions left: {left}", skip: End your turn, tell: "{me} does no more"}
   endings: {safe: All three walls stand, flooded: The sea has broken through too often, out_of_supplies: The supplies have run out}
 
 tests:

@@ -46,7 +46,7 @@ setup: |
 
 phases:
   trading:
-    doc: You have 1 play and 1 buy. First play trade cards. All your treasure is then laid down to fill your purse, and you buy. Last, your hand and your table are discarded, and you draw {hand_size}. An empty deck is made anew from your discards.
+    doc: You have 1 play and 1 buy. First play trade cards. All your treasure is then laid down for its coin, and you buy. Last, your hand and your table are discarded, and you draw {hand_size}. An empty deck is made anew from your discards.
     turn: |
       plays = 1; buys = 1; purse = 0
       while plays > 0 and (may play always): plays -= 1
@@ -161,12 +161,16 @@ words:
     discard: {ask: {card: "A bandit attacks, so discard down to three cards"}}
   decisions:
     may play: {prompt: "Play a trade card, if you have one. Plays left: {plays}", skip: Go on to buying}
-    may buy: {prompt: "Buy a card. You have {purse} coin. Buys left: {buys}", skip: End your turn}
+    may buy: {prompt: "Buy a card. You have {purse} coin. Buys left: {buys}", skip: End your turn, tell: "{me} buys nothing more"}
     may drop: {skip: Keep your hand}
     may scrap: {skip: Scrap nothing}
     may repeat_trade: {skip: Play nothing}
     may block: {prompt: "A bandit attacks! Show a watchtower, if you have one", skip: Take the attack}
-  endings: {last_phase: "The last castle is taken, or the last round is played"}
+  endings: {last_phase: The market closes}
+
+text:
+  en:
+    names: {purse: coin}
 
 tests:
   the first decks:

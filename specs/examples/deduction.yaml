@@ -48,7 +48,7 @@ phases:
       move top(deck) to absent
       for p in players: move top(deck) to p.hand
   night:
-    doc: Draw a guest, and play one of the two that you hold. The night ends when the deck is empty or one player is left. Whoever is still in and holds the highest rank wins a favour.
+    doc: Draw a guest, and play one of the two that you hold. The night ends when the deck is empty or one player is left. Whoever is still in and holds the highest rank wins a favour, and tied players all do.
     turn: |
       me.guarded = false
       move top(deck) to me.hand
@@ -83,7 +83,7 @@ actions:
     say: "{me} looks at {rival}'s guest"
     do: reveal rival.hand to me
   duel:
-    doc: With a duellist, compare guests with a rival. The lower rank is out for the night.
+    doc: With a duellist, compare guests with a rival. The lower rank is out for the night, and a tie does nothing.
     pick: {rival: targets}
     say: "{me} and {rival} compare their guests"
     do: |
@@ -124,7 +124,7 @@ words:
     gossip: Name a rival's guest, other than a gossip. If you are right, they are out.
     spy: Look at a rival's guest.
     duellist: Compare guests with a rival. The lower rank is out.
-    chaperone: No rival can choose you until your next turn.
+    chaperone: You are guarded until your next turn, so no rival can choose you.
     juggler: Swap guests with a rival.
     dancer: Everyone passes their guest to the next player.
     judge: Choose any player, even yourself. They discard their guest and draw another.
@@ -134,11 +134,11 @@ words:
     "[me] + targets": You can choose yourself, or a rival who is still in and is not guarded
   moves:
     play: {ask: {guest: Choose a guest to play}}
-    accuse: {ask: {rival: Click the name of the rival to accuse, guess: "Which guest does {rival} hold?"}}
-    peek: {ask: {rival: Click the name of the rival whose guest you want to see}}
-    duel: {ask: {rival: Click the name of the rival to duel}}
-    exchange: {ask: {rival: Click the name of the rival to swap with}}
-    dismiss: {ask: {player: Click the name of the player whose guest goes home}}
+    accuse: {ask: {rival: Click the rival to accuse, guess: "Which guest does {rival} hold?"}}
+    peek: {ask: {rival: Click the rival whose guest you want to see}}
+    duel: {ask: {rival: Click the rival to duel}}
+    exchange: {ask: {rival: Click the rival to swap with}}
+    dismiss: {ask: {player: Click the player whose guest goes home}}
   endings: {last_phase: A player has won enough favours}
 
 tests:

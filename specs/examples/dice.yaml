@@ -86,7 +86,7 @@ words:
     all_alike: 50 for five alike.
     anything: The sum of all the dice.
   moves:
-    keep: {label: Roll again, ask: {kept: Click the dice to keep}, done: Keep these dice and roll the rest}
+    keep: {label: Roll again, ask: {kept: Click any more dice to keep}, done: Keep these dice and roll the rest}
     fill: {label: Fill a box, ask: {box: Choose a box to fill}}
   decisions:
     may keep: {prompt: "Click the dice to keep. Rolls left: {left}", skip: Stop rolling and fill a box}

@@ -103,9 +103,10 @@ look:
 words:
   setup: Shuffle the dishes.
   scoring: |
-    At each supper, every three dumplings score 10, and every two skewers 5. One, two, three or four different sauces score 1, 4, 9 or 16.
+    At each supper your sets score. Every three dumplings score 10, and every two skewers 5. One, two, three or four different sauces score 1, 4, 9 or 16.
     The tray with the most lanterns scores 6, which tied players share. At the end, the most tea scores 12.
   about:
+    hand: The dishes to choose from. You see those in a rival's hand that have already passed through yours.
     tray: The dishes that a player has kept for this supper.
     teapot: Tea is kept from supper to supper, and scores at the end.
   moves:

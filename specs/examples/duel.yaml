@@ -150,12 +150,10 @@ metrics:
 
 look:
   layout: |
-    others
-    others.field
-    stack
-    me.field
+    others others.field
+    stack me.field
     me
-  table: {colour: "#1d3b4a #0d1c24"}
+  table: {colour: "#1d3b4a #0d1c24", note: "Round {round}. From round {flood}, the flood costs life as each turn ends."}
   stack: grave
   hide: [box, deck, aim, ready]
   items:
@@ -172,6 +170,7 @@ words:
   goal: Bring your rival's life down to 0 before they do the same to you.
   setup: Each player has 20 life and the deck of one guild. P1 draws 4 cards and has 1 coin, and P2 draws 5 and has 2.
   about:
+    side: The guild whose deck a player has.
     field: A player's units. It has room for five.
     stack: Spells and replies wait here while the players answer. The last one takes effect first.
     secrets: Cards that lie face down, until what they wait for happens.
@@ -208,7 +207,7 @@ words:
     fight: {label: Attack a unit, ask: {unit: Choose a unit to attack with, other: "Choose the enemy that {unit} attacks"}}
     raid: {label: Raid your rival, ask: {unit: Choose a unit to raid with}}
   decisions:
-    may play(false): {prompt: "Play cards and attack. You have {me.coin} coin", skip: End your turn}
+    may play(false): {prompt: "Play cards and attack. You have {me.coin} coin", skip: End your turn, tell: "{me} ends the turn"}
     may play(true): {prompt: "{top(stack)} is about to take effect. Answer with a reply, if you have one", skip: Let it take effect}
   endings: {sunk: A player has no life left}
 

@@ -149,7 +149,7 @@ end:
 look:
   table: {colour: "#17567d #0c3049", frame: "#1f6f9e"}
   players: ["#d9480f", "#f8f9fa", "#7048e8", "#ffd43b"]
-  hide: [lands, chits, has_traded, pathfinder]
+  hide: [lands, chits, has_traded, pathfinder, gives, gets]
   badges: {longest trail: me == pathfinder}
   items:
     land:
@@ -181,8 +181,6 @@ words:
     house: It stands on a corner, and collects from each land that it touches.
     trail: It lies on an edge. Trails lead to the corners where you can build.
     goods: What you build with. With more than seven, you lose half to a storm.
-    gives: What the player whose turn it is would give in the trade on offer.
-    gets: What the player whose turn it is would get in the trade on offer.
     longest: The length of a player's longest unbroken trail.
   rules:
     corner.edges: The trail must touch the hut that you have just built
@@ -214,10 +212,14 @@ words:
     drop: {ask: {what: "The storm takes half of your goods. Choose one to lose"}}
     blow: {label: Move the storm, ask: {cell: Choose a land for the storm}}
   decisions:
-    may extend: {prompt: "Build, ship or trade", skip: End your turn}
-    may accept | counter: {prompt: "Accept the offer, or choose one or two goods that you want instead", skip: Refuse the trade}
-    may accept: {prompt: "Do you accept the new terms?", skip: Refuse the terms}
+    may extend: {prompt: "Build, ship or trade", skip: End your turn, tell: "{me} ends the turn"}
+    may accept | counter: {prompt: "{turn_player} offers the trade that the log shows", skip: Refuse the trade, tell: "{me} refuses"}
+    may accept: {prompt: "Do you accept the new terms?", skip: Refuse the terms, tell: "{me} refuses"}
   endings: {goal_reached: A player has reached the goal, winter: The last round is played}
+
+text:
+  en:
+    names: {"chit{number}": "chit {number}"}
 
 tests:
   a settled island:

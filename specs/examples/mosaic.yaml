@@ -114,7 +114,7 @@ look:
 
 words:
   setup: Shuffle the shards in the bag. Each player has an empty wall.
-  scoring: The game lasts {rounds} rounds, and the highest score wins. A broken shard costs {breakage}.
+  scoring: The game lasts {rounds} rounds, and the highest score wins. A broken shard costs {breakage}. Shards make a patch if they touch by a side.
   about:
     bench: The shards that were left over from the trays. You can take from here too.
     held: The shards that you have taken, and are about to set.
@@ -128,12 +128,12 @@ words:
     count(me.held) > 1 or way == north: A single shard needs no direction
   moves:
     take: {ask: {shard: "Click a shard, to take all of its colour from there"}}
-    set: {ask: {start: "Choose where your line of {count(me.held)} begins", way: "Which way does the line run?"}}
+    set: {ask: {start: "Choose where your line of {count(me.held)} begins", way: "Which way does the line run? Shards that do not fit break"}}
   endings: {last_phase: The last round is played}
 
 text:
   en:
-    names: {north: up, east: right, south: down, west: left}
+    names: {north: up, east: right, south: down, west: left, fillings: round}
 
 tests:
   three rubies in the first tray:

@@ -127,9 +127,10 @@ look:
 
 words:
   setup: Shuffle the patches into the bolt, and put {choice} on the stall. Each player has 6 thread, and a needle at the start of the day.
+  scoring: Your score is brought up to date after each of your turns. Full rows and columns are added at the end.
   about:
     patch: Its price is in thread, its hours move your needle on, and its beads earn thread on each payday.
-    stall: The patches that are for sale.
+    stall: The patches that are for sale. The first is the oldest.
     bolt: The patches that come to the stall next, from the top.
     thread: What you pay with. At the end, every three are worth a point.
     beads: The beads on your quilt. Each earns a thread on each payday.

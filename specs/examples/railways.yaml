@@ -82,7 +82,7 @@ phases:
       if last_turn == none and (me.miles < 3 or chosen == none or round == 40): last_turn = turn + count(players)
     until: turn == last_turn
   scoring:
-    doc: The tickets are shown and scored. The longest unbroken line scores {bonus}.
+    doc: The tickets are shown and scored. The longest unbroken line scores {bonus}, for each player who has one.
     enter: |
       let record = max(longest(p) for p in players)
       for p in players:
@@ -131,6 +131,7 @@ end:
   doc: Tickets and the longest line are added to the points for building, and the highest score wins.
 
 look:
+  clicks: {draw: [deck]}
   table: {colour: "#27403a #16241f", frame: "#dfe6cf"}
   players: ["#212529", "#f8f9fa", "#9c36b5", "#f76707"]
   hide: [shed, offered, last_turn]
@@ -145,7 +146,7 @@ look:
         green: {colour: "#2f9e44", symbol: ▲}
         blue: {colour: "#1c7ed6", symbol: ■}
         charter: {colour: "#f8f0dc", symbol: ★}
-    ticket: {colour: "#f8f0dc", label: "{it.from} to {it.to}", symbol: "{it.points}", tint: "#8a4b32"}
+    ticket: {colour: "#f8f0dc", label: "{it.from} to {it.to}", note: "{it}", symbol: "{it.points}", tint: "#8a4b32"}
   boards:
     country:
       colour: "#fffaf0"
@@ -186,8 +187,8 @@ words:
     not empty(office): A ticket must be left
     count(me.tickets) < 4: You can hold four tickets at most
   moves:
-    take: {label: Take a permit, ask: {permit: Choose a permit from the display}}
-    draw: Draw a permit
+    take: {label: Take a face-up permit, ask: {permit: Choose a permit from the display}}
+    draw: Draw a hidden permit
     build: {label: Build a line, ask: {link: Choose a line to build}}
     plan: Get a ticket
     keep: {label: Keep a ticket, ask: {ticket: Choose a ticket to keep}}
@@ -195,6 +196,10 @@ words:
     choose take | draw | build: "Take two permits, build a line, or get a ticket"
     choose take | draw if able: Take or draw your second permit
   endings: {last_phase: Everyone has had their last turn}
+
+text:
+  en:
+    names: {miles 1: 1 mile}
 
 tests:
   three red permits and a charter:

@@ -145,6 +145,8 @@ words:
   setup: Each player has {crew} workers and 2 grain. The third and fourth players also get 1 wood.
   scoring: A building scores its points when you build it. Each hungry worker costs 1 point at each harvest.
   about:
+    plans: The buildings that are still to be offered.
+    village: The buildings that a player has built.
     building: Pay its cost at the yard to score its points. Its income comes at every harvest.
     offer: The buildings that can be built at the yard.
     home: The workers that you can still send in this season.
@@ -169,7 +171,7 @@ words:
     trade: {ask: {give: "What do you give?", take: "What do you take for your {give}?"}}
     raise: Raise a worker
   decisions:
-    may trade: {prompt: "What do you give? Trades left: {left}", skip: Do not trade}
+    may trade: {prompt: "You may trade twice. What do you give?", skip: Do not trade}
     may build: {skip: Build nothing}
     may raise: {prompt: "Do you want another worker?", skip: No new worker}
   endings: {last_phase: The last harvest is in}

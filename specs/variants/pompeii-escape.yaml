@@ -2,7 +2,7 @@
 # that a player chooses change anything.
 extends: ../pompeii.yaml
 name: Fall of Pompeii (escape only)
-doc: Pompeii from a random city, to see what the choices in the escape are worth.
+doc: Only the escape from Pompeii, with the city settled at random and the lava on the move.
 
 params:
   pieces: 8
@@ -18,7 +18,10 @@ setup: |
       if not empty(homes): move piece to random(homes)
   measure_walks  # so `in_play` counts those that have a way out
 
-phases: {settle: null}
+phases:
+  settle: null
+  escape:
+    doc: Pieces cut off by lava are lost, and those on stars score. Then each turn is one step. After every {lava_spread} steps, the lava spreads to each cell beside it that is not a gate.
 actions: {erupt: null, place: null, relocate: null, discard: null}
 
 metrics:
@@ -33,11 +36,13 @@ goals:
     games: 200
 
 look:
-  hide: [deck, box, discard, hand, omen, supply, walk, erupted, in_play]
-  table: {cases: {eruption: {when: "true"}}}
+  hide: [deck, box, discard, hand, omen, supply, walk, erupted, in_play, steps_taken]
+  table:
+    note: "Steps until the lava spreads: {lava_spread - steps_taken % max(1, lava_spread)}"
+    cases: {eruption: {when: "true"}}
 
 words:
-  setup: Lava buries {eruptions} sections, and each player's {pieces} pieces are put down at random.
+  setup: Lava buries {eruptions} sections, and each player's {pieces} pieces are put down at random. Any that has no way out is lost at once.
   about: {card: null, omen: null, supply: null, number: null}
 
 tests:

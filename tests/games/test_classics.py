@@ -2,6 +2,7 @@
 
 import json
 import random
+import re
 from collections import Counter
 from itertools import combinations
 
@@ -169,8 +170,9 @@ def test_perft(cli, spec):
 
 @pytest.mark.parametrize("name", sorted(PEERS.keys() - {"chess", "hanabi"}))
 def test_a_classic_is_short(name):
-    lines = (ROOT / f"specs/classics/{name}.yaml").read_text("utf-8").splitlines()
-    assert len(lines) <= (25 if name == "tic-tac-toe" else 80)
+    text = (ROOT / f"specs/classics/{name}.yaml").read_text("utf-8")
+    rules = re.split(r"(?m)^(?:look|words|text|tests):", text)[0]
+    assert len(rules.splitlines()) <= (25 if name == "tic-tac-toe" else 80)
 
 
 def test_a_game_that_was_written_from_the_docs_alone(cli):

@@ -28,6 +28,7 @@ from ruleset.language.typed.world import World
 from ruleset.spec import model
 from ruleset.spec.load.files import bundled
 from ruleset.spec.model import cases, goals, look, translations
+from ruleset.spec.model.words import DecisionWords, MoveWords, PlayerWords
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 REFERENCE = ("language.md", "boards.md", "cards.md", "hidden-information.md", "abilities.md")
@@ -211,6 +212,12 @@ def test_the_balance_page_has_every_key_of_a_report_and_of_a_goal(cli):
 def test_the_looks_page_has_every_key():
     text = (ROOT / "docs/looks.md").read_text("utf-8")
     sections = look.Look, look.ItemStyle, look.BoardStyle, look.Variation, translations.Translation
+    assert {key for one in sections for key in one.model_fields if f"`{key}`" not in text} == {"at"}
+
+
+def test_the_words_page_has_every_key():
+    text = (ROOT / "docs/words.md").read_text("utf-8")
+    sections = PlayerWords, MoveWords, DecisionWords
     assert {key for one in sections for key in one.model_fields if f"`{key}`" not in text} == {"at"}
 
 

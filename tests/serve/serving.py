@@ -5,10 +5,20 @@ import json
 import os
 import re
 import signal
+import socket
 import subprocess
 import sys
+import threading
 import time
 from contextlib import contextmanager
+
+import uvicorn
+
+from ruleset.play.autosave import save_new_match
+from ruleset.serve.guard import Guard, Hosts
+from ruleset.serve.links import Address, Links
+from ruleset.serve.room import Room
+from ruleset.serve.routes import application
 
 LINK = re.compile(r"http://[^/ ]+:(\d+)(/(seat|host)/[\w-]+)")
 
@@ -151,3 +161,39 @@ def click_a_move(page, rng):
         choices = page.locator("#place" if page.locator("#place").count() else CHOICES)
         choices.nth(rng.randrange(choices.count())).click()
         page.wait_for_selector(IDLE)
+
+
+@contextmanager
+def served_here(match, folder):
+    """Serves a match from a thread, to save a process and a compile. Yields the seats' links."""
+    room = Room(match.loaded, None, Links(None, Address(host="127.0.0.1", port=0, names=[])), 0)
+    room.add(0, match, save_new_match(folder / "game.json", match))
+    config = uvicorn.Config(Guard(application(room), Hosts("127.0.0.1", [])), log_config=None)
+    config.lifespan = "off"
+    server = uvicorn.Server(config)
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        address = f"http://127.0.0.1:{listener.getsockname()[1]}"
+        thread = threading.Thread(target=server.run, args=([listener],), daemon=True)
+        thread.start()
+        try:
+            yield [f"{address}/seat/{token}" for _, token in room.tokens(0)]
+        finally:
+            server.should_exit = server.force_exit = True
+            thread.join()
+
+
+def click(page, key):
+    page.click(f'.lit[data-key="{key}"], [data-option="{key}"]')
+    page.wait_for_selector(IDLE)
+
+
+def words_on(page):
+    """All the text of the page, with its rules and what a screen reader or a tooltip says."""
+    names = (
+        "[...document.querySelectorAll('[aria-label], [title]')].map(n => n.ariaLabel ?? n.title)"
+    )
+    rules = (
+        "[...document.querySelectorAll('#rules :is(h3, h4, p, li, pre)')].map(n => n.textContent)"
+    )
+    return "\n".join([page.inner_text("body"), *page.evaluate(rules), *page.evaluate(names)])

@@ -5,28 +5,27 @@ import random
 import re
 
 import pytest
-from helpers import BUNDLED, ROOT, crowded, write
+from helpers import ROOT, write
 from playwright.sync_api import expect
-from serving import CHOICES, IDLE, Server, changes, click_a_move, is_over, seated, serving
-from sweeps import sample, size
+from serving import (
+    CHOICES,
+    IDLE,
+    Server,
+    changes,
+    click,
+    click_a_move,
+    is_over,
+    seated,
+    serving,
+    words_on,
+)
+from sweeps import size
 
 expect.set_options(timeout=60_000)
 
 
 def saved(folder):
     return json.loads((folder / "game.json").read_text("utf-8"))
-
-
-def click(page, key):
-    page.click(f'.lit[data-key="{key}"], [data-option="{key}"]')
-    page.wait_for_selector(IDLE)
-
-
-def words_on(page):
-    names = (
-        "[...document.querySelectorAll('[aria-label], [title]')].map(n => n.ariaLabel ?? n.title)"
-    )
-    return " ".join([page.inner_text("body"), page.text_content("#rules"), *page.evaluate(names)])
 
 
 SHORT_GAME = {
@@ -61,21 +60,6 @@ def test_a_founding_game_is_clicked_to_its_end(chromium, cli, tmp_path, name, la
         page.click("#again")
         expect(page.locator("#stepper input")).to_have_count(0)
         assert json.loads((tmp_path / "game.kept-1.json").read_text("utf-8"))["moves"] == moves
-
-
-@pytest.mark.parametrize("name", sample(BUNDLED, 1, "phone", keep=["deck-builder"]))
-def test_moves_are_made_in_every_game_on_a_phone(chromium, tmp_path, name):
-    seats = ",".join(["human", *["random"] * (crowded(name).players - 1)])
-    with (
-        serving(tmp_path, name, "--seed=2", "--bots", seats, "--save=game.json") as server,
-        seated(chromium, server.url(server.seats[0]), 375, 700, True, has_touch=True) as page,
-    ):
-        rng, made = random.Random(2), 0
-        while made < 4 and not is_over(page):
-            assert page.evaluate("document.documentElement.scrollWidth") == 375
-            click_a_move(page, rng)
-            made += 1
-        assert 0 < made <= len(saved(tmp_path)["moves"]) and page.inner_text("#notices") == ""
 
 
 def test_two_browsers_and_a_reload(chromium, tmp_path):

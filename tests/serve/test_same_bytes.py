@@ -10,6 +10,7 @@ from serving import serving
 from sweeps import sample
 
 from ruleset.play.match import MatchStep, Refused
+from ruleset.play.refusals import why_not
 from ruleset.terminal.position import render_position
 
 WITH_SECRETS = [name for name in BUNDLED if crowded(name).program.has_secrets]
@@ -22,6 +23,14 @@ def outcome(work):
         return str(error)
 
 
+def clicks(own, rng):
+    """Two places on the table, which may well be those of hidden items."""
+    zones = [
+        zone for n, zone in enumerate(own.words.program.zones) if not own.seat_view.is_empty(n)
+    ]
+    return [f"i:{rng.choice(zones).name}#{depth}" for depth in (1, 2)]
+
+
 def all_that_is_sent(match, seat, tries):
     own, rng = scene(match, seat), random.Random(1)
     sent = [own.packed, [line.plain for line in render_position(match, own.seat_view)]]
@@ -30,6 +39,7 @@ def all_that_is_sent(match, seat, tries):
         path = []
         while not (question := own.picker.ask(path)).move:
             sent.append(question)
+            sent += (why_not(own.picker, path, key) for key in clicks(own, rng))
             path.append(rng.choice(question.options).key)
         sent += (outcome(lambda move=move: match.played(move).revision) for move in tries)
     return sent
@@ -99,6 +109,9 @@ def session(folder, spec, seed, rivals_seed):
                 sent.append(server.raw(f"{seat}/move", {**at, "move": move}))
             sent.append(server.raw(f"{seat}/pick", {**at, "path": ["i:P2.hand#1"]}))
             sent.append(server.raw(f"{seat}/again", at))
+            sent.append(server.raw(f"{seat}/hint", at))
+            sent.append(server.raw(f"{seat}/why", {**at, "path": [], "key": "i:P2.hand#1"}))
+            server.ask(f"{server.seats[1]}/note", {"step": 0, "text": f"My seed is {seed}"})
 
         for move in ("wager 2", "hide sun1", None, None):
             look_around()
@@ -126,7 +139,7 @@ def test_two_servers_with_other_secrets_send_a_seat_the_same_bytes(tmp_path):
     second, other_rival = session(tmp_path / "b", SECRETS, 7_654_321, 5)
     assert first == second
     assert rival["players"][1] != other_rival["players"][1] and rival["log"] != other_rival["log"]
-    assert b"before move 3" in first[-9][2]
+    assert b"before move 3" in first[-11][2]
 
 
 def test_an_edit_tells_nobody_anothers_secret_move(cli, tmp_path):

@@ -30,7 +30,9 @@ def test_a_case(tmp_path, name):
     spec.write_text(text + "extends: _base.yaml\n" * ("ruleset:" not in text.split()[0]), "utf-8")
     lines = enumerate(text.split("\n"), 1)
     wanted = [(number, *mark) for number, line in lines for mark in MARK.findall(line)]
-    found = validate(spec, Options(playouts=24)).diagnostics
+    found = validate(spec, Options(playouts=24, each_gap=True)).diagnostics
+    if not name.startswith("words:"):  # The other cases are bare rules, with no words for players.
+        found = [one for one in found if one.code != "words"]
     shown = "\n".join(map(str, found))
     assert [(Path(d.file).name, d.line, d.severity, d.code) for d in found] == [
         ("game.yaml", *mark[:3]) for mark in wanted

@@ -3,7 +3,7 @@
 import { describe, detailsOf } from "./enlarge.js";
 import { drawLaid, isShape } from "./outlines.js";
 import { el, say, svg } from "./page.js";
-import { drawThing, image, paint, part, picture, statWords } from "./pieces.js";
+import { drawThing, image, paint, part, picture, statWords, valuesOf } from "./pieces.js";
 
 const SMALLEST_CROP = 5; // cells each way
 const MARGIN = 0.26; // cells, for the items and the names that reach past the rim
@@ -108,7 +108,7 @@ function contents(layout, board, site) {
   const tell = () => ({
     title: site.name,
     drawing: !drawn.length && drawSign(layout, board, site.face),
-    lines: [site.face.title],
+    lines: [site.face.terms ? valuesOf(site.face) : site.face.title],
     terms: [...(site.face.terms ?? []), board.term],
     parts: drawn.map(detailsOf),
   });
@@ -124,7 +124,7 @@ function drawCell(layout, board, cell) {
   // An empty cell that has nothing to show but a number shows it large.
   const number = board.tiled && !(face.label || face.symbol || face.note) && face.facts?.length === 1 && face.values?.find((value) => /^-?\p{Nd}{1,3}$/u.test(value));
   const note = number ? "" : noteOf(face, board.tiled ? say(", ") : "\n");
-  const classes = [drawn.length && "filled", face.frame && "framed", note.length > 2 && "wordy", board.covered.has(cell.zone) && "covered"];
+  const classes = [drawn.length && "filled", face.frame && "framed", note.length > (board.tiled ? 2 : 14) && "wordy", board.covered.has(cell.zone) && "covered"];
   const node = el(
     ["div.cell", ...classes.filter(Boolean)].join("."),
     { ...props, ...box(board, cell) },

@@ -36,6 +36,7 @@ export function drawRules(layout) {
         "ul",
         {},
         el("li", {}, say("Whatever you can choose has a dashed ring. Click anything else to learn why you cannot.")),
+        el("li", {}, say("An orange outline marks what the last move has changed.")),
         el("li", {}, say("Click a choice again to take it back.")),
         el("li", {}, say("To enlarge a card or a space, hold a finger on it, right-click it, or press Enlarge first.")),
         el("li", {}, say("With a keyboard, Tab and the arrows go from pick to pick, Enter takes one, and Escape goes back.")),

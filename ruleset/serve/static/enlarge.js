@@ -19,7 +19,7 @@ export function enlarge(layout, node) {
   const dialog = $("#enlarged");
   const body = ({ drawing, lines = [], terms = [], parts = [] }) => [
     drawing && el("div.large", { "aria-hidden": "true" }, drawing),
-    [...new Set(lines.filter(Boolean))].map((line) => el("p.prose", {}, line)),
+    [...new Set(lines.filter((line) => line && !terms.some((key) => layout.terms[key]?.[1] === line)))].map((line) => el("p.prose", {}, line)),
     [...new Set(terms)].map((key) => layout.terms[key]).filter(Boolean).map(([name, text]) => el("p.prose", {}, el("b", {}, `${name}: `), text)),
     parts.map((part) => [el("h3", {}, part.title), body(part)]),
   ];

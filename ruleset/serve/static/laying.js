@@ -2,6 +2,7 @@
 
 import { drawLaid } from "./outlines.js";
 import { el, say } from "./page.js";
+import { drawThing } from "./pieces.js";
 
 let tried; // the question that is being answered, and the cell and the placement that are previewed
 
@@ -36,7 +37,7 @@ export function offerPlacements(layout, question, hinted, nodes, choose, redraw)
   const zones = new Set(options.flatMap(({ covers }) => covers));
   const targets = [...zones].map((zone) => [`z:${zone}`, () => click(zone)]);
   const { zone, option } = tried;
-  if (!option) return [targets, [el("span.or", {}, say("Click a marked cell to try it there."))]];
+  if (!option) return [targets, [question.laid && el("div.piles", {}, drawThing(layout, question.laid, { kind: question.laid.kind })), el("span.or", {}, say("Click a marked cell to try it there."))]];
 
   drawPreview(layout, question.laid, option, nodes);
   const fits = over(zone);
@@ -50,7 +51,7 @@ export function offerPlacements(layout, question, hinted, nodes, choose, redraw)
   const buttons = [
     button("turn", `↻ ${say("Turn")}`, turned),
     options.some(({ pose }) => pose.flipped) && button("flip", `⇋ ${say("Flip")}`, flipped),
-    option.covers.length > 1 && button("slide", `→ ${say("Next")}`, slid),
+    option.covers.length > 1 && button("slide", `→ ${say("Shift")}`, slid),
     el("button.option", { type: "button", id: "place", "data-option": option.key, onclick: () => choose(option.key) }, `✓ ${say("Place")}`),
   ];
   return [targets, buttons];

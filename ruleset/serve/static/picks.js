@@ -4,6 +4,7 @@ import { describe } from "./enlarge.js";
 import { markFeatures, offerPlacements } from "./laying.js";
 import { $, button, el, put, say } from "./page.js";
 
+const MOST_PRICES = 12; // More tags would bury the table. Each price is still in its thing's tooltip.
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 
 // Dice that show the same number share a key, so a node is known by its key and its place among those.
@@ -13,13 +14,14 @@ const idOf = (node) => `${node.dataset.key}|${[...document.querySelectorAll(`[da
 export const isChosenBy = (node, { key, via }) => (node.matches(".die") ? idOf(node) === via : node.dataset.key === key);
 
 // `steps` are the choices that have been made so far, and `hinted` has the keys of a hint.
-export function offer(layout, question, steps, hinted, { choose, goBack, redraw }) {
+export function offer(layout, question, steps, hinted, { choose, goBack, redraw, tell }) {
   markFeatures(question);
   const all = [...document.querySelectorAll("main [data-key]")];
   const [nodes, alike] = [new Map(all.map((node) => [node.dataset.key, node])), Map.groupBy(all, (node) => node.dataset.key)];
   for (const node of all) node.classList.toggle("chosen", steps.some((step) => isChosenBy(node, step)));
   for (const key of hinted) nodes.get(key)?.classList.add("hinted");
   const buttons = [];
+  const priced = question?.options.filter(({ price, lights }) => price && lights).length;
   const isLaid = (option) => option.covers?.some((zone) => nodes.has(`z:${zone}`));
   if (question?.options.some(isLaid)) {
     const [cells, controls] = offerPlacements(layout, question, hinted, nodes, choose, redraw);
@@ -31,7 +33,8 @@ export function offer(layout, question, steps, hinted, { choose, goBack, redraw 
     const onTable = lights.length && (option.lights[0] === option.key || lights[0].matches(".die"));
     for (const node of lights) {
       light(node, onTable, () => choose(option.key, idOf(node)));
-      if (option.price && onTable && !node.querySelector(".costs")) node.append(el("span.price", { dir: "auto" }, option.price));
+      if (option.price && onTable && priced <= MOST_PRICES && !node.querySelector(".costs")) node.append(el("span.price", { dir: "auto" }, option.price));
+      if (option.price && onTable) node.title += ` · ${say("It costs {price}.", { price: option.price })}`;
     }
     if (!onTable) buttons.push(drawOption(option, hinted.includes(option.key), () => choose(option.key)));
   }
@@ -48,7 +51,8 @@ export function offer(layout, question, steps, hinted, { choose, goBack, redraw 
   const ending = buttons.findIndex((one) => one.matches(".finish"));
   const isAlternative = !question?.isSubset && (ending > 0 || (ending === 0 && $(".pickable")));
   if (isAlternative) buttons.splice(ending, 0, el("span.or", {}, say("or")));
-  put($("#choices"), buttons, steps.length && button("back", say("Back"), goBack));
+  const tooDear = (question?.tooDear ?? []).map(([label, price, why]) => button(null, [label, el("span.price", { dir: "auto" }, price)], () => tell(why), { class: "dimmed" }));
+  put($("#choices"), tooDear, buttons, steps.length && button("back", say("Back"), goBack));
 }
 
 function drawOption({ key, kind, label, about, price }, isHinted, onclick) {
@@ -75,7 +79,8 @@ const everything = () => [...document.querySelectorAll("main :is(.told:not(.cell
 export function bringIntoView() {
   const [picks, bottom] = [[...document.querySelectorAll(".pickable")], $("#dock").getBoundingClientRect().top];
   const inView = (box) => box.top >= 0 && box.bottom <= bottom;
-  if (!picks.some((node) => inView(node.getBoundingClientRect()))) picks[0]?.scrollIntoView({ block: "center" });
+  const seen = picks.filter((node) => inView(node.getBoundingClientRect()));
+  if (2 * seen.length < picks.length) picks[picks.length >> 1].scrollIntoView({ block: seen.length || picks[0].matches(".cell, .site") ? "center" : "nearest" });
 }
 
 export const focusFirst = () => targets().find((node) => !node.matches(".chosen:not(.pickable)"))?.focus();

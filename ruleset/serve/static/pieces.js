@@ -30,6 +30,8 @@ export const part = (name, words) => words && el(`span.${name}`, { dir: "auto" }
 
 export const statWords = ({ name, value }) => `${name} ${value}`.trim();
 
+export const valuesOf = (face) => [face.note, ...[...(face.costs ?? []), ...(face.stats ?? [])].map(statWords), ...(face.facts ?? [])].filter(Boolean).join(say(", "));
+
 // A stat's value ends in a mark if it has changed, so the change does not depend on its colour.
 export const drawStat = (tag, { name, value, change }) =>
   el(`${tag}.stat${change ? `.${change}` : ""}`, {}, el("bdi", {}, name), value && el("b", { dir: "auto" }, value));
@@ -67,7 +69,7 @@ export function drawThing(layout, thing, where) {
     drawing: drawFace(layout, { ...thing, at: undefined, pose: thing.pose && kind.shape === "tile" ? thing.pose : undefined }, { ...where, onBoard: false }),
     lines: [
       Number.isInteger(thing.owner) && say("It belongs to {who}.", { who: layout.seats[thing.owner].name }),
-      ...(kind.isFull && kind.shape === "card" ? [] : [thing.title, thing.text, ...(thing.remarks ?? [])]),
+      ...(kind.shape === "card" ? [] : [valuesOf(thing), thing.text, ...(thing.remarks ?? [])]),
       ...(thing.clues ?? []),
     ],
     terms: [...(thing.terms ?? []), where.kind],
@@ -137,7 +139,7 @@ function cardFace(layout, thing, art, where, isFull) {
       : [drawing, "name" in thing && el("div.words", {}, part(thing.label?.length <= 2 ? "label.brief" : "label", thing.label), part("note", thing.note), facts)],
     thing.clues && el("div.clues", {}, thing.clues.map((clue) => part("clue", clue))),
     foreign && seatBadge(layout, thing.owner),
-    Number.isInteger(thing.by) && el("div.by", { "--seat": layout.seats[thing.by].colour, "--seat-ink": layout.seats[thing.by].ink }, layout.seats[thing.by].name),
+    Number.isInteger(thing.by) && el("div.by", { "--seat": layout.seats[thing.by].colour }, layout.seats[thing.by].name),
   ];
 }
 
@@ -171,7 +173,7 @@ export function drawPile(layout, pile, owner, shelf) {
   };
   const more = { type: "button", id: `open-${pile.zone}`, "aria-expanded": String(!folded), onclick: toggle };
   const where = { zone: pile.zone, kind: pile.kind, owner };
-  const drawn = things.map((thing) => drawThing(layout, things.length > 1 ? thing : { ...thing, size: 1 }, where));
+  const drawn = things.map((thing) => drawThing(layout, things.length > 1 || (!folded && "name" in thing) ? thing : { ...thing, size: 1 }, where));
   const node = el(
     `div.pile${folded ? ".folded" : ""}${things.length === 1 && size > 1 ? ".stacked" : ""}`,
     { "data-key": `z:${pile.zone}`, role: "group", "aria-label": `${pile.name} ${digits(size)}` },

@@ -71,13 +71,13 @@ function drawBanner(layout, face) {
   return parts.some(Boolean) && el(`div.banner${art ? "" : ".plain"}`, { dir: "ltr", role: "img", "aria-label": face.title ?? layout.name }, parts);
 }
 
-function drawResult(layout, { result, standings, players }) {
+function drawResult(layout, { result, standings, players, isDraw }) {
   if (!result.length) return null;
   const head = el("tr", {}, [say("Player"), ...standings.map(([heading]) => heading)].map((heading) => el("th", { scope: "col" }, heading)));
-  const rows = players.map(({ winner }, seat) =>
+  const rows = players.map(({ winner }) => winner && !isDraw).map((winner, seat) =>
     el(`tr${winner ? ".winner" : ""}`, {}, el("th", { scope: "row" }, layout.seats[seat].name, winner && " ★"), standings.map(([, values]) => el("td", {}, el("bdi", {}, values[seat])))),
   );
-  return el("section.panel", { id: "result" }, el("h2", {}, result.at(-1)), el("p", {}, result.slice(0, -1).join(" ")), el("table", {}, head, rows));
+  return el("section.panel", { id: "result" }, el("h2", {}, result.at(-1)), el("p", {}, result.slice(0, -1).join(" ")), standings.length && el("table", {}, head, rows));
 }
 
 function drawHoldings(layout, { piles, facts, stats, dice, terms }, owner, shelf) {
@@ -98,7 +98,7 @@ function drawPlayer(layout, view, player, seat, shelf, boards) {
     !player.active && el("span.tag", {}, say("out")),
     player.badges.map((badge) => el("span.tag.marked", {}, badge)),
     seat === view.player && el("span.tag.strong", {}, say("to move")),
-    player.winner && el("span.tag.strong", {}, `★ ${say("winner")}`),
+    player.winner && !view.isDraw && el("span.tag.strong", {}, `★ ${say("winner")}`),
   ];
   const name = layout.seats[seat].name;
   const score = layout.hasScores && el("span.score", {}, say("score"), el("b", { dir: "ltr" }, digits(player.score)));

@@ -66,7 +66,7 @@ function draw() {
   drawTop();
   drawScene(layout, shown, { opened, zooms, wanted, redraw: draw });
   markLastMove(layout, before, shown);
-  offer(layout, choosing.question, choosing.steps, remark?.keys ?? [], { choose, goBack, redraw: draw });
+  offer(layout, choosing.question, choosing.steps, remark?.keys ?? [], { choose, goBack, redraw, tell });
   drawStatus(choosing.question);
   drawRemark();
   drawStepper(shown, goTo);
@@ -115,7 +115,7 @@ function drawStatus(question) {
   } else if (shown.openBook) {
     main = say("{who} is to move.", { who });
   }
-  put($("#status"), el("span.unseen", {}, recent), el("div", {}, el("strong", {}, main), badges), rest && el("span.about", {}, rest));
+  put($("#status"), el("span.unseen", {}, recent), el("div", {}, badges, el("strong", {}, main)), rest && el("span.about", {}, rest));
   $("#bar").classList.toggle("asking", Boolean(question));
 }
 
@@ -173,6 +173,8 @@ function clickUnlit({ target }) {
   const node = !target.closest("button") && target.closest("[data-key], .told");
   if (!node) return;
   if (!node.dataset.key) return enlarge(layout, node);
+  const seat = node.closest(".player")?.querySelector(".who.lit");
+  if (seat && !node.matches(".chosen")) return seat.click(); // A player's whole panel stands for them.
   const site = node.closest(".cell, .site");
   const nodes = site ? [node, site, ...site.querySelectorAll(".thing")] : [node];
   const own = choosing;
@@ -194,8 +196,17 @@ function goBack() {
   if (enlarging) return setEnlarging(false);
   if (isBusy() || choosing.asked.length < 2) return;
   choosing.asked.pop();
+  redraw();
+}
+
+function redraw() {
   remark = remark?.keys && remark;
   draw();
+}
+
+function tell(text) {
+  remark = { text };
+  drawRemark();
 }
 
 function setEnlarging(value) {

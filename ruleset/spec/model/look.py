@@ -73,7 +73,9 @@ class Look(Section):
     badges: dict[Words, SourceCode] = key(
         "Labels for each player, `me`, who meets a condition.", {}
     )
-    clicks: dict[Name, Codes] = key("The cells to click for an action, in place of its picks.", {})
+    clicks: dict[Name, Codes] = key(
+        "The cells or zones to click for an action, in place of its picks.", {}
+    )
 
 
 class Looks(Section):

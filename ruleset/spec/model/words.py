@@ -21,6 +21,7 @@ class DecisionWords(Section):
 
     prompt: Words | None = key("What is being decided, with `{…}` around expressions.")
     skip: Words | None = key("What the button says that declines a `may`.")
+    tell: Words | None = key("The line in the browser's log for declining: `{me} ends the turn`.")
 
 
 class PlayerWords(Section):
@@ -57,5 +58,7 @@ def sentences_in(written: PlayerWords) -> list[Text]:
     found += [*written.about.values(), *written.endings.values()]
     for move in written.moves.values():
         found += [move.label, move.done, move.tell, *move.ask.values()]
-    found += (text for one in written.decisions.values() for text in (one.prompt, one.skip))
+    found += (
+        text for one in written.decisions.values() for text in (one.prompt, one.skip, one.tell)
+    )
     return [text for text in found if text]

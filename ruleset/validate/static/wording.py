@@ -12,16 +12,16 @@ from ruleset.show.result import rank_name
 from ruleset.show.templates import blanks_of, plainly
 from ruleset.show.words import Words
 from ruleset.spec.text.names import fold
-from ruleset.spec.text.source import Span, Text
+from ruleset.spec.text.source import Placed, Span, Text
 
-Gap = tuple[Span, str, str]  # where it is, what lacks words, and how to give it some
+Gap = tuple[Span | Placed, str, str]  # where it is, what lacks words, and how to give it some
 MOST_NAMED = 6
 
 
 def wording_notes(look: Look, each: bool) -> list[Diagnostic]:
     """With `each`, every gap gets a note. Otherwise one note sums them up, as a draft has many."""
     document = look.words.game.compiled.document
-    gaps = [gap for gap in _gaps(look) if gap[0].text.source.name in document.own_files]
+    gaps = [gap for gap in _gaps(look) if gap[0].diagnostic("", "").file in document.own_files]
     found = [
         at.diagnostic(Code.WORDS, f"{what} has no words for players; {how}")
         for at, what, how in gaps
@@ -44,7 +44,8 @@ def _gaps(look: Look) -> Iterator[Gap]:
             yield name.span, f"the action `{name}`", "give it a `doc`"
         if not prompts.wording.tell and (written.secret or written.pick and not written.say):
             how = "give it" if written.secret else "give it a `say`, or"
-            yield name.span, f"the log's line for `{name}`", f"{how} `words.moves.{name}.tell`"
+            at = next(iter(written.pick), written.say or name)  # One place can have only one note.
+            yield at, f"the log's line for `{name}`", f"{how} `words.moves.{name}.tell`"
         for code in (code for code, sentence in prompts.conditions() if not sentence):
             what = f"the condition `{code.span.words}`"
             yield code.span, what, "give it a label, or a sentence under `words.rules`"
@@ -56,7 +57,7 @@ def _gaps(look: Look) -> Iterator[Gap]:
     if spec.setup and not own.written.setup:
         yield spec.setup.span, "the setup", "write `words.setup`"
     if not (spec.end and spec.end.doc or own.written.endings):
-        yield spec.name.span, "the end", "write `end.doc`"
+        yield spec.end.at if spec.end else spec.players, "the end", "write `end.doc`"
     for key, rank in rules.ranks.items():
         if not rank_name(words, key):
             yield rank.span, f"the rank `{key}`", "give it a label, or a name under `words.rules`"
