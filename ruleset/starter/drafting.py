@@ -44,12 +44,14 @@ setup: |
 
 phases:
   playing:
+    doc: Take turns to play one card, until each player has played {{{rounds}}}.
     turn: |
       if not empty(me.{hand}): choose play
     until: all(count(p.{played}) == {rounds} or empty(p.{hand}) for p in players)
 
 actions:
   play:
+    doc: Lay a card from your hand face up, and draw another.
     pick: {{card: me.{hand}}}
     say: "{{me}} plays {{card}}"
     do: |
@@ -58,7 +60,11 @@ actions:
       move top({deck}, 1) to me.{hand}
 
 end:
+  doc: The highest score wins.
   rank: me.score
+
+words:
+  setup: Shuffle the deck, and deal {{{hand_size}}} cards to each player.
 """
 TEST = """
 tests:
