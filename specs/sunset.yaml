@@ -301,10 +301,12 @@ words:
   moves:
     paint: {ask: {landscape: Choose a landscape to paint}}
     pass: {label: Pass and discard, ask: {landscape: Choose a landscape to discard}}
-    sell: &sale
+    sell:
       ask: {landscape: Choose a landscape to sell, gallery: Choose the gallery that buys it}
-    sell_freely: *sale
-    sell_again: *sale
+    sell_freely:
+      ask: {landscape: Choose a landscape to sell, gallery: Choose the gallery that buys it}
+    sell_again:
+      ask: {landscape: Choose a landscape to sell, gallery: Choose the gallery that buys it}
     curate: {ask: {gallery: Choose a gallery to replace}}
   decisions:
     may draw_extra:

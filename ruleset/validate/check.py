@@ -125,7 +125,8 @@ class _Validator:
         if self.graphs_sound:
             self.add(never_reached(document, self.reached))
         if self.graphs_sound and self.games_sound:
-            lines = {(found.file, found.line) for found in self.found.values()}
+            faults = (found for found in self.found.values() if found.code != Code.WORDS)
+            lines = {(found.file, found.line) for found in faults}
             notes = self.coverage.never_fired(self.games)
             self.add([note for note in notes if (note.file, note.line) not in lines])
         fewest = min(self.uniform.values(), default=0) if self.games_sound else 0

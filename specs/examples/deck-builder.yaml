@@ -121,6 +121,7 @@ look:
       cases:
         treasure: {colour: "#ffec99"}
         land: {colour: "#c5e8b7"}
+        orchard: {note: "worth {it.points}"}
 
 words:
   setup: Each player shuffles 7 pennies and 3 cottages into a deck, and draws {hand_size}. The other cards are the market.

@@ -60,9 +60,9 @@ def test_a_terminal_gets_colour(cli, monkeypatch):
             "{rank: {score: me.score, seat: -me.seat}}",
             ["P1 and P3 tied on score; seat broke the tie.", "P1 wins."],
         ),
-        ("{rank: [me.coins, me.score]}", ["Ended by last_phase, after 0 moves.", "P3 wins."]),
-        ("{}", ["Ended by last_phase, after 0 moves.", "P1 and P3 share the win."]),
-        ("{wins: false}", ["Ended by last_phase, after 0 moves.", "Nobody wins."]),
+        ("{rank: [me.coins, me.score]}", ["The game is over after 0 moves.", "P3 wins."]),
+        ("{}", ["The game is over after 0 moves.", "P1 and P3 share the win."]),
+        ("{wins: false}", ["The game is over after 0 moves.", "Nobody wins."]),
     ],
 )
 def test_the_result_says_what_broke_a_tie(cli, overlay, end, last_lines):

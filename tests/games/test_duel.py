@@ -34,7 +34,7 @@ def test_the_ids_here_are_those_that_the_game_loads():
 
 def test_the_rules_fit_in_150_lines():
     assert len(RULES.splitlines()) <= 150
-    assert list(yaml.safe_load(SPEC))[-2:] == ["look", "tests"]
+    assert list(yaml.safe_load(SPEC))[-3:] == ["look", "words", "tests"]
 
 
 def test_nothing_outside_the_sheet_names_a_card_but_the_tests():

@@ -144,4 +144,5 @@ def test_a_search_plays_a_card_that_the_hints_have_shown_to_be_safe():
 
 def test_the_rules_are_short():
     lines = (ROOT / "specs/classics/hanabi.yaml").read_text("utf-8").splitlines()
-    assert min(lines.index("look:"), lines.index("tests:")) <= 70
+    rules = [line for line in lines[: lines.index("look:")] if not line.strip().startswith("doc:")]
+    assert len(rules) <= 70

@@ -86,7 +86,7 @@ def test_what_is_printed(spec, tmp_path):
 
 
 def test_the_resolver_follows_references_and_leaves_text_alone(spec):
-    assert validate(spec(), Options(playouts=5)).diagnostics == []
+    assert [one.code for one in validate(spec(), Options(playouts=5)).diagnostics] == ["words"]
     index = resolve(files.read(spec()))
     lines = {
         name: [one.region.line for one in index.references(index.named(name)[0])]
@@ -114,7 +114,8 @@ def test_the_resolver_follows_references_and_leaves_text_alone(spec):
     ],
 )
 def test_a_mistake(spec, old, new, code, words):
-    (found,) = validate(spec(old, new), Options(playouts=0)).diagnostics
+    report = validate(spec(old, new), Options(playouts=0))
+    (found,) = (one for one in report.diagnostics if one.code != "words")
     assert (found.code, words in found.message) == (code, True), found
 
 

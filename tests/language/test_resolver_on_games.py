@@ -36,7 +36,7 @@ def test_every_name_is_resolved_at_its_exact_place(name):
     # A base may translate what its variant removes.
     assert [one for one in index.unresolved if one.region.file in document.own_files] == []
     for one in index.occurrences:
-        assert not one.guessed
+        assert not one.guessed or one.region.file not in document.own_files
         for symbol in (symbol for symbol in one.symbols if symbol.kind is not Kind.FILE):
             written = id_from(text_at(document, one.region), "card")
             assert fold(written).lower() == fold(id_from(symbol.name, "card")).lower()
@@ -108,7 +108,7 @@ WHOLE_GAMES = [name for name in BUNDLED if bundled()[name].parent.name != "varia
 def test_a_game_plays_the_same_with_every_symbol_renamed(name, tmp_path):
     path = renamed(name, tmp_path, by_name=False)
     found = validate(path, Options(playouts=0)).diagnostics
-    assert [str(one) for one in found if one.code != "translation"] == []
+    assert [str(one) for one in found if one.code not in ("translation", "words")] == []
     assert transcript(path) == transcript(bundled()[name])
 
 

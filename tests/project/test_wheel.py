@@ -19,9 +19,9 @@ def test_the_wheel_carries_the_games(tmp_path):
         )
 
     assert str(tmp_path / "site") in ruleset("list", "--json")
-    assert "Ended by city_empty" in ruleset("run", "pompeii-nine-houses")
+    assert "The city is empty." in ruleset("run", "pompeii-nine-houses")
     # This game is in a folder, with a CSV file.
-    assert "Ended by" in ruleset("run", "deck-builder", "--bots=random")
+    assert "The game is over" in ruleset("run", "deck-builder", "--bots=random")
     assert "سقوط پمپئی" in ruleset("run", "pompeii", "--bots=random", "--lang=fa")
     assert (tmp_path / "site/ruleset/serve/static/table.js").is_file()
     ruleset("sweep", "pig", "--vary=players=2", "--bots=random", "--games=2", "--html=page.html")

@@ -47,7 +47,7 @@ def test_a_tile_is_previewed_and_turned_and_the_table_is_cropped(chromium, tmp_p
         page.click("#turn")
         assert page.get_attribute("#place", "data-option") != first
         expect(page.locator(".preview")).to_have_count(1)
-        place = page.get_attribute("#place", "title")
+        place = page.get_attribute("#place", "data-option").removeprefix("v:")
         page.click("#place")
         page.locator(".mark.lit").first.click()
         expect(page.locator("#log .move")).to_have_count(2)

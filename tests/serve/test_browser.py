@@ -71,7 +71,7 @@ def test_two_browsers_and_a_reload(chromium, tmp_path):
         names = "all => all.map(card => card.title.split(',')[0])"
         hands = [page.locator(".own .thing").evaluate_all(names) for page in (first, second)]
         assert [len(hand) for hand in hands] == [5, 5] and second.locator(CHOICES).count() == 0
-        assert not any(card in first.content() for card in hands[1])
+        assert not any(card in first.inner_html("main") for card in hands[1])
         first.locator(".pickable").first.dblclick()
         expect(second.locator("#log")).to_contain_text(f"P1 plays {hands[0][0]}.")
         before = second.inner_text("main")
@@ -174,7 +174,7 @@ def test_a_specs_text_stays_text(chromium, tmp_path):
                 expect(page.locator(part).first).to_contain_text(MARKUP)
             assert page.locator("img").count() == 0
         with seated(chromium, server.url(server.host)) as page:
-            assert (page.inner_text("h1"), page.locator("img").count()) == (MARKUP, 0)
+            assert (page.inner_text("h1"), page.locator("img[onerror]").count()) == (MARKUP, 0)
 
 
 def test_the_host_opens_a_table(chromium, tmp_path):

@@ -15,7 +15,7 @@ def test_odd_names_stay_text(chromium, tmp_path):
         seated(chromium, server.url(server.seats[0])) as page,
     ):
         assert sorted(page.locator(".own .label").all_text_contents()) == sorted(SHOWN_NAMES)
-        assert {*SHOWN_NAMES} <= {*page.locator("#rules h3").all_text_contents()}
+        assert {*SHOWN_NAMES} <= {*page.locator("#rules :is(h4, .label)").all_text_contents()}
         page.locator(".pickable", has_text="<script>").click()
         page.wait_for_selector(IDLE)
         expect(page.locator("#log")).to_contain_text("P1 chooses play <script>alert(1)</script>")

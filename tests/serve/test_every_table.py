@@ -50,10 +50,10 @@ def test_no_code_and_no_small_print_is_on_the_page(chromium, tmp_path, name):
         for _ in range(size(2, 15)):
             if is_over(page):
                 break
-            page.locator("main .told[data-key]:not(.lit, :has(.lit), .lit *)").first.dispatch_event(
-                "click"
-            )
-            page.wait_for_selector(f"{IDLE} #remark span")
+            unlit = page.locator("main .told[data-key]:not(.lit, :has(.lit), .lit *)")
+            if unlit.count():  # Every cell of an empty board may be lit.
+                unlit.first.dispatch_event("click")
+                page.wait_for_selector(f"{IDLE} #remark span")
             assert not CODE.search(words_on(page))
             click_a_move(page, rng)
         is_over(page)

@@ -19,4 +19,4 @@ def test_a_hint_is_written_on_the_cards_that_their_owner_cannot_see(chromium, tm
         clues = [f"rank {'' if rank == ranks[0] else 'not '}{ranks[0]}" for rank in ranks]
         expect(owner.locator(f"{hand}.back .clue")).to_have_text(clues)
         expect(giver.locator(f"{hand}:not(.back) .clue")).to_have_text(clues)
-        expect(owner.locator("#log")).to_contain_text(f"{clues[0]} for P2.hand#1")
+        expect(owner.locator("#log")).to_contain_text(f"{clues[0]} for P2's hand #1")

@@ -48,7 +48,7 @@ GOOD = {"changes": 1, "move": "mark b2"}
         (1, {**GOOD, "changes": 0}, {}, 409, "moved on"),
         (1, {**GOOD, "changes": 2}, {}, 409, "moved on"),
         (0, GOOD, {}, 409, "not your turn"),
-        (1, {**GOOD, "move": "mark a1"}, {}, 409, "`empty(cell)` does not hold"),
+        (1, {**GOOD, "move": "mark a1"}, {}, 409, "The cell must be empty"),
         (1, {**GOOD, "move": ""}, {}, 409, "only mark"),
         (1, {**GOOD, "move": "mark \x1b[2J{x}"}, {}, 409, "\\u001b"),
         (1, {**GOOD, "move": "x" * 70_000}, {}, 413, "64,000 bytes"),
@@ -286,7 +286,7 @@ def test_a_move_that_meets_a_fault_names_its_line_and_no_seed(tmp_path):
     write(tmp_path / "game.yaml", NOUGHTS.replace("move top(me.supply)", "move top(a1)"))
     with serving(tmp_path, "game.yaml", "--seed=987654") as server:
         status, _, body = server.raw(f"{server.seats[0]}/move", {"changes": 0, "move": "mark b2"})
-        assert (status, b"game.yaml:17:" in body, b"987654" in body) == (409, True, False)
+        assert (status, b"game.yaml:18:" in body, b"987654" in body) == (409, True, False)
 
 
 def test_edits(tmp_path):
@@ -303,7 +303,7 @@ def test_edits(tmp_path):
         for number, move in enumerate(moves):
             server.move(move, number % 2)
         original = save.read_bytes()
-        assert edit("empty(cell)\n", "empty(cel)\n", "game.yaml:15:17: error")["steps"] == 4
+        assert edit("empty(cell)\n", "empty(cel)\n", "game.yaml:16:17: error")["steps"] == 4
         assert save.read_bytes() == original
         view = edit(
             "when: empty(cell)", "when: [empty(cell), cell != b2]", "`cell != b2` does not hold"

@@ -200,7 +200,7 @@ def test_names_hints_and_notes(sit, tmp_path):
     expect(first.page.locator("#remark")).to_have_text("A bot would choose: Mark (a3).")
     first.press(".hinted")
     expect(other.locator("#log .note")).to_contain_text("<i>missed</i>")
-    expect(other.locator("#result .winner th")).to_contain_text(name)
+    expect(other.locator("#result h2")).to_contain_text(name)
     table = json.loads((tmp_path / "game.json").read_text("utf-8"))["table"]
     assert (table["names"], [note["step"] for note in table["notes"]]) == ([name, ""], [4])
 
@@ -238,7 +238,7 @@ def test_the_table_and_its_dialogs_have_no_serious_fault_of_access(
     ):
         assert serious_faults(page) == []
         page.click("#enlarge")
-        page.locator("main .thing").first.click()
+        page.locator("main .thing").last.click()
         assert (page.locator("#enlarged[open]").count(), serious_faults(page)) == (1, [])
         page.keyboard.press("Escape")
         page.click("#show-rules")

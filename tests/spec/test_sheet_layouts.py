@@ -77,7 +77,7 @@ def sheet(tmp_path):
 
 def reports(spec):
     found = validate(spec, Options(playouts=0)).diagnostics
-    return [(one.line, one.code, one.message) for one in found]
+    return [(one.line, one.code, one.message) for one in found if one.code != "words"]
 
 
 @pytest.mark.parametrize("name", sorted(path.name for path in SAMPLES.iterdir()))

@@ -98,8 +98,8 @@ def test_a_menu_tells_its_choices_apart(cli, overlay):
 @pytest.mark.parametrize(
     ("typed", "language", "words"),
     [
-        ("place city4 a1", "en", "`cell.number == card.number` does not hold ("),
-        ("1\na1", "en", "`cell.number == card.number` does not hold ("),
+        ("place city4 a1", "en", "must have the card's number"),
+        ("1\na1", "en", "must have the card's number"),
         ("step a1 a2", "en", "P1 can now play only place"),
         ("place city4 a1 a2", "en", "write it as `place CARD CELL`"),
         ("\x1b[2J[red]", "en", "`\\u001b[2J[red]` is not one of the choices"),
@@ -119,7 +119,7 @@ def test_a_refusal_says_why_and_the_game_goes_on(cli, typed, language, words):
 def test_hint_undo_save_and_rules(cli):
     typed = lines("a1", "b1", "a2", "b2", "hint", "save copy.json", "undo", "rules", "c3")
     _, out, _ = cli("play", "tic-tac-toe", "--bots=human", "--save=game.json", typed=typed)
-    assert "A bot would play `mark a3`." in out and "- empty(cell)" in out
+    assert "A bot would play `mark a3`." in out and "The cell must be empty" in out
     assert (moves_in("copy.json")[3], moves_in()[3:]) == ("mark b2", ["mark c3"])
 
 

@@ -29,4 +29,4 @@ def test_a_spec_full_of_mistakes_is_cut_short(tmp_path):
 
 def test_the_large_spec_is_sound(tmp_path):
     spec = write(tmp_path / "large.yaml", pompeii_times(2))
-    assert validate(spec, Options(playouts=0)).diagnostics == []
+    assert [one.code for one in validate(spec, Options(playouts=0)).diagnostics] == ["words"]

@@ -53,6 +53,7 @@ LONG = """
 
 def validate(cli, *arguments):
     found = json.loads(cli("validate", "--strict", "--json", *arguments)[1])
+    found["diagnostics"] = [one for one in found["diagnostics"] if one["code"] != "words"]
     return [diagnostic["code"] for diagnostic in found["diagnostics"]], found
 
 

@@ -15,7 +15,7 @@ from ruleset.spec.text.source import Source
 from ruleset.validate.check import Options, validate
 
 GAMES = pytest.mark.parametrize("name", ["pompeii", "sunset"])
-PROSE = ("name", "doc", "look", "text")  # a slip in the last two has cases of its own
+PROSE = ("name", "doc", "look", "text", "words")  # a slip in the last three has cases of its own
 # Sections whose own keys are new names or labels, which no spelling makes wrong.
 NEW_NAMES = ("params", "enums", "items", "zones", "boards", "vars", "attrs", "define", "phases")
 NEW_NAMES += ("actions", "pick", "each", "rank", "invariants", "tests", "when", "metrics", "goals")
