@@ -66,14 +66,16 @@ def _recap(seat_view: SeatView, step: MatchStep, before: Recap | None) -> Recap:
     movements = [Movement(t.subject, *t.route) for t in texts if isinstance(t, Mention) and t.route]
     owners = [*range(words.program.players), None]
     values = {owner: dict(_values(seat_view, owner)) for owner in owners}
-    lines = list(_received(words, movements, seat)) if before else []
-    if before and not any(event.kind == "say" for event in events):
-        lines += _taken_off(words, movements)
     badges = [seat_view.badges(player) for player in range(words.program.players)]
-    for owner in owners if before else ():
-        old = before.values[owner] if before else {}
+    if before is None:
+        return Recap(movements, [], values, badges)
+    lines = list(_received(words, movements, seat))
+    if not any(event.kind == "say" for event in events):
+        lines += _taken_off(words, movements)
+    for owner in owners:
+        old = before.values[owner]
         changed = [_change(words, k, old[k], v) for k, v in values[owner].items() if old[k] != v]
-        if before and owner is not None:
+        if owner is not None:
             changed += (badge for badge in badges[owner] if badge not in before.badges[owner])
         if changed:
             who = "" if owner is None else f"{words.seat(owner)}: "
@@ -122,7 +124,7 @@ def _taken_off(words: Words, movements: list[Movement]) -> Iterator[Line]:
     """Tells of the items that have left a board, for a move whose rules say nothing more."""
     zones = words.program.zones
     gone = [
-        f"{words.card_names.get(id) or words.spoken(id)} ({words.place(source)})"
+        f"{words.spoken_item(id)} ({words.place(source)})"
         for id, source, target in movements
         if id and zones[source].board and not zones[target].board
     ]
@@ -139,7 +141,7 @@ def _received(words: Words, movements: list[Movement], seat: int | None) -> Iter
         giver = zones[source].owner
         is_gift = zones[target].owner == seat != giver and zones[source].visible != "all"
         if id and is_gift and giver is not None:
-            by_giver.setdefault(giver, []).append(words.card_names.get(id) or words.spoken(id))
+            by_giver.setdefault(giver, []).append(words.spoken_item(id))
     for giver, names in by_giver.items():
         told = {"what": words.listing(sorted(names)), "who": words.seat(giver)}
         yield Line("aside", words.say("You get {what} from {who}.", **told))

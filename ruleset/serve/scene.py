@@ -139,12 +139,13 @@ class Scene:
         """Lists the items that the last move has moved. One that the seat saw has its name."""
         zones, movements = self.words.program.zones, self._recaps[-1].movements if self.step else []
         return [
-            {"name": id and self._name(id), "from": zones[source].name, "to": zones[target].name}
+            {
+                "name": id and self.words.spoken_item(id),
+                "from": zones[source].name,
+                "to": zones[target].name,
+            }
             for id, source, target in movements[:MOST_MOVED]
         ]
-
-    def _name(self, id: str) -> str:
-        return self.words.card_names.get(id) or self.words.spoken(id)
 
     def _undo(self) -> Literal["allowed", "refused"] | None:
         match = self.match
@@ -258,7 +259,7 @@ class Scene:
             if (item := min(known, key=seat_view.position, default=None)) is not None:
                 (face,) = seat_view.look.items[items[item].kind].faces(seat_view.viewer, [item])
                 shown.append({**self._thing(ItemGroup(0, 1, item, face=face)), "by": seat})
-        return {"playedBy": [[self._name(id), seat] for id, seat in now], "last": shown}
+        return {"playedBy": [[self.words.spoken_item(id), seat] for id, seat in now], "last": shown}
 
     def _things(self, zone: int) -> list[Json]:
         groups = self.seat_view.groups(zone, self.picker.options if self.picker else ())
@@ -272,7 +273,7 @@ class Scene:
             return thing
         program = self.words.program
         item = program.items[group.item]
-        thing["name"] = self._name(item.id)
+        thing["name"] = self.words.spoken_item(item.id)
         thing["order"] = order_of(program, "item", group.item)
         if group.face.label is None and item.id in self.words.card_names:
             thing["label"] = thing["name"]

@@ -271,6 +271,10 @@ class Words(Wording):
     def shown(self, item: int) -> str:
         return self.spoken_value("item", item)
 
+    def spoken_item(self, id: str) -> str:
+        """Returns what an item is called in a sentence: its typed name, or else its id in words."""
+        return self.card_names.get(id) or self.spoken(id)
+
     def card_name(self, sort: Sort, written: str) -> str | None:
         """Returns the typed name of an item, or of an id unless that is also a value of an enum."""
         is_id = sort == "item" or sort == "enum" and written not in self._enum_values
