@@ -271,7 +271,7 @@ def test_an_own_bot_that_fails(cli, tmp_path, number, body, words):
     write(tmp_path / f"own{number}.py", source)
     options = "tic-tac-toe", "--bots", f"random,own{number}:Mine", "--seed", 5
     status, out, err = cli("run", *options, "--save", "game.json")
-    assert (status, "P1 chooses mark" in out) == (1, True) and words in err
+    assert (status, "P1 marks" in out) == (1, True) and words in err
     assert len(json.loads((tmp_path / "game.json").read_text())["moves"]) == 1
     status, _, err = cli("simulate", *options)
     assert (status, f"the bot `own{number}:Mine` failed" in err) == (1, True)
