@@ -72,6 +72,15 @@ def work_folder(*inside: str) -> Path:
     return folder
 
 
+def make_folder(path: Path) -> None:
+    """Makes a folder, unless it is there already. Raises `WriteError`."""
+    try:
+        path.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        cause = "it is a file" if isinstance(error, FileExistsError) else str(error.strerror)
+        raise WriteError(f"the folder {path} cannot be made: {cause}", cause) from None
+
+
 def free_name(path: Path, label: str) -> Path:
     """Returns the first of `game.LABEL-1.json`, `game.LABEL-2.json`… that is not taken."""
     names = (path.with_name(f"{path.stem}.{label}-{n}{path.suffix}") for n in count(1))

@@ -15,10 +15,12 @@ COMMANDS = (
     *("validate", "test", "graph"),
     "train",
     *("simulate", "compare", "sweep", "cards", "tournament", "tune", "perft"),
+    *("rules", "print", "export"),
     "schema",
     "list",
 )
-PYTHON_NAMES = {"list": "list_games"}  # where a command's name would hide a built-in of Python
+# These commands have names that would hide built-ins of Python.
+PYTHON_NAMES = {"list": "list_games", "print": "print_kit"}
 
 
 def _show_version(wanted: bool) -> None:

@@ -48,6 +48,7 @@ class Code(StrEnum):
     LOOK = "look"
     TRANSLATION = "translation"
     WORDS = "words"
+    PRINT = "print"
     # Play
     STUCK = "stuck"
     ENDLESS = "endless"
@@ -109,6 +110,7 @@ CODES: dict[str, str] = {
     Code.LOOK: "A colour, picture, symbol or map cannot be read.",
     Code.TRANSLATION: "A translation is missing, is of nothing, or has a blank of its own.",
     Code.WORDS: "Players would meet something that has no words, or words explain nothing.",
+    Code.PRINT: "A text does not fit, a font lacks a character, or an image would print badly.",
     Code.STUCK: "A player must move and cannot.",
     Code.ENDLESS: "A game or a loop ran past its limit.",
     Code.NONE: "`none` was used as a value.",

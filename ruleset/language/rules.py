@@ -79,6 +79,12 @@ def allows(spec: model.Spec, players: int, values: Mapping[str, params.Value]) -
     return all(_meets(checker, code) for code in spec.require)
 
 
+def allowed_counts(spec: model.Spec, given: Mapping[str, object]) -> list[int]:
+    """Returns the numbers of players with which these params meet every `require`."""
+    counts = params.player_counts(spec)
+    return [n for n in counts if allows(spec, n, params.settle(spec, n, given, ErrorCollector()))]
+
+
 def _begin(
     spec: model.Spec, players: int, values: Mapping[str, params.Value], collector: ErrorCollector
 ) -> Checker:

@@ -2,51 +2,21 @@
 
 import hashlib
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from typing import Any
 
 from interpreter.ir.spots import FLIPPED, PORTS, POSES, angle_of
 from interpreter.ir.topology import Tiling, column_letters
 from ruleset.language.typed.pieces import Pieces
-from ruleset.language.typed.world import Board, World
+from ruleset.language.typed.world import Board
 from ruleset.show import outlines, paint, placing
 from ruleset.show.faces import Stylist
 from ruleset.show.look import Look
 from ruleset.show.styles import Layer
+from ruleset.show.surfaces import Surface
 from ruleset.show.templates import plainly
 from ruleset.spec.text.source import Text
 
 Json = dict[str, Any]
-
-
-class Surface(NamedTuple):
-    """One player's copy of a board, or its only copy. Each part and layer is a surface too.
-
-    `role` is `cells`, `corners`, `edges`, `links` or `layer`. `host` is the number of the surface
-    that it is drawn on.
-    """
-
-    board: Board
-    cells: range
-    role: str
-    host: int | None
-
-
-def surfaces(world: World) -> list[Surface]:
-    found: list[Surface] = []
-
-    def add(board: Board, copy: int, role: str, host: int | None) -> None:
-        size, number = board.topology.per_copy, len(found)
-        found.append(Surface(board, board.cells[copy * size : (copy + 1) * size], role, host))
-        for word, part in board.parts.items():
-            if not part.is_implied:
-                add(part, copy, word, number)
-        for layer in board.layers.values():
-            add(layer, copy, "layer", number)
-
-    for board in (board for board in world.boards.values() if not board.host):
-        for copy in range(board.topology.copies):
-            add(board, copy, "cells", None)
-    return found
 
 
 def pictures(stylist: Stylist) -> list[list[paint.Shape]]:

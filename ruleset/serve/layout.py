@@ -12,6 +12,7 @@ from ruleset.saves.format import LONGEST_NAME, LONGEST_NOTE
 from ruleset.serve import boards
 from ruleset.serve.boards import Json as Json
 from ruleset.show import paint
+from ruleset.show.surfaces import surfaces
 from ruleset.show.templates import capital
 from ruleset.show.words import Words, phrases
 from ruleset.spec.text.source import Text
@@ -87,7 +88,7 @@ def _describe(loaded: LoadedGame, with_code: bool) -> Json:
             }
             for kind, stylist in look.items.items()
         },
-        "boards": [boards.describe(look, surface) for surface in boards.surfaces(look.world)],
+        "boards": [boards.describe(look, surface) for surface in surfaces(look.world)],
         "rules": [
             {"heading": heading, "entries": [entry._asdict() for entry in entries]}
             for _, heading, entries in rules

@@ -18,8 +18,6 @@ from ruleset.serve.links import Links
 from ruleset.serve.table import GameTable, report
 from ruleset.spec.load import files
 from ruleset.spec.load.document import Document
-from ruleset.spec.model import params
-from ruleset.spec.parse.error_collector import ErrorCollector
 
 SHOWN_ERRORS = 2000  # characters
 TRAINED = "trained:100"
@@ -76,8 +74,10 @@ class Room:
         """The numbers of players for which the params meet the spec's `require`."""
         compiled = self.loaded.game.compiled
         if self._counts is None or self._counts[0] is not compiled:
-            allowed = (n for n in compiled.player_counts if _allows(compiled, n))
-            self._counts = compiled, list(allowed)
+            self._counts = (
+                compiled,
+                rules.allowed_counts(compiled.document.spec, compiled.given_params),
+            )
         return self._counts[1]
 
     def is_lost(self, token: str) -> bool:
@@ -200,9 +200,3 @@ class Room:
         for table in tables:
             table.spec_error = message[:SHOWN_ERRORS]
             table.publish()
-
-
-def _allows(compiled: CompiledGame, players: int) -> bool:
-    spec = compiled.document.spec
-    values = params.settle(spec, players, compiled.given_params, ErrorCollector())
-    return rules.allows(spec, players, values)

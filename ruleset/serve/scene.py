@@ -19,6 +19,7 @@ from ruleset.show.faces import Face
 from ruleset.show.narration import Line
 from ruleset.show.result import Column, is_draw, standings, verdict
 from ruleset.show.stats import ShownStat
+from ruleset.show.surfaces import Surface, surfaces
 from ruleset.show.templates import capital
 from ruleset.spec.text.names import fold
 
@@ -100,7 +101,7 @@ class Scene:
                 "undo": self._undo(),
                 "again": self.live and (match.sandbox or self.revealed),
                 "table": _face(seat_view.look.table.faces(seat_view.viewer, [0])[0]),
-                "boards": [*map(self._cells, boards.surfaces(seat_view.look.world))],
+                "boards": [*map(self._cells, surfaces(seat_view.look.world))],
                 "shared": self._holdings(None),
                 "players": [self._player(seat) for seat in range(program.players)],
                 "question": self.picker and self.question_json(self.picker.ask([])),
@@ -194,7 +195,7 @@ class Scene:
         keys = [f"a:{move.action}", f"m:{move}", *(one.key for one in picks)]
         return {"text": words.say("A bot would choose: {move}.", move=told), "keys": keys}
 
-    def _cells(self, surface: boards.Surface) -> list[Json]:
+    def _cells(self, surface: Surface) -> list[Json]:
         seat_view, stylist = self.seat_view, self.seat_view.look.boards.get(surface.board.name)
         faces = stylist.faces(seat_view.viewer, surface.cells) if stylist else None
         found = [*map(_face, faces or [Face()] * len(surface.cells))]

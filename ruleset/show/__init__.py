@@ -11,7 +11,8 @@ each layer can have a condition and captions in the rules language. `styles` che
 refuses any that could show something hidden. `faces` evaluates them in a position, to give each
 item or cell a `Face`, which also has its texts from `printing` and its stats from `stats`. `paint`
 parses colours and pictures, `placing` lays out a board's sites, and `outlines` draws shapes and
-tiles. `arrangement` reads where the zones lie, and `counters` finds what each counter runs up to.
+tiles. `surfaces` lists the parts of each board,
+`arrangement` reads where the zones lie, and `counters` finds what each counter runs up to.
 
 A look is compiled apart from the rules and only reads the state, so it cannot change a game.
 """

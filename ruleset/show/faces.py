@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from itertools import islice
 from typing import Any, NamedTuple
 
@@ -11,6 +11,7 @@ from interpreter.errors import Fault
 from interpreter.ir import NONE
 from interpreter.ir.program import Sort
 from ruleset.compiler.core.lowering import sort_of
+from ruleset.language.analysis.summaries import Summaries
 from ruleset.language.typed import nodes as tree
 from ruleset.language.typed.cards import SetField
 from ruleset.language.typed.world import Board, Field, Kind
@@ -163,6 +164,28 @@ class Stylist:
             self._known.update(zip(keys, faces, strict=True))
         return faces
 
+    def on_paper(self, holders: Sequence[int]) -> list[Face]:
+        """Returns each holder's face as it is before play, without what changes in play."""
+        viewer = Viewer(self.words.program, self.words.program.initial, None)
+        stats = (
+            self.stats.read(viewer, holders, as_bases=True) if self.stats else [()] * len(holders)
+        )
+        found = zip(holders, self._results(viewer, holders), stats, strict=True)
+        return [
+            self._make(it, self._var_values(viewer, it), results, own, True)
+            for it, results, own in found
+        ]
+
+    @cached_property
+    def _changing_captions(self) -> set[tuple[int, str]]:
+        summaries = Summaries(through_calls=True)
+        return {
+            (number, key)
+            for number, layer in enumerate(self.layers)
+            for key, caption in layer.captions.items()
+            if not all(summaries.of(blank).is_static for blank in caption.blanks)
+        }
+
     def as_printed(self, item: int) -> Face:
         """Returns an item's attrs and texts, which are the same in every position."""
         assert self.printer
@@ -210,6 +233,7 @@ class Stylist:
         values: tuple[int, ...],
         results: tuple[int, ...],
         present: tuple[ShownStat, ...],
+        on_paper: bool = False,
     ) -> Face:
         found = self._default_paint(holder, iter(values))
         stream, pictures, cases = iter(results), [], []
@@ -217,6 +241,10 @@ class Stylist:
         for number, layer in enumerate(self.layers):
             applies = layer.when is None or next(stream) not in (0, NONE)
             captions = {key: self._caption(one, stream) for key, one in layer.captions.items()}
+            if on_paper:
+                captions = {
+                    k: v for k, v in captions.items() if (number, k) not in self._changing_captions
+                }
             if applies:
                 found |= layer.paint | captions
                 if layer.picture:
@@ -228,7 +256,11 @@ class Stylist:
                     cases.append(self.words.spoken(layer.name))
         # A stat takes the place of an attr that has its name.
         replaced = self.stats.source.stats if self.stats else ()
-        own = self._values(holder, iter(values))
+        own = (
+            pair
+            for pair in self._values(holder, iter(values))
+            if not (on_paper and pair[0].changes)
+        )
         facts = dict(self._facts(pair for pair in own if fold(pair[0].name) not in replaced))
         stats = [stat for stat in present if stat.key not in self._hidden]
         said = (found.get("label"), found.get("note"), *(fact.text for fact in facts.values()))

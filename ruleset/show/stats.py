@@ -82,14 +82,18 @@ class StatReader:
         compiled = self.words.game.compiled
         return compiled.machine.load_snippet(compiled.compiler.formulas([self._it], self._formulas))
 
-    def read(self, viewer: Viewer, holders: Sequence[int]) -> list[tuple[ShownStat, ...]]:
-        """Returns each holder's stats. An item that the viewer cannot see has none."""
+    def read(
+        self, viewer: Viewer, holders: Sequence[int], as_bases: bool = False
+    ) -> list[tuple[ShownStat, ...]]:
+        """Returns each holder's stats, or their bases. A hidden item has none."""
         seen = [it for it in holders if self.source.scope != "item" or viewer.knows(it)]
         machine = self.words.game.compiled.machine
         try:
             results = machine.run_for_each(self._snippet, viewer.slots, [(it,) for it in seen])
         except Fault:
             return [()] * len(holders)
+        if as_bases:
+            results = [tuple(own[n | 1] for n in range(len(own))) for own in results]
         found = dict(zip(seen, results, strict=True))
         return [tuple(self._shown(viewer, it, found[it])) if it in found else () for it in holders]
 

@@ -64,13 +64,30 @@ def run_tests(
     return CaseResults(len(cases) - failed, failed, [*(d for f in failures for d in f), *notes])
 
 
+def play_example(
+    document: Document, case: Case, params: Mapping[str, object]
+) -> tuple[State, State]:
+    """Returns the positions before and after a test's own moves. Raises `SpecError` if it fails."""
+    game, states = Probe(document, case.players, {**params, **case.params}, "python"), list[State]()
+    with game.compiler.checking() as checker:
+        found = check_cases(document, [case], checker)
+    if found := found or _run(game, case, Coverage(), states):
+        raise SpecError(found)
+    first = len(case.steps) + 1 - len(states)  # Steps that only load dice come before the start.
+    return states[max(0, (case.shown_from or 0) - first)], states[-1]
+
+
 def _game(document: Document, case: Case, plain: Probe, params: Mapping[str, object]) -> Probe:
     if not (case.players or case.params):
         return plain
     return Probe(document, case.players, {**params, **case.params}, plain.engine)
 
 
-def _run(game: Probe, case: Case, coverage: Coverage) -> list[Diagnostic]:
+def _run(
+    game: Probe, case: Case, coverage: Coverage, states: list[State] | None = None
+) -> list[Diagnostic]:
+    """Returns the failures. `states` gets the position before each step, and after the last."""
+    states = [] if states is None else states
     # The game may roll before its first decision, so the first dice are loaded before it starts.
     first = next(n for n, step in enumerate(case.steps) if step.play or step.checks)
     waiting = [die for step in case.steps[: first + 1] for die in step.dice]
@@ -85,6 +102,7 @@ def _run(game: Probe, case: Case, coverage: Coverage) -> list[Diagnostic]:
             raise case.name.error(Code.TEST, f"{error}; leave out `given` and `phase`") from None
         game.check_assertions(state)
         for number, step in enumerate(case.steps[first:]):
+            states.append(state.copy())
             if number and step.dice:
                 waiting = [*_unrolled(game, state, waiting), *step.dice]
                 with game.compiler.checking() as checker:
@@ -102,6 +120,7 @@ def _run(game: Probe, case: Case, coverage: Coverage) -> list[Diagnostic]:
         if fault.code == Code.TEST and (trap := fault_in(error)) and trap.slots:
             place = waiting[-1 - game.dice_left(trap.slots)]
         return [place.diagnostic(Code.TEST, f"{fault.message} ({fault.place})")]
+    states.append(state)
     coverage.add(game, game.fired(state.slots) | game.fired_in_expressions)
     left = _unrolled(game, state, waiting)
     return [left[0].diagnostic(Code.TEST, "this entry of `dice` was never rolled")] if left else []

@@ -2,6 +2,7 @@
 
 import os
 import subprocess
+from contextlib import suppress
 from pathlib import Path
 
 from ruleset.diagnostics import printable
@@ -28,15 +29,37 @@ def read_at(path: Path, revision: str) -> Document:
         raise files.file_error(path, Code.NO_SPEC, str(error)) from None
 
 
-def _read_at(path: Path, revision: str) -> Document:
-    first = Path(os.path.realpath(path))
+def bytes_at(path: Path, revision: str) -> bytes | None:
+    """Returns a file as it was at a revision, or None if git does not have it there."""
+    with suppress(_GitError, ValueError):
+        root, commit = _commit(real := Path(os.path.realpath(path)), revision)
+        return _file_at(root, commit, real.relative_to(root))
+    return None
+
+
+def present_revision(path: Path) -> str:
+    """Names the commit that a file's repository is at, or returns "" if git does not track it."""
+    with suppress(_GitError):
+        folder = Path(os.path.realpath(path)).parent
+        _git(folder, "", "ls-files", "--error-unmatch", "--", path.name)
+        return _git(folder, "", "describe", "--always", "--tags", "--dirty=+").decode().strip()
+    return ""
+
+
+def _commit(first: Path, revision: str) -> tuple[Path, str]:
+    """Returns the top of a file's repository, and the commit that a revision names there."""
     if printable(revision + str(first)) != revision + str(first):
         raise _GitError("a path or a revision cannot hold control characters")
     folder = next(parent for parent in first.parents if parent.is_dir())
     top = _git(folder, "git finds no repository to read here", "rev-parse", "--show-toplevel")
     root = Path(os.fsdecode(top.rstrip(b"\r\n"))).resolve()
     asked = "rev-parse", "--verify", "--quiet", "--end-of-options", f"{revision}^{{commit}}"
-    commit = _git(root, f"its repository has no revision `{revision}`", *asked).decode().strip()
+    return root, _git(root, f"its repository has no revision `{revision}`", *asked).decode().strip()
+
+
+def _read_at(path: Path, revision: str) -> Document:
+    first = Path(os.path.realpath(path))
+    root, commit = _commit(first, revision)
     files_now: dict[str, str] = {}
 
     def source_at(place: Path, decoder: Decoder = decode) -> Source | None:

@@ -7,6 +7,7 @@ from ruleset.diagnostics.codes import Code
 from ruleset.spec.model import Spec, fields
 from ruleset.spec.model.fields import (
     Conditions,
+    Flag,
     Labelled,
     Name,
     Section,
@@ -49,6 +50,9 @@ class Test(Step):
     seed: Words | None = key("Fixes the shuffles, and any dice not given. The default is 1.")
     given: SourceCode | None = key("Statements that arrange the position, after the setup.")
     phase: Name | None = key("The phase to begin with. The default is the first.")
+    example: Flag = key(
+        "With `true`, the rulebook shows it, as a picture of before and after.", False
+    )
     then: list[Step] = key("Further steps, each with its own moves and checks.", [])
     tests: "dict[Words, Test] | None" = key("Makes this a group, whose tests share its position.")
 
@@ -68,6 +72,7 @@ class Case(NamedTuple):
     given: tuple[Text, ...] = ()
     phase: Text | None = None
     steps: tuple[Step, ...] = ()
+    shown_from: int | None = None  # for an example, the first step that is the test's own
 
 
 def read_cases(spec: Spec, collector: ErrorCollector) -> list[Case]:
@@ -94,5 +99,6 @@ def _flatten(tests: dict[Text, Test], group: Case) -> Iterator[Case]:
             (*group.given, test.given) if test.given else group.given,
             test.phase or group.phase,
             (*group.steps, test, *test.then),
+            len(group.steps) if test.example or group.shown_from is not None else None,
         )
         yield from [case] if test.tests is None else _flatten(test.tests, case)

@@ -5,6 +5,7 @@ from typing import Annotated
 from ruleset.spec.model import Spec, fields
 from ruleset.spec.model.fields import (
     Codes,
+    Count,
     Flag,
     Name,
     OneOf,
@@ -16,6 +17,15 @@ from ruleset.spec.model.fields import (
 )
 from ruleset.spec.parse.error_collector import ErrorCollector
 from ruleset.spec.text.source import Text
+
+# In millimetres, across and down.
+CARD_SIZES = {
+    "poker": (63, 88),
+    "bridge": (57, 89),
+    "mini": (41, 63),
+    "tarot": (70, 120),
+    "square": (70, 70),
+}
 
 
 class Paint(Section):
@@ -43,11 +53,13 @@ class ItemStyle(Style):
     shape: Annotated[Text, OneOf("card", "token", "tile")] | None = key("How it is drawn.")
     back: Words | None = key("The colour of one that cannot be seen.")
     back_image: Words | None = key("A file in the project, for one that cannot be seen.")
+    size: Annotated[Text, OneOf(*CARD_SIZES)] | None = key("The size at which a card is printed.")
     terrains: dict[Name, Words] = key("The colour of each terrain of a tile: `{road: white}`.", {})
 
 
 class BoardStyle(Style):
     map: Words | None = key("Where the cells of a track, ring or graph lie, as rows of names.")
+    size: Count | None = key("How many millimetres wide a cell is printed.")
     turns: Flag = key("With `true`, the later half of the seats see it from the far side.", False)
     corners: Style | None = key("The style of its corners.")
     edges: Style | None = key("The style of its edges.")

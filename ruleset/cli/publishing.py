@@ -1,0 +1,80 @@
+"""The options and the steps that `rules`, `print` and `export` share."""
+
+import sys
+from collections.abc import Iterable
+from enum import StrEnum
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from ruleset.cli import options
+from ruleset.diagnostics import Diagnostic, in_order
+
+if TYPE_CHECKING:
+    from ruleset.play.loaded_game import LoadedGame
+    from ruleset.spec.load.document import Document
+
+
+class PaperName(StrEnum):
+    a4 = "a4"
+    letter = "letter"
+
+
+class CardSizeName(StrEnum):
+    poker = "poker"
+    bridge = "bridge"
+    mini = "mini"
+    tarot = "tarot"
+    square = "square"
+
+
+Paper = Annotated[PaperName, typer.Option(case_sensitive=False, help="The size of the pages.")]
+CardSize = Annotated[
+    CardSizeName | None,
+    typer.Option(
+        case_sensitive=False, help="The size of every card. The default is the look's, or poker."
+    ),
+]
+Bleed = Annotated[
+    float,
+    typer.Option(metavar="MM", min=0, max=10, help="How far a card's colour runs past each cut."),
+]
+LowInk = Annotated[
+    bool, typer.Option("--low-ink", help="Draw outlines in place of filled colours.")
+]
+Players = Annotated[
+    int | None, typer.Option(metavar="N", help="How many play. The default is the most allowed.")
+]
+
+
+def load(
+    document: "Document", players: int | None, settings: list[str] | None, lang: str, most: bool
+) -> "LoadedGame":
+    """With `most`, the default number of players is the largest that the params allow."""
+    from ruleset.language.rules import allowed_counts
+    from ruleset.play.loaded_game import LoadedGame
+    from ruleset.show.words import words_from_option
+
+    params = options.read_settings(settings)
+    game = options.compile_game(document, options.read_players(players), params, "python")
+    if (
+        players is None
+        and most
+        and (count := allowed_counts(document.spec, params)[-1]) != game.players
+    ):
+        game = options.compile_game(document, count, params, "python")
+    return LoadedGame(words_from_option(game, lang))
+
+
+def spec_path(document: "Document") -> Path:
+    return Path(document.sources[0].file)
+
+
+def warn(found: Iterable[Diagnostic]) -> list[dict[str, object]]:
+    """Prints each warning once, to standard error, and returns them for JSON."""
+    warnings = in_order(found)
+    for one in warnings:
+        print(one, file=sys.stderr)
+    keys = ("file", "line", "column", "code", "message")
+    return [{key: getattr(one, key) for key in keys} for one in warnings]

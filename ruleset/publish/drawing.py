@@ -1,0 +1,306 @@
+"""Draws tokens, tiles, shapes and small cards as SVG. A cell, or a token, is 100 units wide."""
+
+import re
+from collections.abc import Iterable, Sequence
+from textwrap import wrap
+from typing import NamedTuple
+from xml.etree.ElementTree import Element, SubElement, tostring
+
+from interpreter.ir.spots import FLIPPED, angle_of
+from ruleset.diagnostics import printable
+from ruleset.publish.art import Art
+from ruleset.show import outlines, paint
+from ruleset.show.faces import Face, Stylist
+from ruleset.show.look import Look
+
+BLACK, PAPER, WOOD, BACK = "#1a1613", "#fbf8f1", "#7a5c3e", "#47608a"
+FONTS = "'DejaVu Sans', Verdana, sans-serif"
+LETTER_WIDTH = 0.62  # of the font's size, on average and erring wide
+LINE_HEIGHT = 1.15
+SQUARE = "M-50-50H50V50H-50z"
+DISC = "M-50 0a50 50 0 1 0 100 0a50 50 0 1 0-100 0z"
+HEXAGON = "M0-57.7L50-28.9V28.9L0 57.7L-50 28.9V-28.9z"
+SMALL_CARD = "M-50-70H50V70H-50z"
+
+
+class Area(NamedTuple):
+    x: float
+    y: float
+    width: float
+    height: float
+
+    @classmethod
+    def around(cls, width: float, height: float, x: float = 0, y: float = 0) -> "Area":
+        return cls(x - width / 2, y - height / 2, width, height)
+
+
+def add(parent: Element, tag: str, **attrs: object) -> Element:
+    """Adds an element. An underscore in a name stands for a hyphen."""
+    values = {
+        k.replace("_", "-"): f"{v:.5g}" if isinstance(v, float) else str(v)
+        for k, v in attrs.items()
+    }
+    return SubElement(parent, tag, values)
+
+
+def moved(parent: Element, x: float, y: float, scale: float = 1.0) -> Element:
+    return add(parent, "g", transform=f"translate({x:.2f} {y:.2f}) scale({scale:.4f})")
+
+
+def svg(content: Element, area: Area) -> str:
+    """Returns a whole drawing, which shows this area of the content."""
+    box = " ".join(f"{number:.2f}" for number in area)
+    size = {"width": f"{area.width:.2f}", "height": f"{area.height:.2f}", "viewBox": box}
+    root = Element("svg", {"xmlns": "http://www.w3.org/2000/svg", **size, "font-family": FONTS})
+    root.append(content)
+    return tostring(root, encoding="unicode")
+
+
+class Pen:
+    """Draws in a game's look. With `low_ink`, every area is left white inside a coloured line.
+
+    `smallest` is the size of the smallest text since it was last reset.
+    """
+
+    def __init__(self, look: Look, art: Art, low_ink: bool = False) -> None:
+        self.look, self.words, self.art, self.low_ink = look, look.words, art, low_ink
+        self.smallest = float("inf")
+
+    def fill(
+        self, parent: Element, path: str, colour: str, line: str = "", width: float = 1.5
+    ) -> None:
+        if self.low_ink:
+            line = line or (colour if paint.ink((colour[:7],)) != BLACK else "#888888")
+            colour = "#ffffff"
+        add(parent, "path", d=path, fill=colour, stroke=line or "none", stroke_width=width)
+
+    def ink(self, background: str) -> str:
+        return BLACK if self.low_ink else paint.ink((background,))
+
+    def text(
+        self,
+        parent: Element,
+        words: str,
+        area: Area,
+        size: float,
+        colour: str = BLACK,
+        bold: bool = False,
+    ) -> None:
+        """Centres words in an area. They are wrapped and shrunk until they fit, and never cut."""
+        paragraphs = [
+            printable(line.replace("\ufe0e", "")) for line in words.splitlines() if line.strip()
+        ]
+        while paragraphs:
+            width = max(1, int(area.width / (size * LETTER_WIDTH * (1.1 if bold else 1))))
+            lines = [
+                part for line in paragraphs for part in wrap(line, width, break_long_words=False)
+            ]
+            if (
+                max(map(len, lines)) <= width
+                and len(lines) * size * LINE_HEIGHT <= area.height * 1.1
+            ):
+                break
+            size *= 0.93
+        else:
+            return
+        self.smallest = min(self.smallest, size)
+        top = area.y + (area.height - len(lines) * size * LINE_HEIGHT) / 2 + 0.92 * size
+        style = {
+            "font_size": float(size),
+            "fill": colour,
+            "font_weight": "bold" if bold else "normal",
+        }
+        for number, line in enumerate(lines):
+            y = top + number * size * LINE_HEIGHT
+            node = add(
+                parent, "text", x=area.x + area.width / 2, y=y, text_anchor="middle", **style
+            )
+            # The marks make a line that begins with a number run in the language's direction.
+            node.text = f"\u202b{line}\u202c" if self.words.right_to_left else line
+
+    def picture(
+        self,
+        parent: Element,
+        stylist: Stylist,
+        face: Face,
+        area: Area,
+        tint: str,
+        crop: bool = True,
+    ) -> bool:
+        """Draws a face's image or its pictures, and says whether it has any."""
+        fit = {"preserveAspectRatio": f"xMidYMid {'slice' if crop else 'meet'}", **area._asdict()}
+        if face.image is not None and (image := self.art.image(stylist.images[face.image])):
+            add(parent, "image", href=image.address, **fit)
+            return True
+        shapes = [shape for layer in face.pictures for shape in stylist.layers[layer].picture]
+        if shapes:
+            self.shapes(add(parent, "svg", viewBox="0 0 100 100", **fit), shapes, face.tint or tint)
+        return bool(shapes)
+
+    def shapes(self, parent: Element, shapes: Iterable[paint.Shape], tint: str) -> None:
+        for colour, path in shapes:
+            self.fill(parent, path, tint if colour == paint.TINT else colour)
+
+    def seat_colour(self, owner: int | None) -> str:
+        return "" if owner is None else self.look.seats[owner]
+
+    def badge(self, parent: Element, owner: int, x: float, y: float, size: float = 30.0) -> None:
+        colour, own = self.seat_colour(owner), moved(parent, x, y, size / 100)
+        self.fill(own, DISC, colour, BLACK, 5)
+        self.text(
+            parent,
+            self.words.number(owner + 1),
+            Area.around(size, size, x, y),
+            size * 0.8,
+            self.ink(colour),
+            True,
+        )
+
+    def label(self, item: int, face: Face) -> str:
+        """Returns an item's main words. One that has only the name of its kind has none."""
+        own = self.words.program.items[item]
+        if face.label is not None or own.id == own.kind:
+            return face.label or ""
+        name = self.words.spoken_value("item", item)
+        return (
+            name if own.id in self.words.card_names else re.sub(r"(?<=[a-z]{2})(?=\d+$)", " ", name)
+        )
+
+    def token(
+        self, parent: Element, item: int, face: Face, owner: int | None, outline: str = DISC
+    ) -> None:
+        stylist, seat = (
+            self.look.items[self.words.program.items[item].kind],
+            self.seat_colour(owner),
+        )
+        is_drawn = bool(face.pictures) or face.image is not None
+        colour = face.colour[0] if face.colour else PAPER if is_drawn else seat or WOOD
+        self.fill(
+            parent, outline, colour, face.frame or seat or BLACK, 4 if face.frame or seat else 1
+        )
+        side = 72 if outline == DISC else 100
+        has_art = self.picture(parent, stylist, face, Area.around(side, side), seat or WOOD, False)
+        ink, label = self.ink(colour), self.label(item, face)
+        small = " ".join(filter(None, [face.note, *face.values]))
+        main = Area.around(76, 56 if small else 76, 0, -10 if small else 0)
+        if face.symbol:
+            self.text(parent, face.symbol, main, 64, ink)
+        elif not has_art:
+            number = "" if owner is None else self.words.number(owner + 1)
+            self.text(parent, label or number, main, 20 if label else 50, ink, True)
+        self.text(parent, small, Area.around(74, 26, 0, 27), 12, ink)
+        if owner is not None and (face.symbol or has_art or label):
+            self.badge(parent, owner, 24, 25)
+
+    def outline_area(self, item: int) -> Area:
+        """Returns the area that a shape or a tile covers, around the middle of its first cell."""
+        own = self.look.world.items[item]
+        pieces = self.look.pieces[own.kind.name]
+        middles = [outlines.offset_of(pieces.tiling, at) for at in pieces.footprints[own.id, 0]]
+        corners = [
+            100 * (at + corner) for at in middles for corner in pieces.tiling.corners.values()
+        ]
+        xs, ys = [corner.real for corner in corners], [corner.imag for corner in corners]
+        return Area(min(xs), min(ys), max(xs) - min(xs), max(ys) - min(ys))
+
+    def outlined(
+        self,
+        parent: Element,
+        item: int,
+        face: Face,
+        owner: int | None,
+        pose: int = 0,
+        mirrored: bool = False,
+    ) -> None:
+        """Draws a shape or a tile in a pose. `mirrored` is for the back of a printed piece."""
+        look, own = self.look, self.look.world.items[item]
+        pieces, stylist, area = (
+            look.pieces[own.kind.name],
+            look.items[own.kind.name],
+            self.outline_area(item),
+        )
+        shift = 100 * outlines.offset_of(pieces.tiling, pieces.origin(own.id, pose))
+        flip = -1 if pose >= FLIPPED or mirrored else 1
+        turn = f"rotate({angle_of(pieces.tiling, pose)}) scale({flip} 1)"
+        body = add(parent, "g", transform=f"translate({shift.real:.1f} {shift.imag:.1f}) {turn}")
+        usual = outlines.shape_colour([*pieces.outlines.by_id].index(own.id))
+        tint = face.tint or next(iter(face.colour), "") or self.seat_colour(owner) or usual
+        if pieces.are_tiles:
+            self._strokes(
+                body, outlines.tile_drawing(pieces, own.id, look.terrains[own.kind.name]), tint
+            )
+        else:
+            self._strokes(body, outlines.shape_drawing(pieces, own.id), tint)
+        self.picture(
+            body,
+            stylist,
+            face,
+            area if face.image is not None else Area.around(100, 100),
+            tint,
+            False,
+        )
+        if not pieces.are_tiles:
+            words = "\n".join(filter(None, [self.label(item, face), face.note, *face.values]))
+            self.text(parent, words, Area.around(90, 88), 17, self.ink(tint))
+
+    def _strokes(self, parent: Element, strokes: Sequence[outlines.Stroke], tint: str) -> None:
+        for colour, path, width in strokes:
+            colour = tint if colour == paint.TINT else colour
+            if width:
+                add(
+                    parent,
+                    "path",
+                    d=path,
+                    fill="none",
+                    stroke=colour,
+                    stroke_width=width,
+                    stroke_linejoin="round",
+                )
+            elif self.low_ink:  # A pale wash still tells one terrain from another.
+                add(parent, "path", d=path, fill=colour, fill_opacity=0.2, stroke=colour)
+            else:
+                self.fill(parent, path, colour)
+
+    def small_card(self, parent: Element, item: int, face: Face) -> None:
+        """Draws a card as a picture of a position shows it, with its name and its art."""
+        stylist, colour = (
+            self.look.items[self.words.program.items[item].kind],
+            next(iter(face.colour), PAPER),
+        )
+        self.fill(parent, SMALL_CARD, colour, face.frame or BLACK, 5 if face.frame else 1.5)
+        art, ink = Area(-46, -66, 92, 74), self.ink(colour)
+        has_art = self.picture(parent, stylist, face, art, WOOD)
+        self.text(parent, face.symbol, art, 48, ink if has_art else face.tint or ink, True)
+        words = "\n".join(filter(None, [self.label(item, face), face.note, *map(str, face.costs)]))
+        self.text(
+            parent,
+            words,
+            Area(-47, 10, 94, 58) if has_art or face.symbol else Area.around(94, 130),
+            19,
+            ink,
+        )
+
+    def face_down(self, parent: Element, kind: str, outline: str) -> None:
+        self.fill(parent, outline, next(iter(self.look.backs.get(kind, ())), BACK), PAPER, 4)
+        add(parent, "path", d=outline, fill="none", stroke=BLACK, stroke_width=1.0)
+
+    def piece(
+        self, parent: Element, item: int, face: Face, owner: int | None, tile: str = SQUARE
+    ) -> None:
+        """Draws an item that is not on a board, or that has no outline, centred on the origin."""
+        kind = self.words.program.items[item].kind
+        if kind in self.look.pieces:
+            x, y, width, height = self.outline_area(item)
+            scale = 100 / max(width, height) * (1 if self.look.pieces[kind].are_tiles else 1.25)
+            self.outlined(
+                moved(parent, -scale * (x + width / 2), -scale * (y + height / 2), scale),
+                item,
+                face,
+                owner,
+            )
+        elif self.look.shapes[kind] == "card":
+            self.small_card(parent, item, face)
+        else:
+            self.token(
+                parent, item, face, owner, tile if self.look.shapes[kind] == "tile" else DISC
+            )
