@@ -420,6 +420,8 @@ text:
       Choose a card to give up: کارتی را برای دور ریختن انتخاب کنید
       Choose where it steps: خانه‌ی بعدی آن را انتخاب کنید
       The city is empty: شهر خالی شد
+      placing bumps a rival home: مهره‌ی تازه، مهره‌ی رقیب را به ذخیره برمی‌گرداند
+      an eruption must be played, and buries its section: فوران باید بازی شود و بخش خود را می‌پوشاند
 
 tests:
   the setup:
@@ -462,6 +464,7 @@ tests:
         play: place city5 e5
         expect: [empty(P1.hand), me == P2]
       placing bumps a rival home:
+        example: true
         given: move top(P2.supply) to e5
         play: place city5 e5
         expect: [e5.owner == P1, count(P1.supply) == 11, count(P2.supply) == 12]
@@ -508,6 +511,7 @@ tests:
         play: place city5 e5
         expect: [top(P1.omen) == eruption_c, empty(P1.hand), not any(cell.lava for cell in city)]
       an eruption must be played, and buries its section:
+        example: true
         given: |
           move eruption_e to P1.omen
           for cell in [d6, a1]: move top(P1.supply) to cell

@@ -448,6 +448,7 @@ text:
       Your dealer can make a second sale, once a game: دلال شما یک بار در بازی می‌تواند فروش دومی داشته باشد
       The gallery deck is empty: دک گالری تمام شد
       The landscapes have run out: منظره‌ها تمام شد
+      the landscape just painted can be sold, which scores and replaces the gallery: منظره‌ی تازه را می‌توان فروخت؛ فروش امتیاز دارد و گالری عوض می‌شود
 
 tests:
   the setup:
@@ -515,6 +516,7 @@ tests:
         play: paint summer_coast_sunrise
         tests:
           the landscape just painted can be sold, which scores and replaces the gallery:
+            example: true
             play: sell summer_coast_sunrise wants_coast_sunrise
             expect:
               - P1.score == 1 and top(P1.sold) == summer_coast_sunrise and empty(P1.studio)

@@ -7,12 +7,23 @@ from xml.etree.ElementTree import Element
 from interpreter.ir import NONE
 from interpreter.ir.topology import Box, Tiling, column_letters
 from ruleset.play.seat_view import SeatView
-from ruleset.publish.drawing import BLACK, DISC, HEXAGON, PAPER, SQUARE, WOOD, Area, Pen, add, moved
+from ruleset.publish.drawing import (
+    BLACK,
+    DISC,
+    HEXAGON,
+    PAPER,
+    SAND,
+    SQUARE,
+    WOOD,
+    Area,
+    Pen,
+    add,
+    moved,
+)
 from ruleset.show import outlines, placing
 from ruleset.show.faces import Face, Stylist
-from ruleset.show.surfaces import Surface, surfaces
+from ruleset.show.surfaces import Surface
 
-SAND = "#e9dcc0"
 MARGIN = 34  # for the coordinates, and for the items on the rim
 SITE_SCALES = {"corners": 0.42, "edges": 0.24, "links": 0.4}
 
@@ -21,7 +32,7 @@ class BoardDrawing:
     """One copy of a board, with its parts and layers. With no `view`, it is bare, for printing."""
 
     def __init__(self, pen: Pen, number: int, view: SeatView | None = None) -> None:
-        every = surfaces(pen.look.world)
+        every = pen.surfaces
         self.pen, self.view, self.surface = pen, view, every[number]
         self.parts = [surface for surface in every if surface.host == number]
         self.board = board = self.surface.board

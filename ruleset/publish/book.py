@@ -10,7 +10,7 @@ from ruleset.diagnostics.codes import Code
 from ruleset.play.loaded_game import LoadedGame
 from ruleset.play.match import Match, MatchStep
 from ruleset.play.recap import recaps
-from ruleset.play.rulebook import Section, rulebook, without_code
+from ruleset.play.rulebook import Section, copies_in, rulebook, without_code
 from ruleset.play.seat_view import SeatView
 from ruleset.publish import pictures
 from ruleset.publish.art import Art
@@ -18,11 +18,12 @@ from ruleset.publish.drawing import Pen
 from ruleset.show.narration import Narrator, events_of
 from ruleset.show.templates import capital
 from ruleset.show.words import Words
-from ruleset.spec.model.cases import Case, read_cases
+from ruleset.spec.model.cases import Case, examples_in
 from ruleset.testing.runner import play_example
 
 EXAMPLE_WIDTH = 520.0
 MOST_EXAMPLE_LINES = 12
+MOST_DESIGNS = 80  # of one kind, which fill a page
 
 
 class Entry(NamedTuple):
@@ -88,35 +89,44 @@ class Book:
         yield from (chapters.pop(topic) for topic in ("turn", "moves") if topic in chapters)
         if examples := list(self._examples()):
             yield Chapter("examples", say("Examples"), examples)
+        if cards := chapters.get("cards"):
+            chapters["cards"] = cards._replace(blocks=[*self._designs(), *cards.blocks])
         yield from chapters.values()
         yield Chapter("aid", f"{self.title}: {say('player aid')}", list(_aid(sections)))
+
+    def _designs(self) -> Iterator[Figure]:
+        """Pictures each kind whose items are told apart by their faces rather than their texts."""
+        look = self.loaded.look
+        for kind in look.world.kinds.values():
+            if 1 < len(copies_in(look, kind)) <= MOST_DESIGNS and not look.items[kind.name].is_full:
+                caption = capital(self.words.spoken(kind.name))
+                yield Figure("", [], [(caption, pictures.designs(Pen(look, self._art), kind))])
 
     def _other_components(self) -> Iterator[Entry]:
         words, look = self.words, self.loaded.look
         for board in (b for b in look.world.boards.values() if not (b.host or b.topology.grows)):
-            yield Entry(
-                f"{capital(words.spoken(board.name))} ×{words.number(board.topology.copies)}", ""
-            )
+            copies = words.number(board.topology.copies)
+            yield Entry(f"{capital(words.spoken(board.name))} ×{copies}", "")
+            for flag, _ in look.boards[board.name].changing_flags():
+                name = words.say("Markers: {flag}", flag=words.spoken(flag.name))
+                yield Entry(f"{name} ×{words.number(len(board.cells))}", "")
         view = SeatView(self.loaded, words.program.initial, None)
         counted = [words.name("score")] * look.shows_scores
         counted += (words.spoken(var.name) for owner in (0, None) for var in view.shown_vars(owner))
         if counted:
+            what = words.listing(counted)
+            yield Entry("", words.say("You also need a way to keep track of: {what}.", what=what))
+        if words.game.player_counts[1:]:
+            count = words.game.players
             yield Entry(
-                "",
-                words.say(
-                    "You also need a way to keep track of: {what}.", what=words.listing(counted)
-                ),
+                "", words.say("The numbers in this book are for {count} players.", count=count)
             )
 
     def _setup_picture(self) -> Iterator[Figure]:
         words, state = self.words, self.loaded.game.start(self._seed)
         view = SeatView(self.loaded, state.slots, 0)
         if words.program.zones:
-            caption = words.say(
-                "One setup for {count}, as {who} sees it.",
-                count=state.game.players,
-                who=words.seat(0),
-            )
+            caption = words.say("One setup, as {who} sees it.", who=words.seat(0))
             yield Figure(
                 "", [], [(caption, pictures.position(Pen(self.loaded.look, self._art), view))]
             )
@@ -143,7 +153,7 @@ class Book:
         for name, value in words.params.items():
             yield capital(words.spoken(name)), value
         for kind in state.game.compiled.rules.world.kinds.values():
-            yield f"{capital(words.spoken(kind.name))} ×", words.number(len(kind.items))
+            yield capital(words.spoken(kind.name)), words.number(len(kind.items))
         for number, zone in enumerate(program.zones):
             if not (
                 zone.board
@@ -158,15 +168,13 @@ class Book:
                 )
 
     def _examples(self) -> Iterator[Figure]:
-        document = self.loaded.game.compiled.document
-        for case in read_cases(document.spec, document.collector.copy()):
-            if case.shown_from is not None:
-                try:
-                    yield self._example(case)
-                except SpecError as error:
-                    cause = error.diagnostics[0].message
-                    message = f"this example is left out of the rulebook, since it fails: {cause}"
-                    self.warnings.append(case.name.warning(Code.TEST, message))
+        for case in examples_in(self.loaded.game.compiled.document.spec):
+            try:
+                yield self._example(case)
+            except SpecError as error:
+                cause = error.diagnostics[0].message
+                message = f"this example is left out of the rulebook, since it fails: {cause}"
+                self.warnings.append(case.name.warning(Code.TEST, message))
 
     def _example(self, case: Case) -> Figure:
         compiled, language = self.loaded.game.compiled, self.words.language

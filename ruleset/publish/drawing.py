@@ -6,14 +6,16 @@ from textwrap import wrap
 from typing import NamedTuple
 from xml.etree.ElementTree import Element, SubElement, tostring
 
+from interpreter.ir import NONE
 from interpreter.ir.spots import FLIPPED, angle_of
 from ruleset.diagnostics import printable
 from ruleset.publish.art import Art
 from ruleset.show import outlines, paint
 from ruleset.show.faces import Face, Stylist
 from ruleset.show.look import Look
+from ruleset.show.surfaces import Surface, surfaces
 
-BLACK, PAPER, WOOD, BACK = "#1a1613", "#fbf8f1", "#7a5c3e", "#47608a"
+BLACK, PAPER, WOOD, SAND, BACK = "#1a1613", "#fbf8f1", "#7a5c3e", "#e9dcc0", "#47608a"
 FONTS = "'DejaVu Sans', Verdana, sans-serif"
 LETTER_WIDTH = 0.62  # of the font's size, on average and erring wide
 LINE_HEIGHT = 1.15
@@ -21,6 +23,7 @@ SQUARE = "M-50-50H50V50H-50z"
 DISC = "M-50 0a50 50 0 1 0 100 0a50 50 0 1 0-100 0z"
 HEXAGON = "M0-57.7L50-28.9V28.9L0 57.7L-50 28.9V-28.9z"
 SMALL_CARD = "M-50-70H50V70H-50z"
+BAR, BAR_HEIGHT = "M-50-14H50V14H-50z", 28
 
 
 class Area(NamedTuple):
@@ -64,7 +67,7 @@ class Pen:
 
     def __init__(self, look: Look, art: Art, low_ink: bool = False) -> None:
         self.look, self.words, self.art, self.low_ink = look, look.words, art, low_ink
-        self.smallest = float("inf")
+        self.surfaces, self.smallest = surfaces(look.world), float("inf")
 
     def fill(
         self, parent: Element, path: str, colour: str, line: str = "", width: float = 1.5
@@ -139,7 +142,48 @@ class Pen:
 
     def shapes(self, parent: Element, shapes: Iterable[paint.Shape], tint: str) -> None:
         for colour, path in shapes:
-            self.fill(parent, path, tint if colour == paint.TINT else colour)
+            is_tinted = colour == paint.TINT
+            # A pale piece would not show on paper without a line round it.
+            line = "#555555" if is_tinted and tint in self.look.seats else ""
+            self.fill(parent, path, tint if is_tinted else colour, line, 2 if line else 1.5)
+
+    def edge(self, parent: Element, outline: str) -> None:
+        """Draws the line along which a piece is cut out."""
+        add(parent, "path", d=outline, fill="none", stroke=BLACK, stroke_width=1.0)
+
+    def swatch(self, parent: Element, stylist: Stylist, number: int, outline: str = SQUARE) -> None:
+        """Draws one case of a board's style by itself."""
+        layer = stylist.layers[number]
+        colour, frame = layer.paint.get("colour", [SAND])[0], layer.paint.get("frame")
+        self.fill(parent, outline, colour, frame or BLACK, 12 if frame else 2)
+        image = stylist.images.index(layer.image) if layer.image else None
+        face = Face(pictures=(number,), image=image)
+        self.picture(parent, stylist, face, Area.around(100, 100), WOOD)
+        if (symbol := layer.captions.get("symbol")) and not symbol.blanks:
+            self.text(parent, symbol.line, Area.around(90, 90), 70, self.ink(colour))
+
+    def is_card(self, kind: str) -> bool:
+        return self.look.shapes[kind] == "card" and kind not in self.look.pieces
+
+    def home(self, kind: str) -> Surface | None:
+        """Returns the first board, or part of one, that holds a kind."""
+        boards = ((one, one.board.type) for one in self.surfaces)
+        return next((one for one, type in boards if type.element and type.each.name == kind), None)
+
+    def outline(self, kind: str) -> str:
+        """Returns the path round an item. For a shape of several cells, it is that of one cell."""
+        if self.is_card(kind):
+            return SMALL_CARD
+        home, pieces = self.home(kind), self.look.pieces.get(kind)
+        if pieces or self.look.shapes[kind] == "tile":
+            tiling = pieces.tiling if pieces else home and home.board.topology
+            return HEXAGON if tiling and tiling.shape == "hex" else SQUARE
+        return BAR if home and home.role in ("edges", "links") else DISC
+
+    def first_owner(self, item: int) -> int | None:
+        """Returns whose item it is before the setup."""
+        owner = self.words.program.read(self.words.program.initial, "owner", item)
+        return None if owner == NONE else owner
 
     def seat_colour(self, owner: int | None) -> str:
         return "" if owner is None else self.look.seats[owner]
@@ -169,15 +213,19 @@ class Pen:
     def token(
         self, parent: Element, item: int, face: Face, owner: int | None, outline: str = DISC
     ) -> None:
-        stylist, seat = (
-            self.look.items[self.words.program.items[item].kind],
-            self.seat_colour(owner),
-        )
+        stylist = self.look.items[self.words.program.items[item].kind]
+        seat = self.seat_colour(owner)
         is_drawn = bool(face.pictures) or face.image is not None
         colour = face.colour[0] if face.colour else PAPER if is_drawn else seat or WOOD
-        self.fill(
-            parent, outline, colour, face.frame or seat or BLACK, 4 if face.frame or seat else 1
-        )
+        rim = face.frame or seat
+        self.fill(parent, outline, colour, rim or BLACK, 4 if rim else 1)
+        self.edge(parent, outline)
+        if outline == BAR:
+            words = self.label(item, face) or (
+                "" if owner is None else self.words.number(owner + 1)
+            )
+            self.text(parent, words, Area.around(90, BAR_HEIGHT - 4), 20, self.ink(colour), True)
+            return
         side = 72 if outline == DISC else 100
         has_art = self.picture(parent, stylist, face, Area.around(side, side), seat or WOOD, False)
         ink, label = self.ink(colour), self.label(item, face)
@@ -229,6 +277,7 @@ class Pen:
             self._strokes(
                 body, outlines.tile_drawing(pieces, own.id, look.terrains[own.kind.name]), tint
             )
+            self.edge(body, HEXAGON if pieces.tiling.shape == "hex" else SQUARE)
         else:
             self._strokes(body, outlines.shape_drawing(pieces, own.id), tint)
         self.picture(
@@ -282,25 +331,17 @@ class Pen:
 
     def face_down(self, parent: Element, kind: str, outline: str) -> None:
         self.fill(parent, outline, next(iter(self.look.backs.get(kind, ())), BACK), PAPER, 4)
-        add(parent, "path", d=outline, fill="none", stroke=BLACK, stroke_width=1.0)
+        self.edge(parent, outline)
 
-    def piece(
-        self, parent: Element, item: int, face: Face, owner: int | None, tile: str = SQUARE
-    ) -> None:
-        """Draws an item that is not on a board, or that has no outline, centred on the origin."""
+    def piece(self, parent: Element, item: int, face: Face, owner: int | None) -> None:
+        """Draws an item that is not on a board, centred on the origin and about a cell wide."""
         kind = self.words.program.items[item].kind
         if kind in self.look.pieces:
             x, y, width, height = self.outline_area(item)
             scale = 100 / max(width, height) * (1 if self.look.pieces[kind].are_tiles else 1.25)
-            self.outlined(
-                moved(parent, -scale * (x + width / 2), -scale * (y + height / 2), scale),
-                item,
-                face,
-                owner,
-            )
-        elif self.look.shapes[kind] == "card":
+            centred = moved(parent, -scale * (x + width / 2), -scale * (y + height / 2), scale)
+            self.outlined(centred, item, face, owner)
+        elif self.is_card(kind):
             self.small_card(parent, item, face)
         else:
-            self.token(
-                parent, item, face, owner, tile if self.look.shapes[kind] == "tile" else DISC
-            )
+            self.token(parent, item, face, owner, self.outline(kind))

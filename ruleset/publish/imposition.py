@@ -64,7 +64,7 @@ def impose(
 
     for (is_flat, has_back, _), group in groupby(sorted(filter(fits, pieces), key=batch), batch):
         own = [piece for piece in group for _ in piece.items]
-        is_square_cut = not is_flat or own[0].form == "tile" and own[0].size[0] == own[0].size[1]
+        is_square_cut = not is_flat or own[0].is_square
         own_bleed = 0.0 if is_flat else bleed
         gap = 2 * own_bleed if is_square_cut else TOKEN_GAP
         for sheet in _packed(own, room, gap, (width, height)):

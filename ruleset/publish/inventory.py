@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from typing import Any, Literal, NamedTuple
 from xml.etree.ElementTree import Element
 
-from interpreter.ir import NONE
 from interpreter.ir.spots import FLIPPED
 from ruleset.diagnostics import Diagnostic, printable
 from ruleset.diagnostics.codes import Code
@@ -14,9 +13,21 @@ from ruleset.language.typed.cards import id_field
 from ruleset.language.typed.world import Board, Kind
 from ruleset.publish.art import Image
 from ruleset.publish.board_drawing import BoardDrawing, token_scale
-from ruleset.publish.drawing import BACK, DISC, HEXAGON, PAPER, SQUARE, WOOD, Area, Pen, moved, svg
+from ruleset.publish.drawing import (
+    BACK,
+    BAR,
+    BAR_HEIGHT,
+    DISC,
+    HEXAGON,
+    PAPER,
+    SQUARE,
+    WOOD,
+    Area,
+    Pen,
+    moved,
+    svg,
+)
 from ruleset.show.faces import Face
-from ruleset.show.surfaces import surfaces
 from ruleset.show.templates import capital
 from ruleset.spec.model.look import CARD_SIZES
 from ruleset.spec.text.names import fold
@@ -27,7 +38,7 @@ POINTS_PER_MM = 72 / 25.4
 LOOSE_TOKEN, LOOSE_TILE, SMALLEST_TOKEN = 20.0, 30.0, 16.0  # millimetres
 ART_SHARE = 0.42  # of a card's height
 
-Form = Literal["card", "token", "tile", "shape", "board"]
+Form = Literal["card", "token", "tile", "shape", "marker", "board"]
 
 
 class Side(NamedTuple):
@@ -62,19 +73,26 @@ class Piece(NamedTuple):
     def copies(self) -> int:
         return len(self.items)
 
+    @property
+    def is_square(self) -> bool:
+        return self.form in ("tile", "marker") and self.size[0] == self.size[1]
+
 
 class Inventory:
     """`card_size` is one of `CARD_SIZES`, in place of those in the look.
 
-    A board's `items` are the numbers of its surfaces.
+    A board's `items` are the numbers of its surfaces, and a marker's are the cells that it fits.
     """
 
     def __init__(self, pen: Pen, card_size: str | None = None) -> None:
         self.pen, self.look, self.words, self._card_size = pen, pen.look, pen.words, card_size
-        self.surfaces = surfaces(pen.look.world)
         self.warnings: list[Diagnostic] = []
         kinds = self.look.world.kinds.values()
-        self.pieces = [*(piece for kind in kinds for piece in self._pieces(kind)), *self._boards()]
+        self.pieces = [
+            *(piece for kind in kinds for piece in self._pieces(kind)),
+            *self._markers(),
+            *self._boards(),
+        ]
 
     def cell_size(self, board: Board) -> float:
         """Returns how many millimetres wide a board's cells are printed."""
@@ -88,16 +106,16 @@ class Inventory:
             return 45.0 if board.pieces.are_tiles else 22.0
         if board.layers or board.parts and board.topology.shape == "hex":
             return 52.0
-        return min(40.0, max(20.0, 180 // (board.topology.columns + 0.7)))
+        on_one_page = 188 // (board.topology.columns + 0.7)
+        return min(40.0, on_one_page) if on_one_page >= 18 else 20.0
 
     def _pieces(self, kind: Kind) -> Iterator[Piece]:
         look, program, stylist = self.look, self.words.program, self.look.items[kind.name]
-        is_card = look.shapes[kind.name] == "card" and kind.name not in look.pieces
+        is_card = self.pen.is_card(kind.name)
         alike: dict[tuple[str, int | None], list[int]] = {}
         for item in kind.items:
-            seat = program.read(program.initial, "owner", item)
             # The players' sets of cards are alike, but their tokens have their colours.
-            owner = None if is_card or seat == NONE else seat
+            owner = None if is_card else self.pen.first_owner(item)
             alike.setdefault((program.items[item].id, owner), []).append(item)
         faces = stylist.on_paper([items[0] for items in alike.values()])
         for ((id, owner), items), face in zip(alike.items(), faces, strict=True):
@@ -158,42 +176,28 @@ class Inventory:
         }
         return Side(_clean(card), art=self.pen.art.image(written, size) if written else None)
 
+    def _width(self, kind: str, outline: str) -> float:
+        """Returns how wide a token or a tile is printed, or one cell of a shape."""
+        if (home := self.pen.home(kind)) is None:
+            return LOOSE_TOKEN if outline == DISC else LOOSE_TILE
+        cell = self.cell_size(home.board)
+        if outline == BAR:
+            return max(LOOSE_TOKEN, round(0.45 * cell))
+        if outline == DISC:
+            return max(min(SMALLEST_TOKEN, cell), round(cell * token_scale(home)))
+        return cell
+
     def _flat_piece(self, piece: Piece, face: Face, owner: int | None) -> Piece:
-        pen, look, item, front, back = (
-            self.pen,
-            self.look,
-            piece.items[0],
-            Element("g"),
-            Element("g"),
-        )
-        homes = [
-            s
-            for s in self.surfaces
-            if s.board.type.element and s.board.type.each.name == piece.kind
-        ]
-        is_tile = look.shapes[piece.kind] == "tile"
-        outline = (
-            DISC
-            if not is_tile
-            else HEXAGON
-            if homes and homes[0].board.topology.shape == "hex"
-            else SQUARE
-        )
-        width = LOOSE_TILE if is_tile else LOOSE_TOKEN
-        if homes:
-            width = self.cell_size(homes[0].board)
-            is_whole = is_tile or piece.kind in look.pieces
-            width = width if is_whole else max(SMALLEST_TOKEN, round(width * token_scale(homes[0])))
+        pen, look, item = self.pen, self.look, piece.items[0]
+        front, back = Element("g"), Element("g")
+        outline = pen.outline(piece.kind)
+        width = self._width(piece.kind, outline)
         pen.smallest, form = float("inf"), piece.form
         if pieces := look.pieces.get(piece.kind):
             area, form = pen.outline_area(item), "tile" if pieces.are_tiles else "shape"
-            outline = HEXAGON if pieces.tiling.shape == "hex" else SQUARE
             pen.outlined(front, item, face, owner)
         else:
-            area, form = (
-                Area.around(100, 115.47 if outline == HEXAGON else 100),
-                "tile" if is_tile else "token",
-            )
+            area, form = _area_of(outline), "token" if outline in (DISC, BAR) else "tile"
             pen.token(front, item, face, owner, outline)
         size = round(width * area.width / 100, 2), round(width * area.height / 100, 2)
         if face.image is not None:
@@ -209,36 +213,46 @@ class Inventory:
     def _is_ever_hidden(self, kind: str) -> bool:
         return any(zone.kind == kind and zone.visible != "all" for zone in self.words.program.zones)
 
+    def _markers(self) -> Iterator[Piece]:
+        """Paper cannot change, so each flag that play sets on a cell has a marker for each cell."""
+        for board in (board for board in self.look.world.boards.values() if not board.host):
+            stylist, cell, cells = self.look.boards[board.name], self.cell_size(board), board.cells
+            outline = HEXAGON if board.topology.shape == "hex" else SQUARE
+            for flag, layer in () if board.topology.grows else stylist.changing_flags():
+                root, area, name = Element("g"), _area_of(outline), self.words.spoken(flag.name)
+                if layer is not None:
+                    self.pen.swatch(root, stylist, layer, outline)
+                if layer is None or not stylist.layers[layer].is_sign:
+                    self.pen.fill(moved(root, 0, 0, 0.8), outline, PAPER)
+                    self.pen.text(root, name, Area.around(76, 76), 24, bold=True)
+                self.pen.edge(root, outline)
+                key, size = (
+                    f"marker-{board.name}-{flag.name}",
+                    (cell, round(cell * area.height / 100, 2)),
+                )
+                front = Side(drawing=svg(root, area))
+                yield Piece(key, name, key, "marker", size, front, None, (*cells,), board.name)
+
     def _boards(self) -> Iterator[Piece]:
         copies = Counter[str]()
-        for number, surface in enumerate(self.surfaces):
+        for number, surface in enumerate(self.pen.surfaces):
             board = surface.board
             if surface.host is None and not board.topology.grows:
                 copies[board.name] += 1
-                drawing, root, cell = (
-                    BoardDrawing(self.pen, number),
-                    Element("g"),
-                    self.cell_size(board),
-                )
-                self.pen.smallest, area, name = (
-                    float("inf"),
+                drawing, root = BoardDrawing(self.pen, number), Element("g")
+                area, cell, name = (
                     drawing.area,
+                    self.cell_size(board),
                     self.words.spoken(board.name),
                 )
+                self.pen.smallest = float("inf")
                 drawing.draw(root)
                 self._check_text(name, board.name, cell)
                 size = round(cell * area.width / 100, 2), round(cell * area.height / 100, 2)
                 key = f"board-{board.name}" + f"-P{copies[board.name]}" * board.per_player
+                front = Side(drawing=svg(root, area))
                 yield Piece(
-                    key,
-                    name,
-                    board.name,
-                    "board",
-                    size,
-                    Side(drawing=svg(root, area)),
-                    None,
-                    (number,),
-                    board.name,
+                    key, name, board.name, "board", size, front, None, (number,), board.name
                 )
 
     def _check_text(self, name: str, at: Placed, cell: float) -> None:
@@ -248,6 +262,10 @@ class Inventory:
                 f"{SMALLEST_TEXT:g}; shorten it, or give the board a larger `size`"
             )
             self.warnings.append(at.warning(Code.PRINT, message))
+
+
+def _area_of(outline: str) -> Area:
+    return Area.around(100, {HEXAGON: 115.47, BAR: BAR_HEIGHT}.get(outline, 100))
 
 
 def _clean(value: Any) -> Any:

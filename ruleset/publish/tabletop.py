@@ -48,7 +48,12 @@ class Save:
         self._pages: dict[
             str, tuple[Page, bool]
         ] = {}  # by file: the page, and whether it is opaque
-        self._pieces = {item: p for p in inventory.pieces if p.form != "board" for item in p.items}
+        self._pieces = {
+            item: p
+            for p in inventory.pieces
+            if p.form not in ("marker", "board")
+            for item in p.items
+        }
         self._cards: dict[str, tuple[int, Json]] = {}  # by key: the CardID, and its sheet's entry
         self._guids = count()
         self._add_sheets()
@@ -142,7 +147,7 @@ class Save:
         """Every image is square, so that its scale does not depend on which side is the longer."""
         side, numbers, name = max(piece.size), self._renderer.numbers, self._names[piece.key]
         is_cut_out = (
-            piece.form == "shape" or piece.form == "tile" and piece.size[0] != piece.size[1]
+            piece.form == "shape" or piece.form != "board" and piece.size[0] != piece.size[1]
         )
         image: Json = {
             "ImageURL": self._image(
@@ -204,6 +209,15 @@ class Save:
         deck["Transform"]["rotZ"] = 180.0 if is_hidden else 0.0
         return [deck]
 
+    def _is_spread(self, zone: int) -> bool:
+        view, own = self.view, self.view.program.zones[zone]
+        is_small = view.program.read(view.viewer.slots, "count", zone) <= MOST_SPREAD
+        return own.visible == "all" and is_small and not view.look.stacks(own.declared_name)
+
+    def _marker_bags(self) -> Iterator[Json]:
+        for piece in (piece for piece in self.inventory.pieces if piece.form == "marker"):
+            yield self._object("Infinite_Bag", piece.name, ContainedObjects=[self._piece(piece)])
+
     def _board(self, number: int, corner: complex) -> tuple[list[Json], complex]:
         """Lays a board down from its near left corner. Returns the objects and the board's size."""
         view, drawing = self.view, BoardDrawing(self.inventory.pen, number, self.view)
@@ -240,50 +254,34 @@ class Save:
     def _save(self) -> Json:
         view, words, objects = self.view, self.words, list[Json]()
         corner, depth = 0j, 0.0
-        for number, surface in enumerate(self.inventory.surfaces):
+        for number, surface in enumerate(self.inventory.pen.surfaces):
             if surface.host is None:
                 own, size = self._board(number, corner)
                 objects += own
                 corner, depth = corner + size.real + SPACING, max(depth, size.imag)
-        hands, z = list[tuple[int, list[Json]]](), -2.5
+        hands, z = dict[int, list[Json]](), -2.5
         for owner in (None, *range(view.program.players)):
-            row = []
+            row = [] if owner is not None else list(self._marker_bags())
             for zone, own_zone in enumerate(view.program.zones):
-                if own_zone.owner == owner and not (own_zone.board or view.is_empty(zone)):
-                    size = view.program.read(view.viewer.slots, "count", zone)
-                    is_card = (
-                        view.look.shapes[own_zone.kind or ""] == "card"
-                        and own_zone.kind not in view.look.pieces
-                    )
-                    if (
-                        owner is not None
-                        and owner < len(SEATS)
-                        and own_zone.visible == "owner"
-                        and is_card
-                    ):
-                        hands.append((owner, self._zone(zone, True)))
-                    else:
-                        row += self._zone(
-                            zone,
-                            own_zone.visible == "all"
-                            and size <= MOST_SPREAD
-                            and not view.look.stacks(own_zone.declared_name),
-                        )
+                if own_zone.owner != owner or own_zone.board or view.is_empty(zone):
+                    continue
+                is_hand = own_zone.visible == "owner" and self.inventory.pen.is_card(
+                    own_zone.kind or ""
+                )
+                if is_hand and owner is not None and owner < len(SEATS):
+                    hands.setdefault(owner, []).extend(self._zone(zone, True))
+                else:
+                    row += self._zone(zone, self._is_spread(zone))
             z = _in_rows(row, z)
             objects += row
         _centre(objects, depth, z)
-        zones = [
-            _hand_zone(seat, view.program.players)
-            for seat in range(min(view.program.players, len(SEATS)))
-        ]
-        for seat, zone_of_seat in enumerate(zones):
-            cards = [card for owner, own in hands if owner == seat for card in own]
+        seats = min(view.program.players, len(SEATS))
+        zones = [_hand_zone(seat, seats) for seat in range(seats)]
+        for seat, cards in hands.items():
+            hand = zones[seat]["Transform"]
             for place, card in enumerate(cards):
-                place_of_hand = zone_of_seat["Transform"]
-                card["Transform"] |= {key: place_of_hand[key] for key in ("posY", "posZ")}
-                card["Transform"]["posX"] = place_of_hand["posX"] + 8 * (
-                    (place + 0.5) / len(cards) - 0.5
-                )
+                x = hand["posX"] + 8 * ((place + 0.5) / len(cards) - 0.5)
+                card["Transform"] |= {"posX": x, "posY": hand["posY"], "posZ": hand["posZ"]}
             objects += cards
         rules = _plain(_rules_text(view))
         name = _plain(words.line(words.game.name))
@@ -326,7 +324,7 @@ def _centre(objects: list[Json], far: float, near: float) -> None:
 
 def _hand_zone(seat: int, players: int) -> Json:
     """The seats go round the table, with the first half along its near side."""
-    near = math.ceil(min(players, len(SEATS)) / 2)
+    near = math.ceil(players / 2)
     place, is_near = (near - 1) / 2 - seat % near, seat < near
     transform = {
         "posX": 12.0 * (place if is_near else -place),

@@ -176,6 +176,17 @@ class Stylist:
             for it, results, own in found
         ]
 
+    def changing_flags(self) -> Iterator[tuple[Field, int | None]]:
+        """Yields each var that is true or false, with the index of the layer that shows it."""
+        cases = {
+            layer.when.field: number
+            for number, layer in enumerate(self.layers)
+            if isinstance(layer.when, tree.Read)
+        }
+        for field in self.fields:
+            if field.changes and field.type.kind == "bool" and not field.keys:
+                yield field, cases.get(field)
+
     @cached_property
     def _changing_captions(self) -> set[tuple[int, str]]:
         summaries = Summaries(through_calls=True)

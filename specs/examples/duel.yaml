@@ -230,6 +230,7 @@ tests:
       move P2.Bog_Ox to P2.field
     tests:
       a unit attacks once, and not on its first turn:
+        example: true
         given: move P1.Strongwoman to P1.hand
         play: [raid Pit_Pony, play Strongwoman]
         legal: skip

@@ -243,6 +243,7 @@ tests:
         play: [extend d3_northwest, settle d3_top]
         expect: [P1.score == 1, "P1.goods[fish] == 0"]
       a hall takes the place of a hut:
+        example: true
         given: P1.goods = 3
         play: enlarge c3_top
         expect: [top(c3_top) == hall, "P1.goods[grain] == 0"]

@@ -140,6 +140,7 @@ words:
 
 tests:
   a town of two tiles scores 4, and its follower goes home:
+    example: true
     given: move first(t for t in bag if t == wall) to bag
     play: [lay k12/180, claim k12/south]
     expect: [P1.score == 4, count(P1.supply) == followers]

@@ -14,26 +14,30 @@
 #show heading.where(level: 1): it => block(below: 0.8em, text(size: 24pt, it.body))
 #show heading.where(level: 2): it => block(sticky: true, above: 1.6em, below: 0.8em, width: 100%, inset: (bottom: 0.35em), stroke: (bottom: 0.6pt + luma(150)), text(size: 1.15em, it.body))
 
-#let entry(one) = block(breakable: one.prose.len() > 900, above: 1.1em, {
-  if one.title != "" {
-    let sign = if one.sign != "" { box(baseline: 25%, image(one.sign, height: 1.6em)) + h(0.5em) }
-    block(below: 0.6em, sign + strong(one.title))
+#let entry(one) = {
+  let is-heading = one.prose == "" and one.points == () and one.sign == ""
+  let body = {
+    set block(spacing: 0.6em)
+    if one.title != "" { block(sticky: true, strong(one.title)) }
+    if one.prose != "" { block(one.prose) }
+    if one.points != () { block(list(..one.points)) }
   }
-  one.prose
-  if one.points != () { block(above: 0.6em, list(..one.points)) }
-})
+  if one.sign != "" { body = grid(columns: (2.6em, 1fr), gutter: 0.6em, image(one.sign, width: 2.6em), body) }
+  block(breakable: one.prose.len() > 900 or one.points.len() > 12, sticky: is-heading, above: 1.1em, body)
+}
 
 #let draw(one) = if one.type == "entry" { entry(one) } else if one.type == "table" {
-  table(columns: one.rows.first().len(), stroke: 0.4pt + luma(170), inset: 5pt, table.header(..one.rows.first().map(strong)), ..one.rows.slice(1).flatten())
+  let (head, ..rows) = one.rows
+  block(breakable: rows.len() > 20, table(columns: head.len(), stroke: 0.4pt + luma(170), inset: 5pt, table.header(..head.map(strong)), ..rows.flatten()))
 } else {
   block(breakable: false, width: 100%, {
     if one.title != "" { block(strong(one.title)) }
     if one.lines != () { list(..one.lines) }
     let pictures = one.pictures.map(((caption, file, ratio)) => {
-      let across = calc.min((width - 2 * margin - 6mm) / one.pictures.len(), 0.62 * height * ratio)
+      let across = calc.min((width - 2 * margin - 6mm) / one.pictures.len(), 0.75 * height * ratio)
       align(center, block(image(file, width: across)) + text(size: 0.9em, fill: luma(70), caption))
     })
-    grid(columns: (1fr,) * pictures.len(), gutter: 6mm, ..pictures)
+    grid(columns: (1fr,) * pictures.len(), gutter: 6mm, align: bottom, ..pictures)
   })
 }
 
@@ -52,8 +56,9 @@
   } else {
     heading(level: 2, chapter.heading)
     if chapter.topic == "cards" and chapter.blocks.len() > 12 {
+      chapter.blocks.filter(one => one.type == "figure").map(draw).join()
       set text(size: 0.88em)
-      for row in chapter.blocks.chunks(2) { grid(columns: (1fr, 1fr), gutter: 6mm, ..row.map(draw)) }
+      for row in chapter.blocks.filter(one => one.type != "figure").chunks(2) { grid(columns: (1fr, 1fr), gutter: 6mm, ..row.map(draw)) }
     } else { body }
   }
 }

@@ -88,6 +88,11 @@ def read_cases(spec: Spec, collector: ErrorCollector) -> list[Case]:
     return cases
 
 
+def examples_in(spec: Spec) -> list[Case]:
+    """Returns the tests that the rulebook shows. `ruleset test` reports any that are malformed."""
+    return [case for case in read_cases(spec, ErrorCollector()) if case.shown_from is not None]
+
+
 def _flatten(tests: dict[Text, Test], group: Case) -> Iterator[Case]:
     for name, test in tests.items():
         case = Case(

@@ -17,6 +17,7 @@ from ruleset.show.templates import plainly
 from ruleset.show.words import DOTTED, ENGLISH, Words, all_phrases
 from ruleset.spec import model
 from ruleset.spec.model import look
+from ruleset.spec.model.cases import examples_in
 from ruleset.spec.model.translations import Translation, written_translations
 from ruleset.spec.model.words import sentences_in
 from ruleset.spec.parse.error_collector import ErrorCollector
@@ -150,6 +151,7 @@ def _lines(game: Probe, styles: look.Look, words: Words) -> Iterator[tuple[str, 
     lines += (text for card in printed_cards(rules.world).values() for text in card.texts.values())
     lines += [*sentences_in(words.glossary.written), *styles.badges, *spec.abilities]
     lines += (event.doc for event in spec.events.values())
+    lines += (case.name for case in examples_in(spec))
     # A rule needs one translation, which may be of its code or of its sentence.
     sentences = {k: v for k, v in words.glossary.rules.items() if k not in words.lines}
     lines += sentences.values()
