@@ -30,7 +30,7 @@ $(BIN)/python:
 
 # pip compiles what it copies, but not an editable install.
 .venv/installed: pyproject.toml | $(BIN)/python
-	$(BIN)/python -m pip install --quiet --editable .
+	$(BIN)/python -m pip install --quiet --editable '.[print]'
 	$(BIN)/python -m compileall -q ruleset interpreter
 	@touch $@
 

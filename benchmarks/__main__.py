@@ -10,6 +10,7 @@ NAMES = (
     "validation",
     "faults",
     "cards",
+    "printing",
     "scaling",
     "learning",
     "lab",

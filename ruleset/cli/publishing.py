@@ -10,10 +10,13 @@ import typer
 
 from ruleset.cli import options
 from ruleset.diagnostics import Diagnostic, in_order
+from ruleset.usage import OptionError
 
 if TYPE_CHECKING:
     from ruleset.play.loaded_game import LoadedGame
     from ruleset.spec.load.document import Document
+
+MOST_BLEED = 5
 
 
 class PaperName(StrEnum):
@@ -38,7 +41,7 @@ CardSize = Annotated[
 ]
 Bleed = Annotated[
     float,
-    typer.Option(metavar="MM", min=0, max=10, help="How far a card's colour runs past each cut."),
+    typer.Option(metavar="MM", help="How far a card's colour runs past each cut."),
 ]
 LowInk = Annotated[
     bool, typer.Option("--low-ink", help="Draw outlines in place of filled colours.")
@@ -65,6 +68,11 @@ def load(
     ):
         game = options.compile_game(document, count, params, "python")
     return LoadedGame(words_from_option(game, lang))
+
+
+def check_bleed(bleed: float) -> None:
+    if not 0 <= bleed <= MOST_BLEED:
+        raise OptionError(f"it must be from 0 to {MOST_BLEED} millimetres", "--bleed")
 
 
 def spec_path(document: "Document") -> Path:

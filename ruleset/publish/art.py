@@ -66,15 +66,16 @@ class Art:
         from PIL import Image as Pillow
 
         path = find_image(self.spec, written)
+        unreadable = f"`{written.words}` cannot be read as an image"
         try:
             data = path and (bytes_at(path, self.revision) if self.revision else path.read_bytes())
             if not (path and data):
                 return f"there is no image `{written.words}` in the project"
             if path.suffix.lower() == ".svg":
-                ElementTree.fromstring(data)
-                return Image(data, ".svg", None)
+                is_svg = ElementTree.fromstring(data).tag == "{http://www.w3.org/2000/svg}svg"
+                return Image(data, ".svg", None) if is_svg else unreadable
             with Pillow.open(io.BytesIO(data), formats=["PNG", "JPEG", "GIF", "WEBP"]) as image:
                 image.load()
                 return Image(data, f".{image.format}".lower(), image.size)
         except (OSError, SyntaxError, Pillow.DecompressionBombError):
-            return f"`{written.words}` cannot be read as an image"
+            return unreadable

@@ -168,7 +168,7 @@ look:
 
 words:
   goal: Bring your rival's life down to 0 before they do the same to you.
-  setup: Each player has 20 life and the deck of one guild. P1 draws 4 cards and has 1 coin, and P2 draws 5 and has 2.
+  setup: Each player has 20 life and the deck of one guild, without its tokens. The foundry's cards are orange, the fleet's blue, the marsh's green and the circus's pink. P1 draws 4 cards and has 1 coin, and P2 draws 5 and has 2.
   about:
     side: The guild whose deck a player has.
     field: A player's units. It has room for five.

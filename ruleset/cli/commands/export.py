@@ -10,6 +10,7 @@ import typer
 from ruleset.cli import options, publishing
 from ruleset.diagnostics import counted, printable
 from ruleset.output import make_folder, write_atomically
+from ruleset.usage import OptionError
 
 
 class Target(StrEnum):
@@ -49,6 +50,9 @@ def export(
     from ruleset.publish.tabletop import Save
     from ruleset.publish.typesetter import typesetter
 
+    publishing.check_bleed(bleed)
+    if url is not None and not url.startswith(("http://", "https://")):
+        raise OptionError("the address must begin with https:// or http://", "--url")
     document = options.read_spec(spec)
     loaded, names = publishing.load(document, players, settings, lang, most=True), []
     with typesetter(loaded.words) as setter:

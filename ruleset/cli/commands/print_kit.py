@@ -50,11 +50,10 @@ def print_kit(
 
     if output.suffix.lower() != ".pdf":
         raise OptionError("the file's name must end in .pdf", "--output")
+    publishing.check_bleed(bleed)
     path, document = check_output(output, "--output") or output, options.read_spec(spec)
-    loaded, source = (
-        publishing.load(document, players, settings, lang, most=True),
-        publishing.spec_path(document),
-    )
+    loaded = publishing.load(document, players, settings, lang, most=True)
+    source = publishing.spec_path(document)
     size = card_size and card_size.value
     with typesetter(loaded.words) as setter:
         inventory = Inventory(Pen(loaded.look, art := Art(source), low_ink), size)
