@@ -10,6 +10,7 @@ from ruleset.publish.art import Image
 from ruleset.publish.book import Block, Book, Entry, Figure, Table
 from ruleset.publish.imposition import PAPERS
 from ruleset.publish.kit import version_of
+from ruleset.publish.text import cleaned
 from ruleset.publish.typesetter import TEMPLATES, Typesetter
 
 # The second part finds what would begin a list or a rule, if it stood at the start of a line.
@@ -59,8 +60,9 @@ def html(book: Book) -> str:
 
     pages = Environment(autoescape=True, trim_blocks=True, lstrip_blocks=True)
     template = pages.from_string((TEMPLATES / "book.html").read_text("utf-8"))
-    return template.render(
-        book=book, words=book.words, address=address, version=version_of(book.words)
+    version = version_of(book.words)
+    return str(
+        cleaned(template.render(book=book, words=book.words, address=address, version=version))
     )
 
 
@@ -78,9 +80,8 @@ def pdf(book: Book, setter: Typesetter, paper: str) -> bytes:
     chapters = [{**one._asdict(), "blocks": [*map(block, one.blocks)]} for one in book.chapters]
     about = {"title": book.title, "about": book.about, "version": version_of(book.words)}
     digits = book.words.number("0123456789")
-    return setter.pdf(
-        "book", {**about, "digits": digits, "paper": PAPERS[paper], "chapters": chapters}
-    )
+    data = {**about, "digits": digits, "paper": PAPERS[paper], "chapters": chapters}
+    return setter.pdf("book", cleaned(data))
 
 
 def _ratio(svg: str) -> float:

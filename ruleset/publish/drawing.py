@@ -8,8 +8,8 @@ from xml.etree.ElementTree import Element, SubElement, tostring
 
 from interpreter.ir import NONE
 from interpreter.ir.spots import FLIPPED, angle_of
-from ruleset.diagnostics import printable
 from ruleset.publish.art import Art
+from ruleset.publish.text import cleaned
 from ruleset.show import outlines, paint
 from ruleset.show.faces import Face, Stylist
 from ruleset.show.look import Look
@@ -90,9 +90,7 @@ class Pen:
         bold: bool = False,
     ) -> None:
         """Centres words in an area. They are wrapped and shrunk until they fit, and never cut."""
-        paragraphs = [
-            printable(line.replace("\ufe0e", "")) for line in words.splitlines() if line.strip()
-        ]
+        paragraphs = [line for line in cleaned(words).splitlines() if line.strip()]
         while paragraphs:
             width = max(1, int(area.width / (size * LETTER_WIDTH * (1.1 if bold else 1))))
             lines = [

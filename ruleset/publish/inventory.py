@@ -7,7 +7,7 @@ from typing import Any, Literal, NamedTuple
 from xml.etree.ElementTree import Element
 
 from interpreter.ir.spots import FLIPPED
-from ruleset.diagnostics import Diagnostic, printable
+from ruleset.diagnostics import Diagnostic
 from ruleset.diagnostics.codes import Code
 from ruleset.language.typed.cards import id_field
 from ruleset.language.typed.world import Board, Kind
@@ -27,6 +27,7 @@ from ruleset.publish.drawing import (
     moved,
     svg,
 )
+from ruleset.publish.text import cleaned
 from ruleset.show.faces import Face
 from ruleset.show.templates import capital
 from ruleset.spec.model.look import CARD_SIZES
@@ -153,7 +154,7 @@ class Inventory:
             **self._paint(colours, face.frame, face.tint),
         }
         is_photo = art is not None and face.image is not None
-        front = Side(_clean(card), art=None if pen.low_ink and is_photo else art)
+        front = Side(cleaned(card), art=None if pen.low_ink and is_photo else art)
         return piece._replace(
             size=(width, height), front=front, back=self._card_back(piece, (width, height))
         )
@@ -174,7 +175,7 @@ class Inventory:
             "facts": [words.clue(attr, [attr.value_of(item)]) for attr in attrs],
             **self._paint(list(look.backs.get(piece.kind) or [BACK])),
         }
-        return Side(_clean(card), art=self.pen.art.image(written, size) if written else None)
+        return Side(cleaned(card), art=self.pen.art.image(written, size) if written else None)
 
     def _width(self, kind: str, outline: str) -> float:
         """Returns how wide a token or a tile is printed, or one cell of a shape."""
@@ -266,14 +267,3 @@ class Inventory:
 
 def _area_of(outline: str) -> Area:
     return Area.around(100, {HEXAGON: 115.47, BAR: BAR_HEIGHT}.get(outline, 100))
-
-
-def _clean(value: Any) -> Any:
-    """Writes out the control characters in some strings, which keep their line breaks."""
-    if isinstance(value, dict):
-        return {key: _clean(part) for key, part in value.items()}
-    if isinstance(value, list):
-        return [*map(_clean, value)]
-    if isinstance(value, str):
-        return "\n".join(printable(line.replace("\ufe0e", "")) for line in value.splitlines())
-    return value
