@@ -7,7 +7,7 @@ spec is ever run as Python.
 from __future__ import annotations
 
 from array import array as packed
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from itertools import chain, islice
@@ -54,6 +54,17 @@ class PythonBackend:
             **{name: partial(self._first_call, key) for key, name in self._names.items()},
             **{self._arrays[unit.shared[name]]: values for name, values in self._shared.items()},
         }
+
+    def divert(self, first: int, listener: Callable[[Sequence[int], list[int]], None]) -> None:
+        """Gives the listener each `Emit` that begins with `first`, and the state at that moment."""
+
+        def emit(values: Sequence[int]) -> None:
+            if values[0] == first:
+                listener(values[1:], self._state)
+            else:
+                self._events.extend(values)
+
+        self._scope["emit"] = emit
 
     def _first_call(self, key: Key, *args: int) -> Any:
         """Compiles a function when it is first called, since a short run needs only some."""

@@ -12,7 +12,7 @@ from ruleset.cli.typer_classes import Command, Group
 COMMANDS = (
     "new",
     *("run", "play", "serve", "replay"),
-    *("validate", "test", "graph"),
+    *("validate", "test", "debug", "graph"),
     "train",
     *("simulate", "compare", "sweep", "cards", "tournament", "tune", "perft"),
     *("rules", "print", "export"),

@@ -70,6 +70,15 @@ def load(
     return LoadedGame(words_from_option(game, lang))
 
 
+def missing_words(loaded: "LoadedGame") -> list[Diagnostic]:
+    """Returns the notes about what players would meet with no words."""
+    from ruleset.validate.output.silence import is_silenced
+    from ruleset.validate.static.wording import wording_notes
+
+    document = loaded.game.compiled.document
+    return [note for note in wording_notes(loaded.look, False) if not is_silenced(document, note)]
+
+
 def check_bleed(bleed: float) -> None:
     if not 0 <= bleed <= MOST_BLEED:
         raise OptionError(f"it must be from 0 to {MOST_BLEED} millimetres", "--bleed")
@@ -80,9 +89,10 @@ def spec_path(document: "Document") -> Path:
 
 
 def warn(found: Iterable[Diagnostic]) -> list[dict[str, object]]:
-    """Prints each warning once, to standard error, and returns them for JSON."""
+    """Prints each warning and note once, to standard error. Returns the warnings, for JSON."""
     warnings = in_order(found)
     for one in warnings:
         print(one, file=sys.stderr)
+    warnings = [one for one in warnings if one.severity != "note"]
     keys = ("file", "line", "column", "code", "message")
     return [{key: getattr(one, key) for key in keys} for one in warnings]

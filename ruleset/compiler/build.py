@@ -19,6 +19,7 @@ from ruleset.compiler.core.drafts import Draft
 from ruleset.compiler.core.layout import Layout
 from ruleset.compiler.core.lowering import MAX_WORK, Lowering, sort_of
 from ruleset.compiler.core.probes import Probes
+from ruleset.compiler.core.tracing import Tracer
 from ruleset.compiler.graph.cut import cut
 from ruleset.compiler.graph.dispatch import write_dispatch
 from ruleset.compiler.graph.flow import Flow
@@ -41,6 +42,7 @@ from ruleset.language.typed.types import Type
 from ruleset.spec import model
 from ruleset.spec.model import params
 from ruleset.spec.parse.error_collector import ErrorCollector
+from ruleset.spec.text.names import fold
 from ruleset.spec.text.source import Span, Text
 
 
@@ -64,6 +66,7 @@ class Compiler:
 
     With `probing`, the program also has the coverage marks and fixed dice of `core/probes.py`.
     Without `drawing`, it lacks the functions that draw a random move, and so compiles sooner.
+    With `tracing` as well as `probing`, it reports each line, as `core/tracing.py` describes.
     """
 
     @deep_recursion()
@@ -76,13 +79,15 @@ class Compiler:
         collector: ErrorCollector,
         probing: bool = False,
         drawing: bool = True,
+        tracing: bool = False,
     ) -> None:
         rules, self.checker = check(spec, players, values, collector)
         self.rules = rules
         limits = spec.limits or model.Limits.model_construct()
         layout = Layout(rules.world, limits, len(rules.ranks), spec.name)
         shown_attrs = lay_out_clues(layout)
-        self.probes = Probes(layout, probing)
+        self.tracer = Tracer(layout, rules.actions) if tracing else None
+        self.probes = Probes(layout, probing, self.tracer)
         out = self._out = Lowering(rules, layout, limits, self.probes)
         abilities.lay_out(out, spec.name.span)
         holders.lay_out(out)
@@ -125,20 +130,23 @@ class Compiler:
             self.checker.collector.stop_on_errors()
 
     def expression(
-        self, code: Span, has_me: bool, section: str
+        self, code: Span, has_me: bool, section: str, bound: Mapping[tree.Variable, int] = {}
     ) -> tuple[Type, dict[str, ir.Function]]:
         """Compiles a snippet that emits an expression's value, or each entry of a collection.
 
-        Returns the expression's type and the snippet's functions. `me` is the deciding player.
+        Returns the expression's type and the snippet's functions. `bound` has the values of any
+        locals. Unless it has `me`, that is the deciding player.
         """
-        out = self._out
+        out, scope = self._out, Scope.of(section, has_me)
+        scope.locals.update({fold(local.name): local for local in bound if local is not tree.ME})
         with self.checking() as checker:
-            node = coerce.plain(out.world, checker.formula(code, Scope.of(section, has_me)))
+            node = coerce.plain(out.world, checker.formula(code, scope))
         with self._snippet() as functions:
             type = node.type
             if type.kind == "zone":
                 node = coerce.collection(out.world, node)
             out.env[tree.ME] = out.get("player")
+            out.env.update({local: ir.Const(value) for local, value in bound.items()})
             if node.type.is_scalar:
                 out.emit(out.value(node))
             elif type.kind == "map":

@@ -24,7 +24,7 @@ from ruleset.language.typed.world import MAX_ITEMS
 from ruleset.spec import model
 from ruleset.spec.load.document import Document
 from ruleset.spec.parse.error_collector import ErrorCollector
-from ruleset.spec.text.source import Span, Text
+from ruleset.spec.text.source import Source, Span, Text
 
 SHOWN_VALUES = 6
 
@@ -35,6 +35,8 @@ class Probe(CompiledGame):
     The assertions are the zones' `holds` and the spec's `invariants`. `most_steps` caps the spec's
     own `limits.steps`, and `capped` says whether it did. `drawing` is as for `Compiler`.
     """
+
+    is_traced = False
 
     def __init__(
         self,
@@ -50,16 +52,15 @@ class Probe(CompiledGame):
         self.marks = self.compiler.probes.marks
         # A modifier runs when its stat is read, which a test may do only in its `expect`.
         self.fired_in_expressions: set[RuleKey] = set()
-        self._given: dict[int, Backend] = {}  # compiled `given` code, by the `id` of its text
+        self._given: dict[tuple[Source, int], Backend] = {}  # compiled `given` code, by its place
 
     def _compile(self, spec: model.Spec, collector: ErrorCollector) -> Compiler:
         self.capped = spec.limits is not None and spec.limits.steps > self._most_steps
         if spec.limits and self.capped:
             limits = spec.limits.model_copy(update={"steps": self._most_steps})
             spec = spec.model_copy(update={"limits": limits})
-        return Compiler(
-            spec, self.players, self.params, collector, probing=True, drawing=self._drawing
-        )
+        options = {"probing": True, "drawing": self._drawing, "tracing": self.is_traced}
+        return Compiler(spec, self.players, self.params, collector, **options)
 
     def fired(self, slots: Slots) -> set[RuleKey]:
         """Returns the rules that have fired on the way to this state."""
@@ -69,10 +70,10 @@ class Probe(CompiledGame):
         self, seed: int, given: Sequence[Text], phase: str | None, dice: Sequence[nodes.Const]
     ) -> Position:
         """Runs a new game to its first decision. The dice apply from the end of the setup."""
-        for code in given:
-            if id(code) not in self._given:
-                self._given[id(code)] = self.machine.load_snippet(self.compiler.statements(code))
-        snippets = [self._given[id(code)] for code in given]
+        for code in (code for code in given if (code.source, code.start) not in self._given):
+            functions = self.compiler.statements(code)
+            self._given[code.source, code.start] = self.machine.load_snippet(functions)
+        snippets = [self._given[code.source, code.start] for code in given]
         try:
             return self._arrange(seed, snippets, phase, False, lambda s: self._with_dice(s, dice))
         except Fault as fault:

@@ -16,6 +16,7 @@ from ruleset.spec.text.source import Text
 
 LEAST_DPI = 150
 MM_PER_INCH = 25.4
+SVG = "{http://www.w3.org/2000/svg}"
 
 
 class Image(NamedTuple):
@@ -68,14 +69,25 @@ class Art:
         path = find_image(self.spec, written)
         unreadable = f"`{written.words}` cannot be read as an image"
         try:
-            data = path and (bytes_at(path, self.revision) if self.revision else path.read_bytes())
-            if not (path and data):
+            data = None
+            if path:
+                data = bytes_at(path, self.revision) if self.revision else path.read_bytes()
+            if not path or data is None:
                 return f"there is no image `{written.words}` in the project"
             if path.suffix.lower() == ".svg":
-                is_svg = ElementTree.fromstring(data).tag == "{http://www.w3.org/2000/svg}svg"
-                return Image(data, ".svg", None) if is_svg else unreadable
+                root = ElementTree.fromstring(data)
+                if _links_to_images(root):
+                    return f"`{written.words}` links to another image, which must be embedded in it"
+                return Image(data, ".svg", None) if root.tag == f"{SVG}svg" else unreadable
             with Pillow.open(io.BytesIO(data), formats=["PNG", "JPEG", "GIF", "WEBP"]) as image:
                 image.load()
                 return Image(data, f".{image.format}".lower(), image.size)
         except (OSError, SyntaxError, Pillow.DecompressionBombError):
             return unreadable
+
+
+def _links_to_images(root: ElementTree.Element) -> bool:
+    """A browser would not fetch these for the table either."""
+    images = (node for node in root.iter() if node.tag in (f"{SVG}image", f"{SVG}feImage"))
+    links = (link for node in images for key, link in node.items() if key.endswith("href"))
+    return not all(link.strip().startswith(("data:", "#")) for link in links)

@@ -121,6 +121,8 @@ class BoardDrawing:
             else f"M{-across / 2} {-down / 2}h{across}v{down}h{-across}z"
         )
         pen.fill(own, outline, colour, face.frame or "#555555", 5 if face.frame else 0.8)
+        if pen.low_ink and face.colour:
+            pen.fill(moved(own, 0, 0, 0.9), outline, colour, colour, 5)
         pen.picture(own, stylist, face, Area.around(across, down), WOOD)
         is_wordy = len(note) > 3
         pen.text(own, face.symbol, Area.around(80, 60, 0, -10 * is_wordy), 50, ink)

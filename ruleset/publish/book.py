@@ -9,6 +9,7 @@ from ruleset.diagnostics import Diagnostic, PlayError, SpecError
 from ruleset.diagnostics.codes import Code
 from ruleset.play.loaded_game import LoadedGame
 from ruleset.play.match import Match, MatchStep
+from ruleset.play.positions import values_in
 from ruleset.play.recap import recaps
 from ruleset.play.rulebook import Section, copies_in, rulebook, without_code
 from ruleset.play.seat_view import SeatView
@@ -154,6 +155,15 @@ class Book:
             yield capital(words.spoken(name)), value
         for kind in state.game.compiled.rules.world.kinds.values():
             yield capital(words.spoken(kind.name)), words.number(len(kind.items))
+        view = SeatView(self.loaded, self.words.program.initial, None)
+        values = dict(values_in(program, state.slots).values())
+        for owner in (None, 0):
+            for var in (
+                var for var in view.shown_vars(owner) if var.sort == "int" and not var.keys
+            ):
+                value = values.get(var.name if owner is None else f"P1.{var.name}", "none")
+                name = words.say("At the start: {what}", what=words.spoken(var.name))
+                yield name, "–" if value == "none" else words.number(value)
         for number, zone in enumerate(program.zones):
             if not (
                 zone.board
@@ -173,12 +183,14 @@ class Book:
                 yield self._example(case)
             except SpecError as error:
                 cause = error.diagnostics[0].message
-                message = f"this example is left out of the rulebook, since it fails: {cause}"
+                message = f"this example is left out of the rulebook: {cause}"
                 self.warnings.append(case.name.warning(Code.TEST, message))
 
     def _example(self, case: Case) -> Figure:
         compiled, language = self.loaded.game.compiled, self.words.language
         states = play_example(compiled.document, case, compiled.given_params)
+        if len(states[0].history) == len(states[1].history):
+            raise case.name.error(Code.TEST, "an example must `play` a move")
         loaded = LoadedGame(words := Words(states[0].game, language))
         before, after = (SeatView(loaded, state.slots, None) for state in states)
         narrator, steps = Narrator(words), states[1].events_by_move()[len(states[0].history) + 1 :]
@@ -199,13 +211,21 @@ class Book:
             (caption, pictures.position(pen, view, zones or None, EXAMPLE_WIDTH))
             for caption, view in views
         ]
-        return Figure(capital(words.line(case.name)), lines, drawn)
+        return Figure(capital(words.line(case.name)), [*self._other_settings(words), *lines], drawn)
+
+    def _other_settings(self, words: Words) -> Iterator[str]:
+        """Says in what way an example's game is not the book's."""
+        own = {"Players": words.number(words.game.players), **words.params}
+        usual = {"Players": words.number(self.words.game.players), **self.words.params}
+        names = {name: capital(words.spoken(name)) for name in words.params}
+        if other := [name for name in own if own[name] != usual[name]]:
+            listed = (f"{names.get(name) or words.say('Players')}: {own[name]}" for name in other)
+            yield words.say("This example has other settings. {what}.", what=words.listing(listed))
 
 
 def _aid(sections: list[Section]) -> Iterator[Entry]:
     """Yields the turn, the moves and the end, with one line for each phase and each move."""
     for section in (one for one in sections if one.topic in ("turn", "moves", "end", "key")):
-        lines = (
-            ": ".join(filter(None, [e.title, " ".join(e.prose.split())])) for e in section.entries
-        )
-        yield Entry(section.heading, "", [line for line in lines if line])
+        told = ((e.title, " ".join(e.prose.split() or e.points)) for e in section.entries)
+        if lines := [": ".join(filter(None, parts)) for parts in told if any(parts)]:
+            yield Entry(section.heading, "", lines)

@@ -59,6 +59,12 @@ def svg(content: Element, area: Area) -> str:
     return tostring(root, encoding="unicode")
 
 
+def _details(face: Face, separator: str) -> str:
+    """Joins a face's note and values. No line may break between a name and its value."""
+    values = (re.sub(r" (?=\S+$)", "\u00a0", value) for value in face.values)
+    return separator.join(filter(None, [face.note, *values]))
+
+
 class Pen:
     """Draws in a game's look. With `low_ink`, every area is left white inside a coloured line.
 
@@ -226,17 +232,20 @@ class Pen:
             return
         side = 72 if outline == DISC else 100
         has_art = self.picture(parent, stylist, face, Area.around(side, side), seat or WOOD, False)
-        ink, label = self.ink(colour), self.label(item, face)
-        small = " ".join(filter(None, [face.note, *face.values]))
-        main = Area.around(76, 56 if small else 76, 0, -10 if small else 0)
+        ink, label, small = self.ink(colour), self.label(item, face), _details(face, " ")
+        main = Area.around(76, 40 if small else 76, 0, -8 if small else 0)
+        if has_art and label and stylist.is_full:
+            small = f"{label}\n{small}"
         if face.symbol:
             self.text(parent, face.symbol, main, 64, ink)
         elif not has_art:
             number = "" if owner is None else self.words.number(owner + 1)
             self.text(parent, label or number, main, 20 if label else 50, ink, True)
-        self.text(parent, small, Area.around(74, 26, 0, 27), 12, ink)
+        if small and has_art:
+            self.fill(parent, "M-36 13h72v22l-12 7h-48l-12-7z", PAPER)
+        self.text(parent, small, Area.around(74, 26, 0, 27), 12, BLACK if has_art else ink)
         if owner is not None and (face.symbol or has_art or label):
-            self.badge(parent, owner, 24, 25)
+            self.badge(parent, owner, *((0, -37, 20) if small else (24, 25, 30)))
 
     def outline_area(self, item: int) -> Area:
         """Returns the area that a shape or a tile covers, around the middle of its first cell."""
@@ -287,7 +296,7 @@ class Pen:
             False,
         )
         if not pieces.are_tiles:
-            words = "\n".join(filter(None, [self.label(item, face), face.note, *face.values]))
+            words = self.label(item, face) + "\n" + _details(face, "\n")
             self.text(parent, words, Area.around(90, 88), 17, self.ink(tint))
 
     def _strokes(self, parent: Element, strokes: Sequence[outlines.Stroke], tint: str) -> None:

@@ -127,6 +127,12 @@ class Inventory:
             name += "" if owner is None else f" ({self.words.seat(owner)})"
             about = Piece(key, name, kind.name, "card", (0, 0), Side(), None, tuple(items), at)
             yield self._card(about, face) if is_card else self._flat_piece(about, face, owner)
+            if printed and printed.texts and not is_card:
+                message = (
+                    f"`{name}` is not a card, so it has no room for its text; players can read "
+                    f"that in the rulebook, or the look can give `{kind.name}` `shape: card`"
+                )
+                self.warnings.append(at.warning(Code.PRINT, message))
 
     def _card(self, piece: Piece, face: Face) -> Piece:
         pen, stylist, item = self.pen, self.look.items[piece.kind], piece.items[0]

@@ -1,5 +1,6 @@
 """Answers the requests that a browser can make. docs/architecture.md lists them."""
 
+import asyncio
 import io
 import os
 import secrets
@@ -15,6 +16,7 @@ from starlette.responses import FileResponse, JSONResponse, PlainTextResponse, R
 from starlette.routing import Route
 
 from ruleset.diagnostics import PlayError, RulesetError, printable
+from ruleset.play.capturing import capture_last_move
 from ruleset.play.match import Match, Refused, secret_seed
 from ruleset.play.picking import Picker
 from ruleset.play.refusals import why_not
@@ -256,6 +258,11 @@ def application(room: Room) -> Starlette:
         media_type = IMAGE_TYPES[path.suffix.lower()]
         return FileResponse(path, media_type=media_type, headers=IMAGE_HEADERS)
 
+    async def test(request: Request, table: GameTable, seat: int) -> Response:
+        table.check((await _read(request, RevisionBody)).changes)
+        entry, outcome = await asyncio.to_thread(capture_last_move, table.match, room.spec)
+        return JSONResponse({"test": entry, "text": outcome})
+
     def require_host(request: Request) -> None:
         given = request.path_params["token"].encode("utf-8", "replace")
         if not secrets.compare_digest(given, room.links.host.encode()):
@@ -321,7 +328,7 @@ def application(room: Room) -> Starlette:
             Route("/ping", ping),
             *(
                 seat_route(f"/{one.__name__}", one, "POST")
-                for one in (move, pick, why, hint, undo, again, name, note)
+                for one in (move, pick, why, hint, undo, again, name, note, test)
             ),
             *(seat_route(f"/{one.__name__}", one, "GET") for one in (view, layout, review, image)),
             seat_route("", seat_page, "GET"),

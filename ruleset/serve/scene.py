@@ -99,6 +99,7 @@ class Scene:
                 "steps": len(match.steps) - 1,
                 "openBook": self.revealed,
                 "undo": self._undo(),
+                "test": self.live and match.sandbox and bool(match.steps[1:]),
                 "again": self.live and (match.sandbox or self.revealed),
                 "table": _face(seat_view.look.table.faces(seat_view.viewer, [0])[0]),
                 "boards": [*map(self._cells, surfaces(seat_view.look.world))],

@@ -106,7 +106,7 @@ class Terminal:
         except Leaving:
             return
         self.catch_up()
-        self.show(render_position(self.match, SeatView(self.match.loaded, self.slots, None)))
+        self.show(render_position(self.match.people, SeatView(self.match.loaded, self.slots, None)))
         Story(self.match.state, words, self.screen).result()
 
     @property
@@ -269,7 +269,7 @@ class Terminal:
         )
 
     def look(self, _: str) -> None:
-        self.show(render_position(self.match, self.seat_view, self.picker.zones))
+        self.show(render_position(self.match.people, self.seat_view, self.picker.zones))
         self.asked = None
 
     def card(self, name: str) -> None:

@@ -7,7 +7,6 @@ from textwrap import wrap
 from rich.text import Text
 
 from interpreter.ir.spots import POSES
-from ruleset.play.match import Match
 from ruleset.play.picking import Option, Question
 from ruleset.play.rulebook import rulebook, without_code
 from ruleset.play.seat_view import ItemGroup, SeatView
@@ -26,11 +25,12 @@ TOP_FEW = 3
 
 
 def render_position(
-    match: Match, seat_view: SeatView, picked: Container[str] = ()
+    people: Container[int], seat_view: SeatView, picked: Container[str] = ()
 ) -> Iterator[Text]:
     """Yields the boards, the shared zones and each player's part.
 
-    The zones in `picked` are shown even if the look hides them.
+    The seats that are not among `people` are marked as bots. The zones in `picked`
+    are shown even if the look hides them.
     """
     words, look, view = seat_view.words, seat_view.look, seat_view.viewer.view()
     view = with_stats(view, look.stats, seat_view.viewer, look.hidden, boards_only=True)
@@ -42,7 +42,7 @@ def render_position(
     yield from _holdings(seat_view, None, picked)
     for seat, score in enumerate(view["scores"]):
         facts = [f"{words.name('score')} {words.number(score)}"]
-        if seat not in match.people:
+        if seat not in people:
             facts.append(words.say("bot"))
         if not view["active"][seat]:
             facts.append(words.say("out"))

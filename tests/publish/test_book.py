@@ -21,7 +21,7 @@ tests:
 
 def book(cli, tmp_path, spec, suffix, *options):
     status, _, err = cli("rules", spec, "-o", f"book{suffix}", *options)
-    assert (status, err) == (0, "")
+    assert (status, "warning" in err) == (0, False)
     path = tmp_path / f"book{suffix}"
     if suffix == ".pdf":
         return squeezed("".join(page.text for page in read_pdf(path)))
@@ -41,7 +41,11 @@ def test_a_changed_param_changes_the_book(cli, tmp_path, suffix):
 
 
 def test_the_book_says_what_changes_with_the_players(cli, tmp_path):
-    text = cli("rules", fair(tmp_path))[1]
+    spec = fair(tmp_path)
+    coins = "  vars: {coins: {per: player, start: 8 - count(players)}}\n  zones:"
+    spec.write_text(spec.read_text().replace("  zones:", coins))
+    _, text, err = cli("rules", spec)
+    assert "| At the start: coins | 6 | 5 |" in text and "note[words]" in err
     assert "| Players | 2 | 3 |\n|---|---|---|\n| Dealt | 3 | 2 |\n" in text
     assert "At the start, in deck" not in text  # The deck has 6 cards left either way.
 
@@ -55,6 +59,11 @@ def test_an_example_is_played_and_pictured(cli, tmp_path):
         for name in ("Before", "After")
     )
     assert "stall (0)" in before and "stall (1)" in after
+
+
+def test_an_example_names_its_other_settings(cli, tmp_path):
+    text = cli("rules", fair(tmp_path, more=EXAMPLE), "--players", 3)[1]
+    assert "- This example has other settings. Players: 2, Dealt: 3." in text
 
 
 def test_an_example_that_fails_is_left_out_with_a_warning(cli, tmp_path):

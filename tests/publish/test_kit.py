@@ -159,19 +159,35 @@ def test_long_text_shrinks_and_past_the_floor_is_named(kit, tmp_path):
     assert squeezed(long) in squeezed(card.text) and 5.99 <= card.smallest < 7.5
 
 
+def test_a_long_word_is_broken(kit, tmp_path):
+    word = "Donaudampfschifffahrtsgesellschaftskapitän"
+    report, pages = kit(fair(tmp_path, [[word, 6, 1, "dawn", word * 2, ""]]))
+    card = fronts(pages)[0]
+    assert (report["warnings"], card.text.count(word)) == ([], 3)
+    assert card.smallest > 8
+
+
+def test_a_token_says_that_its_text_is_left_out(kit, tmp_path):
+    report, _ = kit(fair(tmp_path, more="look: {items: {card: {shape: token}}}"))
+    left_out = [w["line"] for w in report["warnings"] if "no room for its text" in w["message"]]
+    assert left_out == [2, 3, 4]
+
+
 def test_a_bad_image_or_character_is_reported_at_its_cell(kit, tmp_path):
     Image.new("RGB", (60, 40)).save(tmp_path / "small.png")
     Image.new("RGB", (600, 400)).save(tmp_path / "good.jpg")
     (tmp_path / "broken.png").write_text("not a picture")
     (tmp_path / "page.svg").write_text("<html/>")
-    arts = ["gone.png", "small.png", "broken.png", "page.svg", "good.jpg"]
+    linked = '<svg xmlns="http://www.w3.org/2000/svg"><image href="good.jpg"/></svg>'
+    (tmp_path / "linked.svg").write_text(linked)
+    arts = ["gone.png", "small.png", "broken.png", "page.svg", "linked.svg", "good.jpg"]
     rows = [[f"Card {n}", 2, 1, "dawn", "", art] for n, art in enumerate(arts)]
     report, _ = kit(fair(tmp_path, [*rows, ["Rune", 1, 1, "dawn", "Cast \U0010fff0.", ""]]))
     found = [(w["line"], w["code"], w["message"]) for w in report["warnings"]]
     assert [one[:2] for one in found] == [
-        *((2, "image"), (3, "print"), (4, "image"), (5, "image"), (7, "print"))
+        *((2, "image"), (3, "print"), (4, "image"), (5, "image"), (6, "image"), (8, "print"))
     ]
-    assert "27 dpi" in found[1][2] and "U+10FFF0" in found[4][2]
+    assert "27 dpi" in found[1][2] and "U+10FFF0" in found[5][2]
 
 
 def test_text_never_becomes_markup(kit, tmp_path):

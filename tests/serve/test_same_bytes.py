@@ -33,7 +33,7 @@ def clicks(own, rng):
 
 def all_that_is_sent(match, seat, tries):
     own, rng = scene(match, seat), random.Random(1)
-    sent = [own.packed, [line.plain for line in render_position(match, own.seat_view)]]
+    sent = [own.packed, [line.plain for line in render_position(match.people, own.seat_view)]]
     sent.append(outcome(lambda: match.undone(seat).revision))
     if own.picker:
         path = []

@@ -67,7 +67,8 @@ def print_kit(
         kit = make_kit(setter, pieces, paper.value, bleed, backs) if pieces else None
     if kit:
         write_atomically(path, kit.pdf)
-    warnings = publishing.warn([*art.warnings, *inventory.warnings, *setter.warnings])
+    found = [*art.warnings, *inventory.warnings, *setter.warnings] if kit else []
+    warnings = publishing.warn([*found, *publishing.missing_words(loaded)])
     pages, two_sided = (kit.pages, kit.two_sided) if kit else (0, 0)
     if as_json:
         listed = [
@@ -81,7 +82,7 @@ def print_kit(
     if kit:
         lines = _instructions(output, pieces, kit)
     elif against:
-        lines = [f"Nothing needs printing since {against}."]
+        lines = [f"Nothing needs printing since {against}, so {output} was not written."]
     else:
         lines = ["This game has nothing to print."]
     if removed:

@@ -57,7 +57,7 @@ def rules(
         write_atomically(
             path, book_formats.html(book) if suffix == ".html" else _with_pictures(book, path)
         )
-    warnings = publishing.warn(found)
+    warnings = publishing.warn([*found, *publishing.missing_words(book.loaded)])
     if as_json:
         print(json.dumps({"file": output and str(output), "markdown": text, "warnings": warnings}))
     else:

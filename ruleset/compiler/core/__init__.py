@@ -11,5 +11,7 @@ memory is allocated while compiling, which is why a state is one array of a fixe
   one expression would do twice.
 - `frames.py` gives each function its work arrays, and slots for what it keeps across a decision.
 - `drafts.py` has the unfinished nodes of the phase graph, and the statements that join them.
+- `blanks.py` finds the item to blame for a `none`.
+- `tracing.py` reports each line as it runs, for the debugger.
 - `probes.py` adds the coverage marks and the fixed dice that `validate` and `test` use.
 """

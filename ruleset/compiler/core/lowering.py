@@ -16,6 +16,7 @@ from interpreter.ir import NONE, Array, Const, Expr, Local, bits
 from interpreter.ir.builder import Builder
 from interpreter.ir.program import Sentence, Site, Sort
 from interpreter.runtime.rules import play
+from ruleset.compiler.core import blanks
 from ruleset.compiler.core.drafts import Draft
 from ruleset.compiler.core.folding import Folder, Tabulated
 from ruleset.compiler.core.frames import Frame, Pool
@@ -162,6 +163,7 @@ class Lowering(Builder):
         self.depth = 0
         self._unwritten: dict[Hashable, Callable[[], object]] = {}
         self._spent: Counter[Owner] = Counter()
+        self._blank_origins: dict[nodes.Variable, nodes.Expr] = {}  # see `need`
 
     @property
     def me(self) -> Expr:
@@ -283,12 +285,34 @@ class Lowering(Builder):
         else:
             self.add(ir.Trap(site))
 
-    def need(self, value: Expr, span: Span, subject: str = "") -> Expr:
-        """Writes a fault for the case that the value is `none`, and returns the value."""
+    def need(
+        self, value: Expr, span: Span, subject: str = "", origin: nodes.Expr | None = None
+    ) -> Expr:
+        """Writes a fault for the case that the value is `none`, and returns the value.
+
+        If `origin` reads an attr that an item has left blank, the message names that item.
+        """
         value = self.hold(value)
         message = f"{subject}`{span.words}` is none here, so it cannot be used"
-        self.check(value.eq(NONE), span, Code.NONE, message)
+        with self.when(value.eq(NONE)):
+            site = self.site(span, Code.NONE, message)
+            if isinstance(origin, nodes.Use):
+                origin = self._blank_origins.get(origin.variable)
+            if read := blanks.attr_read(origin):
+                assert read.holder
+                sites = self.cached(("blank", site, read.field), lambda: self._blames(site, read))
+                self.fault(self.table(sites)[self.value(read.holder) - read.field.first])
+            else:
+                self.fault(Const(site))
         return value
+
+    def _blames(self, site: int, read: nodes.Read) -> list[int]:
+        """Returns a site for each item, whose message says if that item lacks the attr."""
+        usual, numbers = self.sites[site], {"": site}
+        for cause in (causes := blanks.causes(self.world, read.field)):
+            if numbers.setdefault(cause, len(self.sites)) == len(self.sites):
+                self.sites.append(usual._replace(message=f"{usual.message}: {cause}"))
+        return [numbers[cause] for cause in causes]
 
     def endless_site(self, span: Span) -> int:
         message = (
@@ -335,11 +359,13 @@ class Lowering(Builder):
     def run(self, body: nodes.Body) -> None:
         """Lowers statements."""
         self.depth += 1
-        outer = self.probes.last
-        for statement in body:
-            self._visit(statement.span)
-            self.probes.mark(self.block, statement.span, "statement")
-            self.lower(statement)
+        outer, tracer = self.probes.last, self.probes.tracer
+        with tracer.scope() if tracer else nullcontext():
+            for statement in body:
+                self._visit(statement.span)
+                self.probes.mark(self.block, statement.span, "statement")
+                with tracer.statement(self.block, statement, self.env) if tracer else nullcontext():
+                    self.lower(statement)
         self.probes.last = outer
         self.depth -= 1
 
@@ -430,7 +456,9 @@ class Lowering(Builder):
         """Like `each`, but an entry that is `none` is a fault."""
 
         def checked(value: Expr) -> None:
-            consume(self.need(value, node.span, "an entry of "))
+            folded = self.folded(node)
+            element = folded.element if isinstance(folded, nodes.Comprehension) else None
+            consume(self.need(value, node.span, "an entry of ", element))
 
         self.each(node, checked if node.type.each.optional else consume)
 
@@ -531,6 +559,8 @@ class Lowering(Builder):
         for variable, node in bindings:
             if node.type.is_scalar:
                 self.bind(variable, self.value(node))
+                if not variable.assignable and blanks.can_be_read_again(node):
+                    self._blank_origins[variable] = node
             elif nodes.is_nested(node) and self._is_constant(node):
                 self.env[variable] = self.folded(node)
             elif nodes.is_nested(node):

@@ -7,13 +7,14 @@ takes back leaves no mark.
 
 from collections import defaultdict
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from typing import Literal, NamedTuple, get_args
 
 from interpreter import ir
 from interpreter.ir import Array
 from interpreter.ir.program import Sort
 from ruleset.compiler.core.layout import Layout
+from ruleset.compiler.core.tracing import TracePoint, Tracer
 from ruleset.language.typed.nodes import Function
 from ruleset.spec.text.source import Span
 
@@ -51,8 +52,8 @@ class Dice(NamedTuple):
 class Probes:
     """Allocates the marks and the dice. Unless `wanted` is true, it adds nothing to a program."""
 
-    def __init__(self, layout: Layout, wanted: bool) -> None:
-        self._layout = layout
+    def __init__(self, layout: Layout, wanted: bool, tracer: Tracer | None = None) -> None:
+        self._layout, self._tracer = layout, tracer
         self.marking = wanted
         self._muted = False
         self.marks: dict[RuleKey, Mark] = {}
@@ -63,6 +64,11 @@ class Probes:
         if wanted:
             self.dice = Dice(*(layout.slots([0] * size) for size in (1, MAX_DICE, MAX_DICE)))
 
+    @property
+    def tracer(self) -> Tracer | None:
+        """The debugger's tracer, if there is one and a designer wrote the present code."""
+        return None if self._muted else self._tracer
+
     def mark(self, block: ir.Block, span: Span, kind: RuleKind) -> None:
         """Writes the statement that sets a rule's mark.
 
@@ -71,6 +77,8 @@ class Probes:
         """
         if not self.marking or self._muted:
             return
+        if self._tracer and kind != "statement":
+            self._tracer.report(block, TracePoint(span, kind), {})
         key = span.text.source.name, span.text.start, span.start
         if key not in self.marks:
             self.marks[key] = Mark(span, kind, self._layout.slots([0]), set())
@@ -97,7 +105,8 @@ class Probes:
         """Surrounds a function's code. A dispatcher is not `marked`, since no designer wrote it."""
         outer = self.last, self._muted
         self.last, self._muted = function, not marked
-        yield
+        with self._tracer.scope(function) if self._tracer else nullcontext():
+            yield
         self.last, self._muted = outer
 
     def finish(self) -> None:

@@ -50,7 +50,7 @@ def _inline(out: Lowering, node: nodes.Inline) -> Expr:
 
 @lowers(SCALARS, "need")
 def _need(out: Lowering, node: Apply) -> Expr:
-    return out.need(out.value(node.args[0]), node.span)
+    return out.need(out.value(node.args[0]), node.span, origin=node.args[0])
 
 
 @lowers(SCALARS, "there")

@@ -1,7 +1,7 @@
 """Lowers the statements that do not decide: assignments, control flow, moving items, and `say`."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from functools import partial
 from typing import cast
 
@@ -35,8 +35,9 @@ def _run(out: Lowering, node: nodes.Run) -> None:
 
 @lowers(SCALARS, nodes.Computed)
 def _computed(out: Lowering, node: nodes.Computed) -> Expr:
-    for statement in node.body:
-        out.lower(statement)  # No designer wrote these, so only the lines inside them are marked.
+    with out.probes.tracer.scope(computing=True) if out.probes.tracer else nullcontext():
+        for statement in node.body:
+            out.lower(statement)  # No designer wrote these, so only the lines in them are marked.
     return out.value(node.value)
 
 

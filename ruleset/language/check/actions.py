@@ -15,7 +15,6 @@ from ruleset.diagnostics import unknown_name
 from ruleset.diagnostics.codes import Code
 from ruleset.language.check import coerce, prices
 from ruleset.language.check.context import refuse_effects
-from ruleset.language.check.expressions import NESTED
 from ruleset.language.check.statements import StatementChecker
 from ruleset.language.syntax.parser import Syntax, parse_definition
 from ruleset.language.typed import nodes
@@ -32,6 +31,11 @@ from ruleset.spec.text.source import Span, Text
 MAX_ACTIONS = 1000
 MAX_PICKS = 8
 MAX_NUMBERS = 1_000_000
+
+NESTED_PICK = (
+    "a pick can choose several things only from `subsets(…)` itself; pick from that, and put any "
+    "condition on the choice under `when`"
+)
 
 
 class Checker(StatementChecker):
@@ -187,7 +191,7 @@ class Checker(StatementChecker):
         """Checks the collection that a pick is chosen from."""
         source = coerce.collection(self.world, self.formula(code, scope, allow_nested=True))
         if nodes.is_nested(source) and not nodes.is_subsets(source):
-            raise source.span.error(Code.CALL, NESTED)
+            raise source.span.error(Code.CALL, NESTED_PICK)
         each = source.type.each.each if nodes.is_subsets(source) else source.type.each
         if each.kind == "none":
             raise source.span.error(Code.TYPE, "there is never anything to pick here")

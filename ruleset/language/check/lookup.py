@@ -30,7 +30,7 @@ HABITS = {
     "len": "write `count(…)`",
     "range": "write `1..6`, which includes both ends",
     "return": "use `if`, or `end_turn`; a define's value is its last line",
-    "pass": "leave the branch out",
+    "pass": "`pass` does nothing, and stands on a line of its own",
 }
 
 

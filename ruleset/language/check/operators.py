@@ -28,8 +28,21 @@ LONGEST_CONSTANT = 10_000
 
 
 def arithmetic(world: World, op: str, left: Expr, right: Expr, span: Span) -> Expr:
+    has_list = "list" in (left.type.kind, right.type.kind)
+    if op == "+" and has_list:  # Beside a list, a table stands for its entries.
+        left, right = (
+            coerce.collection(world, side) if side.type.kind == "table" else side
+            for side in (left, right)
+        )
     if op == "+" and _are_collections([left, right]):
         return _join(coerce.collection(world, left), coerce.collection(world, right), span)
+    if op == "+" and _are_collections([left]) != _are_collections([right]):
+        whole, single = (left, right) if _are_collections([left]) else (right, left)
+        if single.type.kind == "table":
+            whole, single = single, whole
+        if single.type.kind not in ("int", "none"):
+            hint = f"; to join it to `{whole.span.words}`, write `[{single.span.words}]`"
+            raise coerce.mismatch(single, "a collection", hint)
     if op == "-" and _are_collections([left]):
         hint = f"; write `[x for x in {left.span.words} if x not in …]`"
         raise coerce.mismatch(left, "a number", hint)

@@ -202,9 +202,11 @@ class StatementChecker(ExpressionChecker):
         name, *args = syntax.parts if syntax.kind == "call" else (syntax,)
         if name.kind == "NAME" and name.word in self.defines and name.word not in scope.locals:
             return defines.statement(self, name, tuple(args), scope, syntax.span)
-        # These two are not words of the grammar, since a spec's own names hide them.
+        # These three are not words of the grammar, since a spec's own names hide them.
         if syntax.kind == "NAME" and name.word == "prevent":
             return replacements.prevent(syntax.span, scope)
+        if syntax.kind == "NAME" and name.word == "pass" and "pass" not in self.world.actions:
+            return nodes.Run(syntax.span, 0, (), ())
         if syntax.kind == "NAME" and name.word == "settle":
             call = settling.settle(self, syntax.span)
             return call[0] if call else nodes.Run(syntax.span, 0, (), ())

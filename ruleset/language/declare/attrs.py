@@ -124,14 +124,17 @@ class Attr(NamedTuple):
     def read(
         self, checker: ExpressionChecker, name: Text, written: Tree, scope: Scope
     ) -> tuple[int, ...]:
-        """Reads a mapping such as `{wood: 2}`, and gives a value for each of the attr's keys."""
+        """Reads a list, or a mapping such as `{wood: 2}`. Gives a value for each key."""
         assert self.keys
         if self.is_set:
             return self._members(checker, name, written, scope)
-        if not isinstance(written, Mapping):
-            example = f"{{{self.keys.names[0]}: …}}"
-            raise written.error(Code.SHAPE, f"`{name}` has a value for each key; write `{example}`")
         one, values = Attr(self.type), dict.fromkeys(map(fold, self.keys.names), self.absent)
+        if isinstance(written, Sequence) and len(written) == len(values):
+            listed = (one.constant(checker, read_code(code), scope) for code in written)
+            return tuple(one.fitted(checker.world, name, value) for value in listed)
+        if not isinstance(written, Mapping):
+            forms = f"`{{{self.keys.names[0]}: …}}`, or a list of all {len(values)} in order"
+            raise written.error(Code.SHAPE, f"`{name}` has a value for each key; write {forms}")
         for key, code in written.items():
             if fold(key) not in values:
                 message = f"`{key}` is not a key of `{name}`"

@@ -137,7 +137,8 @@ def read_var(
     refuse_too_many(name, len(holders), keys)
     if var.visible and var.visible in ("owner", "others") and scope != "player":
         raise var.visible.error(Code.SHAPE, f"`visible: {var.visible}` needs `per: player`")
-    start = checker.constant(var.start, Scope.of("a var's `start`")) if var.start else None
+    starts = _starts(checker, name, var.start, len(keys.values) if keys else 0)
+    start = starts[0] if starts else None
     type = _type(checker, name, var, start)
     hidden = var.visible not in (None, "all")
     if hidden and (type.kind in ("item", "zone") or type.kind == "int" and not var.range):
@@ -148,15 +149,38 @@ def read_var(
     type = type.present if never_none else type.or_none
     if start is None and not type.optional:
         raise name.error(Code.SHAPE, f"`{name}` needs a `start`")
-    value = coerce.stored(world, start, type, name) if start else coerce.nothing(name.span)
-    if not isinstance(value, nodes.Const):
-        raise value.span.error(Code.TYPE, f"`{name}` cannot start with this")
+    values = []
+    for written in starts or [coerce.nothing(name.span)]:
+        value = coerce.stored(world, written, type, name) if starts else written
+        if not isinstance(value, nodes.Const):
+            raise value.span.error(Code.TYPE, f"`{name}` cannot start with this")
+        values.append(value.value)
     visible = str(var.visible or "all")
     field = Field(str(name), scope, type, holders.start, [], True, visible, keys=keys)
     field.on_back = scope == "item" and bool(var.visible)
-    field.values = [value.value] * (len(holders) * field.width)
+    field.values = values * (len(holders) * field.width // len(values))
     world.vars.append(field)
     return field
+
+
+def _starts(
+    checker: ExpressionChecker, name: Text, code: Text | None, width: int
+) -> list[nodes.Const]:
+    """Returns a var's first value. A table of this `width` may list one for each key."""
+    scope = Scope.of("a var's `start`")
+    if not (code and width and code.startswith("[")):
+        return [checker.constant(code, scope)] if code else []
+    listed = checker.formula(code, scope)
+    if not isinstance(listed, nodes.Constants) or len(listed.values) != width:
+        message = f"`{name}` has {width} keys, so give one value, or a list of {width} fixed ones"
+        raise code.span.error(Code.CONSTANT, message)
+    each = listed.type.each
+    return [
+        coerce.number(value, code.span)
+        if each.kind == "int" and value != NONE
+        else nodes.Const(each, code.span, 0, value)
+        for value in listed.values
+    ]
 
 
 def _type(

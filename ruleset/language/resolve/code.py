@@ -181,7 +181,7 @@ class CodeWalker:
 
     def _is_built_in_statement(self, syntax: Syntax, scope: Scope) -> bool:
         is_own = syntax.word in scope or syntax.word in self.names.globals
-        return syntax.kind == "NAME" and syntax.word in ("prevent", "settle") and not is_own
+        return syntax.kind == "NAME" and syntax.word in ("pass", "prevent", "settle") and not is_own
 
     def _happening(self, syntax: Syntax, scope: Scope) -> None:
         """Walks what follows `on`, `before` or `until`, and binds the names that it gives."""

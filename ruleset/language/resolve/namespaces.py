@@ -72,7 +72,7 @@ class Namespaces:
         self.functions = built_in(*built_ins.FUNCTIONS)
         self.types = built_in(*built_ins.TYPES) | {"player": self.player}
         self.words = built_in(
-            "end", "skip", "last_phase", "prevent", "settle", "turn", "round", "phase"
+            "end", "skip", "last_phase", "pass", "prevent", "settle", "turn", "round", "phase"
         )
         self._locals: dict[tuple[str, int, int], Symbol] = {}
         self._generated: dict[tuple[Symbol, str], Symbol] = {}

@@ -2,9 +2,12 @@
 // `inventory.py` makes the data, and every text in it is a string, which is never read as markup.
 
 #let data = json("data.json")
+#let longest-word = 18
 #let base-text(body) = {
   set text(font: "DejaVu Sans", lang: data.language, dir: if data.is_rtl { rtl } else { ltr }, hyphenate: false)
   set smartquote(enabled: false)
+  // A very long word may be broken anywhere, so that it does not run off its card or page.
+  show regex("\\S{" + str(longest-word + 1) + ",}"): it => it.text.clusters().join(box())
   body
 }
 
@@ -47,7 +50,7 @@
   }
   let costs = card.costs.map(pair => stat(pair, if is-white { white } else { rgb("#ffe08a") })).join(" ")
   let name = text(size: 1.2em, weight: "bold", card.name)
-  let has-room = card.costs.map(pair => pair.join().len()).sum(default: 0) <= 10
+  let has-room = card.costs.map(pair => pair.join().len()).sum(default: 0) <= 10 and card.name.split().all(word => word.clusters().len() <= 12)
   let head = if has-room { grid(columns: (1fr, auto), gutter: 0.4em, align: horizon, name, costs) } else { block(name) + block(costs) }
   let facts = if card.facts != () { block(card.facts.map(one => chip(one, white)).join(" ")) }
   let rule = line(length: 100%, stroke: 0.4pt + rgb(card.ink).transparentize(60%))
@@ -67,7 +70,7 @@
 #let fitting-step(side) = if side.card == none { 0 } else {
   let (width, height) = side.size.map(length => length * 1mm - 2 * inset)
   let card = side.card
-  let longest(texts) = texts.join(" ", default: "").split().sorted(key: word => word.clusters().len()).last(default: "")
+  let longest(texts) = texts.join(" ", default: "").split().filter(word => word.codepoints().len() <= longest-word).sorted(key: word => word.clusters().len()).last(default: "")
   let title = text(size: if card.at("is_full", default: false) { 1.2em } else { 1.5em }, weight: "bold", longest((card.name,)))
   let word = longest((card.note, card.at("text", default: ""), ..card.facts, ..card.at("remarks", default: ())))
   range(steps.len()).find(step => {

@@ -1,4 +1,4 @@
-// The dialogs: the rules, and a form for a name or a note.
+// The dialogs: the rules, a test that the table has made, and a form for a name or a note.
 
 import { drawSign } from "./boards.js";
 import { $, button, digits, el, put, say } from "./page.js";
@@ -45,6 +45,12 @@ export function drawRules(layout) {
     );
   };
   draw(false);
+}
+
+export function showTest({ text, test }) {
+  const dialog = $("#typing");
+  put(dialog, dialogHead(dialog, say("Make a test")), el("p", {}, text), el("pre", { dir: "ltr", tabindex: 0 }, test));
+  dialog.showModal();
 }
 
 // `save` throws if the text is refused. The dialog then stays open, so that nothing typed is lost.

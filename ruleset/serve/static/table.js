@@ -2,7 +2,7 @@
 
 import { Choosing } from "./choosing.js";
 import { isBusy, once, sleep } from "./clicks.js";
-import { askForText, drawRules } from "./dialogs.js";
+import { askForText, drawRules, showTest } from "./dialogs.js";
 import { enlarge, listenForEnlarging } from "./enlarge.js";
 import { flyPieces, markLastMove } from "./motion.js";
 import { $, button, el, notice, put, request, say, trouble, useNames, useWords } from "./page.js";
@@ -90,6 +90,7 @@ function drawTop() {
       {},
       live.undo && button("undo", say("Undo"), () => send("undo"), dimmed),
       live.again && button("again", say("New game"), dealAgain),
+      live.test && button("test", say("Make a test"), makeTest),
       live.question && button("hint", say("Hint"), askForHint),
       live.seated && button("name", say("Name"), giveName),
       live.seated && button("note", say("Note"), leaveNote),
@@ -152,6 +153,8 @@ async function change(path, body) {
 }
 
 const send = (path) => act(() => change(path, { changes: live.changes }));
+
+const makeTest = () => act(async () => showTest(await request("test", { changes: live.changes })));
 
 function dealAgain() {
   if (!isBusy() && confirm(say("Start a new game? It replaces this one for everyone at the table."))) send("again");

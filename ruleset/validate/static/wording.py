@@ -30,7 +30,9 @@ def wording_notes(look: Look, each: bool) -> list[Diagnostic]:
         names = [what for _, what, _ in gaps]
         shown = ", ".join([*names[:MOST_NAMED], *["…"] * (len(names) > MOST_NAMED)])
         message = f"players would meet {counted(len(gaps), 'thing')} with no words: {shown}"
-        found = [gaps[0][0].diagnostic(Code.WORDS, f"{message}; `--words` says how to add each")]
+        found = [
+            gaps[0][0].diagnostic(Code.WORDS, f"{message}; `validate --words` says how to add each")
+        ]
     found += (one for one in _unused(look) if one.file in document.own_files)
     return [one._replace(severity="note") for one in found]
 

@@ -155,8 +155,14 @@ def cost_terms(cell: str) -> list[tuple[str, str, int, int]] | None:
 
 
 def _cost(column: Column, cell: Text) -> Mapping:
-    """Reads `2W/S`, `2 wood + 1 stone`, `wood 2, stone 1`, `WWS` or `{2}{W}`."""
+    """Reads `2W/S`, `2 wood + 1 stone`, `wood 2, stone 1`, `WWS`, `{2}{W}` or `2, 0, 1`."""
     keys, number = column.values, whole_number(cell)
+    listed = [part(cell, *found.span()) for found in re.finditer(r"[^\s,;/\[\]]+", cell)]
+    if len(listed) == len(keys.all) > 1 and None not in map(whole_number, listed):
+        pairs = zip(keys.all, listed, strict=True)
+        return placed(
+            ((n.renamed(key), n.renamed(whole_number(n) or "")) for key, n in pairs), cell
+        )
     if number == "0" or loose(cell) in ("free", "none") and not keys.find(cell):
         return placed([], cell)
     terms = cost_terms(cell) if number is None else [(number, "", 0, len(cell))]
