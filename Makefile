@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test test-all lint bench clean
+.PHONY: run test test-all lint bench vscode clean
 
 run: .venv/installed
 	@$(BIN)/ruleset run specs/pompeii.yaml
@@ -21,6 +21,12 @@ lint: .venv/installed-dev
 
 bench: .venv/installed-dev
 	$(BIN)/python -m benchmarks
+
+# This packages the extension for VS Code as dist/ruleset.vsix. It needs Node.js.
+vscode:
+	rm -rf build/vscode && mkdir -p build dist && cp -R editors/vscode build/ && cp LICENSE build/vscode/
+	cd build/vscode && npm install --silent --no-package-lock --ignore-scripts
+	cd build/vscode && npx vsce package --allow-missing-repository --out ../../dist/ruleset.vsix
 
 clean:
 	rm -rf .venv build dist

@@ -14,6 +14,7 @@ NAMES = (
     "scaling",
     "learning",
     "lab",
+    "editing",
     "engines",
     "playouts",
     "boards",

@@ -16,7 +16,7 @@ COMMANDS = (
     "train",
     *("simulate", "compare", "sweep", "cards", "tournament", "tune", "perft"),
     *("rules", "print", "export"),
-    "schema",
+    *("lsp", "schema"),
     "list",
 )
 # These commands have names that would hide built-ins of Python.

@@ -81,6 +81,13 @@ def validate(path: Path, options: Options, folder: Path | None = None) -> Report
         return Report(error.diagnostics)
 
 
+def check_reading(document: Document) -> tuple[list[Diagnostic], Probe | None]:
+    """Makes only the quick checks, at one setting. Also returns the game, if it compiles."""
+    validator = _Validator(document, Options(playouts=0, engine="python"))
+    game = validator.read()
+    return in_order(validator.found.values()), game
+
+
 class _Validator:
     def __init__(self, document: Document, options: Options) -> None:
         self.document = document
@@ -105,7 +112,8 @@ class _Validator:
         # phase graphs and the games had none.
         self.graphs_sound = self.games_sound = True
 
-    def report(self) -> Report:
+    def read(self) -> Probe | None:
+        """Checks the spec at its first setting. Returns that game, unless it has errors."""
         document, options = self.document, self.options
         self.add([*document.collector.warnings, *useless_comments(document)])
         try:
@@ -113,13 +121,19 @@ class _Validator:
         except SpecError as error:
             errors = blame_options(document, options.players, options.params, error.diagnostics)
             self.add(blame_declarations(document, [*errors, *self.test_errors(None)]))
-            return Report(in_order(self.found.values()))
+            return None
         self.secrecy = Secrecy(first.rules)
         self.add([*self.secrecy.warnings, *never_offered(first.rules, document)])
         self.add(blame_declarations(document, self.test_errors(first)))
         self.add([*unused_names(document), *never_raised(first.compiler.checker.abilities)])
         self.add(ability_leaks(first.rules))
         self.add(check_presentation(first, options.each_gap))
+        return first
+
+    def report(self) -> Report:
+        document = self.document
+        if (first := self.read()) is None:
+            return Report(in_order(self.found.values()))
         self.check_settings(first)
         self.play_samples()
         if self.graphs_sound:

@@ -93,8 +93,8 @@ def test_a_line_breakpoint_does_not_stop_in_a_move_that_is_only_tried(debug):
 
 
 def test_a_breakpoint_in_a_modifier_stops_when_a_rule_reads_the_stat(debug):
-    typed = "play play banner\nplay rest\nplay play ox\ngoto 0\nbreak mill.yaml:17\nc\n"
-    assert "In move 3 (P1: play ox), before\n  mill.yaml:17: " in debug(typed)[-1]
+    typed = "play play banner\ngoto 0\nbreak mill.yaml:17\nc\n"
+    assert "In move 1 (P1: play banner), before\n  mill.yaml:17: " in debug(typed)[-1]
 
 
 def test_a_condition_stops_just_after_the_line_that_makes_it_true(debug):

@@ -84,7 +84,7 @@ class Context(ABC):
         self.used_defines: set[str] = set()  # the defines that are used
         self.used_scripts: set[Field] = set()  # the effects and formulas that are used
         self.used: set[nodes.Variable] = set()  # the variables that the current condition uses
-        self._types: dict[Hashable, Type] = {}  # by position in the source; see `type_at`
+        self._types: dict[tuple[str, int, int, int], Type] = {}  # by place; see `type_at`
         self.functions: dict[Hashable, Function] = {}  # by signature
         self.first_uses: dict[Field, Span] = {}  # where each effect or formula got its param types
         self.recursed: set[Function] = set()  # the recursive functions that have been called again
@@ -176,6 +176,17 @@ class Context(ABC):
     def type_at(self, span: Span) -> Type | None:
         """The type of the expression at exactly this span. In a define, it is the latest use's."""
         return self._types.get((span.text.source.name, span.text.start, span.start, span.end))
+
+    def type_of_name(self, name: Span) -> Type | None:
+        """The type of the shortest expression that ends with this name, or that calls it."""
+        text, is_called = name.text, name.text[name.end : name.end + 1] == "("
+        found = [
+            (end - start, type)
+            for (file, place, start, end), type in self._types.items()
+            if (file, place) == (text.source.name, text.start)
+            and (start == name.start if is_called else start <= name.start and end == name.end)
+        ]
+        return min(found, key=lambda pair: pair[0])[1] if found else None
 
     def attempt(self, lost: Iterable[str] = ()) -> AbstractContextManager[None]:
         """Records an error in its block and goes on. `lost` has the names that it declares."""

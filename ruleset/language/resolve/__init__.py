@@ -73,6 +73,7 @@ of an enum, and nor are the labels of conditions.
 """
 
 from ruleset.language.resolve import abilities, cases, components, presentation, rules, wording
+from ruleset.language.resolve.cursor import CURSOR, CursorWalker
 from ruleset.language.resolve.index import Index
 from ruleset.language.resolve.resolver import Resolver
 from ruleset.language.resolve.sections import section
@@ -80,12 +81,24 @@ from ruleset.language.resolve.symbols import Kind, Occurrence, Role, Symbol
 from ruleset.spec import model
 from ruleset.spec.load.document import Document
 
-__all__ = ["Index", "Kind", "Occurrence", "Role", "Symbol", "resolve"]
+__all__ = ["CURSOR", "Index", "Kind", "Occurrence", "Role", "Symbol", "names_at_cursor", "resolve"]
 
 
 def resolve(document: Document) -> Index:
     """Indexes the names of a spec. This does not change the document or add to its errors."""
-    resolver, spec = Resolver(document), section(document.tree, model.Spec)
+    return _queued(Resolver(document)).finish()
+
+
+def names_at_cursor(document: Document) -> list[Symbol] | None:
+    """Returns what may stand where the spec has the word `CURSOR`, or None if no name is due."""
+    resolver = _queued(Resolver(document, CursorWalker))
+    resolver.flow.run()
+    offers = [w.offered for w in resolver.walkers if isinstance(w, CursorWalker) and w.has_cursor]
+    return [symbol for offered in offers for symbol in offered] if offers else None
+
+
+def _queued(resolver: Resolver) -> Resolver:
+    spec = section(resolver.document.tree, model.Spec)
     for part in (components, abilities, rules, cases, presentation, wording):
         part.read(resolver, spec)
-    return resolver.finish()
+    return resolver

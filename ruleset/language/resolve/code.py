@@ -7,14 +7,14 @@ that has members.
 
 import re
 from collections import ChainMap
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from itertools import pairwise
 
 from interpreter.ir.spots import SEPARATOR
 from ruleset.language.resolve import built_ins
 from ruleset.language.resolve.built_ins import Gives
 from ruleset.language.resolve.flow import DataFlow
-from ruleset.language.resolve.namespaces import Found, Namespaces, found_in
+from ruleset.language.resolve.namespaces import Found, Namespaces, Table, found_in
 from ruleset.language.resolve.sections import names_in
 from ruleset.language.resolve.shapes import (
     UNKNOWN,
@@ -50,6 +50,7 @@ class CodeWalker:
         self.names, self.flow, self.within = names, flow, within
         self.occurrences: list[Occurrence] = []
         self.sentences: list[Span] = []
+        self.code: list[Span] = []
 
     def note(self, name: Span, found: Found, role: Role = Role.USE) -> Shapes:
         """Records an occurrence, and returns the shapes of what it names."""
@@ -62,6 +63,10 @@ class CodeWalker:
         if guessed and not any(symbol.origin for symbol in found.symbols):
             return UNKNOWN
         return UNKNOWN.union(*map(self.shapes_of, found.symbols))
+
+    def refer(self, name: Span, look_up: Callable[[Span], Found] | Table, role: Role) -> None:
+        """Records a name that is not in code."""
+        self.note(name, look_up(name) if callable(look_up) else found_in(name.word, look_up), role)
 
     def shapes_of(self, symbol: Symbol) -> Shapes:
         names = self.names
@@ -90,6 +95,7 @@ class CodeWalker:
     # Whole values
 
     def expression(self, code: Span, scope: Scope, due: Shapes = UNKNOWN) -> Shapes:
+        self.code.append(code)
         return self._value(recovery.expression(code), scope, due)
 
     def constant(self, code: Span, scope: Scope) -> Shapes:
@@ -101,14 +107,17 @@ class CodeWalker:
         return self.expression(code, scope)
 
     def program(self, code: Text, scope: Scope) -> None:
+        self.code.append(code.span)
         self._block(recovery.statements(code), scope)
 
     def body(self, code: Text, scope: Scope, owner: Symbol) -> None:
         """Walks the code of a define, an effect or a formula, whose last line may be its value."""
+        self.code.append(code.span)
         due = self.flow.read((owner, "due"))
         self.flow.add(owner, self._block(recovery.definition(code), scope, due))
 
     def abilities(self, code: Text, scope: Scope) -> None:
+        self.code.append(code.span)
         self._block(recovery.abilities(code), scope)
 
     def sentence(self, words: Span, scope: Scope) -> None:

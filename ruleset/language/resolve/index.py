@@ -8,15 +8,20 @@ from functools import cached_property
 from ruleset.diagnostics import Region
 from ruleset.language.resolve.symbols import Occurrence, Role, Symbol
 from ruleset.spec.text.names import fold
+from ruleset.spec.text.source import Span
 
 
 class Index:
     """Every occurrence of a name in a spec.
 
     Occurrences are in the order of their places, with a base before the variant that extends it.
+    `code` has each stretch of text that was read as code.
     """
 
-    def __init__(self, occurrences: Iterable[Occurrence], files: Sequence[str]) -> None:
+    def __init__(
+        self, occurrences: Iterable[Occurrence], files: Sequence[str], code: Sequence[Span] = ()
+    ) -> None:
+        self.code = code
         rank = {file: number for number, file in enumerate(files)}
         # A YAML alias makes one piece of text a part of several declarations.
         merged: dict[tuple[int, int, int, int, Role], Occurrence] = {}

@@ -1,14 +1,14 @@
 """Holds the work in progress while a spec is resolved, and puts the index together."""
 
 from collections import ChainMap, defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from fnmatch import fnmatchcase
 from functools import partial
 
 from ruleset.language.resolve.code import CodeWalker, Scope
 from ruleset.language.resolve.flow import DataFlow
 from ruleset.language.resolve.index import Index
-from ruleset.language.resolve.namespaces import Found, Namespaces, Table, found_in
+from ruleset.language.resolve.namespaces import Found, Namespaces, Table
 from ruleset.language.resolve.quotations import Quotations
 from ruleset.language.resolve.sections import codes, names_in, words
 from ruleset.language.resolve.shapes import UNKNOWN, Shapes, one
@@ -33,8 +33,8 @@ Quoter = Callable[[dict[str, list[Span]]], Iterator[tuple[Span, Span]]]
 class Resolver:
     """The readers of a spec's sections declare names in `names`, and queue the uses here."""
 
-    def __init__(self, document: Document) -> None:
-        self.document = document
+    def __init__(self, document: Document, walker: type[CodeWalker] = CodeWalker) -> None:
+        self.document, self._walker = document, walker
         self.names = Namespaces()
         self.flow = DataFlow()
         # The code of each action that a refusal can show, and so a translation or a test can quote.
@@ -47,7 +47,7 @@ class Resolver:
         """Queues a job. It runs once all names are declared, and perhaps several times."""
 
         def job() -> None:
-            self._walkers[job] = walker = CodeWalker(self.names, self.flow, within)
+            self._walkers[job] = walker = self._walker(self.names, self.flow, within)
             walk(walker)
 
         self.flow.enqueue(job)
@@ -69,12 +69,9 @@ class Resolver:
         within: Symbol | None = None,
     ) -> None:
         """Queues a name, or a list of names, that is not code."""
-
-        def walk(walker: CodeWalker, name: Text) -> None:
-            found = look_up(name.span) if callable(look_up) else found_in(name.word, look_up)
-            walker.note(name.span, found, role)
-
-        self.for_each(words(tree), walk, within)
+        self.for_each(
+            words(tree), lambda walker, name: walker.refer(name.span, look_up, role), within
+        )
 
     def expressions(
         self,
@@ -119,6 +116,10 @@ class Resolver:
                 table[name.word] = self.names.local(name, Kind.ARGUMENT, owner)
         owner.params = [table[name.word] for name in params]
 
+    @property
+    def walkers(self) -> Iterable[CodeWalker]:
+        return self._walkers.values()
+
     def finish(self) -> Index:
         self.flow.run()
         found = list(self.names.definitions)
@@ -132,7 +133,8 @@ class Resolver:
         for kept, dropped in reversed(self.document.repeated_keys):
             found += quotations.copy(*_shared_part(kept, dropped), role=None)
         found += [*self._removals(), *self._links()]
-        return Index(found, [source.name for source in reversed(self.document.sources)])
+        files = [source.name for source in reversed(self.document.sources)]
+        return Index(found, files, [code for walker in self.walkers for code in walker.code])
 
     def _lines(self) -> dict[str, list[Span]]:
         lines = defaultdict(list)

@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
@@ -52,14 +53,19 @@ def locate(spec: str | os.PathLike[str]) -> Path:
 
 def in_folder(folder: Path) -> tuple[list[Path], int]:
     """Returns the specs in and below a folder, and the number of other YAML files there."""
-    paths: list[Path] = []
-    for parent, folders, names in os.walk(folder):
-        folders[:] = sorted(name for name in folders if not _belongs_to_a_tool(Path(parent, name)))
-        paths += (Path(parent, n) for n in sorted(names) if n.lower().endswith(YAML))
+    paths = yaml_files(folder)
     specs = [path for path in paths if os.path.isfile(path) and _looks_like_a_spec(path)]
     if not specs:
         raise file_error(folder, Code.NO_SPEC, "there is no spec in this folder")
     return specs, len(paths) - len(specs)
+
+
+def yaml_files(folder: Path) -> list[Path]:
+    paths: list[Path] = []
+    for parent, folders, names in os.walk(folder):
+        folders[:] = sorted(name for name in folders if not _belongs_to_a_tool(Path(parent, name)))
+        paths += (Path(parent, n) for n in sorted(names) if n.lower().endswith(YAML))
+    return paths
 
 
 def _belongs_to_a_tool(folder: Path) -> bool:
@@ -73,10 +79,14 @@ def _looks_like_a_spec(path: Path) -> bool:
         return False
     try:
         with path.open("rb") as file:
-            data = file.read(MAX_BYTES).replace(b"\0", b"")
+            data = file.read(MAX_BYTES)
     except OSError:
         return True
-    keys = dict(TOP_KEY.findall(data))
+    return has_keys_of_a_spec(data)
+
+
+def has_keys_of_a_spec(data: bytes) -> bool:
+    keys = dict(TOP_KEY.findall(data.replace(b"\0", b"")))
     base = keys.get(b"extends", b"").decode()
     is_variant = base.endswith(YAML) or base and nearest(base, bundled())
     return bool(is_variant or b"ruleset" in keys or len(TELLING_KEYS & keys.keys()) > 1)
@@ -87,7 +97,14 @@ def read(path: Path, folder: Path | None = None, recover: bool = False) -> Docum
 
     `folder` is one that the user gave for it. `Document` explains `recover`.
     """
-    root, seen = project_of(path, folder), [path.resolve()]
+    return read_with(read_bytes, path, project_of(path, folder), recover)
+
+
+def read_with(
+    get_bytes: Callable[[Path, int], bytes], path: Path, root: Path, recover: bool
+) -> Document:
+    """Reads a spec in the project `root`. An editor's `get_bytes` gives the text not yet saved."""
+    seen = [path.resolve()]
 
     def fetch(name: Text, code: str, decoder: Decoder) -> Source:
         found = _find(name, code, root)
@@ -96,9 +113,9 @@ def read(path: Path, folder: Path | None = None, recover: bool = False) -> Docum
         if code == "include" and found.resolve() in seen:
             raise name.error(Code.INCLUDE, f"`{name}` is already a part of this spec")
         seen.append(found.resolve())
-        return read_source(found, most_bytes(found), decoder)
+        return decoder(str(found), get_bytes(found, most_bytes(found)))
 
-    document = Document(read_source(path), fetch, recover)
+    document = Document(decode(str(path), get_bytes(path, MAX_BYTES)), fetch, recover)
     for image in document.images():
         with document.collector.attempt():
             if not os.path.isfile(_image_path(image, root)) and "{" not in image:

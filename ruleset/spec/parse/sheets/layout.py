@@ -4,6 +4,7 @@ It works on the tree, before the model is checked. A key with the wrong shape is
 the model reports it.
 """
 
+import re
 from typing import Literal, NamedTuple
 
 from ruleset.spec.parse.yaml_tree import Mapping, Sequence, Tree, child, scalars
@@ -95,6 +96,8 @@ class Layout:
             return {str(attr): Column(attr, "set", self._enum(found[1]))}
         if table := TABLE_TYPE.fullmatch(type):
             keys, entry = self._enum(table[2]), self._single(attr, table[1])
+            if span := re.fullmatch(r"(\d{1,3})\.\.(\d{1,3})", table[2]):
+                keys = Values([*map(str, range(int(span[1]), int(span[2]) + 1))])
             whole = Column(attr, "cost", keys) if table[1] == "int" and keys.all else Column(attr)
             return {str(attr): whole} | {f"{attr}_{k}": entry._replace(key=k) for k in keys.all}
         return {str(attr): self._single(attr, type)}
