@@ -242,6 +242,8 @@ class Debugger:
     def do_test(self, typed: str) -> Iterator[str]:
         move, _, name = (part.strip() for part in f" {typed}".partition(" as "))
         timeline = self.timeline
+        if timeline.test:
+            raise Mistake("this position comes from a test already; edit that one")
         made = timeline.moves_made if move else timeline.place.move - 1
         if made < 0:
             raise Mistake("no move has been made yet, so name one, as in `test MOVE`")

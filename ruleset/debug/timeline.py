@@ -9,6 +9,8 @@ from ruleset.api import State
 from ruleset.debug.recording import Line, Locals, Step, TracedGame
 from ruleset.diagnostics import IllegalMove, PlayError
 from ruleset.engine.faults import fault_in
+from ruleset.spec.model.cases import Case
+from ruleset.testing.runner import opening_of
 
 REMEMBERED_MOVES = 8
 
@@ -31,7 +33,8 @@ class Outcome(NamedTuple):
 class Timeline:
     """`moves` may go on past the last of `outcomes`, which are worked out as they are needed.
 
-    Past the last move, `choose` gives the next one, or None to stop there.
+    Past the last move, `choose` gives the next one, or None to stop there. With a `test`, the game
+    begins in that test's position.
     """
 
     def __init__(
@@ -40,9 +43,10 @@ class Timeline:
         seed: int,
         moves: Sequence[str],
         choose: Callable[[State], str | None],
+        test: Case | None = None,
     ) -> None:
         self.traced, self.game, self.seed = traced, traced.game, seed
-        self.moves, self._choose = list(moves), choose
+        self.moves, self._choose, self.test = list(moves), choose, test
         self._outcomes: list[Outcome] = []
         self._computed_lines: frozenset[Line] = frozenset()
         self.steps = lru_cache(REMEMBERED_MOVES)(self._record)
@@ -71,13 +75,18 @@ class Timeline:
         try:
             if state := before.state and before.state.copy():
                 state.play(self.moves[move - 1])
-            state = state or self.game.start(self.seed)
+            state = state or self._start()
         except IllegalMove as error:
             return Outcome(None, before.slots, error)
         except PlayError as error:
             fault = fault_in(error)
             return Outcome(None, fault and fault.slots or before.slots, error)
         return Outcome(state, state.slots)
+
+    def _start(self) -> State:
+        if self.test is None:
+            return self.game.start(self.seed)
+        return opening_of(self.traced, self.test, self.test.steps)
 
     def _record(self, move: int) -> list[Step]:
         self.outcome(move)

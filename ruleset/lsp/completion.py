@@ -11,7 +11,6 @@ from itertools import takewhile
 from pathlib import Path
 from typing import NamedTuple
 
-from ruleset.api import Game, State
 from ruleset.diagnostics import RulesetError, SpecError
 from ruleset.engine.probe import Probe
 from ruleset.language.resolve import CURSOR, Kind, names_at_cursor
@@ -28,7 +27,7 @@ from ruleset.spec.parse.error_collector import ErrorCollector
 from ruleset.spec.parse.yaml_tree import Mapping, child, scalars
 from ruleset.spec.text.names import MARKS
 from ruleset.spec.text.source import Text
-from ruleset.testing.checking import dice_of, seed_of
+from ruleset.testing.runner import opening_of
 
 LETTERS = rf"[\w{MARKS}]*"
 # These sections declare no name. Leaving them out makes reading several times quicker.
@@ -150,10 +149,7 @@ def _moves(document: Document, written: Text, key: str, game: Probe) -> list[str
             if case.players or case.params:
                 game = Probe(game.document, case.players, case.params, "python")
             steps = case.steps[: last + 1]
-            with game.compiler.checking() as checker:
-                dice = dice_of(checker, [die for step in steps for die in step.dice])
-            seed = seed_of(case)
-            state = State(Game.of(game), seed, game.arrange(seed, case.given, case.phase, dice))
+            state = opening_of(game, case, steps)
             for move in takewhile(lambda m: m != written, (m for step in steps for m in step.play)):
                 state.play(move)
             return [] if key == "illegal" else [*map(str, state.moves())]

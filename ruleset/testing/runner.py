@@ -1,6 +1,6 @@
 """Runs a spec's tests."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
@@ -77,6 +77,17 @@ def play_example(
     return states[max(0, (case.shown_from or 0) - first)], states[-1]
 
 
+def opening_of(game: Probe, case: Case, steps: Sequence[Step]) -> State:
+    """Returns the position with which a test begins, with the dice of these steps loaded."""
+    with game.compiler.checking() as checker:
+        dice = dice_of(checker, [die for step in steps for die in step.dice])
+    try:
+        seed = seed_of(case)
+        return State(Game.of(game), seed, game.arrange(seed, case.given, case.phase, dice))
+    except ValueError as error:
+        raise case.name.error(Code.TEST, f"{error}; leave out `given` and `phase`") from None
+
+
 def _game(document: Document, case: Case, plain: Probe, params: Mapping[str, object]) -> Probe:
     if not (case.players or case.params):
         return plain
@@ -93,13 +104,7 @@ def _run(
     waiting = [die for step in case.steps[: first + 1] for die in step.dice]
     place: Text = case.name
     try:
-        with game.compiler.checking() as checker:
-            dice = dice_of(checker, waiting)
-        try:
-            seed = seed_of(case)
-            state = State(Game.of(game), seed, game.arrange(seed, case.given, case.phase, dice))
-        except ValueError as error:
-            raise case.name.error(Code.TEST, f"{error}; leave out `given` and `phase`") from None
+        state = opening_of(game, case, case.steps[: first + 1])
         game.check_assertions(state)
         for number, step in enumerate(case.steps[first:]):
             states.append(state.copy())

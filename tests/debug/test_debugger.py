@@ -131,6 +131,14 @@ def test_a_trace_has_each_line_and_trigger_with_its_changes(debug):
     ]
 
 
+def test_a_spec_test_can_be_debugged(debug, cli, tmp_path):
+    case = "tests: {a rich start: {given: P1.coins = 9, play: play ox, expect: true}}\n"
+    write(tmp_path / "mill.yaml", MILL + case)
+    assert debug("goto end\nprint P1.coins\n", "mill.yaml", "--test", "RICH")[1] == "8"
+    status, _, err = cli("debug", "mill.yaml", "--test", "poor")
+    assert (status, "the tests are: a rich start" in err) == (2, True)
+
+
 def test_a_view_hides_what_the_seat_cannot_see(debug):
     whole, own = debug("view\nview P2\n")
     assert (whole.count("banner"), own.count("banner")) == (2, 1)

@@ -24,5 +24,7 @@ def test_the_wheel_carries_the_games(tmp_path):
     assert "The game is over" in ruleset("run", "deck-builder", "--bots=random")
     assert "سقوط پمپئی" in ruleset("run", "pompeii", "--bots=random", "--lang=fa")
     assert (tmp_path / "site/ruleset/serve/static/table.js").is_file()
+    assert (tmp_path / "site/ruleset/docs/language.md").is_file()  # for the language server
+    assert "1 board" in ruleset("print", "tic-tac-toe", "-o", "kit.pdf")
     ruleset("sweep", "pig", "--vary=players=2", "--bots=random", "--games=2", "--html=page.html")
     assert "even seats" in (tmp_path / "page.html").read_text()  # a template, and a second grammar

@@ -19,6 +19,10 @@ def debug(
         str | None,
         typer.Option("--spec", metavar="SPEC", help="Play a saved game's moves by these rules."),
     ] = None,
+    test: Annotated[
+        str | None,
+        typer.Option(metavar="WORDS", help="Debug the spec's first test with these in its name."),
+    ] = None,
     players: options.Players = None,
     seed: options.Seed = None,
     settings: options.Settings = None,
@@ -26,34 +30,31 @@ def debug(
     lang: options.Lang = "en",
 ) -> None:
     """Step through a game, and ask why a move is illegal or a value is what it is."""
-    from ruleset.bots.lineup import bots_from_option
+    from ruleset.debug import opening
     from ruleset.debug.commands import Debugger
     from ruleset.debug.recording import TracedGame
-    from ruleset.debug.timeline import Timeline
     from ruleset.show.words import words_from_option
 
     saved, params = _saved_game(file), dict[str, object](options.read_settings(settings))
-    for option, value in (
-        {"--players": players, "--seed": seed} if saved else {"--spec": spec}
-    ).items():
-        if value is not None:
-            raise OptionError(
-                f"it does not go with {'a saved game' if saved else 'a spec'}", option
-            )
+    unfit: dict[str, object] = {"--test": test} if saved else {"--spec": spec}
+    unfit |= {"--players": players, "--seed": seed} if saved or test is not None else {}
+    for option in (option for option, value in unfit.items() if value is not None):
+        what = "a saved game" if saved else "a spec" if test is None else "a test"
+        raise OptionError(f"it does not go with {what}", option)
     name = spec or (saved.spec[0].name if saved else file)
     document = saved.document() if saved and not spec else options.read_spec(name)
     if saved:
         params = {**{key: saved.params[key] for key in saved.set}, **params}
+    # This reports a spec's mistakes as every other command does.
     count = saved.players if saved else options.read_players(players)
-    plain = options.compile_game(document, count, params, "python")
-    traced = TracedGame(document, plain.players, params)
-    lineup = bots_from_option(traced.game, bots)
-    if saved:
-        timeline = Timeline(traced, saved.seed, saved.moves, lambda state: None)
+    count = options.compile_game(document, count, params, "python").players
+    if test is not None:
+        timeline = opening.of_test(document, params, test)
+    elif saved:
+        timeline = opening.of_saved_game(TracedGame(document, count, params), saved)
     else:
-        timeline = Timeline(
-            traced, 1 if seed is None else seed, [], lambda s: str(lineup.choose(s))
-        )
+        traced = TracedGame(document, count, params)
+        timeline = opening.of_new_game(traced, 1 if seed is None else seed, bots)
     words = words_from_option(timeline.game, lang)
     if not Debugger(timeline, words, Path(name) if os.path.isfile(name) else None).run():
         raise typer.Exit(1)

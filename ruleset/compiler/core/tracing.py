@@ -89,8 +89,7 @@ class Tracer:
         self._enclosing.pop()
         self._in_scope += [node.variable] if isinstance(node, nodes.Let) else []
         if point and has_end:
-            kept = point.variables if point.kind == "modifier" else ()
-            self.report(block, point._replace(variables=kept, is_end=True), env)
+            self.report(block, point._replace(is_end=True), env)
 
     def _point(self, node: nodes.Stmt, env: Env) -> TracePoint | None:
         outer = self._enclosing[-1] if self._enclosing else None
