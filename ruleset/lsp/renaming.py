@@ -94,7 +94,9 @@ def _edits(spec: Found, word: str, written: str) -> Iterator[Edit]:
             by_text[id(one.span.text)].append(one)
     for glossary, parent, key, value in _entries(spec.analysis):
         others = {symbol for one in by_text[id(key)] for symbol in one.symbols} - spec.symbols
-        if any(glossary != "about" or other.kind not in LOCAL for other in others):
+        if glossary == "about" and all(symbol.kind in LOCAL for symbol in spec.symbols):
+            by_text.pop(id(key))  # `about` explains no pick, although it may have a pick's name.
+        elif any(glossary != "about" or other.kind not in LOCAL for other in others):
             own = [*by_text.pop(id(key)), *by_text.pop(id(value), ())]
             yield _copy_of_entry(parent, key, value, [_edit(one, word, written) for one in own])
     yield from (_edit(one, word, written) for own in by_text.values() for one in own)
