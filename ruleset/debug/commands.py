@@ -18,6 +18,7 @@ from ruleset.play.capturing import Capture, add_test
 from ruleset.play.loaded_game import LoadedGame
 from ruleset.play.seat_view import SeatView
 from ruleset.show.words import Words
+from ruleset.spec.text.ids import loose
 from ruleset.spec.text.names import fold
 from ruleset.terminal.keyboard import Keyboard
 from ruleset.terminal.position import render_position
@@ -26,6 +27,7 @@ from ruleset.terminal.story import print_lines
 
 SHORT = {"n": "next", "s": "step", "c": "continue", "b": "break", "p": "print", "q": "quit"}
 MOST_MOVES_LISTED = 200
+LOCAL_NAME = "It is a name of this move or line, so it has no history; `trace` shows the lines."
 HELP = {
     "next [N], back [N]": "Go on, or back, by one move or by N.",
     "goto N, goto end": "Go to the position after move N. The setup is move 0.",
@@ -126,6 +128,12 @@ class Debugger:
         timeline.place = timeline.end_of(reached)
         yield from self.where()
 
+    def _move(self, typed: str) -> str:
+        """A move may be typed as the table shows it, with a card's name in place of its id."""
+        state = self._decision()
+        shown = {loose(self.words.move(move)): str(move) for move in state.moves()}
+        return typed if state.find_legal(typed) else shown.get(loose(typed), typed)
+
     def _decision(self) -> State:
         if (state := self.timeline.state) is None:
             raise Mistake("the setup has not finished, so nobody can move yet")
@@ -184,7 +192,7 @@ class Debugger:
         is_action = any(word == fold(action.name) for action in self.traced.program.actions)
         if is_action and not set(asked) & set("=<>("):
             state = self._decision()
-            if state.find_legal(asked):
+            if state.find_legal(self._move(asked)):
                 yield f"`{asked}` is legal."
                 return
             cause, rule = state.refusal(asked, Wording(self.traced.program))
@@ -194,7 +202,9 @@ class Debugger:
             )
             return
         value = self.traced.formula(asked, timeline.slots, timeline.locals)
-        yield f"`{asked}` is {value(timeline.slots)}. {explaining.last_change(timeline, value)}"
+        is_local = fold(asked) in ("me", *(fold(variable.name) for variable in timeline.locals))
+        history = LOCAL_NAME if is_local else explaining.last_change(timeline, value)
+        yield f"`{asked}` is {value(timeline.slots)}. {history}"
         if modifiers := explaining.modifiers(self.traced, timeline.slots, value):
             yield from ("These modifiers apply:", *(f"  {line}" for line in modifiers))
 
@@ -205,6 +215,8 @@ class Debugger:
             raise Mistake(f"the game has no move {number}")
         yield f"The lines of {move_name(timeline, number)}:"
         yield from (f"  {line}" for line in explaining.trace(timeline, number))
+        if not timeline.steps(number):
+            yield "  None. A move that is chosen `together` runs once everyone has chosen."
 
     def do_view(self, seat: str) -> Iterator[str]:
         seats = [f"P{number + 1}" for number in range(self.traced.players)]
@@ -234,7 +246,7 @@ class Debugger:
 
     def do_play(self, move: str) -> Iterator[str]:
         state = self._decision()
-        if not (legal := state.find_legal(move)):
+        if not (legal := state.find_legal(self._move(move))):
             raise Mistake(f"`{move}` cannot be played: {state.why_illegal(move)}")
         self.timeline.branch(str(legal))
         return self.where()

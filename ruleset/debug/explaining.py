@@ -79,6 +79,7 @@ def last_change(timeline: Timeline, value: Callable[[Slots], str]) -> str:
     now = value(timeline.slots)
     for place in timeline.earlier():
         if (old := value(timeline.slots_at(place))) != now:
+            old = old.partition(", since")[0]
             when = f"It changed from {old} in {move_name(timeline, _move_after(place))}"
             if step := _running(timeline, place):
                 return f"{when}, at\n  {code_at(timeline.traced, step)}"

@@ -109,7 +109,7 @@ class TracedGame(Probe):
 
     def _formula(self, code: str, has_me: bool, locals: Locals) -> Callable[[Slots], str]:
         span = Text.alone(code, "<typed>").span
-        type, functions = self.compiler.expression(span, has_me, "this position", locals)
+        type, functions = self.compiler.expression(span, has_me, "the debugger", locals)
         snippet = self.machine.load_snippet(functions)
 
         def evaluate(slots: Slots) -> str:

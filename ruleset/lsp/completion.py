@@ -7,14 +7,15 @@ up in the tree says whether a key, a move or a name is due.
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import reduce
 from itertools import takewhile
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from ruleset.diagnostics import RulesetError, SpecError
 from ruleset.engine.probe import Probe
 from ruleset.language.resolve import CURSOR, Kind, names_at_cursor
-from ruleset.language.resolve.built_ins import FUNCTIONS, SEATS
+from ruleset.language.resolve.built_ins import FUNCTIONS, SEATS, TYPES
 from ruleset.language.resolve.code import KEYWORDS
 from ruleset.language.resolve.sections import pairs
 from ruleset.lsp import keys, manual
@@ -24,7 +25,8 @@ from ruleset.spec.load import files
 from ruleset.spec.load.document import Document
 from ruleset.spec.model.cases import read_cases
 from ruleset.spec.parse.error_collector import ErrorCollector
-from ruleset.spec.parse.yaml_tree import Mapping, child, scalars
+from ruleset.spec.parse.yaml_tree import Mapping, Tree, child, scalars
+from ruleset.spec.text.attr_types import PRINTED_TYPES
 from ruleset.spec.text.names import MARKS
 from ruleset.spec.text.source import Text
 from ruleset.testing.runner import opening_of
@@ -87,6 +89,8 @@ def _endings(before: str, after: str, file: Path) -> Iterator[str]:
     if may_be_a_key and file.suffix.lower() in files.YAML:
         yield from (f": x{ending}" for ending in endings)
     yield from endings
+    if before.count("{") > before.count("}"):
+        yield "}" + after  # This closes a blank in a sentence, whose quote may be closed already.
 
 
 def _trimmed(path: Path, data: bytes) -> bytes:
@@ -114,11 +118,15 @@ def _choices(document: Document, column: int, after: str, game: Probe | None) ->
         typed = text[: text.index(CURSOR)]
         moves = _moves(document, text, named[-1], game) if game else []
         actions = [key.partition("(")[0] for key, _ in pairs(child(document.tree, "actions"))]
-        for move in (*moves[:MOST_MOVES], *([] if typed else [*map(str, actions), "skip"])):
+        for move in moves[:MOST_MOVES] or ([] if typed else [*map(str, actions), "skip"]):
             if move.startswith(typed):
                 yield Choice(move, "move", column - len(typed))
         if not typed or any(move.startswith(typed) for move in moves):
             return
+    if text == CURSOR and (words := _by_place(document, named, siblings is not None)):
+        suffix = ": " * (siblings is not None and not after.lstrip().startswith(":"))
+        yield from (Choice(word, "keyword", column, "", suffix) for word in words if word != CURSOR)
+        return
     if siblings is not None and text == CURSOR:
         suffix = "" if after.lstrip().startswith(":") else ": "
         given = {key for key in siblings if key.source is text.source}
@@ -137,6 +145,32 @@ def _choices(document: Document, column: int, after: str, game: Probe | None) ->
         yield Choice(symbol.name, "function" if is_function else symbol.kind, column, about)
     if any(symbol.name in FUNCTIONS and symbol.kind is Kind.BUILT_IN for symbol in symbols):
         yield from (Choice(word, "keyword", column) for word in KEYWORDS)
+
+
+def _by_place(document: Document, path: list[str], is_key: bool) -> list[str]:
+    """Returns the words for those places where neither the schema nor the resolver has them."""
+
+    def at(*keys: str) -> Tree | None:
+        return reduce(child, keys, cast("Tree | None", document.tree))
+
+    def keys_of(*keys: str) -> list[str]:
+        return [str(key) for key, _ in pairs(at(*keys))]
+
+    match path, is_key:
+        case (["params"] | ["tests", *_, "params"], True):
+            return [key for key in keys_of("params") if key != CURSOR]
+        case (["components", "items", kind, "changes", _], True):
+            return [*keys_of("components", "items", kind, "attrs"), "copies", "start"]
+        case (["components", "items", _, "attrs", _], False):
+            own = (key for part in ("enums", "items") for key in keys_of("components", part))
+            return [*TYPES, *PRINTED_TYPES, *own]
+        case (["components", "items", kind, "list" | "changes", *_, attr], False):
+            type = at("components", "items", kind, "attrs", attr)
+            enum = type.removeprefix("set of ") if isinstance(type, Text) else ""
+            return [*map(str, scalars(at("components", "enums", enum)))]
+        case (["phases", _, "next"], False):
+            return [*keys_of("phases"), "end"]
+    return []
 
 
 def _moves(document: Document, written: Text, key: str, game: Probe) -> list[str]:

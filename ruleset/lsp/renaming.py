@@ -11,9 +11,9 @@ from ruleset.language.typed.world import RESERVED
 from ruleset.lsp.analysis import Analysis, pairs_in
 from ruleset.lsp.project import LINE_BREAK, Project
 from ruleset.lsp.references import Found, in_every_spec
-from ruleset.spec.load.lists import WORKBOOKS
+from ruleset.spec.load.lists import SHEETS, WORKBOOKS
 from ruleset.spec.parse.yaml_tree import Mapping
-from ruleset.spec.text.ids import id_from
+from ruleset.spec.text.ids import id_from, loose
 from ruleset.spec.text.names import fold, name_fault
 from ruleset.spec.text.source import CELL, Source, Text
 
@@ -56,6 +56,7 @@ def rename(project: Project, home: Analysis, name: Occurrence | None, new: str) 
     edits: dict[Region, Edit] = {}
     for spec in specs:
         _refuse_clash(spec, word)
+        _refuse_second_heading(project, spec, word)
         for edit in _edits(spec, word, new):
             edits.setdefault(edit.region, edit)
     root = project.root_of(home.path)
@@ -156,6 +157,17 @@ def _refuse_clash(spec: Found, word: str) -> None:
                 raise Refused(f"`{word}` is already the name of a {other.kind}.")
 
 
+def _refuse_second_heading(project: Project, spec: Found, word: str) -> None:
+    """Headings are compared loosely, and a column that is not an attr may have the name already."""
+    headings = (one.region for one in spec.occurrences if one.role is Role.MENTION)
+    for file, line, *_ in (region for region in headings if region.file.lower().endswith(SHEETS)):
+        cells = re.split(r"[,;\t]", project.line(file, line))
+        is_attr = any(symbol.kind is Kind.ATTR for symbol in spec.symbols)
+        is_new = all(loose(symbol.name) != loose(word) for symbol in spec.symbols)
+        if is_attr and is_new and loose(word) in map(loose, cells):
+            raise Refused(f"`{word}` is already in line {line} of {Path(file).name}.")
+
+
 def _hides(index: Index, local: Symbol, other: Symbol) -> bool:
     uses = (one for one in index.references(other) if one.within is local.owner)
     is_bare = (one.span.text[one.span.start - 1 : one.span.start] != "." for one in uses)
@@ -172,7 +184,7 @@ def _refuse_new_errors(project: Project, specs: list[Found], edits: Iterable[Edi
     for spec in specs:
         old, new = (_errors(one) for one in (spec.analysis, after.analysis(spec.analysis.path)))
         if len(new) > len(old):
-            raise Refused(f"That name would make an error: {new[0]}")
+            raise Refused(f"That name would make an error: {new[0].partition('; ')[0]}")
 
 
 def _errors(analysis: Analysis) -> list[str]:

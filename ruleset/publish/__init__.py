@@ -8,7 +8,7 @@ apart from it. docs/printing.md describes them for designers.
 - `imposition` lays pieces out on sheets, and `kit` makes the PDF.
 - `export` renders PNG files, and `tabletop` writes the save.
 - `drawing`, `board_drawing` and `pictures` draw pieces, boards and positions as SVG, which needs no
-  typesetter. `art` reads the spec's image files.
+  typesetter. `art` reads the spec's image files, and `text` cleans its text.
 - `typesetter` runs Typst on the templates here, with `fonts`. A spec's text reaches a template only
   as strings in a JSON file, so it can never be markup.
 """

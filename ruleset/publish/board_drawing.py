@@ -98,11 +98,9 @@ class BoardDrawing:
         )
 
     def _cell(self, parent: Element, place: int, face: Face) -> None:
-        pen, area, stylist = (
-            self.pen,
-            _area(self.boxes[place]),
-            self.pen.look.boards[self.board.name],
-        )
+        pen = self.pen
+        area = _area(self.boxes[place])
+        stylist = self.pen.look.boards[self.board.name]
         middle, colour = _middle(self.boxes[place]), next(iter(face.colour), SAND)
         own, ink = moved(parent, middle.real, middle.imag), pen.ink(colour)
         name = pen.words.spoken(pen.words.program.zones[self.surface.cells[place]].short_name)
@@ -194,17 +192,13 @@ class BoardDrawing:
     def _things(self, parent: Element, zone: int, middle: complex, scale: float) -> None:
         if not self.view or self.view.is_empty(zone):
             return
-        pen, groups, kind = (
-            self.pen,
-            self.view.groups(zone),
-            self.view.program.zones[zone].kind or "",
-        )
+        pen = self.pen
+        groups = self.view.groups(zone)
+        kind = self.view.program.zones[zone].kind or ""
         for number, group in enumerate(groups):
             pose = NONE if group.item is None else self.view.pose(group.item)
-            at, size = (
-                middle + 100 * scale * (number - (len(groups) - 1) / 2) / math.sqrt(len(groups)),
-                scale,
-            )
+            at = middle + 100 * scale * (number - (len(groups) - 1) / 2) / math.sqrt(len(groups))
+            size = scale
             if group.item is not None and kind in pen.look.pieces:
                 pen.outlined(
                     moved(parent, middle.real, middle.imag),

@@ -134,11 +134,9 @@ class Book:
 
     def _by_players(self) -> Iterator[Block]:
         """Compares the params, the components and the shared piles at each number of players."""
-        words, compiled, columns = (
-            self.words,
-            self.loaded.game.compiled,
-            dict[int, dict[str, str]](),
-        )
+        words = self.words
+        compiled = self.loaded.game.compiled
+        columns = dict[int, dict[str, str]]()
         for count in compiled.player_counts if compiled.player_counts[1:] else ():
             with suppress(SpecError, PlayError):  # `require` may rule this number out.
                 game = Game(compiled.document, count, compiled.given_params, "python")

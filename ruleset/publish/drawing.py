@@ -269,11 +269,9 @@ class Pen:
     ) -> None:
         """Draws a shape or a tile in a pose. `mirrored` is for the back of a printed piece."""
         look, own = self.look, self.look.world.items[item]
-        pieces, stylist, area = (
-            look.pieces[own.kind.name],
-            look.items[own.kind.name],
-            self.outline_area(item),
-        )
+        pieces = look.pieces[own.kind.name]
+        stylist = look.items[own.kind.name]
+        area = self.outline_area(item)
         shift = 100 * outlines.offset_of(pieces.tiling, pieces.origin(own.id, pose))
         flip = -1 if pose >= FLIPPED or mirrored else 1
         turn = f"rotate({angle_of(pieces.tiling, pose)}) scale({flip} 1)"
@@ -319,10 +317,8 @@ class Pen:
 
     def small_card(self, parent: Element, item: int, face: Face) -> None:
         """Draws a card as a picture of a position shows it, with its name and its art."""
-        stylist, colour = (
-            self.look.items[self.words.program.items[item].kind],
-            next(iter(face.colour), PAPER),
-        )
+        stylist = self.look.items[self.words.program.items[item].kind]
+        colour = next(iter(face.colour), PAPER)
         self.fill(parent, SMALL_CARD, colour, face.frame or BLACK, 5 if face.frame else 1.5)
         art, ink = Area(-46, -66, 92, 74), self.ink(colour)
         has_art = self.picture(parent, stylist, face, art, WOOD)

@@ -36,10 +36,8 @@ class Sheet(NamedTuple):
         if len({*sizes}) > 1:
             return [], []
         (width, height), own = sizes[0], self.placements
-        xs, ys = (
-            {x for one in own for x in (one.x, one.x + width)},
-            {y for one in own for y in (one.y, one.y + height)},
-        )
+        xs = {x for one in own for x in (one.x, one.x + width)}
+        ys = {y for one in own for y in (one.y, one.y + height)}
         return sorted({round(x, 3) for x in xs}), sorted({round(y, 3) for y in ys})
 
 

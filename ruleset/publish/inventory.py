@@ -233,10 +233,8 @@ class Inventory:
                     self.pen.fill(moved(root, 0, 0, 0.8), outline, PAPER)
                     self.pen.text(root, name, Area.around(76, 76), 24, bold=True)
                 self.pen.edge(root, outline)
-                key, size = (
-                    f"marker-{board.name}-{flag.name}",
-                    (cell, round(cell * area.height / 100, 2)),
-                )
+                key = f"marker-{board.name}-{flag.name}"
+                size = (cell, round(cell * area.height / 100, 2))
                 front = Side(drawing=svg(root, area))
                 yield Piece(key, name, key, "marker", size, front, None, (*cells,), board.name)
 
@@ -247,11 +245,9 @@ class Inventory:
             if surface.host is None and not board.topology.grows:
                 copies[board.name] += 1
                 drawing, root = BoardDrawing(self.pen, number), Element("g")
-                area, cell, name = (
-                    drawing.area,
-                    self.cell_size(board),
-                    self.words.spoken(board.name),
-                )
+                area = drawing.area
+                cell = self.cell_size(board)
+                name = self.words.spoken(board.name)
                 self.pen.smallest = float("inf")
                 drawing.draw(root)
                 self._check_text(name, board.name, cell)

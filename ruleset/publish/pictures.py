@@ -34,10 +34,8 @@ class _Flow:
             self.new_row()
         block = moved(self.root, self.x, self.y)
         self._row_bottom = max(self._row_bottom, self.y + height + 12)
-        self.right, self.bottom = (
-            max(self.right, self.x + width),
-            max(self.bottom, self._row_bottom),
-        )
+        self.right = max(self.right, self.x + width)
+        self.bottom = max(self.bottom, self._row_bottom)
         self.x += width + 16
         return block
 

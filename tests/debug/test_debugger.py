@@ -139,6 +139,15 @@ def test_a_spec_test_can_be_debugged(debug, cli, tmp_path):
     assert (status, "the tests are: a rich start" in err) == (2, True)
 
 
+def test_a_move_can_have_a_cards_name_and_a_local_has_no_history(debug):
+    options = "duel", "--set", "deck1=foundry"
+    assert (
+        "(P1: play Tin_Sentry)"
+        in debug("goto 3\nplay play Tin Sentry\n", *options, "--bots", "greedy")[1]
+    )
+    assert "no history" in debug("play play ox\nstep back\nwhy me\n")[-1]
+
+
 def test_a_view_hides_what_the_seat_cannot_see(debug):
     whole, own = debug("view\nview P2\n")
     assert (whole.count("banner"), own.count("banner")) == (2, 1)

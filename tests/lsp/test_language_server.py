@@ -24,7 +24,7 @@ players: 2
 include: parts/rules.yaml
 components:
   items:
-    card: {attrs: {cost: int, effect: effect}, list: cards.csv, start: deck}
+    card: {attrs: {cost: int, effect: effect, text: text}, list: cards.csv, start: deck}
   zones:
     deck: {of: card}
     stall: {of: card, per: player, visible: owner}
@@ -52,7 +52,7 @@ actions:
       move card to me.stall
       run card.effect
 """
-CARDS = 'name,cost,effect\nOld Mill,2,"say ""🦊""; me.purse += 1"\nBarn,1,\n'
+CARDS = 'name,cost,text,effect\nOld Mill,2,Pay {cost}.,"say ""🦊""; me.purse += 1"\nBarn,1,,\n'
 PARTS = "parts/rules.yaml"
 
 
@@ -166,6 +166,11 @@ async def test_nothing_outside_the_project_is_read(editor, tmp_path_factory):
         ("phases:\n  play:\n    until: phase == ‸", ["play"], ["deck"]),
         ("actions:\n  go:\n    pick: {mine: me.hand}\n    when:\n      - mi‸", ["mine"], ["wait"]),
         ('actions:\n  wait:\n    say: "🦊 {me.‸', ["coins"], ["deck"]),
+        ('actions:\n  wait:\n    say: "{me.‸"', ["coins"], ["deck"]),
+        ("params: {‸}", ["size", "mode"], ["deck"]),
+        ("phases:\n  play:\n    next: ‸", ["play", "end"], ["deck"]),
+        ("components: {items: {card: {attrs: {fee: ‸}}}}", ["int", "suit", "text"], ["deck"]),
+        ("components: {items: {card: {changes: {joker: {suit: ‸}}}}}", ["clubs"], ["deck"]),
         ("look:\n  items:\n    ‸", ["card", "pawn"], ["deck"]),
     ],
 )
@@ -175,7 +180,7 @@ async def test_completion(editor, line, wanted, unwanted):
 
 
 async def test_completion_in_a_sheet(editor):
-    assert "purse" in await editor.choices("cards.csv", CARDS.replace("Barn,1,", "Barn,1,me.p‸"))
+    assert "purse" in await editor.choices("cards.csv", CARDS.replace("Barn,1,,", "Barn,1,,me.p‸"))
 
 
 async def test_a_test_is_offered_the_moves_that_are_legal_there(editor):
@@ -282,6 +287,7 @@ async def test_a_rename_mends_every_file_and_variant(editor, marked, new, change
         (PARTS, "me.pu‸rse", "stall", "stall"),
         (PARTS, "me.pu‸rse", "two words", "cannot be a name"),
         (PARTS, "me.pu‸rse", "if", "a word of the language"),
+        (PARTS, "card.co‸st", "Name", "already in line 1 of cards.csv"),
         (PARTS, "t‸op(deck)", "first", "cannot be renamed"),
         ("own.yaml", "er‸upted", "blasts", "outside this project"),
     ],

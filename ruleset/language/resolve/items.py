@@ -23,6 +23,7 @@ from ruleset.spec.text.names import NAME, fold, number
 from ruleset.spec.text.source import Span, Text
 
 SCRIPT_TYPE = re.compile(r"(effect|formula) *(\(|$)")
+CARD_BLANK = re.compile(rf"(?<!\{{)\{{ *(?:it\.)?({NAME.pattern}) *\}}")
 KEYED_ZONE = re.compile(r"([^][]+)\[(.+)\]")
 
 
@@ -188,6 +189,8 @@ def _attr_value(
     value: Tree, type: Tree | None, scope: Scope, is_row: bool, walker: CodeWalker
 ) -> None:
     if _is_printed(walker.names, type):
+        if type == "text" and isinstance(value, Text) and "{" in value:
+            _card_text(walker, value)
         return
     if isinstance(type, Text) and type.word in walker.names.kinds and isinstance(value, Text):
         if "{" not in value and value != "none":
@@ -200,6 +203,17 @@ def _attr_value(
         cells = entries(value) if isinstance(type, Text) and SET_TYPE.fullmatch(type) else [value]
     for written in cells:
         variables.attr_value(walker, written, scope)
+
+
+def _card_text(walker: CodeWalker, text: Text) -> None:
+    """A blank can have an attr, a stat or a param. Any other, such as `{W}`, is only text."""
+    own = walker.within.members if walker.within else {}
+    walker.sentences.append(text.span)
+    for blank in CARD_BLANK.finditer(text):
+        name = Span(text, *blank.span(1))
+        symbol = own.get(name.word) or walker.names.globals.get(name.word)
+        if symbol and symbol.kind in (Kind.ATTR, Kind.STAT, Kind.PARAM):
+            walker.note(name, Found((symbol,)), Role.MENTION)
 
 
 def _placing(parts: Parts, scope: Scope, walker: CodeWalker) -> None:

@@ -325,7 +325,8 @@ def _explain(error: Any) -> Diagnostic:
     missing = error["type"] == "missing"
     place: Placed = error["input"]["\0"] if missing else error["input"]
     if missing:
-        return place.diagnostic(Code.SHAPE, f"`{error['loc'][-1]}` is missing here")
+        hint = "; if a spec includes this file, name that spec" * (error["loc"] == ("ruleset",))
+        return place.diagnostic(Code.SHAPE, f"`{error['loc'][-1]}` is missing here{hint}")
     due = "a list is" if error["type"] == "list_type" else "`name: value` pairs are"
     return place.diagnostic(Code.SHAPE, f"{due} due here{_unspaced(place)}")
 

@@ -47,8 +47,8 @@ def _what_is_ruled_out(share: float) -> str:
     places = max(0, 1 - math.floor(math.log10(100 * share)))
     percent = math.ceil(100 * share * 10**places) / 10**places  # up, so as not to claim too much
     return (
-        f"These games find a fault that comes in {percent:.{places}f}% of random games with these "
-        "params, 19 times in 20. `--playouts` plays more."
+        f"These games would find a fault that comes in {percent:.{places}f}% of random games with "
+        "these params, 19 times in 20. `--playouts` plays more."
     )
 
 
