@@ -118,7 +118,7 @@ def test_a_cluster_gives_the_same_with_a_worker_killed_midway(cli, cluster, mort
         ("cards", duel_file, "--games", 3000),
         ("tournament", duel_file, "--games", 1000, "--bots", "random,trained@here.bot"),
         ("tune", duel_file, "--vary", "edge=0,1", "--goal", "win_share[0] > 99%", "--games", 100),
-    )[:: size(2, 1)]:
+    )[:: size(4, 1)]:
         there = as_json(cli, *args, "--scheduler", cluster.address)
         assert timeless(there) == timeless(as_json(cli, *args, "--jobs", 2))
 

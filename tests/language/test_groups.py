@@ -91,7 +91,7 @@ def test_too_many_to_keep(make):
     ("text", "code", "words"),
     [
         ("setup: n = sum(»[[1], [2]])", "call", "with a `for … in`"),
-        ('actions: {wait: {pick: {a: "»[[1], [2]]"}}}', "call", "with a `for … in`"),
+        ('actions: {wait: {pick: {a: "»[[1], [2]]"}}}', "call", "only from `subsets(…)` itself"),
         ("setup: n = count(1 for g in [»[[1]], [[2]]])", "call", "with a `for … in`"),
         ("setup: n = count(1 for g in [[1], »[a1]])", "type", "like what comes before"),
         ("setup: n = count([1, »[2]])", "type", "use `+`"),

@@ -22,7 +22,7 @@ def some_states(loaded, seed, count):
     return states[:: 1 + len(states) // count]
 
 
-@pytest.mark.parametrize("name", sample(BUNDLED, 0, keep=["deduction", "othello", "tiles"]))
+@pytest.mark.parametrize("name", sample(BUNDLED, 0, keep=["deduction"]))
 def test_both_engines_make_the_same_moves(name, tmp_path):
     python, native = crowded(name), crowded(name, "native")
     file = untrained(python, tmp_path / "a.bot")

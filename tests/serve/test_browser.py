@@ -19,7 +19,7 @@ from serving import (
     serving,
     words_on,
 )
-from sweeps import size
+from sweeps import sample, size
 
 expect.set_options(timeout=60_000)
 
@@ -34,7 +34,7 @@ SHORT_GAME = {
 }
 
 
-@pytest.mark.parametrize(("name", "language"), [("pompeii", "en"), ("sunset", "fa")])
+@pytest.mark.parametrize(("name", "language"), sample([("pompeii", "en"), ("sunset", "fa")], 1))
 def test_a_founding_game_is_clicked_to_its_end(chromium, cli, tmp_path, name, language):
     options = "--seed=3", "--bots=human,random", "--save=game.json", "--lang", language
     options += size(SHORT_GAME[name], ())

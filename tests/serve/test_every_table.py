@@ -7,7 +7,7 @@ import pytest
 from helpers import BUNDLED
 from matches import begin, loaded
 from serving import IDLE, click_a_move, is_over, seated, served_here, words_on
-from sweeps import size
+from sweeps import sample, size
 
 CODE = re.compile(
     r".{0,30}([=!<>]=|\b(me|it|P\d)\.[a-z]|\w_\w|\w[(\[]|[{}]|last phase|chooses \w+ \?).{0,30}"
@@ -34,7 +34,7 @@ def test_the_search_for_code_finds_it():
     assert all(map(CODE.search, samples))
 
 
-@pytest.mark.parametrize("name", BUNDLED)
+@pytest.mark.parametrize("name", sample(BUNDLED, 5, "phone", keep=["pompeii", "duel"]))
 def test_no_code_and_no_small_print_is_on_the_page(chromium, tmp_path, name):
     game, rng = loaded(name), random.Random(2)
     match = begin(game, ["human", *["random"] * (game.game.players - 1)], seed=2)

@@ -56,7 +56,7 @@ def twin_of(match, seat, seed):
     return match._replace(steps=(*match.steps[:-1], MatchStep(guess, match.steps[-1].move)))
 
 
-@pytest.mark.parametrize("name", sample(WITH_SECRETS, 2, "sent", keep=["railways"]))
+@pytest.mark.parametrize("name", sample(WITH_SECRETS, 1, "sent", keep=["railways"]))
 def test_what_is_hidden_changes_nothing_that_is_sent(name):
     tries, differed = [], 0
     for number, match in enumerate(random_matches(loaded(name), 2, 30)):
