@@ -2,6 +2,7 @@ import gc
 import io
 import os
 import sys
+from functools import cache
 from textwrap import dedent
 
 import pytest
@@ -10,6 +11,7 @@ from hypothesis import settings
 from sweeps import WHOLE
 
 import ruleset
+from ruleset.spec.load.files import bundled
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -39,6 +41,34 @@ def shared_machine_code(tmp_path_factory):
     folder.mkdir(exist_ok=True)
     if not WHOLE:
         native.compile_assembly = cached(native.compile_assembly, folder)
+
+
+@pytest.fixture(scope="module", autouse=True)
+def quick_compiles(request, shared_machine_code):
+    """Optimises less in `make test`, but not for the tests that judge the compiled code."""
+    from interpreter.backends import OptLevel
+    from interpreter.backends.llvm import native
+
+    usual = native.compile_assembly
+    if not WHOLE and request.path.parent.name not in ("compiler", "interpreter"):
+        native.compile_assembly = lambda text, _: usual(text, OptLevel.QUICK)
+    yield
+    native.compile_assembly = usual
+
+
+@pytest.fixture(scope="session", autouse=True)
+def remembered_yaml():
+    """Parses each bundled game's YAML only once in `make test`, since many tests read them."""
+    import yaml
+
+    texts, usual = {path.read_text("utf-8") for path in bundled().values()}, yaml.parse
+    parsed = cache(lambda text: list(usual(text, yaml.SafeLoader)))
+
+    def events(text, Loader):
+        is_known = Loader is yaml.SafeLoader and text in texts
+        return iter(parsed(text)) if is_known else usual(text, Loader)
+
+    yaml.parse = usual if WHOLE else events
 
 
 @pytest.fixture

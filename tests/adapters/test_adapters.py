@@ -68,7 +68,7 @@ def test_pettingzoo_accepts_it(name):
     seed_test(partial(pettingzoo.env, name, stepwise=True), num_cycles=100)
 
 
-@pytest.mark.parametrize("name", sample(BUNDLED, 4, "OpenSpiel"))
+@pytest.mark.parametrize("name", sample(BUNDLED, 2, "OpenSpiel"))
 def test_openspiel_accepts_it(name):
     for players, stepwise in zip(settings(name) * 2, (None, True), strict=False):
         game = openspiel.load(name, players, stepwise=stepwise)

@@ -188,7 +188,7 @@ def test_a_mistake_is_named_and_the_session_goes_on(debug, typed, words):
     assert words in mistake and value == "2"
 
 
-@pytest.mark.parametrize("name", sample(BUNDLED, 4, "debug", keep=["duel", "draft"]))
+@pytest.mark.parametrize("name", sample(BUNDLED, 2, "debug", keep=["duel", "draft"]))
 def test_tracing_does_not_change_a_game(name):
     state, rng, moves, hashes = game(name, None).start(5), random.Random(5), [], []
     while not state.over and len(moves) < size(25, 200):

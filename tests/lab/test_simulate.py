@@ -39,7 +39,7 @@ def test_the_defaults_search_and_are_sized_by_the_work(cli):
     assert as_json(cli, "simulate", "tic-tac-toe")["games"] == 10_000
 
 
-@pytest.mark.parametrize("name", sample(BUNDLED, 6, "report"))
+@pytest.mark.parametrize("name", sample(BUNDLED, 3, "report"))
 def test_every_bundled_game_has_a_report_and_a_page(cli, tmp_path, name):
     args = "--bots", "random", "--games", 3, "--html", "page.html", "--csv", "games.csv"
     status, out, err = cli("simulate", name, *args, "--seed", 1)

@@ -104,7 +104,7 @@ def transcript(path):
 WHOLE_GAMES = [name for name in BUNDLED if bundled()[name].parent.name != "variants"]
 
 
-@pytest.mark.parametrize("name", sample(WHOLE_GAMES, 3, keep=["pompeii", "sunset"]))
+@pytest.mark.parametrize("name", sample(WHOLE_GAMES, 2, keep=["pompeii"]))
 def test_a_game_plays_the_same_with_every_symbol_renamed(name, tmp_path):
     path = renamed(name, tmp_path, by_name=False)
     found = validate(path, Options(playouts=0)).diagnostics

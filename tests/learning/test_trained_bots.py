@@ -32,7 +32,7 @@ def test_both_engines_make_the_same_moves(name, tmp_path):
             assert ours.choose(pair[0]) == theirs.choose(pair[1])
 
 
-@pytest.mark.parametrize("name", size(["deduction", "hanabi", "railways"], BUNDLED))
+@pytest.mark.parametrize("name", size(["deduction", "hanabi"], BUNDLED))
 def test_no_move_depends_on_what_the_seat_cannot_see(name, tmp_path):
     loaded, differed, chosen = crowded(name, "native"), 0, set()
     file = untrained(loaded, tmp_path / "a.bot")

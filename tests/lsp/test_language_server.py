@@ -309,7 +309,7 @@ async def test_typing_a_game_in_pieces(editor, game):
         editor.client,
     )
     shutil.copy(ROOT / f"specs/{game}.yaml", editor.folder / "game.yaml")
-    for end in sorted(rng.sample(range(300, len(whole)), size(6, 400))):
+    for end in sorted(rng.sample(range(300, len(whole)), size(4, 400))):
         rest = rng.choice(["", whole[whole.find("\n", end) :]])
         at = editor.type("game.yaml", whole[:end] + "‸" + rest)
         await client.text_document_completion_async(types.CompletionParams(**at))

@@ -37,15 +37,15 @@ def chosen(game, shared):
     """The names that several things share are the hardest, so some of those are always tried."""
     every = definitions(game)
     return sample(
-        every, 1, keep=[[one for one in every if one[1] == name][n] for name, n in shared]
+        every, 0, keep=[[one for one in every if one[1] == name][n] for name, n in shared]
     )
 
 
 @pytest.mark.parametrize(
     ("game", "old", "line", "column"),
     [
-        *chosen("pompeii", [("card", 0), ("card", -1), ("discard", 0), ("a", 0)]),
-        *chosen("sunset", [("gallery", 0)]),
+        *chosen("pompeii", [("card", 0), ("card", -1), ("a", 0)]),
+        *chosen("sunset", []),
     ],
 )
 def test_a_game_validates_and_plays_the_same_after_a_rename(tmp_path, game, old, line, column):

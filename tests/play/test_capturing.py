@@ -17,7 +17,7 @@ from ruleset.testing.runner import run_tests
 ARRANGED = ["pompeii", "sunset", "duel"]
 
 
-@pytest.mark.parametrize("name", sample(BUNDLED, 3, "capture", keep=ARRANGED))
+@pytest.mark.parametrize("name", sample(BUNDLED, 1, "capture", keep=ARRANGED))
 def test_a_captured_test_passes(name, tmp_path):
     state, rng = game(name, None).start(1), random.Random(1)
     while not state.over and len(state.history) < 20:

@@ -84,7 +84,7 @@ def test_text_stays_text(cli, tmp_path):
     assert "<script" not in page and "&lt;script&gt;alert(1)" in page and "\x1b" not in page
 
 
-@pytest.mark.parametrize("name", sample(BUNDLED, 3, "rules", keep=["pompeii", "duel"]))
+@pytest.mark.parametrize("name", sample(BUNDLED, 1, "rules", keep=["pompeii"]))
 def test_a_bundled_book_ends_with_an_aid_of_one_page(cli, tmp_path, name):
     status, _, err = cli("rules", name, "-o", "book.pdf")
     pages = [page.text for page in read_pdf(tmp_path / "book.pdf")]

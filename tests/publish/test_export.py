@@ -74,7 +74,7 @@ def opened(address):
     return Image.open(Path(address.removeprefix("file://")))
 
 
-@pytest.mark.parametrize("name", sample(BUNDLED, 1, "export", keep=["pompeii", "tiles"]))
+@pytest.mark.parametrize("name", sample(BUNDLED, 0, "export", keep=["pompeii", "tiles"]))
 def test_a_save_has_the_documented_form_and_every_item(cli, tmp_path, name):
     save = export(cli, tmp_path, name)
     check(save, SAVE)

@@ -39,7 +39,7 @@ def fronts(pages):
 
 
 @pytest.mark.parametrize(("paper", "sheet"), [("a4", (210, 297)), ("letter", (215.9, 279.4))])
-@pytest.mark.parametrize("size", SIZES)
+@pytest.mark.parametrize("size", sample(SIZES, 1, keep=["poker"]))
 def test_each_card_has_its_copies_its_text_its_size_and_its_back(kit, tmp_path, paper, sheet, size):
     report, pages = kit(fair(tmp_path), "--paper", paper, "--card-size", size)
     assert report["warnings"] == []
@@ -89,7 +89,7 @@ def test_every_card_of_a_heavy_game_is_printed_with_its_text(kit):
     assert len(rows) > 100
 
 
-@pytest.mark.parametrize("name", sample(BUNDLED, 4, "print", keep=["pompeii", "island", "tiles"]))
+@pytest.mark.parametrize("name", sample(BUNDLED, 1, "print", keep=["island", "tiles"]))
 def test_a_bundled_game_prints_all_its_items_without_warnings(cli, name):
     status, out, err = cli("print", name, "-o", "kit.pdf", "--json")
     pieces = [p for p in json.loads(out)["pieces"] if p["form"] not in ("board", "marker")]

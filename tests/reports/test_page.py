@@ -3,7 +3,7 @@
 import pytest
 from helpers import write
 from labs import DUEL, as_json
-from sweeps import size
+from sweeps import sample, size
 
 # The texts of a chart that stick out of it, and the charts that are empty.
 CLIPPED = """() => [...document.querySelectorAll("svg")].flatMap(svg => {
@@ -42,7 +42,7 @@ def captions(page):
     return page.locator("figcaption").all_inner_texts()
 
 
-@pytest.mark.parametrize("width", [1200, 360])
+@pytest.mark.parametrize("width", sample([1200, 360], 0, keep=[360]))
 def test_a_simulation(shown, width):
     page, found = shown("simulate", "pompeii", "--games", 500, width=width)
     assert page.locator("h1").inner_text() == "Fall of Pompeii"

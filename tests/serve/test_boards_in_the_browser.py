@@ -6,6 +6,7 @@ import random
 import pytest
 from playwright.sync_api import expect
 from serving import click_a_move, is_over, seated, serving
+from sweeps import sample
 from test_browser import click, saved
 
 OPTIONS = "--seed=1", "--bots=human", "--players=2", "--save=game.json"
@@ -55,7 +56,7 @@ def test_a_tile_is_previewed_and_turned_and_the_table_is_cropped(chromium, tmp_p
         assert lay == f"lay {place}" and claim.startswith(f"claim {place.split('/')[0]}/")
 
 
-@pytest.mark.parametrize("name", ["quilt", "railways"])
+@pytest.mark.parametrize("name", sample(["quilt", "railways"], 1))
 def test_moves_are_made_on_a_phone(chromium, tmp_path, name):
     with (
         serving(tmp_path, name, "--seed=2", "--bots=human,random", "--save=game.json") as server,

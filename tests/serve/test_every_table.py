@@ -34,7 +34,7 @@ def test_the_search_for_code_finds_it():
     assert all(map(CODE.search, samples))
 
 
-@pytest.mark.parametrize("name", sample(BUNDLED, 5, "phone", keep=["pompeii", "duel"]))
+@pytest.mark.parametrize("name", sample(BUNDLED, 2, "phone", keep=["pompeii", "duel"]))
 def test_no_code_and_no_small_print_is_on_the_page(chromium, tmp_path, name):
     game, rng = loaded(name), random.Random(2)
     match = begin(game, ["human", *["random"] * (game.game.players - 1)], seed=2)

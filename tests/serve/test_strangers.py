@@ -10,6 +10,7 @@ from matches import begin, loaded, played
 from playwright.sync_api import expect
 from printed_games import ART
 from serving import IDLE, click, seated, served_here, serving
+from sweeps import sample
 
 from ruleset.play.match import MatchStep
 
@@ -228,7 +229,9 @@ def test_the_steppers_buttons_stay_under_the_pointer(chromium, tmp_path):
             assert page.locator("#earlier").bounding_box() == box
 
 
-@pytest.mark.parametrize(("name", "language"), [("sunset", "fa"), ("duel", "en"), ("island", "en")])
+@pytest.mark.parametrize(
+    ("name", "language"), sample([("sunset", "fa"), ("duel", "en"), ("island", "en")], 1)
+)
 def test_the_table_and_its_dialogs_have_no_serious_fault_of_access(
     chromium, tmp_path, name, language
 ):

@@ -29,7 +29,7 @@ def lines(*typed):
     return "".join(f"{line}\n" for line in typed)
 
 
-@pytest.mark.parametrize("name", sample(BUNDLED, 8, "terminal"))
+@pytest.mark.parametrize("name", sample(BUNDLED, 4, "terminal"))
 def test_a_game_from_a_pipe_is_the_game_that_was_run(cli, name):
     options = name, "--seed=5", "--players", crowded(name).players, "--json"
     result = json.loads(cli("run", *options, "--bots=random")[1])

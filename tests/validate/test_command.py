@@ -21,7 +21,7 @@ STUCK = "extends: starter\nphases: {trick: {next: end if turn > 99 else trick}}"
 QUICK = "--playouts", 0
 
 
-@pytest.mark.parametrize("name", sample(BUNDLED, 3, "validate"))
+@pytest.mark.parametrize("name", sample(BUNDLED, 1, "validate"))
 def test_a_bundled_game_is_clean(cli, name):
     status, out, _ = cli("validate", "--strict", name)
     # With no notes, every rule fired: even castling, and shooting the moon.
