@@ -16,6 +16,7 @@ from ruleset.spec.model import params
 from ruleset.spec.parse.yaml_tree import Mapping, Sequence, Tree
 from ruleset.spec.text.source import Text
 from ruleset.validate.check import check_reading
+from ruleset.validate.static.renames import blame_declarations
 
 # After one of these, a part of the spec is missing, and the other errors would only follow from it.
 UNREADABLE = (Code.YAML, Code.ENCODING, Code.EXTENDS, Code.INCLUDE)
@@ -60,6 +61,13 @@ class Analysis:
                 values = params.settle(spec, players, {}, collector)
                 return rules.survey(spec, players, values, collector)[1]
         return None
+
+    @property
+    def errors_in_rules(self) -> list[Diagnostic]:
+        """The part of `diagnostics` that matters most, and that takes a third of the time."""
+        if self.document and self.checker and not self._errors:
+            return blame_declarations(self.document, self.checker.collector.errors)
+        return [one for one in self.diagnostics if one.severity == "error"]
 
     def name_at(self, file: Path, line: int, column: int) -> Occurrence | None:
         return self.index.at(str(file), line, column)

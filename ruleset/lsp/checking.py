@@ -3,6 +3,7 @@
 import asyncio
 import pickle
 import sys
+import time
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
@@ -14,7 +15,11 @@ from ruleset.lsp.analysis import Analysis
 from ruleset.lsp.background import JOBS
 from ruleset.lsp.project import Project
 
-PAUSE_SECONDS = 0.04  # A request for completion follows a keystroke within this, and goes first.
+PAUSE_SECONDS = 0.01  # A request for completion follows a keystroke within this, and goes first.
+SLOW_SECONDS = 0.5  # A spec whose check takes longer than this gets its errors ahead of the rest.
+IDLE_SECONDS = 0.25  # The rest waits this long, in case the typing goes on.
+
+Check = Callable[[Analysis], list[Diagnostic]]
 
 
 class Checks:
@@ -27,6 +32,7 @@ class Checks:
         self._played: dict[Path, list[Diagnostic]] = {}
         self._files: dict[Path, list[Path]] = {}  # those of each spec
         self._shown: dict[Path, list[Diagnostic]] = {}  # by file
+        self._seconds: dict[Path, float] = {}  # how long each spec's last whole check took
         self._changed: set[Path] = set()
         self._reading: asyncio.Task[None] | None = None
         self._playing: dict[Path, asyncio.Task[None]] = {}
@@ -47,32 +53,52 @@ class Checks:
         while self._changed:
             await asyncio.sleep(PAUSE_SECONDS)
             project, changed = self._project, set(self._changed)
-            analyses = await asyncio.to_thread(self._analyse, project, changed)
-            if project is not self._project:
-                continue
-            self._changed -= changed
+            specs = await asyncio.to_thread(self._specs, project, changed)
             for known in (self._read, self._played, self._files, self.games):
-                for spec in known.keys() - analyses.keys():
+                for spec in known.keys() - specs.keys():
                     del known[spec]
-            for spec, result in analyses.items():
-                if result:
-                    analysis, self._read[spec] = result
-                    self._files[spec] = analysis.files
-                    self.games |= {spec: analysis.game} if analysis.game else {}
-            self._show(changed)
+            due = [analysis for analysis in specs.values() if analysis]
+            self._files |= {analysis.path: analysis.files for analysis in due}
+            large = [one for one in due if self._seconds.get(one.path, 0) > SLOW_SECONDS]
+            if large and await self._check(project, large, changed, self._errors_first):
+                await asyncio.sleep(IDLE_SECONDS)
+            if await self._check(project, due, changed, self._whole):
+                self._changed -= changed
 
-    def _analyse(
-        self, project: Project, changed: set[Path]
-    ) -> dict[Path, tuple[Analysis, list[Diagnostic]] | None]:
+    def _specs(self, project: Project, changed: set[Path]) -> dict[Path, Analysis | None]:
         """Returns an entry for the spec of each open file, which is None if it has not changed."""
-        found: dict[Path, tuple[Analysis, list[Diagnostic]] | None] = {}
+        found: dict[Path, Analysis | None] = {}
         for spec in set(filter(None, map(project.home_of, project.texts))):
+            # An error may be about a file that was missing, and so is not among the spec's.
             has_errors = any(one.severity == "error" for one in self._read.get(spec, ()))
-            if spec in self._files and changed.isdisjoint(self._files[spec]) and not has_errors:
-                found[spec] = None
-            else:
-                found[spec] = (analysis := project.analysis(spec)), _diagnostics(analysis)
+            is_same = spec in self._read and changed.isdisjoint(self._files[spec])
+            found[spec] = None if is_same and not has_errors else project.analysis(spec)
         return found
+
+    async def _check(
+        self, project: Project, analyses: list[Analysis], changed: set[Path], check: Check
+    ) -> bool:
+        """Publishes what the check finds. Returns False, and does not, if the text has moved on."""
+        for analysis in analyses:
+            if project is self._project:
+                found = await asyncio.to_thread(_guarded, check, analysis)
+                self.games |= {analysis.path: analysis.game} if analysis.game else {}
+                self._read |= {analysis.path: found} if project is self._project else {}
+        if project is self._project:
+            self._show(changed)
+        return project is self._project
+
+    def _whole(self, analysis: Analysis) -> list[Diagnostic]:
+        began, found = time.thread_time(), analysis.diagnostics
+        if analysis.game:
+            self._seconds[analysis.path] = time.thread_time() - began
+        return found
+
+    def _errors_first(self, analysis: Analysis) -> list[Diagnostic]:
+        """Returns the new errors, with the old warnings whose lines are still as they were."""
+        old = (one for one in self._read.get(analysis.path, ()) if one.severity != "error")
+        kept = [one for one in old if one.source == self._project.line(one.file, one.line)]
+        return [*analysis.errors_in_rules, *kept]
 
     def _show(self, also: set[Path]) -> None:
         by_file: dict[Path, list[Diagnostic]] = {}
@@ -116,9 +142,9 @@ class Checks:
             task.cancel()
 
 
-def _diagnostics(analysis: Analysis) -> list[Diagnostic]:
+def _guarded(check: Check, analysis: Analysis) -> list[Diagnostic]:
     try:
-        return _placed(analysis, analysis.diagnostics)
+        return _placed(analysis, check(analysis))
     except Exception as error:  # The old diagnostics must not stay, whatever has gone wrong.
         message = f"a fault in Ruleset itself ({error!r})"
         return [Diagnostic(str(analysis.path), 1, 1, Code.LIMIT, message)]

@@ -3,6 +3,7 @@
 import random
 import shutil
 import sys
+from pathlib import Path
 
 import pytest
 import pytest_lsp
@@ -105,6 +106,19 @@ async def test_a_mistake_in_unsaved_text_is_shown_and_fixed(editor, name, right,
     assert editor.applied(fix.edit) == {name: sound}
     editor.type(name, sound)
     assert await editor.problems(name) == []
+
+
+async def test_a_large_spec_gets_its_errors_and_its_warnings(editor):
+    for name in ("duel.yaml", "duel.csv"):
+        large = Path(shutil.copy(ROOT / "specs/examples" / name, editor.folder)).with_suffix(
+            ".yaml"
+        )
+    editor.type("duel.yaml")
+    assert await editor.problems("duel.yaml") == []
+    editor.type("duel.yaml", large.read_text("utf-8") + "position: P1.lfie\n")
+    assert await editor.problems("duel.yaml") == [("unknown-name", "lfie")]
+    editor.type("duel.yaml", large.read_text("utf-8").replace("define:", "define:\n  spare: 1"))
+    assert await editor.problems("duel.yaml", until=lambda found: found == [("unused", "spare")])
 
 
 async def test_an_edit_to_a_base_reaches_an_open_variant(editor):

@@ -42,6 +42,11 @@ class CursorWalker(CodeWalker):
         self._offer_at(name, fitting)
         super().refer(name, look_up, role)
 
+    def abilities(self, code: Text, scope: Scope) -> None:
+        """Other cards' abilities are most of a large spec, and they declare nothing."""
+        if CURSOR in code:
+            super().abilities(code, scope)
+
     def _declared(self) -> Iterable[Symbol]:
         every = (symbol for symbols in self.names.declared.values() for symbol in symbols)
         return (symbol for symbol in every if symbol.kind is not Kind.TEMPLATE)

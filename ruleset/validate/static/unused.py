@@ -64,7 +64,8 @@ def never_offered(rules: nodes.Rules, document: Document) -> Iterator[Diagnostic
     for phase in rules.phases:
         pending += [*nodes.statements_in(phase), phase.first, phase.until, phase.next]
     while pending:
-        for node in nodes.walk(pending.pop()):
+        roots, pending = pending, []  # One walk enters each function only once.
+        for node in nodes.walk(*roots):
             found = node.actions if isinstance(node, nodes.Decide) else []
             for action in [node.action] if isinstance(node, nodes.Can) else found:
                 if action.index not in used:
