@@ -71,16 +71,21 @@ class Editor:
         for name in self.texts:
             self.client.text_document_did_close(types.DidCloseTextDocumentParams(self.id(name)))
 
-    async def problems(self, name, until=lambda found: True):
-        """Waits for a file's diagnostics, and returns each as its code and its underlined text."""
+    async def published(self, name, until=lambda found: True):
+        """Waits for diagnostics of a file that have come since it was last typed in."""
+        uri, known = self.id(name).uri, self.client.diagnostics
         async with asyncio.timeout(120):
-            while True:
-                found = self.client.diagnostics.get(self.id(name).uri)
-                if found is not None:
-                    own = [(d.code, self.cut(name, d.range)) for d in found if d.severity < 3]
-                    if until(own):
-                        return own
+            while uri not in known or not until(known[uri]):
                 await asyncio.sleep(0.01)
+        return known[uri]
+
+    async def problems(self, name, until=lambda found: True):
+        """Returns each error and warning as its code and its underlined text."""
+
+        def brief(found):
+            return [(d.code, self.cut(name, d.range)) for d in found if d.severity < 3]
+
+        return brief(await self.published(name, lambda found: until(brief(found))))
 
     def cut(self, name, range):
         text = self.text(name)

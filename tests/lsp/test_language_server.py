@@ -336,12 +336,9 @@ async def test_typing_a_game_in_pieces(editor, game):
         await client.text_document_semantic_tokens_full_async(
             types.SemanticTokensParams(at["text_document"])
         )
-        await editor.problems("game.yaml")
-        assert not any(
-            "Ruleset itself" in d.message for d in client.diagnostics[at["text_document"].uri]
-        )
+        assert not any("Ruleset itself" in d.message for d in await editor.published("game.yaml"))
     editor.type("game.yaml", whole)
-    assert await editor.problems("game.yaml") == []
+    assert await editor.problems("game.yaml", until=lambda found: not found) == []
 
 
 @pytest.mark.parametrize(
@@ -352,18 +349,7 @@ async def test_typing_a_game_in_pieces(editor, game):
 async def test_no_text_stops_the_server(editor, junk):
     editor.type("shop.yaml", "ruleset: 1\n")
     await editor.problems("shop.yaml")
-    editor.texts["shop.yaml"] = text = f"ruleset: 1\nname: {junk}\n"
-    uri = editor.id("shop.yaml").uri
-    del editor.client.diagnostics[uri]
-    changed = types.VersionedTextDocumentIdentifier(version=3, uri=uri)
-    editor.client.text_document_did_change(
-        types.DidChangeTextDocumentParams(
-            changed, [types.TextDocumentContentChangeWholeDocument(text)]
-        )
-    )
-    await editor.client.wait_for_notification(types.TEXT_DOCUMENT_PUBLISH_DIAGNOSTICS)
-    assert (
-        editor.client.diagnostics[uri]
-        and "Ruleset itself" not in editor.client.diagnostics[uri][0].message
-    )
+    editor.type("shop.yaml", f"ruleset: 1\nname: {junk}\n")
+    found = await editor.published("shop.yaml")
+    assert found and "Ruleset itself" not in found[0].message
     assert "purse" in await editor.choices("shop.yaml", SHOP + "setup: P1.‸\n")
