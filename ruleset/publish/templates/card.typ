@@ -15,7 +15,7 @@
 // Each step shrinks the text toward the floor, and gives less of the card's height to the art.
 #let steps = ((1, 0.42), (0.75, 0.36), (0.5, 0.3), (0.25, 0.22), (0, 0.15), (0, 0))
 #let font-size(side, step) = {
-  let is-all-text = side.art == none and side.card.at("text", default: "") != ""
+  let is-all-text = side.art == none and side.card.at("is_full", default: false)
   let largest = calc.clamp(side.size.at(0) * 0.15, 7.5, 10.5) * if is-all-text { 1.15 } else { 1 }
   (data.floor + (largest - data.floor) * steps.at(step).at(0)) * 1pt
 }
