@@ -61,12 +61,10 @@ def load(
 
     params = options.read_settings(settings)
     game = options.compile_game(document, options.read_players(players), params, "python")
-    if (
-        players is None
-        and most
-        and (count := allowed_counts(document.spec, params)[-1]) != game.players
-    ):
-        game = options.compile_game(document, count, params, "python")
+    if most and players is None:
+        largest = allowed_counts(document.spec, params)[-1]
+        if largest != game.players:
+            game = options.compile_game(document, largest, params, "python")
     return LoadedGame(words_from_option(game, lang))
 
 

@@ -14,12 +14,12 @@ from ruleset.diagnostics import RulesetError, listing
 AT_LINE = re.compile(r"(?:(.+):)?(\d{1,9})")
 
 
-class Mistake(RulesetError):
+class CommandError(RulesetError):
     """A command cannot be carried out as it was typed."""
 
 
 class Breakpoint(NamedTuple):
-    """It has either a `line` or a `condition`."""
+    """A breakpoint has either a `line` or a `condition`."""
 
     words: str
     line: Line | None = None
@@ -40,7 +40,7 @@ class Breakpoints:
             line = self._line(found[1], int(found[2]))
             made = Breakpoint(f"{short_name(line[0])}:{line[1]}", line)
         else:
-            raise Mistake("write `break LINE`, `break FILE:LINE` or `break if CONDITION`")
+            raise CommandError("write `break LINE`, `break FILE:LINE` or `break if CONDITION`")
         self.by_number[next(self._numbers)] = made
         self._update()
 
@@ -48,7 +48,7 @@ class Breakpoints:
         if number is None:
             self.by_number.clear()
         elif not self.by_number.pop(number, None):
-            raise Mistake(f"there is no breakpoint {number}")
+            raise CommandError(f"there is no breakpoint {number}")
         self._update()
 
     def _update(self) -> None:
@@ -58,14 +58,16 @@ class Breakpoints:
         names = [source.name for source in self.traced.document.sources]
         wanted = [name for name in names if file is None or short_name(file) == short_name(name)]
         if not wanted:
-            raise Mistake(f"the spec's files are {listing(map(short_name, names))}")
+            raise CommandError(f"the spec's files are {listing(map(short_name, names))}")
         name = file if file in wanted else wanted[0]
         places = {line_of(point.span) for point in self.traced.points if point.begins_a_line}
         lines = sorted(line for own, line in places if own == name)
         if number not in lines:
             near = sorted(sorted(lines, key=lambda line: abs(line - number))[:3])
             advice = f"the nearest that have one are {listing(near)}" if near else "no line has one"
-            raise Mistake(f"no statement begins on line {number} of {short_name(name)}; {advice}")
+            raise CommandError(
+                f"no statement begins on line {number} of {short_name(name)}; {advice}"
+            )
         return name, number
 
     def run(self, backwards: bool) -> int | None:

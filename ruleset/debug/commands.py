@@ -9,7 +9,7 @@ from interpreter.decode.phrasing import Wording
 from interpreter.errors import Fault
 from ruleset.api import State
 from ruleset.debug import explaining
-from ruleset.debug.breakpoints import Breakpoints, Mistake
+from ruleset.debug.breakpoints import Breakpoints, CommandError
 from ruleset.debug.explaining import code_at, move_name, short_name
 from ruleset.debug.timeline import Timeline
 from ruleset.diagnostics import IllegalMove, PlayError, RulesetError, counted, listing, suggestion
@@ -78,7 +78,11 @@ class Debugger:
             except RulesetError as error:
                 is_sound = False
                 self.show(
-                    [f"error: {error}" if isinstance(error, Mistake | IllegalMove) else str(error)]
+                    [
+                        f"error: {error}"
+                        if isinstance(error, CommandError | IllegalMove)
+                        else str(error)
+                    ]
                 )
         return is_sound or keyboard.is_person
 
@@ -91,7 +95,7 @@ class Debugger:
             advice = (
                 suggestion(word, self.commands) or "; `print` shows a value, and `help` the rest"
             )
-            raise Mistake(f"`{word}` is not a command{advice}")
+            raise CommandError(f"`{word}` is not a command{advice}")
         return self.commands[word]
 
     def _completions(self) -> dict[str, str]:
@@ -136,7 +140,7 @@ class Debugger:
 
     def _decision(self) -> State:
         if (state := self.timeline.state) is None:
-            raise Mistake("the setup has not finished, so nobody can move yet")
+            raise CommandError("the setup has not finished, so nobody can move yet")
         return state
 
     def do_next(self, count: str) -> Iterator[str]:
@@ -150,7 +154,7 @@ class Debugger:
 
     def do_step(self, way: str) -> Iterator[str]:
         if way not in ("", "back"):
-            raise Mistake("write `step` or `step back`")
+            raise CommandError("write `step` or `step back`")
         timeline = self.timeline
         places = timeline.earlier() if way else timeline.later()
         steps = ((place, timeline.step_at(place)) for place in places)
@@ -171,7 +175,7 @@ class Debugger:
 
     def do_continue(self, way: str) -> Iterator[str]:
         if way not in ("", "back"):
-            raise Mistake("write `continue` or `continue back`")
+            raise CommandError("write `continue` or `continue back`")
         if number := self.breakpoints.run(backwards=bool(way)):
             yield f"Breakpoint {number}: {self.breakpoints.by_number[number].words}"
         yield from self.where()
@@ -187,7 +191,7 @@ class Debugger:
 
     def do_why(self, asked: str) -> Iterator[str]:
         if not asked:
-            raise Mistake("write a move or an expression after `why`")
+            raise CommandError("write a move or an expression after `why`")
         timeline, word = self.timeline, fold(asked.split()[0])
         is_action = any(word == fold(action.name) for action in self.traced.program.actions)
         if is_action and not set(asked) & set("=<>("):
@@ -212,7 +216,7 @@ class Debugger:
         timeline = self.timeline
         number = _number(move, timeline.place.move)
         if not all(timeline.has_move(n) for n in range(1, number + 1)):
-            raise Mistake(f"the game has no move {number}")
+            raise CommandError(f"the game has no move {number}")
         yield f"The lines of {move_name(timeline, number)}:"
         yield from (f"  {line}" for line in explaining.trace(timeline, number))
         if not timeline.steps(number):
@@ -221,7 +225,7 @@ class Debugger:
     def do_view(self, seat: str) -> Iterator[str]:
         seats = [f"P{number + 1}" for number in range(self.traced.players)]
         if seat and seat.upper() not in seats:
-            raise Mistake(f"the seats are {listing(seats)}")
+            raise CommandError(f"the seats are {listing(seats)}")
         viewer = seats.index(seat.upper()) if seat else None
         view = SeatView(self._loaded, self.timeline.slots, viewer)
         print_lines(self.screen, [*render_position(range(len(seats)), view)])
@@ -247,7 +251,7 @@ class Debugger:
     def do_play(self, move: str) -> Iterator[str]:
         state = self._decision()
         if not (legal := state.find_legal(self._move(move))):
-            raise Mistake(f"`{move}` cannot be played: {state.why_illegal(move)}")
+            raise CommandError(f"`{move}` cannot be played: {state.why_illegal(move)}")
         self.timeline.branch(str(legal))
         return self.where()
 
@@ -255,13 +259,13 @@ class Debugger:
         move, _, name = (part.strip() for part in f" {typed}".partition(" as "))
         timeline = self.timeline
         if timeline.test:
-            raise Mistake("this position comes from a test already; edit that one")
+            raise CommandError("this position comes from a test already; edit that one")
         made = timeline.moves_made if move else timeline.place.move - 1
         if made < 0:
-            raise Mistake("no move has been made yet, so name one, as in `test MOVE`")
+            raise CommandError("no move has been made yet, so name one, as in `test MOVE`")
         actions = [action.name for action in self.traced.program.actions]
         if move and fold(move.split()[0]) not in map(fold, actions):
-            raise Mistake(f"`{move}` is not a move{suggestion(move.split()[0], actions)}")
+            raise CommandError(f"`{move}` is not a move{suggestion(move.split()[0], actions)}")
         capture = Capture(
             timeline.game, timeline.seed, timeline.moves[:made], move or timeline.moves[made]
         )
@@ -282,5 +286,7 @@ def _number(typed: str, default: int | None = None) -> int:
     if not typed and default is not None:
         return default
     if not (typed.isdecimal() and len(typed) < 10):
-        raise Mistake(f"a whole number is due here, not `{typed}`" if typed else "a number is due")
+        raise CommandError(
+            f"a whole number is due here, not `{typed}`" if typed else "a number is due"
+        )
     return int(typed)

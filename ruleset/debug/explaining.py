@@ -50,7 +50,8 @@ def move_name(timeline: Timeline, move: int) -> str:
 def changes(program: Program, before: Slots, after: Slots) -> Iterator[str]:
     old, new = values_in(program, before), values_in(program, after)
     for (name, was_text), (_, text) in zip(old.values(), new.values(), strict=True):
-        yield from [f"{name}: {was_text} → {text}"] if text != was_text else []
+        if text != was_text:
+            yield f"{name}: {was_text} → {text}"
     was, now = zones_in(program, before), zones_in(program, after)
     sources = {item: zone for zone, items in was.items() for item in items}
     for zone, items in now.items():
@@ -93,13 +94,16 @@ def _move_after(place: Place) -> int:
 
 def _running(timeline: Timeline, place: Place) -> Step | None:
     """Returns the line that was running just after a place, if it is one that changes things."""
-    steps = [] if place.step is None else timeline.steps(place.move)
-    inside = 0
-    for step in reversed(steps[: (place.step or 0) + 1]):
+    if place.step is None:
+        return None
+    ended = 0  # the lines that have ended, and whose beginnings have yet to be passed
+    for step in reversed(timeline.steps(place.move)[: place.step + 1]):
         if step.point.is_end:
-            inside += 1
-        elif step.point.has_end and (inside := inside - 1) < 0:
-            return step
+            ended += 1
+        elif step.point.has_end:
+            if not ended:
+                return step
+            ended -= 1
     return None
 
 

@@ -59,8 +59,8 @@ class Checks:
                     del known[spec]
             due = [analysis for analysis in specs.values() if analysis]
             self._files |= {analysis.path: analysis.files for analysis in due}
-            large = [one for one in due if self._seconds.get(one.path, 0) > SLOW_SECONDS]
-            if large and await self._check(project, large, changed, self._errors_first):
+            slow = [one for one in due if self._seconds.get(one.path, 0) > SLOW_SECONDS]
+            if slow and await self._check(project, slow, changed, self._errors_first):
                 await asyncio.sleep(IDLE_SECONDS)
             if await self._check(project, due, changed, self._whole):
                 self._changed -= changed
@@ -78,12 +78,14 @@ class Checks:
     async def _check(
         self, project: Project, analyses: list[Analysis], changed: set[Path], check: Check
     ) -> bool:
-        """Publishes what the check finds. Returns False, and does not, if the text has moved on."""
+        """Publishes what the check finds, unless the text has changed. Returns whether it did."""
         for analysis in analyses:
             if project is self._project:
                 found = await asyncio.to_thread(_guarded, check, analysis)
-                self.games |= {analysis.path: analysis.game} if analysis.game else {}
-                self._read |= {analysis.path: found} if project is self._project else {}
+                if analysis.game:
+                    self.games[analysis.path] = analysis.game
+                if project is self._project:
+                    self._read[analysis.path] = found
         if project is self._project:
             self._show(changed)
         return project is self._project

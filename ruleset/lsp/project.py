@@ -89,10 +89,13 @@ class Project:
 
     def is_saved(self, spec: Path) -> bool:
         """Whether the spec on disk is the one in the editor, with all its files."""
-        on_disk = Project({}, self.folders).analysis(spec).document
-        own = self.analysis(spec).document
-        texts = ([source.text for source in one.sources] if one else None for one in (on_disk, own))
-        return bool(own) and next(texts) == next(texts)
+        on_disk, own = (
+            Project({}, self.folders).analysis(spec).document,
+            self.analysis(spec).document,
+        )
+        if not (on_disk and own):
+            return False
+        return [one.text for one in on_disk.sources] == [one.text for one in own.sources]
 
     def home_of(self, path: Path) -> Path | None:
         """Returns the spec that a file is, or is a part of. Any other file has none."""
@@ -122,7 +125,7 @@ class Project:
         return is_yaml and files.has_keys_of_a_spec(self._content(path))
 
     def _naming(self, path: Path, needed: bytes) -> list[Path]:
-        """Returns the YAML files that may lead to a file, judged only by the names in them."""
+        """Returns the YAML files that have the word `needed`, and name a file or lead to it."""
         root = self.root_of(path)
         if root not in self._listings:
             found = files.yaml_files(root)
@@ -143,7 +146,8 @@ class Project:
         with suppress(SpecError):
             if path in self.texts or path.is_file():
                 return self.bytes_of(path).replace(b"\0", b"")
-        return b"ruleset:" * (path in self.texts and "ruleset:" in self.texts[path][:10_000])
+        # An open file that is too large to read is still a spec, so that it gets that error.
+        return b"ruleset:" if "ruleset:" in self.texts.get(path, "")[:10_000] else b""
 
 
 def _stamps(analysis: Analysis) -> list[object]:

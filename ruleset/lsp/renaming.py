@@ -42,15 +42,12 @@ def check_renamable(name: Occurrence | None) -> Symbol:
 def rename(project: Project, home: Analysis, name: Occurrence | None, new: str) -> list[Edit]:
     """Returns the edits. A card's new name may have spaces. Raises `Refused`."""
     symbol, new = check_renamable(name), new.strip()
-    word = (
-        id_from(new, "item") if symbol.kind is Kind.ITEM and re.fullmatch(r"[\w ]+", new) else new
-    )
-    if (
-        fault := name_fault(word)
-        or fold(word) in RESERVED
-        and f"`{word}` is a word of the language"
-    ):
+    is_card_name = symbol.kind is Kind.ITEM and re.fullmatch(r"[\w ]+", new)
+    word = id_from(new, "item") if is_card_name else new
+    if fault := name_fault(word):
         raise Refused(f"{fault}.")
+    if fold(word) in RESERVED:
+        raise Refused(f"`{word}` is a word of the language.")
     assert name
     specs = _bound_together(project, home, set(name.symbols))
     edits: dict[Region, Edit] = {}
@@ -73,7 +70,8 @@ def _bound_together(project: Project, home: Analysis, symbols: set[Symbol]) -> l
     for spec in specs:
         shared = {id(text) for entry in _entries(spec.analysis) for text in entry[2:]}
         size = 0
-        while size < (size := len(spec.symbols)):
+        while size < len(spec.symbols):
+            size = len(spec.symbols)
             tying = (o for o in spec.occurrences if not o.guessed and id(o.span.text) not in shared)
             tied = {symbol for one in tying for symbol in one.symbols}
             spec.symbols.update(s for s in tied if s.kind not in FIXED and not s.origin)
@@ -110,23 +108,14 @@ def _edit(name: Occurrence, word: str, written: str) -> Edit:
     quote = text.style not in ("", CELL)
     is_whole = (start, end) == (0, len(text)) and text.style not in ("|", ">")
     as_typed = text.source.text[text.start + quote : text.end - quote]
-    if (
-        is_whole
-        and name.symbol
-        and name.symbol.kind is Kind.ITEM
-        and id_from(as_typed, "") == id_from(text, "")
-    ):
-        # The item is written here by its name, such as `Old Mill`, from which its id is made.
-        is_named = (
-            as_typed != name.symbol.name
-            or name.role is Role.DEFINITION
-            and text.source.name.lower().endswith((".csv", ".tsv"))
-        )
-        region = text.source.region(text.start + quote, text.end - quote)
-        return Edit(
-            region, written.replace("_", " ") if is_named and " " in as_typed + written else word
-        )
-    return Edit(name.region, word)
+    item = name.symbol if name.symbol and name.symbol.kind is Kind.ITEM else None
+    if not (is_whole and item and id_from(as_typed, "") == id_from(text, "")):
+        return Edit(name.region, word)
+    # The item may be written here by its name, such as `Old Mill`, from which its id is made.
+    is_own_row = name.role is Role.DEFINITION and text.source.name.lower().endswith(SHEETS)
+    has_spaces = (is_own_row or as_typed != item.name) and " " in as_typed + written
+    region = text.source.region(text.start + quote, text.end - quote)
+    return Edit(region, written.replace("_", " ") if has_spaces else word)
 
 
 def _copy_of_entry(parent: Mapping, key: Text, value: Text, edits: list[Edit]) -> Edit:
@@ -159,12 +148,12 @@ def _refuse_clash(spec: Found, word: str) -> None:
 
 def _refuse_second_heading(project: Project, spec: Found, word: str) -> None:
     """Headings are compared loosely, and a column that is not an attr may have the name already."""
+    is_attr = any(symbol.kind is Kind.ATTR for symbol in spec.symbols)
+    if not is_attr or any(loose(symbol.name) == loose(word) for symbol in spec.symbols):
+        return
     headings = (one.region for one in spec.occurrences if one.role is Role.MENTION)
     for file, line, *_ in (region for region in headings if region.file.lower().endswith(SHEETS)):
-        cells = re.split(r"[,;\t]", project.line(file, line))
-        is_attr = any(symbol.kind is Kind.ATTR for symbol in spec.symbols)
-        is_new = all(loose(symbol.name) != loose(word) for symbol in spec.symbols)
-        if is_attr and is_new and loose(word) in map(loose, cells):
+        if loose(word) in map(loose, re.split(r"[,;\t]", project.line(file, line))):
             raise Refused(f"`{word}` is already in line {line} of {Path(file).name}.")
 
 

@@ -2,15 +2,12 @@
 
 import os
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from ruleset.cli import options
 from ruleset.usage import OptionError
-
-if TYPE_CHECKING:
-    from ruleset.saves.format import SavedGame
 
 
 def debug(
@@ -33,9 +30,12 @@ def debug(
     from ruleset.debug import opening
     from ruleset.debug.commands import Debugger
     from ruleset.debug.recording import TracedGame
+    from ruleset.play.autosave import is_saved_game
+    from ruleset.saves import format
     from ruleset.show.words import words_from_option
 
-    saved, params = _saved_game(file), dict[str, object](options.read_settings(settings))
+    saved = format.read(Path(file))[0] if is_saved_game(file) else None
+    params = dict[str, object](options.read_settings(settings))
     unfit: dict[str, object] = {"--test": test} if saved else {"--spec": spec}
     unfit |= {"--players": players, "--seed": seed} if saved or test is not None else {}
     for option in (option for option, value in unfit.items() if value is not None):
@@ -45,8 +45,8 @@ def debug(
     document = saved.document() if saved and not spec else options.read_spec(name)
     if saved:
         params = {**{key: saved.params[key] for key in saved.set}, **params}
-    # This reports a spec's mistakes as every other command does.
     count = saved.players if saved else options.read_players(players)
+    # Compiling once without tracing reports a spec's mistakes as every other command does.
     count = options.compile_game(document, count, params, "python").players
     if test is not None:
         timeline = opening.of_test(document, params, test)
@@ -58,16 +58,3 @@ def debug(
     words = words_from_option(timeline.game, lang)
     if not Debugger(timeline, words, Path(name) if os.path.isfile(name) else None).run():
         raise typer.Exit(1)
-
-
-def _saved_game(file: str) -> "SavedGame | None":
-    """A spec can be JSON too, so a saved game is known by the name of its format."""
-    from ruleset.saves import format
-    from ruleset.spec.load import files
-
-    if not os.path.isfile(file) or file.lower().endswith(files.YAML):
-        return None
-    is_saved = format.FORMAT.encode() in files.read_bytes(Path(file), format.MAX_BYTES).replace(
-        b"\0", b""
-    )
-    return format.read(Path(file))[0] if is_saved else None

@@ -24,18 +24,16 @@ class TracePoint(NamedTuple):
     """A place whose report has the values of `variables`.
 
     `kind` is "line", "say", "pay", "trigger", "modifier", or a kind of rule. For a modifier,
-    the variables are its holder, the value so far, and the holder of the stat. A line that
-    changes things `has_end`, which is a second point after it. A line that only works out a value
-    `is_computed`. A statement that the checker made as a part of another line `is_implied`.
+    the variables are its holder, the value so far, and the holder of the stat.
     """
 
     span: Span
     kind: str
     variables: tuple[nodes.Variable, ...] = ()
-    has_end: bool = False
-    is_end: bool = False
-    is_computed: bool = False
-    is_implied: bool = False
+    has_end: bool = False  # whether the line changes the state, and so has a second point after it
+    is_end: bool = False  # whether this is that second point
+    is_computed: bool = False  # whether the line is only a part of working out a value
+    is_implied: bool = False  # whether the checker made the statement, as a part of another line
 
     @property
     def begins_a_line(self) -> bool:
